@@ -1,0 +1,37 @@
+/* instances.h: finding live objects, and keeping dead ones as zombies.
+ *
+ * The registry covers what class_createInstance, +alloc and object_copy made while it was on. It
+ * costs a few nanoseconds per object and a byte per 16 bytes of heap. */
+#ifndef OBJCRT_INSTANCES_H
+#define OBJCRT_INSTANCES_H
+
+#include <objcrt/base.h>
+
+/* Once on, the registry stays on. */
+OBJCRT_EXPORT void objcrt_track_instances(void);
+
+/* Whether a registered object that has not been freed starts here. Any address is safe. */
+OBJCRT_EXPORT bool objcrt_instance_is_live(const void *address);
+
+/* Each object is marked with the generation that was current at its birth; the first is 1. */
+enum { OBJCRT_MAX_GENERATION = 127 };
+OBJCRT_EXPORT void objcrt_set_generation(unsigned generation);
+
+/* Calls `visit` for each registered object of that generation or a later one, dying ones included.
+ * Meanwhile its memory cannot be freed, so the visitor may read it or call _objc_rootTryRetain,
+ * but must not release anything or run a user's code. */
+OBJCRT_EXPORT void objcrt_each_instance(unsigned generation, void (*visit)(id object, void *context),
+                                        void *context);
+
+/* Moves every object of a later generation into this one, and makes it current. */
+OBJCRT_EXPORT void objcrt_merge_generations(unsigned generation);
+
+/* While on, dead objects keep their memory and any message to one is an OBJCRT_FAULT_ZOMBIE.
+ * NSZombieEnabled=YES in the environment turns it on at start. */
+OBJCRT_EXPORT void objcrt_set_zombies(bool enabled);
+
+/* Memory that may be given to free(), from a per-thread cache. It is not zeroed. */
+OBJCRT_EXPORT void *objcrt_malloc(size_t size) __attribute__((malloc, returns_nonnull));
+OBJCRT_EXPORT void objcrt_free(void *block);
+
+#endif
