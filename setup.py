@@ -1,0 +1,25 @@
+"""Hands the native build to csrc/build.py. All other settings are in pyproject.toml."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+if sys.platform != "linux":
+    sys.exit("pyobjrt needs Linux: see 'On macOS or Windows' in README.md for a container recipe.")
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+from csrc.build import PACKAGE, Build, BuildError
+
+
+class BuildNative(build_ext):
+    def run(self) -> None:
+        out = PACKAGE if self.inplace else Path(self.build_lib, "pyobjrt")
+        try:
+            Build(out=out, symbols=bool(self.inplace)).run()
+        except BuildError as error:
+            sys.exit(f"error: {error}")
+
+
+setup(ext_modules=[Extension("pyobjrt._core", [])], cmdclass={"build_ext": BuildNative})
