@@ -1,0 +1,147 @@
+"""Finds an Objective-C compiler, and knows the flags that make it target this runtime.
+
+This module imports nothing from the package, so that the native tests can use it with a build that
+Python cannot load, such as one for another CPU.
+"""
+
+import ctypes
+import importlib.util
+import json
+import os
+import platform
+import shlex
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+CXX_SUFFIXES = (".mm", ".M", ".cc", ".cpp", ".cxx")
+NO_COMPILER = (
+    "compiling Objective-C needs clang: install it with your system's package manager, "
+    "or run: pip install 'ziglang>=0.15.2,<0.18'"
+)
+LANGUAGE_FLAGS = (
+    "-fobjc-runtime=macosx-10.15",
+    "-fblocks",
+    "-fobjc-exceptions",
+    "-fobjc-arc-exceptions",  # or an exception from a Python method would leak strong locals
+    "-fobjc-weak",
+    "-fno-constant-cfstrings",
+    "-fexceptions",
+    "-fPIC",
+    "-Wno-unused-command-line-argument",
+)
+# Undoes what zig adds to clang's defaults. Building its own compiler-rt would take half a minute.
+ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=none", "-g0")
+
+
+def find_clang() -> str | None:
+    """`clang` on the search path, or else the newest `clang-N` there."""
+    versioned = [
+        path.name for folder in os.get_exec_path() for path in Path(folder).glob("clang-[1-9][0-9]")
+    ]
+    return next(filter(None, map(shutil.which, ["clang", *sorted(versioned, reverse=True)])), None)
+
+
+def find_zig() -> str | None:
+    spec = importlib.util.find_spec("ziglang")
+    return str(Path(spec.origin).with_name("zig")) if spec and spec.origin else None
+
+
+def find_compiler() -> tuple[str, ...]:
+    """The command that PYOBJRT_CC names, or clang, or zig. Raises LookupError if there is none."""
+    if chosen := shlex.split(os.environ.get("PYOBJRT_CC", "")):
+        found = find_zig() if chosen[0] == "ziglang" else shutil.which(chosen[0])
+        if not found:
+            raise LookupError(f"PYOBJRT_CC names {chosen[0]}, which is not installed")
+    elif not (found := find_clang() or find_zig()):
+        raise LookupError(NO_COMPILER)
+    arguments = chosen[1:] or (["cc"] if Path(found).name == "zig" else [])
+    return (found, *arguments)
+
+
+def system_library(soname: str) -> str:
+    """Where the dynamic loader finds a library."""
+    origin = ctypes.create_string_buffer(4096)
+    rtld_di_origin = 6
+    handle = ctypes.c_void_p(ctypes.CDLL(soname)._handle)
+    ctypes.CDLL("libdl.so.2").dlinfo(handle, rtld_di_origin, origin)
+    return os.path.join(os.fsdecode(origin.value), soname)
+
+
+def system_cxx_includes() -> list[str]:
+    """Flags for the newest libstdc++ headers installed. The runtime's exceptions are built on that
+    library, so zig's own libc++ will not do."""
+    versions = sorted(Path("/usr/include/c++").glob("[0-9]*"), key=lambda p: int(float(p.name[:2])))
+    folders = []
+    for newest in versions[-1:]:
+        arch = f"{platform.machine()}-*"
+        folders += [newest, *newest.glob(arch)]
+        folders += Path("/usr/include").glob(f"{arch}/c++/{newest.name}")
+    return [f"-I{folder}" for folder in folders]
+
+
+@dataclass(frozen=True)
+class Kit:
+    """The headers and libraries of one build of the runtime."""
+
+    package: Path = PACKAGE
+
+    @property
+    def lib(self) -> Path:
+        return self.package / "lib"
+
+    @property
+    def libraries(self) -> list[Path]:
+        return sorted(self.lib.glob("libobjcrt*.so"))
+
+    def target_flags(self) -> list[str]:
+        target = json.loads((self.lib / "target.json").read_bytes())
+        is_cross = target["cpu"] != platform.machine()
+        return [*target["sanitize"], *([f"--target={target['cpu']}-linux-gnu"] if is_cross else [])]
+
+    def compile_flags(self) -> list[str]:
+        return [f"-I{self.package / 'include'}", *LANGUAGE_FLAGS, *self.target_flags()]
+
+    def link_flags(self, *, shared: bool) -> list[str]:
+        # A send is twice as slow when it has to jump from an executable to a distant library.
+        objects = ["start.o"] if shared else ["start.o", "send.o"]
+        return [
+            *(str(self.lib / name) for name in objects),
+            *([] if shared else ["-rdynamic"]),  # so that images loaded later see its classes
+            "-Wl,--no-gc-sections",  # nothing refers to the entries of a class list
+            "-Wl,--no-as-needed",  # Foundation is needed for its categories alone
+            *map(str, self.libraries),
+            *("-Xlinker", "-rpath", "-Xlinker", str(self.lib)),
+            *("-pthread", "-ldl", "-lm"),
+        ]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compiler: tuple[str, ...]
+    kit: Kit = Kit()
+
+    @property
+    def is_zig(self) -> bool:
+        return Path(self.compiler[0]).name == "zig"
+
+    def compile_command(self, arguments: Sequence[str], *, arc: bool) -> list[str]:
+        """The user's arguments come last, so that they win."""
+        command = [*self.compiler, *self.kit.compile_flags(), *(["-fobjc-arc"] if arc else [])]
+        if self.is_zig:
+            command += [*ZIG_FLAGS, *(system_cxx_includes() if uses_cxx(arguments) else [])]
+        return [*command, *arguments]
+
+    def link_command(self, arguments: Sequence[str], *, arc: bool, shared: bool) -> list[str]:
+        command = [*self.compile_command(arguments, arc=arc), "-x", "none"]
+        command += ["-shared"] if shared else []
+        command += self.kit.link_flags(shared=shared)
+        if self.is_zig:
+            return [*command, *map(system_library, ("libstdc++.so.6", "libgcc_s.so.1"))]
+        return [*command, "-l:libstdc++.so.6", "-shared-libgcc"]
+
+
+def uses_cxx(arguments: Sequence[str]) -> bool:
+    return any(word.endswith((*CXX_SUFFIXES, "c++")) for word in arguments)

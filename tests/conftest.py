@@ -1,0 +1,27 @@
+import subprocess
+import sys
+
+import pytest
+from native_runner import ROOT, NativeFile, is_native_test
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--variant",
+        default="plain",
+        help="run the native tests against this variant of csrc/build.py, built first if stale",
+    )
+
+
+def pytest_sessionstart(session):
+    variant = session.config.getoption("variant")
+    if variant != "plain" and not hasattr(session.config, "workerinput"):
+        build = [sys.executable, ROOT / "csrc" / "build.py", "foundation"]
+        if subprocess.run([*build, "--variant", variant]).returncode != 0:
+            pytest.exit(f"the {variant} build failed", returncode=1)
+
+
+def pytest_collect_file(file_path, parent):
+    if is_native_test(file_path):
+        return NativeFile.from_parent(parent, path=file_path)
+    return None
