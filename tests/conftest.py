@@ -1,8 +1,9 @@
+import os
 import subprocess
 import sys
 
 import pytest
-from native_runner import ROOT, NativeFile, is_native_test
+from native_runner import ROOT, NativeFile, is_native_test, package_folder
 
 
 def pytest_addoption(parser):
@@ -11,6 +12,13 @@ def pytest_addoption(parser):
         default="plain",
         help="run the native tests against this variant of csrc/build.py, built first if stale",
     )
+
+
+def pytest_configure(config):
+    # Child processes must import the package under test, wherever they are started.
+    search_path = [str(package_folder("plain").parent), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
+    os.environ.setdefault("PYOBJRT_CACHE", str(ROOT / "build" / "cache"))
 
 
 def pytest_sessionstart(session):

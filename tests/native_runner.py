@@ -37,16 +37,17 @@ def is_native_test(path):
     return is_program and NATIVE in path.parents
 
 
+def package_folder(variant):
+    if variant == "plain":
+        return Path(importlib.util.find_spec("pyobjrt").submodule_search_locations[0])
+    return ROOT / "build" / variant / "pyobjrt"
+
+
 @functools.cache
 def toolchain_for(variant):
     """Uses the driver's flags without importing the package, which would load the plain build."""
     driver = runpy.run_path(str(ROOT / "pyobjrt" / "compiling" / "toolchain.py"))
-    if variant == "plain":
-        spec = importlib.util.find_spec("pyobjrt")
-        package = Path(spec.submodule_search_locations[0])
-    else:
-        package = ROOT / "build" / variant / "pyobjrt"
-    return driver["Toolchain"](driver["find_compiler"](), driver["Kit"](package))
+    return driver["Toolchain"](driver["find_compiler"](), driver["Kit"](package_folder(variant)))
 
 
 def read_directives(path):

@@ -1,0 +1,46 @@
+"""Tries each way into an installed package. Run it in an empty folder, outside the checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
+
+import pyobjrt
+
+
+def shell(command):
+    return subprocess.run(command, shell=True, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+assert Path(pyobjrt.__file__).is_relative_to(sys.prefix), pyobjrt.__file__
+
+Path("hello.m").write_text("""
+#import <Foundation/Foundation.h>
+int main(void) { @autoreleasepool { puts([@"hello" stringByAppendingString:@"!"].UTF8String); } }
+""")
+assert shell("pyobjrt run hello.m") == "hello!\n"
+
+Path("client.c").write_text("""
+#include <objc/runtime.h>
+#include <stdio.h>
+int main(void) { puts(class_getName(class_getSuperclass(objc_getClass("NSString")))); }
+""")
+shell("cc $(pyobjrt config --cflags) client.c $(pyobjrt config --libs) -o client")
+assert shell("./client") == "NSObject\n"
+
+ipython = InteractiveShell.instance()
+ipython.run_line_magic("load_ext", "pyobjrt")
+ipython.run_cell("""%%objc
+#import <Foundation/Foundation.h>
+@interface Answer : NSObject
+@end
+@implementation Answer
+- (int)value { return 42; }
+@end
+""").raise_error()
+assert ipython.user_ns["Answer"]().value() == 42
+
+mapped = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
+runtimes = sorted(Path(path).name for path in mapped if "libobjcrt" in path)
+assert runtimes == ["libobjcrt-foundation.so", "libobjcrt.so"], runtimes
