@@ -1,0 +1,131 @@
+"""The `pyobjrt` command."""
+
+import argparse
+import importlib.metadata
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from pyobjrt import ObjCError
+from pyobjrt.compiling.driver import Job, build
+from pyobjrt.compiling.toolchain import Kit
+
+DEBUG_SWITCHES = {
+    "trace": ("OBJC_TRACE", "print what the runtime does"),
+    "zombies": ("NSZombieEnabled", "keep dead objects, and report messages to them"),
+    "leaks": ("OBJC_DEBUG_LEAKS", "list the objects that are still alive at exit"),
+}
+PASS_THROUGH = "Any other argument, such as -O2, -DNAME or -lz, goes to the compiler."
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pyobjrt", description="Compile and run Objective-C on Apple's runtime, on Linux."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def add_compiling_command(name: str, summary: str, usage: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(
+            name, help=summary, usage=f"pyobjrt {name} {usage}", epilog=PASS_THROUGH
+        )
+        command.allow_abbrev = False
+        command.add_argument("--no-arc", action="store_true", help="use manual retain and release")
+        return command
+
+    run = add_compiling_command(
+        "run", "compile a program and run it", "[options] FILE... [-- ARGS]"
+    )
+    for name, (variable, summary) in DEBUG_SWITCHES.items():
+        run.add_argument(f"--{name}", action="store_true", help=f"{summary} (sets {variable})")
+
+    make = add_compiling_command(
+        "build", "compile a program or an image", "[options] -o OUT FILE..."
+    )
+    make.add_argument("-o", dest="output", metavar="OUT", required=True, help="the file to write")
+    make.add_argument("--shared", "-shared", action="store_true", help="make an image for load()")
+
+    config = commands.add_parser("config", help="print flags for your own build")
+    config.add_argument("--cflags", action="store_true", help="compiler flags (add -fobjc-arc)")
+    config.add_argument("--libs", action="store_true", help="linker flags")
+    config.add_argument("--shared", action="store_true", help="with --libs: for a shared object")
+
+    commands.add_parser("fuzz", help="run Hypothesis state machines on the runtime or your classes")
+    return parser
+
+
+def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
+    """Becomes the program, so that its signals, input and exit status are simply its own."""
+    program = Job([], words, arc=not options.no_arc).link(shared=False)
+    descriptor = os.memfd_create("pyobjrt-run")
+    with open(descriptor, "wb", closefd=False) as file:
+        file.write(program)
+    switches = {var: "YES" for name, (var, _) in DEBUG_SWITCHES.items() if getattr(options, name)}
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
+    sys.stderr.flush()
+    os.execve(descriptor, [name, *arguments], os.environ | switches)
+
+
+def config_flags(options: argparse.Namespace) -> list[str]:
+    kit, flags = Kit(), []
+    if options.cflags:
+        # The specs make gcc drop the flags that only clang knows, so one line serves both.
+        flags += [f"-specs={kit.package / 'compiling' / 'gcc.specs'}", *kit.compile_flags()]
+    if options.libs:
+        flags += [*kit.target_flags(), *kit.link_flags(shared=options.shared)]
+    return flags
+
+
+def dispatch(argv: list[str]) -> int:
+    if argv[:1] == ["fuzz"]:
+        from pyobjrt.testing import fuzz
+
+        return fuzz.main(argv[1:])
+
+    split = argv.index("--") if "--" in argv else len(argv)
+    parser = make_parser()
+    options, words = parser.parse_known_args(argv[:split])
+    if options.command in ("run", "build"):
+        if all(word.startswith("-") for word in words):
+            parser.error(f"{options.command} needs a source file")
+        if options.command == "run":
+            run_program(options, words, argv[split + 1 :])
+        flags = words + argv[split + 1 :]
+        build([], options.output, arc=not options.no_arc, shared=options.shared, flags=flags)
+    elif words:
+        parser.error(f"unrecognized arguments: {shlex.join(words)}")
+    elif options.command == "config":
+        if not (options.cflags or options.libs):
+            parser.error("config needs --cflags or --libs")
+        print(" ".join(map(quote_if_needed, config_flags(options))))
+    elif options.version:
+        print("pyobjrt", importlib.metadata.version("pyobjrt"))
+    else:
+        parser.error("choose a command: run, build, config or fuzz")
+    return 0
+
+
+def quote_if_needed(flag: str) -> str:
+    """Quotes survive `eval` and make, but not a bare `$(...)`, so accents alone get none."""
+    ascii_part = flag.encode("ascii", "ignore").decode()
+    return flag if shlex.quote(ascii_part) == ascii_part else shlex.quote(flag)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return dispatch(list(sys.argv[1:] if argv is None else argv))
+    except (ObjCError, OSError) as error:
+        message = str(error)
+        print(message if "error: " in message else f"pyobjrt: {message}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"pyobjrt: this command needs {error.name}: pip install it", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT

@@ -1,0 +1,43 @@
+"""Compiling Objective-C, and loading the result into this process."""
+
+import os
+from collections.abc import Sequence
+
+from pyobjrt.compiling.driver import Job, Source, StrPath, build, translate
+from pyobjrt.compiling.errors import CompileError, LoadError
+from pyobjrt.compiling.image import Image
+from pyobjrt.compiling.loader import map_image
+
+__all__ = ["Image", "LoadError", "Source", "build", "compile", "load", "translate"]
+
+
+def compile(
+    source: str,
+    arc: bool = True,
+    *,
+    flags: Sequence[str] = (),
+    name: str = "<source>",
+    cxx: bool = False,
+) -> Image:
+    """Compiles Objective-C source text (Objective-C++ with `cxx`) and loads it.
+
+    The source may use the classes of Python and of earlier images, given their `@interface`.
+    Warnings go to `sys.stderr`, and errors raise `CompileError`; both call the source `name`.
+    """
+    content = Job([Source(source, name, cxx)], flags, arc=arc).link(shared=True)
+    try:
+        return map_image(content, name)
+    except LoadError as error:
+        raise CompileError(str(error)) from None
+
+
+def load(path: StrPath) -> Image:
+    """Loads a shared object made by `pyobjrt build --shared`.
+
+    Each call maps a fresh copy, whose classes, categories and protocols take over their names.
+    """
+    name = os.path.abspath(path)
+    if os.path.exists(name) and not os.path.isfile(name):
+        raise LoadError(f"{name} is not a file")
+    with open(name, "rb") as file:
+        return map_image(file.read(), name)

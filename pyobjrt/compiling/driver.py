@@ -1,0 +1,174 @@
+"""Runs the compiler, through the cache where that is safe."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyobjrt.compiling import cache
+from pyobjrt.compiling.errors import CompileError
+from pyobjrt.compiling.toolchain import CXX_SUFFIXES, Toolchain, find_compiler
+
+StrPath = str | os.PathLike[str]
+
+SOURCE_SUFFIXES = (".m", ".c", *CXX_SUFFIXES)
+STOPS_BEFORE_LINKING = {"-c", "-S", "-E", "-fsyntax-only"}
+# The effect of these flags shows in the command or in the preprocessed text. Any other argument
+# might name a file that the compiler reads or writes behind the cache's back.
+CACHEABLE_PREFIXES = ("-D", "-U", "-I", "-O", "-std=", "-W", "-fobjc-", "-fno-objc-")
+CACHEABLE_FLAGS = {
+    "-g",
+    "-g0",
+    "-gline-tables-only",
+    "-w",
+    "-pthread",
+    "-lm",
+    "-fcolor-diagnostics",
+}
+UNCACHEABLE_PREFIXES = ("-Wl,", "-Wa,", "-Wp,")
+LINKER_ENVIRONMENT = ("LIBRARY_PATH", "LD_RUN_PATH", "CCC_OVERRIDE_OPTIONS")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Source text that is in no file. Diagnostics call it by `name`."""
+
+    text: str
+    name: str = "<source>"
+    cxx: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise TypeError(f"source must be a str, not {type(self.text).__name__}")
+
+    def encode(self) -> bytes:
+        name = "".join(f"\\{byte:03o}" for byte in self.name.encode())
+        return f'#line 1 "{name}"\n'.encode() + self.text.removeprefix("\ufeff").encode()
+
+
+Input = StrPath | Source
+
+
+class Job:
+    """One run of the compiler over files, flags and at most one `Source`."""
+
+    def __init__(self, inputs: Sequence[Input], flags: Sequence[str], *, arc: bool) -> None:
+        if isinstance(flags, str):
+            raise TypeError(f"flags must be a list of strings, such as {flags.split()!r}")
+        try:
+            self.toolchain = Toolchain(find_compiler())
+        except LookupError as error:
+            raise CompileError(str(error)) from None
+        texts = [item for item in inputs if isinstance(item, Source)]
+        if len(texts) > 1:
+            raise ValueError("only one input can be a Source; put the others in files")
+        self.arc = arc
+        self.stdin = texts[0].encode() if texts else b""
+        self.words = [*(os.fspath(item) for item in inputs if not isinstance(item, Source)), *flags]
+        self.arguments = list(self.words)
+        for text in texts:
+            language = "objective-c++" if text.cxx else "objective-c"
+            # zig copies its input to a folder of its own, so "here" has to be spelled out.
+            self.arguments[:0] = ["-iquote", os.curdir, "-x", language, "-", "-x", "none"]
+
+    def run(self, command: list[str]) -> subprocess.CompletedProcess[bytes]:
+        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
+            zig_cache = str(cache.private_folder() or scratch)
+            environment = os.environ | {
+                "TMPDIR": scratch,
+                "ZIG_GLOBAL_CACHE_DIR": os.path.join(zig_cache, "zig"),
+                "ZIG_LOCAL_CACHE_DIR": scratch,
+            }
+            environment.pop("LD_PRELOAD", None)  # a sanitizer's library is not for the compiler
+            done = subprocess.run(command, input=self.stdin, capture_output=True, env=environment)
+        if done.returncode != 0:
+            message = done.stderr.decode(errors="replace").rstrip()
+            raise CompileError(message or f"{command[0]} ended with status {done.returncode}")
+        return done
+
+    def translate(self, *flags: str) -> subprocess.CompletedProcess[bytes]:
+        return self.run(self.toolchain.compile_command([*self.arguments, *flags], arc=self.arc))
+
+    def command(self, *, shared: bool) -> list[str]:
+        if STOPS_BEFORE_LINKING.intersection(self.words):
+            return self.toolchain.compile_command(self.arguments, arc=self.arc)
+        return self.toolchain.link_command(self.arguments, arc=self.arc, shared=shared)
+
+    def cache_key(self, command: list[str]) -> str | None:
+        """A digest of all that the result depends on, or None if that cannot be known."""
+        sources = [word for word in self.words if word.endswith(SOURCE_SUFFIXES) and word[0] != "-"]
+        if not all(word in sources or is_cacheable(word) for word in self.words):
+            return None
+        preprocessed = self.translate("-E", "-w").stdout
+        if b".incbin" in preprocessed or not all(map(os.path.isfile, sources)):
+            return None
+        tools = [Path(command[0]), *sorted(self.toolchain.kit.lib.glob("*.*o"))]
+        facts = [command, os.getcwd(), [os.environ.get(name) for name in LINKER_ENVIRONMENT]]
+        facts += [[(status.st_size, status.st_mtime_ns) for status in map(os.stat, tools)]]
+        texts = [self.stdin, *(Path(source).read_bytes() for source in sources)]
+        # zig's line markers name its temporary copy of standard input.
+        lines = [line for line in preprocessed.splitlines() if b"-stdin.m" not in line[-24:]]
+        return hashlib.sha256(repr([facts, texts, lines]).encode()).hexdigest()
+
+    def link(self, *, shared: bool) -> bytes:
+        """Returns the content of the output file, and passes any warnings on to `sys.stderr`."""
+        command = self.command(shared=shared)
+        key = self.cache_key(command)
+        entry = cache.fetch(key) if key else None
+        if entry is None:
+            with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
+                output = Path(folder, "image")
+                warnings = self.run([*command, "-o", str(output)]).stderr
+                if not output.exists():
+                    raise CompileError("the compiler wrote no output, given these flags")
+                entry = warnings.replace(b"\0", b"") + b"\0" + output.read_bytes()
+            if key and key == self.cache_key(command):  # or a file was saved meanwhile
+                cache.store(key, entry)
+        warnings, _, content = entry.partition(b"\0")
+        sys.stderr.write(warnings.decode(errors="replace"))
+        return content
+
+
+def is_cacheable(flag: str) -> bool:
+    is_plain = flag.startswith(CACHEABLE_PREFIXES) and not flag.startswith(UNCACHEABLE_PREFIXES)
+    return is_plain or flag in CACHEABLE_FLAGS
+
+
+def build(
+    inputs: Sequence[Input],
+    output: StrPath,
+    *,
+    arc: bool = True,
+    shared: bool = False,
+    flags: Sequence[str] = (),
+) -> Path:
+    """Compiles and links an executable, or with `shared` an image for `load`.
+
+    `output` is replaced in one step, and left as it was if anything fails.
+    """
+    job, output = Job(inputs, flags, arc=arc), Path(output)
+    if output.name.endswith((*SOURCE_SUFFIXES, ".h")) or (
+        output.exists() and any(os.path.exists(w) and output.samefile(w) for w in job.words)
+    ):
+        raise CompileError(f"the output would overwrite a source file or an input: {output}")
+    if not output.parent.is_dir():
+        raise CompileError(f"the output's folder does not exist: {output.parent}")
+    content = job.link(shared=shared)
+    if output.exists() and not output.is_file():  # /dev/null, say, must not be replaced
+        output.write_bytes(content)
+        return output
+    with tempfile.TemporaryDirectory(prefix=".pyobjrt-", dir=output.parent) as folder:
+        partial = Path(folder, "image")
+        partial.touch(mode=0o666 if STOPS_BEFORE_LINKING.intersection(job.words) else 0o777)
+        partial.write_bytes(content)
+        partial.replace(output)
+    return output
+
+
+def translate(source: Input, flags: Sequence[str], *, arc: bool = True) -> str:
+    """Returns what the compiler makes of a source with flags such as `-S -emit-llvm` or `-E`."""
+    return Job([source], flags, arc=arc).translate("-o", "-").stdout.decode(errors="replace")

@@ -1,0 +1,128 @@
+"""Reads and edits the dynamic-linking tables of a 64-bit, little-endian shared object in memory.
+
+The dynamic loader trusts a file's offsets, and dies of SIGBUS on a truncated one, so they are all
+checked here first.
+"""
+
+import platform
+import struct
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+HEADER = struct.Struct("<16sHHIQQQIHHHHHH")
+SEGMENT = struct.Struct("<IIQQQQQQ")
+SECTION = struct.Struct("<IIQQQQIIQQ")
+SYMBOL = struct.Struct("<IBBHQQ")
+DYNAMIC = struct.Struct("<qQ")
+
+MACHINES = {"x86_64": 62, "aarch64": 183}
+ET_DYN = 3
+SHT_NOBITS = 8
+SHN_UNDEF, SHN_ABS = 0, 0xFFF1
+STB_LOCAL, STB_GLOBAL = 0, 1
+STT_TLS = 6
+STV_HIDDEN, STV_PROTECTED = 2, 3
+DT_NEEDED, DT_SONAME, DT_RPATH, DT_INIT_ARRAY, DT_INIT_ARRAYSZ, DT_RUNPATH = 1, 14, 15, 25, 27, 29
+DT_CHECKSUM, DT_FLAGS_1 = 0x6FFFFDF8, 0x6FFFFFFB
+DF_1_PIE = 0x8000000
+
+
+class FormatError(ValueError):
+    """The message completes the sentence "the file ..."."""
+
+
+class Section(NamedTuple):
+    address: int
+    offset: int
+    size: int
+
+
+class Symbol(NamedTuple):
+    position: int
+    name: str
+    binding: int
+    is_defined: bool
+    value: int
+
+
+class Entry(NamedTuple):
+    position: int
+    value: int
+
+
+class SharedObject:
+    def __init__(self, content: bytes) -> None:
+        self.content = bytearray(content)
+        if not content.startswith(b"\x7fELF"):
+            raise FormatError("is not an ELF shared object")
+        ident, kind, machine, _, _, segments, sections, _, _, _, segment_count, _, count, names = (
+            self.unpack(HEADER, 0)
+        )
+        if ident[4:6] != b"\2\1" or machine != MACHINES[platform.machine()]:
+            raise FormatError(f"was built for another CPU than {platform.machine()}")
+        for index in range(segment_count):
+            _, _, offset, _, _, size, _, _ = self.unpack(SEGMENT, segments + index * SEGMENT.size)
+            self.require(offset, size)
+        self.sections = self.read_sections(sections, count, names)
+        if kind != ET_DYN or any(e.value & DF_1_PIE for e in self.entries(DT_FLAGS_1)):
+            raise FormatError("is not a shared object: build it with --shared")
+        if not {".dynamic", ".dynsym", ".dynstr"} <= self.sections.keys():
+            raise FormatError("lacks the section headers of a shared object")
+        self.symbols = list(self.read_symbols())
+
+    def require(self, offset: int, size: int) -> None:
+        if offset + size > len(self.content):
+            raise FormatError("is truncated")
+
+    def unpack(self, layout: struct.Struct, offset: int) -> tuple[Any, ...]:
+        self.require(offset, layout.size)
+        return layout.unpack_from(self.content, offset)
+
+    def text_at(self, offset: int) -> str:
+        end = self.content.find(0, offset) if offset < len(self.content) else -1
+        if end < 0:
+            raise FormatError("is damaged: a name lies outside it")
+        return self.content[offset:end].decode(errors="surrogateescape")
+
+    def string(self, index: int) -> str:
+        return self.text_at(self.sections[".dynstr"].offset + index)
+
+    def read_sections(self, start: int, count: int, names_index: int) -> dict[str, Section]:
+        headers = [self.unpack(SECTION, start + index * SECTION.size) for index in range(count)]
+        sections = {}
+        for name, kind, _, address, offset, size, *_ in headers if names_index < count else []:
+            if kind != SHT_NOBITS:
+                self.require(offset, size)
+                name = self.text_at(headers[names_index][4] + name)
+                sections[name] = Section(address, offset, size)
+        return sections
+
+    def positions(self, section_name: str, layout: struct.Struct) -> range:
+        _, offset, size = self.sections.get(section_name, (0, 0, 0))
+        return range(offset, offset + size, layout.size)
+
+    def read_symbols(self) -> Iterator[Symbol]:
+        """The global symbols that stand for one address."""
+        for position in self.positions(".dynsym", SYMBOL):
+            name, info, _, section, value, _ = self.unpack(SYMBOL, position)
+            binding, kind = divmod(info, 16)
+            if binding != STB_LOCAL and kind != STT_TLS:
+                yield Symbol(position, self.string(name), binding, section != SHN_UNDEF, value)
+
+    def entries(self, tag: int) -> list[Entry]:
+        found = ((at, *self.unpack(DYNAMIC, at)) for at in self.positions(".dynamic", DYNAMIC))
+        return [Entry(position, value) for position, its_tag, value in found if its_tag == tag]
+
+    def strings(self, tag: int) -> list[str]:
+        return [self.string(entry.value) for entry in self.entries(tag)]
+
+    def remove_entry(self, entry: Entry) -> None:
+        DYNAMIC.pack_into(self.content, entry.position, DT_CHECKSUM, 0)  # a tag the loader ignores
+
+    def bind_to_itself(self, symbol: Symbol) -> None:
+        self.content[symbol.position + 5] |= STV_PROTECTED
+
+    def bind_to_address(self, symbol: Symbol, address: int) -> None:
+        """The loader looks no further for a hidden symbol, and adds no base to an absolute one."""
+        name, info, *_ = self.unpack(SYMBOL, symbol.position)
+        SYMBOL.pack_into(self.content, symbol.position, name, info, STV_HIDDEN, SHN_ABS, address, 0)

@@ -1,0 +1,165 @@
+"""Maps a fresh copy of an image, linked to the newest providers of what it uses.
+
+The dynamic loader alone would hand back a file that it has seen before, know nothing of classes
+defined in Python, and run +load while it holds its lock. So it is given an edited, private copy:
+
+- what the image defines is bound to the image itself;
+- what it needs from earlier images and from Python is bound to an absolute address;
+- its constructors are hidden, and run from here once the loader has returned.
+"""
+
+import contextlib
+import ctypes
+import hashlib
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from pyobjrt import _core, _loading
+from pyobjrt.compiling import elf
+from pyobjrt.compiling.errors import LoadError
+from pyobjrt.compiling.image import Definitions, Image
+
+CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)")
+
+# The functions and variables of the images mapped so far; a later one takes over a name.
+_newest_symbols: dict[str, int] = {}
+# By the digest of their files, so that an image which others were linked against is mapped once.
+_mapped: dict[bytes, Image] = {}
+
+
+def is_image(binary: elf.SharedObject) -> bool:
+    return any(s.name == "objcrt_image_announce" and not s.is_defined for s in binary.symbols)
+
+
+def parse(content: bytes, name: str) -> elf.SharedObject:
+    try:
+        return elf.SharedObject(content)
+    except elf.FormatError as error:
+        raise LoadError(f"{name} {error}") from None
+
+
+def address_in(libraries: list[ctypes.CDLL], name: str) -> int | None:
+    for library in libraries:
+        with contextlib.suppress(AttributeError, UnicodeError):
+            return ctypes.cast(library[name], ctypes.c_void_p).value
+    return None
+
+
+def is_built_in(protocol: str) -> bool:
+    """An image has a copy of every protocol that it mentions, NSObject and NSCopying included."""
+    return bool(address_in([ctypes.CDLL(_core.__file__)], f"objcrt_protocol_{protocol}"))
+
+
+def locate(needed: str, binary: elf.SharedObject, name: str) -> Path | None:
+    """Finds a dependency that is not the system's or the runtime's own."""
+    if needed.startswith("libobjcrt"):
+        return None
+    origin = os.path.dirname(os.path.abspath(name))
+    search = ":".join(binary.strings(elf.DT_RUNPATH) + binary.strings(elf.DT_RPATH))
+    search = f"{os.environ.get('LD_LIBRARY_PATH', '')}:{search}"
+    folders = [re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: origin, f) for f in search.split(":")]
+    candidates = [needed] if "/" in needed else [os.path.join(f, needed) for f in folders if f]
+    return next((Path(path).absolute() for path in candidates if os.path.isfile(path)), None)
+
+
+def open_dependencies(
+    binary: elf.SharedObject, name: str, dependents: tuple[str, ...]
+) -> tuple[list[ctypes.CDLL], list[ctypes.CDLL]]:
+    """Returns the libraries that the dynamic loader finds by itself, and those found from here."""
+    system, private = [], []
+    for entry in binary.entries(elf.DT_NEEDED):
+        needed = binary.string(entry.value)
+        path = locate(needed, binary, name)
+        if path is None:
+            system.append(ctypes.CDLL(needed))
+            continue
+        content = path.read_bytes()
+        dependency = parse(content, str(path))
+        if is_image(dependency):
+            image = _mapped.get(hashlib.sha256(content).digest())
+            private.append((image or map_image(content, str(path), (*dependents, name))).library)
+        else:
+            (system if dependency.entries(elf.DT_SONAME) else private).append(ctypes.CDLL(path))
+        if not dependency.entries(elf.DT_SONAME):  # the loader would not know that it has it
+            binary.remove_entry(entry)
+    return system, private
+
+
+def bind_symbols(binary: elf.SharedObject, name: str, dependents: tuple[str, ...]) -> None:
+    system, private = open_dependencies(binary, name, dependents)
+    missing = {}
+    for symbol in binary.symbols:
+        is_required = symbol.binding == elf.STB_GLOBAL
+        if symbol.is_defined:
+            if is_required:  # weak definitions, such as C++ type information, are meant to merge
+                binary.bind_to_itself(symbol)
+            continue
+        if address_in(system, symbol.name):
+            continue
+        if match := CLASS_SYMBOL.fullmatch(symbol.name):
+            address = _loading.class_symbol(*match.groups())
+            what = f"the ivar {match[2]}.{match[3]}" if match[3] else f"the class {match[2]}"
+        else:
+            address = address_in(private, symbol.name) or _newest_symbols.get(symbol.name)
+            what = symbol.name
+        if address:
+            binary.bind_to_address(symbol, address)
+        elif is_required and not address_in([ctypes.pythonapi], symbol.name):
+            missing[what] = None
+    if missing:
+        raise LoadError(f"{name} uses what nothing has defined: {', '.join(missing)}")
+
+
+def open_copy(content: bytearray, name: str) -> tuple[int, int]:
+    """The copy lives in memory, where no mount option can forbid running it. The loader knows
+    files by their paths and descriptors get reused, so it is reached through a one-time link."""
+    with (
+        open(os.memfd_create("pyobjrt-image"), "wb") as file,
+        tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder,
+    ):
+        file.write(content)
+        file.flush()
+        link = os.path.join(folder, "image")
+        os.symlink(f"/proc/self/fd/{file.fileno()}", link)
+        return _loading.open_image(os.fsencode(link), os.fsencode(name))
+
+
+def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Image:
+    if name in dependents:
+        raise LoadError(f"{name} depends on itself, through {dependents[-1]}")
+    binary = parse(content, name)
+    if not is_image(binary):
+        raise LoadError(f"{name} is not an Objective-C image: use `pyobjrt build --shared`")
+    for entry in binary.entries(elf.DT_INIT_ARRAY) + binary.entries(elf.DT_INIT_ARRAYSZ):
+        binary.remove_entry(entry)
+    try:
+        bind_symbols(binary, name, dependents)
+        handle, base = open_copy(binary.content, name)
+    except LoadError:
+        raise
+    except (OSError, elf.FormatError) as error:
+        raise LoadError(f"{name} cannot be loaded: {error}") from None
+
+    def slots(section_name: str) -> range:
+        address, _, size = binary.sections.get(section_name, (0, 0, 0))
+        return range(base + address, base + address + size, ctypes.sizeof(ctypes.c_void_p))
+
+    _newest_symbols.update((s.name, base + s.value) for s in binary.symbols if s.is_defined)
+    constructors = slots(".init_array")
+    _loading.initialize(constructors.start, len(constructors))
+    classes = dict(map(_loading.class_in_slot, slots("objc_classlist")))
+    protocols = {
+        protocol: address
+        for protocol, address in map(_loading.protocol_in_slot, slots("objc_protolist"))
+        if not is_built_in(protocol)
+    }
+    image = Image(
+        name,
+        ctypes.CDLL(name, handle=handle),
+        Definitions(classes, _loading.wrap_class),
+        Definitions(protocols, _loading.wrap_protocol),
+    )
+    _mapped[hashlib.sha256(content).digest()] = image
+    return image

@@ -1,0 +1,141 @@
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from pyobjrt.compiling import toolchain
+
+GREETER = """\
+#import <Foundation/Foundation.h>
+// 注释：问候
+@interface Greeter : NSObject
+@end
+@implementation Greeter
+- (NSString *)greeting { return @"你好, \\
+café"; }
+@end
+int main(void) { @autoreleasepool { puts([Greeter new].greeting.UTF8String); } }
+"""
+
+
+def program(body):
+    includes = "".join(f"#include <{name}.h>\n" for name in ("assert", "stdio", "stdlib"))
+    return f"{includes}int main(int argc, char **argv) {{ {body} }}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plain.m", GREETER),
+        ("windows.m", "\ufeff" + GREETER.replace("\n", "\r\n")),
+        ("mon dossier/é $(x) 例.m", GREETER),
+    ],
+    ids=["plain", "bom-crlf", "odd-path"],
+)
+def test_source_runs_the_same_however_it_was_saved(cli, write, name, content):
+    done = cli("run", write(name, content))
+    assert (done.stdout, done.stderr, done.returncode) == ("你好, café\n", "", 0)
+
+
+def test_the_program_gets_its_arguments_input_and_exit_status(cli, write):
+    write("a.m", program('printf("%s|%s|%c", argv[1], argv[2], getchar()); return 7;'))
+    done = cli("run", "a.m", "--", "--no-arc", "two words", stdin="x")
+    assert (done.stdout, done.returncode) == ("--no-arc|two words|x", 7)
+
+
+def test_assertions_stay_on_and_a_crash_is_the_commands_crash(cli, write):
+    write("a.m", program("assert(argc == 5);"))
+    assert cli("run", "-O2", "a.m").returncode == -signal.SIGABRT
+
+
+def test_flags_pass_through_and_arc_can_be_turned_off(cli, write):
+    write("sub dir/b.h", "int twice(int);")
+    write("b.c", "int twice(int x) { return 2 * x; }")
+    write("a.m", '#include "b.h"\n' + program("return twice(N) + __has_feature(objc_arc);"))
+    assert cli("run", "a.m", "-I", "sub dir", "b.c", "-DN=5").returncode == 11
+    assert cli("run", "a.m", "b.c", "--no-arc", "-Isub dir", "-DN=5").returncode == 10
+
+
+def test_debugging_options_set_the_runtimes_variables(cli, write):
+    names = ("OBJC_TRACE", "NSZombieEnabled", "OBJC_DEBUG_LEAKS")
+    write("a.m", program("".join(f'puts(getenv("{name}"));' for name in names)))
+    assert cli("run", "--trace", "--zombies", "--leaks", "a.m").stdout == "YES\n" * 3
+
+
+def test_objective_cxx_uses_the_standard_library_and_catches_objects(cli, write):
+    source = """
+    #import <objc/NSObject.h>
+    #include <string>
+    int main() {
+        try { @throw [NSObject new]; } catch (NSObject *) { return std::string("abc").size(); }
+    }
+    """
+    done = cli("run", write("a.mm", source))
+    assert done.returncode == 3, done.stderr
+
+
+def test_a_failed_build_keeps_the_old_output(cli, write, tmp_path):
+    write("a.m", program("return 3;"))
+    assert cli("build", "-o", "out", "a.m").returncode == 0
+    write("a.m", "\nint main(void) { return nonsense; }")
+    done = cli("build", "-o", "out", "a.m")
+    assert done.returncode == 1
+    assert "a.m:2:25: error" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert subprocess.run([tmp_path / "out"]).returncode == 3
+
+
+def test_build_never_overwrites_a_source(cli, write):
+    source = write("a.m", GREETER)
+    write("b.m", GREETER)
+    for done in (cli("build", "-o", "a.m", "a.m"), cli("build", "-o", "a.m", "b.m")):
+        assert "would overwrite" in done.stderr
+    assert source.read_text(encoding="utf-8") == GREETER
+
+
+def test_objects_can_be_built_first_and_linked_later(cli, write):
+    write("a.m", GREETER)
+    assert cli("build", "-c", "-o", "a.o", "a.m").returncode == 0
+    assert cli("run", "a.o").stdout == "你好, café\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "missing.m"], "missing.m"),
+        (["run"], "needs a source file"),
+        (["build", "-o", "no/folder", "a.m"], "folder does not exist"),
+        (["config"], "--cflags or --libs"),
+        ([], "choose a command"),
+    ],
+)
+def test_a_mistake_gets_its_cause(cli, arguments, cause):
+    done = cli(*arguments)
+    assert done.returncode != 0
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_with_no_compiler_one_line_says_what_to_install(monkeypatch, capsys):
+    from pyobjrt.cli import main
+
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("PYOBJRT_CC", raising=False)
+    monkeypatch.setattr(toolchain, "find_zig", lambda: None)
+    assert main(["build", "-o", "out", "a.m"]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "clang" in line
+    assert "ziglang" in line
+
+
+def test_ziglang_builds_a_program_with_its_classes(cli, write):
+    done = cli("run", "-O2", write("a.m", GREETER), PYOBJRT_CC="ziglang")
+    assert (done.stdout, done.stderr) == ("你好, café\n", "")
+
+
+def test_config_serves_a_plain_c_compiler(cli, write, tmp_path):
+    write("a.c", '#include <objc/runtime.h>\nint main(void) { return !objc_getClass("NSArray"); }')
+    cflags, libs = (shlex.split(cli("config", option).stdout) for option in ("--cflags", "--libs"))
+    subprocess.run(["cc", "-Werror", *cflags, "a.c", *libs], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "a.out"]).returncode == 0
