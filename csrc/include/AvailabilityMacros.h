@@ -1,0 +1,2 @@
+/* AvailabilityMacros.h: an older name for Availability.h. */
+#include <Availability.h>

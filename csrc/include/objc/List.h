@@ -1,0 +1,2 @@
+/* List.h: an old name, which existing code still includes. */
+#include <objc/objc.h>

@@ -1,0 +1,2 @@
+/* Object.h: an old name, which existing code still includes. */
+#include <objc/objc-class.h>

@@ -1,0 +1,2 @@
+/* hashtable.h: an old name, which existing code still includes. */
+#include <objc/hashtable2.h>

@@ -1,0 +1,3 @@
+/* objc-class.h: an old name, which existing code still includes. */
+#include <objc/message.h>
+#include <objc/runtime.h>

@@ -1,0 +1,2 @@
+/* os/availability.h: another name for Availability.h. */
+#include <Availability.h>
