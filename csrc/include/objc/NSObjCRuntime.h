@@ -52,6 +52,7 @@ typedef unsigned long NSUInteger;
 #endif
 #define NS_AUTOMATED_REFCOUNT_WEAK_UNAVAILABLE                                                     \
     NS_OBJC_ATTRIBUTE(objc_arc_weak_reference_unavailable)
+#define NS_BOXABLE NS_OBJC_ATTRIBUTE(objc_boxable)
 #define NS_FORMAT_ARGUMENT(index) NS_OBJC_ATTRIBUTE(format_arg(index))
 #define NS_FORMAT_FUNCTION(text, first) NS_OBJC_ATTRIBUTE(format(__NSString__, text, first))
 #define NS_PROTOCOL_REQUIRES_EXPLICIT_IMPLEMENTATION                                               \
