@@ -3,7 +3,8 @@
 #ifndef FOUNDATION_NSOBJCRUNTIME_H
 #define FOUNDATION_NSOBJCRUNTIME_H
 
-#include <limits.h>
+#include <Availability.h>
+#include <TargetConditionals.h>
 #include <objc/NSObjCRuntime.h>
 #include <objc/objc.h>
 #include <stdarg.h>
@@ -18,95 +19,7 @@
 #endif
 #define FOUNDATION_EXPORT FOUNDATION_EXTERN __attribute__((visibility("default")))
 #define FOUNDATION_IMPORT FOUNDATION_EXPORT
-#define NS_INLINE static inline __attribute__((always_inline, unused))
 #define FOUNDATION_STATIC_INLINE static inline
-
-#if defined(__OBJC__) || defined(__cplusplus)
-#define NS_ENUM_NAMED_(type, name)                                                                 \
-    enum name : type name;                                                                         \
-    enum name : type
-#else
-#define NS_ENUM_NAMED_(type, name)                                                                 \
-    type name;                                                                                     \
-    enum
-#endif
-#define NS_ENUM_ANONYMOUS_(type) enum : type
-#define NS_ENUM_PICK_(type, name, macro, ...) macro
-#define NS_ENUM(...) NS_ENUM_PICK_(__VA_ARGS__, NS_ENUM_NAMED_, NS_ENUM_ANONYMOUS_, )(__VA_ARGS__)
-#define NS_CLOSED_ENUM(type, name) NS_ENUM(type, name)
-#define NS_ERROR_ENUM(domain, name) NS_ENUM(NSInteger, name)
-#ifdef __cplusplus
-#define NS_OPTIONS(type, name)                                                                     \
-    type name;                                                                                     \
-    enum : type
-#else
-#define NS_OPTIONS(type, name) NS_ENUM(type, name)
-#endif
-
-#ifdef __OBJC__
-#define NS_ASSUME_NONNULL_BEGIN _Pragma("clang assume_nonnull begin")
-#define NS_ASSUME_NONNULL_END _Pragma("clang assume_nonnull end")
-#define NS_FORMAT_FUNCTION(format_index, first)                                                    \
-    __attribute__((format(__NSString__, format_index, first)))
-#define NS_FORMAT_ARGUMENT(index) __attribute__((format_arg(index)))
-#define NS_RETURNS_RETAINED __attribute__((ns_returns_retained))
-#define NS_RETURNS_NOT_RETAINED __attribute__((ns_returns_not_retained))
-#define NS_RETURNS_INNER_POINTER __attribute__((objc_returns_inner_pointer))
-#define NS_RELEASES_ARGUMENT __attribute__((ns_consumed))
-#define NS_REPLACES_RECEIVER __attribute__((ns_consumes_self)) NS_RETURNS_RETAINED
-#define NS_VALID_UNTIL_END_OF_SCOPE __attribute__((objc_precise_lifetime))
-#define NS_REQUIRES_SUPER __attribute__((objc_requires_super))
-#define NS_REQUIRES_PROPERTY_DEFINITIONS __attribute__((objc_requires_property_definitions))
-#define NS_PROTOCOL_REQUIRES_EXPLICIT_IMPLEMENTATION                                               \
-    __attribute__((objc_protocol_requires_explicit_implementation))
-#define NS_NOESCAPE __attribute__((noescape))
-#define NS_BOXABLE __attribute__((objc_boxable))
-#ifndef NS_ROOT_CLASS
-#define NS_ROOT_CLASS __attribute__((objc_root_class))
-#endif
-#ifndef NS_DESIGNATED_INITIALIZER
-#define NS_DESIGNATED_INITIALIZER __attribute__((objc_designated_initializer))
-#endif
-#if __has_feature(objc_arc)
-#define NS_AUTOMATED_REFCOUNT_UNAVAILABLE __attribute__((unavailable("not available under ARC")))
-#else
-#define NS_AUTOMATED_REFCOUNT_UNAVAILABLE
-#endif
-#define NS_AUTOMATED_REFCOUNT_WEAK_UNAVAILABLE __attribute__((objc_arc_weak_reference_unavailable))
-#else
-#define NS_FORMAT_FUNCTION(format_index, first)
-#define NS_RETURNS_RETAINED
-#define NS_BOXABLE
-#endif
-
-#define NS_REQUIRES_NIL_TERMINATION __attribute__((sentinel(0, 1)))
-#ifndef NS_UNAVAILABLE
-#define NS_UNAVAILABLE __attribute__((unavailable))
-#endif
-
-/* Notes for Swift and for Apple's releases, which mean nothing here. */
-#define NS_NONATOMIC_IOSONLY atomic
-#define NS_AVAILABLE(...)
-#define NS_AVAILABLE_MAC(...)
-#define NS_AVAILABLE_IOS(...)
-#define NS_CLASS_AVAILABLE(...)
-#define NS_CLASS_AVAILABLE_MAC(...)
-#define NS_CLASS_AVAILABLE_IOS(...)
-#define NS_ENUM_AVAILABLE(...)
-#define NS_DEPRECATED(...)
-#define NS_DEPRECATED_MAC(...)
-#define NS_DEPRECATED_IOS(...)
-#define NS_SWIFT_NAME(...)
-#define NS_SWIFT_UNAVAILABLE(...)
-#define NS_SWIFT_NOTHROW
-#define NS_SWIFT_SENDABLE
-#define NS_REFINED_FOR_SWIFT
-#define NS_STRING_ENUM
-#define NS_EXTENSIBLE_STRING_ENUM
-#define NS_TYPED_ENUM
-#define NS_TYPED_EXTENSIBLE_ENUM
-#define NS_EXTENSION_UNAVAILABLE(...)
-#define NS_EXTENSION_UNAVAILABLE_IOS(...)
 
 #ifndef MIN
 #define MIN(a, b) NS_CHOOSE_(a, <, b, __COUNTER__)

@@ -1,0 +1,16 @@
+/* CoreFoundation.h: the little of Core Foundation that there is. */
+#include <CoreFoundation/CFBase.h>
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/types.h>
+#include <time.h>
+#include <unistd.h>
