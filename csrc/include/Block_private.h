@@ -9,7 +9,7 @@
 
 OBJC_HEADER_BEGIN
 
-/* Block_layout.flags. A count that fills its field sticks there, and the block is never freed. */
+/* Block_layout.flags. A count above 32,767 carries into bits 16 to 20. */
 enum {
     BLOCK_DEALLOCATING = 0x0001,
     BLOCK_REFCOUNT_MASK = 0xfffe, /* two for each reference */

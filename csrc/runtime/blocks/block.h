@@ -1,0 +1,34 @@
+/* block.h: what the files of the blocks runtime share.
+ *
+ * Heap blocks and heap __block variables keep their count in their flags word, and no lock guards
+ * either. Global blocks lie in read-only memory, so nothing may write to a block without seeing
+ * BLOCK_NEEDS_FREE first. */
+#ifndef RUNTIME_BLOCKS_BLOCK_H
+#define RUNTIME_BLOCKS_BLOCK_H
+
+#define OBJCRT_DEFINING_BLOCK_CLASSES
+#include <Block_private.h>
+#include <objcrt/define.h>
+
+/* The concrete classes go by the symbols that the compiler puts in a block's isa. */
+#define BLOCK_DECLARE_CLASS(Name, symbol)                                                          \
+    OBJCRT_EXPORT struct objc_class objcrt_class_##Name __asm__(#symbol);                          \
+    extern struct objc_class objcrt_metaclass_##Name
+
+BLOCK_DECLARE_CLASS(__NSGlobalBlock__, _NSConcreteGlobalBlock);
+BLOCK_DECLARE_CLASS(__NSStackBlock__, _NSConcreteStackBlock);
+BLOCK_DECLARE_CLASS(__NSMallocBlock__, _NSConcreteMallocBlock);
+
+static inline int32_t block_flags(const struct Block_layout *block)
+{
+    return __atomic_load_n(&block->flags, __ATOMIC_RELAXED);
+}
+
+/* The number of references to a heap block. */
+size_t block_retain_count(const struct Block_layout *block);
+
+/* Says that the runtime knows of a heap block (by a weak reference, an association or host state),
+ * so that it must be told of the block's death, and may hand out new references until then. */
+void block_note_runtime_state(struct Block_layout *block);
+
+#endif

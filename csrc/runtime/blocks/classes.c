@@ -1,0 +1,104 @@
+/* classes.c: blocks as objects. NSBlock has a subclass for each place that a block can live. */
+#include "runtime/blocks/block.h"
+
+#include <objcrt/fault.h>
+
+static id block_refuse_alloc(Class cls, SEL cmd)
+{
+    objcrt_fail(OBJCRT_FAULT_MISUSE, cls, cmd, "+[%s %s]: only a block literal can make a block",
+                class_getName(cls), sel_getName(cmd));
+}
+
+/* For a heap block this is also retain. */
+static id block_copy(id self, SEL cmd)
+{
+    return _Block_copy(self);
+}
+
+static void block_invoke(struct Block_layout *self, SEL cmd)
+{
+    OBJCRT_CAST(void (*)(void *), self->invoke)(self);
+}
+
+static BOOL block_try_retain(id self, SEL cmd)
+{
+    return _Block_tryRetain(self);
+}
+
+static BOOL block_is_deallocating(id self, SEL cmd)
+{
+    return _Block_isDeallocating(self);
+}
+
+static BOOL block_allows_weak_reference(id self, SEL cmd)
+{
+    return !_Block_isDeallocating(self);
+}
+
+/* Global and stack blocks are not counted. */
+
+OBJCRT_LEAF static id uncounted_self(id self, SEL cmd)
+{
+    return self;
+}
+
+OBJCRT_LEAF static void uncounted_release(id self, SEL cmd) {}
+
+OBJCRT_LEAF static unsigned long uncounted_retain_count(id self, SEL cmd)
+{
+    return 1;
+}
+
+#define UNCOUNTED_METHODS                                                                          \
+    OBJCRT_METHODS(OBJCRT_METHOD("retain", "@16@0:8", uncounted_self),                             \
+                   OBJCRT_METHOD("autorelease", "@16@0:8", uncounted_self),                        \
+                   OBJCRT_METHOD("release", "Vv16@0:8", uncounted_release),                        \
+                   OBJCRT_METHOD("retainCount", "Q16@0:8", uncounted_retain_count))
+
+static void heap_release(id self, SEL cmd)
+{
+    _Block_release(self);
+}
+
+OBJCRT_LEAF static unsigned long heap_retain_count(struct Block_layout *self, SEL cmd)
+{
+    return block_retain_count(self);
+}
+
+static void heap_note_runtime_state(struct Block_layout *self, SEL cmd)
+{
+    block_note_runtime_state(self);
+}
+
+OBJCRT_DECLARE_CLASS(NSBlock);
+
+/* clang-format off */
+OBJCRT_DEFINE_CLASS(NSBlock, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         OBJCRT_METHOD("copy", "@16@0:8", block_copy),
+         OBJCRT_METHOD("copyWithZone:", "@24@0:8^{_NSZone=}16", block_copy),
+         OBJCRT_METHOD("invoke", "v16@0:8", block_invoke),
+         OBJCRT_METHOD("_tryRetain", "c16@0:8", block_try_retain),
+         OBJCRT_METHOD("retainWeakReference", "c16@0:8", block_try_retain),
+         OBJCRT_METHOD("_isDeallocating", "c16@0:8", block_is_deallocating),
+         OBJCRT_METHOD("allowsWeakReference", "c16@0:8", block_allows_weak_reference))),
+    (.methods = OBJCRT_METHODS(
+         OBJCRT_METHOD("allocWithZone:", "@24@0:8^{_NSZone=}16", block_refuse_alloc))));
+
+OBJCRT_DEFINE_CLASS(__NSGlobalBlock__, NSBlock, sizeof(Class), (.methods = UNCOUNTED_METHODS), ());
+OBJCRT_DEFINE_CLASS(__NSStackBlock__, NSBlock, sizeof(Class), (.methods = UNCOUNTED_METHODS), ());
+
+OBJCRT_DEFINE_CLASS(__NSMallocBlock__, NSBlock, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         OBJCRT_METHOD("retain", "@16@0:8", block_copy),
+         OBJCRT_METHOD("release", "Vv16@0:8", heap_release),
+         OBJCRT_METHOD("retainCount", "Q16@0:8", heap_retain_count),
+         OBJCRT_METHOD("_setWeaklyReferenced", "v16@0:8", heap_note_runtime_state),
+         OBJCRT_METHOD("_noteAssociatedObjects", "v16@0:8", heap_note_runtime_state),
+         OBJCRT_METHOD("_noteHostState", "v16@0:8", heap_note_runtime_state))),
+    ());
+/* clang-format on */
+
+OBJCRT_NONLAZY_CLASS(__NSGlobalBlock__);
+OBJCRT_NONLAZY_CLASS(__NSStackBlock__);
+OBJCRT_NONLAZY_CLASS(__NSMallocBlock__);

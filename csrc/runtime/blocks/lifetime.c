@@ -1,0 +1,234 @@
+/* lifetime.c: copying blocks and __block variables to the heap, and counting references to them. */
+#include "runtime/blocks/block.h"
+
+#include <objc/objc-internal.h>
+#include <objcrt/instances.h>
+#include <objcrt/probes.h>
+#include <string.h>
+
+/* A count carries on past BLOCK_REFCOUNT_MASK into five bits that the ABI leaves unused, since
+ * 32,767 blocks that share a __block variable are not rare. A full count sticks. */
+enum { COUNT_MASK = 0x1ffffe, COUNT_ONE = 2 };
+
+static int32_t count_of(int32_t flags)
+{
+    return (flags & COUNT_MASK) / COUNT_ONE;
+}
+
+/* Adds a reference unless one of the `refuse` bits is set. Returns the flags as they were. */
+static int32_t count_retain(int32_t *flags, int32_t refuse)
+{
+    int32_t old = __atomic_load_n(flags, __ATOMIC_RELAXED);
+    while (!(old & refuse) && (old & COUNT_MASK) != COUNT_MASK &&
+           !__atomic_compare_exchange_n(flags, &old, old + COUNT_ONE, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED)) {
+    }
+    return old;
+}
+
+static bool is_last_reference(int32_t flags)
+{
+    return (flags & (COUNT_MASK | BLOCK_DEALLOCATING)) == COUNT_ONE;
+}
+
+static int32_t flags_after_release(int32_t flags)
+{
+    int32_t count = flags & COUNT_MASK;
+    if (count == 0 || count == COUNT_MASK)
+        return flags;
+    return (flags - COUNT_ONE) | (count == COUNT_ONE ? BLOCK_DEALLOCATING : 0);
+}
+
+/* Drops a reference, given the flags as last seen. Returns the flags as they were. */
+static int32_t count_release(int32_t *flags, int32_t old)
+{
+    while (!__atomic_compare_exchange_n(flags, &old, flags_after_release(old), true,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
+    }
+    return old;
+}
+
+static const struct Block_descriptor_2 *block_helpers(const struct Block_layout *block)
+{
+    return (const struct Block_descriptor_2 *)(block->descriptor + 1);
+}
+
+static void free_unfinished(struct Block_layout **copy)
+{
+    if (*copy)
+        objcrt_free(*copy);
+}
+
+/* The helper runs C++ copy constructors, which may throw. */
+static void block_copy_captures(struct Block_layout *copy, const struct Block_layout *block)
+{
+    OBJCRT_CLEANUP(free_unfinished) struct Block_layout *unfinished = copy;
+    block_helpers(block)->copy(unfinished, block);
+    unfinished = NULL; /* NOLINT(clang-analyzer-deadcode.DeadStores): the cleanup reads it */
+}
+
+void *_Block_copy(const void *pointer)
+{
+    struct Block_layout *block = (struct Block_layout *)pointer;
+    if (!block)
+        return NULL;
+    int32_t flags = block_flags(block);
+    if (flags & BLOCK_NEEDS_FREE) {
+        flags = count_retain(&block->flags, 0);
+        OBJCRT_PROBE(RETAIN, block, block->isa, NULL, count_of(flags) + 1);
+        return block;
+    }
+    if (flags & BLOCK_IS_GLOBAL)
+        return block;
+
+    size_t size = block->descriptor->size;
+    struct Block_layout *copy = memcpy(objcrt_malloc(size), block, size);
+    copy->isa = OBJCRT_CLASS(__NSMallocBlock__);
+    copy->flags = (flags & ~(COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | COUNT_ONE;
+    copy->reserved = 0;
+    OBJCRT_PROBE(BLOCK_COPY, copy, copy->isa, NULL, block);
+    if (flags & BLOCK_HAS_COPY_DISPOSE)
+        block_copy_captures(copy, block);
+    return copy;
+}
+
+id objc_retainBlock(id block)
+{
+    return _Block_copy(block);
+}
+
+void block_note_runtime_state(struct Block_layout *block)
+{
+    __atomic_store_n(&block->reserved, 1, __ATOMIC_RELAXED);
+}
+
+static bool block_has_runtime_state(const struct Block_layout *block)
+{
+    return __atomic_load_n(&block->reserved, __ATOMIC_RELAXED);
+}
+
+void _Block_release(const void *pointer)
+{
+    struct Block_layout *block = (struct Block_layout *)pointer;
+    if (!block)
+        return;
+    int32_t flags = __atomic_load_n(&block->flags, __ATOMIC_ACQUIRE);
+    if (!(flags & BLOCK_NEEDS_FREE))
+        return;
+
+    /* With no weak reference, no other thread can come by a sole owner's block. Whoever made one
+     * held a reference then, and the load above saw it given up, so it sees the note too. */
+    if (is_last_reference(flags) && !block_has_runtime_state(block))
+        __atomic_store_n(&block->flags, flags_after_release(flags), __ATOMIC_RELAXED);
+    else
+        flags = count_release(&block->flags, flags);
+    OBJCRT_PROBE(RELEASE, block, OBJCRT_CLASS(__NSMallocBlock__), NULL,
+                 count_of(flags_after_release(flags)));
+    if (!is_last_reference(flags))
+        return;
+
+    OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
+    if (flags & BLOCK_HAS_COPY_DISPOSE)
+        block_helpers(block)->dispose(block);
+    if (block_has_runtime_state(block))
+        objc_destructInstance((id)block);
+    OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
+    objcrt_free(block);
+}
+
+size_t block_retain_count(const struct Block_layout *block)
+{
+    return (size_t)count_of(block_flags(block));
+}
+
+bool _Block_tryRetain(const void *pointer)
+{
+    struct Block_layout *block = (struct Block_layout *)pointer;
+    if (!(block_flags(block) & BLOCK_NEEDS_FREE))
+        return true;
+    int32_t flags = count_retain(&block->flags, BLOCK_DEALLOCATING);
+    if (flags & BLOCK_DEALLOCATING)
+        return false;
+    OBJCRT_PROBE(RETAIN, block, block->isa, NULL, count_of(flags) + 1);
+    return true;
+}
+
+bool _Block_isDeallocating(const void *block)
+{
+    return block_flags(block) & BLOCK_DEALLOCATING;
+}
+
+static const struct Block_byref_2 *byref_helpers(const struct Block_byref *variable)
+{
+    return (const struct Block_byref_2 *)(variable + 1);
+}
+
+static struct Block_byref *byref_copy(const struct Block_byref *reference)
+{
+    struct Block_byref *variable = reference->forwarding;
+    int32_t flags = __atomic_load_n(&variable->flags, __ATOMIC_RELAXED);
+    if (flags & BLOCK_BYREF_NEEDS_FREE) {
+        count_retain(&variable->flags, 0);
+        return variable;
+    }
+
+    struct Block_byref *copy = memcpy(objcrt_malloc(variable->size), variable, variable->size);
+    /* One reference is the block's, and the other that of the scope that declares the variable. */
+    copy->flags = flags | BLOCK_BYREF_NEEDS_FREE | 2 * COUNT_ONE;
+    copy->forwarding = variable->forwarding = copy;
+    OBJCRT_PROBE(BYREF_COPY, copy, Nil, NULL, variable);
+    if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)
+        byref_helpers(variable)->byref_keep(copy, variable);
+    return copy;
+}
+
+static void byref_release(const struct Block_byref *reference)
+{
+    struct Block_byref *variable = reference->forwarding;
+    int32_t flags = __atomic_load_n(&variable->flags, __ATOMIC_ACQUIRE);
+    if (!(flags & BLOCK_BYREF_NEEDS_FREE))
+        return;
+    if (!is_last_reference(flags) && !is_last_reference(count_release(&variable->flags, flags)))
+        return;
+    if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)
+        byref_helpers(variable)->byref_destroy(variable);
+    objcrt_free(variable);
+}
+
+/* Without ARC, a __block variable does not own the object or block in it: BLOCK_BYREF_CALLER makes
+ * such a field fall to the default case here and below. */
+void _Block_object_assign(void *destination, const void *object, int flags)
+{
+    const void **field = destination;
+    switch (flags & ~BLOCK_FIELD_IS_WEAK) {
+    case BLOCK_FIELD_IS_OBJECT:
+        objc_retain((id)object);
+        *field = object;
+        break;
+    case BLOCK_FIELD_IS_BLOCK:
+        *field = _Block_copy(object);
+        break;
+    case BLOCK_FIELD_IS_BYREF:
+        *field = byref_copy(object);
+        break;
+    default:
+        *field = object;
+    }
+}
+
+void _Block_object_dispose(const void *object, int flags)
+{
+    switch (flags & ~BLOCK_FIELD_IS_WEAK) {
+    case BLOCK_FIELD_IS_OBJECT:
+        objc_release((id)object);
+        break;
+    case BLOCK_FIELD_IS_BLOCK:
+        _Block_release(object);
+        break;
+    case BLOCK_FIELD_IS_BYREF:
+        byref_release(object);
+        break;
+    default:
+        break;
+    }
+}

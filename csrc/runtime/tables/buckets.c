@@ -1,0 +1,124 @@
+#include "runtime/tables/buckets.h"
+
+#include <objcrt/fault.h>
+#include <string.h>
+
+enum {
+    MIN_CAPACITY = 4,
+    MAX_HINTED_CAPACITY = 1 << 20, /* a wild hint must not take all of memory */
+    MAX_CAPACITY = 1 << 30,        /* an enumeration's cursor is an int */
+};
+
+static size_t size_for(size_t capacity)
+{
+    return sizeof(struct nx_buckets) + capacity * sizeof(struct nx_entry);
+}
+
+static bool has_room(size_t capacity, size_t count)
+{
+    return count * 4 <= capacity * 3;
+}
+
+static struct nx_buckets *allocate(size_t capacity)
+{
+    struct nx_buckets *buckets = capacity <= MAX_CAPACITY ? calloc(1, size_for(capacity)) : NULL;
+    if (!buckets)
+        objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, NULL, NULL,
+                    "cannot allocate a table of %zu buckets", capacity);
+    buckets->mask = (unsigned)capacity - 1;
+    return buckets;
+}
+
+/* Prototypes hash poorly as a rule, so the bits are mixed. The mask goes in too: otherwise filling
+ * one table in the order of a larger one would pile up long runs. */
+static unsigned home_index(const struct nx_buckets *buckets, uint32_t hash)
+{
+    uint64_t mixed = ((uint64_t)buckets->mask << 32 | hash) * 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U;
+    return (unsigned)(mixed >> 32) & buckets->mask;
+}
+
+static void place(struct nx_buckets *buckets, struct nx_entry entry)
+{
+    unsigned index = home_index(buckets, entry.hash);
+    while (buckets->entries[index].used)
+        index = (index + 1) & buckets->mask;
+    buckets->entries[index] = entry;
+    buckets->count++;
+}
+
+struct nx_buckets *nx_buckets_create(unsigned hint)
+{
+    size_t capacity = MIN_CAPACITY;
+    while (capacity < MAX_HINTED_CAPACITY && !has_room(capacity, hint))
+        capacity *= 2;
+    return allocate(capacity);
+}
+
+struct nx_buckets *nx_buckets_copy(const struct nx_buckets *buckets)
+{
+    size_t capacity = (size_t)buckets->mask + 1;
+    return memcpy(allocate(capacity), buckets, size_for(capacity));
+}
+
+struct nx_entry *nx_buckets_find(void *const *home, const struct nx_query *query)
+{
+    struct nx_buckets *buckets = *home;
+    for (unsigned index = home_index(buckets, query->hash);; index++) {
+        struct nx_entry entry = buckets->entries[index & buckets->mask];
+        if (!entry.used)
+            return NULL;
+        if (entry.hash != query->hash)
+            continue;
+        bool found = entry.key == query->key || query->matches(query, entry.key);
+        buckets = *home;
+        struct nx_entry *current = &buckets->entries[index & buckets->mask];
+        if (found && current->used && current->key == entry.key)
+            return current;
+    }
+}
+
+struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, const struct nx_query *query,
+                                  const void *value)
+{
+    size_t capacity = (size_t)buckets->mask + 1;
+    if (!has_room(capacity, (size_t)buckets->count + 1)) {
+        struct nx_buckets *grown = allocate(2 * capacity);
+        for (size_t index = 0; index < capacity; index++)
+            if (buckets->entries[index].used)
+                place(grown, buckets->entries[index]);
+        free(buckets);
+        buckets = grown;
+    }
+    place(buckets, (struct nx_entry){query->key, value, query->hash, true});
+    return buckets;
+}
+
+void nx_buckets_remove(struct nx_buckets *buckets, struct nx_entry *entry)
+{
+    unsigned mask = buckets->mask, hole = (unsigned)(entry - buckets->entries);
+    for (unsigned next = (hole + 1) & mask; buckets->entries[next].used; next = (next + 1) & mask) {
+        unsigned displacement = (next - home_index(buckets, buckets->entries[next].hash)) & mask;
+        if (displacement >= ((next - hole) & mask)) {
+            buckets->entries[hole] = buckets->entries[next];
+            hole = next;
+        }
+    }
+    buckets->entries[hole] = (struct nx_entry){0};
+    buckets->count--;
+}
+
+const struct nx_entry *nx_buckets_next(const struct nx_buckets *buckets, int *cursor)
+{
+    if (*cursor > (int)buckets->mask)
+        *cursor = (int)buckets->mask + 1;
+    while (*cursor > 0)
+        if (buckets->entries[--*cursor].used)
+            return &buckets->entries[*cursor];
+    return NULL;
+}
+
+void nx_buckets_cleanup(struct nx_buckets **buckets)
+{
+    free(*buckets);
+}
