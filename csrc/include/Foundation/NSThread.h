@@ -1,0 +1,45 @@
+/* NSThread.h: threads as objects, and sending a message on another thread. */
+#import <Foundation/NSObject.h>
+
+@class NSArray<ObjectType>, NSDate, NSMutableDictionary;
+
+NS_ASSUME_NONNULL_BEGIN
+
+FOUNDATION_EXPORT NSExceptionName const NSDestinationInvalidException;
+
+@interface NSThread : NSObject
+@property (class, readonly, strong) NSThread *currentThread, *mainThread;
+@property (class, readonly) BOOL isMainThread;
+@property (class, readonly, copy) NSArray<NSString *> *callStackSymbols;
+@property (readonly) BOOL isMainThread;
+@property (readonly, retain) NSMutableDictionary *threadDictionary;
+@property (nullable, copy) NSString *name;
+@property NSUInteger stackSize;
+@property (readonly, getter=isExecuting) BOOL executing;
+@property (readonly, getter=isFinished) BOOL finished;
+@property (readonly, getter=isCancelled) BOOL cancelled;
+
++ (void)detachNewThreadWithBlock:(void (^)(void))block;
++ (void)detachNewThreadSelector:(SEL)selector toTarget:(id)target withObject:(nullable id)argument;
++ (void)sleepForTimeInterval:(NSTimeInterval)seconds;
++ (void)sleepUntilDate:(NSDate *)date;
+
+- (instancetype)initWithBlock:(void (^)(void))block;
+- (instancetype)initWithTarget:(id)target selector:(SEL)selector object:(nullable id)argument;
+- (void)start;
+- (void)main;
+- (void)cancel;
+@end
+
+@interface NSObject (NSThreadPerformAdditions)
+- (void)performSelectorInBackground:(SEL)selector withObject:(nullable id)argument;
+- (void)performSelectorOnMainThread:(SEL)selector
+                         withObject:(nullable id)argument
+                      waitUntilDone:(BOOL)wait;
+- (void)performSelector:(SEL)selector
+               onThread:(NSThread *)thread
+             withObject:(nullable id)argument
+          waitUntilDone:(BOOL)wait;
+@end
+
+NS_ASSUME_NONNULL_END
