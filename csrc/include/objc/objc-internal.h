@@ -2,6 +2,7 @@
 #ifndef OBJC_OBJC_INTERNAL_H
 #define OBJC_OBJC_INTERNAL_H
 
+#include <objc/NSObject.h>
 #include <objc/objc-abi.h>
 #include <objc/objc-tagged.h>
 
