@@ -1,0 +1,15 @@
+/* invocation.h: NSMethodSignature and NSInvocation, for callers in C. */
+#ifndef OBJCRT_INVOCATION_H
+#define OBJCRT_INVOCATION_H
+
+#include <objcrt/define.h>
+#include <objcrt/signature.h>
+
+OBJCRT_DECLARE_CLASS(NSMethodSignature);
+OBJCRT_DECLARE_CLASS(NSInvocation);
+OBJCRT_DECLARE_CLASS(NSProxy);
+
+/* What an NSMethodSignature stands for. Any other object raises NSInvalidArgumentException. */
+OBJCRT_EXPORT const objcrt_signature *objcrt_method_signature_parsed(id method_signature);
+
+#endif
