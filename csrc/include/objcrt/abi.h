@@ -67,6 +67,7 @@ enum {
     OBJCRT_RO_HAS_CXX_DTOR_ONLY = 0x100,
     OBJCRT_RO_HAS_WEAK_WITHOUT_ARC = 0x200,
     OBJCRT_RO_FORBIDS_ASSOCIATED_OBJECTS = 0x400,
+    OBJCRT_RO_RAW_ISA = 0x8000, /* inherited: instances keep their counts out of the isa */
 };
 
 struct objcrt_class_ro {

@@ -38,8 +38,16 @@
 /* Sends a message. Argument types are taken from the arguments, so cast literals and nil. For a
  * result in memory or a long double, cast the right objc_msgSend variant instead. */
 #define OBJCRT_SEND(result, receiver, name, ...)                                                   \
-    OBJCRT_CAST(result (*)(id, SEL OBJCRT_TYPES_OF(__VA_ARGS__)), objc_msgSend)                    \
+    OBJCRT_SEND_AS(result (*)(id, SEL OBJCRT_TYPES_OF(__VA_ARGS__)))                               \
     ((id)(receiver), OBJCRT_SEL(name), ##__VA_ARGS__)
+
+/* objc_msgSend as a function of that type. gcc refuses to call it through a plain cast. */
+#define OBJCRT_SEND_AS(type) OBJCRT_CAST(type, objcrt_as_imp(OBJCRT_CAST(IMP, objc_msgSend)))
+
+static inline IMP objcrt_as_imp(IMP function)
+{
+    return function;
+}
 
 #define OBJCRT_TYPES_OF(...) OBJCRT_TYPES_PICK(0, ##__VA_ARGS__, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
 #define OBJCRT_TYPES_PICK(z, a, b, c, d, e, f, count, ...) OBJCRT_TYPES_##count

@@ -16,6 +16,7 @@ typedef enum {
     OBJCRT_FAULT_BAD_POOL,
     OBJCRT_FAULT_DEADLOCK,
     OBJCRT_FAULT_OUT_OF_MEMORY,
+    OBJCRT_FAULT_UNCAUGHT, /* the object is the exception, still alive */
 } objcrt_fault_kind;
 
 typedef struct {
@@ -51,5 +52,9 @@ typedef struct {
 /* Calls body(context) in a frame that catches every exception. Returns true if the body returned,
  * and otherwise fills in `caught`. It costs about two calls. */
 OBJCRT_EXPORT bool objcrt_try(void (*body)(void *), void *context, objcrt_caught *caught);
+
+/* Reports what a thread caught with nobody to give it to: to the fault hook, or with no hook to the
+ * uncaught exception handler, after which the process aborts. The caller still owns the object. */
+OBJCRT_EXPORT void objcrt_report_uncaught(const objcrt_caught *caught);
 
 #endif

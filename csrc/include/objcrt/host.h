@@ -12,14 +12,16 @@ typedef struct {
     void (*object_died)(id object);
     /* object_setClass changed an object with host state. */
     void (*object_class_changed)(id object);
-    /* A class or metaclass gained or lost a method, or (with a null selector) any number of
-     * methods, properties or protocols, or its superclass. A mere change of IMP is not told. */
-    void (*class_changed)(Class cls, SEL selector);
     /* A class pair is about to be freed. */
     void (*class_disposed)(Class cls);
-    /* A Method, Ivar or property is about to be freed, or (with a null member) a rollback took an
-     * IMP out of a method. `imp` is null for what is not a method. */
-    void (*member_dropped)(const void *member, IMP imp);
+    /* A Method, Ivar or property is about to be freed, or has moved. */
+    void (*member_dropped)(const void *member);
+
+    /* Each Method, and each journal entry, holds one count on its IMP. The count on an IMP that
+     * method_setImplementation or class_replaceMethod returns passes to the caller. These two are
+     * called under locks, for any IMP: they must not wait or call back. */
+    void (*retain_imp)(IMP imp);
+    void (*release_imp)(IMP imp);
 
     /* Whether the host implements this IMP. The runtime calls no such retain, retainWeakReference
      * or allowsWeakReference under a lock. Asked under locks: it must not wait or call back. */
@@ -35,13 +37,21 @@ OBJCRT_EXPORT void objcrt_set_host(const objcrt_host *host);
 OBJCRT_EXPORT void objcrt_mark_host_state(id object);
 OBJCRT_EXPORT bool objcrt_has_host_state(id object);
 
+/* These two take no lock, and give the cautious answer (false, true) for a raw isa or a class that
+ * counts its own references. */
+OBJCRT_EXPORT bool objcrt_is_uniquely_referenced(id object);
+OBJCRT_EXPORT bool objcrt_is_weakly_referenced(id object);
+
 /* Releases the object if that cannot run any method: its class keeps NSObject's retain and
  * release, and either other references remain or it has no dealloc, destructor or association.
  * Otherwise it does nothing and returns false. */
 OBJCRT_EXPORT bool objcrt_release_if_quiet(id object);
 
+/* Like objc_getAssociatedObject, but atomic under every policy that owns its value. */
+OBJCRT_EXPORT id objcrt_association_load(id object, const void *key);
+
 /* Between these calls, a weak load of an object with host state waits, unless it is made by the
- * thread that froze. No such load is half done when the freeze returns. */
+ * thread that froze. No such load is half done when the freeze returns. Any thread may thaw. */
 OBJCRT_EXPORT void objcrt_freeze_weak_loads(void);
 OBJCRT_EXPORT void objcrt_thaw_weak_loads(void);
 

@@ -44,6 +44,10 @@ OBJCRT_EXPORT const char *objcrt_class_dispose_obstacle(Class cls);
 OBJCRT_EXPORT size_t objcrt_journal_mark(void);
 OBJCRT_EXPORT void objcrt_journal_rollback(size_t mark);
 
+/* Visits the classes that were registered since the mark, newest first, with no lock held. */
+OBJCRT_EXPORT void objcrt_journal_classes(size_t mark, void (*visit)(Class cls, void *context),
+                                          void *context);
+
 /* While paused (pauses nest), this thread's changes are not recorded and so are permanent. For
  * machinery such as KVO's subclasses, which must outlive the scope that first needed it. */
 OBJCRT_EXPORT void objcrt_journal_pause(void);
@@ -55,7 +59,7 @@ OBJCRT_EXPORT void objcrt_class_set_dependent(Class cls, void (*will_dispose)(Cl
 
 /* One pointer per class or metaclass for each upper layer, read without a lock. The destructor
  * (which may be null) runs when the class is disposed of. */
-typedef enum { OBJCRT_SLOT_HOST, OBJCRT_SLOT_KVC, OBJCRT_SLOT_KVO, OBJCRT_SLOT_COUNT } objcrt_slot;
+typedef enum { OBJCRT_SLOT_KVC, OBJCRT_SLOT_KVO, OBJCRT_SLOT_COUNT } objcrt_slot;
 
 OBJCRT_EXPORT void *objcrt_class_slot(Class cls, objcrt_slot slot);
 OBJCRT_EXPORT void objcrt_class_set_slot(Class cls, objcrt_slot slot, void *value);

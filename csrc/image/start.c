@@ -1,0 +1,23 @@
+/* start.c: linked into every image, to announce it to the runtime before its other constructors.
+ *
+ * The linker defines each section's bounds; those of a missing section are both null. */
+#include <objcrt/abi.h>
+
+#define LOCAL_IF_PRESENT __attribute__((weak, visibility("hidden")))
+
+#define DECLARE_BOUNDS(name)                                                                       \
+    extern void *__start_objc_##name[] LOCAL_IF_PRESENT, *__stop_objc_##name[] LOCAL_IF_PRESENT;
+OBJCRT_SECTIONS(DECLARE_BOUNDS)
+
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+
+static void announce(void)
+{
+#define BOUNDS(name) .name = {__start_objc_##name, __stop_objc_##name},
+    objcrt_image_announce(&(struct objcrt_image_record){
+        .layout_version = OBJCRT_LAYOUT_VERSION, .header = __ehdr_start, OBJCRT_SECTIONS(BOUNDS)});
+}
+
+/* After the sanitizers, which use priorities up to 99, and before programs, which start at 101. */
+__attribute__((section(".init_array.00100"), used)) static void (*const first_constructor)(void) =
+    announce;

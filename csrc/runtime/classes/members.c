@@ -1,0 +1,158 @@
+#include "runtime/classes/members.h"
+
+#include "runtime/classes/journal.h"
+#include "runtime/support/host.h"
+
+/* With more method lists than this, searching them in turn costs more than an index does. */
+enum { MOST_UNINDEXED_LISTS = 256 };
+
+struct dropped_list {
+    enum list_kind kind;
+    void *list;
+};
+
+static VECTOR(struct dropped_list) dropped;
+static bool any_dropped;
+
+struct class_rw_ext *class_ext_locked(Class cls)
+{
+    lock_assert_held(&runtime_lock);
+    struct class_rw *rw = class_rw(cls);
+    if (rw->ext == NULL)
+        rw->ext = checked_calloc(sizeof *rw->ext);
+    return rw->ext;
+}
+
+static void index_methods(struct class_rw_ext *ext, size_t first_list)
+{
+    for (size_t i = first_list; i < ext->lists[LIST_METHODS].count; i++) {
+        struct objcrt_list *list = ext->lists[LIST_METHODS].items[i].list;
+        FOR_EACH_ENTRY (struct objc_method, method, list)
+            map_set(&ext->method_index, method->name, method);
+    }
+}
+
+/* The index is kept up only for a list that goes in front. Otherwise it is dropped, and the next
+ * such list builds it again. */
+static void update_method_index(struct class_rw_ext *ext, bool went_in_front)
+{
+    size_t count = ext->lists[LIST_METHODS].count;
+    if (!went_in_front)
+        table_destroy(&ext->method_index);
+    else if (count > MOST_UNINDEXED_LISTS)
+        index_methods(ext, ext->method_index.count ? count - 1 : 0);
+}
+
+static void list_changed(Class cls, enum list_kind kind, struct objcrt_list *list)
+{
+    if (kind == LIST_METHODS)
+        class_methods_changed_locked(cls, list->count == 1 ? ((Method)(list + 1))->name : NULL);
+    class_note_change_locked();
+}
+
+void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_list attached,
+                              size_t index)
+{
+    struct class_rw_ext *ext = class_ext_locked(cls);
+    __auto_type lists = &ext->lists[kind];
+    size_t later = index < lists->count ? lists->count - index : 0;
+    vector_push(lists, attached);
+    struct attached_list *place = &lists->items[lists->count - 1 - later];
+    memmove(place + 1, place, later * sizeof *place);
+    *place = attached;
+    if (kind == LIST_METHODS) {
+        method_list_prepare(attached.list);
+        update_method_index(ext, later == 0);
+    }
+    list_changed(cls, kind, attached.list);
+}
+
+bool class_remove_list_locked(Class cls, enum list_kind kind, const void *list)
+{
+    struct class_rw_ext *ext = class_ext_locked(cls);
+    __auto_type lists = &ext->lists[kind];
+    for (size_t i = lists->count; i-- > 0;) {
+        struct attached_list *place = &lists->items[i];
+        if (place->list != list)
+            continue;
+        memmove(place, place + 1, (--lists->count - i) * sizeof *place);
+        if (kind == LIST_METHODS)
+            update_method_index(ext, false);
+        list_changed(cls, kind, (struct objcrt_list *)list);
+        return true;
+    }
+    return false;
+}
+
+void class_attach_locked(Class cls, enum list_kind kind, struct attached_list attached)
+{
+    class_insert_list_locked(cls, kind, attached, SIZE_MAX);
+    journal_record_locked(
+        (struct change){.kind = CHANGE_ATTACHED, .cls = cls, .lists = {kind, attached, 0}});
+}
+
+void class_detach_category_locked(Class cls, SEL category)
+{
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        for (size_t i = class_attached_count(cls, kind); i-- > 0;) {
+            struct attached_list attached = class_rw(cls)->ext->lists[kind].items[i];
+            if (attached.category != category)
+                continue;
+            class_remove_list_locked(cls, kind, attached.list);
+            if (!journal_record_locked((struct change){
+                    .kind = CHANGE_DETACHED, .cls = cls, .lists = {kind, attached, i}}))
+                drop_list_locked(kind, attached);
+        }
+    }
+}
+
+void drop_list_locked(enum list_kind kind, struct attached_list attached)
+{
+    if (!attached.owned)
+        return;
+    if (kind == LIST_METHODS) {
+        FOR_EACH_ENTRY (struct objc_method, method, attached.list)
+            method_forget_owner_locked(method);
+    }
+    vector_push(&dropped, (struct dropped_list){kind, attached.list});
+    store_relaxed(&any_dropped, true);
+}
+
+void class_drop_all_lists_locked(Class cls)
+{
+    struct class_rw_ext *ext = class_rw(cls)->ext;
+    if (ext == NULL)
+        return;
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < ext->lists[kind].count; i++)
+            drop_list_locked(kind, ext->lists[kind].items[i]);
+        vector_clear(&ext->lists[kind]);
+    }
+    table_destroy(&ext->method_index);
+}
+
+static void free_list(struct dropped_list list)
+{
+    if (list.kind != LIST_PROTOCOLS) {
+        FOR_EACH_ENTRY (void, member, list.list) {
+            TELL_HOST(member_dropped, member);
+            if (list.kind == LIST_METHODS)
+                TELL_HOST(release_imp, ((Method)member)->imp);
+        }
+    }
+    free(list.list);
+}
+
+void free_dropped_lists(void)
+{
+    if (!load_relaxed(&any_dropped))
+        return;
+    lock_acquire(&runtime_lock);
+    __auto_type taken = dropped;
+    memset(&dropped, 0, sizeof dropped);
+    store_relaxed(&any_dropped, false);
+    lock_release(&runtime_lock);
+    for (size_t i = 0; i < taken.count; i++)
+        free_list(taken.items[i]);
+    vector_clear(&taken);
+}

@@ -1,0 +1,74 @@
+/* members.h: a class's lists of methods, properties and protocols, and changes to them.
+ *
+ * Every change goes through here, which keeps caches, traits, the epoch and the journal in step.
+ * A list that leaves for good is only dropped under runtime_lock; free_dropped_lists, called after
+ * unlocking, tells the host and frees it. */
+#ifndef RUNTIME_MEMBERS_H
+#define RUNTIME_MEMBERS_H
+
+#include "runtime/classes/class.h"
+
+struct class_rw_ext *class_ext_locked(Class cls);
+
+/* The lists of one kind in lookup order: the newest attached one first, the class's own last (which
+ * may be null). */
+static inline size_t class_attached_count(Class cls, enum list_kind kind)
+{
+    return class_rw(cls)->ext ? class_rw(cls)->ext->lists[kind].count : 0;
+}
+
+static inline struct attached_list class_list_at(Class cls, enum list_kind kind, size_t position)
+{
+    size_t attached = class_attached_count(cls, kind);
+    if (position < attached)
+        return class_rw(cls)->ext->lists[kind].items[attached - 1 - position];
+    const struct objcrt_class_ro *ro = class_ro(cls);
+    return (struct attached_list){.list = kind == LIST_METHODS      ? (void *)ro->methods
+                                          : kind == LIST_PROPERTIES ? (void *)ro->properties
+                                                                    : (void *)ro->protocols};
+}
+
+/* A `break` in the body skips only to the next list. */
+#define FOR_EACH_LIST(type, each, cls, kind)                                                       \
+    for (size_t position = 0; position <= class_attached_count(cls, kind); position++)             \
+        for (type *each = class_list_at(cls, kind, position).list; each; each = NULL)
+
+/* Puts a list in front. */
+void class_attach_locked(Class cls, enum list_kind kind, struct attached_list attached);
+/* Takes out the lists of one category. */
+void class_detach_category_locked(Class cls, SEL category);
+
+/* These two are not journaled. An index counts from the oldest list. */
+void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_list attached,
+                              size_t index);
+bool class_remove_list_locked(Class cls, enum list_kind kind, const void *list);
+
+void drop_list_locked(enum list_kind kind, struct attached_list attached);
+void class_drop_all_lists_locked(Class cls);
+void free_dropped_lists(void);
+
+/* method_list.c */
+
+void method_list_prepare(struct objcrt_list *list);
+Method method_list_search(const struct objcrt_list *list, SEL selector);
+/* A prepared list in one block, with copies of the type strings. */
+struct objcrt_list *method_list_create(const struct objc_method *methods, size_t count);
+
+/* methods.c */
+
+Method class_own_method_locked(Class cls, SEL selector);
+/* `owner` may be null. */
+Method class_find_method_locked(Class cls, SEL selector, Class *owner);
+void class_methods_changed_locked(Class cls, SEL selector);
+/* Not journaled, and no count changes hands. A Nil class means that the owner is unknown. */
+void method_store_imp_locked(Class cls, Method method, IMP imp);
+void method_forget_owner_locked(Method method);
+
+/* properties.c */
+
+struct objcrt_list *property_list_create(const struct objc_property *properties, size_t count);
+objc_property_t property_list_search(const struct objcrt_list *list, const char *name);
+/* The attribute string for these attributes, to be freed. */
+char *property_attributes_format(const objc_property_attribute_t *attributes, unsigned count);
+
+#endif

@@ -1,0 +1,55 @@
+/* method_list.c: sorted lists of methods. */
+#include "runtime/classes/members.h"
+#include "runtime/support/host.h"
+
+static int compare_by_selector(const void *one, const void *other)
+{
+    uintptr_t left = (uintptr_t)((Method)one)->name, right = (uintptr_t)((Method)other)->name;
+    return (left > right) - (left < right);
+}
+
+static void sort(struct objcrt_list *list)
+{
+    if (list->count > 1)
+        qsort(list + 1, list->count, list_entry_size(list), compare_by_selector);
+    list->entry_size |= LIST_PREPARED;
+}
+
+void method_list_prepare(struct objcrt_list *list)
+{
+    if (list == NULL || (list->entry_size & LIST_PREPARED))
+        return;
+    FOR_EACH_ENTRY (struct objc_method, method, list)
+        method->name = sel_registerName((const char *)method->name);
+    sort(list);
+}
+
+/* Finds the first of several methods that have one name. */
+Method method_list_search(const struct objcrt_list *list, SEL selector)
+{
+    if (list_count(list) == 0)
+        return NULL;
+    const char *first = (const char *)(list + 1);
+    size_t size = list_entry_size(list);
+    for (size_t count = list->count; count > 1; count -= count / 2) {
+        const char *middle = first + (count / 2 - 1) * size;
+        first = (uintptr_t)((Method)middle)->name < (uintptr_t)selector ? middle + size : first;
+    }
+    return ((Method)first)->name == selector ? (Method)first : NULL;
+}
+
+struct objcrt_list *method_list_create(const struct objc_method *methods, size_t count)
+{
+    size_t text_size = 0;
+    for (size_t i = 0; i < count; i++)
+        text_size += (methods[i].types ? strlen(methods[i].types) : 0) + 1;
+    struct objcrt_list *list = list_allocate(count, sizeof *methods, text_size);
+    char *text = (char *)list + list_size(list);
+    FOR_EACH_ENTRY (struct objc_method, method, list) {
+        *method = *methods++;
+        method->types = list_copy_text(&text, method->types ? method->types : "");
+        TELL_HOST(retain_imp, method->imp);
+    }
+    sort(list);
+    return list;
+}

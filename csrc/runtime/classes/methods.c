@@ -1,0 +1,212 @@
+/* methods.c: finding, adding and changing a class's methods. */
+#include "runtime/classes/journal.h"
+#include "runtime/classes/members.h"
+#include "runtime/dispatch/cache.h"
+#include "runtime/dispatch/lookup.h"
+#include "runtime/support/host.h"
+
+/* A Method does not say whose it is. So each one that the API hands out is mapped to its class, and
+ * a swizzle then needs to visit only that class's subtree. */
+static struct table owners;
+
+static Method hand_out(Method method, Class owner)
+{
+    if (method)
+        map_set(&owners, method, owner);
+    return method;
+}
+
+void method_forget_owner_locked(Method method)
+{
+    map_set(&owners, method, NULL);
+}
+
+Method class_own_method_locked(Class cls, SEL selector)
+{
+    lock_assert_held(&runtime_lock);
+    const struct class_rw *rw = class_rw(cls);
+    Method method = NULL;
+    if (rw->ext && rw->ext->method_index.count) {
+        method = map_get(&rw->ext->method_index, selector);
+    } else {
+        for (size_t i = class_attached_count(cls, LIST_METHODS); i-- > 0 && method == NULL;)
+            method = method_list_search(rw->ext->lists[LIST_METHODS].items[i].list, selector);
+    }
+    return method ? method : method_list_search(rw->ro->methods, selector);
+}
+
+Method class_find_method_locked(Class cls, SEL selector, Class *owner)
+{
+    FOR_EACH_ANCESTOR (ancestor, cls) {
+        Method method = class_own_method_locked(ancestor, selector);
+        if (method && owner)
+            *owner = ancestor;
+        if (method)
+            return method;
+    }
+    return NULL;
+}
+
+Method objcrt_find_method(Class cls, SEL selector, Class *owner)
+{
+    if (cls == Nil || selector == NULL)
+        return NULL;
+    class_realize(cls);
+    HOLD(&runtime_lock);
+    Class found_in = Nil;
+    Method method = class_find_method_locked(cls, selector, &found_in);
+    if (owner)
+        *owner = found_in;
+    return hand_out(method, found_in);
+}
+
+Method class_getInstanceMethod(Class cls, SEL selector)
+{
+    Method method = objcrt_find_method(cls, selector, NULL);
+    if (method || cls == Nil || selector == NULL)
+        return method;
+    return lookup_without_initializing(cls, selector) ? objcrt_find_method(cls, selector, NULL)
+                                                      : NULL;
+}
+
+Method class_getClassMethod(Class cls, SEL selector)
+{
+    return cls ? class_getInstanceMethod(class_is_meta(cls) ? cls : cls->isa, selector) : NULL;
+}
+
+Method *class_copyMethodList(Class cls, unsigned *count)
+{
+    pointer_vector methods = {0};
+    if (cls) {
+        class_realize(cls);
+        HOLD(&runtime_lock);
+        FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS)
+            FOR_EACH_ENTRY (struct objc_method, method, list)
+                vector_push(&methods, hand_out(method, cls));
+    }
+    return pointer_vector_finish(&methods, count);
+}
+
+void class_methods_changed_locked(Class cls, SEL selector)
+{
+    cache_invalidate_subtree_locked(cls, selector);
+    if (cls && (selector == NULL || traits_for_selector(selector)))
+        class_update_traits_locked(cls, 0);
+    class_note_change_locked();
+}
+
+void method_store_imp_locked(Class cls, Method method, IMP imp)
+{
+    store_release(&method->imp, imp);
+    OBJCRT_PROBE(METHOD_CHANGE, NULL, cls, method->name, imp);
+    class_methods_changed_locked(cls, method->name);
+}
+
+static void change_imp_locked(Class cls, Method method, IMP imp)
+{
+    uint32_t swizzled = cls ? class_rw(cls)->swizzled_traits : 0;
+    if (journal_record_locked(
+            (struct change){.kind = CHANGE_IMP, .cls = cls, .imp = {method, method->imp, swizzled}}))
+        TELL_HOST(retain_imp, method->imp);
+    if (cls && method == method_list_search(class_ro(cls)->methods, method->name))
+        class_rw(cls)->swizzled_traits |= traits_for_selector(method->name);
+    method_store_imp_locked(cls, method, imp);
+}
+
+static IMP set_imp_locked(Class cls, Method method, IMP imp)
+{
+    IMP old = method->imp;
+    TELL_HOST(retain_imp, imp);
+    change_imp_locked(cls, method, imp);
+    return old;
+}
+
+IMP method_setImplementation(Method method, IMP imp)
+{
+    if (method == NULL || imp == NULL)
+        return NULL;
+    HOLD(&runtime_lock);
+    return set_imp_locked(map_get(&owners, method), method, imp);
+}
+
+void method_exchangeImplementations(Method one, Method other)
+{
+    if (one == NULL || other == NULL)
+        return;
+    HOLD(&runtime_lock);
+    IMP imp = one->imp;
+    change_imp_locked(map_get(&owners, one), one, other->imp);
+    change_imp_locked(map_get(&owners, other), other, imp);
+}
+
+void _method_setImplementationRawUnsafe(Method method, IMP imp)
+{
+    store_release(&method->imp, imp);
+}
+
+/* Gives the IMP of the class's own method, if it had one; that is replaced only on request. */
+static IMP add_method_locked(Class cls, struct objc_method new, bool replace)
+{
+    Method existing = class_own_method_locked(cls, new.name);
+    if (existing)
+        return replace ? set_imp_locked(cls, existing, new.imp) : existing->imp;
+    OBJCRT_PROBE(METHOD_CHANGE, NULL, cls, new.name, new.imp);
+    class_attach_locked(cls, LIST_METHODS,
+                        (struct attached_list){method_list_create(&new, 1), NULL, true});
+    return NULL;
+}
+
+BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types)
+{
+    if (cls == Nil || name == NULL || imp == NULL)
+        return NO;
+    class_realize(cls);
+    HOLD(&runtime_lock);
+    return add_method_locked(cls, (struct objc_method){name, types, imp}, false) == NULL;
+}
+
+IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types)
+{
+    if (cls == Nil || name == NULL || imp == NULL)
+        return NULL;
+    class_realize(cls);
+    HOLD(&runtime_lock);
+    return add_method_locked(cls, (struct objc_method){name, types, imp}, true);
+}
+
+SEL *class_addMethodsBulk(Class cls, const SEL *names, const IMP *imps, const char **types,
+                          uint32_t count, uint32_t *failed_count)
+{
+    pointer_vector failed = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (!class_addMethod(cls, names[i], imps[i], types[i]))
+            vector_push(&failed, names[i]);
+    return pointer_vector_finish(&failed, failed_count);
+}
+
+void class_replaceMethodsBulk(Class cls, const SEL *names, const IMP *imps, const char **types,
+                              uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        class_replaceMethod(cls, names[i], imps[i], types[i]);
+}
+
+SEL method_getName(Method method)
+{
+    return method ? method->name : NULL;
+}
+
+IMP method_getImplementation(Method method)
+{
+    return method ? load_acquire(&method->imp) : NULL;
+}
+
+const char *method_getTypeEncoding(Method method)
+{
+    return method ? method->types : NULL;
+}
+
+struct objc_method_description *method_getDescription(Method method)
+{
+    return (struct objc_method_description *)method;
+}

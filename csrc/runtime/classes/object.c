@@ -1,0 +1,122 @@
+/* object.c: an object's class and ivars, through the API. */
+#include "runtime/classes/initialize.h"
+#include "runtime/memory/instances.h"
+#include "runtime/memory/isa.h"
+#include "runtime/support/host.h"
+#include <objc/objc-gdb.h>
+
+const uintptr_t objc_debug_isa_class_mask = ISA_CLASS_MASK;
+const uintptr_t objc_debug_isa_magic_mask = ((0x3fUL << 47) & ~ISA_CLASS_MASK) | ISA_NONPOINTER;
+const uintptr_t objc_debug_isa_magic_value = ISA_MAGIC | ISA_NONPOINTER;
+
+Class object_getClass(id object)
+{
+    return object ? class_of(object) : Nil;
+}
+
+const char *object_getClassName(id object)
+{
+    return class_getName(object_getClass(object));
+}
+
+BOOL object_isClass(id object)
+{
+    Class cls = is_nil_or_tagged(object) ? Nil : class_of(object);
+    return cls && class_is_meta(cls);
+}
+
+Class object_setClass(id object, Class cls)
+{
+    if (is_nil_or_tagged(object) || cls == Nil)
+        return Nil;
+    /* Otherwise a weak load of the object could run +initialize under a lock. */
+    if (!(load_relaxed(&class_ro(cls)->flags) & RO_FUTURE))
+        class_initialize(cls);
+    uintptr_t isa = isa_load(object), changed;
+    do {
+        changed = isa_is_raw(isa) ? (uintptr_t)cls
+                                  : (isa & ~(ISA_CLASS_MASK | ISA_HAS_CXX_DTOR)) |
+                                        isa_class_bits(cls, class_traits(cls));
+    } while (!compare_and_swap(isa_word(object), &isa, changed));
+
+    OBJCRT_PROBE(ISA_CHANGE, object, cls, NULL, isa_class(isa));
+    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
+        instance_note_class_change(object, isa_class(isa), cls);
+    if (host.object_class_changed && objcrt_has_host_state(object))
+        host.object_class_changed(object);
+    return isa_class(isa);
+}
+
+void *object_getIndexedIvars(id object)
+{
+    return is_nil_or_tagged(object) ? NULL
+                                    : (char *)object + class_getInstanceSize(class_of(object));
+}
+
+static id *place_of(id object, Ivar ivar)
+{
+    return (id *)((char *)object + ivar_getOffset(ivar));
+}
+
+id object_getIvar(id object, Ivar ivar)
+{
+    if (is_nil_or_tagged(object) || ivar == NULL)
+        return nil;
+    if (_class_getIvarMemoryManagement(class_of(object), ivar) == objc_ivar_memoryWeak)
+        return objc_loadWeak(place_of(object, ivar));
+    return ivar_getOffset(ivar) ? *place_of(object, ivar) : (id)class_of(object);
+}
+
+static void set_ivar(id object, Ivar ivar, id value, objc_ivar_memory_management_t if_unknown)
+{
+    if (is_nil_or_tagged(object) || ivar == NULL)
+        return;
+    objc_ivar_memory_management_t rule = _class_getIvarMemoryManagement(class_of(object), ivar);
+    if (rule == objc_ivar_memoryUnknown)
+        rule = if_unknown;
+    if (ivar_getOffset(ivar) == 0)
+        object_setClass(object, (Class)value);
+    else if (rule == objc_ivar_memoryWeak)
+        objc_storeWeak(place_of(object, ivar), value);
+    else if (rule == objc_ivar_memoryStrong)
+        objc_storeStrong(place_of(object, ivar), value);
+    else
+        *place_of(object, ivar) = value;
+}
+
+void object_setIvar(id object, Ivar ivar, id value)
+{
+    set_ivar(object, ivar, value, objc_ivar_memoryUnretained);
+}
+
+void object_setIvarWithStrongDefault(id object, Ivar ivar, id value)
+{
+    set_ivar(object, ivar, value, objc_ivar_memoryStrong);
+}
+
+static Ivar ivar_named(id object, const char *name)
+{
+    return is_nil_or_tagged(object) ? NULL : class_getInstanceVariable(class_of(object), name);
+}
+
+Ivar object_setInstanceVariable(id object, const char *name, void *value)
+{
+    Ivar ivar = ivar_named(object, name);
+    object_setIvar(object, ivar, value);
+    return ivar;
+}
+
+Ivar object_setInstanceVariableWithStrongDefault(id object, const char *name, void *value)
+{
+    Ivar ivar = ivar_named(object, name);
+    object_setIvarWithStrongDefault(object, ivar, value);
+    return ivar;
+}
+
+Ivar object_getInstanceVariable(id object, const char *name, void **value)
+{
+    Ivar ivar = ivar_named(object, name);
+    if (value)
+        *value = object_getIvar(object, ivar);
+    return ivar;
+}

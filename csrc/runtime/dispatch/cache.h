@@ -1,0 +1,79 @@
+/* cache.h: remembers, per class, which IMP each selector led to.
+ *
+ * Senders read with no lock; writers hold runtime_lock. This is safe because
+ *   - the buckets and their mask are published in one word;
+ *   - a bucket is never reused for another selector, and its IMP is always one that may be jumped
+ *     to: an empty or invalidated bucket holds send_invalidated, which acts as a miss;
+ *   - a table always keeps an empty bucket, so every probe ends;
+ *   - growth starts an empty table and keeps the old one until the class is disposed of. Together
+ *     the old ones are smaller than the live one.
+ *
+ * A sealed class has a second, constant table, in which a multiplier gives each selector a bucket of
+ * its own. While probes are on, and under TSan, classes publish the empty cache, and C reads the
+ * real ones through the class_rw. */
+#ifndef RUNTIME_CACHE_H
+#define RUNTIME_CACHE_H
+
+#include "asm/layout.h"
+#include "runtime/classes/class.h"
+
+enum { CACHE_FIRST_CAPACITY = 4, CACHE_MAX_CAPACITY = 1 << 16 };
+
+struct bucket {
+    SEL selector;
+    IMP imp;
+};
+
+struct cache {
+    struct cache *retired;
+    uint32_t capacity;
+    uint32_t occupied; /* invalidated buckets included */
+    bool in_force;     /* sealed only */
+    uint64_t sealed_mask, multiplier;
+    Class owner;
+    /* Dynamic: `capacity` buckets and an end marker. Sealed: a marker and `capacity` buckets. */
+    struct bucket buckets[];
+};
+
+/* Assembly, for use only as a bucket's IMP. */
+void send_invalidated(void);
+void send_to_empty_cache(void);
+void forward_from_cache(void);
+
+static inline bool bucket_is_live(const struct bucket *bucket)
+{
+    return load_acquire(&bucket->imp) != (IMP)send_invalidated;
+}
+
+/* The table that the class's senders would use, or null. For a realized class. */
+static inline struct cache *cache_in_use(Class cls)
+{
+    struct cache *sealed = load_acquire(&class_rw(cls)->sealed_cache);
+    return sealed && load_acquire(&sealed->in_force) ? sealed : load_acquire(&class_rw(cls)->cache);
+}
+
+static inline struct bucket *cache_buckets(struct cache *cache)
+{
+    return cache->buckets + (cache->multiplier != 0);
+}
+
+/* Gives null if absent, and forward_from_cache for a forwarded selector. It takes no lock. */
+IMP cache_find(Class cls, SEL selector);
+
+void cache_fill_locked(Class cls, SEL selector, IMP imp);
+
+/* A null selector stands for all of them, and Nil for all classes. */
+void cache_invalidate_subtree_locked(Class top, SEL selector);
+
+/* Sets the class's cache word from its class_rw and the probe mode. */
+void cache_publish_locked(Class cls);
+
+void cache_destroy_locked(Class cls);
+struct cache *cache_create(Class cls, uint32_t capacity);
+
+static inline size_t sealed_index(uint64_t multiplier, size_t capacity, SEL selector)
+{
+    return ((uintptr_t)selector * multiplier >> (SEALED_HASH_SHIFT + BUCKET_SHIFT)) & (capacity - 1);
+}
+
+#endif

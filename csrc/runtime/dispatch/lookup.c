@@ -1,0 +1,147 @@
+#include "runtime/dispatch/lookup.h"
+
+#include "runtime/classes/initialize.h"
+#include "runtime/classes/members.h"
+#include "runtime/debug/options.h"
+#include "runtime/dispatch/cache.h"
+#include "runtime/memory/isa.h"
+
+#define FORWARD ((IMP)forward_from_cache)
+
+static IMP search_locked(id receiver, Class cls, SEL selector)
+{
+    FOR_EACH_ANCESTOR (ancestor, cls) {
+        Method method = class_own_method_locked(ancestor, selector);
+        OBJCRT_PROBE(CLASS_SEARCH, receiver, ancestor, selector, method ? method->imp : NULL);
+        if (method)
+            return method->imp;
+    }
+    return NULL;
+}
+
+static IMP search_and_fill(id receiver, Class cls, SEL selector, IMP if_absent)
+{
+    HOLD(&runtime_lock);
+    IMP imp = search_locked(receiver, cls, selector);
+    if (imp == NULL)
+        imp = if_absent;
+    if (imp && class_is_initialized(cls))
+        cache_fill_locked(cls, selector, imp);
+    return imp;
+}
+
+static IMP find_imp(Class cls, SEL selector)
+{
+    HOLD(&runtime_lock);
+    Method method = class_find_method_locked(cls, selector, NULL);
+    return method ? method->imp : NULL;
+}
+
+/* Sends `resolver` to `target`, and returns whether `cls` has the method afterwards. */
+static bool ask_resolver(id receiver, Class cls, SEL selector, Class target, SEL resolver)
+{
+    if (find_imp(target->isa, resolver) == NULL)
+        return false;
+    BOOL claimed = OBJCRT_SEND_AS(BOOL(*)(Class, SEL, SEL))(target, resolver, selector);
+    IMP imp = find_imp(cls, selector);
+    OBJCRT_PROBE(RESOLVE, receiver, cls, selector, imp);
+    if (claimed)
+        LOG_IF(PRINT_RESOLVED_METHODS, "RESOLVE: method %c[%s %s] dynamically resolved to %p",
+               class_is_meta(cls) ? '+' : '-', class_name(cls), sel_getName(selector), (void *)imp);
+    return imp;
+}
+
+static void resolve(id receiver, Class cls, SEL selector)
+{
+    /* A class method may also be resolved as an instance method of the root class. */
+    if (!class_is_meta(cls) || !ask_resolver(receiver, cls, selector, class_instance_side(cls),
+                                             OBJCRT_SEL("resolveClassMethod:")))
+        ask_resolver(receiver, cls, selector, cls, OBJCRT_SEL("resolveInstanceMethod:"));
+}
+
+NOINLINE static IMP look_up_uncached(id receiver, Class cls, SEL selector, bool initializes)
+{
+    OBJCRT_PROBE(CACHE_MISS, receiver, cls, selector, 0);
+    if (initializes)
+        class_initialize(cls);
+    else
+        class_realize(cls);
+    IMP imp = search_and_fill(receiver, cls, selector, NULL);
+    if (imp)
+        return imp;
+    if (selector)
+        resolve(receiver, cls, selector);
+    return search_and_fill(receiver, cls, selector, FORWARD);
+}
+
+ALWAYS_INLINE IMP look_up(id receiver, Class cls, SEL selector, bool initializes)
+{
+    IMP imp = cache_find(cls, selector);
+    if (imp == NULL)
+        return look_up_uncached(receiver, cls, selector, initializes);
+    OBJCRT_PROBE(CACHE_HIT, receiver, cls, selector, imp);
+    return imp;
+}
+
+IMP lookup_for_send(id receiver, SEL selector, Class cls)
+{
+    return look_up(receiver, cls ? cls : class_of(receiver), selector, true);
+}
+
+IMP objcrt_lookup_imp(id receiver, Class cls, SEL selector)
+{
+    IMP imp = look_up(receiver, cls, selector, true);
+    return imp == FORWARD ? NULL : imp;
+}
+
+IMP lookup_without_initializing(Class cls, SEL selector)
+{
+    IMP imp = look_up(nil, cls, selector, false);
+    return imp == FORWARD ? NULL : imp;
+}
+
+static IMP implementation_or(IMP forward, id receiver, Class cls, SEL selector)
+{
+    if (cls == Nil || selector == NULL)
+        return NULL;
+    IMP imp = objcrt_lookup_imp(receiver, cls, selector);
+    return imp ? imp : forward;
+}
+
+IMP class_getMethodImplementation(Class cls, SEL selector)
+{
+    return implementation_or((IMP)_objc_msgForward, nil, cls, selector);
+}
+
+IMP object_getMethodImplementation(id object, SEL selector)
+{
+    return implementation_or((IMP)_objc_msgForward, object, object_getClass(object), selector);
+}
+
+#ifdef __x86_64__
+IMP class_getMethodImplementation_stret(Class cls, SEL selector)
+{
+    IMP imp = class_getMethodImplementation(cls, selector);
+    return imp == (IMP)_objc_msgForward ? (IMP)_objc_msgForward_stret : imp;
+}
+
+IMP object_getMethodImplementation_stret(id object, SEL selector)
+{
+    return class_getMethodImplementation_stret(object_getClass(object), selector);
+}
+#endif
+
+IMP class_lookupMethod(Class cls, SEL selector)
+{
+    return class_getMethodImplementation(cls, selector);
+}
+
+BOOL class_respondsToSelector(Class cls, SEL selector)
+{
+    return cls && selector && lookup_without_initializing(cls, selector);
+}
+
+BOOL class_respondsToMethod(Class cls, SEL selector)
+{
+    return class_respondsToSelector(cls, selector);
+}

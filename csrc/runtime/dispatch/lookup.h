@@ -1,0 +1,17 @@
+/* lookup.h: the slow path of a send.
+ *
+ * It realizes and initializes the class, searches it and its superclasses, gives the resolvers one
+ * chance, and caches the outcome, even when that is "forward". It is called with no lock held, or
+ * for an initialized class under a side table's or a property's. */
+#ifndef RUNTIME_LOOKUP_H
+#define RUNTIME_LOOKUP_H
+
+#include "runtime/classes/class.h"
+
+/* Called by assembly on a cache miss. A Nil class stands for the receiver's. */
+IMP lookup_for_send(id receiver, SEL selector, Class cls);
+
+/* Gives null if the message would be forwarded. A resolver may still initialize the class. */
+IMP lookup_without_initializing(Class cls, SEL selector);
+
+#endif

@@ -1,0 +1,13 @@
+/* selector.h: interned selectors.
+ *
+ * A selector is the address of the one copy of its name. Copies are 16 bytes apart, which the
+ * caches rely on, and are never freed. Lookups take no lock: a table only gains entries, and one
+ * that has been outgrown is kept. Writers hold selector_lock. */
+#ifndef RUNTIME_SELECTOR_H
+#define RUNTIME_SELECTOR_H
+
+#include "runtime/threads/lock.h"
+
+extern objcrt_lock selector_lock;
+
+#endif

@@ -1,0 +1,32 @@
+/* image.h: the images that have been read.
+ *
+ * The list only grows, under load_lock and runtime_lock, and an image never changes once it is in
+ * it. So it is walked with no lock. Images are pinned, since the runtime points into them. */
+#ifndef RUNTIME_IMAGE_H
+#define RUNTIME_IMAGE_H
+
+#include "runtime/classes/class.h"
+
+struct image {
+    struct objcrt_image_record record;
+    const char *path;
+    struct image *next; /* the one that was read after it */
+};
+
+extern struct image *first_image;
+
+#define FOR_EACH_IMAGE(each)                                                                       \
+    for (struct image *each = load_acquire(&first_image); each; each = load_acquire(&each->next))
+
+/* The place of each pointer in one of an image's sections. */
+#define FOR_EACH_IN_SECTION(type, place, image, section)                                           \
+    for (type *place = (type *)(image)->record.section.start;                                      \
+         place < (type *)(image)->record.section.stop; place++)
+
+/* Null if no image that has been read holds the address. It takes the dynamic loader's lock. */
+struct image *image_containing(const void *address);
+
+/* Sets the runtime up. The first image to be announced is the runtime's own, and does this. */
+void runtime_start(void);
+
+#endif

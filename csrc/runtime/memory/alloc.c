@@ -1,0 +1,190 @@
+/* alloc.c: making instances. */
+#include "runtime/classes/ivars.h"
+#include "runtime/debug/options.h"
+#include "runtime/memory/dealloc.h"
+#include "runtime/memory/instances.h"
+
+enum { MINIMUM_INSTANCE_SIZE = 16 };
+
+struct construction {
+    id object;
+    Class constructed; /* the most derived class whose ivars are ready */
+    bool failed;
+    bool owns_memory;
+};
+
+static void undo_failed_construction(struct construction *construction)
+{
+    if (!construction->failed)
+        return;
+    destruct_ivars(construction->object, construction->constructed);
+    if (construction->owns_memory)
+        alloc_cache_put(construction->object);
+}
+
+static bool construct_from_root(struct construction *construction, Class cls)
+{
+    if (cls == Nil || !(class_traits(cls) & OBJCRT_CLASS_HAS_CXX_CTOR)) {
+        construction->constructed = cls;
+        return true;
+    }
+    if (!construct_from_root(construction, cls->superclass))
+        return false;
+    Method method = load_acquire(&class_rw(cls)->cxx_construct);
+    if (method) {
+        LOG_IF(PRINT_CXX_CTORS, "CXX: calling C++ constructors for class %s", class_name(cls));
+        if (!OBJCRT_CAST(id(*)(id, SEL), method->imp)(construction->object, method->name))
+            return false;
+    }
+    construction->constructed = cls;
+    return true;
+}
+
+/* Turns zeroed memory into an object. A constructor may fail, by returning nil or by throwing. */
+static id construct(void *memory, Class cls, bool owns_memory)
+{
+    *isa_word(memory) = isa_for_new_instance(cls, class_traits(cls));
+    struct construction construction OBJCRT_CLEANUP(undo_failed_construction) = {
+        .object = memory, .failed = true, .owns_memory = owns_memory};
+    construction.failed = !construct_from_root(&construction, cls);
+    return construction.failed ? nil : memory;
+}
+
+id objc_constructInstance(Class cls, void *bytes)
+{
+    if (cls == Nil || bytes == NULL)
+        return nil;
+    class_realize(cls);
+    return construct(bytes, cls, false);
+}
+
+static void note_birth(id object, Class cls, size_t size)
+{
+    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
+        instance_register(object);
+    OBJCRT_PROBE(ALLOC, object, cls, NULL, size);
+}
+
+static size_t size_with_extra(Class cls, size_t extra_bytes)
+{
+    size_t size;
+    if (__builtin_add_overflow(cls->alloc_size, extra_bytes, &size))
+        return SIZE_MAX;
+    return size < MINIMUM_INSTANCE_SIZE ? MINIMUM_INSTANCE_SIZE : size;
+}
+
+id class_createInstance(Class cls, size_t extra_bytes)
+{
+    if (cls == Nil)
+        return nil;
+    class_realize(cls);
+    size_t size = size_with_extra(cls, extra_bytes);
+    void *memory = alloc_cache_malloc(size);
+    id object = memory ? construct(memset(memory, 0, size), cls, true) : nil;
+    if (object)
+        note_birth(object, cls, size);
+    return object;
+}
+
+id class_createInstanceFromZone(Class cls, size_t extra_bytes, void *zone)
+{
+    return class_createInstance(cls, extra_bytes);
+}
+
+unsigned class_createInstances(Class cls, size_t extra_bytes, id *results, unsigned count)
+{
+    unsigned made = 0;
+    while (made < count && (results[made] = class_createInstance(cls, extra_bytes)))
+        made++;
+    return made;
+}
+
+NOINLINE static id allocate_slow(Class cls)
+{
+    id object = class_createInstance(cls, 0);
+    if (object == nil)
+        objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, cls, NULL,
+                    "attempt to allocate object of class '%s' failed", class_getName(cls));
+    return object;
+}
+
+NOINLINE static id note_birth_and_return(id object, Class cls)
+{
+    note_birth(object, cls, size_with_extra(cls, 0));
+    return object;
+}
+
+ALWAYS_INLINE id allocate(Class cls)
+{
+    uint32_t traits = class_traits(cls);
+    if (unlikely((traits & (OBJCRT_CLASS_REALIZED | OBJCRT_CLASS_HAS_CXX_CTOR)) !=
+                 OBJCRT_CLASS_REALIZED))
+        return allocate_slow(cls);
+    size_t size_class = alloc_size_class(cls->alloc_size);
+    uintptr_t *words = alloc_cache_take(size_class);
+    if (unlikely(words == NULL))
+        return allocate_slow(cls);
+    words[0] = isa_for_new_instance(cls, traits);
+    do {
+        memset(&words[size_class * 2 - 1], 0, 16);
+        /* Keeps the compiler from turning these few stores into a call to memset. */
+        __asm__("" : "+r"(size_class));
+    } while (--size_class);
+    return objcrt_mode_is_on(~0U) ? note_birth_and_return((id)words, cls) : (id)words;
+}
+
+ALWAYS_INLINE bool has_default_alloc(Class cls)
+{
+    return likely(cls && (class_traits(cls->isa) & OBJCRT_CLASS_DEFAULT_ALLOC));
+}
+
+id _objc_rootAllocWithZone(Class cls, void *zone)
+{
+    return allocate(cls);
+}
+
+id objc_allocWithZone(Class cls)
+{
+    return has_default_alloc(cls) ? allocate(cls)
+                                  : OBJCRT_SEND(id, cls, "allocWithZone:", (void *)NULL);
+}
+
+id _objc_rootAlloc(Class cls)
+{
+    return objc_allocWithZone(cls);
+}
+
+id objc_alloc(Class cls)
+{
+    return has_default_alloc(cls) ? allocate(cls) : OBJCRT_SEND(id, cls, "alloc");
+}
+
+id objc_alloc_init(Class cls)
+{
+    return OBJCRT_SEND(id, has_default_alloc(cls) ? allocate(cls) : objc_alloc(cls), "init");
+}
+
+id object_copy(id object, size_t extra_bytes)
+{
+    if (is_nil_or_tagged(object))
+        return object;
+    Class cls = class_of(object);
+    class_realize(cls);
+    size_t size = size_with_extra(cls, extra_bytes);
+    id copy = alloc_cache_malloc(size);
+    if (copy == nil)
+        return nil;
+    /* Bit for bit, so C++ ivars get no constructor; ARC's ivars are then given their due. */
+    size_t used = cls->alloc_size + extra_bytes;
+    memset((char *)copy + used, 0, size - used);
+    memcpy(isa_word(copy) + 1, isa_word(object) + 1, used - sizeof(Class));
+    *isa_word(copy) = isa_for_new_instance(cls, class_traits(cls));
+    ivars_fix_up_copy(copy, object);
+    note_birth(copy, cls, size);
+    return copy;
+}
+
+id object_copyFromZone(id object, size_t extra_bytes, void *zone)
+{
+    return object_copy(object, extra_bytes);
+}

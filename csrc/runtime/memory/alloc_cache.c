@@ -1,0 +1,51 @@
+#include "runtime/memory/alloc_cache.h"
+
+#include <objcrt/instances.h>
+
+void *alloc_cache_malloc(size_t size)
+{
+    if (unlikely(size > PTRDIFF_MAX))
+        return NULL;
+    size_t size_class = alloc_size_class(size);
+    void *block = alloc_cache_take(size_class);
+    if (likely(block))
+        return block;
+    thread_start();
+    /* Without the cache the size is left exact, so that a sanitizer sees overruns. */
+    return malloc(this_thread.caches_memory ? size_class * 16 + 8 : size);
+}
+
+void alloc_cache_put(void *memory)
+{
+    if (likely(this_thread.caches_memory)) {
+        size_t size_class = (malloc_usable_size(memory) - 8) / 16;
+        if (likely(size_class - 1 < ALLOC_CACHE_CLASSES - 1)) {
+            struct free_block *block = memory, *next = this_thread.free_blocks[size_class];
+            size_t bytes = (next ? next->bytes : 0) + size_class * 16;
+            if (likely(bytes <= ALLOC_CACHE_BYTES_PER_CLASS)) {
+                *block = (struct free_block){next, bytes};
+                this_thread.free_blocks[size_class] = block;
+                return;
+            }
+        }
+    }
+    free(memory);
+}
+
+void alloc_cache_drain(void)
+{
+    this_thread.caches_memory = false;
+    for (size_t size_class = 0; size_class < ALLOC_CACHE_CLASSES; size_class++)
+        for (void *block; (block = alloc_cache_take(size_class));)
+            free(block);
+}
+
+void *objcrt_malloc(size_t size)
+{
+    void *block = alloc_cache_malloc(size);
+    if (unlikely(block == NULL))
+        objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, NULL, NULL, "cannot allocate %zu bytes", size);
+    return block;
+}
+
+void objcrt_free(void *block) __attribute__((alias("alloc_cache_put")));

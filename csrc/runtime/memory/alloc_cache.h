@@ -1,0 +1,41 @@
+/* alloc_cache.h: a per-thread cache of small malloc blocks, for objects and heap blocks.
+ *
+ * Every block is a real malloc block, so callers may free one themselves, and one from plain malloc
+ * may be put here. Size class k holds blocks of at least 16k + 8 bytes, which are glibc's own
+ * sizes, so nothing is wasted. */
+#ifndef RUNTIME_ALLOC_CACHE_H
+#define RUNTIME_ALLOC_CACHE_H
+
+#include "runtime/threads/thread.h"
+#include <malloc.h>
+
+/* Enough for the objects of a busy autorelease pool, and at most half a megabyte per thread. */
+enum { ALLOC_CACHE_BYTES_PER_CLASS = 32 * 1024 };
+
+struct free_block {
+    struct free_block *next;
+    size_t bytes; /* in this block and those behind it */
+};
+
+static inline size_t alloc_size_class(size_t size)
+{
+    return size <= 8 ? 1 : (size + 7) / 16;
+}
+
+/* Gives null if the cache has no such block. */
+ALWAYS_INLINE void *alloc_cache_take(size_t size_class)
+{
+    if (unlikely(size_class >= ALLOC_CACHE_CLASSES))
+        return NULL;
+    struct free_block *block = this_thread.free_blocks[size_class];
+    if (likely(block))
+        this_thread.free_blocks[size_class] = block->next;
+    return block;
+}
+
+/* Gives null if memory has run out. */
+void *alloc_cache_malloc(size_t size);
+void alloc_cache_put(void *block);
+void alloc_cache_drain(void);
+
+#endif

@@ -1,0 +1,134 @@
+#include "runtime/memory/dealloc.h"
+
+#include "runtime/classes/ivars.h"
+#include "runtime/debug/options.h"
+#include "runtime/memory/associations.h"
+#include "runtime/memory/instances.h"
+#include "runtime/memory/weak.h"
+#include "runtime/support/host.h"
+
+/* Up to this depth, which any stack has room for, nobody is asked whether to go deeper. */
+enum { UNCHECKED_DEALLOC_DEPTH = 16 };
+
+static void send_dealloc(id object)
+{
+    Class cls = class_of(object);
+    uint32_t traits = class_traits(cls);
+    OBJCRT_PROBE(DEALLOC, object, cls, NULL, 0);
+    if (unlikely(traits & OBJCRT_CLASS_CUSTOM_DEALLOC_START))
+        OBJCRT_SEND(void, object, "_objc_initiateDealloc");
+    else if (traits & OBJCRT_CLASS_DEFAULT_DEALLOC)
+        _objc_rootDealloc(object);
+    else
+        OBJCRT_SEND(void, object, "dealloc");
+}
+
+static void restore_depth(const uint32_t *depth)
+{
+    this_thread.dealloc_depth = *depth;
+}
+
+NOINLINE static void send_deferred_deallocs(void)
+{
+    pointer_vector *deferred = &this_thread.deferred_deallocs;
+    while (deferred->count)
+        send_dealloc(deferred->items[--deferred->count]);
+    vector_clear(deferred);
+}
+
+void dealloc_start(id object)
+{
+    uint32_t depth OBJCRT_CLEANUP(restore_depth) = this_thread.dealloc_depth++;
+    if (unlikely(depth >= UNCHECKED_DEALLOC_DEPTH) &&
+        (thread_stack_is_half_used() || (host.is_deeply_nested && host.is_deeply_nested()))) {
+        vector_push(&this_thread.deferred_deallocs, object);
+        return;
+    }
+    send_dealloc(object);
+    if (unlikely(this_thread.deferred_deallocs.count) && depth == 0)
+        send_deferred_deallocs();
+}
+
+void destruct_ivars(id object, Class cls)
+{
+    for (; cls && (class_traits(cls) & OBJCRT_CLASS_HAS_CXX_DTOR); cls = cls->superclass) {
+        Method method = load_acquire(&class_rw(cls)->cxx_destruct);
+        bool is_managed = class_has_flag(cls, RW_MANAGES_IVARS);
+        if (method || is_managed)
+            OBJCRT_PROBE(CXX_DESTRUCT, object, cls, NULL, 0);
+        if (method) {
+            LOG_IF(PRINT_CXX_CTORS, "CXX: calling C++ destructors for class %s", class_name(cls));
+            OBJCRT_CAST(void (*)(id, SEL), method->imp)(object, method->name);
+        }
+        if (is_managed)
+            ivars_destroy_managed(object, cls);
+    }
+}
+
+/* Returns whether the object had host state. */
+static bool clear_side_table(id object, uintptr_t isa)
+{
+    HOLD(&side_table_for(object)->lock);
+    weak_clear_locked(object);
+    struct side_count *entry = side_count_find_locked(object);
+    bool had_host_state = (isa & ISA_HAS_HOST_STATE) || (entry && entry->has_host_state);
+    if (entry)
+        side_count_remove_locked(entry);
+    return had_host_state;
+}
+
+static void tear_down(id object)
+{
+    /* Each step can run code that sets the next one's bit, so the isa is read afresh. */
+    uintptr_t isa = isa_load(object);
+    bool is_raw = isa_is_raw(isa);
+    if (is_raw || (isa & ISA_HAS_CXX_DTOR))
+        destruct_ivars(object, isa_class(isa));
+    if (is_raw || (isa_load(object) & ISA_HAS_ASSOC))
+        associations_remove_for_dealloc(object);
+
+    isa = isa_load(object);
+    bool has_host_state = is_raw || (isa & (ISA_WEAKLY_REFERENCED | ISA_HAS_SIDETABLE_RC))
+                              ? clear_side_table(object, isa)
+                              : isa & ISA_HAS_HOST_STATE;
+    if (unlikely(this_thread.pool.offered == object))
+        this_thread.pool.offered = nil;
+    if (has_host_state)
+        TELL_HOST(object_died, object);
+}
+
+/* After this, the object's class may be disposed of. */
+static void forget(id object)
+{
+    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
+        instance_unregister(object);
+}
+
+void *objc_destructInstance(id object)
+{
+    if (!is_nil_or_tagged(object)) {
+        tear_down(object);
+        forget(object);
+    }
+    return object;
+}
+
+id object_dispose(id object)
+{
+    if (is_nil_or_tagged(object))
+        return nil;
+    tear_down(object);
+    OBJCRT_PROBE(FREE, object, class_of(object), NULL, 0);
+    Class zombie_class = objcrt_mode_is_on(OBJCRT_MODE_ZOMBIES) ? zombie_class_for(object) : Nil;
+    forget(object);
+    if (zombie_class)
+        store_release(isa_word(object), (uintptr_t)zombie_class);
+    else
+        alloc_cache_put(object);
+    return nil;
+}
+
+void _objc_rootDealloc(id object)
+{
+    object_dispose(object);
+}

@@ -1,0 +1,203 @@
+#include "runtime/memory/instances.h"
+
+#include "runtime/memory/isa.h"
+#include <sched.h>
+
+enum {
+    GRANULE_BITS = 4,
+    LEAF_BITS = 14, /* a leaf covers 256 KB, so that a scan skips most of a heap with no objects */
+    NODE_BITS = 15, /* two levels of nodes cover the rest of 48 bits */
+    LEAF_SIZE = 1 << LEAF_BITS,
+    NODE_SIZE = 1 << NODE_BITS,
+    PINNED = 0x80,
+};
+
+struct leaf {
+    uint8_t marks[LEAF_SIZE];
+    uintptr_t base;
+    struct leaf *next;
+    uint8_t newest; /* no mark is of a later generation */
+};
+
+static void *root[NODE_SIZE];
+static struct leaf *all_leaves;
+static uint8_t current_generation = 1;
+static uint32_t visitors;
+
+void objcrt_track_instances(void)
+{
+    __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_TRACKING, __ATOMIC_SEQ_CST);
+}
+
+void objcrt_set_generation(unsigned generation)
+{
+    store_relaxed(&current_generation, (uint8_t)generation);
+}
+
+static size_t index_at(const void *address, unsigned shift, size_t size)
+{
+    return ((uintptr_t)address >> (GRANULE_BITS + shift)) % size;
+}
+
+static void **root_slot(const void *address)
+{
+    return &root[index_at(address, LEAF_BITS + NODE_BITS, NODE_SIZE)];
+}
+
+static struct leaf *find_leaf(const void *address)
+{
+    void **node = load_acquire(root_slot(address));
+    return node ? load_acquire(&node[index_at(address, LEAF_BITS, NODE_SIZE)]) : NULL;
+}
+
+static uint8_t *mark_in(struct leaf *leaf, const void *address)
+{
+    return &leaf->marks[index_at(address, 0, LEAF_SIZE)];
+}
+
+/* Returns whether the slot took the block, which is freed otherwise. */
+static bool install(void **slot, void *block)
+{
+    void *empty = NULL;
+    if (compare_and_swap(slot, &empty, block))
+        return true;
+    free(block);
+    return false;
+}
+
+NOINLINE static struct leaf *add_leaf(const void *address)
+{
+    if (load_acquire(root_slot(address)) == NULL)
+        install(root_slot(address), checked_calloc(NODE_SIZE * sizeof(void *)));
+    void **node = load_acquire(root_slot(address));
+    struct leaf *leaf = checked_calloc(sizeof *leaf);
+    leaf->base = (uintptr_t)address & -((uintptr_t)LEAF_SIZE << GRANULE_BITS);
+    if (install(&node[index_at(address, LEAF_BITS, NODE_SIZE)], leaf)) {
+        leaf->next = load_relaxed(&all_leaves);
+        while (!compare_and_swap(&all_leaves, &leaf->next, leaf))
+            continue;
+    }
+    return find_leaf(address);
+}
+
+/* Only a class that could be disposed of needs to know. */
+static void count_instance(Class cls, long change)
+{
+    if (class_has_flag(cls, RW_ALLOCATED))
+        __atomic_fetch_add(&class_rw(cls)->registered_instances, change, __ATOMIC_RELEASE);
+}
+
+void instance_register(id object)
+{
+    struct leaf *leaf = find_leaf(object);
+    if (unlikely(leaf == NULL))
+        leaf = add_leaf(object);
+    uint8_t generation = load_relaxed(&current_generation);
+    if (unlikely(load_relaxed(&leaf->newest) < generation))
+        store_relaxed(&leaf->newest, generation);
+    count_instance(class_of(object), 1);
+    store_release(mark_in(leaf, object), generation);
+}
+
+void instance_note_class_change(id object, Class old, Class new)
+{
+    if (objcrt_instance_is_live(object)) {
+        count_instance(new, 1);
+        count_instance(old, -1);
+    }
+}
+
+void instance_unregister(id object)
+{
+    struct leaf *leaf = find_leaf(object);
+    if (leaf == NULL)
+        return;
+    uint8_t *mark = mark_in(leaf, object);
+    for (uint8_t seen = load_relaxed(mark); seen;) {
+        if (unlikely(seen & PINNED)) {
+            /* The visitor may be waiting for the host's lock, which the hook gives up. */
+            const uint32_t *word = (const uint32_t *)((uintptr_t)mark & ~3UL);
+            objcrt_wait_once(&(objcrt_wait){.what = "a visit to live objects",
+                                            .resource = object,
+                                            .word = word,
+                                            .value = load_relaxed(word),
+                                            .timeout_ns = 1000});
+            seen = load_relaxed(mark);
+        } else if (compare_and_swap(mark, &seen, 0)) {
+            count_instance(class_of(object), -1);
+            return;
+        }
+    }
+}
+
+bool objcrt_instance_is_live(const void *address)
+{
+    if ((uintptr_t)address % (1 << GRANULE_BITS) || (uintptr_t)address >> 48)
+        return false;
+    struct leaf *leaf = find_leaf(address);
+    return leaf && load_acquire(mark_in(leaf, address));
+}
+
+/* The index of the next mark that is not zero, or LEAF_SIZE. */
+static size_t next_mark(const struct leaf *leaf, size_t index)
+{
+    for (; index < LEAF_SIZE; index++) {
+        while (index % 8 == 0 && load_relaxed((const uint64_t *)&leaf->marks[index]) == 0)
+            if ((index += 8) == LEAF_SIZE)
+                return index;
+        if (load_relaxed(&leaf->marks[index]))
+            break;
+    }
+    return index;
+}
+
+#define FOR_EACH_MARK(leaf, index, generation)                                                     \
+    for (struct leaf *leaf = load_acquire(&all_leaves); leaf; leaf = leaf->next)                   \
+        if (load_relaxed(&leaf->newest) >= (generation))                                           \
+            for (size_t index = 0; (index = next_mark(leaf, index)) < LEAF_SIZE; index++)
+
+void objcrt_each_instance(unsigned generation, void (*visit)(id, void *), void *context)
+{
+    __atomic_fetch_add(&visitors, 1, __ATOMIC_SEQ_CST);
+    FOR_EACH_MARK(leaf, index, generation)
+    {
+        uint8_t *mark = &leaf->marks[index];
+        for (uint8_t seen = load_relaxed(mark); seen && (seen & ~PINNED) >= generation;) {
+            if (seen & PINNED) {
+                sched_yield();
+                seen = load_relaxed(mark);
+            } else if (compare_and_swap(mark, &seen, seen | PINNED)) {
+                visit((id)(leaf->base + (index << GRANULE_BITS)), context);
+                __atomic_fetch_and(mark, ~PINNED, __ATOMIC_RELEASE);
+                break;
+            }
+        }
+    }
+    __atomic_fetch_sub(&visitors, 1, __ATOMIC_SEQ_CST);
+}
+
+void objcrt_merge_generations(unsigned generation)
+{
+    objcrt_set_generation(generation);
+    FOR_EACH_MARK(leaf, index, generation + 1)
+    {
+        uint8_t seen = load_relaxed(&leaf->marks[index]);
+        while ((seen & ~PINNED) > (int)generation &&
+               !compare_and_swap(&leaf->marks[index], &seen, (seen & PINNED) | generation))
+            continue;
+    }
+    for (struct leaf *leaf = load_acquire(&all_leaves); leaf; leaf = leaf->next)
+        if (load_relaxed(&leaf->newest) > generation)
+            store_relaxed(&leaf->newest, (uint8_t)generation);
+}
+
+void instances_recover_from_fork(void)
+{
+    if (visitors == 0)
+        return;
+    visitors = 0;
+    FOR_EACH_MARK(leaf, index, 0)
+    {
+        leaf->marks[index] &= ~PINNED;
+    }
+}

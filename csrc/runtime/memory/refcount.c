@@ -1,0 +1,357 @@
+#include "runtime/memory/refcount.h"
+
+#include "runtime/memory/dealloc.h"
+#include "runtime/platform/platform.h"
+#include "runtime/support/host.h"
+
+/* After losing a race for an isa, a thread stays away for this many pauses. The winner then gets
+ * through many retains and releases before the cache line moves again. */
+enum { CONTENTION_PAUSES = 16 };
+
+struct side_table side_tables[STRIPE_COUNT] = STRIPES(SIDE_TABLE);
+
+static void back_off(void)
+{
+    for (int i = 0; i < CONTENTION_PAUSES; i++)
+        platform_spin_pause();
+}
+
+static bool is_class_object(uintptr_t isa)
+{
+    return class_is_meta(isa_class(isa));
+}
+
+static uintptr_t with_extra_rc(uintptr_t isa, uintptr_t extra_rc)
+{
+    return (isa & (ISA_RC_ONE - 1)) | extra_rc << ISA_RC_SHIFT;
+}
+
+static bool raw_try_retain(id object, Class cls)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    struct side_count *entry = side_count_add_locked(object);
+    if (entry->deallocating)
+        return false;
+    entry->count++;
+    OBJCRT_PROBE(RETAIN, object, cls, NULL, entry->count + 1UL);
+    return true;
+}
+
+/* Leaves half of a full inline count in place, so that neither direction comes here again soon. */
+static bool try_retain_by_overflowing(id object, uintptr_t isa)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    uintptr_t halved = with_extra_rc(isa, ISA_RC_HALF) | ISA_HAS_SIDETABLE_RC;
+    if (!compare_and_swap(isa_word(object), &isa, halved))
+        return false;
+    struct side_count *entry = side_count_add_locked(object);
+    entry->count += ISA_RC_HALF;
+    OBJCRT_PROBE(RETAIN, object, isa_class(isa), NULL, ISA_RC_HALF);
+    OBJCRT_PROBE(RETAIN_OVERFLOW, object, isa_class(isa), NULL, entry->count);
+    return true;
+}
+
+bool root_try_retain_slow(id object)
+{
+    for (;; back_off()) {
+        uintptr_t isa = isa_load(object);
+        if (isa_is_raw(isa))
+            return is_class_object(isa) || raw_try_retain(object, isa_class(isa));
+        if (isa_is_deallocating(isa))
+            return false;
+        if (isa_extra_rc(isa) == ISA_RC_MAX) {
+            if (try_retain_by_overflowing(object, isa))
+                return true;
+        } else if (compare_and_swap(isa_word(object), &isa, isa + ISA_RC_ONE)) {
+            OBJCRT_PROBE(RETAIN, object, isa_class(isa), NULL, isa_extra_rc(isa) + 1);
+            return true;
+        }
+    }
+}
+
+NOINLINE static id root_retain_slow(id object)
+{
+    root_try_retain_slow(object);
+    return object;
+}
+
+ALWAYS_INLINE id root_retain(id object, uintptr_t isa)
+{
+    return isa_try_increment(object, isa) ? object : root_retain_slow(object);
+}
+
+static bool raw_release_was_last(id object, Class cls)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    struct side_count *entry = side_count_add_locked(object);
+    if (entry->deallocating)
+        return false;
+    OBJCRT_PROBE(RELEASE, object, cls, NULL, entry->count);
+    if (entry->count == 0) {
+        entry->deallocating = true;
+        return true;
+    }
+    if (--entry->count == 0 && !entry->has_host_state)
+        side_count_remove_locked(entry);
+    return false;
+}
+
+/* The side table holds a multiple of half the inline range, so a borrow never ends the object. */
+static bool try_release_by_borrowing(id object, uintptr_t isa)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    struct side_count *entry = side_count_find_locked(object);
+    if (entry == NULL)
+        return false;
+    uintptr_t left = entry->count - ISA_RC_HALF;
+    uintptr_t refilled = with_extra_rc(left ? isa : isa & ~ISA_HAS_SIDETABLE_RC, ISA_RC_HALF - 1);
+    if (!compare_and_swap(isa_word(object), &isa, refilled))
+        return false;
+    entry->count = left;
+    if (left == 0)
+        side_count_remove_locked(entry);
+    OBJCRT_PROBE(RELEASE, object, isa_class(isa), NULL, ISA_RC_HALF - 1);
+    OBJCRT_PROBE(RELEASE_BORROW, object, isa_class(isa), NULL, left);
+    return true;
+}
+
+static bool root_release_was_last(id object)
+{
+    for (;; back_off()) {
+        uintptr_t isa = isa_load(object);
+        if (isa_is_raw(isa))
+            return !is_class_object(isa) && raw_release_was_last(object, isa_class(isa));
+        if (isa_is_deallocating(isa))
+            return false;
+        if (isa_extra_rc(isa) == 0) {
+            if (try_release_by_borrowing(object, isa))
+                return false;
+        } else if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
+            OBJCRT_PROBE(RELEASE, object, isa_class(isa), NULL, isa_extra_rc(isa) - 1);
+            return isa_is_deallocating(isa - ISA_RC_ONE);
+        }
+    }
+}
+
+NOINLINE static void root_release_slow(id object)
+{
+    if (root_release_was_last(object))
+        dealloc_start(object);
+}
+
+ALWAYS_INLINE void root_release(id object, uintptr_t isa, uint32_t traits)
+{
+    /* With the only reference in hand, and no weak variable, host or registry through which
+     * another thread could get one, nothing can race with this release. */
+    const uintptr_t ways_in = ISA_WEAKLY_REFERENCED | ISA_HAS_HOST_STATE;
+    const uintptr_t count = ~(ISA_HAS_SIDETABLE_RC - 1);
+    if (likely(isa_extra_rc(isa) > 1)) {
+        if (likely(!objcrt_mode_is_on(OBJCRT_MODE_PROBES) &&
+                   compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)))
+            return;
+    } else if ((isa & (count | ways_in)) == ISA_RC_ONE && !objcrt_mode_is_on(~0U)) {
+        if (dealloc_is_just_free(isa, traits)) {
+            alloc_cache_put(object);
+        } else {
+            store_relaxed(isa_word(object), isa - ISA_RC_ONE);
+            dealloc_start(object);
+        }
+        return;
+    }
+    root_release_slow(object);
+}
+
+id objc_retain(id object)
+{
+    if (is_nil_or_tagged(object))
+        return object;
+    uintptr_t isa = isa_load(object);
+    return isa_has_default_rr(isa) ? root_retain(object, isa) : OBJCRT_SEND(id, object, "retain");
+}
+
+void objc_release(id object)
+{
+    if (is_nil_or_tagged(object))
+        return;
+    uintptr_t isa = isa_load(object);
+    uint32_t traits = class_traits(isa_class(isa));
+    if (likely(traits & OBJCRT_CLASS_DEFAULT_RR))
+        root_release(object, isa, traits);
+    else
+        OBJCRT_SEND(void, object, "release");
+}
+
+void objc_storeStrong(id *location, id object)
+{
+    id previous = *location;
+    if (object == previous)
+        return;
+    objc_retain(object);
+    *location = object;
+    objc_release(previous);
+}
+
+id _objc_rootRetain(id object)
+{
+    return is_tagged(object) ? object : root_retain(object, isa_load(object));
+}
+
+void _objc_rootRelease(id object)
+{
+    if (is_tagged(object))
+        return;
+    uintptr_t isa = isa_load(object);
+    root_release(object, isa, class_traits(isa_class(isa)));
+}
+
+bool _objc_rootReleaseWasZero(id object)
+{
+    return !is_tagged(object) && root_release_was_last(object);
+}
+
+bool _objc_rootTryRetain(id object)
+{
+    return is_tagged(object) || root_try_retain(object, isa_load(object));
+}
+
+bool root_is_deallocating(id object)
+{
+    uintptr_t isa = isa_load(object);
+    if (!isa_is_raw(isa))
+        return isa_is_deallocating(isa);
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    struct side_count *entry = side_count_find_locked(object);
+    return entry && entry->deallocating;
+}
+
+bool _objc_rootIsDeallocating(id object)
+{
+    return !is_tagged(object) && root_is_deallocating(object);
+}
+
+NOINLINE static uintptr_t retain_count_with_side_table(id object)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    uintptr_t isa = isa_load(object);
+    struct side_count *entry = side_count_find_locked(object);
+    uintptr_t in_table = entry ? entry->count : 0;
+    return in_table + (isa_is_raw(isa) ? !(entry && entry->deallocating) : isa_extra_rc(isa));
+}
+
+uintptr_t _objc_rootRetainCount(id object)
+{
+    if (is_tagged(object))
+        return INTPTR_MAX;
+    uintptr_t isa = isa_load(object);
+    if (likely(!isa_is_raw(isa) && !(isa & ISA_HAS_SIDETABLE_RC)))
+        return isa_extra_rc(isa);
+    return retain_count_with_side_table(object);
+}
+
+bool objc_isUniquelyReferenced(id object)
+{
+    if (is_nil_or_tagged(object))
+        return false;
+    uintptr_t isa = isa_load(object);
+    if (isa_has_default_rr(isa))
+        return !is_class_object(isa) && _objc_rootRetainCount(object) == 1;
+    return OBJCRT_SEND(uintptr_t, object, "retainCount") == 1;
+}
+
+bool objcrt_is_uniquely_referenced(id object)
+{
+    if (is_nil_or_tagged(object))
+        return false;
+    uintptr_t isa = isa_load(object);
+    return isa_has_default_rr(isa) && isa_extra_rc(isa) == 1 && !(isa & ISA_HAS_SIDETABLE_RC);
+}
+
+bool objcrt_is_weakly_referenced(id object)
+{
+    if (is_nil_or_tagged(object))
+        return false;
+    uintptr_t isa = isa_load(object);
+    return isa_is_raw(isa) || (isa & ISA_WEAKLY_REFERENCED);
+}
+
+bool objcrt_release_if_quiet(id object)
+{
+    if (is_nil_or_tagged(object))
+        return true;
+    for (uintptr_t isa = isa_load(object);;) {
+        uint32_t traits = class_traits(isa_class(isa));
+        if (!(traits & OBJCRT_CLASS_DEFAULT_RR) || isa_extra_rc(isa) == 0 ||
+            objcrt_mode_is_on(OBJCRT_MODE_PROBES))
+            return false;
+        bool is_last = isa_is_deallocating(isa - ISA_RC_ONE);
+        if (is_last && !dealloc_is_just_free(isa & (ISA_HAS_ASSOC | ISA_HAS_CXX_DTOR), traits))
+            return false;
+        if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
+            if (is_last)
+                _objc_rootDealloc(object);
+            return true;
+        }
+    }
+}
+
+bool must_call_unlocked(Class cls, SEL selector)
+{
+    /* A class's count needs no protection, and messaging it may run +initialize. */
+    if (class_is_meta(cls))
+        return true;
+    Method method = host.owns_imp ? objcrt_find_method(cls, selector, NULL) : NULL;
+    return method && host.owns_imp(load_relaxed(&method->imp));
+}
+
+bool retain_custom_or_pin(id object)
+{
+    if (must_call_unlocked(class_of(object), OBJCRT_SEL("retain")))
+        return root_try_retain_slow(object);
+    OBJCRT_SEND(id, object, "retain");
+    return false;
+}
+
+void unpin(id *object)
+{
+    _objc_rootRelease(*object);
+}
+
+void retain_pinned(id object)
+{
+    id pinned OBJCRT_CLEANUP(unpin) = object;
+    OBJCRT_SEND(id, pinned, "retain");
+}
+
+void tell_raw_object(id object, SEL notice)
+{
+    uintptr_t isa = isa_load(object);
+    if (!isa_has_default_rr(isa) && !is_class_object(isa) &&
+        class_respondsToSelector(isa_class(isa), notice))
+        OBJCRT_SEND_AS(void (*)(id, SEL))(object, notice);
+}
+
+void objcrt_mark_host_state(id object)
+{
+    if (is_nil_or_tagged(object))
+        return;
+    if (likely(!isa_is_raw(isa_load(object)))) {
+        isa_set_flag(object, ISA_HAS_HOST_STATE);
+        return;
+    }
+    lock_acquire(&side_table_for(object)->lock);
+    side_count_add_locked(object)->has_host_state = true;
+    lock_release(&side_table_for(object)->lock);
+    tell_raw_object(object, OBJCRT_SEL("_noteHostState"));
+}
+
+bool objcrt_has_host_state(id object)
+{
+    if (is_nil_or_tagged(object))
+        return false;
+    uintptr_t isa = isa_load(object);
+    if (likely(!isa_is_raw(isa)))
+        return isa & ISA_HAS_HOST_STATE;
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    struct side_count *entry = side_count_find_locked(object);
+    return entry && entry->has_host_state;
+}

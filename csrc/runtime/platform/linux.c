@@ -1,0 +1,76 @@
+#include "runtime/platform/platform.h"
+
+#include "runtime/support/basics.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns)
+{
+    /* A wait can happen inside any send, which must leave errno alone. */
+    int saved_errno = errno;
+    struct timespec timeout = {timeout_ns / 1000000000, timeout_ns % 1000000000};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &timeout, NULL, 0);
+    errno = saved_errno;
+}
+
+void platform_wake(const uint32_t *word, int count)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+}
+
+void platform_stack_bounds(char **low, size_t *size)
+{
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        halt("cannot find the bounds of this thread's stack");
+    pthread_attr_getstack(&attributes, (void **)low, size);
+    pthread_attr_destroy(&attributes);
+}
+
+uintptr_t platform_random_word(void)
+{
+    uintptr_t word;
+    if (syscall(SYS_getrandom, &word, sizeof word, 0) != sizeof word)
+        halt("cannot get random bytes from the kernel");
+    return word;
+}
+
+extern EXPORT size_t __sanitizer_get_allocated_size(const volatile void *) __attribute__((weak));
+
+bool platform_malloc_is_watched(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+    return __sanitizer_get_allocated_size || (preloaded && strstr(preloaded, "vgpreload_memcheck"));
+}
+
+char *platform_pin_image(const void *header)
+{
+    Dl_info info;
+    struct link_map *map;
+    if (!dladdr1(header, &info, (void **)&map, RTLD_DL_LINKMAP))
+        halt("the image at %p is unknown to the dynamic loader", header);
+    bool is_executable = map->l_name[0] == '\0';
+    if (!is_executable)
+        dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    char *path = is_executable ? realpath("/proc/self/exe", NULL) : NULL;
+    return path ? path : checked_strdup(info.dli_fname);
+}
+
+const void *platform_image_containing(const void *address)
+{
+    Dl_info info;
+    return dladdr(address, &info) ? info.dli_fbase : NULL;
+}
+
+const void *platform_image_for_handle(const void *handle)
+{
+    struct link_map *map;
+    if (dlinfo((void *)handle, RTLD_DI_LINKMAP, &map) != 0)
+        return NULL;
+    return platform_image_containing(map->l_ld);
+}

@@ -1,0 +1,38 @@
+/* platform.h: everything that the runtime asks of Linux and glibc beyond C and POSIX threads. */
+#ifndef RUNTIME_PLATFORM_H
+#define RUNTIME_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Sleeps while *word == value, for at most the timeout. It may return early. */
+void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns);
+void platform_wake(const uint32_t *word, int count);
+
+/* The calling thread's stack. */
+void platform_stack_bounds(char **low, size_t *size);
+
+uintptr_t platform_random_word(void);
+
+/* Whether a sanitizer or valgrind watches malloc, and so must see every free. */
+bool platform_malloc_is_watched(void);
+
+/* These take the dynamic loader's lock: never call them under a runtime lock. */
+/* The path of the image at that address, to be freed by the caller; the image is pinned. */
+char *platform_pin_image(const void *header);
+/* The header of the image that holds an address, or null. */
+const void *platform_image_containing(const void *address);
+/* The header of the image behind a dlopen handle. */
+const void *platform_image_for_handle(const void *handle);
+
+static inline void platform_spin_pause(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+}
+
+#endif

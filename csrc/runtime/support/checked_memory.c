@@ -1,0 +1,28 @@
+#include "runtime/support/basics.h"
+
+static void *checked(void *block, size_t size)
+{
+    if (block == NULL)
+        halt("out of memory allocating %zu bytes", size);
+    return block;
+}
+
+void *checked_calloc(size_t size)
+{
+    return checked(calloc(1, size), size);
+}
+
+void *checked_realloc(void *block, size_t size)
+{
+    return checked(realloc(block, size), size);
+}
+
+void *checked_copy(const void *bytes, size_t size)
+{
+    return memcpy(checked(malloc(size), size), bytes, size);
+}
+
+char *checked_strdup(const char *text)
+{
+    return checked_copy(text, strlen(text) + 1);
+}

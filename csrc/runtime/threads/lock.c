@@ -1,0 +1,119 @@
+#include "runtime/threads/lock.h"
+
+#include "runtime/platform/platform.h"
+
+enum {
+    /* About as long as the runtime's own critical sections, and far less than a sleep. */
+    SPINS_BEFORE_SLEEP = 6,
+    LONGEST_SLEEP_NS = 20 * 1000 * 1000,
+};
+
+objcrt_lock runtime_lock = OBJCRT_LOCK_INIT(RUNTIME);
+
+static objcrt_wait_hook wait_hook = objcrt_wait_sleep;
+
+static const char *const rank_names[] = {
+#define RANK_NAME(name, text) text,
+    OBJCRT_LOCK_RANKS(RANK_NAME)
+#undef RANK_NAME
+};
+
+objcrt_wait_hook objcrt_set_wait_hook(objcrt_wait_hook hook)
+{
+    return exchange(&wait_hook, hook);
+}
+
+void objcrt_wait_once(const objcrt_wait *wait)
+{
+    load_acquire(&wait_hook)(wait);
+}
+
+void objcrt_wait_sleep(const objcrt_wait *wait)
+{
+    bool ends_sooner = wait->timeout_ns >= 0 && wait->timeout_ns < LONGEST_SLEEP_NS;
+    platform_sleep_on(wait->word, wait->value, ends_sooner ? wait->timeout_ns : LONGEST_SLEEP_NS);
+}
+
+void objcrt_wake(const uint32_t *word, int count)
+{
+    platform_wake(word, count);
+}
+
+#ifdef OBJCRT_DEBUG
+void lock_check_order(const objcrt_lock *lock)
+{
+    if (lock->rank <= OBJCRT_RANK_LOAD)
+        return;
+    if (lock_is_mine(lock))
+        halt("lock order: the %s is already held by this thread", rank_names[lock->rank]);
+    for (size_t rank = lock->rank + 1U; rank < COUNT_OF(rank_names); rank++)
+        if (this_thread.locks_held[rank])
+            halt("lock order: taking the %s under the %s", rank_names[lock->rank], rank_names[rank]);
+}
+#endif
+
+static void stop_waiting(objcrt_lock **lock)
+{
+    __atomic_fetch_sub(&(*lock)->waiters, 1, __ATOMIC_RELAXED);
+}
+
+static void sleep_while_held(objcrt_lock *lock)
+{
+    objcrt_lock *waited_for OBJCRT_CLEANUP(stop_waiting) = lock;
+    __atomic_fetch_add(&waited_for->waiters, 1, __ATOMIC_SEQ_CST);
+    uint32_t owner = load_relaxed(&lock->owner);
+    if (owner)
+        objcrt_wait_once(&(objcrt_wait){
+            .what = rank_names[lock->rank],
+            .resource = lock,
+            .word = &lock->owner,
+            .value = owner,
+            .holder = owner,
+            .timeout_ns = -1,
+            .may_throw = lock->rank == OBJCRT_RANK_USER,
+        });
+}
+
+void lock_acquire_slow(objcrt_lock *lock)
+{
+    OBJCRT_PROBE(LOCK, lock, Nil, NULL, lock->rank);
+    for (unsigned attempt = 0; load_relaxed(&lock->owner) || !lock_try_as(lock, thread_number());) {
+        if (attempt == SPINS_BEFORE_SLEEP) {
+            sleep_while_held(lock);
+            continue;
+        }
+        for (unsigned pauses = 2U << attempt++; pauses; pauses--)
+            platform_spin_pause();
+    }
+}
+
+void lock_release_slow(objcrt_lock *lock)
+{
+    objcrt_lock_rank rank = lock->rank;
+    if (load_relaxed(&lock->waiters))
+        platform_wake(&lock->owner, 1);
+    OBJCRT_PROBE(UNLOCK, lock, Nil, NULL, rank);
+}
+
+void lock_recover_from_fork(objcrt_lock *lock)
+{
+    lock->waiters = 0;
+    if (!lock_is_mine(lock))
+        lock->owner = 0;
+}
+
+void objcrt_lock_acquire(objcrt_lock *lock)
+{
+    lock_acquire(lock);
+}
+
+bool objcrt_lock_try(objcrt_lock *lock)
+{
+    OBJCRT_PROBE(LOCK, lock, Nil, NULL, lock->rank);
+    return lock_try_as(lock, thread_number());
+}
+
+void objcrt_lock_release(objcrt_lock *lock)
+{
+    lock_release(lock);
+}
