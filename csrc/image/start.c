@@ -19,5 +19,5 @@ static void announce(void)
 }
 
 /* After the sanitizers, which use priorities up to 99, and before programs, which start at 101. */
-__attribute__((section(".init_array.00100"), used)) static void (*const first_constructor)(void) =
-    announce;
+__attribute__((section(".init_array.00100"),
+               used)) static void (*const first_constructor)(void) = announce;

@@ -7,7 +7,8 @@
 
 #include <objcrt/base.h>
 
-/* Changes whenever code linked into images (the start-up object, the send fast path) must change. */
+/* Changes whenever code linked into images (the start-up object, the send fast path) must change.
+ */
 #define OBJCRT_LAYOUT_VERSION 1
 
 struct objc_method {
@@ -105,8 +106,9 @@ struct objc_category {
 
 /* The sections that an image announces; each is named objc_<name> in the ELF file. */
 #define OBJCRT_SECTIONS(X)                                                                         \
-    X(classlist) X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs)        \
-    X(selrefs) X(classrefs) X(superrefs) X(imageinfo) X(leaftext)
+    X(classlist)                                                                                   \
+    X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs) X(selrefs)          \
+        X(classrefs) X(superrefs) X(imageinfo) X(leaftext)
 
 struct objcrt_section {
     void **start;

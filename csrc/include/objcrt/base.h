@@ -20,7 +20,7 @@
 #define objcrt_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* Cleans a local up however its scope is left. With -fexceptions that includes a throw. */
-#define OBJCRT_CLEANUP(function) __attribute__((cleanup(function)))
+#define OBJCRT_CLEANUP(function) __attribute__((cleanup(function), unused))
 
 /* Casts between function types without a warning: OBJCRT_CAST(long (*)(id, SEL), objc_msgSend). */
 #define OBJCRT_CAST(type, function) ((type)(void (*)(void))(function))

@@ -23,7 +23,8 @@
 
 /* ASan must not pad section entries, or the runtime would read the padding as entries. */
 #if defined(__clang__)
-#define OBJCRT_IN_SECTION(name) __attribute__((section("objc_" #name), used, no_sanitize("address")))
+#define OBJCRT_IN_SECTION(name)                                                                    \
+    __attribute__((section("objc_" #name), used, no_sanitize("address")))
 #else
 #define OBJCRT_IN_SECTION(name) __attribute__((section("objc_" #name), used))
 #endif
@@ -39,7 +40,7 @@
  * result in memory or a long double, cast the right objc_msgSend variant instead. */
 #define OBJCRT_SEND(result, receiver, name, ...)                                                   \
     OBJCRT_SEND_AS(result (*)(id, SEL OBJCRT_TYPES_OF(__VA_ARGS__)))                               \
-    ((id)(receiver), OBJCRT_SEL(name), ##__VA_ARGS__)
+    ((id)(receiver), OBJCRT_SEL(name) __VA_OPT__(, ) __VA_ARGS__)
 
 /* objc_msgSend as a function of that type. gcc refuses to call it through a plain cast. */
 #define OBJCRT_SEND_AS(type) OBJCRT_CAST(type, objcrt_as_imp(OBJCRT_CAST(IMP, objc_msgSend)))
@@ -49,7 +50,8 @@ static inline IMP objcrt_as_imp(IMP function)
     return function;
 }
 
-#define OBJCRT_TYPES_OF(...) OBJCRT_TYPES_PICK(0, ##__VA_ARGS__, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
+#define OBJCRT_TYPES_OF(...)                                                                       \
+    OBJCRT_TYPES_PICK(0 __VA_OPT__(, ) __VA_ARGS__, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
 #define OBJCRT_TYPES_PICK(z, a, b, c, d, e, f, count, ...) OBJCRT_TYPES_##count
 #define OBJCRT_TYPES_0()
 #define OBJCRT_TYPES_1(a) , __typeof__(a)
@@ -67,22 +69,40 @@ static inline IMP objcrt_as_imp(IMP function)
     (struct objcrt_list *)&(struct {                                                               \
         struct objcrt_list header;                                                                 \
         type entries[OBJCRT_COUNT(type, __VA_ARGS__)];                                             \
-    }){{sizeof(type), OBJCRT_COUNT(type, __VA_ARGS__)}, {__VA_ARGS__}}
+    })                                                                                             \
+    {                                                                                              \
+        {sizeof(type), OBJCRT_COUNT(type, __VA_ARGS__)},                                           \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
 
-#define OBJCRT_METHOD(name, types, function) {(SEL)(name), (types), OBJCRT_CAST(IMP, function)}
+#define OBJCRT_METHOD(name, types, function)                                                       \
+    {                                                                                              \
+        (SEL)(name), (types), OBJCRT_CAST(IMP, function)                                           \
+    }
 #define OBJCRT_METHODS(...) OBJCRT_LIST(struct objc_method, __VA_ARGS__)
 #define OBJCRT_PROPERTIES(...) OBJCRT_LIST(struct objc_property, __VA_ARGS__)
 
 #define OBJCRT_IVAR(instance, field, name, type)                                                   \
-    {&(int32_t){offsetof(instance, field)}, (name), (type),                                        \
-     __builtin_ctz(__alignof__(((instance *)0)->field)), sizeof(__typeof__(((instance *)0)->field))}
+    {                                                                                              \
+        &(int32_t){offsetof(instance, field)}, (name), (type),                                     \
+            __builtin_ctz(__alignof__(((instance *)0)->field)),                                    \
+            sizeof(__typeof__(((instance *)0)->field))                                             \
+    }
 #define OBJCRT_IVARS(...) OBJCRT_LIST(struct objc_ivar, __VA_ARGS__)
 
 #define OBJCRT_PROTOCOLS(...)                                                                      \
     (struct objcrt_protocol_list *)&(struct {                                                      \
         uintptr_t count;                                                                           \
         struct objcrt_protocol *protocols[OBJCRT_COUNT(void *, __VA_ARGS__)];                      \
-    }){OBJCRT_COUNT(void *, __VA_ARGS__), {__VA_ARGS__}}
+    })                                                                                             \
+    {                                                                                              \
+        OBJCRT_COUNT(void *, __VA_ARGS__),                                                         \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
 
 /* Classes. */
 
@@ -95,14 +115,21 @@ static inline IMP objcrt_as_imp(IMP function)
 
 #define OBJCRT_CLASS_PAIR(Name, Root, parent, meta_parent, root_flag, size, instance_side,         \
                           class_side)                                                              \
-    static struct objcrt_class_ro objcrt_ro_##Name = {                                             \
-        .flags = (root_flag), .instance_size = (size), .name = #Name,                              \
-        OBJCRT_UNWRAP instance_side};                                                              \
-    static struct objcrt_class_ro objcrt_meta_ro_##Name = {                                        \
-        .flags = OBJCRT_RO_META | (root_flag), .instance_size = sizeof(struct objc_class),         \
-        .name = #Name, OBJCRT_UNWRAP class_side};                                                  \
-    struct objc_class objcrt_metaclass_##Name = {                                                  \
-        &objcrt_metaclass_##Root, (meta_parent), &_objc_empty_cache, 0, 0, &objcrt_meta_ro_##Name};\
+    static struct objcrt_class_ro objcrt_ro_##Name = {.flags = (root_flag),                        \
+                                                      .instance_size = (size),                     \
+                                                      .name = #Name,                               \
+                                                      OBJCRT_UNWRAP instance_side};                \
+    static struct objcrt_class_ro objcrt_meta_ro_##Name = {.flags = OBJCRT_RO_META | (root_flag),  \
+                                                           .instance_size =                        \
+                                                               sizeof(struct objc_class),          \
+                                                           .name = #Name,                          \
+                                                           OBJCRT_UNWRAP class_side};              \
+    struct objc_class objcrt_metaclass_##Name = {&objcrt_metaclass_##Root,                         \
+                                                 (meta_parent),                                    \
+                                                 &_objc_empty_cache,                               \
+                                                 0,                                                \
+                                                 0,                                                \
+                                                 &objcrt_meta_ro_##Name};                          \
     struct objc_class objcrt_class_##Name = {                                                      \
         &objcrt_metaclass_##Name, (parent), &_objc_empty_cache, 0, 0, &objcrt_ro_##Name};          \
     static Class objcrt_listed_##Name OBJCRT_IN_SECTION(classlist) = &objcrt_class_##Name

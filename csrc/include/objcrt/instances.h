@@ -20,8 +20,8 @@ OBJCRT_EXPORT void objcrt_set_generation(unsigned generation);
 /* Calls `visit` for each registered object of that generation or a later one, dying ones included.
  * Meanwhile its memory cannot be freed, so the visitor may read it or call _objc_rootTryRetain,
  * but must not release anything or run a user's code. */
-OBJCRT_EXPORT void objcrt_each_instance(unsigned generation, void (*visit)(id object, void *context),
-                                        void *context);
+OBJCRT_EXPORT void objcrt_each_instance(unsigned generation,
+                                        void (*visit)(id object, void *context), void *context);
 
 /* Moves every object of a later generation into this one, and makes it current. */
 OBJCRT_EXPORT void objcrt_merge_generations(unsigned generation);

@@ -35,7 +35,10 @@ typedef struct {
     uint16_t rank;
 } objcrt_lock;
 
-#define OBJCRT_LOCK_INIT(rank) {0, 0, OBJCRT_RANK_##rank}
+#define OBJCRT_LOCK_INIT(rank)                                                                     \
+    {                                                                                              \
+        0, 0, OBJCRT_RANK_##rank                                                                   \
+    }
 
 OBJCRT_EXPORT void objcrt_lock_acquire(objcrt_lock *lock);
 OBJCRT_EXPORT bool objcrt_lock_try(objcrt_lock *lock);

@@ -151,8 +151,7 @@ void class_list_is_corrupt(void) __attribute__((noreturn, cold));
 /* The class and its superclasses. A loop among them halts, rather than hanging. */
 #define FOR_EACH_ANCESTOR(ancestor, cls)                                                           \
     for (size_t steps = 0, once = 1; once; once = 0)                                               \
-        for (Class ancestor = (cls); ancestor;                                                     \
-             ancestor = ancestor_after(ancestor, ++steps))
+        for (Class ancestor = (cls); ancestor; ancestor = ancestor_after(ancestor, ++steps))
 
 static inline Class ancestor_after(Class cls, size_t steps)
 {
@@ -164,7 +163,8 @@ static inline Class ancestor_after(Class cls, size_t steps)
 Class class_first_in_subtree_locked(Class top);
 Class class_next_in_subtree_locked(Class cls, Class top);
 
-/* A realized class and all below it, parents first. With Nil, every realized class and metaclass. */
+/* A realized class and all below it, parents first. With Nil, every realized class and metaclass.
+ */
 #define FOR_EACH_IN_SUBTREE(cls, top)                                                              \
     for (Class cls = class_first_in_subtree_locked(top); cls;                                      \
          cls = class_next_in_subtree_locked(cls, top))

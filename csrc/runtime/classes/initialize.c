@@ -96,7 +96,7 @@ static void stop_waiting(const uint32_t *number)
 
 static void wait_for(Class cls, uint32_t thread)
 {
-    uint32_t waiter OBJCRT_CLEANUP(stop_waiting) __attribute__((unused)) = thread_number();
+    uint32_t waiter OBJCRT_CLEANUP(stop_waiting) = thread_number();
     objcrt_wait_once(&(objcrt_wait){.what = "+initialize",
                                     .resource = cls,
                                     .word = initializer_of(cls),
@@ -140,8 +140,9 @@ void class_initialize_slow(Class either_side)
         bool is_lost = thread != INITIALIZER_DONE && thread_was_lost_in_fork(thread);
         /* A root class's +initialize is taken to be empty, and so safe to cut short. A duplicate
          * shares its metaclass, and so may find the work done. */
-        bool is_done = thread == INITIALIZER_DONE ||
-                       (is_lost && (method == NULL || class_instance_side(owner)->superclass == Nil));
+        bool is_done =
+            thread == INITIALIZER_DONE ||
+            (is_lost && (method == NULL || class_instance_side(owner)->superclass == Nil));
         bool may_go_on = is_done || leads_to_this_thread_locked(thread);
         if (is_done && !class_is_initialized(cls))
             finish_locked(cls);

@@ -111,8 +111,8 @@ BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t log2_alignm
     lock_acquire(&runtime_lock);
     uintptr_t old_entries = (uintptr_t)list_entry(class_ro(cls)->ivars, 0);
     size_t old_count = list_count(class_ro(cls)->ivars);
-    bool added = add_ivar_locked(cls, name && *name ? name : NULL, size, log2_alignment,
-                                 type ? type : "");
+    bool added =
+        add_ivar_locked(cls, name && *name ? name : NULL, size, log2_alignment, type ? type : "");
     bool moved = old_entries != (uintptr_t)list_entry(class_ro(cls)->ivars, 0);
     lock_release(&runtime_lock);
     for (size_t i = 0; moved && i < old_count; i++)
@@ -174,7 +174,8 @@ static bool layout_advance(struct layout_cursor *cursor)
 }
 
 #define FOR_EACH_WORD(word, cls, layout)                                                           \
-    for (struct layout_cursor word = layout_begin(cls, class_ro(cls)->layout); layout_advance(&word);)
+    for (struct layout_cursor word = layout_begin(cls, class_ro(cls)->layout);                     \
+         layout_advance(&word);)
 
 static id *word_of(id object, size_t offset)
 {
@@ -261,12 +262,10 @@ bool objcrt_class_manage_ivar(Class cls, const char *name, bool weak)
 
 void ivars_destroy_managed(id object, Class cls)
 {
-    FOR_EACH_WORD(word, cls, strong_layout)
-    {
+    FOR_EACH_WORD (word, cls, strong_layout) {
         objc_storeStrong(word_of(object, word.offset), nil);
     }
-    FOR_EACH_WORD(word, cls, weak_layout)
-    {
+    FOR_EACH_WORD (word, cls, weak_layout) {
         objc_storeWeak(word_of(object, word.offset), nil);
     }
 }
@@ -276,12 +275,10 @@ void ivars_fix_up_copy(id copy, id original)
     FOR_EACH_ANCESTOR (cls, class_of(original)) {
         if (!has_exact_layouts(cls))
             continue;
-        FOR_EACH_WORD(word, cls, strong_layout)
-        {
+        FOR_EACH_WORD (word, cls, strong_layout) {
             objc_retain(*word_of(copy, word.offset));
         }
-        FOR_EACH_WORD(word, cls, weak_layout)
-        {
+        FOR_EACH_WORD (word, cls, weak_layout) {
             objc_copyWeak(word_of(copy, word.offset), word_of(original, word.offset));
         }
     }
@@ -298,13 +295,11 @@ objc_ivar_memory_management_t _class_getIvarMemoryManagement(Class cls, Ivar iva
     FOR_EACH_ANCESTOR (owner, ivar ? cls : Nil) {
         if (!declares(owner, ivar) || !has_exact_layouts(owner))
             continue;
-        FOR_EACH_WORD(word, owner, strong_layout)
-        {
+        FOR_EACH_WORD (word, owner, strong_layout) {
             if (word.offset == (size_t)*ivar->offset)
                 return objc_ivar_memoryStrong;
         }
-        FOR_EACH_WORD(word, owner, weak_layout)
-        {
+        FOR_EACH_WORD (word, owner, weak_layout) {
             if (word.offset == (size_t)*ivar->offset)
                 return objc_ivar_memoryWeak;
         }

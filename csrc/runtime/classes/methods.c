@@ -105,8 +105,8 @@ void method_store_imp_locked(Class cls, Method method, IMP imp)
 static void change_imp_locked(Class cls, Method method, IMP imp)
 {
     uint32_t swizzled = cls ? class_rw(cls)->swizzled_traits : 0;
-    if (journal_record_locked(
-            (struct change){.kind = CHANGE_IMP, .cls = cls, .imp = {method, method->imp, swizzled}}))
+    if (journal_record_locked((struct change){
+            .kind = CHANGE_IMP, .cls = cls, .imp = {method, method->imp, swizzled}}))
         TELL_HOST(retain_imp, method->imp);
     if (cls && method == method_list_search(class_ro(cls)->methods, method->name))
         class_rw(cls)->swizzled_traits |= traits_for_selector(method->name);

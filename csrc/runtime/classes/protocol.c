@@ -30,7 +30,8 @@ static bool any_in_closure_locked(const void *start, protocol_test *test, void *
 
 static bool has_same_name(struct objcrt_protocol *protocol, void *other)
 {
-    return protocol == other || strcmp(protocol->name, ((struct objcrt_protocol *)other)->name) == 0;
+    return protocol == other ||
+           strcmp(protocol->name, ((struct objcrt_protocol *)other)->name) == 0;
 }
 
 BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other)
@@ -123,7 +124,8 @@ struct objc_method_description *protocol_copyMethodDescriptionList(Protocol *pro
 {
     HOLD(&runtime_lock);
     const struct objcrt_list *list =
-        protocol ? *protocol_methods(protocol_canonical_locked(protocol), required, instance) : NULL;
+        protocol ? *protocol_methods(protocol_canonical_locked(protocol), required, instance)
+                 : NULL;
     size_t count = list_count(list);
     if (out_count)
         *out_count = (unsigned)count;
@@ -135,7 +137,8 @@ struct objc_method_description *protocol_copyMethodDescriptionList(Protocol *pro
     return copy;
 }
 
-static const struct objcrt_list *properties_of(const struct objcrt_protocol *protocol, bool instance)
+static const struct objcrt_list *properties_of(const struct objcrt_protocol *protocol,
+                                               bool instance)
 {
     if (instance)
         return protocol->properties;
@@ -171,7 +174,8 @@ objc_property_t *protocol_copyPropertyList2(Protocol *protocol, unsigned *count,
     pointer_vector properties = {0};
     HOLD(&runtime_lock);
     if (protocol && required) {
-        const struct objcrt_list *list = properties_of(protocol_canonical_locked(protocol), instance);
+        const struct objcrt_list *list =
+            properties_of(protocol_canonical_locked(protocol), instance);
         FOR_EACH_ENTRY (struct objc_property, property, list)
             vector_push(&properties, property);
     }

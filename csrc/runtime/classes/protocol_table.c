@@ -20,8 +20,9 @@ void protocol_restore_name_locked(const char *name, struct objcrt_protocol *prot
 
 void protocol_take_name_locked(struct objcrt_protocol *protocol)
 {
-    journal_record_locked((struct change){
-        .kind = CHANGE_PROTOCOL_NAMED, .protocol = {protocol, protocol_named_locked(protocol->name)}});
+    journal_record_locked(
+        (struct change){.kind = CHANGE_PROTOCOL_NAMED,
+                        .protocol = {protocol, protocol_named_locked(protocol->name)}});
     protocol_restore_name_locked(protocol->name, protocol);
 }
 

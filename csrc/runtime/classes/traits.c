@@ -1,7 +1,7 @@
 /* traits.c: the bits in a class that let fast paths skip a send.
  *
- * A fast path is allowed once the class is initialized, for as long as every selector that it stands
- * in for still leads to NSObject's original method. */
+ * A fast path is allowed once the class is initialized, for as long as every selector that it
+ * stands in for still leads to NSObject's original method. */
 #include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
 
@@ -17,11 +17,12 @@ enum {
 };
 
 #define WATCHED_SELECTORS(X)                                                                       \
-    X("retain", RR) X("release", RR) X("autorelease", RR) X("retainCount", RR)                     \
-    X("_tryRetain", RR) X("_isDeallocating", RR) X("retainWeakReference", RR)                      \
-    X("allowsWeakReference", RR) X("alloc", ALLOC) X("allocWithZone:", ALLOC) X("new", CORE)       \
-    X("self", CORE) X("class", CORE) X("isKindOfClass:", CORE) X("respondsToSelector:", CORE)      \
-    X("dealloc", DEALLOC) X(".cxx_construct", CXX) X(".cxx_destruct", CXX)
+    X("retain", RR)                                                                                \
+    X("release", RR) X("autorelease", RR) X("retainCount", RR) X("_tryRetain", RR)                 \
+        X("_isDeallocating", RR) X("retainWeakReference", RR) X("allowsWeakReference", RR)         \
+            X("alloc", ALLOC) X("allocWithZone:", ALLOC) X("new", CORE) X("self", CORE)            \
+                X("class", CORE) X("isKindOfClass:", CORE) X("respondsToSelector:", CORE)          \
+                    X("dealloc", DEALLOC) X(".cxx_construct", CXX) X(".cxx_destruct", CXX)
 
 #define SELECTOR_OF(name, trait) (SEL)(name),
 #define TRAIT_OF(name, trait) trait,
@@ -78,7 +79,9 @@ static void log_lost_fast_paths(Class cls, uint32_t lost, uint32_t overridden)
 static uint32_t fast_paths_of(Class cls, uint32_t old_traits)
 {
     uint32_t possible = RR | CORE | (class_is_meta(cls) ? ALLOC : DEALLOC);
-    uint32_t inherited = is_nsobject(cls) ? possible : cls->superclass ? cls->superclass->traits : 0;
+    uint32_t inherited = is_nsobject(cls)  ? possible
+                         : cls->superclass ? cls->superclass->traits
+                                           : 0;
     uint32_t overridden = overridden_by(cls);
     uint32_t allowed = possible & inherited & ~overridden;
     uint32_t before = old_traits & OBJCRT_CLASS_INITIALIZED ? old_traits & possible : possible;

@@ -8,8 +8,8 @@
  *   - growth starts an empty table and keeps the old one until the class is disposed of. Together
  *     the old ones are smaller than the live one.
  *
- * A sealed class has a second, constant table, in which a multiplier gives each selector a bucket of
- * its own. While probes are on, and under TSan, classes publish the empty cache, and C reads the
+ * A sealed class has a second, constant table, in which a multiplier gives each selector a bucket
+ * of its own. While probes are on, and under TSan, classes publish the empty cache, and C reads the
  * real ones through the class_rw. */
 #ifndef RUNTIME_CACHE_H
 #define RUNTIME_CACHE_H
@@ -73,7 +73,8 @@ struct cache *cache_create(Class cls, uint32_t capacity);
 
 static inline size_t sealed_index(uint64_t multiplier, size_t capacity, SEL selector)
 {
-    return ((uintptr_t)selector * multiplier >> (SEALED_HASH_SHIFT + BUCKET_SHIFT)) & (capacity - 1);
+    return ((uintptr_t)selector * multiplier >> (SEALED_HASH_SHIFT + BUCKET_SHIFT)) &
+           (capacity - 1);
 }
 
 #endif

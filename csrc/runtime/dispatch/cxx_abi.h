@@ -19,8 +19,9 @@ void __cxa_rethrow(void) __attribute__((noreturn));
 void *__cxa_begin_catch(void *unwind_exception);
 void __cxa_end_catch(void);
 struct cxx_type_info *__cxa_current_exception_type(void);
-_Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions, _Unwind_Exception_Class,
-                                         struct _Unwind_Exception *, struct _Unwind_Context *);
+_Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions,
+                                         _Unwind_Exception_Class, struct _Unwind_Exception *,
+                                         struct _Unwind_Context *);
 
 typedef void (*cxx_terminate_handler)(void);
 cxx_terminate_handler cxx_set_terminate(cxx_terminate_handler) __asm__("_ZSt13set_terminatePFvvE");

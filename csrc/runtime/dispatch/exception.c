@@ -1,8 +1,8 @@
 /* exception.c: Objective-C exceptions, as C++ exceptions whose type is "pointer to that class".
  *
  * The C++ library does the unwinding and keeps the stack of caught exceptions, so the two languages
- * can catch each other's. It asks a clause's type_info whether it takes an exception, and the vtable
- * here answers by the class hierarchy. */
+ * can catch each other's. It asks a clause's type_info whether it takes an exception, and the
+ * vtable here answers by the class hierarchy. */
 #include "runtime/debug/options.h"
 #include "runtime/dispatch/cxx_abi.h"
 #include "runtime/loading/remap.h"
@@ -47,7 +47,8 @@ objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher hook)
     return exchange(&matcher, hook ? hook : is_kind_of);
 }
 
-objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler hook)
+objc_uncaught_exception_handler
+objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler hook)
 {
     return exchange(&uncaught_handler, hook ? hook : ignore);
 }
@@ -102,7 +103,7 @@ static void report_and_terminate(void)
 {
     struct thrown_object *thrown = as_thrown_object(__cxa_current_exception_type());
     if (thrown) {
-        load_acquire(&uncaught_handler)(thrown->object);
+        load_acquire (&uncaught_handler)(thrown->object);
         log_line("terminating due to uncaught exception of type %s", thrown->type.base.name);
     }
     previous_terminate();
@@ -253,7 +254,7 @@ bool objcrt_try(void (*body)(void *), void *context, objcrt_caught *caught)
 void objcrt_report_uncaught(const objcrt_caught *caught)
 {
     if (caught->object && !fault_hook_is_installed())
-        load_acquire(&uncaught_handler)(caught->object);
+        load_acquire (&uncaught_handler)(caught->object);
     objcrt_complain(OBJCRT_FAULT_UNCAUGHT, caught->object, NULL,
                     "terminating due to uncaught exception of type %s",
                     caught->object ? object_getClassName(caught->object) : caught->other);

@@ -61,8 +61,7 @@ static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicat
 static bool categories_have_class_properties(const struct image *image)
 {
     /* There is one record for each object file; a C file has none, and the full structure. */
-    FOR_EACH_IN_SECTION(uint32_t, word, image, imageinfo)
-    {
+    FOR_EACH_IN_SECTION (uint32_t, word, image, imageinfo) {
         if (!(*++word & IMAGE_HAS_CATEGORY_CLASS_PROPERTIES))
             return false;
     }
@@ -72,15 +71,13 @@ static bool categories_have_class_properties(const struct image *image)
 static void read_categories_locked(const struct image *image, bool replaces)
 {
     struct category_load load = {NULL, categories_have_class_properties(image), replaces};
-    FOR_EACH_IN_SECTION(struct objc_category *, place, image, catlist)
-    {
+    FOR_EACH_IN_SECTION (struct objc_category *, place, image, catlist) {
         load.category = *place;
         Class cls = class_remap_locked(load.category->cls);
         if (cls)
             category_load_locked(load, cls, false);
     }
-    FOR_EACH_IN_SECTION(struct objc_category *, place, image, catlist2)
-    {
+    FOR_EACH_IN_SECTION (struct objc_category *, place, image, catlist2) {
         load.category = *place;
         Class target = class_remap_locked(load.category->cls);
         category_load_locked(load, target, target == load.category->cls);
@@ -95,24 +92,20 @@ static void remap_references_locked(struct objcrt_section section)
 
 static void read_locked(struct image *image, bool replaces, pointer_vector *duplicates)
 {
-    FOR_EACH_IN_SECTION(SEL, place, image, selrefs)
-    {
+    FOR_EACH_IN_SECTION (SEL, place, image, selrefs) {
         *place = sel_registerName((const char *)*place);
     }
-    FOR_EACH_IN_SECTION(Class, place, image, classlist)
-    {
+    FOR_EACH_IN_SECTION (Class, place, image, classlist) {
         read_class_locked(*place, replaces, duplicates);
     }
     if (any_class_is_remapped()) {
         remap_references_locked(image->record.classrefs);
         remap_references_locked(image->record.superrefs);
     }
-    FOR_EACH_IN_SECTION(struct objcrt_protocol *, place, image, protolist)
-    {
+    FOR_EACH_IN_SECTION (struct objcrt_protocol *, place, image, protolist) {
         protocol_read_locked(*place, replaces);
     }
-    FOR_EACH_IN_SECTION(struct objcrt_protocol *, place, image, protorefs)
-    {
+    FOR_EACH_IN_SECTION (struct objcrt_protocol *, place, image, protorefs) {
         *place = protocol_canonical_locked(*place);
     }
     read_categories_locked(image, replaces);
@@ -130,12 +123,10 @@ static Class realize_if_present_locked(Class listed)
 
 static void schedule_load_methods_locked(const struct image *image)
 {
-    FOR_EACH_IN_SECTION(Class, place, image, nlclslist)
-    {
+    FOR_EACH_IN_SECTION (Class, place, image, nlclslist) {
         load_schedule_class_locked(realize_if_present_locked(*place));
     }
-    FOR_EACH_IN_SECTION(struct objc_category *, place, image, nlcatlist)
-    {
+    FOR_EACH_IN_SECTION (struct objc_category *, place, image, nlcatlist) {
         Class cls = realize_if_present_locked((*place)->cls);
         if (cls)
             load_schedule_category_locked(*place, cls);
@@ -172,8 +163,7 @@ static void notify(struct image_observer observer, struct image *image)
 static void add_observer(struct image_observer observer)
 {
     HOLD_AGAIN(&load_lock);
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         notify(observer, image);
     }
     vector_push(&observers, observer);
@@ -196,8 +186,7 @@ void objcrt_replace_with_next_image(bool replace)
 
 static bool is_known(const struct objcrt_image_record *record)
 {
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         if (image->record.header == record->header)
             return true;
     }

@@ -66,7 +66,7 @@ void load_call_scheduled_locked(void)
         class_queue.calls.count + category_queue.calls.count == 0)
         return;
     calling_thread = thread_number();
-    void *pool OBJCRT_CLEANUP(end_calls) __attribute__((unused)) = objc_autoreleasePoolPush();
+    void *pool OBJCRT_CLEANUP(end_calls) = objc_autoreleasePoolPush();
     struct load_call call;
     while (take_next(&class_queue, &call) || take_next(&category_queue, &call)) {
         if (call.category)

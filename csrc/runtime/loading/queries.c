@@ -6,8 +6,7 @@
 
 static struct image *image_with_header(const void *header)
 {
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         if (image->record.header == header)
             return image;
     }
@@ -21,8 +20,7 @@ struct image *image_containing(const void *address)
 
 static struct image *image_named(const char *path)
 {
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         if (path && strcmp(image->path, path) == 0)
             return image;
     }
@@ -31,9 +29,9 @@ static struct image *image_named(const char *path)
 
 bool objcrt_imp_is_leaf(IMP imp)
 {
-    FOR_EACH_IMAGE(image)
-    {
-        if ((void **)imp >= image->record.leaftext.start && (void **)imp < image->record.leaftext.stop)
+    FOR_EACH_IMAGE (image) {
+        if ((void **)imp >= image->record.leaftext.start &&
+            (void **)imp < image->record.leaftext.stop)
             return true;
     }
     return false;
@@ -62,8 +60,7 @@ const char *class_getImageName(Class cls)
 const char **objc_copyImageNames(unsigned *count)
 {
     pointer_vector names = {0};
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         vector_push(&names, (void *)image->path);
     }
     return pointer_vector_finish(&names, count);
@@ -75,8 +72,7 @@ static pointer_vector classes_of(const struct image *image)
     if (image == NULL)
         return classes;
     HOLD(&runtime_lock);
-    FOR_EACH_IN_SECTION(Class, place, image, classlist)
-    {
+    FOR_EACH_IN_SECTION (Class, place, image, classlist) {
         Class cls = class_remap_locked(*place);
         if (cls)
             vector_push(&classes, cls);
@@ -111,8 +107,7 @@ static pointer_vector realized_classes(bool only_dynamic)
 
 Class *objc_copyClassList(unsigned *count)
 {
-    FOR_EACH_IMAGE(image)
-    {
+    FOR_EACH_IMAGE (image) {
         pointer_vector listed OBJCRT_CLEANUP(pointer_vector_clear) = classes_of(image);
         for (size_t i = 0; i < listed.count; i++)
             class_realize(listed.items[i]);
@@ -175,10 +170,8 @@ Class gdb_class_getClass(Class candidate)
     FOR_EACH_IN_SUBTREE (cls, Nil)
         if (cls == candidate)
             return cls;
-    FOR_EACH_IMAGE(image)
-    {
-        FOR_EACH_IN_SECTION(Class, place, image, classlist)
-        {
+    FOR_EACH_IMAGE (image) {
+        FOR_EACH_IN_SECTION (Class, place, image, classlist) {
             if (*place == candidate || (*place)->isa == candidate)
                 return candidate;
         }

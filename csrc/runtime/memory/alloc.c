@@ -138,7 +138,7 @@ ALWAYS_INLINE bool has_default_alloc(Class cls)
     return likely(cls && (class_traits(cls->isa) & OBJCRT_CLASS_DEFAULT_ALLOC));
 }
 
-id _objc_rootAllocWithZone(Class cls, void *zone)
+id _objc_rootAllocWithZone(Class cls, objc_zone_t zone)
 {
     return allocate(cls);
 }

@@ -45,7 +45,8 @@ static inline struct association *association_next(struct association_owner *own
 {
     if (previous == NULL && owner->first.key)
         return &owner->first;
-    return table_next(&owner->others, previous == &owner->first ? NULL : previous, sizeof *previous);
+    return table_next(&owner->others, previous == &owner->first ? NULL : previous,
+                      sizeof *previous);
 }
 
 static inline bool association_is_strong(const struct association *association)

@@ -159,8 +159,7 @@ static size_t next_mark(const struct leaf *leaf, size_t index)
 void objcrt_each_instance(unsigned generation, void (*visit)(id, void *), void *context)
 {
     __atomic_fetch_add(&visitors, 1, __ATOMIC_SEQ_CST);
-    FOR_EACH_MARK(leaf, index, generation)
-    {
+    FOR_EACH_MARK (leaf, index, generation) {
         uint8_t *mark = &leaf->marks[index];
         for (uint8_t seen = load_relaxed(mark); seen && (seen & ~PINNED) >= generation;) {
             if (seen & PINNED) {
@@ -179,8 +178,7 @@ void objcrt_each_instance(unsigned generation, void (*visit)(id, void *), void *
 void objcrt_merge_generations(unsigned generation)
 {
     objcrt_set_generation(generation);
-    FOR_EACH_MARK(leaf, index, generation + 1)
-    {
+    FOR_EACH_MARK (leaf, index, generation + 1) {
         uint8_t seen = load_relaxed(&leaf->marks[index]);
         while ((seen & ~PINNED) > (int)generation &&
                !compare_and_swap(&leaf->marks[index], &seen, (seen & PINNED) | generation))
@@ -196,8 +194,7 @@ void instances_recover_from_fork(void)
     if (visitors == 0)
         return;
     visitors = 0;
-    FOR_EACH_MARK(leaf, index, 0)
-    {
+    FOR_EACH_MARK (leaf, index, 0) {
         leaf->marks[index] &= ~PINNED;
     }
 }

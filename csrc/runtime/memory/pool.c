@@ -222,7 +222,8 @@ void _objc_autoreleasePoolPrint(void)
 {
     settle_offer();
     log_line("AUTORELEASE POOLS for thread %u", thread_number());
-    for (struct pool_page *page = first_page(); page; page = page == pool.hot ? NULL : page->child) {
+    for (struct pool_page *page = first_page(); page;
+         page = page == pool.hot ? NULL : page->child) {
         log_line("[%p]  ................  PAGE%s", (void *)page, page == pool.hot ? " (hot)" : "");
         for (id *slot = page->slots; slot < pool_page_top(&pool, page); slot++) {
             if (*slot)

@@ -5,7 +5,8 @@
  * are "loose": they were autoreleased with no pool in place, and go when the thread exits.
  *
  * A returned object is first only offered. The caller claims it if its next act is to retain it,
- * which shows in the two return addresses. Any other use of the pool autoreleases the offer first. */
+ * which shows in the two return addresses. Any other use of the pool autoreleases the offer first.
+ */
 #ifndef RUNTIME_POOL_H
 #define RUNTIME_POOL_H
 

@@ -18,7 +18,8 @@ ALWAYS_INLINE bool isa_try_increment(id object, uintptr_t isa)
                   compare_and_swap(isa_word(object), &isa, isa + ISA_RC_ONE));
 }
 
-/* Gives false, and does nothing, if the object is deallocating. The side table's lock may be held. */
+/* Gives false, and does nothing, if the object is deallocating. The side table's lock may be held.
+ */
 bool root_try_retain_slow(id object);
 
 ALWAYS_INLINE bool root_try_retain(id object, uintptr_t isa)

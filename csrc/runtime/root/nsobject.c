@@ -325,7 +325,10 @@ BOOL objc_opt_respondsToSelector(id object, SEL selector)
                       {"description", "T@\"NSString\",R,C"},                                       \
                       {"debugDescription", "T@\"NSString\",R,C"})
 
-#define REQUIREMENT(name, types) {(SEL)(name), (types), NULL}
+#define REQUIREMENT(name, types)                                                                   \
+    {                                                                                              \
+        (SEL)(name), (types), NULL                                                                 \
+    }
 
 OBJCRT_DEFINE_PROTOCOL(
     NSObject,
@@ -415,7 +418,8 @@ static id refuse_alloc(Class self, SEL cmd)
     (.methods = OBJCRT_METHODS(M("allocWithZone:", "@24@0:8" ZONE "16", refuse_alloc)))
 
 OBJCRT_DEFINE_CLASS(Protocol, NSObject, sizeof(struct objcrt_protocol),
-                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS, M("hash", "Q16@0:8", protocol_hash),
+                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS,
+                                               M("hash", "Q16@0:8", protocol_hash),
                                                M("isEqual:", "c24@0:8@16", protocol_is_equal))),
                     PROTOCOL_CLASS_SIDE);
 OBJCRT_NONLAZY_CLASS(Protocol);

@@ -46,7 +46,8 @@ char *checked_strdup(const char *text) __attribute__((malloc, returns_nonnull));
 /* Writes "objc[pid]: message" to standard error. */
 void log_line(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
-/* Logs and aborts, whatever hook is installed: for corruption, and for errors found under a lock. */
+/* Logs and aborts, whatever hook is installed: for corruption, and for errors found under a lock.
+ */
 void halt(const char *format, ...) __attribute__((noreturn, cold, format(printf, 1, 2)));
 
 bool fault_hook_is_installed(void);

@@ -25,7 +25,7 @@ objcrt_wait_hook objcrt_set_wait_hook(objcrt_wait_hook hook)
 
 void objcrt_wait_once(const objcrt_wait *wait)
 {
-    load_acquire(&wait_hook)(wait);
+    load_acquire (&wait_hook)(wait);
 }
 
 void objcrt_wait_sleep(const objcrt_wait *wait)
@@ -48,7 +48,8 @@ void lock_check_order(const objcrt_lock *lock)
         halt("lock order: the %s is already held by this thread", rank_names[lock->rank]);
     for (size_t rank = lock->rank + 1U; rank < COUNT_OF(rank_names); rank++)
         if (this_thread.locks_held[rank])
-            halt("lock order: taking the %s under the %s", rank_names[lock->rank], rank_names[rank]);
+            halt("lock order: taking the %s under the %s", rank_names[lock->rank],
+                 rank_names[rank]);
 }
 #endif
 

@@ -21,7 +21,10 @@ static inline size_t stripe_index(const void *address)
 }
 
 /* Initializes an array of structures that start with a lock. */
-#define STRIPES(rank) {[0 ... STRIPE_COUNT - 1] = {.lock = OBJCRT_LOCK_INIT(rank)}}
+#define STRIPES(rank)                                                                              \
+    {                                                                                              \
+        [0 ... STRIPE_COUNT - 1] = {.lock = OBJCRT_LOCK_INIT(rank) }                               \
+    }
 
 #ifdef OBJCRT_DEBUG
 void lock_check_order(const objcrt_lock *lock);
@@ -99,7 +102,7 @@ ALWAYS_INLINE void lock_end_hold(objcrt_lock **held)
         lock_release(*held);
 }
 
-#define HOLDING(lock) objcrt_lock *held_lock OBJCRT_CLEANUP(lock_end_hold) __attribute__((unused)) = (lock)
+#define HOLDING(lock) objcrt_lock *held_lock OBJCRT_CLEANUP(lock_end_hold) = (lock)
 
 /* Holds a lock to the end of the scope, even if something throws. */
 #define HOLD(lock) HOLDING(lock_begin_hold(lock))

@@ -141,7 +141,8 @@ static void recover_record(struct sync_record *record)
 
 void sync_recover_from_fork(void)
 {
-    for (struct sync_stripe *stripe = sync_stripes; stripe < sync_stripes + STRIPE_COUNT; stripe++) {
+    for (struct sync_stripe *stripe = sync_stripes; stripe < sync_stripes + STRIPE_COUNT;
+         stripe++) {
         FOR_EACH_SLOT (struct map_entry, entry, &stripe->records)
             recover_record(entry->value);
         for (struct sync_record *record = stripe->free_records; record; record = record->next_free)
