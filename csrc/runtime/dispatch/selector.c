@@ -22,12 +22,10 @@ struct chunk {
 
 objcrt_lock selector_lock = OBJCRT_LOCK_INIT(SELECTOR);
 
-static struct {
-    struct selector_table header;
-    uintptr_t entries[1];
-} empty_table;
+/* One empty entry, so that a lookup needs no test for "no table yet". */
+static uintptr_t empty_table[sizeof(struct selector_table) / sizeof(uintptr_t) + 1];
 
-static struct selector_table *table = &empty_table.header;
+static struct selector_table *table = (struct selector_table *)empty_table;
 static size_t selector_count;
 static struct chunk *newest_chunk;
 static char *free_space;

@@ -167,7 +167,7 @@ void objcrt_each_instance(unsigned generation, void (*visit)(id, void *), void *
                 seen = load_relaxed(mark);
             } else if (compare_and_swap(mark, &seen, seen | PINNED)) {
                 visit((id)(leaf->base + (index << GRANULE_BITS)), context);
-                __atomic_fetch_and(mark, ~PINNED, __ATOMIC_RELEASE);
+                __atomic_fetch_and(mark, (uint8_t)~PINNED, __ATOMIC_RELEASE);
                 break;
             }
         }
