@@ -13,7 +13,10 @@ enum {
 };
 
 struct leaf {
-    uint8_t marks[LEAF_SIZE];
+    union {
+        uint8_t marks[LEAF_SIZE];
+        uint64_t marks_by_eight[LEAF_SIZE / 8];
+    };
     uintptr_t base;
     struct leaf *next;
     uint8_t newest; /* no mark is of a later generation */
@@ -142,7 +145,7 @@ bool objcrt_instance_is_live(const void *address)
 static size_t next_mark(const struct leaf *leaf, size_t index)
 {
     for (; index < LEAF_SIZE; index++) {
-        while (index % 8 == 0 && load_relaxed((const uint64_t *)&leaf->marks[index]) == 0)
+        while (index % 8 == 0 && load_relaxed(&leaf->marks_by_eight[index / 8]) == 0)
             if ((index += 8) == LEAF_SIZE)
                 return index;
         if (load_relaxed(&leaf->marks[index]))
