@@ -77,12 +77,13 @@ int object_peek(PyObject *value, id *object);
 /* What must outlive a native call: converted objects, copied strings, exported buffers. Start from
  * `struct keep keep = KEEP_INIT` and always end with keep_clear, which keeps any exception. */
 struct keep {
-    struct kept *first;
+    size_t count;
+    struct kept {
+        int kind;
+        void *item;
+    } *spilled, first[6];
 };
-#define KEEP_INIT                                                                                  \
-    {                                                                                              \
-        NULL                                                                                       \
-    }
+#define KEEP_INIT {0}
 void keep_clear(struct keep *keep);
 
 /* Any Python value as an object, valid while both the value and `keep` are. Strings, numbers and
@@ -92,8 +93,8 @@ int object_from_python(PyObject *value, id *object, struct keep *keep);
 /* The same, but the caller owns the result, and gives it up with guard_release. */
 int object_from_python_retained(PyObject *value, id *object);
 
-/* Sends retain, release or autorelease to a value under Python's rules of ownership. */
-PyObject *object_send_counting(PyObject *value, SEL selector);
+/* Sends retain, release or autorelease under Python's rules of ownership, as every send does. */
+#define object_send_counting(value, selector) send_message(value, Nil, selector, NULL, 0)
 
 /* Python's share of an object. `proxy` and `attributes` are new references or null; `payload`
  * likewise, and is the value in a box or the function of a block. It changes no retain count. */
@@ -105,8 +106,10 @@ struct holdings {
 void object_holdings(id object, struct holdings *holdings);
 
 /* Unretained references. Note what Python stores under a key of an owner; when the same address is
- * read back, the check says whether that object has died since. Neither needs the GIL. */
+ * read back, the check says whether that object has died since. Neither needs the GIL. The key
+ * of an ivar is its address. */
 void unretained_note(id owner, const void *key, id value);
+bool unretained_is_noted(id owner, const void *key, id value);
 bool unretained_is_dead(id owner, const void *key, id value);
 
 /* Classes and protocols. A class's type is an instance of ObjCClass, and so is a metaclass's. */
@@ -124,6 +127,9 @@ int protocol_from_python(PyObject *value, Protocol **protocol);
 /* Between objc_allocateClassPair and registration, a class must take no message or subclass. */
 void class_set_under_construction(PyObject *type, bool under_construction);
 bool class_is_under_construction(PyObject *type);
+
+/* Whether Python has passed the class as an object, so that a collection or ivar may point to it. */
+bool class_may_be_stored(PyObject *type);
 
 /* Names. */
 
@@ -168,6 +174,11 @@ PyObject *imp_wrap(IMP imp, const char *types);
 PyObject *imp_from_python(PyObject *callable, SEL selector, const char *types);
 IMP imp_address(PyObject *imp);
 const char *imp_types(PyObject *imp); /* null if unknown; else it lasts for ever */
+
+/* Compiled code relies on its class's layout. Once an IMP object is told the class that it came
+ * from, it refuses other receivers, and the check raises TypeError for a class it does not suit. */
+int imp_restrict(PyObject *imp, Class owner);
+int imp_check_class(PyObject *imp, Class cls);
 
 /* Gives up the hold on an old IMP that method_setImplementation or class_replaceMethod passed to
  * its caller. Wrap the IMP first. It does not need the GIL. */

@@ -1,0 +1,195 @@
+/* calls.h: sends from Python, and the IMPs that lead back into it.
+ *
+ * A send asks the class's real method cache for the IMP, as objc_msgSend would, and then makes the
+ * call itself. A site is all else that it needs to know; sites are cached by class and selector,
+ * and are good while the IMP and the runtime's epoch stay the same. */
+#ifndef PYOBJRT_CALLS_H
+#define PYOBJRT_CALLS_H
+
+#include "python/classes/classes.h"
+
+/* Methods that the bridge cannot treat like any other. */
+enum role {
+    ROLE_PLAIN,
+    ROLE_RETAIN,
+    ROLE_TRY_RETAIN,
+    ROLE_RELEASE,
+    ROLE_AUTORELEASE,
+    ROLE_DEALLOC,
+    ROLE_COUNT_QUERY, /* up to here, a Python override must get `self` without retaining it */
+    ROLE_ALLOC,
+    ROLE_PERFORM,
+    ROLE_UNRETAINED, /* a compiled accessor of an assign property */
+};
+
+/* Who owns the result, by ARC's method families. */
+enum family {
+    FAMILY_NONE,     /* nobody: it is claimed through the return handshake */
+    FAMILY_RETAINED, /* the caller */
+    FAMILY_INIT,     /* the caller, and the method takes over a reference to the receiver */
+    FAMILY_RECEIVER, /* it is the receiver, and no count is to change on that account */
+};
+
+enum role selector_role(SEL selector);
+enum family selector_family(SEL selector, const objcrt_signature *signature);
+
+/* The innermost Python method on this thread that overrides one of the counting methods. */
+struct activation {
+    struct activation *outer;
+    id object;
+    enum role role;
+    bool chains;           /* the superclass's dealloc follows by itself */
+    bool has_sent_dealloc;
+};
+
+/* Closures: the IMPs and block functions that Python implements.
+ *
+ * The runtime counts the methods that hold one. Native code may keep an IMP without saying so, so a
+ * closure is never freed: it waits, harmless, until its signature is wanted again. */
+
+enum closure_kind {
+    CLOSURE_UNUSED,
+    CLOSURE_METHOD,   /* function(self, ...) */
+    CLOSURE_FUNCTION, /* function(self, _cmd, ...) */
+    CLOSURE_BLOCK,    /* function(...) */
+    CLOSURE_DEALLOC,  /* function(self), and then the dealloc of the owner's superclass */
+    CLOSURE_GETTER,
+    CLOSURE_SETTER,
+};
+
+struct closure {
+    enum closure_kind kind;
+    unsigned references;
+    objcrt_closure *native;
+    PyObject *function;
+    ClassObject *owner;  /* of a method */
+    ClassObject *holder; /* of a category's accessor: the class of the object that has the ivar */
+    struct storage storage;
+    SEL category;
+    struct closure *next_unused;
+    CACHE_MUTEX
+};
+
+struct closure *closure_new(enum closure_kind kind, const objcrt_signature *signature,
+                            PyObject *function);
+
+/* These do not need the GIL, and never wait for it. */
+struct closure *closure_of(IMP imp);
+SEL closure_category(IMP imp);
+bool closure_retain(struct closure *closure); /* false if it has fallen out of use */
+void closure_release(struct closure *closure);
+void imp_retain(IMP imp);
+
+static inline IMP closure_imp(const struct closure *closure)
+{
+    return closure->native->function;
+}
+
+/* A new reference; null, with no exception, if it has none. */
+static inline PyObject *closure_function(struct closure *closure)
+{
+    cache_lock(closure);
+    PyObject *function = Py_XNewRef(closure->function);
+    cache_unlock(closure);
+    return function;
+}
+
+/* What every closure runs. */
+void closure_enter(void *context, void *result, void *const *arguments);
+
+/* Sites. A block's has no class or selector. */
+
+struct site {
+    Class cls;
+    SEL selector;
+    IMP imp;
+    uint64_t epoch;
+    const objcrt_signature *signature;
+    struct closure *closure;   /* if the call can stay in Python */
+    int32_t unretained_offset; /* for ROLE_UNRETAINED */
+    uint8_t role, family;
+    bool is_leaf : 1;
+    bool is_words : 1; /* all goes in integer registers */
+    bool is_variadic : 1;
+    bool ends_with_nil : 1; /* the last argument in the signature is not the caller's to give */
+    bool is_built_in : 1;
+};
+
+/* Fills in the rest from the class, selector, IMP and signature. */
+void site_classify(struct site *site);
+
+/* All that a send does short of the call. The IMP is null if the message would be forwarded. */
+int site_look_up(id object, Class cls, SEL selector, IMP *imp);
+
+/* Returns 1, or 0 if the class has no method for the selector even after resolution. */
+int site_resolve(struct site *site, id object, Class cls, SEL selector);
+
+extern struct known_site {
+    struct site site;
+    CACHE_MUTEX
+} known_sites[2048];
+
+static inline struct known_site *known_site_for(Class cls, SEL selector)
+{
+    size_t hash = address_hash((const char *)selector + 3 * (uintptr_t)cls);
+    return &known_sites[hash % Py_ARRAY_LENGTH(known_sites)];
+}
+
+/* Calls. `object` is the receiver's, and the caller keeps it alive. */
+
+PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                    size_t count);
+PyObject *call_special(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                       size_t count);
+PyObject *call_python(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                      size_t count);
+
+/* With an NSMethodSignature, the arguments go to forwardInvocation: in place of the site's IMP. */
+PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                      size_t count, id method_signature);
+
+/* Gives the site a signature for `count` arguments, of which those past its own have these
+ * encodings or, if that is null, types that follow from their values. */
+int site_add_variadics(struct site *site, PyObject *const *args, size_t count, const char *codes);
+
+/* Raises TypeError unless a built-in method can safely be given this argument. */
+int argument_check(const struct site *site, const objcrt_type *type, PyObject *value);
+
+/* "-[Class selector]", or "block". */
+PyObject *site_name(const struct site *site);
+PyObject *error_argument_count(const struct site *site, size_t wanted, size_t given);
+void error_in_argument(const struct site *site, size_t index); /* from 1; 0 is the result */
+
+PyObject *send_alloc_init(ClassObject *type);
+
+/* Raises unless a send to the receiver may start at this class. */
+int send_check_start(PyObject *receiver, Class start);
+
+/* Forwarding. A route is what the receiver's forwarding methods answered for a selector. */
+
+bool class_forwards(Class cls);
+PyObject *forward_route(PyObject *receiver, SEL selector);
+bool forward_route_leads_to(PyObject *route, PyObject *name);
+PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObject *const *args,
+                        size_t count);
+PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector,
+                          PyObject *const *args, size_t count);
+void forward_invocation(id method_signature, const objcrt_signature *signature, void *result,
+                        void *const *arguments);
+
+/* Messages: what a method's Python name stands for. They are never freed. */
+
+struct message *message_for(SEL selector, const char *python_name);
+PyObject *message_bind(struct message *message, PyObject *receiver, Class start, PyObject *route);
+
+/* Lets the instruction that is loading this method skip the lookup from now on. */
+void specialize_method_load(ClassObject *type, PyObject *name, struct message *message);
+
+int sites_init(PyObject *module);
+int sends_init(PyObject *module);
+int messages_init(PyObject *module);
+int imps_init(PyObject *module);
+int closures_init(PyObject *module);
+int super_init(PyObject *module);
+
+#endif

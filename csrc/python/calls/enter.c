@@ -1,0 +1,283 @@
+/* enter.c: what happens when native code calls a closure.
+ *
+ * Overrides of the counting methods go through Python's own account of its retains. The reference
+ * that a caller gives up with `release` is credited to it, for super().release() to spend, and the
+ * one that a caller of `retain` expects is taken from it. So no override, however wrong, can free
+ * an object that is in use. */
+#include "python/calls/calls.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objc/objc-sync.h>
+#include <objcrt/foundation.h>
+
+struct entry {
+    struct closure *closure;
+    void *result;
+    void *const *arguments;
+    struct site site; /* for its signature, role and family, and for messages */
+    id self;
+    bool self_died;
+};
+
+/* A pointer to one object is an out-parameter, whose old value may be anything. */
+static bool is_out_object(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_POINTER && type_is_object(type->element) &&
+           !(type->qualifiers & OBJCRT_QUALIFIER_CONST);
+}
+
+static PyObject *argument_to_python(const objcrt_type *type, void *place)
+{
+    if (is_out_object(type) && *(void **)place)
+        return PyObject_CallNoArgs((PyObject *)&Ref_Type);
+    if (type->kind != OBJCRT_KIND_ARRAY)
+        return value_to_python(type, place);
+    objcrt_type pointer = {.kind = OBJCRT_KIND_POINTER, .size = sizeof(void *), .element = type->element};
+    PyObject *encoding = PyBytes_FromFormat("^%s", type->element->bare_encoding);
+    if (!encoding)
+        return NULL;
+    pointer.bare_encoding = PyBytes_AS_STRING(encoding);
+    PyObject *value = value_to_python(&pointer, place);
+    Py_DECREF(encoding);
+    return value;
+}
+
+/* Gives an object that the caller owns. A dying one cannot be owned, and is given as it is. */
+static int owned_object(const objcrt_type *type, PyObject *value, id *object)
+{
+    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES && type->kind == OBJCRT_KIND_OBJECT &&
+        object_is_dying(((Proxy *)value)->object)) {
+        *object = ((Proxy *)value)->object;
+        return 0;
+    }
+    value = type->kind == OBJCRT_KIND_BLOCK && value != Py_None
+                ? block_from_python(value, type->block_types)
+                : Py_NewRef(value);
+    int status = value && object_from_python_retained(value, object) == 0 ? 1 : -1;
+    Py_XDECREF(value);
+    return status;
+}
+
+static int write_out_object(const objcrt_type *type, PyObject *ref, id *place)
+{
+    PyObject *value = ref_value(ref);
+    int owned = value ? owned_object(type->element, value, place) : 0;
+    Py_XDECREF(value);
+    return owned > 0 ? guard_apply(objc_autorelease, *place) : owned;
+}
+
+/* Returns 1 if the result is an object that the caller now owns. */
+static int store_result(struct entry *entry, PyObject *value)
+{
+    const objcrt_type *type = entry->site.signature->result.type;
+    if (type->kind == OBJCRT_KIND_VOID || entry->site.family == FAMILY_RECEIVER)
+        return 0;
+    if (type_is_object(type))
+        return owned_object(type, value, entry->result);
+    struct keep keep = KEEP_INIT;
+    int status = value_from_python(type, value, entry->result, &keep);
+    if (status == 0 && keep.count && type->kind >= OBJCRT_KIND_STRING)
+        status = keep_autorelease(&keep, value);
+    keep_clear(&keep);
+    return status;
+}
+
+static PyObject *wrap_self(const struct entry *entry)
+{
+    if (entry->site.role != ROLE_PLAIN)
+        return object_wrap_borrowed(entry->self);
+    return entry->site.family == FAMILY_INIT ? object_wrap_retained(entry->self)
+                                             : object_wrap(entry->self);
+}
+
+/* Returns as store_result does. */
+static int call_function(struct entry *entry)
+{
+    const objcrt_signature *signature = entry->site.signature;
+    size_t lead = entry->site.selector ? 2 : 1, count = 0, index = lead;
+    PyObject *values[signature->argument_count];
+    int status = 0;
+    if (entry->site.selector) {
+        values[count] = wrap_self(entry);
+        status = values[count] ? count++, 0 : -1;
+    }
+    if (status == 0 && entry->closure->kind == CLOSURE_FUNCTION) {
+        values[count] = selector_wrap(entry->site.selector);
+        status = values[count] ? count++, 0 : -1;
+    }
+    size_t first = count;
+    for (; status == 0 && index < signature->argument_count; index++) {
+        values[count] = argument_to_python(signature->arguments[index].type, entry->arguments[index]);
+        status = values[count] ? count++, 0 : -1;
+        if (status < 0)
+            error_in_argument(&entry->site, index - lead + 1);
+    }
+
+    PyObject *result = status < 0 || stack_check() < 0
+                           ? NULL
+                           : PyObject_Vectorcall(entry->closure->function, values, count, NULL);
+    status = result ? 0 : -1;
+    for (size_t i = first; status == 0 && i < count; i++)
+        if (is_out_object(signature->arguments[lead + i - first].type) && values[i] != Py_None)
+            status = write_out_object(signature->arguments[lead + i - first].type, values[i],
+                                      *(id **)entry->arguments[lead + i - first]);
+    if (status == 0)
+        status = store_result(entry, result);
+    if (status < 0 && result)
+        error_in_argument(&entry->site, 0);
+    Py_XDECREF(result);
+
+    entry->self_died = first && is_proxy(values[0]) && proxy_status((Proxy *)values[0]) == PROXY_DEAD;
+    while (count)
+        Py_DECREF(values[--count]);
+    return status;
+}
+
+static void send_super_dealloc(struct entry *entry, Class owner)
+{
+    if (!owner || !owner->superclass) {
+        _objc_rootDealloc(entry->self);
+        return;
+    }
+    struct objc_super super = {entry->self, owner->superclass};
+    OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper)(&super, OBJCRT_SEL("dealloc"));
+}
+
+static void count_by_default(struct entry *entry)
+{
+    switch (entry->site.role) {
+    case ROLE_RELEASE:
+        _objc_rootRelease(entry->self);
+        break;
+    case ROLE_AUTORELEASE:
+        _objc_rootAutorelease(entry->self);
+        break;
+    case ROLE_RETAIN:
+        _objc_rootRetain(entry->self);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Whoever counts references expects no exception, so those raised here are unraisable. */
+static void run_counting(struct entry *entry)
+{
+    enum role role = entry->site.role;
+    bool is_counted = !_objc_isTaggedPointer(entry->self) && !object_isClass(entry->self);
+    bool chains = entry->closure->kind == CLOSURE_DEALLOC && is_counted;
+    if (entry->site.family == FAMILY_RECEIVER)
+        *(id *)entry->result = entry->self;
+
+    struct callback callback;
+    if (callback_enter(&callback)) {
+        if (is_counted && (role == ROLE_RELEASE || role == ROLE_AUTORELEASE))
+            state_add_retain(entry->self);
+        struct activation activation = {this_thread.activation, entry->self, role, chains, false};
+        this_thread.activation = &activation;
+        if (call_function(entry) < 0)
+            PyErr_WriteUnraisable(entry->closure->function);
+        this_thread.activation = activation.outer;
+        bool owes = role == ROLE_RETAIN || (role == ROLE_TRY_RETAIN && *(BOOL *)entry->result);
+        if (is_counted && owes && !entry->self_died && !state_take_retain(entry->self))
+            _objc_rootRetain(entry->self);
+        callback_leave(&callback);
+    } else {
+        count_by_default(entry);
+    }
+    if (chains && !entry->self_died)
+        send_super_dealloc(entry, entry->closure->owner->cls);
+}
+
+static void run_function(struct entry *entry)
+{
+    struct callback callback;
+    if (!callback_enter(&callback))
+        return;
+    int owned = call_function(entry);
+    if (owned < 0)
+        memset(entry->result, 0, entry->site.signature->result.size);
+    callback_leave_or_throw(&callback);
+    if (owned > 0 && entry->site.family == FAMILY_NONE)
+        objc_autoreleaseReturnValue(*(id *)entry->result);
+}
+
+static void leave_sync(id *object)
+{
+    objc_sync_exit(*object);
+}
+
+/* The associated object that holds a category's properties, made when the first is set. */
+static id holder_of(id object, Class cls, bool make)
+{
+    id holder = objc_getAssociatedObject(object, cls);
+    if (holder || !make)
+        return holder;
+    objc_sync_enter((id)cls);
+    OBJCRT_CLEANUP(leave_sync) id lock = (id)cls;
+    if (!objc_getAssociatedObject(object, cls)) {
+        OBJCRT_OWNED id fresh = class_createInstance(cls, 0);
+        objc_setAssociatedObject(object, cls, fresh, OBJC_ASSOCIATION_RETAIN);
+    }
+    return objc_getAssociatedObject(object, cls);
+}
+
+static void run_accessor(struct entry *entry)
+{
+    struct closure *closure = entry->closure;
+    id object = entry->self;
+    if (!object_is_kind_of(object, closure->owner->cls) ||
+        (closure->holder ? !closure->holder->cls : object_isClass(object)))
+        objcrt_fail(OBJCRT_FAULT_MISUSE, object, entry->site.selector,
+                    "%s: an instance of %s does not have this accessor's ivar",
+                    sel_getName(entry->site.selector), object_getClassName(object));
+    if (closure->holder)
+        object = holder_of(object, closure->holder->cls, closure->kind == CLOSURE_SETTER);
+    if (closure->kind == CLOSURE_SETTER) {
+        storage_store(&closure->storage, object, entry->arguments[2]);
+    } else if (object) {
+        storage_load(&closure->storage, object, entry->result);
+        if (selector_family(entry->site.selector, entry->site.signature) == FAMILY_RETAINED)
+            *(id *)entry->result = objcrt_claim_result(*(id *)entry->result);
+    }
+}
+
+static void release_closure(struct closure **closure)
+{
+    closure_release(*closure);
+}
+
+void closure_enter(void *context, void *result, void *const *arguments)
+{
+    if (!closure_retain(context))
+        objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, NULL,
+                    "a Python IMP was called after the last method that held it had gone");
+    OBJCRT_CLEANUP(release_closure) struct closure *closure = context;
+    struct entry entry = {closure, result, arguments, {.signature = closure->native->signature},
+                          *(id *)arguments[0], false};
+    struct site *site = &entry.site;
+    if (closure->kind != CLOSURE_BLOCK) {
+        if (!entry.self)
+            return;
+        site->cls = object_getClass(entry.self);
+        site->selector = *(SEL *)arguments[1] ? *(SEL *)arguments[1] : OBJCRT_SEL("<null selector>");
+    }
+    if (closure->kind >= CLOSURE_GETTER) {
+        run_accessor(&entry);
+        return;
+    }
+
+    /* The caller goes by the selector that it sent, which a swizzle may have changed. */
+    site->role = closure->kind == CLOSURE_DEALLOC ? ROLE_DEALLOC : selector_role(site->selector);
+    site->family = selector_family(site->selector, site->signature);
+    if (site->family == FAMILY_INIT && class_isMetaClass(site->cls))
+        site->family = FAMILY_NONE;
+    if (site->role == ROLE_PLAIN) {
+        run_function(&entry);
+        return;
+    }
+    if (type_is_object(site->signature->result.type))
+        site->family = FAMILY_RECEIVER;
+    run_counting(&entry);
+}

@@ -1,0 +1,177 @@
+/* send.c: a send from Python, from the receiver to the choice of how to call. */
+#include "python/calls/calls.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objcrt/foundation.h>
+#include <objcrt/probes.h>
+
+PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                    size_t count)
+{
+    /* While probes are on, a Python method is called as compiled code would call it. */
+    if (site->closure && !objcrt_mode_is_on(OBJCRT_MODE_PROBES))
+        return call_python(site, receiver, object, args, count);
+    if (objcrt_unlikely(site->role != ROLE_PLAIN))
+        return call_special(site, receiver, object, args, count);
+    return call_native(site, receiver, object, args, count, nil);
+}
+
+static __attribute__((noinline)) PyObject *resolve_and_call(PyObject *receiver, id object, Class cls,
+                                                            SEL selector, PyObject *const *args,
+                                                            size_t count)
+{
+    /* +initialize or a resolver may run, and may do anything to the receiver. */
+    struct keep keep = KEEP_INIT;
+    struct site site;
+    int found = is_proxy(receiver) && keep_busy(&keep, (Proxy *)receiver) < 0
+                    ? -1
+                    : site_resolve(&site, object, cls, selector);
+    keep_clear(&keep);
+    id same;
+    if (found < 0 || object_peek(receiver, &same) < 0)
+        return NULL;
+    return found ? call_site(&site, receiver, object, args, count)
+                 : forward_message(receiver, object, cls, selector, args, count);
+}
+
+static inline PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
+                                 PyObject *const *args, size_t count)
+{
+    Class cls = start ? start : object_getClass(object);
+    IMP imp = objcrt_cached_imp(cls, selector);
+    struct known_site *known = known_site_for(cls, selector);
+    cache_lock(known);
+    struct site site = known->site;
+    cache_unlock(known);
+    if (objcrt_likely(site.cls == cls && site.selector == selector && site.imp == imp &&
+                      site.epoch == load_relaxed(&objcrt_class_epoch)))
+        return call_site(&site, receiver, object, args, count);
+    return resolve_and_call(receiver, object, cls, selector, args, count);
+}
+
+/* Like object_from_python, but a class is not thereby stored, and nothing is counted that the
+ * message would show or that it is about to change. */
+static int receiver_from_python(PyObject *receiver, SEL selector, id *object, struct keep *keep)
+{
+    if (is_class(receiver)) {
+        *object = (id)((ClassObject *)receiver)->cls;
+        if (class_check_usable((ClassObject *)receiver) == 0)
+            return 0;
+        error_add_context("cannot send %s", sel_getName(selector));
+        return -1;
+    }
+    if (is_proxy(receiver)) {
+        *object = ((Proxy *)receiver)->object;
+        if (proxy_status((Proxy *)receiver) == PROXY_DEAD) {
+            proxy_raise_dead((Proxy *)receiver, selector);
+            return -1;
+        }
+        if (is_owning_proxy(receiver) || selector_role(selector) >= ROLE_RELEASE)
+            return 0;
+    }
+    return object_from_python(receiver, object, keep);
+}
+
+static __attribute__((noinline)) PyObject *send_to_other(PyObject *receiver, Class start,
+                                                         SEL selector, PyObject *const *args,
+                                                         size_t count)
+{
+    if (receiver == Py_None)
+        Py_RETURN_NONE;
+    struct keep keep;
+    keep.count = 0;
+    id object;
+    PyObject *result = receiver_from_python(receiver, selector, &object, &keep) < 0
+                           ? NULL
+                           : dispatch(receiver, object, start, selector, args, count);
+    if (keep.count)
+        keep_clear(&keep);
+    return result;
+}
+
+PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
+                       size_t count)
+{
+    if (objcrt_likely(is_owning_proxy(receiver)))
+        return dispatch(receiver, ((Proxy *)receiver)->object, start, selector, args, count);
+    return send_to_other(receiver, start, selector, args, count);
+}
+
+PyObject *send_alloc_init(ClassObject *type)
+{
+    PyObject *fresh = send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
+    if (fresh)
+        Py_SETREF(fresh, send_message(fresh, Nil, OBJCRT_SEL("init"), NULL, 0));
+    return fresh;
+}
+
+int send_check_start(PyObject *receiver, Class start)
+{
+    id object;
+    int found = object_peek(receiver, &object);
+    if (found < 0)
+        return -1;
+    if (found && (!object || object_is_kind_of(object, start)))
+        return 0;
+    PyErr_Format(PyExc_TypeError, "%.200R is not an instance of %s", receiver, class_getName(start));
+    return -1;
+}
+
+/* An encoding does not say that a method is variadic, so the caller must. */
+static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
+                               PyObject *extra)
+{
+    if (!PyList_Check(extra) && !PyTuple_Check(extra))
+        return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s", Py_TYPE(extra)->tp_name);
+    if (receiver == Py_None)
+        Py_RETURN_NONE;
+    PyObject *all = PySequence_List(extra), *result = NULL;
+    for (size_t i = 0; all && i < count; i++)
+        if (PyList_Insert(all, (Py_ssize_t)i, args[i]) < 0)
+            Py_CLEAR(all);
+    struct keep keep = KEEP_INIT;
+    struct site site;
+    id object;
+    int found = !all || object_from_python(receiver, &object, &keep) < 0
+                    ? -1
+                    : site_resolve(&site, object, object_getClass(object), selector);
+    if (found == 0 || (found > 0 && site.is_variadic))
+        result = send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
+    else if (found > 0 && count != site.signature->argument_count - 2)
+        error_argument_count(&site, site.signature->argument_count - 2, count);
+    else if (found > 0 && (site.is_built_in || site.role != ROLE_PLAIN || closure_of(site.imp)))
+        PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
+    else if (found > 0 &&
+             site_add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
+        result = call_native(&site, receiver, object, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), nil);
+    keep_clear(&keep);
+    Py_XDECREF(all);
+    return result;
+}
+
+static PyObject *send(PyObject *module, PyObject *const *args, Py_ssize_t count, PyObject *names)
+{
+    SEL selector;
+    if (count < 2)
+        return PyErr_Format(PyExc_TypeError, "send() takes a receiver, a selector and the arguments");
+    if (selector_from_python(args[1], &selector) < 0)
+        return NULL;
+    if (!names)
+        return send_message(args[0], Nil, selector, args + 2, (size_t)count - 2);
+    if (PyTuple_GET_SIZE(names) != 1 ||
+        PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, 0), "varargs") != 0)
+        return PyErr_Format(PyExc_TypeError, "the only keyword that send() takes is varargs");
+    return send_variadic(args[0], selector, args + 2, (size_t)count - 2, args[count]);
+}
+
+int sends_init(PyObject *module)
+{
+    static PyMethodDef functions[] = {
+        {"send", BRIDGE_FUNCTION(send), METH_FASTCALL | METH_KEYWORDS,
+         "send(receiver, selector, /, *args, varargs=())\n--\n\n"
+         "Sends any message to any receiver. A message to None gives None.\n\n"
+         "`varargs` holds the further arguments of a compiled variadic method."},
+        {0}};
+    return PyModule_AddFunctions(module, functions);
+}

@@ -1,0 +1,128 @@
+/* special.c: the sends that could corrupt memory if they were passed on as they are. */
+#include "python/calls/calls.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objcrt/foundation.h>
+
+static struct activation *activation_for(id object)
+{
+    struct activation *activation = this_thread.activation;
+    return activation && activation->object == object ? activation : NULL;
+}
+
+static PyObject *send_retain(const struct site *site, PyObject *receiver, id object)
+{
+    bool counts = !object_is_dying(object);
+    PyObject *result = call_native(site, receiver, object, NULL, 0, nil);
+    if (result && result != Py_False && counts && proxy_status((Proxy *)receiver) != PROXY_DEAD)
+        state_add_retain(object);
+    return result;
+}
+
+/* Python gives up only what it holds: first its own retains, then the proxy's reference. */
+static PyObject *send_release(const struct site *site, PyObject *receiver, id object)
+{
+    Proxy *proxy = (Proxy *)receiver;
+    if (!state_take_retain(object) && !proxy_disown(proxy))
+        return PyErr_Format(OverReleaseError,
+                            "-[%s %s]: Python holds no reference to %p that it could give up",
+                            Py_TYPE(proxy)->tp_name, sel_getName(site->selector), object);
+
+    /* A native call that is under way still needs the object, so the release waits for its end. */
+    if (load_relaxed(&proxy->busy) && !activation_for(object) && proxy_status(proxy) != PROXY_OWNS) {
+        __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_ACQ_REL);
+        return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
+    }
+    return call_native(site, receiver, object, NULL, 0, nil);
+}
+
+static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id object)
+{
+    struct activation *activation = activation_for(object);
+    if (activation && activation->chains)
+        Py_RETURN_NONE;
+    if (!activation || activation->has_sent_dealloc || sel_getName(site->selector)[0] == '.' ||
+        (activation->role != ROLE_DEALLOC && activation->role != ROLE_RELEASE))
+        return PyErr_Format(RuntimeFault,
+                            "%s cannot be sent to %R directly: it runs once, at the last release",
+                            sel_getName(site->selector), receiver);
+    activation->has_sent_dealloc = true;
+    return call_native(site, receiver, object, NULL, 0, nil);
+}
+
+/* NSObject's own would take whatever the method leaves in a register for an object. */
+static PyObject *send_perform(PyObject *receiver, PyObject *const *args, size_t count)
+{
+    SEL selector;
+    if (stack_check() < 0 || selector_from_python(args[0], &selector) < 0)
+        return NULL;
+    return send_message(receiver, Nil, selector, args + 1, Py_MIN(count - 1, selector_arity(selector)));
+}
+
+PyObject *call_special(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
+                       size_t count)
+{
+    if (count != site->signature->argument_count - 2 && !site->is_variadic)
+        return error_argument_count(site, site->signature->argument_count - 2, count);
+    switch (site->role) {
+    case ROLE_DEALLOC:
+        return send_dealloc(site, receiver, object);
+    case ROLE_PERFORM:
+        return send_perform(receiver, args, count);
+    case ROLE_ALLOC:
+        if (is_class(receiver) && ((ClassObject *)receiver)->kind >= CLASS_META)
+            return PyErr_Format(PyExc_TypeError, "%R does not make instances with %s", receiver,
+                                sel_getName(site->selector));
+        break;
+    case ROLE_UNRETAINED: {
+        id *slot = (id *)((char *)object + site->unretained_offset);
+        if (!count && unretained_is_dead(object, slot, *slot))
+            return error_zombie(*slot, "-[%s %s]: the assign property refers to deallocated instance %p",
+                                object_getClassName(object), sel_getName(site->selector), *slot);
+        break;
+    }
+    default:
+        if (_objc_isTaggedPointer(object) || PyType_Check(receiver))
+            break; /* these are not counted */
+        if (!is_proxy(receiver))
+            return PyErr_Format(PyExc_TypeError, "%s needs an Objective-C object, not %s",
+                                sel_getName(site->selector), Py_TYPE(receiver)->tp_name);
+        return site->role <= ROLE_TRY_RETAIN ? send_retain(site, receiver, object)
+                                             : send_release(site, receiver, object);
+    }
+    return call_native(site, receiver, object, args, count, nil);
+}
+
+/* Retaining a dying object does not save it, so only methods that keep nothing may be given one. */
+static bool keeps_no_argument(const char *selector)
+{
+    static const char *const beginnings[] = {"remove", "is",           "contains", "indexOf",
+                                             "cancel", "objectForKey", "member"};
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(beginnings); i++)
+        if (strncmp(selector, beginnings[i], strlen(beginnings[i])) == 0)
+            return true;
+    return strstr(selector, "Format:") != NULL;
+}
+
+int argument_check(const struct site *site, const objcrt_type *type, PyObject *value)
+{
+    const char *name = site->selector ? sel_getName(site->selector) : "";
+    SEL selector;
+    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES && !keeps_no_argument(name) &&
+        this_thread.depth && object_is_dying(((Proxy *)value)->object)) {
+        PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
+        return -1;
+    }
+    if (type->kind != OBJCRT_KIND_SELECTOR || value == Py_None || strstr(name, "espond") ||
+        strstr(name, "ForSelector:") || !strstr(name, "elector:"))
+        return 0;
+    if (selector_from_python(value, &selector) < 0)
+        return -1;
+    enum role role = selector_role(selector);
+    if (role < ROLE_RELEASE || role > ROLE_DEALLOC)
+        return 0;
+    PyErr_Format(RuntimeFault, "%s must be sent directly, so that Python can account for it",
+                 sel_getName(selector));
+    return -1;
+}

@@ -1,0 +1,276 @@
+/* attributes.c: getting and setting the attributes of instances and classes. */
+#include "python/calls/calls.h"
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objcrt/foundation.h>
+
+static bool is_private(PyObject *name)
+{
+    return !PyUnicode_GET_LENGTH(name) || PyUnicode_READ_CHAR(name, 0) == '_';
+}
+
+static int ivar_storage(Ivar ivar, id object, struct storage *storage)
+{
+    const char *encoding = ivar_getTypeEncoding(ivar);
+    *storage = (struct storage){type_get(encoding ? encoding : ""), ivar_getOffset(ivar), 0};
+    if (!storage->type)
+        return -1;
+    if (storage->type->size > ivar->size) {
+        PyErr_Format(PyExc_TypeError, "its type '%s' does not fit in its %u bytes", encoding,
+                     ivar->size);
+        return -1;
+    }
+    if (type_is_object(storage->type)) {
+        objc_ivar_memory_management_t management =
+            _class_getIvarMemoryManagement(object_getClass(object), ivar);
+        storage->ownership = management == objc_ivar_memoryStrong ? OWNS_STRONG
+                             : management == objc_ivar_memoryWeak ? OWNS_WEAK
+                                                                  : OWNS_UNRETAINED;
+    }
+    return 0;
+}
+
+/* Reads the ivar if the value is null, and otherwise writes it and returns None. */
+static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
+{
+    struct keep keep = KEEP_INIT;
+    struct storage storage;
+    id object;
+    PyObject *result = NULL;
+    if (object_from_python(receiver, &object, &keep) == 0 && ivar_storage(ivar, object, &storage) == 0)
+        result = !value                                     ? storage_get(&storage, object)
+                 : storage_set(&storage, object, value) < 0 ? NULL
+                                                            : Py_NewRef(Py_None);
+    if (!result)
+        error_add_context("ivar %s.%s", Py_TYPE(receiver)->tp_name, ivar_getName(ivar));
+    keep_clear(&keep);
+    return result;
+}
+
+PyObject *member_get(const struct member *member, PyObject *receiver, Class start)
+{
+    if (member->kind == MEMBER_METHOD)
+        return message_bind(member->message, receiver, start, NULL);
+    if (member->kind == MEMBER_PROPERTY)
+        return send_message(receiver, start, member->getter, NULL, 0);
+    return access_ivar(member->ivar, receiver, NULL);
+}
+
+static int member_set(const struct member *member, PyObject *receiver, PyObject *name,
+                      PyObject *value)
+{
+    PyObject *result = NULL;
+    if (!value)
+        PyErr_Format(PyExc_AttributeError, "cannot delete %R of %R; set it instead", name, receiver);
+    else if (member->kind == MEMBER_IVAR)
+        result = access_ivar(member->ivar, receiver, value);
+    else if (member->setter)
+        result = send_message(receiver, Nil, member->setter, &value, 1);
+    else
+        PyErr_Format(PyExc_AttributeError, "property %R of %R is read-only", name, receiver);
+    Py_XDECREF(result);
+    return result ? 0 : -1;
+}
+
+static bool class_resolves(Class cls)
+{
+    return class_isMetaClass(cls) ? class_overrides(cls, OBJCRT_SEL("resolveClassMethod:")) ||
+                                        class_overrides(cls, OBJCRT_SEL("resolveInstanceMethod:"))
+                                  : class_overrides(cls->isa, OBJCRT_SEL("resolveInstanceMethod:"));
+}
+
+/* Returns null with no exception if the receiver has no way to take the selector. */
+static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Class start, SEL selector,
+                                  PyObject *name)
+{
+    IMP imp = NULL;
+    PyObject *route = NULL;
+    if (site_look_up(object, cls, selector, &imp) < 0)
+        return NULL;
+    if (!imp) {
+        route = is_private(name) || !class_forwards(cls) ? NULL : forward_route(receiver, selector);
+        if (!route || !forward_route_leads_to(route, name)) {
+            Py_XDECREF(route);
+            return NULL;
+        }
+    }
+    struct message *message = message_for(selector, PyUnicode_AsUTF8(name));
+    PyObject *bound = message ? message_bind(message, receiver, start, route) : NULL;
+    Py_XDECREF(route);
+    return bound;
+}
+
+PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name)
+{
+    const char *text = name_from_python(name, "name");
+    if (!text || !*text || strncmp(text, "__", 2) == 0) {
+        PyErr_Clear();
+        return PyErr_Format(PyExc_AttributeError, "%R has no attribute %.200R", receiver, name);
+    }
+    id object;
+    if (object_peek(receiver, &object) < 0)
+        return NULL;
+
+    /* +initialize may add methods, and a send would run it first. */
+    if (!(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED) || class_resolves(cls) ||
+        class_forwards(cls)) {
+        size_t length = strlen(text);
+        bool has_colons = text[length - 1] == '_' && !is_python_keyword(text, length - 1);
+        size_t stem = length - (text[length - 1] == '_');
+        struct keep keep = KEEP_INIT;
+        PyObject *bound = NULL;
+        object_from_python(receiver, &object, &keep);
+        for (int attempt = 0; attempt < 2 - has_colons && !bound && !PyErr_Occurred(); attempt++)
+            bound = bind_dynamically(receiver, object, cls, start,
+                                     has_colons ? selector_spelled_by(text, true)
+                                                : selector_with_suffix(text, stem, attempt ? ":" : "", true),
+                                     name);
+        keep_clear(&keep);
+        if (bound || PyErr_Occurred())
+            return bound;
+    }
+    return error_no_method(cls, text, object);
+}
+
+/* A dead proxy keeps its type's Python attributes, so that repr() and isinstance() still work. */
+static PyObject *dead_getattro(Proxy *proxy, PyObject *name)
+{
+    PyObject *declared = _PyType_LookupRef(Py_TYPE(proxy), name);
+    bool is_python = declared && !is_method_declaration(declared) && !is_storage_declaration(declared);
+    bool is_special = !declared && is_private(name) && PyUnicode_GET_LENGTH(name) > 1 &&
+                      PyUnicode_READ_CHAR(name, PyUnicode_GET_LENGTH(name) - 1) == '_';
+    Py_XDECREF(declared);
+    if (is_python || is_special)
+        return PyObject_GenericGetAttr((PyObject *)proxy, name);
+    PyObject *value = NULL;
+    if (proxy->attributes && PyDict_GetItemRef(proxy->attributes, name, &value) != 0)
+        return value;
+    return error_zombie(proxy->object, "-[%s %U]: message sent to deallocated instance %p",
+                        Py_TYPE(proxy)->tp_name, name, proxy->object);
+}
+
+PyObject *proxy_getattro(PyObject *self, PyObject *name)
+{
+    Proxy *proxy = (Proxy *)self;
+    if (objcrt_unlikely(!PyUnicode_Check(name)))
+        return PyObject_GenericGetAttr(self, name);
+    if (objcrt_unlikely(proxy_status(proxy) == PROXY_DEAD))
+        return dead_getattro(proxy, name);
+    Class cls = object_getClass(proxy->object);
+    struct member member;
+    if (member_find(Py_TYPE(self), cls, name, &member) < 0)
+        return NULL;
+    if (member.kind == MEMBER_PROPERTY)
+        return send_message(self, Nil, member.getter, NULL, 0);
+    if (member.kind == MEMBER_PYTHON)
+        return objcrt_unlikely(this_thread.wants_real_class)
+                   ? class_wrap(cls)
+                   : PyObject_GenericGetAttr(self, name);
+
+    PyObject *attributes = load_relaxed(&proxy->attributes), *value;
+    if (attributes && member.kind != MEMBER_IVAR && PyDict_GetItemRef(attributes, name, &value) != 0)
+        return value;
+    if (member.kind == MEMBER_NONE)
+        return member_missing(self, cls, Nil, name);
+    if (member.kind == MEMBER_METHOD)
+        specialize_method_load((ClassObject *)Py_TYPE(self), name, member.message);
+    return member_get(&member, self, Nil);
+}
+
+int proxy_setattro(PyObject *self, PyObject *name, PyObject *value)
+{
+    ClassObject *type = (ClassObject *)Py_TYPE(self);
+    struct member member;
+    id object;
+    if (!PyUnicode_Check(name))
+        return PyObject_GenericSetAttr(self, name, value);
+    if (object_peek(self, &object) < 0 ||
+        member_find(Py_TYPE(self), object_getClass(object), name, &member) < 0)
+        return -1;
+    if (member.kind == MEMBER_PROPERTY || member.kind == MEMBER_IVAR)
+        return member_set(&member, self, name, value);
+    if (member.kind == MEMBER_PYTHON && PyUnicode_CompareWithASCIIString(name, "__class__") == 0) {
+        PyErr_SetString(PyExc_TypeError, "change an object's class with runtime.object_setClass");
+        return -1;
+    }
+    if (member.kind == MEMBER_METHOD && !type->has_shadowed_method) {
+        type->has_shadowed_method = true;
+        PyType_Modified(Py_TYPE(self));
+    }
+    PyObject *attributes = proxy_attributes((Proxy *)self);
+    if (!attributes)
+        return -1;
+    return member.kind == MEMBER_PYTHON || !value ? PyObject_GenericSetAttr(self, name, value)
+                                                  : PyDict_SetItem(attributes, name, value);
+}
+
+PyObject *class_getattro(PyObject *self, PyObject *name)
+{
+    ClassObject *type = (ClassObject *)self;
+    Class cls = load_relaxed(&type->cls);
+    if (!PyUnicode_Check(name) ||
+        (is_private(name) && PyUnicode_GET_LENGTH(name) > 1 && PyUnicode_READ_CHAR(name, 1) == '_'))
+        return PyType_Type.tp_getattro(self, name);
+    if (!cls) {
+        PyObject *value = PyType_Type.tp_getattro(self, name);
+        if (type->is_disposed && !is_private(name) && (!value || is_method_declaration(value))) {
+            Py_CLEAR(value);
+            PyErr_Clear();
+            PyErr_Format(RuntimeFault, "+[%s %U]: the class has been disposed of",
+                         type->heap.ht_type.tp_name, name);
+        }
+        return value;
+    }
+
+    struct member member;
+    if (member_find((PyTypeObject *)type, cls->isa, name, &member) < 0)
+        return NULL;
+    if (member.kind == MEMBER_METHOD || member.kind == MEMBER_PROPERTY)
+        return member_get(&member, self, Nil);
+
+    /* An instance method is given too, for help() and for calls such as Base.method(self). */
+    if (member.kind == MEMBER_NONE && member_find((PyTypeObject *)type, cls, name, &member) < 0)
+        return NULL;
+    if (member.kind == MEMBER_METHOD)
+        return member_get(&member, self, Nil);
+    PyObject *value = PyType_Type.tp_getattro(self, name);
+    if (value || member.kind == MEMBER_PYTHON || !PyErr_ExceptionMatches(PyExc_AttributeError))
+        return value;
+    PyErr_Clear();
+    if (member.kind != MEMBER_NONE)
+        return helper_call("_describe", "compiled_storage", "(OO)", self, name);
+    return class_check_usable(type) < 0 ? NULL : member_missing(self, cls->isa, Nil, name);
+}
+
+int class_setattro(PyObject *self, PyObject *name, PyObject *value)
+{
+    Class cls = load_relaxed(&((ClassObject *)self)->cls);
+    if (value && (is_method_declaration(value) || is_storage_declaration(value))) {
+        PyErr_Format(PyExc_TypeError, "cannot add %R to %R by assignment; declare it in a Category",
+                     name, self);
+        return -1;
+    }
+    if (cls && PyUnicode_Check(name)) {
+        struct member member;
+        if (member_find((PyTypeObject *)self, cls->isa, name, &member) < 0)
+            return -1;
+        if (member.kind == MEMBER_PROPERTY)
+            return member_set(&member, self, name, value);
+        if (member.kind == MEMBER_NONE && member_find((PyTypeObject *)self, cls, name, &member) < 0)
+            return -1;
+        if (member.kind > MEMBER_PYTHON) {
+            PyErr_Format(PyExc_TypeError,
+                         "cannot replace %R of %R by assignment, which native callers would not "
+                         "see; use a Category or swizzle()",
+                         name, self);
+            return -1;
+        }
+        if (PyUnicode_CompareWithASCIIString(name, "__del__") == 0) {
+            PyErr_SetString(PyExc_TypeError, "__del__ must be in the class statement; see dealloc");
+            return -1;
+        }
+    }
+    return PyType_Type.tp_setattro(self, name, value);
+}

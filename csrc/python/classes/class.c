@@ -1,0 +1,282 @@
+/* class.c: ObjCClass, the type of the types that stand for classes. */
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+
+#include <link.h>
+#include <objcrt/foundation.h>
+
+struct table class_types;
+
+static struct image_range {
+    const void *landmark;
+    uintptr_t start, end;
+} built_in_images[3];
+
+static int measure_image(struct dl_phdr_info *image, size_t size, void *unused)
+{
+    uintptr_t end = 0;
+    for (int i = 0; i < image->dlpi_phnum; i++)
+        if (image->dlpi_phdr[i].p_type == PT_LOAD)
+            end = image->dlpi_addr + image->dlpi_phdr[i].p_vaddr + image->dlpi_phdr[i].p_memsz;
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++) {
+        struct image_range *range = &built_in_images[i];
+        if ((uintptr_t)range->landmark >= image->dlpi_addr && (uintptr_t)range->landmark < end)
+            *range = (struct image_range){range->landmark, image->dlpi_addr, end};
+    }
+    return 0;
+}
+
+bool is_built_in(const void *address)
+{
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++)
+        if ((uintptr_t)address >= built_in_images[i].start &&
+            (uintptr_t)address < built_in_images[i].end)
+            return true;
+    return false;
+}
+
+bool class_overrides(Class cls, SEL selector)
+{
+    Class owner;
+    Method method = objcrt_find_method(cls, selector, &owner);
+    Class root = OBJCRT_CLASS(NSObject);
+    return method && !((owner == root || owner == root->isa) &&
+                       is_built_in((const void *)method_getImplementation(method)));
+}
+
+bool class_may_disguise(Class cls)
+{
+    return !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_CORE) &&
+           class_overrides(cls, OBJCRT_SEL("class"));
+}
+
+ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
+{
+    PyTypeObject *made = (PyTypeObject *)PyType_Type.tp_new(metatype, args, keywords);
+    if (!made)
+        return NULL;
+    if (made->tp_basicsize != sizeof(Proxy) || made->tp_itemsize) {
+        PyErr_Format(PyExc_TypeError,
+                     "%s cannot have __slots__ or a base with fields of its own, which would not "
+                     "outlive a proxy; declare an objc_ivar",
+                     made->tp_name);
+        Py_DECREF(made);
+        return NULL;
+    }
+    ClassObject *type = (ClassObject *)made;
+    PyObject *del = PyUnicode_InternFromString("__del__");
+    PyObject *finalizer = del ? _PyType_LookupRef(made, del) : NULL;
+    type->python_finalizer = finalizer ? made->tp_finalize : NULL;
+    Py_XDECREF(finalizer);
+    Py_XDECREF(del);
+    made->tp_finalize = proxy_finalize;
+    made->tp_dealloc = proxy_dealloc;
+    return type;
+}
+
+void class_publish(ClassObject *type, Class cls)
+{
+    tables_lock();
+    if (!table_get(&class_types, cls)) {
+        type->cls = cls;
+        table_set(&class_types, cls, Py_NewRef(type));
+    }
+    tables_unlock();
+}
+
+static PyObject *known_type(Class cls)
+{
+    tables_lock();
+    PyObject *type = Py_XNewRef(table_get(&class_types, cls));
+    tables_unlock();
+    return type;
+}
+
+static enum class_kind own_kind(Class cls)
+{
+    const char *name = objcrt_class_name(cls);
+    if (class_isMetaClass(cls))
+        return CLASS_META;
+    if (!is_built_in(cls))
+        return CLASS_PLAIN;
+    if (strcmp(name, "NSBlock") == 0)
+        return CLASS_BLOCK;
+    if (strcmp(name, "Protocol") == 0 || strcmp(name, "__IncompleteProtocol") == 0)
+        return CLASS_PROTOCOL;
+    return cls == box_class ? CLASS_BOX : CLASS_PLAIN;
+}
+
+static int make_and_publish(Class cls, PyObject *base)
+{
+    enum class_kind kind = own_kind(cls);
+    PyObject *mixin = kind == CLASS_BLOCK   ? Py_NewRef(&Block_Type)
+                      : kind == CLASS_PLAIN ? foundation_mixin(cls)
+                                            : NULL;
+    if (!mixin && PyErr_Occurred())
+        return -1;
+    if (kind == CLASS_PLAIN)
+        kind = mixin ? CLASS_FOUNDATION : is_class(base) ? ((ClassObject *)base)->kind : kind;
+    PyObject *args = Py_BuildValue("NN{ss}", PyUnicode_FromFormat("%s", objcrt_class_name(cls)),
+                                   mixin ? PyTuple_Pack(2, mixin, base) : PyTuple_Pack(1, base),
+                                   "__module__", "pyobjrt");
+    Py_XDECREF(mixin);
+    ClassObject *type =
+        args ? class_make_type(is_class(base) ? Py_TYPE(base) : &ObjCClass_Type, args, NULL) : NULL;
+    Py_XDECREF(args);
+    if (!type)
+        return -1;
+    type->kind = kind;
+    class_publish(type, cls);
+    Py_DECREF(type);
+    return 0;
+}
+
+/* Ancestors come first, in a loop, as a hierarchy may be thousands deep. */
+PyObject *class_wrap(Class cls)
+{
+    if (!cls)
+        Py_RETURN_NONE;
+    PyObject *type;
+    while (!(type = known_type(cls))) {
+        Class unknown = cls;
+        PyObject *base = NULL;
+        while (unknown->superclass && !(base = known_type(unknown->superclass)))
+            unknown = unknown->superclass;
+        int status = make_and_publish(unknown, base ? base : (PyObject *)&Proxy_Type);
+        Py_XDECREF(base);
+        if (status < 0)
+            return NULL;
+    }
+    return type;
+}
+
+void class_note_stored(Class cls)
+{
+    tables_lock();
+    ClassObject *type = table_get(&class_types, cls);
+    if (type)
+        type->may_be_stored = true;
+    tables_unlock();
+}
+
+void class_note_disposed(Class cls)
+{
+    Class pair[] = {cls, cls->isa};
+    for (int i = 0; i < 2; i++) {
+        tables_lock();
+        ClassObject *type = table_remove(&class_types, pair[i]);
+        if (type) {
+            type->is_disposed = true;
+            store_relaxed(&type->cls, Nil);
+        }
+        tables_unlock();
+        if (type)
+            chore_add(chore_decref, type);
+    }
+}
+
+int class_from_python(PyObject *value, Class *cls)
+{
+    if (!is_class(value)) {
+        PyErr_Format(PyExc_TypeError, "expected an Objective-C class, not %s",
+                     value == Py_None ? "None (Nil)" : Py_TYPE(value)->tp_name);
+        return -1;
+    }
+    ClassObject *type = (ClassObject *)value;
+    *cls = load_relaxed(&type->cls);
+    if (!*cls)
+        PyErr_Format(RuntimeFault, "class %s %s", type->heap.ht_type.tp_name,
+                     type->is_disposed ? "has been disposed of" : "is not registered yet");
+    return *cls ? 0 : -1;
+}
+
+int class_check_usable(ClassObject *type)
+{
+    Class cls;
+    if (class_from_python((PyObject *)type, &cls) < 0)
+        return -1;
+    if (type->is_under_construction)
+        PyErr_Format(RuntimeFault, "class %s is not registered yet; call objc_registerClassPair",
+                     type->heap.ht_type.tp_name);
+    return type->is_under_construction ? -1 : 0;
+}
+
+void class_set_under_construction(PyObject *type, bool under_construction)
+{
+    ((ClassObject *)type)->is_under_construction = under_construction;
+}
+
+bool class_is_under_construction(PyObject *type)
+{
+    return ((ClassObject *)type)->is_under_construction;
+}
+
+bool class_may_be_stored(PyObject *type)
+{
+    return ((ClassObject *)type)->may_be_stored;
+}
+
+struct lookup {
+    const char *name;
+    Class cls;
+};
+
+static void look_up(void *context)
+{
+    struct lookup *lookup = context;
+    lookup->cls = objc_getClass(lookup->name);
+}
+
+static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
+{
+    if (PyTuple_GET_SIZE(args) != 1 || keywords)
+        return class_define(metatype, args, keywords);
+    PyObject *name = PyTuple_GET_ITEM(args, 0);
+    if (is_class(name))
+        return Py_NewRef(name);
+    struct lookup lookup = {name_from_python(name, "class name"), Nil};
+    if (!lookup.name || guard_call(look_up, &lookup) < 0)
+        return NULL;
+    return lookup.cls ? class_wrap(lookup.cls) : PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R", name);
+}
+
+static PyObject *class_repr(ClassObject *self)
+{
+    return PyUnicode_FromFormat("<%s%s %s>", self->is_disposed ? "disposed " : "",
+                                self->kind == CLASS_META ? "metaclass" : "class",
+                                self->heap.ht_type.tp_name);
+}
+
+static PyObject *class_dir(PyObject *self, PyObject *unused)
+{
+    return helper_call("_describe", "class_names", "(O)", self);
+}
+
+PyTypeObject ObjCClass_Type = {
+    TYPE_HEAD,
+    .tp_name = "pyobjrt.ObjCClass",
+    .tp_doc = "ObjCClass(name)\n--\n\n"
+              "The class that has this name now. Every class and metaclass is an ObjCClass.",
+    .tp_basicsize = sizeof(ClassObject),
+    .tp_flags = Py_TPFLAGS_BASETYPE,
+    .tp_new = class_new,
+    .tp_getattro = class_getattro,
+    .tp_setattro = class_setattro,
+    .tp_repr = (reprfunc)class_repr,
+    .tp_methods = (PyMethodDef[]){{"__dir__", class_dir, METH_NOARGS, NULL}, {0}},
+};
+
+int classes_init(PyObject *module)
+{
+    built_in_images[0].landmark = OBJCRT_CLASS(NSObject);
+    built_in_images[1].landmark = OBJCRT_CLASS(NSString);
+    built_in_images[2].landmark = box_class;
+    dl_iterate_phdr(measure_image, NULL);
+    ObjCClass_Type.tp_base = &PyType_Type;
+    if (PyModule_AddType(module, &ObjCClass_Type) < 0)
+        return -1;
+    PyObject *root = class_wrap(OBJCRT_CLASS(NSObject));
+    int status = PyModule_AddObjectRef(module, "NSObject", root);
+    Py_XDECREF(root);
+    return status;
+}

@@ -1,0 +1,169 @@
+/* functions.c: the arity and signature of a Python function.
+ *
+ * Plain functions with everyday annotations are read here. pyobjrt/_signatures.py does the rest. */
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+static bool is_plain_function(PyObject *function)
+{
+    return PyFunction_Check(function) && !((PyFunctionObject *)function)->func_dict &&
+           !(((PyCodeObject *)PyFunction_GET_CODE(function))->co_flags & CO_VARARGS) &&
+           !((PyCodeObject *)PyFunction_GET_CODE(function))->co_kwonlyargcount;
+}
+
+int function_arity(PyObject *function, size_t *least, size_t *most)
+{
+    if (is_plain_function(function)) {
+        PyObject *defaults = PyFunction_GET_DEFAULTS(function);
+        *most = (size_t)((PyCodeObject *)PyFunction_GET_CODE(function))->co_argcount;
+        *least = *most - Py_MIN(*most, defaults ? (size_t)PyTuple_GET_SIZE(defaults) : 0);
+        return 0;
+    }
+    PyObject *range = helper_call("_signatures", "arity", "(O)", function);
+    int parsed = range && PyArg_ParseTuple(range, "nn", least, most);
+    Py_XDECREF(range);
+    return parsed ? 0 : -1;
+}
+
+int function_check_arity(PyObject *function, size_t count)
+{
+    size_t least, most;
+    if (function_arity(function, &least, &most) < 0)
+        return -1;
+    if (count >= least && count <= most)
+        return 0;
+    PyErr_Format(PyExc_TypeError, "%R takes %zu argument%s, but would be called with %zu", function,
+                 count < least ? least : most, (count < least ? least : most) == 1 ? "" : "s", count);
+    return -1;
+}
+
+static const char *everyday_encoding(PyObject *annotation)
+{
+    const struct {
+        void *type;
+        const char *name, *encoding;
+    } known[] = {{&PyLong_Type, "int", "q"},     {Py_None, "None", "v"},
+                 {&PyFloat_Type, "float", "d"},  {&PyBool_Type, "bool", "c"},
+                 {&PyUnicode_Type, "str", "@"},  {&PyBaseObject_Type, "object", "@"},
+                 {&Selector_Type, "SEL", ":"},   {&ObjCClass_Type, "ObjCClass", "#"},
+                 {&Block_Type, "Block", "@?"},   {&Ref_Type, "Ref", "^@"},
+                 {&Imp_Type, "IMP", "^?"},       {Py_TYPE(Py_None), "NoneType", "v"}};
+    bool is_text = PyUnicode_CheckExact(annotation);
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(known); i++)
+        if (is_text ? PyUnicode_CompareWithASCIIString(annotation, known[i].name) == 0
+                    : annotation == known[i].type)
+            return known[i].encoding;
+    return is_class(annotation) ? "@" : NULL;
+}
+
+PyObject *encoding_of_annotation(PyObject *annotation)
+{
+    const char *encoding = everyday_encoding(annotation);
+    return encoding ? PyUnicode_FromString(encoding)
+                    : helper_call("_signatures", "encoding_of", "(O)", annotation);
+}
+
+PyObject *encoding_of_types(PyObject *const *types, Py_ssize_t count, const char *prefix)
+{
+    PyObject *encoding = PyUnicode_FromString("");
+    for (Py_ssize_t i = 0; encoding && i < count; i++) {
+        PyObject *part = encoding_of_annotation(types[i]);
+        Py_SETREF(encoding,
+                  part ? PyUnicode_FromFormat("%U%U%s", encoding, part, i ? "" : prefix) : NULL);
+        Py_XDECREF(part);
+    }
+    return encoding;
+}
+
+/* Writes the encoding, or returns false if that needs more than a look. */
+static bool everyday_signature(PyObject *function, size_t skip, size_t count, const char *prefix,
+                               char *types)
+{
+    static PyObject *annotations_name, *return_name;
+    if (!load_relaxed(&return_name)) {
+        store_relaxed(&annotations_name, PyUnicode_InternFromString("__annotations__"));
+        __atomic_store_n(&return_name, PyUnicode_InternFromString("return"), __ATOMIC_RELEASE);
+    }
+    PyObject *annotations = PyObject_GetAttr(function, annotations_name);
+    PyObject *names =
+        annotations ? PyCode_GetVarnames((PyCodeObject *)PyFunction_GET_CODE(function)) : NULL;
+    const char *encoding = names && skip + count <= (size_t)PyTuple_GET_SIZE(names) ? "" : NULL;
+    for (size_t i = 0; encoding && i <= count; i++) {
+        PyObject *annotation, *name = i ? PyTuple_GET_ITEM(names, skip + i - 1) : return_name;
+        int found = PyDict_GetItemRef(annotations, name, &annotation);
+        encoding = found > 0 ? everyday_encoding(annotation) : found == 0 ? "@" : NULL;
+        Py_XDECREF(annotation);
+        if (encoding)
+            types = stpcpy(stpcpy(types, encoding), i ? "" : prefix);
+    }
+    PyErr_Clear();
+    Py_XDECREF(names);
+    Py_XDECREF(annotations);
+    return encoding != NULL;
+}
+
+const objcrt_signature *function_signature(PyObject *function, size_t skip, Py_ssize_t count,
+                                           const char *prefix)
+{
+    size_t least, most;
+    if (count < 0) {
+        if (function_arity(function, &least, &most) < 0)
+            return NULL;
+        count = least > skip ? (Py_ssize_t)(least - skip) : 0;
+    }
+    char types[128];
+    if (is_plain_function(function) && 2 * (size_t)count + 8 < sizeof types &&
+        everyday_signature(function, skip, (size_t)count, prefix, types))
+        return signature_get(types);
+
+    PyObject *annotations =
+        helper_call("_signatures", "annotations_of", "(Onn)", function, (Py_ssize_t)skip, count);
+    PyObject *encoding = annotations ? encoding_of_types(PySequence_Fast_ITEMS(annotations),
+                                                         PySequence_Fast_GET_SIZE(annotations), prefix)
+                                     : NULL;
+    const char *text = encoding ? name_from_python(encoding, "encoding") : NULL;
+    const objcrt_signature *signature = text ? signature_get(text) : NULL;
+    Py_XDECREF(encoding);
+    Py_XDECREF(annotations);
+    return signature;
+}
+
+int method_encoding_check(SEL selector, const char *types)
+{
+    const objcrt_signature *signature = signature_get(types);
+    size_t arity = selector_arity(selector);
+    if (!signature)
+        error_add_context("%s", sel_getName(selector));
+    else if (!signature_is_for_method(signature))
+        PyErr_Format(PyExc_ValueError, "%s: in a method's encoding, @: follows the result type; got "
+                                       "\"%s\"", sel_getName(selector), types);
+    else if (signature->argument_count - 2 != arity)
+        PyErr_Format(PyExc_ValueError, "%s takes %zu argument%s, but the encoding \"%s\" has %u",
+                     sel_getName(selector), arity, arity == 1 ? "" : "s", types,
+                     signature->argument_count - 2);
+    else
+        return 0;
+    return -1;
+}
+
+int method_encodings_match(SEL selector, const char *types, SEL other, const char *other_types)
+{
+    const objcrt_signature *a = signature_get(types ? types : "");
+    const objcrt_signature *b = a ? signature_get(other_types ? other_types : "") : NULL;
+    if (!b) {
+        error_add_context("%s", sel_getName(a ? other : selector));
+        return -1;
+    }
+    bool agree = a->argument_count == b->argument_count && types_agree(a->result.type, b->result.type);
+    for (uint32_t i = 2; agree && i < a->argument_count; i++)
+        agree = types_agree(a->arguments[i].type, b->arguments[i].type);
+    if (agree)
+        return 0;
+    bool lacks_void = (a->result.type->code == 'v' && b->result.type->code == '@') ||
+                      (a->result.type->code == '@' && b->result.type->code == 'v');
+    PyErr_Format(PyExc_TypeError, "the signatures of %s (%s) and %s (%s) do not match%s",
+                 sel_getName(selector), types, sel_getName(other), other_types,
+                 lacks_void ? "; a Python function returns an object unless annotated -> None" : "");
+    return -1;
+}

@@ -1,0 +1,278 @@
+/* members.c: what an attribute name means for a class, and a cache of the answers.
+ *
+ * In order: an ordinary Python attribute of the type, a declared property, a method, an ivar. */
+#include "python/calls/calls.h"
+#include "python/classes/classes.h"
+#include "python/convert/convert.h"
+
+#include <objcrt/foundation.h>
+
+static struct known_member {
+    PyObject *name; /* owned, so that its address is not reused */
+    Class cls;
+    uint64_t epoch;
+    unsigned type_version;
+    struct member member;
+    CACHE_MUTEX
+} known_members[2048];
+
+SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it)
+{
+    char text[length + strlen(suffix) + 1];
+    memcpy(stpncpy(text, name, length), suffix, strlen(suffix) + 1);
+    return register_it ? sel_registerName(text) : sel_lookUpByName(text);
+}
+
+SEL selector_spelled_by(const char *name, bool register_it)
+{
+    size_t length = strlen(name);
+    char text[length + 1];
+    memcpy(text, name, length + 1);
+    for (size_t i = strspn(name, "_"); i < length; i++)
+        if (text[i] == '_')
+            text[i] = ':';
+    return register_it ? sel_registerName(text) : sel_lookUpByName(text);
+}
+
+SEL property_setter_for(const char *name)
+{
+    char text[strlen(name) + sizeof "set:"];
+    snprintf(text, sizeof text, "set%c%s:", Py_TOUPPER(name[0]), name + 1);
+    return sel_registerName(text);
+}
+
+static bool has_method(Class cls, SEL selector)
+{
+    return selector && objcrt_find_method(cls, selector, NULL);
+}
+
+static bool is_spelled(const char *selector, const char *name)
+{
+    while (*name && (*selector == *name || (*selector == ':' && *name == '_')))
+        selector++, name++;
+    return !*name && !*selector;
+}
+
+/* Finds a selector with underscores of its own, or else notes one that begins with the stem. */
+static SEL search_methods(Class cls, const char *name, size_t stem_length, bool *has_stem)
+{
+    SEL found = NULL;
+    for (; cls && !found; cls = class_getSuperclass(cls)) {
+        unsigned count;
+        Method *methods = class_copyMethodList(cls, &count);
+        for (unsigned i = 0; i < count && !found; i++) {
+            const char *selector = sel_getName(method_getName(methods[i]));
+            if (is_spelled(selector, name))
+                found = method_getName(methods[i]);
+            *has_stem |= strncmp(selector, name, stem_length) == 0 && selector[stem_length] == ':';
+        }
+        free(methods);
+    }
+    return found;
+}
+
+/* Returns false if there is none; the message is null if it could not be made. */
+static bool find_method(Class cls, const char *name, struct member *member)
+{
+    size_t length = strlen(name);
+    bool has_colons = name[length - 1] == '_' && !is_python_keyword(name, length - 1);
+    size_t stem = name[length - 1] == '_' && !has_colons ? length - 1 : length;
+    bool has_stem = false;
+
+    SEL selector = has_colons ? selector_spelled_by(name, false)
+                              : selector_with_suffix(name, stem, "", false);
+    if (!has_method(cls, selector)) {
+        selector = has_colons ? NULL : selector_with_suffix(name, stem, ":", false);
+        if (!has_method(cls, selector))
+            selector = search_methods(cls, name, stem, &has_stem);
+    }
+    if (!selector && has_stem && !has_colons)
+        selector = selector_with_suffix(name, stem, ":", true);
+    if (selector)
+        *member = (struct member){MEMBER_METHOD, {.message = message_for(selector, name)}};
+    return selector;
+}
+
+static SEL accessor_named_by(objc_property_t property, const char *attribute)
+{
+    char *name = property_copyAttributeValue(property, attribute);
+    SEL selector = name ? sel_registerName(name) : NULL;
+    free(name);
+    return selector;
+}
+
+static bool has_attribute(objc_property_t property, const char *attribute)
+{
+    char *value = property_copyAttributeValue(property, attribute);
+    bool has_it = value != NULL;
+    free(value);
+    return has_it;
+}
+
+static bool find_property(Class cls, const char *name, struct member *member)
+{
+    objc_property_t property = class_getProperty(cls, name);
+    if (!property)
+        return false;
+    SEL getter = accessor_named_by(property, "G"), setter = accessor_named_by(property, "S");
+    if (!setter)
+        setter = property_setter_for(name);
+    /* A subclass or a class extension may add a setter to what was declared read-only. */
+    if (has_attribute(property, "R") && !has_method(cls, setter))
+        setter = NULL;
+    *member = (struct member){MEMBER_PROPERTY,
+                              {.getter = getter ? getter : sel_registerName(name), .setter = setter}};
+    return true;
+}
+
+/* Clang copies these from the NSObject protocol into any class that adopts a protocol, which must
+ * not change how they are used. */
+static bool is_always_called(const char *name)
+{
+    return strcmp(name, "hash") == 0 || strcmp(name, "description") == 0 ||
+           strcmp(name, "debugDescription") == 0 || strcmp(name, "superclass") == 0;
+}
+
+/* The built-in classes rely on what is in their ivars, so those are no attributes. */
+static bool find_ivar(Class cls, const char *name, struct member *member)
+{
+    Ivar ivar = class_getInstanceVariable(cls, name);
+    if (!ivar || is_built_in(ivar) || ivar_getOffset(ivar) == 0)
+        return false;
+    *member = (struct member){MEMBER_IVAR, {.ivar = ivar}};
+    return true;
+}
+
+static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct member *member)
+{
+    *member = (struct member){MEMBER_NONE, {NULL}};
+    if (declared && !is_method_declaration(declared) && !is_storage_declaration(declared)) {
+        member->kind = MEMBER_PYTHON;
+        return 0;
+    }
+    const char *name = name_from_python(name_object, "name");
+    if (!name)
+        PyErr_Clear(); /* it can still name a Python attribute */
+    size_t length = name ? strlen(name) : 0;
+    if (!length || (!declared && length > 4 && strncmp(name, "__", 2) == 0 &&
+                    strcmp(name + length - 2, "__") == 0))
+        return 0;
+
+    if (declared && Py_IS_TYPE(declared, &Ivar_Type) && find_ivar(cls, name, member))
+        return 0;
+    if ((!is_always_called(name) || (declared && Py_IS_TYPE(declared, &Property_Type))) &&
+        find_property(cls, name, member))
+        return 0;
+    MethodDeclaration *method =
+        declared && is_method_declaration(declared) ? (MethodDeclaration *)declared : NULL;
+    if (method && method->message && has_method(cls, method->selector))
+        *member = (struct member){MEMBER_METHOD, {.message = method->message}};
+    else if (!find_method(cls, name, member))
+        find_ivar(cls, name, member);
+    return member->kind == MEMBER_METHOD && !member->message ? -1 : 0;
+}
+
+static __attribute__((noinline)) int find_and_remember(struct known_member *known, PyTypeObject *type,
+                                                       Class cls, PyObject *name,
+                                                       struct member *member)
+{
+    uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
+    PyObject *declared = _PyType_LookupRef(type, name); /* this gives the type a version */
+    unsigned type_version = load_relaxed(&type->tp_version_tag);
+    int status = resolve(declared, cls, name, member);
+    Py_XDECREF(declared);
+    if (status < 0 || !type_version || !PyUnicode_CheckExact(name))
+        return status;
+    cache_lock(known);
+    PyObject *evicted = known->name;
+    known->name = Py_NewRef(name);
+    known->cls = cls;
+    known->epoch = epoch;
+    known->type_version = type_version;
+    known->member = *member;
+    cache_unlock(known);
+    Py_XDECREF(evicted);
+    return 0;
+}
+
+int member_find(PyTypeObject *type, Class cls, PyObject *name, struct member *member)
+{
+    size_t hash = address_hash((char *)name + 3 * (uintptr_t)cls);
+    struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];
+    cache_lock(known);
+    bool is_good = known->name == name && known->cls == cls &&
+                   known->type_version == load_relaxed(&type->tp_version_tag) &&
+                   known->epoch == load_relaxed(&objcrt_class_epoch);
+    *member = known->member;
+    cache_unlock(known);
+    return objcrt_likely(is_good) ? 0 : find_and_remember(known, type, cls, name, member);
+}
+
+ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)
+{
+    ptrdiff_t offset = 0;
+    unsigned count;
+    objc_property_t *properties = class_copyPropertyList(cls, &count);
+    for (unsigned i = 0; i < count && !offset; i++) {
+        struct member member;
+        if (strncmp(property_getAttributes(properties[i]), "T@", 2) != 0 ||
+            has_attribute(properties[i], "&") || has_attribute(properties[i], "C") ||
+            has_attribute(properties[i], "W") ||
+            !find_property(cls, property_getName(properties[i]), &member) ||
+            (member.getter != selector && member.setter != selector))
+            continue;
+        char *name = property_copyAttributeValue(properties[i], "V");
+        Ivar ivar = name ? class_getInstanceVariable(cls, name) : NULL;
+        offset = ivar ? ivar_getOffset(ivar) : 0;
+        free(name);
+    }
+    free(properties);
+    return offset;
+}
+
+static int append_new(PyObject *list, PyObject *item)
+{
+    int status = item ? PyList_Append(list, item) : -1;
+    Py_XDECREF(item);
+    return status;
+}
+
+PyObject *class_list_members(PyObject *module, PyObject *args)
+{
+    PyObject *type;
+    int class_side;
+    if (!PyArg_ParseTuple(args, "O!p", &ObjCClass_Type, &type, &class_side))
+        return NULL;
+    Class cls = ((ClassObject *)type)->cls;
+    PyObject *list = PyList_New(0);
+    int status = list ? 0 : -1;
+    for (cls = cls && class_side ? cls->isa : cls; cls; cls = class_getSuperclass(cls)) {
+        unsigned count;
+        Method *methods = class_copyMethodList(cls, &count);
+        for (unsigned i = 0; i < count && status == 0; i++) {
+            IMP imp = method_getImplementation(methods[i]);
+            PyObject *function = imp_function(imp);
+            status = append_new(
+                list, Py_BuildValue("sNzNN", "method", selector_wrap(method_getName(methods[i])),
+                                    method_getTypeEncoding(methods[i]), class_wrap(cls),
+                                    function ? function : Py_NewRef(Py_None)));
+        }
+        free(methods);
+        objc_property_t *properties = class_copyPropertyList(cls, &count);
+        for (unsigned i = 0; i < count && status == 0; i++)
+            status = append_new(list, Py_BuildValue("sszNO", "property", property_getName(properties[i]),
+                                                    property_getAttributes(properties[i]),
+                                                    class_wrap(cls), Py_None));
+        free(properties);
+        Ivar *ivars = class_copyIvarList(cls, &count);
+        for (unsigned i = 0; i < count && status == 0; i++)
+            if (!is_built_in(ivars[i]) && ivar_getOffset(ivars[i]) && ivar_getName(ivars[i]))
+                status = append_new(list, Py_BuildValue("sszNO", "ivar", ivar_getName(ivars[i]),
+                                                        ivar_getTypeEncoding(ivars[i]),
+                                                        class_wrap(cls), Py_None));
+        free(ivars);
+    }
+    if (status < 0)
+        Py_CLEAR(list);
+    return list;
+}

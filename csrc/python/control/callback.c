@@ -1,0 +1,188 @@
+/* callback.c: calls from native code into Python, chores, and the end of the interpreter. */
+#include "python/control/control.h"
+
+#include <objc/objc-exception.h>
+#include <objc/objc-internal.h>
+
+/* Native code may catch and drop any number of exceptions in one call. */
+enum { MAX_REMEMBERED_EXCEPTIONS = 16 };
+
+bool python_is_exiting;
+static pthread_t exiting_thread;
+static unsigned entering; /* threads between the test of python_is_exiting and the GIL */
+
+static bool begin_entering(void)
+{
+    __atomic_add_fetch(&entering, 1, __ATOMIC_SEQ_CST);
+    if (!__atomic_load_n(&python_is_exiting, __ATOMIC_SEQ_CST) ||
+        (pthread_equal(exiting_thread, pthread_self()) && PyGILState_GetThisThreadState()))
+        return true;
+    __atomic_sub_fetch(&entering, 1, __ATOMIC_RELEASE);
+    return false;
+}
+
+static void end_entering(void)
+{
+    __atomic_sub_fetch(&entering, 1, __ATOMIC_RELEASE);
+}
+
+bool callback_enter(struct callback *callback)
+{
+    if (!begin_entering())
+        return false;
+    callback->gil = PyGILState_Ensure();
+    end_entering();
+    callback->was_guarded = this_thread.guarded;
+    callback->incidents = this_thread.incidents;
+    callback->outer_error = PyErr_GetRaisedException();
+    this_thread.guarded = false;
+    this_thread.incidents = NULL;
+    this_thread.depth++;
+    if (objcrt_unlikely(load_relaxed(&chores)))
+        chores_run();
+    return true;
+}
+
+void callback_leave(struct callback *callback)
+{
+    if (PyErr_Occurred())
+        PyErr_WriteUnraisable(NULL);
+    if (callback->outer_error)
+        PyErr_SetRaisedException(callback->outer_error);
+    this_thread.depth--;
+    this_thread.guarded = callback->was_guarded;
+    this_thread.incidents = callback->incidents;
+    PyGILState_Release(callback->gil);
+}
+
+static void forget_oldest_exception(struct incident *incident)
+{
+    for (int count = 1; incident->next; incident = incident->next, count++) {
+        struct incident *oldest = incident->next;
+        if (count >= MAX_REMEMBERED_EXCEPTIONS && oldest->error) {
+            incident->next = oldest->next;
+            guard_release(oldest->object);
+            Py_DECREF(oldest->error);
+            free(oldest);
+            return;
+        }
+    }
+}
+
+void callback_throw(struct callback *callback)
+{
+    PyObject *error = PyErr_GetRaisedException();
+    id object = error_as_object(error);
+    struct incident *incident = callback->was_guarded ? malloc(sizeof *incident) : NULL;
+    if (incident) {
+        *incident = (struct incident){.next = callback->incidents, .object = object, .error = error};
+        callback->incidents = incident;
+        forget_oldest_exception(incident);
+    } else {
+        Py_DECREF(error);
+        objc_autorelease(object);
+    }
+    callback_leave(callback);
+    objc_exception_throw(object);
+    __builtin_unreachable();
+}
+
+void callback_leave_or_throw(struct callback *callback)
+{
+    if (objcrt_unlikely(PyErr_Occurred()) && callback->was_guarded)
+        callback_throw(callback);
+    callback_leave(callback);
+}
+
+struct chore {
+    struct chore *next;
+    void (*function)(void *);
+    void *argument;
+};
+
+struct chore *chores;
+static bool chores_are_scheduled;
+
+static int run_scheduled_chores(void *unused)
+{
+    store_relaxed(&chores_are_scheduled, false);
+    chores_run();
+    return 0;
+}
+
+void chore_add(void (*function)(void *), void *argument)
+{
+    struct chore *chore = malloc(sizeof *chore);
+    if (!chore)
+        return;
+    *chore = (struct chore){load_relaxed(&chores), function, argument};
+    while (!__atomic_compare_exchange_n(&chores, &chore->next, chore, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+    }
+
+    /* A thread that is not on its way back to Python asks the main thread to look in. */
+    if (this_thread.depth || __atomic_exchange_n(&chores_are_scheduled, true, __ATOMIC_RELAXED) ||
+        !begin_entering())
+        return;
+    if (Py_AddPendingCall(run_scheduled_chores, NULL) < 0)
+        store_relaxed(&chores_are_scheduled, false);
+    end_entering();
+}
+
+void chore_decref(void *object)
+{
+    Py_DECREF((PyObject *)object);
+}
+
+void chores_run(void)
+{
+    if (this_thread.in_chores)
+        return;
+    this_thread.in_chores = true;
+    PyObject *error = PyErr_GetRaisedException();
+    struct incident *incidents = this_thread.incidents;
+    this_thread.incidents = NULL;
+    for (struct chore *next; (next = __atomic_exchange_n(&chores, NULL, __ATOMIC_ACQUIRE));) {
+        while (next) {
+            struct chore chore = *next;
+            free(next);
+            next = chore.next;
+            chore.function(chore.argument);
+        }
+    }
+    this_thread.incidents = incidents;
+    PyErr_SetRaisedException(error);
+    this_thread.in_chores = false;
+}
+
+/* From here on, only this thread's callbacks run. The others return zero. */
+static PyObject *at_exit(PyObject *self, PyObject *unused)
+{
+    chores_run();
+    exiting_thread = pthread_self();
+    __atomic_store_n(&python_is_exiting, true, __ATOMIC_SEQ_CST);
+    PyThreadState *released = PyEval_SaveThread();
+    while (__atomic_load_n(&entering, __ATOMIC_SEQ_CST))
+        usleep(100);
+    PyEval_RestoreThread(released);
+    Py_RETURN_NONE;
+}
+
+static void after_fork_in_child(void)
+{
+    entering = 0;
+}
+
+int callback_init(PyObject *module)
+{
+    static PyMethodDef definition = {"close_to_callbacks", at_exit, METH_NOARGS, NULL};
+    pthread_atfork(NULL, NULL, after_fork_in_child);
+    PyObject *atexit = PyImport_ImportModule("atexit");
+    if (!atexit)
+        return -1;
+    PyObject *done =
+        PyObject_CallMethod(atexit, "register", "N", PyCFunction_New(&definition, NULL));
+    Py_DECREF(atexit);
+    Py_XDECREF(done);
+    return done ? 0 : -1;
+}

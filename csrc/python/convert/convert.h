@@ -1,0 +1,103 @@
+/* convert.h: Python values to and from C values, by type.
+ *
+ * Scalars and objects are converted here. Structs and typed pointers are ctypes values in Python;
+ * pyobjrt/_ctypes.py knows their classes, and is imported only once one is met. */
+#ifndef PYOBJRT_CONVERT_H
+#define PYOBJRT_CONVERT_H
+
+#include "python/objects/objects.h"
+
+#include <objcrt/signature.h>
+
+enum kept_kind {
+    KEPT_OBJECT, /* an object to release */
+    KEPT_PYTHON, /* a Python reference */
+    KEPT_BUSY,   /* a Python reference to a proxy that must not give its object up meanwhile */
+    KEPT_MEMORY, /* from PyMem_Malloc */
+    KEPT_OUT,    /* a Ref and the variable that stands for it */
+};
+
+/* These take over the item, even if they fail. */
+int keep_add(struct keep *keep, enum kept_kind kind, void *item);
+int keep_busy(struct keep *keep, Proxy *proxy);
+
+/* Zeroed memory that lasts as long as `keep`. */
+void *keep_allocate(struct keep *keep, size_t size);
+
+/* After a call, copies what it wrote into the Refs that it was given. */
+int keep_write_back(struct keep *keep);
+
+/* Moves the contents, and a reference to `value`, into the thread's autorelease pool. */
+int keep_autorelease(struct keep *keep, PyObject *value);
+
+/* The parsers, raising ValueError. */
+const objcrt_type *type_get(const char *encoding);
+const objcrt_signature *signature_get(const char *types);
+
+static inline bool type_is_object(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_OBJECT || type->kind == OBJCRT_KIND_BLOCK;
+}
+
+static inline bool signature_is_for_method(const objcrt_signature *signature)
+{
+    return signature->argument_count >= 2 && signature->arguments[0].size == sizeof(id) &&
+           signature->arguments[1].type->kind == OBJCRT_KIND_SELECTOR;
+}
+
+/* Whether a value of the type travels in one integer register. */
+static inline bool type_is_word(const objcrt_type *type)
+{
+    return type->kind <= OBJCRT_KIND_POINTER && type->kind != OBJCRT_KIND_FLOAT &&
+           type->size <= sizeof(uintptr_t);
+}
+
+/* Whether a value of one type can be passed as the other: struct tags and signs do not count. */
+bool types_agree(const objcrt_type *a, const objcrt_type *b);
+
+/* For a word type. A narrow value is extended to the whole word, and read from its low bits. */
+int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, struct keep *keep);
+PyObject *word_to_python(const objcrt_type *type, uintptr_t word);
+
+/* For any type, at its natural size. */
+int value_from_python(const objcrt_type *type, PyObject *value, void *out, struct keep *keep);
+PyObject *value_to_python(const objcrt_type *type, const void *in);
+
+/* What a value would be after passing through the type. */
+PyObject *value_coerce(const objcrt_type *type, PyObject *value);
+
+int aggregate_from_python(const objcrt_type *type, PyObject *value, void *out, struct keep *keep);
+int pointer_from_python(const objcrt_type *type, PyObject *value, void **out, struct keep *keep);
+PyObject *ctypes_value(const objcrt_type *type, const void *in);
+bool is_ctypes_value(PyObject *value);
+
+/* Raises "expected <what>, not <the value's type>", and returns -1. */
+int error_expected(const char *what, PyObject *value);
+
+/* pyobjrt.Ref: an out-parameter. */
+
+typedef struct {
+    PyObject ob_base;
+    PyObject *value; /* null until one is given */
+} Ref;
+
+extern PyTypeObject Ref_Type;
+PyObject *ref_value(PyObject *ref); /* null, with no exception, if it has none */
+void ref_set_value(PyObject *ref, PyObject *value);
+
+struct out_parameter {
+    PyObject *ref;
+    const objcrt_type *type;
+    _Alignas(16) char variable[];
+};
+
+/* Selectors and Python's spelling of them. */
+
+size_t selector_arity(SEL selector);
+bool is_python_keyword(const char *name, size_t length);
+
+int names_init(PyObject *module);
+int pointers_init(PyObject *module);
+int aggregates_init(PyObject *module);
+
+#endif

@@ -1,0 +1,124 @@
+/* keep.c: what must outlive a native call. */
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objc/objc-internal.h>
+
+#define INLINE_COUNT Py_ARRAY_LENGTH(((struct keep *)0)->first)
+
+#ifdef Py_GIL_DISABLED
+#define busy_add(proxy, amount) __atomic_add_fetch(&(proxy)->busy, amount, __ATOMIC_ACQ_REL)
+#else
+#define busy_add(proxy, amount) ((proxy)->busy += (amount))
+#endif
+
+static struct kept *kept_at(struct keep *keep, size_t index)
+{
+    return index < INLINE_COUNT ? &keep->first[index] : &keep->spilled[index - INLINE_COUNT];
+}
+
+static void let_go(struct kept kept)
+{
+    Proxy *proxy = kept.item;
+    switch (kept.kind) {
+    case KEPT_OBJECT:
+        guard_release(kept.item);
+        break;
+    case KEPT_BUSY:
+        if (busy_add(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
+            for (unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
+                 owed && proxy_status(proxy) != PROXY_DEAD; owed--)
+                guard_release(proxy->object);
+        Py_DECREF(proxy);
+        break;
+    case KEPT_PYTHON:
+        Py_DECREF((PyObject *)kept.item);
+        break;
+    case KEPT_OUT:
+        Py_DECREF(((struct out_parameter *)kept.item)->ref);
+        PyMem_Free(kept.item);
+        break;
+    default:
+        PyMem_Free(kept.item);
+    }
+}
+
+int keep_add(struct keep *keep, enum kept_kind kind, void *item)
+{
+    /* The spilled part doubles whenever its count is zero or a power of two. */
+    size_t spilled = keep->count - INLINE_COUNT;
+    if (keep->count >= INLINE_COUNT && !(spilled & (spilled - 1))) {
+        struct kept *grown =
+            PyMem_Realloc(spilled ? keep->spilled : NULL, (2 * spilled + 1) * sizeof *grown);
+        if (!grown) {
+            let_go((struct kept){kind, item});
+            PyErr_NoMemory();
+            return -1;
+        }
+        keep->spilled = grown;
+    }
+    *kept_at(keep, keep->count++) = (struct kept){kind, item};
+    return 0;
+}
+
+int keep_busy(struct keep *keep, Proxy *proxy)
+{
+    busy_add(proxy, 1);
+    return keep_add(keep, KEPT_BUSY, Py_NewRef(proxy));
+}
+
+void *keep_allocate(struct keep *keep, size_t size)
+{
+    void *memory = PyMem_Calloc(1, size);
+    if (!memory)
+        return PyErr_NoMemory();
+    return keep_add(keep, KEPT_MEMORY, memory) < 0 ? NULL : memory;
+}
+
+int keep_write_back(struct keep *keep)
+{
+    for (size_t i = 0; i < keep->count; i++) {
+        if (kept_at(keep, i)->kind != KEPT_OUT)
+            continue;
+        struct out_parameter *out = kept_at(keep, i)->item;
+        PyObject *value = value_to_python(out->type, out->variable);
+        if (!value)
+            return -1;
+        ref_set_value(out->ref, value);
+        Py_DECREF(value);
+    }
+    return 0;
+}
+
+void keep_clear(struct keep *keep)
+{
+    for (size_t i = keep->count; i-- > 0;)
+        let_go(*kept_at(keep, i));
+    if (keep->count > INLINE_COUNT)
+        PyMem_Free(keep->spilled);
+    keep->count = 0;
+}
+
+static void clear_capsule(PyObject *capsule)
+{
+    struct keep *keep = PyCapsule_GetPointer(capsule, NULL);
+    keep_clear(keep);
+    PyMem_Free(keep);
+}
+
+int keep_autorelease(struct keep *keep, PyObject *value)
+{
+    if (keep_add(keep, KEPT_PYTHON, Py_NewRef(value)) < 0)
+        return -1;
+    struct keep *moved = PyMem_Malloc(sizeof *moved);
+    PyObject *capsule = moved ? PyCapsule_New(moved, NULL, clear_capsule) : PyErr_NoMemory();
+    if (!capsule) {
+        PyMem_Free(moved);
+        return -1;
+    }
+    *moved = *keep;
+    keep->count = 0;
+    _objc_rootAutorelease(box_new(capsule));
+    Py_DECREF(capsule);
+    return 0;
+}

@@ -1,0 +1,140 @@
+/* names.c: selectors and other names. */
+#include "python/convert/convert.h"
+
+const char *name_from_python(PyObject *value, const char *what)
+{
+    if (!PyUnicode_Check(value)) {
+        PyErr_Format(PyExc_TypeError, "the %s must be a str, not %s", what, Py_TYPE(value)->tp_name);
+        return NULL;
+    }
+    Py_ssize_t length;
+    const char *name = PyUnicode_AsUTF8AndSize(value, &length);
+    if (!name)
+        return NULL;
+    if (length > OBJCRT_MAX_NAME_LENGTH)
+        PyErr_Format(PyExc_ValueError, "the %s \"%.40s...\" is too long: the limit is %d bytes", what,
+                     name, OBJCRT_MAX_NAME_LENGTH);
+    else if (strlen(name) != (size_t)length)
+        PyErr_Format(PyExc_ValueError, "the %s %R has a NUL character in it", what, value);
+    else
+        return name;
+    return NULL;
+}
+
+/* Programs send the same few str objects over and over. An entry owns its str. */
+static struct known_name {
+    PyObject *name;
+    SEL selector;
+    CACHE_MUTEX
+} known_names[256];
+
+int selector_from_python(PyObject *value, SEL *selector)
+{
+    struct known_name *known = &known_names[address_hash(value) % Py_ARRAY_LENGTH(known_names)];
+    cache_lock(known);
+    *selector = known->name == value ? known->selector : NULL;
+    cache_unlock(known);
+    if (*selector)
+        return 0;
+
+    const char *name = name_from_python(value, "selector");
+    if (!name)
+        return -1;
+    *selector = sel_registerName(name);
+    if (PyUnicode_CheckExact(value) || Py_IS_TYPE(value, &Selector_Type)) {
+        cache_lock(known);
+        PyObject *evicted = known->name;
+        known->name = Py_NewRef(value);
+        known->selector = *selector;
+        cache_unlock(known);
+        Py_XDECREF(evicted);
+    }
+    return 0;
+}
+
+static struct table selector_objects; /* like the selectors, they are never freed */
+
+PyObject *selector_wrap(SEL selector)
+{
+    if (!selector)
+        Py_RETURN_NONE;
+    tables_lock();
+    PyObject *object = table_get(&selector_objects, selector);
+    tables_unlock();
+    if (object)
+        return Py_NewRef(object);
+
+    PyObject *args = Py_BuildValue("(N)", PyUnicode_FromFormat("%s", sel_getName(selector)));
+    PyObject *fresh = args ? PyUnicode_Type.tp_new(&Selector_Type, args, NULL) : NULL;
+    Py_XDECREF(args);
+    if (!fresh)
+        return NULL;
+    tables_lock();
+    object = table_get(&selector_objects, selector);
+    if (!object)
+        table_set(&selector_objects, selector, object = Py_NewRef(fresh));
+    tables_unlock();
+    Py_DECREF(fresh);
+    return Py_NewRef(object);
+}
+
+size_t selector_arity(SEL selector)
+{
+    size_t arity = 0;
+    for (const char *c = sel_getName(selector); *c; c++)
+        arity += *c == ':';
+    return arity;
+}
+
+bool is_python_keyword(const char *name, size_t length)
+{
+    static const char *const keywords[] = {
+        "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
+        "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
+        "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
+        "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(keywords); i++)
+        if (keywords[i][0] == name[0] && strncmp(keywords[i], name, length) == 0 &&
+            !keywords[i][length])
+            return true;
+    return false;
+}
+
+static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    PyObject *name;
+    SEL selector;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:SEL", (char *[]){"name", NULL}, &name) ||
+        selector_from_python(name, &selector) < 0)
+        return NULL;
+    return selector_wrap(selector);
+}
+
+static PyObject *selector_repr(PyObject *self)
+{
+    PyObject *text = PyUnicode_Type.tp_repr(self);
+    if (text)
+        Py_SETREF(text, PyUnicode_FromFormat("SEL(%U)", text));
+    return text;
+}
+
+static PyObject *selector_get_name(PyObject *self, void *unused)
+{
+    return PyUnicode_FromObject(self);
+}
+
+PyTypeObject Selector_Type = {
+    TYPE_HEAD,
+    .tp_name = "pyobjrt.SEL",
+    .tp_doc = "SEL(name)\n--\n\nA registered selector. It is a str, and there is one for each name.",
+    .tp_new = selector_new,
+    .tp_repr = selector_repr,
+    .tp_getset = (PyGetSetDef[]){{"name", selector_get_name, NULL, "The name, as a plain str.", NULL},
+                                 {0}},
+};
+
+int names_init(PyObject *module)
+{
+    Selector_Type.tp_base = &PyUnicode_Type;
+    return PyModule_AddType(module, &Selector_Type);
+}

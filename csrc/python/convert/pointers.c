@@ -1,0 +1,227 @@
+/* pointers.c: the Python values that may stand for a pointer, and pyobjrt.Ref. */
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+/* Only `const` memory is lent. Otherwise the callee gets a copy, as str and bytes must not change. */
+static int text_pointer(const objcrt_type *type, PyObject *value, void **out, struct keep *keep)
+{
+    Py_ssize_t length = PyBytes_Check(value) ? PyBytes_GET_SIZE(value) : 0;
+    const char *text =
+        PyBytes_Check(value) ? PyBytes_AS_STRING(value) : PyUnicode_AsUTF8AndSize(value, &length);
+    if (!text)
+        return -1;
+    if (PyUnicode_Check(value) && strlen(text) != (size_t)length) {
+        PyErr_SetString(PyExc_ValueError, "a C string cannot have a NUL character in it");
+        return -1;
+    }
+    if (type->qualifiers & OBJCRT_QUALIFIER_CONST) {
+        *out = (void *)text;
+        return keep_add(keep, KEPT_PYTHON, Py_NewRef(value));
+    }
+    *out = keep_allocate(keep, (size_t)length + 1);
+    if (*out)
+        memcpy(*out, text, (size_t)length);
+    return *out ? 0 : -1;
+}
+
+static int buffer_pointer(const objcrt_type *type, size_t least, PyObject *value, void **out,
+                          struct keep *keep)
+{
+    PyObject *holder = PyMemoryView_FromObject(value);
+    if (!holder || keep_add(keep, KEPT_PYTHON, holder) < 0)
+        return -1;
+    const Py_buffer *view = PyMemoryView_GET_BUFFER(holder);
+    if (!PyBuffer_IsContiguous(view, 'C') || (size_t)view->len < least ||
+        (view->readonly && !(type->qualifiers & OBJCRT_QUALIFIER_CONST))) {
+        PyErr_Format(PyExc_TypeError,
+                     "'%s' needs a contiguous, writable buffer of at least %zu bytes",
+                     type->encoding, least);
+        return -1;
+    }
+    *out = view->buf;
+    return 0;
+}
+
+static int out_pointer(const objcrt_type *element, PyObject *ref, void **out, struct keep *keep)
+{
+    struct out_parameter *parameter = PyMem_Calloc(1, sizeof *parameter + element->size);
+    if (!parameter) {
+        PyErr_NoMemory();
+        return -1;
+    }
+    parameter->ref = Py_NewRef(ref);
+    parameter->type = element;
+    if (keep_add(keep, KEPT_OUT, parameter) < 0)
+        return -1;
+    *out = parameter->variable;
+    PyObject *value = ref_value(ref);
+    int status = value && value != Py_None ? value_from_python(element, value, *out, keep) : 0;
+    Py_XDECREF(value);
+    return status;
+}
+
+static int array_pointer(const objcrt_type *element, size_t least, PyObject *value, void **out,
+                         struct keep *keep)
+{
+    PyObject *items = PySequence_Tuple(value);
+    if (!items || keep_add(keep, KEPT_PYTHON, items) < 0)
+        return -1;
+    size_t count = (size_t)PyTuple_GET_SIZE(items);
+    char *array = *out = keep_allocate(keep, Py_MAX((count + 1) * element->size, least));
+    for (size_t i = 0; array && i < count; i++)
+        if (value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
+            return -1;
+    return array ? 0 : -1;
+}
+
+static int address_from_integer(PyObject *integer, void **out)
+{
+    *out = (void *)PyLong_AsSize_t(integer);
+    return PyErr_Occurred() ? -1 : 0;
+}
+
+/* The type is a pointer, a C string, or an array that is passed as a pointer. */
+int pointer_from_python(const objcrt_type *type, PyObject *value, void **out, struct keep *keep)
+{
+    const objcrt_type *element = type->element;
+    bool is_typed = element && element->is_complete && element->size;
+    size_t least = !is_typed ? 0 : type->kind == OBJCRT_KIND_ARRAY ? type->size : element->size;
+    bool holds_objects = is_typed && element->kind >= OBJCRT_KIND_OBJECT &&
+                         element->kind <= OBJCRT_KIND_SELECTOR;
+
+    if (is_ctypes_value(value) || strstr(Py_TYPE(value)->tp_name, "CArgObject")) {
+        PyObject *address = helper_call("_ctypes", "address_for", "(Ozn)", value,
+                                        is_typed ? element->bare_encoding : NULL, (Py_ssize_t)least);
+        int status = address ? address_from_integer(address, out) : -1;
+        Py_XDECREF(address);
+        return status < 0 ? -1 : keep_add(keep, KEPT_PYTHON, Py_NewRef(value));
+    }
+    if (element && element->kind == OBJCRT_KIND_UNKNOWN) {
+        if (!Py_IS_TYPE(value, &Imp_Type))
+            return error_expected("an IMP or a ctypes function", value);
+        *out = (void *)imp_address(value);
+        return keep_add(keep, KEPT_PYTHON, Py_NewRef(value));
+    }
+    if (is_typed && type->kind == OBJCRT_KIND_POINTER && Py_IS_TYPE(value, &Ref_Type))
+        return out_pointer(element, value, out, keep);
+    if (is_typed && (PyList_Check(value) || PyTuple_Check(value)))
+        return array_pointer(element, least, value, out, keep);
+    if (element && !is_typed && PyLong_Check(value))
+        return address_from_integer(value, out);
+    if (element && !is_typed && is_proxy(value))
+        return object_from_python(value, (id *)out, keep);
+    if ((!element && PyUnicode_Check(value)) || (least <= 1 && PyBytes_Check(value)))
+        return text_pointer(type, value, out, keep);
+    if (!holds_objects && PyObject_CheckBuffer(value))
+        return buffer_pointer(type, least, value, out, keep);
+    return error_expected(!element   ? "a str, bytes or None"
+                          : is_typed ? "a Ref, a list, a ctypes pointer or None"
+                                     : "an address, a buffer, a ctypes pointer or None",
+                          value);
+}
+
+PyObject *ref_value(PyObject *ref)
+{
+    PyObject *value;
+    Py_BEGIN_CRITICAL_SECTION(ref);
+    value = Py_XNewRef(((Ref *)ref)->value);
+    Py_END_CRITICAL_SECTION();
+    return value;
+}
+
+void ref_set_value(PyObject *ref, PyObject *value)
+{
+    Py_BEGIN_CRITICAL_SECTION(ref);
+    Py_XSETREF(((Ref *)ref)->value, Py_XNewRef(value));
+    Py_END_CRITICAL_SECTION();
+}
+
+static PyObject *ref_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    PyObject *value = NULL;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:Ref", (char *[]){"value", NULL}, &value))
+        return NULL;
+    Ref *ref = (Ref *)type->tp_alloc(type, 0);
+    if (ref)
+        ref->value = Py_XNewRef(value);
+    return (PyObject *)ref;
+}
+
+static int ref_traverse(PyObject *self, visitproc visit, void *arg)
+{
+    Py_VISIT(((Ref *)self)->value);
+    return 0;
+}
+
+static int ref_clear(PyObject *self)
+{
+    Py_CLEAR(((Ref *)self)->value);
+    return 0;
+}
+
+static void ref_dealloc(PyObject *self)
+{
+    PyObject_GC_UnTrack(self);
+    Py_TRASHCAN_BEGIN(self, ref_dealloc);
+    ref_clear(self);
+    Py_TYPE(self)->tp_free(self);
+    Py_TRASHCAN_END;
+}
+
+static PyObject *ref_get(PyObject *self, void *unused)
+{
+    PyObject *value = ref_value(self);
+    return value ? value : Py_NewRef(Py_None);
+}
+
+static int ref_set(PyObject *self, PyObject *value, void *unused)
+{
+    ref_set_value(self, value);
+    return 0;
+}
+
+static bool is_only_index(Py_ssize_t index)
+{
+    if (index)
+        PyErr_SetString(PyExc_IndexError, "a Ref has one item");
+    return !index;
+}
+
+static PyObject *ref_get_item(PyObject *self, Py_ssize_t index)
+{
+    return is_only_index(index) ? ref_get(self, NULL) : NULL;
+}
+
+static int ref_set_item(PyObject *self, Py_ssize_t index, PyObject *value)
+{
+    return is_only_index(index) ? ref_set(self, value, NULL) : -1;
+}
+
+static PyObject *ref_repr(PyObject *self)
+{
+    PyObject *value = ref_get(self, NULL), *text = PyUnicode_FromFormat("Ref(%R)", value);
+    Py_DECREF(value);
+    return text;
+}
+
+PyTypeObject Ref_Type = {
+    TYPE_HEAD,
+    .tp_name = "pyobjrt.Ref",
+    .tp_doc = "Ref(value=None)\n--\n\n"
+              "A variable to pass by pointer. After the call, `value` is what the callee stored.\n\n"
+              "As an annotation it stands for a pointer to an object, such as NSError **.",
+    .tp_basicsize = sizeof(Ref),
+    .tp_flags = Py_TPFLAGS_HAVE_GC,
+    .tp_new = ref_new,
+    .tp_dealloc = ref_dealloc,
+    .tp_traverse = ref_traverse,
+    .tp_clear = ref_clear,
+    .tp_repr = ref_repr,
+    .tp_as_sequence = &(PySequenceMethods){.sq_item = ref_get_item, .sq_ass_item = ref_set_item},
+    .tp_getset = (PyGetSetDef[]){{"value", ref_get, ref_set, "Also ref[0].", NULL}, {0}},
+};
+
+int pointers_init(PyObject *module)
+{
+    return PyModule_AddType(module, &Ref_Type);
+}

@@ -1,0 +1,127 @@
+/* collector.c: letting Python's collector free cycles that run through native objects.
+ *
+ * An object's attributes (and a block's function) are referred to from native memory, which the
+ * collector cannot see. A proxy that holds the only reference to its object claims that reference
+ * as its own, and so the cycle shows.
+ *
+ * If anything can notice the object's end, that is, a dealloc method or a weak reference, the proxy
+ * gives the object up in the finalizer pass, while all attributes are whole, and never claims
+ * again. So whatever races with a collection, a live object keeps its attributes. Weak loads on
+ * other threads wait meanwhile, so that they cannot revive one member of a half-freed cycle. */
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+#include "python/objects/objects.h"
+
+#include <Block_private.h>
+#include <objc/objc-internal.h>
+
+/* A finalizer may be waiting for the very thread that the freeze has stopped. */
+enum { LONGEST_FREEZE_SECONDS = 2 };
+
+bool collector_is_running;
+static time_t frozen_at;
+
+static time_t seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_sec;
+}
+
+static void thaw(void)
+{
+    if (__atomic_exchange_n(&collector_is_running, false, __ATOMIC_ACQ_REL))
+        objcrt_thaw_weak_loads();
+}
+
+void collector_limit_freeze(void)
+{
+    if (load_relaxed(&collector_is_running) &&
+        seconds() - load_relaxed(&frozen_at) > LONGEST_FREEZE_SECONDS)
+        thaw();
+}
+
+static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t count)
+{
+    if (count && PyUnicode_Check(args[0]) && PyUnicode_CompareWithASCIIString(args[0], "start") == 0) {
+        objcrt_freeze_weak_loads();
+        store_relaxed(&frozen_at, seconds());
+        store_relaxed(&collector_is_running, true);
+    } else {
+        thaw();
+    }
+    Py_RETURN_NONE;
+}
+
+/* Until some object has attributes, collections cost nothing extra. */
+int collector_track(Proxy *proxy)
+{
+    static PyMethodDef definition = {"freeze_weak_loads", BRIDGE_FUNCTION(on_collection),
+                                     METH_FASTCALL, NULL};
+    static bool is_installed;
+    if (!load_relaxed(&is_installed) && !__atomic_exchange_n(&is_installed, true, __ATOMIC_RELAXED)) {
+        PyObject *gc = PyImport_ImportModule("gc");
+        PyObject *callbacks = gc ? PyObject_GetAttrString(gc, "callbacks") : NULL;
+        PyObject *callback = callbacks ? PyCFunction_New(&definition, NULL) : NULL;
+        int status = callback ? PyList_Append(callbacks, callback) : -1;
+        Py_XDECREF(callback);
+        Py_XDECREF(callbacks);
+        Py_XDECREF(gc);
+        if (status < 0)
+            return -1;
+    }
+    if (!PyObject_GC_IsTracked((PyObject *)proxy))
+        PyObject_GC_Track(proxy);
+    return 0;
+}
+
+static bool is_sole_owner(Proxy *proxy)
+{
+    if (proxy_status(proxy) != PROXY_OWNS || _objc_isTaggedPointer(proxy->object))
+        return false;
+    if (block_function(proxy->object))
+        return (load_relaxed(&((struct Block_layout *)proxy->object)->flags) & BLOCK_REFCOUNT_MASK) == 2;
+    return objcrt_is_uniquely_referenced(proxy->object);
+}
+
+/* A block stays to the last, as a dealloc may want to call it. */
+static bool end_is_noticed(id object)
+{
+    return !block_function(object) &&
+           (objcrt_is_weakly_referenced(object) ||
+            !(objcrt_class_traits(object_getClass(object)) & OBJCRT_CLASS_DEFAULT_DEALLOC));
+}
+
+int proxy_traverse(PyObject *self, visitproc visit, void *arg)
+{
+    Proxy *proxy = (Proxy *)self;
+    Py_VISIT(proxy->attributes);
+    if (is_sole_owner(proxy) && !(PyObject_GC_IsFinalized(self) && end_is_noticed(proxy->object))) {
+        Py_VISIT(proxy->attributes);
+        Py_VISIT(block_function(proxy->object));
+    }
+    return 0;
+}
+
+static void give_up(Proxy *proxy)
+{
+    proxy->collected = true;
+    if (proxy_disown(proxy))
+        guard_release(proxy->object);
+}
+
+void proxy_finalize(PyObject *self)
+{
+    Proxy *proxy = (Proxy *)self;
+    destructor python_finalizer = ((ClassObject *)Py_TYPE(self))->python_finalizer;
+    if (python_finalizer)
+        python_finalizer(self);
+    if (load_relaxed(&collector_is_running) && is_sole_owner(proxy) && end_is_noticed(proxy->object))
+        give_up(proxy);
+}
+
+int proxy_clear(PyObject *self)
+{
+    give_up((Proxy *)self);
+    return 0;
+}

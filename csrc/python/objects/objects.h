@@ -1,0 +1,118 @@
+/* objects.h: proxies, and what Python keeps about native objects.
+ *
+ * An object has at most one proxy, found through a table that does not own it. A proxy owns one
+ * reference, or merely watches; the runtime's notice of death turns either kind dead, so no proxy
+ * ever dangles. What belongs to the object and outlives proxies is its state, in a second table.
+ *
+ * The tables, a proxy's status and a state's fields change only under tables_lock. */
+#ifndef PYOBJRT_OBJECTS_H
+#define PYOBJRT_OBJECTS_H
+
+#include "python/table.h"
+
+enum proxy_status { PROXY_OWNS, PROXY_WATCHES, PROXY_DEAD };
+
+typedef struct {
+    PyObject ob_base;
+    id object;            /* once the proxy is dead, only an address to report */
+    PyObject *attributes; /* a second reference to the state's dictionary, or null */
+    PyObject *weak_references;
+    uint8_t status;
+    bool collected; /* the collector gave up the reference; see collector.c */
+    uint16_t owed;  /* releases put off because the proxy was busy */
+    uint32_t busy;  /* native calls in progress that rely on the object */
+} Proxy;
+
+struct state {
+    PyObject *attributes;
+    size_t retains;      /* sent from Python and not yet balanced */
+    struct grave *grave; /* shared with the notes that name this object */
+    struct table notes;  /* key -> grave, for what this object refers to unretained */
+};
+
+extern struct table proxies, states;
+
+void proxy_dealloc(PyObject *self);
+
+/* Whether a value is a proxy. Every class's type has this very deallocator. */
+static inline bool is_proxy(PyObject *value)
+{
+    return Py_TYPE(value)->tp_dealloc == proxy_dealloc;
+}
+
+static inline enum proxy_status proxy_status(const Proxy *proxy)
+{
+    return load_relaxed(&proxy->status);
+}
+
+static inline bool is_owning_proxy(PyObject *value)
+{
+    return is_proxy(value) && proxy_status((Proxy *)value) == PROXY_OWNS;
+}
+
+/* The proxy that owns a reference to whatever is at this address; null, with no exception, if there
+ * is none. It does not read the object. */
+static inline PyObject *proxy_find_owning(const void *address)
+{
+    tables_lock();
+    Proxy *proxy = table_get(&proxies, address);
+    if (proxy && !(proxy->status == PROXY_OWNS && PyUnstable_TryIncRef((PyObject *)proxy)))
+        proxy = NULL;
+    tables_unlock();
+    return (PyObject *)proxy;
+}
+
+/* Wraps without counting, for the receiver of a method that does the counting. */
+PyObject *object_wrap_borrowed(id object);
+
+bool object_is_dying(id object);
+bool object_is_kind_of(id object, Class cls);
+
+/* Keeps a watched object alive. Returns 1 if it took a reference, which guard_release gives back; 0
+ * if the object is safe to use without; -1 with ZombieError. */
+int proxy_pin(Proxy *proxy);
+
+/* Raises ZombieError; the selector may be null. */
+PyObject *proxy_raise_dead(Proxy *proxy, SEL selector);
+
+/* Makes the proxy's type follow the object's -class. */
+void proxy_retype(Proxy *proxy);
+
+/* Turns an owning proxy into a watching one; true if the caller now has its reference. */
+bool proxy_disown(Proxy *proxy);
+
+/* The object's attributes, made on first use. The reference is borrowed. */
+PyObject *proxy_attributes(Proxy *proxy);
+
+/* Python's own retains. Taking one returns false if there is none. These do not need the GIL. */
+void state_add_retain(id object);
+bool state_take_retain(id object);
+
+void state_object_died(id object);
+void state_object_class_changed(id object);
+
+/* The collector. */
+
+extern bool collector_is_running;
+int collector_track(Proxy *proxy);
+void collector_limit_freeze(void);
+int proxy_traverse(PyObject *self, visitproc visit, void *arg);
+int proxy_clear(PyObject *self);
+void proxy_finalize(PyObject *self);
+
+/* Boxes carry Python values of other kinds. */
+
+extern Class const box_class;
+id box_new(PyObject *value);
+PyObject *box_value(id box); /* borrowed */
+
+/* Blocks. */
+
+extern PyTypeObject Block_Type;
+PyObject *block_function(id object); /* borrowed; null unless it is a block made from Python */
+bool class_is_block(Class cls);
+
+int proxy_init(PyObject *module);
+int weak_init(PyObject *module);
+
+#endif

@@ -1,0 +1,182 @@
+/* proxy.c: the Python type that every class's type descends from. */
+#include "python/calls/calls.h"
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+#include "python/objects/objects.h"
+
+#include <objcrt/define.h>
+
+void proxy_dealloc(PyObject *self)
+{
+    Proxy *proxy = (Proxy *)self;
+    PyTypeObject *type = Py_TYPE(self);
+    if (objcrt_unlikely(((ClassObject *)type)->python_finalizer) &&
+        PyObject_CallFinalizerFromDealloc(self) < 0)
+        return;
+    PyObject_GC_UnTrack(self);
+
+    /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
+    id object = proxy->object;
+    tables_lock();
+    if (table_get(&proxies, object) == proxy)
+        table_remove(&proxies, object);
+    bool owns = proxy->status == PROXY_OWNS;
+    tables_unlock();
+
+    if (proxy->weak_references)
+        PyObject_ClearWeakRefs(self);
+    Py_XDECREF(proxy->attributes);
+    PyObject_GC_Del(self);
+    Py_DECREF(type);
+    if (owns)
+        guard_release(object);
+}
+
+struct disguise {
+    id object;
+    Class cls;
+};
+
+/* The IMP is called directly, so that looking leaves the class's cache alone. */
+static void ask_class(void *context)
+{
+    struct disguise *disguise = context;
+    Method method = objcrt_find_method(disguise->cls, OBJCRT_SEL("class"), NULL);
+    if (method)
+        disguise->cls = OBJCRT_CAST(Class(*)(id, SEL), method_getImplementation(method))(
+            disguise->object, OBJCRT_SEL("class"));
+}
+
+void proxy_retype(Proxy *proxy)
+{
+    Class real = object_getClass(proxy->object);
+    struct disguise disguise = {proxy->object, real};
+    /* A Python -class would need a reference, which a proxy for a counting method must not take. */
+    bool may_ask = proxy_status(proxy) == PROXY_OWNS || object_is_dying(proxy->object);
+    if (may_ask && class_may_disguise(real) && guard_call(ask_class, &disguise) < 0) {
+        PyErr_WriteUnraisable((PyObject *)proxy);
+        disguise.cls = real;
+    }
+    if (!object_isClass((id)disguise.cls))
+        disguise.cls = real;
+
+    PyObject *type = class_wrap(disguise.cls);
+    if (type && ((ClassObject *)type)->kind != CLASS_PLAIN && !class_descends_from(real, disguise.cls))
+        Py_SETREF(type, class_wrap(real));
+    if (!type) {
+        PyErr_WriteUnraisable((PyObject *)proxy);
+        return;
+    }
+    PyTypeObject *old;
+    Py_BEGIN_CRITICAL_SECTION(proxy);
+    old = Py_TYPE(proxy);
+    Py_SET_TYPE(proxy, (PyTypeObject *)type);
+    Py_END_CRITICAL_SECTION();
+    Py_DECREF(old);
+}
+
+static PyObject *proxy_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    if (!is_class((PyObject *)type))
+        return PyErr_Format(PyExc_TypeError, "%s is not an Objective-C class", type->tp_name);
+    if ((PyTuple_GET_SIZE(args) || keywords) && type->tp_init == PyBaseObject_Type.tp_init)
+        return PyErr_Format(PyExc_TypeError,
+                            "%s() takes no arguments; use %s.alloc().initWith...(...)",
+                            type->tp_name, type->tp_name);
+    return send_alloc_init((ClassObject *)type);
+}
+
+static PyObject *proxy_repr(Proxy *self)
+{
+    return PyUnicode_FromFormat("<%s: %p%s>", Py_TYPE(self)->tp_name, self->object,
+                                proxy_status(self) == PROXY_DEAD ? ", deallocated" : "");
+}
+
+/* Whether a live proxy's class has a method of its own in place of NSObject's. */
+static bool overrides(PyObject *self, SEL selector)
+{
+    return proxy_status((Proxy *)self) != PROXY_DEAD &&
+           class_overrides(object_getClass(((Proxy *)self)->object), selector);
+}
+
+static PyObject *proxy_str(PyObject *self)
+{
+    if (!overrides(self, OBJCRT_SEL("description")))
+        return PyObject_Repr(self);
+    PyObject *description = send_message(self, Nil, OBJCRT_SEL("description"), NULL, 0);
+    if (!description)
+        return NULL;
+    PyObject *text = description == self ? PyObject_Repr(self) : PyObject_Str(description);
+    Py_DECREF(description);
+    return text;
+}
+
+static Py_hash_t proxy_hash(PyObject *self)
+{
+    if (!overrides(self, OBJCRT_SEL("hash")))
+        return (Py_hash_t)((uintptr_t)((Proxy *)self)->object >> 1);
+    PyObject *number = send_message(self, Nil, OBJCRT_SEL("hash"), NULL, 0);
+    Py_hash_t hash = number ? PyObject_Hash(number) : -1;
+    Py_XDECREF(number);
+    return hash;
+}
+
+static PyObject *proxy_compare(PyObject *self, PyObject *other, int operation)
+{
+    if ((operation != Py_EQ && operation != Py_NE) || !is_proxy(other) ||
+        proxy_status((Proxy *)other) == PROXY_DEAD || !overrides(self, OBJCRT_SEL("isEqual:")))
+        Py_RETURN_NOTIMPLEMENTED;
+    PyObject *answer = send_message(self, Nil, OBJCRT_SEL("isEqual:"), &other, 1);
+    int is_equal = answer ? PyObject_IsTrue(answer) : -1;
+    Py_XDECREF(answer);
+    return is_equal < 0 ? NULL : PyBool_FromLong(is_equal == (operation == Py_EQ));
+}
+
+static PyObject *proxy_get_dict(PyObject *self, void *unused)
+{
+    return Py_XNewRef(proxy_attributes((Proxy *)self));
+}
+
+static PyObject *proxy_dir(PyObject *self, PyObject *unused)
+{
+    Proxy *proxy = (Proxy *)self;
+    PyObject *real = proxy_status(proxy) == PROXY_DEAD ? Py_NewRef(Py_None)
+                                                       : class_wrap(object_getClass(proxy->object));
+    return helper_call("_describe", "instance_names", "(ONO)", Py_TYPE(self), real,
+                       proxy->attributes ? proxy->attributes : Py_None);
+}
+
+static PyObject *proxy_reduce(PyObject *self, PyObject *unused)
+{
+    return PyErr_Format(PyExc_TypeError, "cannot pickle or copy %R; to copy it, send it copy", self);
+}
+
+PyTypeObject Proxy_Type = {
+    TYPE_HEAD,
+    .tp_name = "pyobjrt.ObjCInstance",
+    .tp_doc = "An Objective-C object. Its methods are called, and its declared properties and "
+              "ivars are attributes.",
+    .tp_basicsize = sizeof(Proxy),
+    .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    .tp_dictoffset = offsetof(Proxy, attributes),
+    .tp_weaklistoffset = offsetof(Proxy, weak_references),
+    .tp_new = proxy_new,
+    .tp_traverse = proxy_traverse,
+    .tp_clear = proxy_clear,
+    .tp_getattro = proxy_getattro,
+    .tp_setattro = proxy_setattro,
+    .tp_repr = (reprfunc)proxy_repr,
+    .tp_str = proxy_str,
+    .tp_hash = proxy_hash,
+    .tp_richcompare = proxy_compare,
+    .tp_getset = (PyGetSetDef[]){{"__dict__", proxy_get_dict, NULL, NULL, NULL}, {0}},
+    .tp_methods = (PyMethodDef[]){{"__dir__", proxy_dir, METH_NOARGS, NULL},
+                                  {"__reduce__", proxy_reduce, METH_NOARGS, NULL},
+                                  {0}},
+};
+
+int proxy_init(PyObject *module)
+{
+    pthread_atfork(tables_lock, tables_unlock, tables_unlock);
+    return PyModule_AddType(module, &Proxy_Type) < 0 ? -1 : PyModule_AddType(module, &Block_Type);
+}

@@ -1,0 +1,192 @@
+/* state.c: what Python keeps about an object for as long as the object lives. */
+#include "python/control/control.h"
+#include "python/objects/objects.h"
+
+#include <objc/objc-internal.h>
+
+/* Outlives its object, to tell a reused address from the object that had it first. */
+struct grave {
+    id object;
+    size_t users;
+    bool is_dead;
+};
+
+struct table proxies, states;
+
+static void *allocate(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        Py_FatalError("pyobjrt is out of memory");
+    return memory;
+}
+
+static struct state *state_of_locked(id object)
+{
+    struct state *state = table_get(&states, object);
+    if (!state) {
+        state = allocate(sizeof *state);
+        table_set(&states, object, state);
+    }
+    return state;
+}
+
+PyObject *proxy_attributes(Proxy *proxy)
+{
+    PyObject *attributes = load_relaxed(&proxy->attributes);
+    if (attributes)
+        return attributes;
+    PyObject *fresh = PyDict_New();
+    if (!fresh)
+        return NULL;
+
+    tables_lock();
+    bool is_first = proxy->status != PROXY_DEAD && !proxy->attributes;
+    if (is_first) {
+        state_of_locked(proxy->object)->attributes = Py_NewRef(fresh);
+        __atomic_store_n(&proxy->attributes, fresh, __ATOMIC_RELEASE);
+    }
+    attributes = proxy->attributes;
+    tables_unlock();
+
+    if (!is_first)
+        Py_DECREF(fresh);
+    if (!attributes)
+        return proxy_raise_dead(proxy, NULL);
+    return is_first && collector_track(proxy) < 0 ? NULL : attributes;
+}
+
+void state_add_retain(id object)
+{
+    tables_lock();
+    state_of_locked(object)->retains++;
+    tables_unlock();
+}
+
+bool state_take_retain(id object)
+{
+    tables_lock();
+    struct state *state = table_get(&states, object);
+    bool taken = state && state->retains;
+    if (taken)
+        state->retains--;
+    tables_unlock();
+    return taken;
+}
+
+static void grave_leave_locked(struct grave *grave)
+{
+    if (grave && --grave->users == 0)
+        free(grave);
+}
+
+void unretained_note(id owner, const void *key, id value)
+{
+    bool is_mortal = !_objc_isTaggedPointerOrNil(value) && !object_isClass(value);
+    if (is_mortal) {
+        objcrt_mark_host_state(value);
+        if (!_objc_isTaggedPointer(owner))
+            objcrt_mark_host_state(owner);
+    }
+    key = (const char *)key + 1; /* null is a fine key for an association, but not for a table */
+
+    tables_lock();
+    struct state *holder = is_mortal ? state_of_locked(owner) : table_get(&states, owner);
+    if (holder)
+        grave_leave_locked(table_remove(&holder->notes, key));
+    if (is_mortal) {
+        struct state *target = state_of_locked(value);
+        if (!target->grave) {
+            target->grave = allocate(sizeof *target->grave);
+            *target->grave = (struct grave){value, 1, false};
+        }
+        target->grave->users++;
+        table_set(&holder->notes, key, target->grave);
+    }
+    tables_unlock();
+}
+
+static bool has_note(id owner, const void *key, id value, bool must_be_dead)
+{
+    tables_lock();
+    struct state *holder = table_get(&states, owner);
+    struct grave *grave = holder ? table_get(&holder->notes, (const char *)key + 1) : NULL;
+    bool found = grave && grave->object == value && (grave->is_dead || !must_be_dead);
+    tables_unlock();
+    return found;
+}
+
+bool unretained_is_noted(id owner, const void *key, id value)
+{
+    return has_note(owner, key, value, false);
+}
+
+bool unretained_is_dead(id owner, const void *key, id value)
+{
+    return has_note(owner, key, value, true);
+}
+
+static void empty_and_decref(void *attributes)
+{
+    PyDict_Clear(attributes);
+    Py_DECREF((PyObject *)attributes);
+}
+
+void state_object_died(id object)
+{
+    tables_lock();
+    Proxy *proxy = table_remove(&proxies, object);
+    struct state *state = table_remove(&states, object);
+    /* A dead proxy must not keep the attributes' values alive. In a collection it does, for the
+     * sake of the deallocs that are still to run. */
+    bool must_empty = proxy && !proxy->collected;
+    if (proxy)
+        store_relaxed(&proxy->status, PROXY_DEAD);
+    if (state) {
+        for (size_t i = 0; state->notes.count && i <= state->notes.mask; i++)
+            grave_leave_locked(state->notes.entries[i].value);
+        if (state->grave)
+            state->grave->is_dead = true;
+        grave_leave_locked(state->grave);
+    }
+    tables_unlock();
+
+    if (state) {
+        if (state->attributes)
+            chore_add(must_empty ? empty_and_decref : chore_decref, state->attributes);
+        free(state->notes.entries);
+        free(state);
+    }
+}
+
+static void retype(void *object)
+{
+    PyObject *proxy = proxy_find_owning(object);
+    if (proxy)
+        proxy_retype((Proxy *)proxy);
+    Py_XDECREF(proxy);
+}
+
+void state_object_class_changed(id object)
+{
+    chore_add(retype, object);
+}
+
+void object_holdings(id object, struct holdings *holdings)
+{
+    *holdings = (struct holdings){0};
+    tables_lock();
+    Proxy *proxy = table_get(&proxies, object);
+    struct state *state = table_get(&states, object);
+    if (proxy && PyUnstable_TryIncRef((PyObject *)proxy)) {
+        holdings->proxy = (PyObject *)proxy;
+        holdings->proxy_owns = proxy->status == PROXY_OWNS;
+    }
+    if (state) {
+        holdings->attributes = Py_XNewRef(state->attributes);
+        holdings->retains = state->retains;
+    }
+    tables_unlock();
+    holdings->payload =
+        Py_XNewRef(object_getClass(object) == box_class ? box_value(object) : block_function(object));
+}
