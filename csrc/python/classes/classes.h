@@ -8,6 +8,7 @@
 
 #include "python/objects/objects.h"
 
+#include <objcrt/abi.h>
 #include <objcrt/lookup.h>
 #include <objcrt/signature.h>
 
