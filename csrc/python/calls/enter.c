@@ -141,7 +141,8 @@ static void send_super_dealloc(struct entry *entry, Class owner)
         return;
     }
     struct objc_super super = {entry->self, owner->superclass};
-    OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper)(&super, OBJCRT_SEL("dealloc"));
+    void (*volatile send)(struct objc_super *, SEL) = OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper);
+ send(&super, OBJCRT_SEL("dealloc"));
 }
 
 static void count_by_default(struct entry *entry)
