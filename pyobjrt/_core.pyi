@@ -13,7 +13,6 @@ from pyobjrt.errors import ZombieError as ZombieError
 
 _T = TypeVar("_T")
 
-
 __file__: str
 
 class ObjCClass(type):

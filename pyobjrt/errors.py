@@ -108,7 +108,9 @@ def from_thrown(
     if isinstance(thrown, BaseException):
         return thrown
     if not is_exception:
-        return ObjCException("nil" if thrown is None else type(thrown).__name__, str(thrown), thrown)
+        return ObjCException(
+            "nil" if thrown is None else type(thrown).__name__, str(thrown), thrown
+        )
     name, reason = send(thrown, "name"), send(thrown, "reason")
     if selector is not None:
         return UnrecognizedSelector(str(reason), cls, selector)

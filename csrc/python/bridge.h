@@ -81,9 +81,12 @@ struct keep {
     struct kept {
         int kind;
         void *item;
-    } *spilled, first[6];
+    } * spilled, first[6];
 };
-#define KEEP_INIT {0}
+#define KEEP_INIT                                                                                  \
+    {                                                                                              \
+        0                                                                                          \
+    }
 void keep_clear(struct keep *keep);
 
 /* Any Python value as an object, valid while both the value and `keep` are. Strings, numbers and
@@ -128,7 +131,8 @@ int protocol_from_python(PyObject *value, Protocol **protocol);
 void class_set_under_construction(PyObject *type, bool under_construction);
 bool class_is_under_construction(PyObject *type);
 
-/* Whether Python has passed the class as an object, so that a collection or ivar may point to it. */
+/* Whether Python has passed the class as an object, so that a collection or ivar may point to it.
+ */
 bool class_may_be_stored(PyObject *type);
 
 /* Names. */

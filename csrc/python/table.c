@@ -4,7 +4,7 @@
 
 enum {
     SMALLEST_CAPACITY = 8,
-    SHRINKS_FROM = 256, /* below this, a table that empties and fills would only churn */
+    SHRINKS_FROM = 256,        /* below this, a table that empties and fills would only churn */
     SPINS_BEFORE_SLEEP = 2000, /* the lock is held for tens of nanoseconds at a time */
     SLEEP_NS = 50000,          /* unlocking is a plain store, which wakes nobody */
 };

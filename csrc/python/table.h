@@ -11,7 +11,7 @@ struct table {
     struct table_entry {
         const void *key;
         void *value;
-    } *entries;
+    } * entries;
     size_t count, mask;
 };
 

@@ -227,8 +227,13 @@ static void *work_for_ever(void *object)
 {
     return NSMakeRange(range.location + 1, range.length);
 }
-+ (double)char:(char)a short:(unsigned short)b int:(int)c long:(long)d float:(float)e big:(long double)f
-         flag:(bool)g
++ (double)char:(char)a
+         short:(unsigned short)b
+           int:(int)c
+          long:(long)d
+         float:(float)e
+           big:(long double)f
+          flag:(bool)g
 {
     return a + b + c + d + e + f + g;
 }
@@ -284,12 +289,15 @@ static void *work_for_ever(void *object)
 }
 + (int (^)(int))adder:(int)amount
 {
-    return ^(int value) { return value + amount; };
+    return ^(int value) {
+        return value + amount;
+    };
 }
 + (void)lendBlockTo:(id)object
 {
     int captured = 5;
-    ((void (*)(id, SEL, int (^)(void)))objc_msgSend)(object, sel_registerName("take:"),
-                                                     ^{ return captured; });
+    ((void (*)(id, SEL, int (^)(void)))objc_msgSend)(object, sel_registerName("take:"), ^{
+        return captured;
+    });
 }
 @end

@@ -162,7 +162,8 @@ def test_pools_popped_out_of_order():
 
 
 def test_unbounded_recursion_raises_on_any_stack(run_script):
-    assert ["RecursionError"] * 6 == run_script("""
+    assert (
+        run_script("""
         Caller = native().Caller
         class Looping(NSObject):
             @objc_method
@@ -180,3 +181,5 @@ def test_unbounded_recursion_raises_on_any_stack(run_script):
         thread = threading.Thread(target=attempt)
         thread.start(); thread.join()
     """).split()
+        == ["RecursionError"] * 6
+    )

@@ -313,7 +313,8 @@ def test_a_dying_object_cannot_be_kept(Node, deaths):
 
 @pytest.mark.parametrize("link", ["next", "attribute"])
 def test_releasing_a_long_chain(run_script, link):
-    assert "None None" == run_script(f"""
+    assert (
+        run_script(f"""
         class Link(NSObject):
             next = objc_property()
         class Clearing(Link):
@@ -327,3 +328,5 @@ def test_releasing_a_long_chain(run_script, link):
             del head, link
             print(tail(), end=" ")
     """)
+        == "None None"
+    )

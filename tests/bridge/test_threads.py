@@ -153,7 +153,8 @@ def test_sends_race_with_changes_to_the_class(race):
 
 
 def test_ctrl_c_interrupts_a_wait(run_script):
-    assert "interrupted" == run_script("""
+    assert (
+        run_script("""
         import signal
         signal.signal(signal.SIGINT, signal.default_int_handler)
         lock, held = NSObject(), threading.Event()
@@ -170,10 +171,13 @@ def test_ctrl_c_interrupts_a_wait(run_script):
         except KeyboardInterrupt:
             print("interrupted")
     """)
+        == "interrupted"
+    )
 
 
 def test_exit_is_clean_with_callbacks_pending_and_pools_open(run_script):
-    assert "done" == run_script("""
+    assert (
+        run_script("""
         class Busy(NSObject):
             @objc_method
             def work(self): return [Busy()]
@@ -190,10 +194,13 @@ def test_exit_is_clean_with_callbacks_pending_and_pools_open(run_script):
         time.sleep(0.05)
         print("done")
     """)
+        == "done"
+    )
 
 
 def test_fork_while_other_threads_use_the_runtime(run_script):
-    assert "{0}" == run_script("""
+    assert (
+        run_script("""
         import warnings
         warnings.simplefilter("ignore", DeprecationWarning)
         class Busy(NSObject):
@@ -211,9 +218,14 @@ def test_fork_while_other_threads_use_the_runtime(run_script):
             statuses.add(os.waitpid(child, 0)[1])
         print(statuses)
     """)
+        == "{0}"
+    )
 
 
 def test_importing_loads_nothing_else(run_script):
-    assert "['pyobjrt', 'pyobjrt._core', 'pyobjrt.errors']" == run_script("""
+    assert (
+        run_script("""
         print(sorted(name for name in sys.modules if name.startswith("pyobjrt")))
     """)
+        == "['pyobjrt', 'pyobjrt._core', 'pyobjrt.errors']"
+    )

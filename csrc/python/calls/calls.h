@@ -38,7 +38,7 @@ struct activation {
     struct activation *outer;
     id object;
     enum role role;
-    bool chains;           /* the superclass's dealloc follows by itself */
+    bool chains; /* the superclass's dealloc follows by itself */
     bool has_sent_dealloc;
 };
 
@@ -139,8 +139,8 @@ static inline struct known_site *known_site_for(Class cls, SEL selector)
 
 PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                     size_t count);
-PyObject *call_special(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
-                       size_t count);
+PyObject *call_special(const struct site *site, PyObject *receiver, id object,
+                       PyObject *const *args, size_t count);
 PyObject *call_python(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);
 

@@ -132,8 +132,8 @@ PyObject *imp_function(IMP imp)
     return closure ? closure_function(closure) : NULL;
 }
 
-/* This lock comes after all the runtime's, so it cannot be taken before a fork. The tables are whole
- * all the same, as they change only under the GIL, which the forking thread holds. */
+/* This lock comes after all the runtime's, so it cannot be taken before a fork. The tables are
+ * whole all the same, as they change only under the GIL, which the forking thread holds. */
 int closures_init(PyObject *module)
 {
     pthread_atfork(NULL, NULL, unlock);

@@ -33,7 +33,8 @@ static PyObject *argument_to_python(const objcrt_type *type, void *place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
     if (type->kind != OBJCRT_KIND_ARRAY)
         return value_to_python(type, place);
-    objcrt_type pointer = {.kind = OBJCRT_KIND_POINTER, .size = sizeof(void *), .element = type->element};
+    objcrt_type pointer = {
+        .kind = OBJCRT_KIND_POINTER, .size = sizeof(void *), .element = type->element};
     PyObject *encoding = PyBytes_FromFormat("^%s", type->element->bare_encoding);
     if (!encoding)
         return NULL;
@@ -46,8 +47,8 @@ static PyObject *argument_to_python(const objcrt_type *type, void *place)
 /* Gives an object that the caller owns. A dying one cannot be owned, and is given as it is. */
 static int owned_object(const objcrt_type *type, PyObject *value, id *object)
 {
-    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES && type->kind == OBJCRT_KIND_OBJECT &&
-        object_is_dying(((Proxy *)value)->object)) {
+    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES &&
+        type->kind == OBJCRT_KIND_OBJECT && object_is_dying(((Proxy *)value)->object)) {
         *object = ((Proxy *)value)->object;
         return 0;
     }
@@ -108,7 +109,8 @@ static int call_function(struct entry *entry)
     }
     size_t first = count;
     for (; status == 0 && index < signature->argument_count; index++) {
-        values[count] = argument_to_python(signature->arguments[index].type, entry->arguments[index]);
+        values[count] =
+            argument_to_python(signature->arguments[index].type, entry->arguments[index]);
         status = values[count] ? count++, 0 : -1;
         if (status < 0)
             error_in_argument(&entry->site, index - lead + 1);
@@ -128,7 +130,8 @@ static int call_function(struct entry *entry)
         error_in_argument(&entry->site, 0);
     Py_XDECREF(result);
 
-    entry->self_died = first && is_proxy(values[0]) && proxy_status((Proxy *)values[0]) == PROXY_DEAD;
+    entry->self_died =
+        first && is_proxy(values[0]) && proxy_status((Proxy *)values[0]) == PROXY_DEAD;
     while (count)
         Py_DECREF(values[--count]);
     return status;
@@ -141,8 +144,9 @@ static void send_super_dealloc(struct entry *entry, Class owner)
         return;
     }
     struct objc_super super = {entry->self, owner->superclass};
-    void (*volatile send)(struct objc_super *, SEL) = OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper);
- send(&super, OBJCRT_SEL("dealloc"));
+    void (*volatile send)(struct objc_super *, SEL) =
+        OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper);
+    send(&super, OBJCRT_SEL("dealloc"));
 }
 
 static void count_by_default(struct entry *entry)
@@ -255,14 +259,16 @@ void closure_enter(void *context, void *result, void *const *arguments)
         objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, NULL,
                     "a Python IMP was called after the last method that held it had gone");
     OBJCRT_CLEANUP(release_closure) struct closure *closure = context;
-    struct entry entry = {closure, result, arguments, {.signature = closure->native->signature},
-                          *(id *)arguments[0], false};
+    struct entry entry = {
+        closure, result, arguments, {.signature = closure->native->signature}, *(id *)arguments[0],
+        false};
     struct site *site = &entry.site;
     if (closure->kind != CLOSURE_BLOCK) {
         if (!entry.self)
             return;
         site->cls = object_getClass(entry.self);
-        site->selector = *(SEL *)arguments[1] ? *(SEL *)arguments[1] : OBJCRT_SEL("<null selector>");
+        site->selector =
+            *(SEL *)arguments[1] ? *(SEL *)arguments[1] : OBJCRT_SEL("<null selector>");
     }
     if (closure->kind >= CLOSURE_GETTER) {
         run_accessor(&entry);

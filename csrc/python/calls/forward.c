@@ -1,7 +1,8 @@
 /* forward.c: forwarding a send from Python.
  *
  * The arguments cannot be converted until the signature is known, and only the forwarding methods
- * know it. Leaving the rest to the runtime would ask them all again, so the steps are taken here. */
+ * know it. Leaving the rest to the runtime would ask them all again, so the steps are taken here.
+ */
 #include "python/calls/calls.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
@@ -30,7 +31,7 @@ static PyObject *ask(PyObject *receiver, Class cls, SEL question, SEL selector)
 
 static id address_for_probe(PyObject *value)
 {
-    return is_proxy(value) ? ((Proxy *)value)->object
+    return is_proxy(value)   ? ((Proxy *)value)->object
            : is_class(value) ? (id)((ClassObject *)value)->cls
                              : nil;
 }
@@ -75,16 +76,19 @@ static const objcrt_signature *signature_of(PyObject *method_signature)
         error_expected("an NSMethodSignature from methodSignatureForSelector:", method_signature);
         return NULL;
     }
-    PyObject *number = send_message(method_signature, Nil, OBJCRT_SEL("numberOfArguments"), NULL, 0);
+    PyObject *number =
+        send_message(method_signature, Nil, OBJCRT_SEL("numberOfArguments"), NULL, 0);
     Py_ssize_t count = number ? PyLong_AsSsize_t(number) : -1;
     Py_XDECREF(number);
     PyObject *types =
-        count < 0 ? NULL : send_message(method_signature, Nil, OBJCRT_SEL("methodReturnType"), NULL, 0);
+        count < 0 ? NULL
+                  : send_message(method_signature, Nil, OBJCRT_SEL("methodReturnType"), NULL, 0);
     for (Py_ssize_t i = 0; types && i < count; i++) {
         PyObject *index = PyLong_FromSsize_t(i);
-        PyBytes_ConcatAndDel(&types, index ? send_message(method_signature, Nil,
-                                                          OBJCRT_SEL("getArgumentTypeAtIndex:"), &index, 1)
-                                           : NULL);
+        PyBytes_ConcatAndDel(&types,
+                             index ? send_message(method_signature, Nil,
+                                                  OBJCRT_SEL("getArgumentTypeAtIndex:"), &index, 1)
+                                   : NULL);
         Py_XDECREF(index);
     }
     const char *text = types ? PyBytes_AsString(types) : NULL;
@@ -101,11 +105,12 @@ void forward_invocation(id method_signature, const objcrt_signature *signature, 
                         void *const *arguments)
 {
     id receiver = *(id *)arguments[0];
-    id invocation =
-        OBJCRT_SEND(id, OBJCRT_CLASS(NSInvocation), "invocationWithMethodSignature:", method_signature);
+    id invocation = OBJCRT_SEND(id, OBJCRT_CLASS(NSInvocation),
+                                "invocationWithMethodSignature:", method_signature);
     for (NSInteger i = 0; i < signature->argument_count; i++)
         OBJCRT_SEND(void, invocation, "setArgument:atIndex:", arguments[i], i);
-    OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver), *(SEL *)arguments[1], invocation);
+    OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver), *(SEL *)arguments[1],
+                 invocation);
     OBJCRT_SEND(void, receiver, "forwardInvocation:", invocation);
     if (signature->result.size)
         OBJCRT_SEND(void, invocation, "getReturnValue:", result);
@@ -136,7 +141,8 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
     } else if (signature == Py_None) {
         result = not_recognized(receiver, object, selector);
     } else {
-        struct site site = {.cls = object_getClass(object), .selector = selector,
+        struct site site = {.cls = object_getClass(object),
+                            .selector = selector,
                             .signature = signature_of(signature)};
         if (site.signature && object_from_python(signature, &method_signature, &keep) == 0) {
             site.family = selector_family(selector, site.signature);
@@ -152,8 +158,8 @@ PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector
 {
     /* With nothing to ask, the runtime's handler can have it, and needs no arguments to refuse. */
     if (!class_forwards(object_getClass(object)) || !(is_proxy(receiver) || is_class(receiver))) {
-        struct site site = {.cls = cls, .selector = selector, .signature = signature_get("v@:"),
-                            .is_words = true};
+        struct site site = {
+            .cls = cls, .selector = selector, .signature = signature_get("v@:"), .is_words = true};
         site.imp = objcrt_signature_forwarder(site.signature);
         return call_native(&site, receiver, object, NULL, 0, nil);
     }

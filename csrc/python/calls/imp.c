@@ -58,12 +58,14 @@ static int describe(struct site *site)
         method = method ? method : named;
         const char *types = method ? method_getTypeEncoding(method) : NULL;
         if (!types)
-            PyErr_Format(PyExc_TypeError, "the signature of this IMP is unknown, as %s has no method %s",
+            PyErr_Format(PyExc_TypeError,
+                         "the signature of this IMP is unknown, as %s has no method %s",
                          class_getName(site->cls), sel_getName(site->selector));
         site->signature = types ? signature_get(types) : NULL;
     }
     if (site->signature && !signature_is_for_method(site->signature))
-        PyErr_Format(PyExc_TypeError, "\"%s\" is not the encoding of a method", site->signature->types);
+        PyErr_Format(PyExc_TypeError, "\"%s\" is not the encoding of a method",
+                     site->signature->types);
     if (PyErr_Occurred())
         return -1;
     site_classify(site);
@@ -83,15 +85,17 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
     id receiver;
     int found = object_peek(args[0], &receiver);
     if (found <= 0 || !receiver)
-        return found < 0 ? NULL : PyErr_Format(PyExc_TypeError, "an IMP's self must be an object, not %s",
-                                               Py_TYPE(args[0])->tp_name);
+        return found < 0 ? NULL
+                         : PyErr_Format(PyExc_TypeError, "an IMP's self must be an object, not %s",
+                                        Py_TYPE(args[0])->tp_name);
 
     struct keep keep = KEEP_INIT;
     PyObject *result = NULL;
     site.cls = object_getClass(receiver);
-    if (is_class(args[0]) ? class_check_usable((ClassObject *)args[0]) < 0
-                          : !is_owning_proxy(args[0]) && selector_role(site.selector) == ROLE_PLAIN &&
-                                object_from_python(args[0], &receiver, &keep) < 0) {
+    if (is_class(args[0])
+            ? class_check_usable((ClassObject *)args[0]) < 0
+            : !is_owning_proxy(args[0]) && selector_role(site.selector) == ROLE_PLAIN &&
+                  object_from_python(args[0], &receiver, &keep) < 0) {
         /* nothing more to do */
     } else if (self->imp == OBJCRT_CAST(IMP, _objc_msgForward)) {
         result = forward_message(args[0], receiver, site.cls, site.selector, args + 2, count - 2);
@@ -127,7 +131,8 @@ PyObject *imp_from_python(PyObject *callable, SEL selector, const char *types)
     if (Py_IS_TYPE(callable, &Imp_Type)) {
         const char *own = imp_types(callable);
         SEL name = sel_registerName("the IMP");
-        if (types && own && method_encodings_match(selector ? selector : name, types, name, own) < 0)
+        if (types && own &&
+            method_encodings_match(selector ? selector : name, types, name, own) < 0)
             return NULL;
         return Py_NewRef(callable);
     }
@@ -137,11 +142,13 @@ PyObject *imp_from_python(PyObject *callable, SEL selector, const char *types)
     }
     const objcrt_signature *signature =
         types ? signature_get(types)
-              : function_signature(callable, 2, selector ? (Py_ssize_t)selector_arity(selector) : -1, "@:");
+              : function_signature(callable, 2,
+                                   selector ? (Py_ssize_t)selector_arity(selector) : -1, "@:");
     if (signature && !signature_is_for_method(signature))
         return PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method", types);
     if (!signature || function_check_arity(callable, signature->argument_count) < 0) {
-        error_add_context("IMP of (self, _cmd, ...) for %s", selector ? sel_getName(selector) : "a method");
+        error_add_context("IMP of (self, _cmd, ...) for %s",
+                          selector ? sel_getName(selector) : "a method");
         return NULL;
     }
     struct closure *closure = closure_new(CLOSURE_FUNCTION, signature, callable);
@@ -166,8 +173,8 @@ static PyObject *imp_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     PyObject *function;
     const char *types = NULL;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|z:IMP", (char *[]){"function", "encoding", NULL},
-                                     &function, &types))
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|z:IMP",
+                                     (char *[]){"function", "encoding", NULL}, &function, &types))
         return NULL;
     return imp_from_python(function, NULL, types);
 }
@@ -226,7 +233,9 @@ PyTypeObject Imp_Type = {
     .tp_richcompare = imp_compare,
     .tp_hash = imp_hash,
     .tp_as_number = &(PyNumberMethods){.nb_int = imp_int},
-    .tp_getset = (PyGetSetDef[]){{"encoding", imp_get_encoding, NULL, "Its signature, if known.", NULL}, {0}},
+    .tp_getset =
+        (PyGetSetDef[]){{"encoding", imp_get_encoding, NULL, "Its signature, if known.", NULL},
+                        {0}},
 };
 
 int imps_init(PyObject *module)

@@ -11,8 +11,8 @@ typedef struct message {
     vectorcallfunc vectorcall;
     SEL selector;
     size_t arity;
-    size_t stem_length; /* zero if the name spelled the whole selector */
-    SEL other_selector; /* what the last call with other arguments came to, */
+    size_t stem_length;    /* zero if the name spelled the whole selector */
+    SEL other_selector;    /* what the last call with other arguments came to, */
     PyObject *other_names; /* and its keywords */
 } Message;
 
@@ -28,7 +28,8 @@ typedef struct {
 static PyTypeObject Message_Type, Bound_Type;
 static struct table messages[2]; /* by selector: whole names, and stems */
 
-/* A keyword loses the underscore after a Python keyword, and any "__suffix" that makes it unique. */
+/* A keyword loses the underscore after a Python keyword, and any "__suffix" that makes it unique.
+ */
 static PyObject *selector_part(PyObject *keyword)
 {
     const char *text = name_from_python(keyword, "keyword");
@@ -45,7 +46,8 @@ static PyObject *selector_part(PyObject *keyword)
 
 static SEL complete_stem(Message *message, size_t count, PyObject *names)
 {
-    PyObject *text = PyBytes_FromStringAndSize(sel_getName(message->selector), message->stem_length);
+    PyObject *text =
+        PyBytes_FromStringAndSize(sel_getName(message->selector), message->stem_length);
     if (count)
         PyBytes_ConcatAndDel(&text, PyBytes_FromString(":"));
     for (Py_ssize_t i = 0; text && names && i < PyTuple_GET_SIZE(names); i++)
@@ -87,8 +89,8 @@ static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *
         return message->selector;
     SEL selector = other_selector(message, count, names);
     /* Then the error is about the arguments, and not about a selector that nobody meant. */
-    if (selector && !names && cls && !has_method(cls, selector) && has_method(cls, message->selector) &&
-        !class_forwards(cls))
+    if (selector && !names && cls && !has_method(cls, selector) &&
+        has_method(cls, message->selector) && !class_forwards(cls))
         return message->selector;
     return selector;
 }
@@ -114,7 +116,8 @@ static __attribute__((noinline)) PyObject *send_otherwise(Message *message, PyOb
                        : choose_selector(message, start ? start : class_of(receiver), count, names);
     if (!selector)
         return NULL;
-    return send_message(receiver, start, selector, args, count + (names ? PyTuple_GET_SIZE(names) : 0));
+    return send_message(receiver, start, selector, args,
+                        count + (names ? PyTuple_GET_SIZE(names) : 0));
 }
 
 static inline PyObject *message_send(Message *message, PyObject *receiver, Class start,
@@ -129,7 +132,8 @@ static PyObject *message_call(PyObject *self, PyObject *const *args, size_t flag
 {
     if (objcrt_unlikely(!PyVectorcall_NARGS(flags)))
         return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
-    return message_send((Message *)self, args[0], Nil, args + 1, PyVectorcall_NARGS(flags) - 1, names);
+    return message_send((Message *)self, args[0], Nil, args + 1, PyVectorcall_NARGS(flags) - 1,
+                        names);
 }
 
 Message *message_for(SEL selector, const char *python_name)
@@ -176,22 +180,25 @@ static bool is_explicit_call(Bound *self, Class cls, PyObject *const *args, size
                              PyObject *names)
 {
     Message *message = self->message;
-    if (!cls || !count || !is_proxy(args[0]) || !PyObject_TypeCheck(args[0], (PyTypeObject *)self->receiver))
+    if (!cls || !count || !is_proxy(args[0]) ||
+        !PyObject_TypeCheck(args[0], (PyTypeObject *)self->receiver))
         return false;
     if (names ? count != 2 : count == message->arity && has_method(cls->isa, message->selector))
         return false;
     if (names || !message->stem_length || message->arity)
         return true;
-    SEL with_argument = selector_with_suffix(sel_getName(message->selector), message->stem_length, ":", false);
+    SEL with_argument =
+        selector_with_suffix(sel_getName(message->selector), message->stem_length, ":", false);
     return count > 1 || !with_argument || !has_method(cls->isa, with_argument);
 }
 
 static PyObject *call_with_route(Bound *self, PyObject *const *args, size_t count, PyObject *names)
 {
     PyObject *route = __atomic_exchange_n(&self->route, NULL, __ATOMIC_ACQ_REL);
-    PyObject *result = route && !names && count == self->message->arity
-                           ? forward_along(route, self->receiver, self->message->selector, args, count)
-                           : message_send(self->message, self->receiver, Nil, args, count, names);
+    PyObject *result =
+        route && !names && count == self->message->arity
+            ? forward_along(route, self->receiver, self->message->selector, args, count)
+            : message_send(self->message, self->receiver, Nil, args, count, names);
     Py_XDECREF(route);
     return result;
 }
@@ -204,11 +211,13 @@ static PyObject *bound_call(PyObject *object, PyObject *const *args, size_t flag
     if (objcrt_unlikely(load_relaxed(&self->route) != NULL))
         return call_with_route(self, args, count, names);
     if (self->start) {
-        if (class_from_python(self->start, &start) < 0 || send_check_start(self->receiver, start) < 0)
+        if (class_from_python(self->start, &start) < 0 ||
+            send_check_start(self->receiver, start) < 0)
             return NULL;
     } else if (count && PyType_Check(self->receiver)) {
         Class cls = ((ClassObject *)self->receiver)->cls;
-        if (is_explicit_call(self, cls, args, count, names) && has_method(cls, self->message->selector))
+        if (is_explicit_call(self, cls, args, count, names) &&
+            has_method(cls, self->message->selector))
             return send_check_start(args[0], cls) < 0
                        ? NULL
                        : message_send(self->message, args[0], cls, args + 1, count - 1, names);
@@ -277,12 +286,14 @@ static PyObject *bound_describe(PyObject *object, void *aspect)
 {
     Bound *self = (Bound *)object;
     return helper_call("_describe", "describe_method", "(ONis)", self->receiver,
-                       selector_wrap(self->message->selector), self->message->stem_length != 0, aspect);
+                       selector_wrap(self->message->selector), self->message->stem_length != 0,
+                       aspect);
 }
 
 static PyObject *bound_repr(Bound *self)
 {
-    return PyUnicode_FromFormat("<method %s of %R>", sel_getName(self->message->selector), self->receiver);
+    return PyUnicode_FromFormat("<method %s of %R>", sel_getName(self->message->selector),
+                                self->receiver);
 }
 
 static PyObject *bound_compare(Bound *self, Bound *other, int operation)
@@ -317,7 +328,8 @@ static PyTypeObject Bound_Type = {
     .tp_repr = (reprfunc)bound_repr,
     .tp_richcompare = (richcmpfunc)bound_compare,
     .tp_hash = (hashfunc)bound_hash,
-    .tp_members = (PyMemberDef[]){{"__self__", T_OBJECT, offsetof(Bound, receiver), READONLY, NULL}, {0}},
+    .tp_members =
+        (PyMemberDef[]){{"__self__", T_OBJECT, offsetof(Bound, receiver), READONLY, NULL}, {0}},
     .tp_getset = (PyGetSetDef[]){{"selector", bound_get_selector, NULL, NULL, NULL},
                                  {"__name__", bound_describe, NULL, NULL, "name"},
                                  {"__doc__", bound_describe, NULL, NULL, "doc"},

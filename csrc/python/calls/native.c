@@ -41,7 +41,8 @@ static void run_with_frame(void *context)
     if (site->family == FAMILY_INIT)
         objc_retain((id)call->words[0]);
     if (call->method_signature)
-        forward_invocation(call->method_signature, site->signature, call->result_place, call->arguments);
+        forward_invocation(call->method_signature, site->signature, call->result_place,
+                           call->arguments);
     else
         objcrt_signature_call(site->signature, site->imp, call->result_place, call->arguments);
     if (type_is_object(site->signature->result.type))
@@ -52,9 +53,11 @@ static void run_with_frame(void *context)
 /* What methodForSelector: gives needs the signature and the class of the method it came from. */
 static PyObject *imp_from_lookup(const struct call *call)
 {
-    Class cls = call->site->selector == OBJCRT_SEL("methodForSelector:") ? object_getClass((id)call->words[0])
-                : call->site->selector == OBJCRT_SEL("instanceMethodForSelector:") ? (Class)call->words[0]
-                                                                                   : Nil;
+    Class cls = call->site->selector == OBJCRT_SEL("methodForSelector:")
+                    ? object_getClass((id)call->words[0])
+                : call->site->selector == OBJCRT_SEL("instanceMethodForSelector:")
+                    ? (Class)call->words[0]
+                    : Nil;
     Class owner = Nil;
     Method method = cls ? objcrt_find_method(cls, (SEL)call->words[2], &owner) : NULL;
     PyObject *imp = imp_wrap((IMP)call->result, method ? method_getTypeEncoding(method) : NULL);
@@ -86,7 +89,8 @@ static int fill_frame(struct call *call, size_t lead, struct keep *keep)
     call->arguments = (void **)(frame + frame_size);
     call->result_place = frame + signature->result.offset;
     for (size_t i = 0; i < signature->argument_count; i++)
-        call->arguments[i] = i < lead ? (void *)&call->words[i] : frame + signature->arguments[i].offset;
+        call->arguments[i] =
+            i < lead ? (void *)&call->words[i] : frame + signature->arguments[i].offset;
     return 0;
 }
 
@@ -98,9 +102,10 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
         return -1;
     for (size_t i = 0; i < count; i++) {
         const objcrt_type *type = site->signature->arguments[lead + i].type;
-        int status = site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT && !is_owning_proxy(args[i])
-                         ? argument_check(site, type, args[i])
-                         : 0;
+        int status =
+            site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT && !is_owning_proxy(args[i])
+                ? argument_check(site, type, args[i])
+                : 0;
         if (status == 0 && !call->arguments)
             status = word_from_python(type, args[i], &call->words[lead + i], keep);
         else if (status == 0 && type->kind == OBJCRT_KIND_ARRAY && args[i] != Py_None)
@@ -146,8 +151,8 @@ int site_add_variadics(struct site *site, PyObject *const *args, size_t count, c
     return 0;
 }
 
-static __attribute__((noinline)) PyObject *call_variadic(struct site site, PyObject *receiver, id object,
-                                                         PyObject *const *args, size_t count)
+static __attribute__((noinline)) PyObject *
+call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *args, size_t count)
 {
     size_t fixed = site.signature->argument_count - 2;
     if (count < fixed)
@@ -171,7 +176,8 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     if (objcrt_unlikely(lead + count + site->ends_with_nil != site->signature->argument_count))
         return error_argument_count(site, site->signature->argument_count - lead, count);
 
-    struct call call = {site, {(word)object, (word)site->selector}, .method_signature = method_signature};
+    struct call call = {
+        site, {(word)object, (word)site->selector}, .method_signature = method_signature};
     struct keep keep;
     keep.count = 0;
     PyObject *result = NULL;

@@ -10,9 +10,9 @@ static inline PyObject *pass_through(const objcrt_type *type, PyObject *value)
     int overflow;
     bool is_unchanged =
         type->kind == OBJCRT_KIND_OBJECT ? value == Py_None || is_owning_proxy(value)
-        : type->code == 'q' ? PyLong_CheckExact(value) &&
-                                  (PyLong_AsLongAndOverflow(value, &overflow), !overflow)
-                            : type->code == 'd' && PyFloat_CheckExact(value);
+        : type->code == 'q'
+            ? PyLong_CheckExact(value) && (PyLong_AsLongAndOverflow(value, &overflow), !overflow)
+            : type->code == 'd' && PyFloat_CheckExact(value);
     return is_unchanged ? Py_NewRef(value) : value_coerce(type, value);
 }
 
@@ -33,9 +33,10 @@ static PyObject *call_function(const struct site *site, PyObject *function, size
         error_in_argument(site, done + 1);
     } else {
         this_thread.depth++;
-        result = PyFunction_Check(function)
-                     ? ((PyFunctionObject *)function)->vectorcall(function, values, lead + count, NULL)
-                     : PyObject_Vectorcall(function, values, lead + count, NULL);
+        result =
+            PyFunction_Check(function)
+                ? ((PyFunctionObject *)function)->vectorcall(function, values, lead + count, NULL)
+                : PyObject_Vectorcall(function, values, lead + count, NULL);
         if (result && signature->result.type->kind == OBJCRT_KIND_VOID) {
             Py_SETREF(result, Py_NewRef(Py_None));
         } else if (result) {

@@ -17,9 +17,9 @@ PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyOb
     return call_native(site, receiver, object, args, count, nil);
 }
 
-static __attribute__((noinline)) PyObject *resolve_and_call(PyObject *receiver, id object, Class cls,
-                                                            SEL selector, PyObject *const *args,
-                                                            size_t count)
+static __attribute__((noinline)) PyObject *resolve_and_call(PyObject *receiver, id object,
+                                                            Class cls, SEL selector,
+                                                            PyObject *const *args, size_t count)
 {
     /* +initialize or a resolver may run, and may do anything to the receiver. */
     struct keep keep = KEEP_INIT;
@@ -73,9 +73,8 @@ static int receiver_from_python(PyObject *receiver, SEL selector, id *object, st
     return object_from_python(receiver, object, keep);
 }
 
-static __attribute__((noinline)) PyObject *send_to_other(PyObject *receiver, Class start,
-                                                         SEL selector, PyObject *const *args,
-                                                         size_t count)
+static __attribute__((noinline)) PyObject *
+send_to_other(PyObject *receiver, Class start, SEL selector, PyObject *const *args, size_t count)
 {
     if (receiver == Py_None)
         Py_RETURN_NONE;
@@ -114,16 +113,18 @@ int send_check_start(PyObject *receiver, Class start)
         return -1;
     if (found && (!object || object_is_kind_of(object, start)))
         return 0;
-    PyErr_Format(PyExc_TypeError, "%.200R is not an instance of %s", receiver, class_getName(start));
+    PyErr_Format(PyExc_TypeError, "%.200R is not an instance of %s", receiver,
+                 class_getName(start));
     return -1;
 }
 
 /* An encoding does not say that a method is variadic, so the caller must. */
-static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
-                               PyObject *extra)
+static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args,
+                               size_t count, PyObject *extra)
 {
     if (!PyList_Check(extra) && !PyTuple_Check(extra))
-        return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s", Py_TYPE(extra)->tp_name);
+        return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s",
+                            Py_TYPE(extra)->tp_name);
     if (receiver == Py_None)
         Py_RETURN_NONE;
     PyObject *all = PySequence_List(extra), *result = NULL;
@@ -137,14 +138,16 @@ static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const
                     ? -1
                     : site_resolve(&site, object, object_getClass(object), selector);
     if (found == 0 || (found > 0 && site.is_variadic))
-        result = send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
+        result =
+            send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
     else if (found > 0 && count != site.signature->argument_count - 2)
         error_argument_count(&site, site.signature->argument_count - 2, count);
     else if (found > 0 && (site.is_built_in || site.role != ROLE_PLAIN || closure_of(site.imp)))
         PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
     else if (found > 0 &&
              site_add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
-        result = call_native(&site, receiver, object, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), nil);
+        result = call_native(&site, receiver, object, PySequence_Fast_ITEMS(all),
+                             PyList_GET_SIZE(all), nil);
     keep_clear(&keep);
     Py_XDECREF(all);
     return result;
@@ -154,7 +157,8 @@ static PyObject *send(PyObject *module, PyObject *const *args, Py_ssize_t count,
 {
     SEL selector;
     if (count < 2)
-        return PyErr_Format(PyExc_TypeError, "send() takes a receiver, a selector and the arguments");
+        return PyErr_Format(PyExc_TypeError,
+                            "send() takes a receiver, a selector and the arguments");
     if (selector_from_python(args[1], &selector) < 0)
         return NULL;
     if (!names)

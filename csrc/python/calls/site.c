@@ -98,8 +98,9 @@ void site_classify(struct site *site)
     if (site->closure)
         site->signature = site->closure->native->signature;
     site->is_built_in = is_built_in((const void *)site->imp);
-    site->is_leaf = objcrt_imp_is_leaf(site->imp) ||
-                    (site->closure && site->closure->kind == CLOSURE_GETTER && !site->closure->holder);
+    site->is_leaf =
+        objcrt_imp_is_leaf(site->imp) ||
+        (site->closure && site->closure->kind == CLOSURE_GETTER && !site->closure->holder);
     site->role = site->selector ? site_role(site) : ROLE_PLAIN;
     site->family = selector_family(site->selector, site->signature);
     if (site->family == FAMILY_INIT && class_isMetaClass(site->cls))

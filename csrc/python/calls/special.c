@@ -30,7 +30,8 @@ static PyObject *send_release(const struct site *site, PyObject *receiver, id ob
                             Py_TYPE(proxy)->tp_name, sel_getName(site->selector), object);
 
     /* A native call that is under way still needs the object, so the release waits for its end. */
-    if (load_relaxed(&proxy->busy) && !activation_for(object) && proxy_status(proxy) != PROXY_OWNS) {
+    if (load_relaxed(&proxy->busy) && !activation_for(object) &&
+        proxy_status(proxy) != PROXY_OWNS) {
         __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_ACQ_REL);
         return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
     }
@@ -57,11 +58,12 @@ static PyObject *send_perform(PyObject *receiver, PyObject *const *args, size_t 
     SEL selector;
     if (stack_check() < 0 || selector_from_python(args[0], &selector) < 0)
         return NULL;
-    return send_message(receiver, Nil, selector, args + 1, Py_MIN(count - 1, selector_arity(selector)));
+    return send_message(receiver, Nil, selector, args + 1,
+                        Py_MIN(count - 1, selector_arity(selector)));
 }
 
-PyObject *call_special(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
-                       size_t count)
+PyObject *call_special(const struct site *site, PyObject *receiver, id object,
+                       PyObject *const *args, size_t count)
 {
     if (count != site->signature->argument_count - 2 && !site->is_variadic)
         return error_argument_count(site, site->signature->argument_count - 2, count);
@@ -78,7 +80,8 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object, P
     case ROLE_UNRETAINED: {
         id *slot = (id *)((char *)object + site->unretained_offset);
         if (!count && unretained_is_dead(object, slot, *slot))
-            return error_zombie(*slot, "-[%s %s]: the assign property refers to deallocated instance %p",
+            return error_zombie(*slot,
+                                "-[%s %s]: the assign property refers to deallocated instance %p",
                                 object_getClassName(object), sel_getName(site->selector), *slot);
         break;
     }
@@ -109,8 +112,9 @@ int argument_check(const struct site *site, const objcrt_type *type, PyObject *v
 {
     const char *name = site->selector ? sel_getName(site->selector) : "";
     SEL selector;
-    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES && !keeps_no_argument(name) &&
-        this_thread.depth && object_is_dying(((Proxy *)value)->object)) {
+    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES &&
+        !keeps_no_argument(name) && this_thread.depth &&
+        object_is_dying(((Proxy *)value)->object)) {
         PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
         return -1;
     }

@@ -1,9 +1,10 @@
 /* specialize.c: letting the interpreter cache a method load.
  *
- * For `obj.method(...)`, CPython keeps the method in the instruction, guarded by the type's version,
- * and so skips both the lookup and the bound object. That halves the cost of a send. But it does so
- * only for types whose lookup is the generic one, and ours must ask the runtime about missing names.
- * A message serves for any receiver, so we fill in the instruction just as CPython would have.
+ * For `obj.method(...)`, CPython keeps the method in the instruction, guarded by the type's
+ * version, and so skips both the lookup and the bound object. That halves the cost of a send. But
+ * it does so only for types whose lookup is the generic one, and ours must ask the runtime about
+ * missing names. A message serves for any receiver, so we fill in the instruction just as CPython
+ * would have.
  *
  * This depends on the bytecode, which is frozen in each released version. On other versions, and
  * without the GIL, nothing is specialized and a send costs the lookup as well. */

@@ -15,7 +15,8 @@ static PyObject *this_class_name, *self_name;
 static PyObject *super_new(PyObject *module, PyObject *const *args, Py_ssize_t count)
 {
     /* With no arguments the builtin reads the calling frame, which is still the method's. It checks
-     * the receiver against its type, and failing that its __class__: a disguise must not fail both. */
+     * the receiver against its type, and failing that its __class__: a disguise must not fail both.
+     */
     this_thread.wants_real_class = true;
     PyObject *builtin = PyObject_Vectorcall((PyObject *)&PySuper_Type, args, count, NULL);
     this_thread.wants_real_class = false;
@@ -38,10 +39,12 @@ static PyObject *super_new(PyObject *module, PyObject *const *args, Py_ssize_t c
 }
 
 /* Walks the Python classes after the current one. Returns 1 if the first to have the name has an
- * ordinary attribute. Otherwise it gives the first Objective-C class among them, if there is one. */
+ * ordinary attribute. Otherwise it gives the first Objective-C class among them, if there is one.
+ */
 static int find_python_attribute(Super *self, PyObject *name, Class *next)
 {
-    PyTypeObject *type = is_class(self->receiver) ? (PyTypeObject *)self->receiver : Py_TYPE(self->receiver);
+    PyTypeObject *type =
+        is_class(self->receiver) ? (PyTypeObject *)self->receiver : Py_TYPE(self->receiver);
     PyObject *order = Py_NewRef(type->tp_mro), *found = NULL;
     bool is_past = false;
     int status = 0;
@@ -63,8 +66,9 @@ static int find_python_attribute(Super *self, PyObject *name, Class *next)
 static PyObject *super_getattro(Super *self, PyObject *name)
 {
     Class next = Nil;
-    bool is_special = !PyUnicode_Check(name) || (PyUnicode_GET_LENGTH(name) > 1 &&
-                      PyUnicode_READ_CHAR(name, 0) == '_' && PyUnicode_READ_CHAR(name, 1) == '_');
+    bool is_special = !PyUnicode_Check(name) ||
+                      (PyUnicode_GET_LENGTH(name) > 1 && PyUnicode_READ_CHAR(name, 0) == '_' &&
+                       PyUnicode_READ_CHAR(name, 1) == '_');
     int status = is_special ? 1 : find_python_attribute(self, name, &next);
     if (status)
         return status < 0 ? NULL : PyObject_GetAttr(self->builtin, name);
@@ -76,7 +80,8 @@ static PyObject *super_getattro(Super *self, PyObject *name)
     if (is_class(self->receiver))
         start = superclass ? superclass->isa : current; /* the root's metaclass inherits from it */
     if (!start)
-        return PyErr_Format(PyExc_AttributeError, "%R has no superclass to send %R to", self->current, name);
+        return PyErr_Format(PyExc_AttributeError, "%R has no superclass to send %R to",
+                            self->current, name);
 
     PyObject *type = class_wrap(superclass ? superclass : start);
     struct member member;
@@ -134,7 +139,8 @@ static PyObject *send_super(PyObject *module, PyObject *const *args, Py_ssize_t 
         return NULL;
     start = class_getSuperclass(start);
     if (!start)
-        return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %R to", args[0], args[2]);
+        return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %R to", args[0],
+                            args[2]);
     return send_message(args[1], start, selector, args + 3, (size_t)count - 3);
 }
 
@@ -146,8 +152,10 @@ static PyObject *replace_cell(PyObject *module, PyObject *args)
     if (!PyArg_ParseTuple(args, "O!nO", &PyFunction_Type, &function, &index, &value))
         return NULL;
     PyObject *old = PyFunction_GET_CLOSURE(function);
-    PyObject *cells = PySequence_List(old ? old : Py_None), *cell = cells ? PyCell_New(value) : NULL;
-    PyObject *closure = cell && PyList_SetItem(cells, index, cell) == 0 ? PyList_AsTuple(cells) : NULL;
+    PyObject *cells = PySequence_List(old ? old : Py_None),
+             *cell = cells ? PyCell_New(value) : NULL;
+    PyObject *closure =
+        cell && PyList_SetItem(cells, index, cell) == 0 ? PyList_AsTuple(cells) : NULL;
     int status = closure ? PyFunction_SetClosure(function, closure) : -1;
     Py_XDECREF(closure);
     Py_XDECREF(cells);

@@ -39,7 +39,8 @@ static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
     struct storage storage;
     id object;
     PyObject *result = NULL;
-    if (object_from_python(receiver, &object, &keep) == 0 && ivar_storage(ivar, object, &storage) == 0)
+    if (object_from_python(receiver, &object, &keep) == 0 &&
+        ivar_storage(ivar, object, &storage) == 0)
         result = !value                                     ? storage_get(&storage, object)
                  : storage_set(&storage, object, value) < 0 ? NULL
                                                             : Py_NewRef(Py_None);
@@ -63,7 +64,8 @@ static int member_set(const struct member *member, PyObject *receiver, PyObject 
 {
     PyObject *result = NULL;
     if (!value)
-        PyErr_Format(PyExc_AttributeError, "cannot delete %R of %R; set it instead", name, receiver);
+        PyErr_Format(PyExc_AttributeError, "cannot delete %R of %R; set it instead", name,
+                     receiver);
     else if (member->kind == MEMBER_IVAR)
         result = access_ivar(member->ivar, receiver, value);
     else if (member->setter)
@@ -82,8 +84,8 @@ static bool class_resolves(Class cls)
 }
 
 /* Returns null with no exception if the receiver has no way to take the selector. */
-static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Class start, SEL selector,
-                                  PyObject *name)
+static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Class start,
+                                  SEL selector, PyObject *name)
 {
     IMP imp = NULL;
     PyObject *route = NULL;
@@ -123,10 +125,11 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
         PyObject *bound = NULL;
         object_from_python(receiver, &object, &keep);
         for (int attempt = 0; attempt < 2 - has_colons && !bound && !PyErr_Occurred(); attempt++)
-            bound = bind_dynamically(receiver, object, cls, start,
-                                     has_colons ? selector_spelled_by(text, true)
-                                                : selector_with_suffix(text, stem, attempt ? ":" : "", true),
-                                     name);
+            bound = bind_dynamically(
+                receiver, object, cls, start,
+                has_colons ? selector_spelled_by(text, true)
+                           : selector_with_suffix(text, stem, attempt ? ":" : "", true),
+                name);
         keep_clear(&keep);
         if (bound || PyErr_Occurred())
             return bound;
@@ -138,7 +141,8 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
 static PyObject *dead_getattro(Proxy *proxy, PyObject *name)
 {
     PyObject *declared = _PyType_LookupRef(Py_TYPE(proxy), name);
-    bool is_python = declared && !is_method_declaration(declared) && !is_storage_declaration(declared);
+    bool is_python =
+        declared && !is_method_declaration(declared) && !is_storage_declaration(declared);
     bool is_special = !declared && is_private(name) && PyUnicode_GET_LENGTH(name) > 1 &&
                       PyUnicode_READ_CHAR(name, PyUnicode_GET_LENGTH(name) - 1) == '_';
     Py_XDECREF(declared);
@@ -165,12 +169,12 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
     if (member.kind == MEMBER_PROPERTY)
         return send_message(self, Nil, member.getter, NULL, 0);
     if (member.kind == MEMBER_PYTHON)
-        return objcrt_unlikely(this_thread.wants_real_class)
-                   ? class_wrap(cls)
-                   : PyObject_GenericGetAttr(self, name);
+        return objcrt_unlikely(this_thread.wants_real_class) ? class_wrap(cls)
+                                                             : PyObject_GenericGetAttr(self, name);
 
     PyObject *attributes = load_relaxed(&proxy->attributes), *value;
-    if (attributes && member.kind != MEMBER_IVAR && PyDict_GetItemRef(attributes, name, &value) != 0)
+    if (attributes && member.kind != MEMBER_IVAR &&
+        PyDict_GetItemRef(attributes, name, &value) != 0)
         return value;
     if (member.kind == MEMBER_NONE)
         return member_missing(self, cls, Nil, name);

@@ -154,8 +154,8 @@ static int read_accessor(struct body *body, PyObject *name, StorageDeclaration *
         PyErr_Format(PyExc_TypeError, "%s cannot be an accessor", sel_getName(selector));
         return -1;
     }
-    return add_method(body, (struct body_method){selector, signature, .name = name,
-                                                 .declaration = declaration});
+    return add_method(
+        body, (struct body_method){selector, signature, .name = name, .declaration = declaration});
 }
 
 static int read_property(struct body *body, PyObject *name, StorageDeclaration *declaration)
@@ -168,14 +168,14 @@ static int read_property(struct body *body, PyObject *name, StorageDeclaration *
                : read_accessor(body, name, declaration, property_setter_for(text), "v@:%s");
 }
 
-static const objcrt_signature *signature_for(const struct body *body, const struct body_method *method,
-                                             PyObject *encoding)
+static const objcrt_signature *signature_for(const struct body *body,
+                                             const struct body_method *method, PyObject *encoding)
 {
     const char *required = required_types(body, method->selector, method->is_class_method);
     const char *types = encoding ? PyUnicode_AsUTF8(encoding) : required;
     if (encoding && (method_encoding_check(method->selector, types) < 0 ||
-                     (required &&
-                      method_encodings_match(method->selector, types, method->selector, required) < 0)))
+                     (required && method_encodings_match(method->selector, types, method->selector,
+                                                         required) < 0)))
         return NULL;
     const objcrt_signature *signature =
         types ? signature_get(types)
@@ -243,12 +243,14 @@ static int read_item(struct body *body, PyObject *name, PyObject *value)
     if (is_method_declaration(value)) {
         MethodDeclaration *declared = (MethodDeclaration *)value;
         if (!declared->function || (declared->is_optional && body->inherits)) {
-            PyErr_SetString(PyExc_TypeError, declared->function ? "only a protocol's method is optional"
-                                                                : "objc_method needs a function");
+            PyErr_SetString(PyExc_TypeError, declared->function
+                                                 ? "only a protocol's method is optional"
+                                                 : "objc_method needs a function");
             return -1;
         }
-        method = (struct body_method){declared->selector, NULL, declared->is_class_method,
-                                      declared->is_optional, name, declared->function, NULL};
+        method = (struct body_method){
+            declared->selector, NULL, declared->is_class_method, declared->is_optional, name,
+            declared->function, NULL};
         return read_function(body, method, declared->encoding, true);
     }
     const char *text = PyUnicode_AsUTF8(name);
@@ -286,17 +288,18 @@ int body_read(struct body *body, PyObject *namespace, PyObject *protocols)
         PyObject *item = PyList_GET_ITEM(body->items, i % count);
         PyObject *name = PyTuple_GET_ITEM(item, 0), *value = PyTuple_GET_ITEM(item, 1);
         bool is_storage = is_storage_declaration(value);
-        if (is_storage != (i < count) || !(is_storage || is_method_declaration(value) ||
-                                           PyFunction_Check(value) ||
-                                           Py_IS_TYPE(value, &PyClassMethod_Type)))
+        if (is_storage != (i < count) ||
+            !(is_storage || is_method_declaration(value) || PyFunction_Check(value) ||
+              Py_IS_TYPE(value, &PyClassMethod_Type)))
             continue;
         const char *text = name_from_python(name, "member name");
         if (text && !*text)
             PyErr_SetString(PyExc_ValueError, "a member's name cannot be empty");
-        int status = !text || !*text                       ? -1
-                     : !is_storage                         ? read_item(body, name, value)
-                     : Py_IS_TYPE(value, &Property_Type) ? read_property(body, name, (StorageDeclaration *)value)
-                                                           : 0;
+        int status = !text || !*text ? -1
+                     : !is_storage   ? read_item(body, name, value)
+                     : Py_IS_TYPE(value, &Property_Type)
+                         ? read_property(body, name, (StorageDeclaration *)value)
+                         : 0;
         if (status < 0) {
             error_add_context("%s.%.200S", body->name, name);
             return -1;

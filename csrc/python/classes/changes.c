@@ -25,14 +25,16 @@ static bool is_ready_made(Method method)
 static int check_exchange(const struct side *a, const struct side *b)
 {
     const char *types = method_getTypeEncoding(a->method);
-    if (method_encodings_match(a->selector, types, b->selector, method_getTypeEncoding(b->method)) < 0)
+    if (method_encodings_match(a->selector, types, b->selector, method_getTypeEncoding(b->method)) <
+        0)
         return -1;
     const objcrt_signature *signature = signature_get(types);
     if (!is_ready_made(a->method) || !is_ready_made(b->method) ||
         (selector_role(a->selector) == selector_role(b->selector) &&
          selector_family(a->selector, signature) == selector_family(b->selector, signature)))
         return 0;
-    PyErr_Format(PyExc_TypeError, "%s and %s count references differently, so they cannot be swapped",
+    PyErr_Format(PyExc_TypeError,
+                 "%s and %s count references differently, so they cannot be swapped",
                  sel_getName(a->selector), sel_getName(b->selector));
     return -1;
 }
@@ -52,7 +54,8 @@ static PyObject *swizzle(PyObject *module, PyObject *args)
     if (!second)
         return NULL;
     if (*first == '+' ? *second == '-' : *second == '+')
-        return PyErr_Format(PyExc_TypeError, "cannot swap %s and %s: only one is a class method", first, second);
+        return PyErr_Format(PyExc_TypeError, "cannot swap %s and %s: only one is a class method",
+                            first, second);
     if (*first == '+')
         cls = cls->isa;
 
@@ -116,7 +119,8 @@ static bool gather(struct gathered *gathered, void *item)
 static void gather_survivor(id object, void *context)
 {
     struct gathered *gathered = context;
-    if (object_getClass(object) != box_class && gather(gathered, object) && !_objc_rootTryRetain(object))
+    if (object_getClass(object) != box_class && gather(gathered, object) &&
+        !_objc_rootTryRetain(object))
         gathered->count--;
 }
 

@@ -237,7 +237,9 @@ static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *key
     struct lookup lookup = {name_from_python(name, "class name"), Nil};
     if (!lookup.name || guard_call(look_up, &lookup) < 0)
         return NULL;
-    return lookup.cls ? class_wrap(lookup.cls) : PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R", name);
+    return lookup.cls
+               ? class_wrap(lookup.cls)
+               : PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R", name);
 }
 
 static PyObject *class_repr(ClassObject *self)

@@ -112,7 +112,8 @@ SEL property_setter_for(const char *name);
 /* The offset of the unretained ivar behind a compiled accessor, or zero. */
 ptrdiff_t accessor_unretained_offset(Class cls, SEL selector);
 
-/* For dir() and help(): (kind, name, encoding, class, function) for each member, in lookup order. */
+/* For dir() and help(): (kind, name, encoding, class, function) for each member, in lookup order.
+ */
 PyObject *class_list_members(PyObject *module, PyObject *args);
 
 PyObject *proxy_getattro(PyObject *self, PyObject *name);
@@ -173,17 +174,17 @@ struct body_method {
     SEL selector;
     const objcrt_signature *signature;
     bool is_class_method, is_optional;
-    PyObject *name;                 /* in the class body */
-    PyObject *function;             /* null for an accessor */
+    PyObject *name;                  /* in the class body */
+    PyObject *function;              /* null for an accessor */
     StorageDeclaration *declaration; /* of an accessor */
 };
 
 struct body {
     const char *name;
-    Class inherits;     /* where overridden methods are found; Nil for a protocol */
-    SEL category;       /* its name, if this is one */
-    bool takes_all;     /* every function is a method */
-    PyObject *items;    /* a private list of (name, value), which keeps all the below alive */
+    Class inherits;  /* where overridden methods are found; Nil for a protocol */
+    SEL category;    /* its name, if this is one */
+    bool takes_all;  /* every function is a method */
+    PyObject *items; /* a private list of (name, value), which keeps all the below alive */
     Protocol **protocols;
     size_t adopted_count, protocol_count; /* the inherited protocols follow the adopted ones */
     struct body_method *methods;

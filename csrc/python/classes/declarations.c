@@ -106,14 +106,17 @@ static PyMemberDef method_members[] = {
 
 #define METHOD_TYPE(name, what)                                                                    \
     {                                                                                              \
-        TYPE_HEAD, .tp_name = "pyobjrt." name,                                                     \
-        .tp_doc = name "(function=None, /, *, selector=None, encoding=None, optional=False)\n--\n\n" \
-                  "Declares " what ". The function's name gives the selector, with an underscore " \
-                  "for each colon, and its annotations give the encoding.",                        \
-        .tp_basicsize = sizeof(MethodDeclaration), .tp_flags = Py_TPFLAGS_HAVE_GC,                 \
-        .tp_new = method_new, .tp_call = (ternaryfunc)method_call, .tp_descr_get = method_get,     \
-        .tp_traverse = (traverseproc)method_traverse, .tp_dealloc = (destructor)method_dealloc,    \
-        .tp_getset = method_getset, .tp_members = method_members,                                  \
+        TYPE_HEAD,                                                                                 \
+            .tp_name = "pyobjrt." name,                                                            \
+            .tp_doc = name                                                                         \
+            "(function=None, /, *, selector=None, encoding=None, optional=False)\n--\n\n"          \
+            "Declares " what ". The function's name gives the selector, with an underscore "       \
+            "for each colon, and its annotations give the encoding.",                              \
+            .tp_basicsize = sizeof(MethodDeclaration), .tp_flags = Py_TPFLAGS_HAVE_GC,             \
+            .tp_new = method_new, .tp_call = (ternaryfunc)method_call, .tp_descr_get = method_get, \
+            .tp_traverse = (traverseproc)method_traverse,                                          \
+            .tp_dealloc = (destructor)method_dealloc, .tp_getset = method_getset,                  \
+            .tp_members = method_members,                                                          \
     }
 
 PyTypeObject Method_Type = METHOD_TYPE("objc_method", "an instance method");
@@ -142,16 +145,16 @@ static PyObject *storage_new(PyTypeObject *class, PyObject *args, PyObject *keyw
 {
     PyObject *annotation = Py_None, *encoding = Py_None;
     int weak = false, copy = false, assign = false, atomic = false, readonly = false;
-    bool parsed = class == &Property_Type
-                      ? PyArg_ParseTupleAndKeywords(args, keywords, "|O$Oppppp:objc_property",
-                                                    (char *[]){"type", "encoding", "weak", "assign",
-                                                               "copy", "atomic", "readonly", NULL},
-                                                    &annotation, &encoding, &weak, &assign, &copy,
-                                                    &atomic, &readonly)
-                      : PyArg_ParseTupleAndKeywords(
-                            args, keywords, "|O$Opp:objc_ivar",
-                            (char *[]){"type", "encoding", "weak", "assign", NULL}, &annotation,
-                            &encoding, &weak, &assign);
+    bool parsed =
+        class == &Property_Type
+            ? PyArg_ParseTupleAndKeywords(args, keywords, "|O$Oppppp:objc_property",
+                                          (char *[]){"type", "encoding", "weak", "assign", "copy",
+                                                     "atomic", "readonly", NULL},
+                                          &annotation, &encoding, &weak, &assign, &copy, &atomic,
+                                          &readonly)
+            : PyArg_ParseTupleAndKeywords(args, keywords, "|O$Opp:objc_ivar",
+                                          (char *[]){"type", "encoding", "weak", "assign", NULL},
+                                          &annotation, &encoding, &weak, &assign);
     const objcrt_type *type = parsed ? storage_type(annotation, encoding) : NULL;
     if (!type)
         return NULL;
@@ -166,9 +169,9 @@ static PyObject *storage_new(PyTypeObject *class, PyObject *args, PyObject *keyw
     StorageDeclaration *self = (StorageDeclaration *)class->tp_alloc(class, 0);
     if (self) {
         self->type = type;
-        self->ownership = !type_is_object(type) ? OWNS_NOTHING
-                          : weak                ? OWNS_WEAK
-                          : assign              ? OWNS_UNRETAINED
+        self->ownership = !type_is_object(type)                     ? OWNS_NOTHING
+                          : weak                                    ? OWNS_WEAK
+                          : assign                                  ? OWNS_UNRETAINED
                           : copy || type->kind == OBJCRT_KIND_BLOCK ? OWNS_COPY
                                                                     : OWNS_STRONG;
         self->is_atomic = atomic;
@@ -257,15 +260,16 @@ static PyObject *storage_repr(PyObject *self)
 }
 
 static PyGetSetDef storage_getset[] = {{"__doc__", storage_get_doc, NULL, NULL, NULL}, {0}};
-static PyMethodDef storage_methods[] = {{"__set_name__", storage_set_name, METH_VARARGS, NULL}, {0}};
+static PyMethodDef storage_methods[] = {{"__set_name__", storage_set_name, METH_VARARGS, NULL},
+                                        {0}};
 
 #define STORAGE_TYPE(name, doc)                                                                    \
     {                                                                                              \
         TYPE_HEAD, .tp_name = "pyobjrt." name, .tp_doc = name doc,                                 \
-        .tp_basicsize = sizeof(StorageDeclaration), .tp_new = storage_new,                         \
-        .tp_dealloc = storage_dealloc, .tp_descr_get = storage_descriptor_get,                     \
-        .tp_descr_set = storage_descriptor_set, .tp_repr = storage_repr,                           \
-        .tp_getset = storage_getset, .tp_methods = storage_methods,                                \
+                   .tp_basicsize = sizeof(StorageDeclaration), .tp_new = storage_new,              \
+                   .tp_dealloc = storage_dealloc, .tp_descr_get = storage_descriptor_get,          \
+                   .tp_descr_set = storage_descriptor_set, .tp_repr = storage_repr,                \
+                   .tp_getset = storage_getset, .tp_methods = storage_methods,                     \
     }
 
 PyTypeObject Property_Type = STORAGE_TYPE(

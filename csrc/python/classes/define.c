@@ -1,4 +1,5 @@
-/* define.c: class and category statements. Nothing shows in the runtime until all has been checked. */
+/* define.c: class and category statements. Nothing shows in the runtime until all has been checked.
+ */
 #include "python/calls/calls.h"
 #include "python/classes/classes.h"
 #include "python/control/control.h"
@@ -50,11 +51,13 @@ static int add_storage(Class cls, PyObject *name, StorageDeclaration *declaratio
         return -1;
     const char *ivar = PyBytes_AS_STRING(bytes);
     const objcrt_type *type = declaration->type;
-    bool added = class_addIvar(cls, ivar, type->size, __builtin_ctzl(type->alignment), type->encoding);
+    bool added =
+        class_addIvar(cls, ivar, type->size, __builtin_ctzl(type->alignment), type->encoding);
     if (!added)
         PyErr_Format(PyExc_TypeError, "%s: cannot add ivar %s, which is declared twice or too big",
                      class_getName(cls), ivar);
-    if (added && declaration->ownership != OWNS_NOTHING && declaration->ownership != OWNS_UNRETAINED)
+    if (added && declaration->ownership != OWNS_NOTHING &&
+        declaration->ownership != OWNS_UNRETAINED)
         objcrt_class_manage_ivar(cls, ivar, declaration->ownership == OWNS_WEAK);
     if (added && Py_IS_TYPE(declaration, &Property_Type)) {
         objc_property_attribute_t attributes[5];
@@ -145,8 +148,9 @@ static int rebind_super(const struct body *body, PyObject *target)
         PyObject *value = PyTuple_GET_ITEM(PyList_GET_ITEM(body->items, i), 1);
         if (is_method_declaration(value))
             value = ((MethodDeclaration *)value)->function;
-        if (PyFunction_Check(value) ? PyFunction_GET_CLOSURE(value) != NULL
-                                    : Py_TYPE(value)->tp_descr_get && !is_storage_declaration(value)) {
+        if (PyFunction_Check(value)
+                ? PyFunction_GET_CLOSURE(value) != NULL
+                : Py_TYPE(value)->tp_descr_get && !is_storage_declaration(value)) {
             PyObject *done = helper_call("_super", "rebind", "(OO)", body->items, target);
             Py_XDECREF(done);
             return done ? 0 : -1;
@@ -175,16 +179,17 @@ static ClassObject *find_superclass(PyObject *name, PyObject *bases)
     PyObject *found = NULL;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(bases); i++) {
         PyObject *base = PyTuple_GET_ITEM(bases, i);
-        if (!is_class(base) || (found && PyType_IsSubtype((PyTypeObject *)found, (PyTypeObject *)base)))
+        if (!is_class(base) ||
+            (found && PyType_IsSubtype((PyTypeObject *)found, (PyTypeObject *)base)))
             continue;
         if (found)
-            return (ClassObject *)PyErr_Format(PyExc_TypeError,
-                                               "%U cannot have two superclasses, %R and %R", name,
-                                               found, base);
+            return (ClassObject *)PyErr_Format(
+                PyExc_TypeError, "%U cannot have two superclasses, %R and %R", name, found, base);
         found = base;
     }
     if (!found)
-        return (ClassObject *)PyErr_Format(PyExc_TypeError, "%U needs an Objective-C superclass", name);
+        return (ClassObject *)PyErr_Format(PyExc_TypeError, "%U needs an Objective-C superclass",
+                                           name);
     return extensible_class(found, true);
 }
 
@@ -204,7 +209,8 @@ static PyObject *type_namespace(const struct body *body, PyObject *original)
         const struct body_method *method = &body->methods[i];
         if (!method->function)
             continue;
-        MethodDeclaration *declared = method_declaration_new(method->function, method->is_class_method);
+        MethodDeclaration *declared =
+            method_declaration_new(method->function, method->is_class_method);
         if (declared) {
             declared->selector = method->selector;
             declared->message = message_for(method->selector, PyUnicode_AsUTF8(method->name));
@@ -237,12 +243,14 @@ static ClassObject *make_type(PyTypeObject *metatype, const struct body *body, P
 static int fill_and_register(const struct body *body, ClassObject *type, ClassObject *superclass)
 {
     /* Python code has run since the superclass was checked. */
-    Class cls = class_check_usable(superclass) < 0 ? Nil : allocate_class(superclass->cls, body->name);
+    Class cls =
+        class_check_usable(superclass) < 0 ? Nil : allocate_class(superclass->cls, body->name);
     if (!cls)
         return -1;
     size_t instance_count;
-    struct objc_method *methods =
-        add_all_storage(cls, body) < 0 ? NULL : make_methods(body, type, type, cls, &instance_count);
+    struct objc_method *methods = add_all_storage(cls, body) < 0
+                                      ? NULL
+                                      : make_methods(body, type, type, cls, &instance_count);
     if (!methods) {
         objc_disposeClassPair(cls);
         return -1;
@@ -295,20 +303,23 @@ PyObject *class_define(PyTypeObject *metatype, PyObject *args, PyObject *keyword
     return (PyObject *)type;
 }
 
-/* A category cannot add ivars. Its properties live in an associated object, of a class made here. */
+/* A category cannot add ivars. Its properties live in an associated object, of a class made here.
+ */
 static PyObject *make_holder(const struct body *body, ClassObject *target)
 {
     bool is_needed = false;
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(body->items); i++) {
         PyObject *item = PyList_GET_ITEM(body->items, i);
         if (Py_IS_TYPE(PyTuple_GET_ITEM(item, 1), &Ivar_Type))
-            return PyErr_Format(PyExc_TypeError, "%s.%U: a category cannot add an ivar; use a property",
-                                body->name, PyTuple_GET_ITEM(item, 0));
+            return PyErr_Format(PyExc_TypeError,
+                                "%s.%U: a category cannot add an ivar; use a property", body->name,
+                                PyTuple_GET_ITEM(item, 0));
         is_needed |= is_storage_declaration(PyTuple_GET_ITEM(item, 1));
     }
     if (!is_needed)
         Py_RETURN_NONE;
-    PyObject *name = PyBytes_FromFormat("_%.200s_%.200s_Storage", class_getName(target->cls), body->name);
+    PyObject *name =
+        PyBytes_FromFormat("_%.200s_%.200s_Storage", class_getName(target->cls), body->name);
     Class cls = name ? allocate_class(OBJCRT_CLASS(NSObject), PyBytes_AS_STRING(name)) : Nil;
     Py_XDECREF(name);
     if (cls && add_all_storage(cls, body) < 0) {
@@ -324,9 +335,10 @@ static int attach(const struct body *body, ClassObject *target, ClassObject *hol
 {
     size_t instance_count;
     Class holder_class = holder ? holder->cls : Nil;
-    struct objc_method *methods = class_check_usable(target) < 0
-                                      ? NULL
-                                      : make_methods(body, target, holder, holder_class, &instance_count);
+    struct objc_method *methods =
+        class_check_usable(target) < 0
+            ? NULL
+            : make_methods(body, target, holder, holder_class, &instance_count);
     if (!methods)
         return -1;
 
@@ -338,8 +350,8 @@ static int attach(const struct body *body, ClassObject *target, ClassObject *hol
     for (unsigned i = 0; status == 0 && i < count; i++) {
         const char *attributes = property_getAttributes(held[i]);
         properties[i].name = property_getName(held[i]);
-        properties[i].attributes = strndup(attributes, strlen(attributes) - strlen(",V_") -
-                                                           strlen(properties[i].name));
+        properties[i].attributes =
+            strndup(attributes, strlen(attributes) - strlen(",V_") - strlen(properties[i].name));
         status = properties[i].attributes ? 0 : -1;
     }
     if (status == 0)
@@ -371,7 +383,8 @@ static PyObject *define_category(PyObject *module, PyObject *args)
     body.category = sel_registerName(body.name);
     if (body_read(&body, namespace, protocols) == 0 && rebind_super(&body, of) == 0)
         holder = make_holder(&body, target);
-    bool done = holder && attach(&body, target, holder == Py_None ? NULL : (ClassObject *)holder) == 0 &&
+    bool done = holder &&
+                attach(&body, target, holder == Py_None ? NULL : (ClassObject *)holder) == 0 &&
                 call_load(&body, target) == 0;
     Py_XDECREF(holder);
     body_clear(&body);
@@ -387,7 +400,7 @@ int definitions_init(PyObject *module)
 {
     static PyMethodDef functions[] = {{"define_category", define_category, METH_VARARGS, NULL},
                                       {"list_members", class_list_members, METH_VARARGS, NULL},
-{"encoding_of_annotation", encode_annotation, METH_O, NULL},
-{0}};
+                                      {"encoding_of_annotation", encode_annotation, METH_O, NULL},
+                                      {0}};
     return PyModule_AddFunctions(module, functions);
 }

@@ -34,7 +34,8 @@ int function_check_arity(PyObject *function, size_t count)
     if (count >= least && count <= most)
         return 0;
     PyErr_Format(PyExc_TypeError, "%R takes %zu argument%s, but would be called with %zu", function,
-                 count < least ? least : most, (count < least ? least : most) == 1 ? "" : "s", count);
+                 count < least ? least : most, (count < least ? least : most) == 1 ? "" : "s",
+                 count);
     return -1;
 }
 
@@ -43,12 +44,12 @@ static const char *everyday_encoding(PyObject *annotation)
     const struct {
         void *type;
         const char *name, *encoding;
-    } known[] = {{&PyLong_Type, "int", "q"},     {Py_None, "None", "v"},
-                 {&PyFloat_Type, "float", "d"},  {&PyBool_Type, "bool", "c"},
-                 {&PyUnicode_Type, "str", "@"},  {&PyBaseObject_Type, "object", "@"},
-                 {&Selector_Type, "SEL", ":"},   {&ObjCClass_Type, "ObjCClass", "#"},
-                 {&Block_Type, "Block", "@?"},   {&Ref_Type, "Ref", "^@"},
-                 {&Imp_Type, "IMP", "^?"},       {Py_TYPE(Py_None), "NoneType", "v"}};
+    } known[] = {{&PyLong_Type, "int", "q"},    {Py_None, "None", "v"},
+                 {&PyFloat_Type, "float", "d"}, {&PyBool_Type, "bool", "c"},
+                 {&PyUnicode_Type, "str", "@"}, {&PyBaseObject_Type, "object", "@"},
+                 {&Selector_Type, "SEL", ":"},  {&ObjCClass_Type, "ObjCClass", "#"},
+                 {&Block_Type, "Block", "@?"},  {&Ref_Type, "Ref", "^@"},
+                 {&Imp_Type, "IMP", "^?"},      {Py_TYPE(Py_None), "NoneType", "v"}};
     bool is_text = PyUnicode_CheckExact(annotation);
     for (size_t i = 0; i < Py_ARRAY_LENGTH(known); i++)
         if (is_text ? PyUnicode_CompareWithASCIIString(annotation, known[i].name) == 0
@@ -119,9 +120,10 @@ const objcrt_signature *function_signature(PyObject *function, size_t skip, Py_s
 
     PyObject *annotations =
         helper_call("_signatures", "annotations_of", "(Onn)", function, (Py_ssize_t)skip, count);
-    PyObject *encoding = annotations ? encoding_of_types(PySequence_Fast_ITEMS(annotations),
-                                                         PySequence_Fast_GET_SIZE(annotations), prefix)
-                                     : NULL;
+    PyObject *encoding = annotations
+                             ? encoding_of_types(PySequence_Fast_ITEMS(annotations),
+                                                 PySequence_Fast_GET_SIZE(annotations), prefix)
+                             : NULL;
     const char *text = encoding ? name_from_python(encoding, "encoding") : NULL;
     const objcrt_signature *signature = text ? signature_get(text) : NULL;
     Py_XDECREF(encoding);
@@ -136,8 +138,10 @@ int method_encoding_check(SEL selector, const char *types)
     if (!signature)
         error_add_context("%s", sel_getName(selector));
     else if (!signature_is_for_method(signature))
-        PyErr_Format(PyExc_ValueError, "%s: in a method's encoding, @: follows the result type; got "
-                                       "\"%s\"", sel_getName(selector), types);
+        PyErr_Format(PyExc_ValueError,
+                     "%s: in a method's encoding, @: follows the result type; got "
+                     "\"%s\"",
+                     sel_getName(selector), types);
     else if (signature->argument_count - 2 != arity)
         PyErr_Format(PyExc_ValueError, "%s takes %zu argument%s, but the encoding \"%s\" has %u",
                      sel_getName(selector), arity, arity == 1 ? "" : "s", types,
@@ -155,7 +159,8 @@ int method_encodings_match(SEL selector, const char *types, SEL other, const cha
         error_add_context("%s", sel_getName(a ? other : selector));
         return -1;
     }
-    bool agree = a->argument_count == b->argument_count && types_agree(a->result.type, b->result.type);
+    bool agree =
+        a->argument_count == b->argument_count && types_agree(a->result.type, b->result.type);
     for (uint32_t i = 2; agree && i < a->argument_count; i++)
         agree = types_agree(a->arguments[i].type, b->arguments[i].type);
     if (agree)
@@ -164,6 +169,7 @@ int method_encodings_match(SEL selector, const char *types, SEL other, const cha
                       (a->result.type->code == '@' && b->result.type->code == 'v');
     PyErr_Format(PyExc_TypeError, "the signatures of %s (%s) and %s (%s) do not match%s",
                  sel_getName(selector), types, sel_getName(other), other_types,
-                 lacks_void ? "; a Python function returns an object unless annotated -> None" : "");
+                 lacks_void ? "; a Python function returns an object unless annotated -> None"
+                            : "");
     return -1;
 }

@@ -79,8 +79,8 @@ static bool find_method(Class cls, const char *name, struct member *member)
     size_t stem = name[length - 1] == '_' && !has_colons ? length - 1 : length;
     bool has_stem = false;
 
-    SEL selector = has_colons ? selector_spelled_by(name, false)
-                              : selector_with_suffix(name, stem, "", false);
+    SEL selector =
+        has_colons ? selector_spelled_by(name, false) : selector_with_suffix(name, stem, "", false);
     if (!has_method(cls, selector)) {
         selector = has_colons ? NULL : selector_with_suffix(name, stem, ":", false);
         if (!has_method(cls, selector))
@@ -120,8 +120,8 @@ static bool find_property(Class cls, const char *name, struct member *member)
     /* A subclass or a class extension may add a setter to what was declared read-only. */
     if (has_attribute(property, "R") && !has_method(cls, setter))
         setter = NULL;
-    *member = (struct member){MEMBER_PROPERTY,
-                              {.getter = getter ? getter : sel_registerName(name), .setter = setter}};
+    *member = (struct member){
+        MEMBER_PROPERTY, {.getter = getter ? getter : sel_registerName(name), .setter = setter}};
     return true;
 }
 
@@ -172,9 +172,9 @@ static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct 
     return member->kind == MEMBER_METHOD && !member->message ? -1 : 0;
 }
 
-static __attribute__((noinline)) int find_and_remember(struct known_member *known, PyTypeObject *type,
-                                                       Class cls, PyObject *name,
-                                                       struct member *member)
+static __attribute__((noinline)) int find_and_remember(struct known_member *known,
+                                                       PyTypeObject *type, Class cls,
+                                                       PyObject *name, struct member *member)
 {
     uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
     PyObject *declared = _PyType_LookupRef(type, name); /* this gives the type a version */
@@ -260,9 +260,10 @@ PyObject *class_list_members(PyObject *module, PyObject *args)
         free(methods);
         objc_property_t *properties = class_copyPropertyList(cls, &count);
         for (unsigned i = 0; i < count && status == 0; i++)
-            status = append_new(list, Py_BuildValue("sszNO", "property", property_getName(properties[i]),
-                                                    property_getAttributes(properties[i]),
-                                                    class_wrap(cls), Py_None));
+            status =
+                append_new(list, Py_BuildValue("sszNO", "property", property_getName(properties[i]),
+                                               property_getAttributes(properties[i]),
+                                               class_wrap(cls), Py_None));
         free(properties);
         Ivar *ivars = class_copyIvarList(cls, &count);
         for (unsigned i = 0; i < count && status == 0; i++)

@@ -28,8 +28,8 @@ static PyObject *publish(PyObject *type, Protocol *protocol)
 
 static PyObject *empty_type(const char *name, PyObject *bases, const char *doc)
 {
-    PyObject *args = Py_BuildValue("NN{sssz}", PyUnicode_FromFormat("%s", name), bases, "__module__",
-                                   "pyobjrt", "__doc__", doc);
+    PyObject *args = Py_BuildValue("NN{sssz}", PyUnicode_FromFormat("%s", name), bases,
+                                   "__module__", "pyobjrt", "__doc__", doc);
     PyObject *type = args ? PyType_Type.tp_new(&ObjCProtocol_Type, args, NULL) : NULL;
     Py_XDECREF(args);
     return type;
@@ -50,7 +50,8 @@ PyObject *protocol_wrap(Protocol *protocol)
 
 int protocol_from_python(PyObject *value, Protocol **protocol)
 {
-    *protocol = PyObject_TypeCheck(value, &ObjCProtocol_Type) ? ((ProtocolObject *)value)->protocol : NULL;
+    *protocol =
+        PyObject_TypeCheck(value, &ObjCProtocol_Type) ? ((ProtocolObject *)value)->protocol : NULL;
     if (!*protocol)
         PyErr_Format(PyExc_TypeError, "expected a protocol, not %.200R", value);
     return *protocol ? 0 : -1;
@@ -60,7 +61,8 @@ static Protocol *register_protocol(const struct body *body)
 {
     Protocol *protocol = *body->name ? objcrt_allocate_replacement_protocol(body->name) : NULL;
     if (!protocol)
-        return (Protocol *)PyErr_Format(PyExc_ValueError, "no protocol can be named '%s'", body->name);
+        return (Protocol *)PyErr_Format(PyExc_ValueError, "no protocol can be named '%s'",
+                                        body->name);
     for (size_t i = 0; i < body->adopted_count; i++)
         protocol_addProtocol(protocol, body->protocols[i]);
     for (const struct body_method *method = body->methods;
@@ -70,7 +72,8 @@ static Protocol *register_protocol(const struct body *body)
         if (method->declaration && method->signature->argument_count == 2) {
             objc_property_attribute_t attributes[5];
             unsigned count = property_attributes(method->declaration, NULL, attributes);
-            protocol_addProperty(protocol, PyUnicode_AsUTF8(method->name), attributes, count, YES, YES);
+            protocol_addProperty(protocol, PyUnicode_AsUTF8(method->name), attributes, count, YES,
+                                 YES);
         }
     }
     objc_registerProtocol(protocol);
@@ -81,8 +84,8 @@ static PyObject *define(PyTypeObject *metatype, PyObject *args, PyObject *keywor
 {
     PyObject *name, *bases, *namespace, *listed = NULL, *type = NULL;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "UO!O!|$O:ObjCProtocol",
-                                     (char *[]){"", "", "", "protocols", NULL}, &name, &PyTuple_Type,
-                                     &bases, &PyDict_Type, &namespace, &listed))
+                                     (char *[]){"", "", "", "protocols", NULL}, &name,
+                                     &PyTuple_Type, &bases, &PyDict_Type, &namespace, &listed))
         return NULL;
     struct body body = {.name = name_from_python(name, "protocol name"), .takes_all = true};
     PyObject *adopted = !body.name ? NULL : listed ? PySequence_List(listed) : PyList_New(0);
@@ -117,8 +120,8 @@ static PyObject *protocol_new(PyTypeObject *metatype, PyObject *args, PyObject *
 
 static PyObject *protocol_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
-    return PyErr_Format(PyExc_TypeError, "%R has no instances; a class adopts it with protocols=[...]",
-                        self);
+    return PyErr_Format(PyExc_TypeError,
+                        "%R has no instances; a class adopts it with protocols=[...]", self);
 }
 
 static PyObject *protocol_repr(PyObject *self)
@@ -130,8 +133,8 @@ static PyObject *subclass_check(PyObject *self, PyObject *other)
 {
     Protocol *protocol = ((ProtocolObject *)self)->protocol;
     if (PyObject_TypeCheck(other, &ObjCProtocol_Type))
-        return PyBool_FromLong(
-            !protocol || protocol_conformsToProtocol(((ProtocolObject *)other)->protocol, protocol));
+        return PyBool_FromLong(!protocol || protocol_conformsToProtocol(
+                                                ((ProtocolObject *)other)->protocol, protocol));
     for (Class cls = protocol && is_class(other) ? ((ClassObject *)other)->cls : Nil; cls;
          cls = class_getSuperclass(cls))
         if (class_conformsToProtocol(cls, protocol))
@@ -145,7 +148,8 @@ static PyObject *instance_check(PyObject *self, PyObject *value)
     SEL question = sel_registerName("conformsToProtocol:");
     if (!((ProtocolObject *)self)->protocol || !is_owning_proxy(value) ||
         !class_overrides(object_getClass(((Proxy *)value)->object), question))
-        return is_proxy(value) ? subclass_check(self, (PyObject *)Py_TYPE(value)) : Py_NewRef(Py_False);
+        return is_proxy(value) ? subclass_check(self, (PyObject *)Py_TYPE(value))
+                               : Py_NewRef(Py_False);
     return send_message(value, Nil, question, &self, 1);
 }
 

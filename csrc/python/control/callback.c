@@ -75,7 +75,8 @@ void callback_throw(struct callback *callback)
     id object = error_as_object(error);
     struct incident *incident = callback->was_guarded ? malloc(sizeof *incident) : NULL;
     if (incident) {
-        *incident = (struct incident){.next = callback->incidents, .object = object, .error = error};
+        *incident =
+            (struct incident){.next = callback->incidents, .object = object, .error = error};
         callback->incidents = incident;
         forget_oldest_exception(incident);
     } else {

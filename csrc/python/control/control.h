@@ -23,11 +23,11 @@ struct incident {
 };
 
 struct thread {
-    bool guarded;   /* a guard is above, with no Python frame in between */
-    bool in_chores; /* chores do not nest, so a chain of objects is freed in a loop */
+    bool guarded;          /* a guard is above, with no Python frame in between */
+    bool in_chores;        /* chores do not nest, so a chain of objects is freed in a loop */
     bool wants_real_class; /* see super.c */
-    unsigned depth; /* sends and callbacks in progress */
-    uintptr_t stack_room; /* the complement of the lowest safe stack address; zero until known */
+    unsigned depth;        /* sends and callbacks in progress */
+    uintptr_t stack_room;  /* the complement of the lowest safe stack address; zero until known */
     struct incident *incidents;
     struct activation *activation;
     struct pool *pool;

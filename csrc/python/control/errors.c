@@ -149,7 +149,10 @@ id error_as_object(PyObject *error)
 
 int errors_init(PyObject *module)
 {
-#define ERROR(name) {#name, &name}
+#define ERROR(name)                                                                                \
+    {                                                                                              \
+#name, &name                                                                               \
+    }
     const struct {
         const char *name;
         PyObject **type;

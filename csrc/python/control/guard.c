@@ -158,8 +158,8 @@ static void on_fault(const objcrt_fault *fault)
     char *message = strdup(fault->message);
     if (!incident || !message)
         Py_FatalError(fault->message);
-    *incident = (struct incident){this_thread.incidents, fault->kind, message, (id)fault->object,
-                                  NULL};
+    *incident =
+        (struct incident){this_thread.incidents, fault->kind, message, (id)fault->object, NULL};
     if (this_thread.guarded)
         this_thread.incidents = incident;
     else

@@ -40,7 +40,8 @@ static int copy_memory(PyObject *value, void *other, size_t size, bool into_valu
 
 PyObject *ctypes_value(const objcrt_type *type, const void *in)
 {
-    PyObject *class = cached(ctypes_classes, PyUnicode_FromString(type->bare_encoding), "class_for");
+    PyObject *class =
+        cached(ctypes_classes, PyUnicode_FromString(type->bare_encoding), "class_for");
     PyObject *value = class ? PyObject_CallMethod(class, "__new__", "O", class) : NULL;
     if (value && copy_memory(value, (void *)in, type->size, true) < 0)
         Py_CLEAR(value);
@@ -98,9 +99,10 @@ int aggregate_from_python(const objcrt_type *type, PyObject *value, void *out, s
     }
     memset(out, 0, type->size);
     for (size_t i = 0; i < type->count; i++) {
-        objcrt_member member = type->kind == OBJCRT_KIND_ARRAY
-                                   ? (objcrt_member){type->element, NULL, i * type->element->size, 0}
-                                   : type->members[i];
+        objcrt_member member =
+            type->kind == OBJCRT_KIND_ARRAY
+                ? (objcrt_member){type->element, NULL, i * type->element->size, 0}
+                : type->members[i];
         if (member_from_python(&member, PyTuple_GET_ITEM(items, i), out, keep) < 0)
             return -1;
     }

@@ -4,7 +4,8 @@
 const char *name_from_python(PyObject *value, const char *what)
 {
     if (!PyUnicode_Check(value)) {
-        PyErr_Format(PyExc_TypeError, "the %s must be a str, not %s", what, Py_TYPE(value)->tp_name);
+        PyErr_Format(PyExc_TypeError, "the %s must be a str, not %s", what,
+                     Py_TYPE(value)->tp_name);
         return NULL;
     }
     Py_ssize_t length;
@@ -12,8 +13,8 @@ const char *name_from_python(PyObject *value, const char *what)
     if (!name)
         return NULL;
     if (length > OBJCRT_MAX_NAME_LENGTH)
-        PyErr_Format(PyExc_ValueError, "the %s \"%.40s...\" is too long: the limit is %d bytes", what,
-                     name, OBJCRT_MAX_NAME_LENGTH);
+        PyErr_Format(PyExc_ValueError, "the %s \"%.40s...\" is too long: the limit is %d bytes",
+                     what, name, OBJCRT_MAX_NAME_LENGTH);
     else if (strlen(name) != (size_t)length)
         PyErr_Format(PyExc_ValueError, "the %s %R has a NUL character in it", what, value);
     else
@@ -126,11 +127,12 @@ static PyObject *selector_get_name(PyObject *self, void *unused)
 PyTypeObject Selector_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.SEL",
-    .tp_doc = "SEL(name)\n--\n\nA registered selector. It is a str, and there is one for each name.",
+    .tp_doc =
+        "SEL(name)\n--\n\nA registered selector. It is a str, and there is one for each name.",
     .tp_new = selector_new,
     .tp_repr = selector_repr,
-    .tp_getset = (PyGetSetDef[]){{"name", selector_get_name, NULL, "The name, as a plain str.", NULL},
-                                 {0}},
+    .tp_getset =
+        (PyGetSetDef[]){{"name", selector_get_name, NULL, "The name, as a plain str.", NULL}, {0}},
 };
 
 int names_init(PyObject *module)

@@ -2,7 +2,8 @@
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
-/* Only `const` memory is lent. Otherwise the callee gets a copy, as str and bytes must not change. */
+/* Only `const` memory is lent. Otherwise the callee gets a copy, as str and bytes must not change.
+ */
 static int text_pointer(const objcrt_type *type, PyObject *value, void **out, struct keep *keep)
 {
     Py_ssize_t length = PyBytes_Check(value) ? PyBytes_GET_SIZE(value) : 0;
@@ -86,12 +87,13 @@ int pointer_from_python(const objcrt_type *type, PyObject *value, void **out, st
     const objcrt_type *element = type->element;
     bool is_typed = element && element->is_complete && element->size;
     size_t least = !is_typed ? 0 : type->kind == OBJCRT_KIND_ARRAY ? type->size : element->size;
-    bool holds_objects = is_typed && element->kind >= OBJCRT_KIND_OBJECT &&
-                         element->kind <= OBJCRT_KIND_SELECTOR;
+    bool holds_objects =
+        is_typed && element->kind >= OBJCRT_KIND_OBJECT && element->kind <= OBJCRT_KIND_SELECTOR;
 
     if (is_ctypes_value(value) || strstr(Py_TYPE(value)->tp_name, "CArgObject")) {
-        PyObject *address = helper_call("_ctypes", "address_for", "(Ozn)", value,
-                                        is_typed ? element->bare_encoding : NULL, (Py_ssize_t)least);
+        PyObject *address =
+            helper_call("_ctypes", "address_for", "(Ozn)", value,
+                        is_typed ? element->bare_encoding : NULL, (Py_ssize_t)least);
         int status = address ? address_from_integer(address, out) : -1;
         Py_XDECREF(address);
         return status < 0 ? -1 : keep_add(keep, KEPT_PYTHON, Py_NewRef(value));
@@ -207,9 +209,10 @@ static PyObject *ref_repr(PyObject *self)
 PyTypeObject Ref_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.Ref",
-    .tp_doc = "Ref(value=None)\n--\n\n"
-              "A variable to pass by pointer. After the call, `value` is what the callee stored.\n\n"
-              "As an annotation it stands for a pointer to an object, such as NSError **.",
+    .tp_doc =
+        "Ref(value=None)\n--\n\n"
+        "A variable to pass by pointer. After the call, `value` is what the callee stored.\n\n"
+        "As an annotation it stands for a pointer to an object, such as NSError **.",
     .tp_basicsize = sizeof(Ref),
     .tp_flags = Py_TPFLAGS_HAVE_GC,
     .tp_new = ref_new,

@@ -150,8 +150,9 @@ int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, 
     case OBJCRT_KIND_BLOCK:
         return block_argument(type, value, (id *)word, keep);
     case OBJCRT_KIND_CLASS:
-        return class_from_python(value, (Class *)word) < 0 ? -1
-                                                           : class_check_usable((ClassObject *)value);
+        return class_from_python(value, (Class *)word) < 0
+                   ? -1
+                   : class_check_usable((ClassObject *)value);
     case OBJCRT_KIND_SELECTOR:
         return selector_from_python(value, (SEL *)word);
     default:
@@ -231,7 +232,8 @@ int value_from_python(const objcrt_type *type, PyObject *value, void *out, struc
     case OBJCRT_KIND_ARRAY:
     case OBJCRT_KIND_STRUCT:
     case OBJCRT_KIND_UNION:
-        return type->is_complete ? aggregate_from_python(type, value, out, keep) : unsupported(type);
+        return type->is_complete ? aggregate_from_python(type, value, out, keep)
+                                 : unsupported(type);
     default:
         return unsupported(type);
     }
@@ -247,8 +249,9 @@ PyObject *value_to_python(const objcrt_type *type, const void *in)
     if (type->kind == OBJCRT_KIND_FLOAT)
         return PyFloat_FromDouble(float_at(type, in));
     if (type->kind == OBJCRT_KIND_COMPLEX && type->element->kind == OBJCRT_KIND_FLOAT)
-        return PyComplex_FromDoubles(float_at(type->element, in),
-                                     float_at(type->element, (const char *)in + type->element->size));
+        return PyComplex_FromDoubles(
+            float_at(type->element, in),
+            float_at(type->element, (const char *)in + type->element->size));
     if (type->kind >= OBJCRT_KIND_ARRAY && type->kind <= OBJCRT_KIND_UNION && type->is_complete)
         return ctypes_value(type, in);
     unsupported(type);

@@ -148,8 +148,9 @@ static PyObject *block_type_new(PyTypeObject *type, PyObject *args, PyObject *ke
     Py_ssize_t count = PyTuple_GET_SIZE(args);
     if (type != &Block_Type || count < 1 || (encoding && count > 1) ||
         (keywords && PyDict_GET_SIZE(keywords) != (encoding != NULL)))
-        return PyErr_Format(PyExc_TypeError, "make a block with Block(function), Block(function, "
-                                             "restype, *argtypes) or Block(function, encoding=...)");
+        return PyErr_Format(PyExc_TypeError,
+                            "make a block with Block(function), Block(function, "
+                            "restype, *argtypes) or Block(function, encoding=...)");
     encoding = count > 1 ? encoding_of_types(&PyTuple_GET_ITEM(args, 1), count - 1, "@?")
                          : Py_NewRef(encoding ? encoding : Py_None);
     if (!encoding)
@@ -192,5 +193,6 @@ PyTypeObject Block_Type = {
     .tp_new = block_type_new,
     .tp_call = block_call,
     .tp_getset =
-        (PyGetSetDef[]){{"encoding", block_get_encoding, NULL, "The block's signature.", NULL}, {0}},
+        (PyGetSetDef[]){{"encoding", block_get_encoding, NULL, "The block's signature.", NULL},
+                        {0}},
 };

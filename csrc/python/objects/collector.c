@@ -43,7 +43,8 @@ void collector_limit_freeze(void)
 
 static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t count)
 {
-    if (count && PyUnicode_Check(args[0]) && PyUnicode_CompareWithASCIIString(args[0], "start") == 0) {
+    if (count && PyUnicode_Check(args[0]) &&
+        PyUnicode_CompareWithASCIIString(args[0], "start") == 0) {
         objcrt_freeze_weak_loads();
         store_relaxed(&frozen_at, seconds());
         store_relaxed(&collector_is_running, true);
@@ -59,7 +60,8 @@ int collector_track(Proxy *proxy)
     static PyMethodDef definition = {"freeze_weak_loads", BRIDGE_FUNCTION(on_collection),
                                      METH_FASTCALL, NULL};
     static bool is_installed;
-    if (!load_relaxed(&is_installed) && !__atomic_exchange_n(&is_installed, true, __ATOMIC_RELAXED)) {
+    if (!load_relaxed(&is_installed) &&
+        !__atomic_exchange_n(&is_installed, true, __ATOMIC_RELAXED)) {
         PyObject *gc = PyImport_ImportModule("gc");
         PyObject *callbacks = gc ? PyObject_GetAttrString(gc, "callbacks") : NULL;
         PyObject *callback = callbacks ? PyCFunction_New(&definition, NULL) : NULL;
@@ -80,7 +82,8 @@ static bool is_sole_owner(Proxy *proxy)
     if (proxy_status(proxy) != PROXY_OWNS || _objc_isTaggedPointer(proxy->object))
         return false;
     if (block_function(proxy->object))
-        return (load_relaxed(&((struct Block_layout *)proxy->object)->flags) & BLOCK_REFCOUNT_MASK) == 2;
+        return (load_relaxed(&((struct Block_layout *)proxy->object)->flags) &
+                BLOCK_REFCOUNT_MASK) == 2;
     return objcrt_is_uniquely_referenced(proxy->object);
 }
 
@@ -116,7 +119,8 @@ void proxy_finalize(PyObject *self)
     destructor python_finalizer = ((ClassObject *)Py_TYPE(self))->python_finalizer;
     if (python_finalizer)
         python_finalizer(self);
-    if (load_relaxed(&collector_is_running) && is_sole_owner(proxy) && end_is_noticed(proxy->object))
+    if (load_relaxed(&collector_is_running) && is_sole_owner(proxy) &&
+        end_is_noticed(proxy->object))
         give_up(proxy);
 }
 

@@ -61,7 +61,8 @@ void proxy_retype(Proxy *proxy)
         disguise.cls = real;
 
     PyObject *type = class_wrap(disguise.cls);
-    if (type && ((ClassObject *)type)->kind != CLASS_PLAIN && !class_descends_from(real, disguise.cls))
+    if (type && ((ClassObject *)type)->kind != CLASS_PLAIN &&
+        !class_descends_from(real, disguise.cls))
         Py_SETREF(type, class_wrap(real));
     if (!type) {
         PyErr_WriteUnraisable((PyObject *)proxy);
@@ -148,7 +149,8 @@ static PyObject *proxy_dir(PyObject *self, PyObject *unused)
 
 static PyObject *proxy_reduce(PyObject *self, PyObject *unused)
 {
-    return PyErr_Format(PyExc_TypeError, "cannot pickle or copy %R; to copy it, send it copy", self);
+    return PyErr_Format(PyExc_TypeError, "cannot pickle or copy %R; to copy it, send it copy",
+                        self);
 }
 
 PyTypeObject Proxy_Type = {

@@ -187,6 +187,6 @@ void object_holdings(id object, struct holdings *holdings)
         holdings->retains = state->retains;
     }
     tables_unlock();
-    holdings->payload =
-        Py_XNewRef(object_getClass(object) == box_class ? box_value(object) : block_function(object));
+    holdings->payload = Py_XNewRef(object_getClass(object) == box_class ? box_value(object)
+                                                                        : block_function(object));
 }

@@ -57,7 +57,8 @@ static PyObject *weak_call(PyObject *self, PyObject *const *args, size_t flags, 
     if (result)
         return result;
     struct access access = {weak_slot(self), nil};
-    return guard_finish(guard_run(load, &access, false) ? object_wrap_retained(access.object) : NULL);
+    return guard_finish(guard_run(load, &access, false) ? object_wrap_retained(access.object)
+                                                        : NULL);
 }
 
 static PyObject *weak_store(PyObject *self, PyObject *value)

@@ -139,8 +139,8 @@ static PyObject *wrap(id object, enum handover handover)
             if (cls == (Class)_NSConcreteStackBlock && handover != NO_REFERENCE) {
                 copy = _Block_copy(object);
             }
-            result = copy == object ? wrap_instance(object, type, handover)
-                                    : wrap(copy, USE_REFERENCE);
+            result =
+                copy == object ? wrap_instance(object, type, handover) : wrap(copy, USE_REFERENCE);
             handover = NO_REFERENCE;
         }
         Py_XDECREF(type);
@@ -169,7 +169,8 @@ PyObject *object_wrap_borrowed(id object)
 static bool is_readable(const void *address)
 {
     return address && (uintptr_t)address % sizeof(void *) == 0 &&
-           !(syscall(SYS_rt_sigprocmask, ~0, address, NULL, sizeof(uint64_t)) < 0 && errno == EFAULT);
+           !(syscall(SYS_rt_sigprocmask, ~0, address, NULL, sizeof(uint64_t)) < 0 &&
+             errno == EFAULT);
 }
 
 /* Within four steps, the isa chain of any object reaches a root metaclass, which is its own isa. */
@@ -203,8 +204,8 @@ PyObject *proxy_raise_dead(Proxy *proxy, SEL selector)
 {
     const char *name = Py_TYPE(proxy)->tp_name;
     if (selector)
-        return error_zombie(proxy->object, "-[%s %s]: message sent to deallocated instance %p", name,
-                            sel_getName(selector), proxy->object);
+        return error_zombie(proxy->object, "-[%s %s]: message sent to deallocated instance %p",
+                            name, sel_getName(selector), proxy->object);
     return error_zombie(proxy->object, "<%s: %p> is a deallocated instance", name, proxy->object);
 }
 
