@@ -3,10 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from pyobjrt.compiling.driver import Job, Source, StrPath, build, translate
-from pyobjrt.compiling.errors import CompileError, LoadError
+from pyobjrt.compiling.driver import Job, Source, StrPath, build, compile_error, translate
 from pyobjrt.compiling.image import Image
-from pyobjrt.compiling.loader import map_image
+from pyobjrt.compiling.loader import LoadError, map_image
 
 __all__ = ["Image", "LoadError", "Source", "build", "compile", "load", "translate"]
 
@@ -28,7 +27,7 @@ def compile(
     try:
         return map_image(content, name)
     except LoadError as error:
-        raise CompileError(str(error)) from None
+        raise compile_error(str(error)) from None
 
 
 def load(path: StrPath) -> Image:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyobjrt.compiling import cache
-from pyobjrt.compiling.errors import CompileError
 from pyobjrt.compiling.toolchain import CXX_SUFFIXES, Toolchain, find_compiler
+from pyobjrt.errors import CompileError
 
 StrPath = str | os.PathLike[str]
 
@@ -53,6 +53,12 @@ class Source:
 Input = StrPath | Source
 
 
+def compile_error(diagnostics: str) -> CompileError:
+    error = CompileError(diagnostics)
+    error.diagnostics = diagnostics
+    return error
+
+
 class Job:
     """One run of the compiler over files, flags and at most one `Source`."""
 
@@ -87,7 +93,7 @@ class Job:
             done = subprocess.run(command, input=self.stdin, capture_output=True, env=environment)
         if done.returncode != 0:
             message = done.stderr.decode(errors="replace").rstrip()
-            raise CompileError(message or f"{command[0]} ended with status {done.returncode}")
+            raise compile_error(message or f"{command[0]} ended with status {done.returncode}")
         return done
 
     def translate(self, *flags: str) -> subprocess.CompletedProcess[bytes]:

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from pyobjrt import _core, _loading
 from pyobjrt.compiling import elf
-from pyobjrt.compiling.errors import LoadError
 from pyobjrt.compiling.image import Definitions, Image
+from pyobjrt.errors import ObjCError
 
 CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)")
 
@@ -27,6 +27,10 @@ CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)
 _newest_symbols: dict[str, int] = {}
 # By the digest of their files, so that an image which others were linked against is mapped once.
 _mapped: dict[bytes, Image] = {}
+
+
+class LoadError(ObjCError, OSError):
+    """A file is no whole image, or it needs something that nothing has defined."""
 
 
 def is_image(binary: elf.SharedObject) -> bool:

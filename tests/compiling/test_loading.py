@@ -6,8 +6,7 @@ import pytest
 
 import pyobjrt as rt
 from pyobjrt import runtime
-from pyobjrt.compiling import Source, build
-from pyobjrt.compiling.errors import LoadError
+from pyobjrt.compiling import LoadError, Source, build
 from pyobjrt.compiling.toolchain import system_library
 
 HEAD = "#import <objc/NSObject.h>\n"
