@@ -1,0 +1,1 @@
+"""The benchmarks. Run `python -m bench` from the top of the checkout."""
