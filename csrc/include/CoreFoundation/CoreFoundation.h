@@ -1,5 +1,6 @@
 /* CoreFoundation.h: the little of Core Foundation that there is. */
 #include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFRunLoop.h>
 
 #include <assert.h>
 #include <ctype.h>

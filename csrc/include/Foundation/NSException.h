@@ -3,7 +3,6 @@
 
 @class NSDictionary;
 
-__attribute__((objc_exception))
 @interface NSException : NSObject<NSCopying>
 + (NSException *)exceptionWithName:(NSExceptionName)name
                             reason:(NSString *)reason

@@ -134,6 +134,11 @@ OBJCRT_EXPORT id objcrt_value_new(const void *bytes, const char *encoding);
 
 OBJCRT_EXPORT id objcrt_data_new(const void *bytes, size_t length);
 
+/* Calls `read` once, with bytes that no other thread can change meanwhile. */
+OBJCRT_EXPORT void objcrt_data_read(id data,
+                                    void (*read)(const void *bytes, size_t length, void *context),
+                                    void *context);
+
 /* [NSNull null], which is immortal. */
 OBJCRT_EXPORT id objcrt_null(void);
 

@@ -1,0 +1,98 @@
+/* collection.c: methods that several kinds of collection have. */
+#include "table.h"
+#include <objcrt/lookup.h>
+#include <objcrt/signature.h>
+
+static id init_with(id self, const id *objects, size_t count)
+{
+    return SEND(id, self, "initWithObjects:count:", objects, count);
+}
+
+id init_with_members(id self, SEL cmd, id collection, objcrt_family family, bool copies)
+{
+    CONSUME_SELF;
+    OBJCRT_CLEANUP(objcrt_items_close) objcrt_items items = {0};
+    items_open_argument(&items, collection, family, self, cmd);
+    LIST(copied);
+    list_add_copies(&copied, items.at, copies ? items.count : 0);
+    return init_with(take(&consumed), copies ? list_objects(copied) : items.at, items.count);
+}
+
+id collection_init_with_arguments(id self, SEL cmd, id first, ...)
+{
+    ARGUMENT_LIST(list, first);
+    return init_with(self, list_objects(list), run_count(list));
+}
+
+id collection_with_arguments(id cls, SEL cmd, id first, ...)
+{
+    ARGUMENT_LIST(list, first);
+    return objc_autorelease(init_with(objc_alloc((Class)cls), list_objects(list), run_count(list)));
+}
+
+id collection_with_object(id cls, SEL cmd, id object)
+{
+    return objc_autorelease(init_with(objc_alloc((Class)cls), &object, 1));
+}
+
+static NSUInteger shallow_hash(id member)
+{
+    objcrt_family family = objcrt_family_of(member);
+    return family == OBJCRT_FAMILY_STRING || family == OBJCRT_FAMILY_NUMBER ? objcrt_hash(member)
+                                                                            : 0;
+}
+
+NSUInteger collection_hash(id self, SEL cmd)
+{
+    enum { MAX_HASHED = 32 };
+    NSUInteger hash = SEND(NSUInteger, self, "count");
+    if (hash > MAX_HASHED)
+        return hash;
+    objcrt_family family = objcrt_family_of(self);
+    OBJCRT_ITEMS(items, self);
+    for (size_t i = 0; i < items.count; i++) {
+        NSUInteger partner = family == OBJCRT_FAMILY_ARRAY ? i : 0;
+        if (family == OBJCRT_FAMILY_DICTIONARY) {
+            OBJCRT_OWNED id value = dictionary_copy_value(self, items.at[i]);
+            partner = shallow_hash(value);
+        }
+        hash += hash_mix(hash_mix(0, partner), shallow_hash(items.at[i]));
+    }
+    return hash;
+}
+
+void require_object_method(id self, SEL cmd, id object, SEL selector, size_t arguments)
+{
+    require_pointer(self, cmd, selector, "the selector");
+    Method method = objcrt_find_method(object_getClass(object), selector, NULL);
+    const char *types = method ? method_getTypeEncoding(method) : NULL;
+    const objcrt_signature *signature = types ? objcrt_signature_get(types, NULL) : NULL;
+    if (!signature)
+        return;
+    bool fits = !signature->is_stret && signature->result.size <= 2 * sizeof(id) &&
+                signature->result.type->code != 'D' && signature->argument_count <= arguments + 2;
+    for (size_t i = 2; fits && i < signature->argument_count; i++)
+        fits = signature->arguments[i].type->kind == OBJCRT_KIND_OBJECT;
+    if (!fits)
+        raise_in(self, cmd, NSInvalidArgumentException,
+                 "-[%s %s], of type %s, cannot be sent with %zu objects",
+                 object_getClassName(object), sel_getName(selector), types, arguments);
+}
+
+/* Compiled code may pass anything that fits in a register; a host is held to objects. */
+void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
+{
+    require_pointer(self, cmd, selector, "the selector");
+    bool is_checked = objcrt_has_host_state(self);
+    OBJCRT_ITEMS(items, self);
+    for (size_t i = 0; i < items.count; i++) {
+        if (is_checked)
+            require_object_method(self, cmd, items.at[i], selector, 1);
+        OBJCRT_SEND_AS(void (*)(id, SEL, id))(items.at[i], selector, argument);
+    }
+}
+
+void collection_perform(id self, SEL cmd, SEL selector)
+{
+    collection_perform_with(self, cmd, selector, nil);
+}

@@ -1,0 +1,271 @@
+/* concrete_arrays.c: the arrays that have storage. Their names are Apple's, which people swizzle.
+ */
+#include "array.h"
+
+static struct array empty = {OBJCRT_CLASS(__NSArray0), 0, NULL};
+
+/* What @[] compiles to. */
+OBJCRT_EXPORT const id __NSArray0__;
+const id __NSArray0__ = (id)&empty;
+
+id objcrt_array_new(const id *objects, size_t count)
+{
+    if (count == 0)
+        return (id)&empty;
+    require_objects(nil, NULL, objects, count);
+    OBJCRT_OWNED id result = instance_new(OBJCRT_CLASS(__NSArrayI), count * sizeof(id));
+    struct array *array = (void *)result;
+    array->objects = (id *)(array + 1);
+    for (size_t i = 0; i < count; array->count = ++i)
+        array->objects[i] = objc_retain(objects[i]);
+    return take(&result);
+}
+
+OBJCRT_LEAF static NSUInteger fixed_count(id self, SEL cmd)
+{
+    return ((struct array *)self)->count;
+}
+
+OBJCRT_LEAF static id fixed_member(id self, SEL cmd, NSUInteger index)
+{
+    const struct array *array = (const void *)self;
+    if (index >= array->count)
+        raise_bad_index(self, cmd, index, array->count);
+    return array->objects[index];
+}
+
+static NSUInteger enumerate_whole(id self, SEL cmd, NSFastEnumerationState *state, id *objects,
+                                  size_t count, unsigned long *mutations)
+{
+    require_pointer(self, cmd, state, "the state");
+    if (state->state)
+        return 0;
+    state->state = 1;
+    state->itemsPtr = objects;
+    state->mutationsPtr = mutations;
+    return count;
+}
+
+static NSUInteger fixed_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
+                                       NSUInteger capacity)
+{
+    const struct array *array = (const void *)self;
+    return enumerate_whole(self, cmd, state, array->objects, array->count, &no_mutations);
+}
+
+static void fixed_dealloc(id self, SEL cmd)
+{
+    struct array *array = (void *)self;
+    size_t count = array->count;
+    array->count = 0;
+    for (size_t i = 0; i < count; i++)
+        objc_release(array->objects[i]);
+    instance_finish(self);
+}
+
+static id placeholder_init(id self, SEL cmd)
+{
+    objc_release(self);
+    return (id)&empty;
+}
+
+#define FIXED_METHODS                                                                              \
+    METHOD("count", "Q@:", fixed_count), METHOD("objectAtIndex:", "@@:Q", fixed_member),           \
+        METHOD("objectAtIndexedSubscript:", "@@:Q", fixed_member),                                 \
+        FAST_ENUMERATION_METHOD(fixed_fast_enumerate)
+
+OBJCRT_DEFINE_CLASS(__NSArrayI, NSArray, sizeof(struct array),
+                    (.methods = OBJCRT_METHODS(FIXED_METHODS,
+                                               METHOD("dealloc", "v@:", fixed_dealloc),
+                                               COPY_METHOD(method_retained_self))),
+                    ());
+
+OBJCRT_DEFINE_CLASS(__NSArray0, NSArray, sizeof(struct array),
+                    (.methods = OBJCRT_METHODS(FIXED_METHODS, IMMORTAL_METHODS)), ());
+OBJCRT_NONLAZY_CLASS(__NSArray0);
+
+OBJCRT_DEFINE_CLASS(__NSPlaceholderArray, NSArray, sizeof(Class),
+                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());
+
+/* Mutable arrays. */
+
+OBJCRT_LEAF static NSUInteger mutable_count(id self, SEL cmd)
+{
+    struct mutable_array *array = (void *)self;
+    GUARD(&array->lock);
+    return run_count(array->list);
+}
+
+/* With no `cmd`, an index past the end gives nil. */
+static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool retains)
+{
+    struct mutable_array *array = (void *)self;
+    GUARD(&array->lock);
+    size_t count = run_count(array->list);
+    if (index >= count && cmd)
+        raise_bad_index(self, cmd, index, count);
+    id member =
+        index < count ? list_objects(array->list)[from_end ? count - 1 - index : index] : nil;
+    return retains ? objc_retain(member) : member;
+}
+
+/* As lend() does, but it spares compiled code the retain. */
+static id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
+{
+    if (!objcrt_has_host_state(self))
+        return mutable_fetch(self, cmd, index, from_end, false);
+    return objc_autoreleaseReturnValue(mutable_fetch(self, cmd, index, from_end, true));
+}
+
+static id mutable_member(id self, SEL cmd, NSUInteger index)
+{
+    return mutable_lend(self, cmd, index, false);
+}
+
+static id mutable_first(id self, SEL cmd)
+{
+    return mutable_lend(self, NULL, 0, false);
+}
+
+static id mutable_last(id self, SEL cmd)
+{
+    return mutable_lend(self, NULL, 0, true);
+}
+
+id array_copy_member(id array, size_t index)
+{
+    if (is_exactly(array, OBJCRT_CLASS(__NSArrayM)))
+        return mutable_fetch(array, NULL, index, false, true);
+    return index < SEND(NSUInteger, array, "count")
+               ? objc_retain(SEND(id, array, "objectAtIndex:", index))
+               : nil;
+}
+
+/* Readies the list for a change. A list that readers still share goes to `old`, for the caller to
+ * drop once it has unlocked. */
+static void begin_change_locked(struct mutable_array *array, struct run **old)
+{
+    if (objcrt_unlikely(run_is_shared(array->list))) {
+        list_add_all(old, list_objects(array->list), array->list->count);
+        struct run *copy = *old;
+        *old = array->list;
+        array->list = copy;
+    }
+    __atomic_store_n(&array->mutations, array->mutations + 1, __ATOMIC_RELAXED);
+}
+
+void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, size_t count)
+{
+    struct mutable_array *array = (void *)self;
+    LIST(added);
+    LIST(old);
+    LIST(removed);
+    list_add_all(&added, objects, count);
+    GUARD(&array->lock);
+    require_range(self, cmd, range, run_count(array->list));
+    require_length(run_count(array->list) - range.length + count);
+    begin_change_locked(array, &old);
+    RUN(leaving);
+    run_append(&leaving, sizeof(id), list_objects(array->list) + range.location, range.length);
+    memcpy(run_splice(&array->list, sizeof(id), range, count), list_objects(added),
+           count * sizeof(id));
+    run_drop(&added);
+    removed = leaving;
+    leaving = NULL;
+}
+
+typedef enum { INSERT, REPLACE, REMOVE } change;
+
+/* Changes one member, counting from the end if asked, where there may then be nothing to remove. */
+static inline void mutable_change(id self, SEL cmd, change kind, size_t index, bool at_end,
+                                  id object)
+{
+    struct mutable_array *array = (void *)self;
+    if (kind != REMOVE && !object)
+        require_pointer(self, cmd, object, "object");
+    OBJCRT_OWNED id added = objc_retain(object);
+    OBJCRT_OWNED id removed = nil;
+    LIST(old);
+    GUARD(&array->lock);
+    size_t count = run_count(array->list), leaving = kind != INSERT;
+    if (at_end && leaving > count)
+        return;
+    index = at_end ? count - leaving : index;
+    if (index >= count + 1 - leaving)
+        raise_bad_index(self, cmd, index, count);
+    begin_change_locked(array, &old);
+    id member = leaving ? list_objects(array->list)[index] : nil;
+    id *place = at_end && !leaving ? run_extend(&array->list, sizeof(id), 1)
+                                   : run_splice(&array->list, sizeof(id),
+                                                NSMakeRange(index, leaving), kind != REMOVE);
+    if (kind != REMOVE)
+        *place = take(&added);
+    removed = member;
+}
+
+static void mutable_insert(id self, SEL cmd, id object, NSUInteger index)
+{
+    mutable_change(self, cmd, INSERT, index, false, object);
+}
+
+static void mutable_add(id self, SEL cmd, id object)
+{
+    mutable_change(self, cmd, INSERT, 0, true, object);
+}
+
+static void mutable_replace(id self, SEL cmd, NSUInteger index, id object)
+{
+    mutable_change(self, cmd, REPLACE, index, false, object);
+}
+
+static void mutable_remove(id self, SEL cmd, NSUInteger index)
+{
+    mutable_change(self, cmd, REMOVE, index, false, nil);
+}
+
+static void mutable_remove_last(id self, SEL cmd)
+{
+    mutable_change(self, cmd, REMOVE, 0, true, nil);
+}
+
+static void mutable_remove_all(id self, SEL cmd)
+{
+    struct mutable_array *array = (void *)self;
+    LIST(removed);
+    GUARD(&array->lock);
+    removed = array->list;
+    array->list = NULL;
+    __atomic_store_n(&array->mutations, array->mutations + 1, __ATOMIC_RELAXED);
+}
+
+static NSUInteger mutable_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state,
+                                         id *buffer, NSUInteger capacity)
+{
+    struct mutable_array *array = (void *)self;
+    GUARD(&array->lock);
+    return enumerate_whole(self, cmd, state, list_objects(array->list), run_count(array->list),
+                           &array->mutations);
+}
+
+static void mutable_dealloc(id self, SEL cmd)
+{
+    list_drop(&((struct mutable_array *)self)->list);
+    instance_finish(self);
+}
+
+OBJCRT_DEFINE_CLASS(
+    __NSArrayM, NSMutableArray, sizeof(struct mutable_array),
+    (.methods = OBJCRT_METHODS(METHOD("count", "Q@:", mutable_count),
+                               METHOD("objectAtIndex:", "@@:Q", mutable_member),
+                               METHOD("objectAtIndexedSubscript:", "@@:Q", mutable_member),
+                               METHOD("firstObject", "@@:", mutable_first),
+                               METHOD("lastObject", "@@:", mutable_last),
+                               METHOD("insertObject:atIndex:", "v@:@Q", mutable_insert),
+                               METHOD("addObject:", "v@:@", mutable_add),
+                               METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", mutable_replace),
+                               METHOD("removeObjectAtIndex:", "v@:Q", mutable_remove),
+                               METHOD("removeLastObject", "v@:", mutable_remove_last),
+                               METHOD("removeAllObjects", "v@:", mutable_remove_all),
+                               METHOD("dealloc", "v@:", mutable_dealloc),
+                               FAST_ENUMERATION_METHOD(mutable_fast_enumerate))),
+    ());

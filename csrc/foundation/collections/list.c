@@ -1,0 +1,132 @@
+/* list.c: lists of objects, and a collection's members as one. */
+#include "array.h"
+#include "table.h"
+
+unsigned long no_mutations;
+
+void list_drop(struct run **list)
+{
+    struct run *dropped = *list;
+    *list = NULL;
+    if (!run_leave(dropped))
+        return;
+    FREED struct run *last = dropped;
+    for (size_t i = 0; i < last->count; i++)
+        objc_release(list_objects(last)[i]);
+}
+
+void list_add_all(struct run **list, const id *objects, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_add(list, objects[i]);
+}
+
+void list_add_copies(struct run **list, const id *objects, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_adopt(list, SEND(id, objects[i], "copyWithZone:", (NSZone *)NULL));
+}
+
+void list_add_arguments(struct run **list, id first, va_list *arguments)
+{
+    for (id object = first; object; object = va_arg(*arguments, id))
+        list_add(list, object);
+}
+
+id array_from_list(const struct run *list)
+{
+    return objc_autorelease(objcrt_array_new(list_objects(list), run_count(list)));
+}
+
+void require_objects(id self, SEL cmd, const id *objects, size_t count)
+{
+    require_length(count);
+    if (count)
+        require_pointer(self, cmd, objects, "the pointer to objects");
+    for (size_t i = 0; i < count; i++) {
+        if (!objects[i])
+            raise_in(self, cmd, NSInvalidArgumentException,
+                     "attempt to insert nil object from objects[%zu]", i);
+    }
+}
+
+static void list_add_by_primitives(struct run **list, id collection)
+{
+    bool is_array = is_in_family(collection, OBJCRT_FAMILY_ARRAY);
+    bool is_dictionary = !is_array && is_in_family(collection, OBJCRT_FAMILY_DICTIONARY);
+    if (!is_array && !is_dictionary && !is_in_family(collection, OBJCRT_FAMILY_SET))
+        objcrt_raise(NSInvalidArgumentException, "%s is not a collection",
+                     object_getClassName(collection));
+    size_t count = SEND(NSUInteger, collection, "count");
+    require_length(count);
+    OBJCRT_OWNED id enumerator =
+        objc_retain(is_array        ? nil
+                    : is_dictionary ? SEND(id, collection, "keyEnumerator")
+                                    : SEND(id, collection, "objectEnumerator"));
+    for (size_t i = 0; i < count; i++) {
+        id member = is_array ? SEND(id, collection, "objectAtIndex:", i)
+                             : SEND(id, enumerator, "nextObject");
+        if (!member)
+            objcrt_raise(NSInternalInconsistencyException,
+                         "*** Collection <%s: %p> has a count of %zu but gave nil for member %zu.",
+                         object_getClassName(collection), collection, count, i);
+        list_add(list, member);
+    }
+}
+
+/* The storage is a list, or, with this bit set, an immutable array that is retained. */
+enum { HOLDS_ARRAY = 1 };
+
+void objcrt_items_open(objcrt_items *items, id collection)
+{
+    if (is_exactly(collection, OBJCRT_CLASS(__NSArrayI))) {
+        const struct array *array = (const void *)objc_retain(collection);
+        *items = (objcrt_items){array->objects, array->count, (char *)array + HOLDS_ARRAY};
+        return;
+    }
+    LIST(list);
+    struct table *table = table_of(collection);
+    if (table) {
+        table_list(table, &list, NULL);
+    } else if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM))) {
+        GUARD(&((struct mutable_array *)collection)->lock);
+        list = run_share(((struct mutable_array *)collection)->list);
+    } else if (!is_exactly(collection, OBJCRT_CLASS(__NSArray0))) {
+        list_add_by_primitives(&list, collection);
+    }
+    *items = (objcrt_items){list_objects(list), run_count(list), list};
+    list = NULL;
+}
+
+void objcrt_items_close(objcrt_items *items)
+{
+    struct run *storage = items->storage;
+    *items = (objcrt_items){0};
+    if ((uintptr_t)storage & HOLDS_ARRAY)
+        objc_release((id)((char *)storage - HOLDS_ARRAY));
+    else
+        list_drop(&storage);
+}
+
+void items_open_argument(objcrt_items *items, id collection, objcrt_family family, id self, SEL cmd)
+{
+    if (!collection)
+        return;
+    require_family(self, cmd, collection, family);
+    objcrt_items_open(items, collection);
+}
+
+struct watch watch_start(id collection)
+{
+    struct table *table = table_of(collection);
+    const unsigned long *counter = table ? &table->mutations : &no_mutations;
+    if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM)))
+        counter = &((struct mutable_array *)collection)->mutations;
+    return (struct watch){collection, counter, __atomic_load_n(counter, __ATOMIC_RELAXED)};
+}
+
+void watch_check(const struct watch *watch)
+{
+    if (__atomic_load_n(watch->counter, __ATOMIC_RELAXED) != watch->seen)
+        objc_enumerationMutation(watch->collection);
+}

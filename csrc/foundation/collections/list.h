@@ -1,0 +1,116 @@
+/* list.h: a run of objects that it owns, and what all the collections share. */
+#ifndef FOUNDATION_LIST_H
+#define FOUNDATION_LIST_H
+
+#include "foundation/support/run.h"
+#include <Foundation/NSEnumerator.h>
+#include <objcrt/host.h>
+
+#define FAST_ENUMERATION_METHOD(function)                                                          \
+    METHOD("countByEnumeratingWithState:objects:count:", "Q@:^{?=Q^@^Q[5Q]}^@Q", function)
+#define COLLECTION_PROTOCOLS                                                                       \
+    OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL,                                   \
+                     OBJCRT_PROTOCOL_DATA(NSFastEnumeration))
+
+static inline id *list_objects(const struct run *list)
+{
+    return run_elements(list);
+}
+
+/* Gives up a reference to the list, and with the last one releases its objects. */
+void list_drop(struct run **list);
+
+#define LIST(name) OBJCRT_CLEANUP(list_drop) struct run *name = NULL
+
+/* Appends an object, with the caller's reference to it. */
+static inline void list_adopt(struct run **list, id object)
+{
+    *(id *)run_extend(list, sizeof(id), 1) = object;
+}
+
+static inline void list_add(struct run **list, id object)
+{
+    list_adopt(list, objc_retain(object));
+}
+
+void list_add_all(struct run **list, const id *objects, size_t count);
+void list_add_copies(struct run **list, const id *objects, size_t count);
+
+/* Appends `first` and the arguments after it, up to nil. */
+void list_add_arguments(struct run **list, id first, va_list *arguments);
+
+/* Gathers the arguments of a variadic method that follow its last named one, `first`. */
+#define ARGUMENT_LIST(name, first)                                                                 \
+    LIST(name);                                                                                    \
+    va_list name##_arguments;                                                                      \
+    va_start(name##_arguments, first);                                                             \
+    list_add_arguments(&name, first, &name##_arguments);                                           \
+    va_end(name##_arguments)
+
+/* An autoreleased, immutable array. */
+id array_from_list(const struct run *list);
+
+/* OBJCRT_ITEMS for an argument of a method, which must be of that family. Nil has no members. */
+void items_open_argument(objcrt_items *items, id collection, objcrt_family family, id self,
+                         SEL cmd);
+
+#define ITEMS_OF(name, collection, FAMILY)                                                         \
+    OBJCRT_CLEANUP(objcrt_items_close) objcrt_items name = {0};                                    \
+    items_open_argument(&name, (collection), OBJCRT_FAMILY_##FAMILY, self, cmd)
+
+/* Raises unless there are `count` objects and none is nil. */
+void require_objects(id self, SEL cmd, const id *objects, size_t count);
+
+/* Returns a member that the caller holds a reference to, as a method's +0 result. A host's threads
+ * share collections freely, so for a host the member must be kept alive until it is claimed. */
+static inline id lend(id collection, id member)
+{
+    if (objcrt_has_host_state(collection))
+        return objc_autoreleaseReturnValue(member);
+    objc_release(member);
+    return member;
+}
+
+/* Notices changes to a collection while a user's block walks it. */
+struct watch {
+    id collection;
+    const unsigned long *counter;
+    unsigned long seen;
+};
+
+struct watch watch_start(id collection);
+void watch_check(const struct watch *watch);
+
+/* The counter of a collection that cannot change, or cannot tell. */
+extern unsigned long no_mutations;
+
+/* Ways to make an array or a set, which all end in -initWithObjects:count:. */
+id init_with_members(id self, SEL cmd, id collection, objcrt_family family, bool copies);
+id collection_init_with_arguments(id self, SEL cmd, id first, ...);
+id collection_with_arguments(id cls, SEL cmd, id first, ...);
+id collection_with_object(id cls, SEL cmd, id object);
+
+/* Of members that are strings or numbers, so that small collections are not all alike. */
+NSUInteger collection_hash(id self, SEL cmd);
+id collection_description(id self, SEL cmd);
+
+/* Sends a message, with one object as its argument or with none, to each member. */
+void collection_perform_with(id self, SEL cmd, SEL selector, id argument);
+void collection_perform(id self, SEL cmd, SEL selector);
+
+/* Raises unless the object's method, if it has one, takes just that many objects and returns
+ * something that comes back in an integer register. */
+void require_object_method(id self, SEL cmd, id object, SEL selector, size_t arguments);
+
+/* Autoreleased enumerators. */
+id array_enumerator(id array, bool is_reversed);
+id table_enumerator(id owner, bool gives_values);
+
+/* Fast enumeration for a subclass whose primitive is the enumerator that `selector` returns. */
+NSUInteger enumerate_through(id self, SEL cmd, SEL selector, NSFastEnumerationState *state,
+                             id *buffer, NSUInteger capacity);
+
+/* The collection that a built-in enumerator holds, or nil for another object. */
+id enumerator_collection(id object);
+
+#endif

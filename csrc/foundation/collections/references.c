@@ -1,0 +1,50 @@
+/* references.c: what the built-in objects hold, for tools that draw graphs or look for cycles. */
+#include "array.h"
+#include "foundation/values/report.h"
+#include "table.h"
+
+static void visit_objects(const id *objects, size_t count, objcrt_reference_visitor visit,
+                          void *context)
+{
+    for (size_t i = 0; i < count; i++)
+        visit(objects[i], false, "element", i, context);
+}
+
+static void visit_one(id target, const char *role, objcrt_reference_visitor visit, void *context)
+{
+    if (target)
+        visit(target, false, role, 0, context);
+}
+
+static bool descends_from(id object, Class ancestor)
+{
+    Class cls = object_getClass(object);
+    while (cls && cls != ancestor)
+        cls = cls->superclass;
+    return cls;
+}
+
+bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void *context)
+{
+    objcrt_family family = objcrt_family_of(object);
+    if (table_of(object)) {
+        table_visit(table_of(object), visit, context);
+    } else if (descends_from(object, OBJCRT_CLASS(__NSArrayI))) {
+        visit_objects(((struct array *)object)->objects, ((struct array *)object)->count, visit,
+                      context);
+    } else if (descends_from(object, OBJCRT_CLASS(__NSArrayM))) {
+        struct mutable_array *array = (void *)object;
+        GUARD(&array->lock);
+        visit_objects(list_objects(array->list), run_count(array->list), visit, context);
+    } else if (family == OBJCRT_FAMILY_ERROR || family == OBJCRT_FAMILY_EXCEPTION) {
+        const struct report *report = (const void *)object;
+        visit_one(report->name, family == OBJCRT_FAMILY_ERROR ? "domain" : "name", visit, context);
+        visit_one(report->reason, "reason", visit, context);
+        visit_one(report->user_info, "userInfo", visit, context);
+    } else if (enumerator_collection(object)) {
+        visit_one(enumerator_collection(object), "collection", visit, context);
+    } else {
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,223 @@
+/* set.c: NSSet, in terms of its primitives, and its immutable concrete class. */
+#include "table.h"
+
+#define TEST_TYPE "@?<c@?@^c>"
+#define VISITOR_TYPE "@?<v@?@^c>"
+
+OBJCRT_DECLARE_CLASS(__NSPlaceholderSet);
+
+id objcrt_set_new(const id *objects, size_t count)
+{
+    require_objects(nil, NULL, objects, count);
+    OBJCRT_OWNED id set = instance_new(OBJCRT_CLASS(__NSSetI), 0);
+    TABLE(set)->is_frozen = true;
+    for (size_t i = 0; i < count; i++)
+        table_put(TABLE(set), objects[i], nil);
+    return take(&set);
+}
+
+static id set_init_with_objects(id self, SEL cmd, const id *objects, NSUInteger count)
+{
+    CONSUME_SELF;
+    require_objects(self, cmd, objects, count);
+    OBJCRT_OWNED id set = objcrt_set_new(objects, count);
+    return replace_receiver(self, cmd, set);
+}
+
+static id set_init_with_array(id self, SEL cmd, id array)
+{
+    return init_with_members(self, cmd, array, OBJCRT_FAMILY_ARRAY, false);
+}
+
+static id set_init_copying(id self, SEL cmd, id other, BOOL copies)
+{
+    return init_with_members(self, cmd, other, OBJCRT_FAMILY_SET, copies);
+}
+
+static id set_init_with_set(id self, SEL cmd, id other)
+{
+    return set_init_copying(self, cmd, other, NO);
+}
+
+DEFINE_CLUSTER_ALLOC(set_alloc, NSSet, __NSPlaceholderSet)
+DEFINE_FACTORY(set_empty, "init")
+DEFINE_FACTORY(set_with_objects, "initWithObjects:count:")
+DEFINE_FACTORY(set_with_array, "initWithArray:")
+DEFINE_FACTORY(set_with_set, "initWithSet:")
+
+BOOL set_contains(id self, SEL cmd, id object)
+{
+    struct table *table = table_of(self);
+    if (!table)
+        return (BOOL)(SEND(id, self, "member:", object) != nil);
+    return (BOOL)table_contains(table, object);
+}
+
+id set_all_objects(id self, SEL cmd)
+{
+    OBJCRT_ITEMS(items, self);
+    return objc_autorelease(objcrt_array_new(items.at, items.count));
+}
+
+static id set_any_object(id self, SEL cmd)
+{
+    return SEND(id, SEND(id, self, "objectEnumerator"), "nextObject");
+}
+
+/* Whether any member of the receiver is in the other, or else whether any is not. */
+static bool has_member(id self, SEL cmd, id other, bool is_in_other)
+{
+    if (other)
+        require_family(self, cmd, other, objcrt_family_of(self));
+    NESTING(self, other);
+    OBJCRT_ITEMS(items, self);
+    for (size_t i = 0; i < items.count; i++) {
+        if ((SEND(BOOL, other, "containsObject:", items.at[i]) != NO) == is_in_other)
+            return true;
+    }
+    return false;
+}
+
+BOOL set_is_subset(id self, SEL cmd, id other)
+{
+    return (BOOL)!has_member(self, cmd, other, false);
+}
+
+BOOL set_intersects(id self, SEL cmd, id other)
+{
+    return (BOOL)has_member(self, cmd, other, true);
+}
+
+BOOL set_is_equal(id self, SEL cmd, id other)
+{
+    return (BOOL)(self == other ||
+                  (is_in_family(other, objcrt_family_of(self)) &&
+                   SEND(NSUInteger, self, "count") == SEND(NSUInteger, other, "count") &&
+                   set_is_subset(self, cmd, other)));
+}
+
+static id joined_with(id self, const id *objects, size_t count)
+{
+    RUN(all);
+    OBJCRT_ITEMS(items, self);
+    run_append(&all, sizeof(id), items.at, items.count);
+    run_append(&all, sizeof(id), objects, count);
+    return objc_autorelease(objcrt_set_new(list_objects(all), run_count(all)));
+}
+
+static id set_adding(id self, SEL cmd, id object)
+{
+    require_pointer(self, cmd, object, "object");
+    return joined_with(self, &object, 1);
+}
+
+static id set_adding_set(id self, SEL cmd, id other)
+{
+    ITEMS_OF(items, other, SET);
+    return joined_with(self, items.at, items.count);
+}
+
+static id set_adding_array(id self, SEL cmd, id other)
+{
+    ITEMS_OF(items, other, ARRAY);
+    return joined_with(self, items.at, items.count);
+}
+
+/* If the block is a test, `passed` gets the members that pass. */
+static void walk(id self, SEL cmd, id block, struct run **passed)
+{
+    IMP function = block_function(self, cmd, block);
+    struct watch watch = watch_start(self);
+    OBJCRT_ITEMS(items, self);
+    BOOL stop = NO;
+    for (size_t i = 0; i < items.count && !stop; i++) {
+        watch_check(&watch);
+        if (!passed)
+            OBJCRT_CAST(void (*)(id, id, BOOL *), function)(block, items.at[i], &stop);
+        else if (OBJCRT_CAST(BOOL(*)(id, id, BOOL *), function)(block, items.at[i], &stop))
+            list_add(passed, items.at[i]);
+    }
+}
+
+static id set_passing(id self, SEL cmd, id test)
+{
+    LIST(passed);
+    walk(self, cmd, test, &passed);
+    return objc_autorelease(objcrt_set_new(list_objects(passed), run_count(passed)));
+}
+
+static void set_visit(id self, SEL cmd, id block)
+{
+    walk(self, cmd, block, NULL);
+}
+
+static void set_visit_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)
+{
+    walk(self, cmd, block, NULL);
+}
+
+static NSUInteger set_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
+                                     NSUInteger capacity)
+{
+    return enumerate_through(self, cmd, OBJCRT_SEL("objectEnumerator"), state, buffer, capacity);
+}
+
+static id set_copy(id self, SEL cmd, NSZone *zone)
+{
+    OBJCRT_ITEMS(items, self);
+    return objcrt_set_new(items.at, items.count);
+}
+
+static id set_mutable_copy(id self, SEL cmd, NSZone *zone)
+{
+    return set_init_with_set(objc_alloc(OBJCRT_CLASS(NSMutableSet)), cmd, self);
+}
+
+OBJCRT_DEFINE_CLASS(
+    NSSet, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("count", "Q@:", abstract_method), METHOD("member:", "@@:@", abstract_method),
+         METHOD("objectEnumerator", "@@:", abstract_method),
+         METHOD("initWithObjects:count:", "@@:r^@Q", set_init_with_objects),
+         METHOD("initWithObjects:", "@@:@", collection_init_with_arguments),
+         METHOD("initWithArray:", "@@:@", set_init_with_array),
+         METHOD("initWithSet:", "@@:@", set_init_with_set),
+         METHOD("initWithSet:copyItems:", "@@:@c", set_init_copying),
+         METHOD("allObjects", "@@:", set_all_objects), METHOD("anyObject", "@@:", set_any_object),
+         METHOD("containsObject:", "c@:@", set_contains),
+         METHOD("isSubsetOfSet:", "c@:@", set_is_subset),
+         METHOD("intersectsSet:", "c@:@", set_intersects),
+         METHOD("setByAddingObject:", "@@:@", set_adding),
+         METHOD("setByAddingObjectsFromSet:", "@@:@", set_adding_set),
+         METHOD("setByAddingObjectsFromArray:", "@@:@", set_adding_array),
+         METHOD("objectsPassingTest:", "@@:" TEST_TYPE, set_passing),
+         METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, set_visit),
+         METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE,
+                set_visit_with_options),
+         METHOD("makeObjectsPerformSelector:", "v@::", collection_perform),
+         METHOD("makeObjectsPerformSelector:withObject:", "v@::@", collection_perform_with),
+         METHOD("isEqual:", "c@:@", set_is_equal), METHOD("isEqualToSet:", "c@:@", set_is_equal),
+         METHOD("hash", "Q@:", collection_hash),
+         METHOD("description", "@@:", collection_description),
+         FAST_ENUMERATION_METHOD(set_fast_enumerate), COPY_METHOD(set_copy),
+         MUTABLE_COPY_METHOD(set_mutable_copy)),
+     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, COPY_PROPERTY("allObjects", NSArray)),
+     .protocols = COLLECTION_PROTOCOLS),
+    (.methods = OBJCRT_METHODS(ALLOC_METHOD(set_alloc), METHOD("set", "@@:", set_empty),
+                               METHOD("setWithObject:", "@@:@", collection_with_object),
+                               METHOD("setWithObjects:", "@@:@", collection_with_arguments),
+                               METHOD("setWithObjects:count:", "@@:r^@Q", set_with_objects),
+                               METHOD("setWithArray:", "@@:@", set_with_array),
+                               METHOD("setWithSet:", "@@:@", set_with_set))));
+
+OBJCRT_DEFINE_CLASS(__NSSetI, NSSet, sizeof(struct table_object),
+                    (.methods = OBJCRT_METHODS(SET_METHODS, COPY_METHOD(method_retained_self))),
+                    ());
+
+static id placeholder_init(id self, SEL cmd)
+{
+    return set_init_with_objects(self, cmd, NULL, 0);
+}
+
+OBJCRT_DEFINE_CLASS(__NSPlaceholderSet, NSSet, sizeof(Class),
+                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());

@@ -1,0 +1,259 @@
+/* forms.c: the three kinds of immutable string: tagged, constant and on the heap. */
+#include "text.h"
+
+/* Tagged strings. The payload is the characters above four bits of length. Up to 7 take a byte
+ * each, first one lowest. Up to 9 are 6-bit indexes into this alphabet, and up to 11 are 5-bit
+ * indexes into its first half, first one highest. */
+
+static const char alphabet[] = "eilotrm.apdnsIc ufkMShjTRxgC4013bDNvwyUL2O856P-B79AFKEWV_zGJ/HYX";
+enum { MAX_BYTES = 7, MAX_SIX_BIT = 9, MAX_TAGGED = 11, LENGTH_BITS = 4 };
+
+id tagged_string_make(span text)
+{
+    if (text.length > MAX_TAGGED || !_objc_taggedPointersEnabled() || !span_is_ascii(text))
+        return nil;
+    uintptr_t packed = 0;
+    unsigned bits = text.length <= MAX_SIX_BIT ? 6 : 5;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.length <= MAX_BYTES) {
+            packed |= (uintptr_t)span_at(text, i) << 8 * i;
+            continue;
+        }
+        const char *letter = memchr(alphabet, span_at(text, i), (size_t)1 << bits);
+        if (!letter)
+            return nil;
+        packed = packed << bits | (uintptr_t)(letter - alphabet);
+    }
+    return _objc_makeTaggedPointer(OBJC_TAG_NSString, packed << LENGTH_BITS | text.length);
+}
+
+size_t tagged_string_read(id string, char characters[12])
+{
+    uintptr_t payload = _objc_isTaggedPointer(string) ? _objc_getTaggedPointerValue(string) : 0;
+    size_t length = MIN(payload & ((1 << LENGTH_BITS) - 1), (size_t)MAX_TAGGED);
+    uintptr_t packed = payload >> LENGTH_BITS;
+    if (length <= MAX_BYTES) {
+        memcpy(characters, &packed, sizeof packed);
+        return length;
+    }
+    unsigned bits = length <= MAX_SIX_BIT ? 6 : 5;
+    for (size_t i = length; i > 0; i--, packed >>= bits)
+        characters[i - 1] = alphabet[packed & ((1U << bits) - 1)];
+    return length;
+}
+
+/* Constant strings. They hold UTF-8 and may lie in read-only memory, so what is learned about a
+ * long or non-ASCII one goes in a table. Its chains only grow, as images are never unmapped. */
+
+struct decoded {
+    id string;
+    span text;
+    struct run *run;
+    struct decoded *next;
+};
+
+enum { DECODED_CHAINS = 4096, QUICKLY_SCANNED = 40 };
+static struct decoded *decoded_chains[DECODED_CHAINS];
+
+static span decode_once(id string, span bytes)
+{
+    struct decoded **chain = &decoded_chains[hash_mix(0, (uintptr_t)string) % DECODED_CHAINS];
+    struct decoded *first = __atomic_load_n(chain, __ATOMIC_ACQUIRE);
+    for (const struct decoded *known = first; known; known = known->next) {
+        if (known->string == string)
+            return known->text;
+    }
+    struct decoded *entry = allocate(1, sizeof *entry);
+    *entry = (struct decoded){string, bytes, NULL, first};
+    text_add_utf8(&entry->run, bytes.units, bytes.length);
+    if (span_of_run(entry->run).is_wide)
+        entry->text = span_of_run(entry->run);
+    else
+        run_drop(&entry->run);
+    while (!__atomic_compare_exchange_n(chain, &entry->next, entry, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+    }
+    return entry->text;
+}
+
+span constant_string_span(id string)
+{
+    const struct objcrt_constant_string *constant = (const void *)string;
+    span bytes = {constant->bytes ? constant->bytes : "", constant->length, false};
+    unichar bits = bytes.length > QUICKLY_SCANNED ? 0x80 : 0;
+    for (size_t i = 0; i < bytes.length && bits < 0x80; i++)
+        bits |= span_at(bytes, i);
+    return bits < 0x80 ? bytes : decode_once(string, bytes);
+}
+
+/* Heap strings. The units follow the object, with a NUL after them. */
+
+struct heap_string {
+    Class isa;
+    const void *units;
+    uint32_t length;
+    bool is_wide;
+    NSUInteger hash; /* zero until it is first asked for */
+};
+
+static span heap_span(id string)
+{
+    const struct heap_string *heap = (const void *)string;
+    return (span){heap->units ? heap->units : "", heap->length, heap->is_wide};
+}
+
+id string_new(span text)
+{
+    if (text.length == 0)
+        return OBJCRT_STRING("");
+    id string = tagged_string_make(text);
+    if (string)
+        return string;
+    require_length(text.length);
+    bool is_wide = !span_is_ascii(text);
+    string = instance_new(OBJCRT_CLASS(__NSCFString), (text.length + 1) << is_wide);
+    struct heap_string *heap = (void *)string;
+    heap->units = heap + 1;
+    heap->length = (uint32_t)text.length;
+    heap->is_wide = is_wide;
+    span_copy(text, heap + 1, is_wide);
+    return string;
+}
+
+id objcrt_string_new_utf16(const uint16_t *units, size_t length)
+{
+    require_length(length);
+    return string_new((span){units, length, true});
+}
+
+bool objcrt_string_is_immortal(id object)
+{
+    Class cls = object_getClass(object);
+    return cls == OBJCRT_CLASS(NSTaggedPointerString) || cls == OBJCRT_CLASS(NSConstantString);
+}
+
+bool string_is_plain(id object)
+{
+    Class cls = object_getClass(object);
+    return cls == OBJCRT_CLASS(NSTaggedPointerString) || cls == OBJCRT_CLASS(NSConstantString) ||
+           cls == OBJCRT_CLASS(__NSCFString);
+}
+
+void text_open(struct text *text, id string, id self, SEL cmd)
+{
+    Class cls = object_getClass(string);
+    if (cls == OBJCRT_CLASS(NSTaggedPointerString)) {
+        text->span = (span){text->small, tagged_string_read(string, text->small), false};
+    } else if (cls == OBJCRT_CLASS(NSConstantString)) {
+        text->span = constant_string_span(string);
+    } else if (cls == OBJCRT_CLASS(__NSCFString)) {
+        text->span = heap_span(string);
+    } else if (cls == OBJCRT_CLASS(__NSCFMutableString)) {
+        text->run = mutable_string_share(string);
+        text->span = span_of_run(text->run);
+    } else {
+        require_family(self, cmd, string, OBJCRT_FAMILY_STRING);
+        size_t length = SEND(NSUInteger, string, "length");
+        require_length(length);
+        for (size_t i = 0; i < length; i++)
+            text_add_code_point(&text->run, SEND(unichar, string, "characterAtIndex:", i));
+        text->span = span_of_run(text->run);
+    }
+}
+
+bool strings_are_equal(id a, id b)
+{
+    if (a == b || (_objc_isTaggedPointer(a) && _objc_isTaggedPointer(b)))
+        return a == b;
+    TEXT_FOR(first, a, nil, NULL);
+    TEXT_FOR(second, b, nil, NULL);
+    return span_equal(first, second);
+}
+
+NSUInteger string_hash(id self, SEL cmd)
+{
+    struct heap_string *heap =
+        object_getClass(self) == OBJCRT_CLASS(__NSCFString) ? (void *)self : NULL;
+    NSUInteger hash = heap ? __atomic_load_n(&heap->hash, __ATOMIC_RELAXED) : 0;
+    if (hash)
+        return hash;
+    TEXT(text, self);
+    hash = span_hash(text);
+    if (heap)
+        __atomic_store_n(&heap->hash, hash, __ATOMIC_RELAXED);
+    return hash;
+}
+
+static unichar checked_unit(id self, SEL cmd, span text, NSUInteger index)
+{
+    if (index >= text.length)
+        raise_bad_index(self, cmd, index, text.length);
+    return span_at(text, index);
+}
+
+OBJCRT_LEAF static NSUInteger tagged_length(id self, SEL cmd)
+{
+    char characters[12];
+    return tagged_string_read(self, characters);
+}
+
+OBJCRT_LEAF static unichar tagged_character(id self, SEL cmd, NSUInteger index)
+{
+    char characters[12];
+    return checked_unit(self, cmd, (span){characters, tagged_string_read(self, characters), false},
+                        index);
+}
+
+OBJCRT_LEAF static NSUInteger constant_length(id self, SEL cmd)
+{
+    return constant_string_span(self).length;
+}
+
+OBJCRT_LEAF static unichar constant_character(id self, SEL cmd, NSUInteger index)
+{
+    return checked_unit(self, cmd, constant_string_span(self), index);
+}
+
+/* It is stored so, and callers keep such pointers for ever. */
+OBJCRT_LEAF static const char *constant_utf8(id self, SEL cmd)
+{
+    const char *bytes = ((const struct objcrt_constant_string *)self)->bytes;
+    return bytes ? bytes : "";
+}
+
+OBJCRT_LEAF static NSUInteger heap_length(id self, SEL cmd)
+{
+    return heap_span(self).length;
+}
+
+OBJCRT_LEAF static unichar heap_character(id self, SEL cmd, NSUInteger index)
+{
+    return checked_unit(self, cmd, heap_span(self), index);
+}
+
+static void tagged_load(id cls, SEL cmd)
+{
+    if (_objc_taggedPointersEnabled())
+        _objc_registerTaggedPointerClass(OBJC_TAG_NSString, OBJCRT_CLASS(NSTaggedPointerString));
+}
+
+OBJCRT_DEFINE_CLASS(NSTaggedPointerString, NSString, sizeof(Class),
+                    (.methods = OBJCRT_METHODS(
+                         METHOD("length", "Q@:", tagged_length),
+                         METHOD("characterAtIndex:", "S@:Q", tagged_character), IMMORTAL_METHODS)),
+                    (.methods = OBJCRT_METHODS(METHOD("load", "v@:", tagged_load))));
+OBJCRT_NONLAZY_CLASS(NSTaggedPointerString);
+
+OBJCRT_DEFINE_CLASS(
+    NSConstantString, NSString, sizeof(struct objcrt_constant_string),
+    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", constant_length),
+                               METHOD("characterAtIndex:", "S@:Q", constant_character),
+                               METHOD("UTF8String", "r*@:", constant_utf8), IMMORTAL_METHODS)),
+    ());
+OBJCRT_NONLAZY_CLASS(NSConstantString);
+
+OBJCRT_DEFINE_CLASS(__NSCFString, NSString, sizeof(struct heap_string),
+                    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", heap_length),
+                                               METHOD("characterAtIndex:", "S@:Q", heap_character),
+                                               COPY_METHOD(method_retained_self))),
+                    ());

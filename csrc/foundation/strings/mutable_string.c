@@ -1,0 +1,147 @@
+/* mutable_string.c: NSMutableString, and its concrete class. */
+#include "text.h"
+
+struct mutable_string {
+    Class isa;
+    objcrt_lock lock;
+    struct run *run;
+};
+
+id string_new_mutable(span text)
+{
+    OBJCRT_OWNED id string = instance_new(OBJCRT_CLASS(__NSCFMutableString), 0);
+    text_add(&((struct mutable_string *)string)->run, text);
+    return take(&string);
+}
+
+struct run *mutable_string_share(id self)
+{
+    struct mutable_string *string = (void *)self;
+    GUARD(&string->lock);
+    return run_share(string->run);
+}
+
+OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
+{
+    struct mutable_string *string = (void *)self;
+    GUARD(&string->lock);
+    return run_count(string->run);
+}
+
+OBJCRT_LEAF static unichar concrete_character(id self, SEL cmd, NSUInteger index)
+{
+    struct mutable_string *string = (void *)self;
+    GUARD(&string->lock);
+    if (index >= run_count(string->run))
+        raise_bad_index(self, cmd, index, run_count(string->run));
+    return span_at(span_of_run(string->run), index);
+}
+
+static void concrete_replace(id self, SEL cmd, NSRange range, id replacement)
+{
+    struct mutable_string *string = (void *)self;
+    TEXT(text, replacement);
+    GUARD(&string->lock);
+    require_range(self, cmd, range, run_count(string->run));
+    run_unshare(&string->run);
+    text_replace(&string->run, range, text);
+}
+
+static void concrete_append(id self, SEL cmd, id tail)
+{
+    struct mutable_string *string = (void *)self;
+    TEXT(text, tail);
+    GUARD(&string->lock);
+    run_unshare(&string->run);
+    text_add(&string->run, text);
+}
+
+static void concrete_dealloc(id self, SEL cmd)
+{
+    run_drop(&((struct mutable_string *)self)->run);
+    instance_finish(self);
+}
+
+OBJCRT_DEFINE_CLASS(
+    __NSCFMutableString, NSMutableString, sizeof(struct mutable_string),
+    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", concrete_length),
+                               METHOD("characterAtIndex:", "S@:Q", concrete_character),
+                               METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@",
+                                      concrete_replace),
+                               METHOD("appendString:", "v@:@", concrete_append),
+                               METHOD("dealloc", "v@:", concrete_dealloc))),
+    ());
+
+static void replace(id self, SEL cmd, NSRange range, id replacement)
+{
+    require_family(self, cmd, replacement, OBJCRT_FAMILY_STRING);
+    require_range(self, cmd, range, SEND(NSUInteger, self, "length"));
+    SEND(void, self, "replaceCharactersInRange:withString:", range, replacement);
+}
+
+static void mutable_set_string(id self, SEL cmd, id string)
+{
+    replace(self, cmd, NSMakeRange(0, SEND(NSUInteger, self, "length")), string);
+}
+
+static void mutable_append(id self, SEL cmd, id string)
+{
+    replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), string);
+}
+
+static void mutable_append_format(id self, SEL cmd, id format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    OBJCRT_OWNED id string = string_new_format(format, &arguments, self, cmd);
+    va_end(arguments);
+    SEND(void, self, "appendString:", string);
+}
+
+static void mutable_insert(id self, SEL cmd, id string, NSUInteger index)
+{
+    replace(self, cmd, NSMakeRange(index, 0), string);
+}
+
+static void mutable_delete(id self, SEL cmd, NSRange range)
+{
+    replace(self, cmd, range, OBJCRT_STRING(""));
+}
+
+static NSUInteger mutable_substitute(id self, SEL cmd, id part, id replacement,
+                                     NSStringCompareOptions options, NSRange range)
+{
+    RUN(result);
+    size_t count = 0;
+    {
+        TEXT(text, self);
+        TEXT(old, part);
+        TEXT(new, replacement);
+        require_search_options(self, cmd, options);
+        require_range(self, cmd, range, text.length);
+        count = span_substitute(text, old, new, options, range, &result);
+    }
+    if (count) {
+        OBJCRT_OWNED id string = string_new(span_of_run(result));
+        replace(self, cmd, range, string);
+    }
+    return count;
+}
+
+DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableString, __NSCFMutableString)
+DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
+
+OBJCRT_DEFINE_CLASS(
+    NSMutableString, NSString, sizeof(Class),
+    (.methods = OBJCRT_METHODS(METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@",
+                                      abstract_method),
+                               METHOD("initWithCapacity:", "@@:Q", method_self),
+                               METHOD("setString:", "v@:@", mutable_set_string),
+                               METHOD("appendString:", "v@:@", mutable_append),
+                               METHOD("appendFormat:", "v@:@", mutable_append_format),
+                               METHOD("insertString:atIndex:", "v@:@Q", mutable_insert),
+                               METHOD("deleteCharactersInRange:", "v@:" RANGE_TYPE, mutable_delete),
+                               METHOD("replaceOccurrencesOfString:withString:options:range:",
+                                      "Q@:@@Q" RANGE_TYPE, mutable_substitute))),
+    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
+                               METHOD("stringWithCapacity:", "@@:Q", mutable_with_capacity))));

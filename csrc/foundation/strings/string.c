@@ -1,0 +1,163 @@
+/* string.c: NSString: making strings, equality and copying. */
+#include "foundation/values/data.h"
+#include "text.h"
+
+/* Ends an initializer, and uses up `product`, an immutable string or nil. */
+static id finish_init(id self, SEL cmd, id product)
+{
+    OBJCRT_OWNED id string = product;
+    if (!string)
+        return nil;
+    if (!objc_opt_isKindOfClass(self, OBJCRT_CLASS(NSMutableString)))
+        return replace_receiver(self, cmd, string);
+    self = SEND(id, objc_retain(self), "initWithCapacity:", SEND(NSUInteger, string, "length"));
+    CONSUME_SELF;
+    SEND(void, self, "setString:", string);
+    return take(&consumed);
+}
+
+static id string_init_with_string(id self, SEL cmd, id other)
+{
+    CONSUME_SELF;
+    if (string_is_plain(other))
+        return finish_init(self, cmd, objc_retain(other));
+    TEXT(text, other);
+    return finish_init(self, cmd, string_new(text));
+}
+
+static id string_init_with_characters(id self, SEL cmd, const unichar *units, NSUInteger length)
+{
+    CONSUME_SELF;
+    if (length)
+        require_pointer(self, cmd, units, "the characters");
+    return finish_init(self, cmd, objcrt_string_new_utf16(units, length));
+}
+
+static id string_init_with_bytes(id self, SEL cmd, const void *bytes, NSUInteger length,
+                                 NSStringEncoding encoding)
+{
+    CONSUME_SELF;
+    if (length)
+        require_pointer(self, cmd, bytes, "the bytes");
+    return finish_init(self, cmd, string_new_decoded(bytes, length, encoding));
+}
+
+static id string_init_with_c_string(id self, SEL cmd, const char *text, NSStringEncoding encoding)
+{
+    CONSUME_SELF;
+    if (!text)
+        raise_in(self, cmd, NSInvalidArgumentException, "NULL cString");
+    return finish_init(self, cmd, string_new_decoded(text, strlen(text), encoding));
+}
+
+static id string_init_with_utf8(id self, SEL cmd, const char *text)
+{
+    return string_init_with_c_string(self, cmd, text, NSUTF8StringEncoding);
+}
+
+static id string_init_with_data(id self, SEL cmd, id data, NSStringEncoding encoding)
+{
+    CONSUME_SELF;
+    BYTES(contents, data ? data : objc_autorelease(objcrt_data_new("", 0)));
+    return finish_init(self, cmd, string_new_decoded(contents.at, contents.length, encoding));
+}
+
+/* Both CPUs pass a va_list as its address. */
+static id string_init_with_arguments(id self, SEL cmd, id format, va_list *arguments)
+{
+    CONSUME_SELF;
+    return finish_init(self, cmd, string_new_format(format, arguments, self, cmd));
+}
+
+static id string_init_with_format(id self, SEL cmd, id format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    id string = SEND(id, self, "initWithFormat:arguments:", format, &arguments);
+    va_end(arguments);
+    return string;
+}
+
+static id string_with_format(id cls, SEL cmd, id format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    id string = SEND(id, objc_alloc((Class)cls), "initWithFormat:arguments:", format, &arguments);
+    va_end(arguments);
+    return objc_autorelease(string);
+}
+
+DEFINE_CLUSTER_ALLOC(string_alloc, NSString, NSPlaceholderString)
+DEFINE_FACTORY(string_empty, "init")
+DEFINE_FACTORY(string_with_string, "initWithString:")
+DEFINE_FACTORY(string_with_characters, "initWithCharacters:length:")
+DEFINE_FACTORY(string_with_utf8, "initWithUTF8String:")
+DEFINE_FACTORY(string_with_c_string, "initWithCString:encoding:")
+
+static void string_get_characters(id self, SEL cmd, unichar *buffer, NSRange range)
+{
+    require_range(self, cmd, range, SEND(NSUInteger, self, "length"));
+    if (range.length)
+        require_pointer(self, cmd, buffer, "the buffer");
+    for (size_t i = 0; i < range.length; i++)
+        buffer[i] = SEND(unichar, self, "characterAtIndex:", range.location + i);
+}
+
+static BOOL string_is_equal(id self, SEL cmd, id other)
+{
+    return (BOOL)(is_in_family(other, OBJCRT_FAMILY_STRING) && strings_are_equal(self, other));
+}
+
+static BOOL string_is_equal_to_string(id self, SEL cmd, id other)
+{
+    return string_is_equal(self, cmd, other);
+}
+
+static id string_copy(id self, SEL cmd, NSZone *zone)
+{
+    TEXT(text, self);
+    return string_new(text);
+}
+
+static id string_mutable_copy(id self, SEL cmd, NSZone *zone)
+{
+    TEXT(text, self);
+    return string_new_mutable(text);
+}
+
+OBJCRT_DEFINE_CLASS(
+    NSString, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", abstract_method),
+         METHOD("characterAtIndex:", "S@:Q", abstract_method),
+         METHOD("getCharacters:range:", "v@:^S" RANGE_TYPE, string_get_characters),
+         METHOD("initWithString:", "@@:@", string_init_with_string),
+         METHOD("initWithCharacters:length:", "@@:r^SQ", string_init_with_characters),
+         METHOD("initWithBytes:length:encoding:", "@@:r^vQQ", string_init_with_bytes),
+         METHOD("initWithCString:encoding:", "@@:r*Q", string_init_with_c_string),
+         METHOD("initWithUTF8String:", "@@:r*", string_init_with_utf8),
+         METHOD("initWithData:encoding:", "@@:@Q", string_init_with_data),
+         METHOD("initWithFormat:", "@@:@", string_init_with_format),
+         METHOD("initWithFormat:arguments:", "@@:@^v", string_init_with_arguments),
+         METHOD("isEqual:", "c@:@", string_is_equal),
+         METHOD("isEqualToString:", "c@:@", string_is_equal_to_string),
+         METHOD("hash", "Q@:", string_hash), METHOD("description", "@@:", method_self),
+         COPY_METHOD(string_copy), MUTABLE_COPY_METHOD(string_mutable_copy)),
+     .properties = OBJCRT_PROPERTIES({"length", "TQ,R"}),
+     .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
+    (.methods =
+         OBJCRT_METHODS(ALLOC_METHOD(string_alloc), METHOD("string", "@@:", string_empty),
+                        METHOD("stringWithString:", "@@:@", string_with_string),
+                        METHOD("stringWithCharacters:length:", "@@:r^SQ", string_with_characters),
+                        METHOD("stringWithUTF8String:", "@@:r*", string_with_utf8),
+                        METHOD("stringWithCString:encoding:", "@@:r*Q", string_with_c_string),
+                        METHOD("stringWithFormat:", "@@:@", string_with_format))));
+
+static id placeholder_init(id self, SEL cmd)
+{
+    objc_release(self);
+    return string_new(span_of_ascii(""));
+}
+
+OBJCRT_DEFINE_CLASS(NSPlaceholderString, NSString, sizeof(Class),
+                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());

@@ -1,0 +1,162 @@
+/* text.h: the characters of a string, whatever its class, and the building of new strings.
+ *
+ * Text is a sequence of UTF-16 units. It is stored a byte to the unit if all of them are ASCII, and
+ * may be stored wide even then. */
+#ifndef FOUNDATION_TEXT_H
+#define FOUNDATION_TEXT_H
+
+#include "foundation/support/run.h"
+#include <Foundation/NSString.h>
+#include <locale.h>
+
+OBJCRT_DECLARE_CLASS(__NSCFString);
+OBJCRT_DECLARE_CLASS(__NSCFMutableString);
+OBJCRT_DECLARE_CLASS(NSTaggedPointerString);
+OBJCRT_DECLARE_CLASS(NSPlaceholderString);
+
+/* Units that something else owns. */
+typedef struct {
+    const void *units;
+    size_t length;
+    bool is_wide;
+} span;
+
+static inline unichar span_at(span text, size_t index)
+{
+    return text.is_wide ? ((const unichar *)text.units)[index]
+                        : ((const uint8_t *)text.units)[index];
+}
+
+static inline span span_part(span text, size_t location, size_t length)
+{
+    return (span){(const char *)text.units + (location << text.is_wide), length, text.is_wide};
+}
+
+static inline span span_from(span text, size_t location)
+{
+    return span_part(text, location, text.length - location);
+}
+
+static inline span span_of_ascii(const char *ascii)
+{
+    return (span){ascii, strlen(ascii), false};
+}
+
+static inline span span_of_run(const struct run *run)
+{
+    return (span){run_elements(run), run_count(run), run && run->width == sizeof(unichar)};
+}
+
+/* The code point at *index, which moves past it. A lone surrogate stands for itself. */
+uint32_t span_next(span text, size_t *index);
+
+static inline bool is_surrogate(uint32_t code_point)
+{
+    return code_point >= 0xd800 && code_point <= 0xdfff;
+}
+
+bool span_is_ascii(span text);
+bool span_equal(span a, span b);
+NSUInteger span_hash(span text);
+
+/* Narrow output is for ASCII alone. */
+void span_copy(span text, void *out, bool is_wide);
+
+/* A string's text as it was on opening. An immutable string must outlive this. */
+struct text {
+    span span;
+    struct run *run;
+    char small[12];
+};
+
+/* Raises, in the name of `cmd`, if the object is no string. */
+void text_open(struct text *text, id string, id self, SEL cmd);
+
+static inline void text_close(struct text *text)
+{
+    if (text->run)
+        run_drop(&text->run);
+}
+
+/* Declares `name`, a span, inside a method. */
+#define TEXT(name, string) TEXT_FOR(name, string, self, cmd)
+#define TEXT_FOR(name, string, self, cmd)                                                          \
+    OBJCRT_CLEANUP(text_close) struct text name##_holder = {0};                                    \
+    text_open(&name##_holder, (string), (self), (cmd));                                            \
+    span name = name##_holder.span
+
+/* Building, in a RUN, which widens when it must. What is added must not lie in that run. */
+
+void text_replace(struct run **run, NSRange range, span text);
+void text_add(struct run **run, span text);
+void text_add_code_point(struct run **run, uint32_t code_point);
+void text_add_repeated(struct run **run, char ascii, size_t count);
+void text_add_description(struct run **run, id object);
+void text_add_format(struct run **run, span format, va_list *arguments);
+
+static inline void text_add_ascii(struct run **run, const char *ascii)
+{
+    text_add(run, span_of_ascii(ascii));
+}
+
+/* Encodings. */
+
+/* Returns whether the bytes were well formed. U+FFFD stands for whatever was not. */
+bool text_add_utf8(struct run **run, const char *bytes, size_t length);
+
+/* A new immutable string, or nil if the bytes are not in that encoding. */
+id string_new_decoded(const void *bytes, size_t length, NSStringEncoding encoding);
+
+/* Appends bytes to a run, and returns whether the encoding had every character. */
+bool span_encode(span text, NSStringEncoding encoding, struct run **bytes);
+
+/* The locale for printing and reading numbers and for the case of letters, whatever the process's.
+ */
+locale_t text_locale(void);
+
+/* Strings. */
+
+/* An immutable string: empty and constant, or tagged, or on the heap. */
+id string_new(span text);
+id string_new_mutable(span text);
+id string_new_format(id format, va_list *arguments, id self, SEL cmd);
+id string_new_c_format(const char *format, va_list *arguments);
+
+static inline id string_from_run(const struct run *run)
+{
+    return objc_autorelease(string_new(span_of_run(run)));
+}
+
+/* Whether the object is a constant, tagged or immutable heap string. */
+bool string_is_plain(id object);
+bool strings_are_equal(id a, id b);
+NSUInteger string_hash(id self, SEL cmd);
+
+/* A reference to the run of a built-in mutable string. */
+struct run *mutable_string_share(id self);
+
+/* The forms of tagged strings. The first returns nil for text that has none. */
+id tagged_string_make(span text);
+size_t tagged_string_read(id string, char characters[12]);
+
+span constant_string_span(id string);
+
+/* Refuses options such as regular expressions, which would give wrong answers if ignored. */
+void require_search_options(id self, SEL cmd, NSStringCompareOptions options);
+
+/* Searching: where `part` first (or last) occurs in a valid range of the text. */
+NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange range);
+
+/* Appends that range to a run with each `part` replaced, and returns how many were. */
+size_t span_substitute(span text, span part, span replacement, NSStringCompareOptions options,
+                       NSRange range, struct run **out);
+
+/* The number at the start of the text, after any white space; zero if there is none. */
+double span_read_double(span text, size_t *consumed);
+
+/* The shortest of %.15g, %.16g and %.17g that reads back exactly. */
+void format_double(double value, char text[32]);
+
+bool character_set_has(id set, uint32_t code_point);
+
+#endif

@@ -1,0 +1,166 @@
+/* support.h: what the classes of strings, values and collections share.
+ *
+ * Most are class clusters. The public class has no storage and does everything through a few
+ * primitive methods; a hidden concrete subclass supplies those. Three rules keep misuse harmless:
+ *   - an instance that is all zeros is a valid, empty one;
+ *   - an initializer never changes an immutable object: it returns a new one in its place;
+ *   - a mutable object has a lock, under which no user's code runs but a custom retain. */
+#ifndef FOUNDATION_SUPPORT_H
+#define FOUNDATION_SUPPORT_H
+
+#include <objcrt/foundation.h>
+#include <objcrt/lock.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define METHOD OBJCRT_METHOD
+#define SEND OBJCRT_SEND
+#define RANGE_TYPE "{_NSRange=QQ}"
+#define COPY_METHOD(function) METHOD("copyWithZone:", "@@:^{_NSZone=}", function)
+#define MUTABLE_COPY_METHOD(function) METHOD("mutableCopyWithZone:", "@@:^{_NSZone=}", function)
+#define ALLOC_METHOD(function) METHOD("allocWithZone:", "@@:^{_NSZone=}", function)
+#define COPY_PROPERTY(name, Class)                                                                 \
+    {                                                                                              \
+        name, "T@\"" #Class "\",R,C"                                                               \
+    }
+#define COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSCopying)
+#define MUTABLE_COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSMutableCopying)
+
+enum {
+    /* Units in a string, bytes in a data object and members in a collection. */
+    MAX_LENGTH = INT32_MAX,
+    /* Collections within collections, for work that must recurse. */
+    MAX_NESTING = 1000,
+};
+
+/* Errors. */
+
+/* Raises with "*** -[Class selector]: " before the reason. */
+void raise_in(id self, SEL cmd, id name, const char *format, ...) __attribute__((noreturn, cold));
+
+/* The IMP of a primitive method in a public class. */
+void abstract_method(id self, SEL cmd) __attribute__((noreturn, cold));
+
+/* Whether the object is of that family, or is a proxy that says so. */
+bool is_in_family(id object, objcrt_family family);
+
+/* These raise unless the argument is good. With a null `cmd` the message names no method. */
+void require_family(id self, SEL cmd, id object, objcrt_family family);
+void require_pointer(id self, SEL cmd, const void *pointer, const char *what);
+void require_range(id self, SEL cmd, NSRange range, size_t length);
+void require_length(size_t length);
+void raise_bad_index(id self, SEL cmd, size_t index, size_t length) __attribute__((noreturn, cold));
+
+/* Memory. */
+
+/* Zeroed. It raises NSMallocException, and never returns null. */
+void *allocate(size_t count, size_t size);
+
+static inline void free_local(void *local)
+{
+    free(*(void **)local);
+}
+#define FREED OBJCRT_CLEANUP(free_local)
+
+/* An instance of a concrete class, with `extra` zeroed bytes at object_getIndexedIvars. */
+id instance_new(Class cls, size_t extra);
+
+/* Ends a dealloc. */
+void instance_finish(id self);
+
+/* Passes on the reference that an OBJCRT_OWNED local holds. */
+static inline id take(id *local)
+{
+    id object = *local;
+    *local = nil;
+    return object;
+}
+
+/* Opens an initializer, which uses up a reference to self even if it raises. */
+#define CONSUME_SELF OBJCRT_OWNED id consumed = self
+
+/* Defines a class method that hands its arguments, up to three words, to an initializer. */
+#define DEFINE_FACTORY(function, initializer)                                                      \
+    static id function(id cls, SEL cmd, uintptr_t a, uintptr_t b, uintptr_t c)                     \
+    {                                                                                              \
+        return objc_autorelease(SEND(id, objc_alloc((Class)cls), initializer, a, b, c));           \
+    }
+
+/* Defines an allocWithZone: that gives the concrete class when sent to the public class itself. */
+#define DEFINE_CLUSTER_ALLOC(function, Public, Concrete)                                           \
+    static id function(id cls, SEL cmd, NSZone *zone)                                              \
+    {                                                                                              \
+        if ((Class)cls == OBJCRT_CLASS(Public))                                                    \
+            return objc_alloc(OBJCRT_CLASS(Concrete));                                             \
+        return _objc_rootAllocWithZone((Class)cls, NULL);                                          \
+    }
+
+/* Ends an initializer of an immutable cluster, with a new reference to `product`. A user's subclass
+ * is refused: only it knows how to store its contents. */
+id replace_receiver(id self, SEL cmd, id product);
+
+/* Whether the class is one of Foundation's own, or was made from one by an observer. */
+bool is_built_in(id object);
+
+/* Methods that several classes have. */
+
+id method_self(id self, SEL cmd);
+id method_retained_self(id self, SEL cmd);
+id method_init_to_nil(id self, SEL cmd);
+void method_nothing(id self, SEL cmd);
+BOOL method_yes(id self, SEL cmd);
+NSUInteger method_endless_count(id self, SEL cmd);
+
+#define IMMORTAL_METHODS                                                                           \
+    METHOD("retain", "@@:", method_self), METHOD("release", "Vv@:", method_nothing),               \
+        METHOD("autorelease", "@@:", method_self), METHOD("dealloc", "v@:", method_nothing),       \
+        METHOD("retainCount", "Q@:", method_endless_count),                                        \
+        METHOD("allowsWeakReference", "c@:", method_yes),                                          \
+        METHOD("retainWeakReference", "c@:", method_yes), COPY_METHOD(method_self)
+
+/* Locks. */
+
+/* Holds a lock, which may be null, to the end of the scope. It raises if this thread has the lock
+ * already, as when a custom retain uses the collection that is retaining it. */
+objcrt_lock *guard_enter(objcrt_lock *lock);
+
+static inline void guard_leave(objcrt_lock **guard)
+{
+    if (*guard)
+        objcrt_lock_release(*guard);
+    *guard = NULL;
+}
+#define GUARD(lock) OBJCRT_CLEANUP(guard_leave) objcrt_lock *guard = guard_enter(lock)
+
+/* Recursion. */
+
+/* One level of a walk through an object, or through a pair that is being compared. It raises when
+ * the walk is too deep, or keeps coming back to the same place. */
+struct nesting {
+    id first, second;
+    const struct nesting *outer;
+};
+void nesting_enter(struct nesting *level);
+void nesting_leave(struct nesting *level);
+
+#define NESTING(a, b)                                                                              \
+    OBJCRT_CLEANUP(nesting_leave) struct nesting level = {(a), (b), NULL};                         \
+    nesting_enter(&level)
+
+/* Hashing. */
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+    __uint128_t product = (__uint128_t)(hash ^ word ^ 0x2d358dccaa6c78a5) * 0x9e3779b97f4a7c15;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+uint64_t hash_bytes(const void *bytes, size_t length);
+
+/* Settles equality without a message if both objects are built-in immutable strings or numbers. */
+bool compare_plainly(id a, id b, bool *equal);
+
+/* The function of a block that is a method's argument. It raises for nil. */
+IMP block_function(id self, SEL cmd, id block);
+
+#endif

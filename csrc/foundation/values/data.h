@@ -1,0 +1,37 @@
+/* data.h: the bytes of a data object, whatever its class. */
+#ifndef FOUNDATION_DATA_H
+#define FOUNDATION_DATA_H
+
+#include "foundation/support/run.h"
+
+/* The contents as they were on opening. Immutable data must outlive this. */
+struct bytes {
+    const char *at;
+    size_t length;
+    struct run *run;
+};
+
+/* Raises, in the name of `cmd`, if the object is no NSData. */
+void bytes_open(struct bytes *bytes, id data, id self, SEL cmd);
+
+static inline void bytes_close(struct bytes *bytes)
+{
+    run_drop(&bytes->run);
+}
+
+#define BYTES(name, data)                                                                          \
+    OBJCRT_CLEANUP(bytes_close) struct bytes name = {0};                                           \
+    bytes_open(&name, (data), self, cmd)
+
+OBJCRT_DECLARE_CLASS(NSConcreteMutableData);
+
+/* A reference to the run of such an object. */
+struct run *mutable_data_share(id self);
+
+/* Raises if there are too many bytes, or some but no pointer to them. */
+void require_bytes(id self, SEL cmd, const void *bytes, size_t length);
+
+/* "{length = 2, bytes = 0x6869}", autoreleased. */
+id describe_bytes(const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,169 @@
+/* mutable_data.c: NSMutableData, and its concrete class. */
+#include "data.h"
+
+struct mutable_data {
+    Class isa;
+    objcrt_lock lock;
+    struct run *run;
+};
+
+struct run *mutable_data_share(id self)
+{
+    struct mutable_data *data = (void *)self;
+    GUARD(&data->lock);
+    return run_share(data->run);
+}
+
+OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
+{
+    struct mutable_data *data = (void *)self;
+    GUARD(&data->lock);
+    return run_count(data->run);
+}
+
+OBJCRT_LEAF static void *concrete_bytes(id self, SEL cmd)
+{
+    struct mutable_data *data = (void *)self;
+    GUARD(&data->lock);
+    run_unshare(&data->run);
+    return run_elements(data->run);
+}
+
+/* Null bytes stand for zeros. */
+static void fill(void *place, const void *bytes, size_t length)
+{
+    if (bytes)
+        memcpy(place, bytes, length);
+    else
+        memset(place, 0, length);
+}
+
+OBJCRT_LEAF static void concrete_set_length(id self, SEL cmd, NSUInteger length)
+{
+    struct mutable_data *data = (void *)self;
+    GUARD(&data->lock);
+    size_t old = run_count(data->run), kept = MIN(old, length);
+    run_unshare(&data->run);
+    fill(run_splice(&data->run, 1, NSMakeRange(kept, old - kept), length - kept), NULL,
+         length - kept);
+}
+
+/* As on Apple, the range may run past the end, so long as it starts inside. */
+static NSRange clipped(id self, SEL cmd, NSRange range, size_t length)
+{
+    if (range.location > length)
+        require_range(self, cmd, range, length);
+    return NSMakeRange(range.location, MIN(range.length, length - range.location));
+}
+
+static void subclass_replace(id self, SEL cmd, NSRange range, const void *bytes, size_t length)
+{
+    BYTES(old, self);
+    range = clipped(self, cmd, range, old.length);
+    size_t after = old.length - NSMaxRange(range);
+    SEND(void, self, "setLength:", range.location + length + after);
+    char *contents = SEND(char *, self, "mutableBytes");
+    if (length + after == 0)
+        return;
+    require_pointer(self, OBJCRT_SEL("mutableBytes"), contents, "the result");
+    fill(contents + range.location, bytes, length);
+    fill(contents + range.location + length, old.at + NSMaxRange(range), after);
+}
+
+static void mutable_replace(id self, SEL cmd, NSRange range, const void *bytes, NSUInteger length)
+{
+    require_length(length);
+    RUN(copy); /* the bytes may be this object's own */
+    if (bytes)
+        run_append(&copy, 1, bytes, length);
+    bytes = bytes ? run_elements(copy) : NULL;
+    if (!objc_opt_isKindOfClass(self, OBJCRT_CLASS(NSConcreteMutableData))) {
+        subclass_replace(self, cmd, range, bytes, length);
+        return;
+    }
+    struct mutable_data *data = (void *)self;
+    GUARD(&data->lock);
+    range = clipped(self, cmd, range, run_count(data->run));
+    run_unshare(&data->run);
+    fill(run_splice(&data->run, 1, range, length), bytes, length);
+}
+
+static void concrete_dealloc(id self, SEL cmd)
+{
+    run_drop(&((struct mutable_data *)self)->run);
+    instance_finish(self);
+}
+
+static void mutable_overwrite(id self, SEL cmd, NSRange range, const void *bytes)
+{
+    require_bytes(self, cmd, bytes, range.length);
+    mutable_replace(self, cmd, range, bytes, range.length);
+}
+
+static void mutable_reset(id self, SEL cmd, NSRange range)
+{
+    mutable_replace(self, cmd, range, NULL, range.length);
+}
+
+static void mutable_append_bytes(id self, SEL cmd, const void *bytes, NSUInteger length)
+{
+    require_bytes(self, cmd, bytes, length);
+    mutable_replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), bytes, length);
+}
+
+static void mutable_grow(id self, SEL cmd, NSUInteger extra)
+{
+    mutable_replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), NULL, extra);
+}
+
+static void mutable_append_data(id self, SEL cmd, id other)
+{
+    if (!other)
+        return;
+    BYTES(contents, other);
+    mutable_append_bytes(self, cmd, contents.at, contents.length);
+}
+
+static void mutable_set_data(id self, SEL cmd, id other)
+{
+    BYTES(contents, other);
+    mutable_replace(self, cmd, NSMakeRange(0, NSUIntegerMax), contents.at, contents.length);
+}
+
+static id mutable_init_with_length(id self, SEL cmd, NSUInteger length)
+{
+    OBJCRT_OWNED id data = SEND(id, self, "initWithCapacity:", length);
+    SEND(void, data, "setLength:", length);
+    return take(&data);
+}
+
+DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableData, NSConcreteMutableData)
+DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
+DEFINE_FACTORY(mutable_with_length, "initWithLength:")
+
+OBJCRT_DEFINE_CLASS(
+    NSMutableData, NSData, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("mutableBytes", "^v@:", abstract_method),
+         METHOD("setLength:", "v@:Q", abstract_method),
+         METHOD("initWithCapacity:", "@@:Q", method_self),
+         METHOD("initWithLength:", "@@:Q", mutable_init_with_length),
+         METHOD("setData:", "v@:@", mutable_set_data),
+         METHOD("appendData:", "v@:@", mutable_append_data),
+         METHOD("appendBytes:length:", "v@:r^vQ", mutable_append_bytes),
+         METHOD("increaseLengthBy:", "v@:Q", mutable_grow),
+         METHOD("resetBytesInRange:", "v@:" RANGE_TYPE, mutable_reset),
+         METHOD("replaceBytesInRange:withBytes:", "v@:" RANGE_TYPE "r^v", mutable_overwrite),
+         METHOD("replaceBytesInRange:withBytes:length:", "v@:" RANGE_TYPE "r^vQ", mutable_replace)),
+     .properties = OBJCRT_PROPERTIES({"length", "TQ"}, {"mutableBytes", "T^v,R"})),
+    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
+                               METHOD("dataWithCapacity:", "@@:Q", mutable_with_capacity),
+                               METHOD("dataWithLength:", "@@:Q", mutable_with_length))));
+
+OBJCRT_DEFINE_CLASS(NSConcreteMutableData, NSMutableData, sizeof(struct mutable_data),
+                    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", concrete_length),
+                                               METHOD("bytes", "r^v@:", concrete_bytes),
+                                               METHOD("mutableBytes", "^v@:", concrete_bytes),
+                                               METHOD("setLength:", "v@:Q", concrete_set_length),
+                                               METHOD("dealloc", "v@:", concrete_dealloc))),
+                    ());
