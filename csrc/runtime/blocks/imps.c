@@ -2,10 +2,9 @@
 #include "asm/block_trampolines.h"
 #include "runtime/blocks/block.h"
 #include "runtime/platform/code_pages.h"
+#include "runtime/threads/lock.h"
 
 #include <errno.h>
-#include <objcrt/fault.h>
-#include <objcrt/lock.h>
 #include <search.h>
 #include <string.h>
 
@@ -18,7 +17,7 @@ struct trampoline {
     struct trampoline *next_free;
 };
 
-static objcrt_lock trampoline_lock = OBJCRT_LOCK_INIT(LEAF);
+/* Guarded by runtime_lock. */
 static void *banks; /* a search tree of the banks' addresses */
 static struct trampoline *fresh, *fresh_end, *removed;
 
@@ -77,12 +76,12 @@ IMP imp_implementationWithBlock(id block)
     if (!block)
         return NULL;
     struct Block_layout *copy = _Block_copy(block);
-    objcrt_lock_acquire(&trampoline_lock);
+    lock_acquire(&runtime_lock);
     struct trampoline *trampoline = trampoline_take_locked();
     int error = errno;
     if (trampoline)
         trampoline->block = copy;
-    objcrt_lock_release(&trampoline_lock);
+    lock_release(&runtime_lock);
     if (!trampoline) {
         _Block_release(copy);
         objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, block, NULL,
@@ -94,24 +93,24 @@ IMP imp_implementationWithBlock(id block)
 
 id imp_getBlock(IMP imp)
 {
-    objcrt_lock_acquire(&trampoline_lock);
+    lock_acquire(&runtime_lock);
     struct trampoline *trampoline = trampoline_find_locked(imp);
     id block = trampoline ? (id)trampoline->block : nil;
-    objcrt_lock_release(&trampoline_lock);
+    lock_release(&runtime_lock);
     return block;
 }
 
 BOOL imp_removeBlock(IMP imp)
 {
     struct Block_layout *block = NULL;
-    objcrt_lock_acquire(&trampoline_lock);
+    lock_acquire(&runtime_lock);
     struct trampoline *trampoline = trampoline_find_locked(imp);
     if (trampoline) {
         block = trampoline->block;
         *trampoline = (struct trampoline){&removed_block, removed};
         removed = trampoline;
     }
-    objcrt_lock_release(&trampoline_lock);
+    lock_release(&runtime_lock);
     _Block_release(block);
     return block != NULL;
 }

@@ -106,14 +106,15 @@ static void wait_for(Class cls, uint32_t thread)
                                     .may_throw = true});
 }
 
-static void refuse_after_fork(Class cls)
+/* The message tells people to set a breakpoint here. */
+EXPORT NOINLINE void objc_initializeAfterForkError(Class cls)
 {
     log_line("+[%s initialize] may have been in progress in another thread when fork() was called.",
              class_name(cls));
     objcrt_fail(OBJCRT_FAULT_MISUSE, cls, OBJCRT_SEL("initialize"),
                 "+[%s initialize] may have been in progress in another thread when fork() was "
                 "called. We cannot safely call it or ignore it in the fork() child process. "
-                "Crashing instead.",
+                "Crashing instead. Set a breakpoint on objc_initializeAfterForkError to debug.",
                 class_name(cls));
 }
 
@@ -153,7 +154,7 @@ void class_initialize_slow(Class either_side)
         if (may_go_on)
             return;
         if (is_lost)
-            refuse_after_fork(cls);
+            objc_initializeAfterForkError(cls);
         wait_for(cls, thread);
     }
 }

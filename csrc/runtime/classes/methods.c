@@ -144,34 +144,37 @@ void _method_setImplementationRawUnsafe(Method method, IMP imp)
     store_release(&method->imp, imp);
 }
 
-/* Gives the IMP of the class's own method, if it had one; that is replaced only on request. */
-static IMP add_method_locked(Class cls, struct objc_method new, bool replace)
+/* The IMP may be null, which hides an inherited method so that the message is forwarded. */
+static void add_method_locked(Class cls, struct objc_method new)
 {
-    Method existing = class_own_method_locked(cls, new.name);
-    if (existing)
-        return replace ? set_imp_locked(cls, existing, new.imp) : existing->imp;
     OBJCRT_PROBE(METHOD_CHANGE, NULL, cls, new.name, new.imp);
     class_attach_locked(cls, LIST_METHODS,
                         (struct attached_list){method_list_create(&new, 1), NULL, true});
-    return NULL;
 }
 
 BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types)
 {
-    if (cls == Nil || name == NULL || imp == NULL)
+    if (cls == Nil || name == NULL)
         return NO;
     class_realize(cls);
     HOLD(&runtime_lock);
-    return add_method_locked(cls, (struct objc_method){name, types, imp}, false) == NULL;
+    if (class_own_method_locked(cls, name))
+        return NO;
+    add_method_locked(cls, (struct objc_method){name, types, imp});
+    return YES;
 }
 
 IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types)
 {
-    if (cls == Nil || name == NULL || imp == NULL)
+    if (cls == Nil || name == NULL)
         return NULL;
     class_realize(cls);
     HOLD(&runtime_lock);
-    return add_method_locked(cls, (struct objc_method){name, types, imp}, true);
+    Method existing = class_own_method_locked(cls, name);
+    if (existing)
+        return imp ? set_imp_locked(cls, existing, imp) : NULL;
+    add_method_locked(cls, (struct objc_method){name, types, imp});
+    return NULL;
 }
 
 SEL *class_addMethodsBulk(Class cls, const SEL *names, const IMP *imps, const char **types,

@@ -113,9 +113,29 @@ void objc_registerClassPair(Class cls)
     }
 }
 
-static struct objcrt_list *copy_method_list(const struct objcrt_list *list)
+/* The types stay where they are, in an image. */
+static struct objcrt_list *copy_compiled_methods(const struct objcrt_list *list)
 {
-    return list ? method_list_create(list_entry(list, 0), list->count) : NULL;
+    struct objcrt_list *copy = list ? checked_copy(list, list_size(list)) : NULL;
+    FOR_EACH_ENTRY (struct objc_method, method, copy)
+        TELL_HOST(retain_imp, method->imp);
+    return copy;
+}
+
+/* A list that the original owns may be freed first, so nothing in such a one is shared. */
+static struct attached_list duplicate_list(enum list_kind kind, struct attached_list attached)
+{
+    const struct objcrt_list *list = attached.list;
+    const struct objcrt_protocol_list *protocols = attached.list;
+    if (kind == LIST_METHODS)
+        attached.list = attached.owned ? method_list_create(list_entry(list, 0), list->count)
+                                       : copy_compiled_methods(list);
+    else if (kind == LIST_PROPERTIES && attached.owned)
+        attached.list = property_list_create(list_entry(list, 0), list->count);
+    else if (attached.owned)
+        attached.list = checked_copy(protocols, (protocols->count + 1) * sizeof(Protocol *));
+    attached.owned |= kind == LIST_METHODS;
+    return attached;
 }
 
 /* The duplicate has methods of its own, and shares everything else, its metaclass included. */
@@ -132,22 +152,14 @@ Class objc_duplicateClass(Class original, const char *name, size_t extra_bytes)
     struct pair_data *data = new_pair_data(name);
     data->ro[0] = *class_ro(original);
     data->ro[0].name = data->name;
-    data->ro[0].methods = copy_method_list(data->ro[0].methods);
+    data->ro[0].methods = copy_compiled_methods(data->ro[0].methods);
     data->rw[0].flags = class_rw(original)->flags & (RW_MANAGES_IVARS | RW_CUSTOM_DEALLOC_START);
     class_install_locked(cls, &data->rw[0]);
 
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = 0; i < class_attached_count(original, kind); i++) {
             struct attached_list attached = class_rw(original)->ext->lists[kind].items[i];
-            struct objcrt_list *list = attached.list;
-            struct objcrt_protocol_list *protocols = attached.list;
-            attached.list =
-                kind == LIST_METHODS ? copy_method_list(list)
-                : kind == LIST_PROPERTIES
-                    ? property_list_create(list_entry(list, 0), list->count)
-                    : checked_copy(protocols, (protocols->count + 1) * sizeof(Protocol *));
-            attached.owned = true;
-            class_insert_list_locked(cls, kind, attached, i);
+            class_insert_list_locked(cls, kind, duplicate_list(kind, attached), i);
         }
     }
     if (class_rw(original)->ext)

@@ -187,10 +187,12 @@ struct objcrt_protocol_list *protocol_list_append(struct objcrt_protocol_list *l
 
 void protocol_addProtocol(Protocol *handle, Protocol *addition)
 {
+    if (addition == NULL)
+        return;
     HOLD(&runtime_lock);
     struct objcrt_protocol *protocol =
         to_change(handle, "protocol_addProtocol: modified protocol", not_under_construction);
-    if (protocol == NULL || addition == NULL)
+    if (protocol == NULL)
         return;
     if (is_under_construction((struct objcrt_protocol *)addition))
         log_line("protocol_addProtocol: added protocol '%s' is still under construction!",

@@ -4,6 +4,7 @@
  * can catch each other's. It asks a clause's type_info whether it takes an exception, and the
  * vtable here answers by the class hierarchy. */
 #include "runtime/debug/options.h"
+#include "runtime/dispatch/alt_handlers.h"
 #include "runtime/dispatch/cxx_abi.h"
 #include "runtime/loading/remap.h"
 #include "runtime/memory/pool.h"
@@ -154,54 +155,13 @@ void objc_terminate(void)
     cxx_terminate();
 }
 
-/* Alternate handlers, newest first. Each waits for an exception to be caught in the frame that
- * added it, or further out. */
-struct alt_handler {
-    struct alt_handler *older;
-    uintptr_t stack_pointer;
-    objc_exception_handler function;
-    void *context;
-};
-
-uintptr_t objc_addExceptionHandler(objc_exception_handler function, void *context)
-{
-    struct alt_handler handler = {this_thread.alt_handlers, (uintptr_t)__builtin_dwarf_cfa(),
-                                  function, context};
-    this_thread.alt_handlers = checked_copy(&handler, sizeof handler);
-    return (uintptr_t)this_thread.alt_handlers;
-}
-
-void objc_removeExceptionHandler(uintptr_t token)
-{
-    struct alt_handler **link = &this_thread.alt_handlers;
-    while (*link && (uintptr_t)*link != token)
-        link = &(*link)->older;
-    struct alt_handler *handler = *link;
-    if (handler) {
-        *link = handler->older;
-        free(handler);
-    } else if (token) {
-        objcrt_complain(OBJCRT_FAULT_MISUSE, NULL, NULL,
-                        "objc_removeExceptionHandler() called with unknown alt handler");
-    }
-}
-
-static void call_alt_handlers(_Unwind_Action actions, struct _Unwind_Context *context)
-{
-    while ((actions & _UA_HANDLER_FRAME) && this_thread.alt_handlers &&
-           this_thread.alt_handlers->stack_pointer <= _Unwind_GetCFA(context)) {
-        struct alt_handler handler = *this_thread.alt_handlers;
-        objc_removeExceptionHandler((uintptr_t)this_thread.alt_handlers);
-        handler.function(nil, handler.context);
-    }
-}
-
 EXPORT _Unwind_Reason_Code __objc_personality_v0(int version, _Unwind_Action actions,
                                                  _Unwind_Exception_Class exception_class,
                                                  struct _Unwind_Exception *exception,
                                                  struct _Unwind_Context *context)
 {
-    call_alt_handlers(actions, context);
+    if (actions & _UA_CLEANUP_PHASE)
+        alt_handlers_run(context);
     return __gxx_personality_v0(version, actions, exception_class, exception, context);
 }
 
@@ -219,7 +179,6 @@ _Unwind_Reason_Code catch_all_personality(int version, _Unwind_Action actions,
         return _URC_CONTINUE_UNWIND;
     if (actions & _UA_SEARCH_PHASE)
         return _URC_HANDLER_FOUND;
-    call_alt_handlers(actions, context);
     _Unwind_SetGR(context, __builtin_eh_return_data_regno(0), (uintptr_t)exception);
     _Unwind_SetIP(context, (uintptr_t)call_catching_landing_pad);
     return _URC_INSTALL_CONTEXT;
