@@ -120,3 +120,18 @@ Ivar object_getInstanceVariable(id object, const char *name, void **value)
         *value = object_getIvar(object, ivar);
     return ivar;
 }
+
+id objc_retainedObject(objc_objectptr_t object)
+{
+    return (id)object;
+}
+
+id objc_unretainedObject(objc_objectptr_t object)
+{
+    return (id)object;
+}
+
+objc_objectptr_t objc_unretainedPointer(id object)
+{
+    return object;
+}

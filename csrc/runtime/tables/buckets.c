@@ -31,16 +31,16 @@ static struct nx_buckets *allocate(size_t capacity)
 
 /* Prototypes hash poorly as a rule, so the bits are mixed. The mask goes in too: otherwise filling
  * one table in the order of a larger one would pile up long runs. */
-static unsigned home_index(const struct nx_buckets *buckets, uint32_t hash)
+unsigned nx_buckets_home(const struct nx_buckets *buckets, uint32_t hash)
 {
     uint64_t mixed = ((uint64_t)buckets->mask << 32 | hash) * 0x9e3779b97f4a7c15U;
     mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U;
     return (unsigned)(mixed >> 32) & buckets->mask;
 }
 
-static void place(struct nx_buckets *buckets, struct nx_entry entry)
+static void put(struct nx_buckets *buckets, struct nx_entry entry)
 {
-    unsigned index = home_index(buckets, entry.hash);
+    unsigned index = nx_buckets_home(buckets, entry.hash);
     while (buckets->entries[index].used)
         index = (index + 1) & buckets->mask;
     buckets->entries[index] = entry;
@@ -61,17 +61,17 @@ struct nx_buckets *nx_buckets_copy(const struct nx_buckets *buckets)
     return memcpy(allocate(capacity), buckets, size_for(capacity));
 }
 
-struct nx_entry *nx_buckets_find(void *const *home, const struct nx_query *query)
+struct nx_entry *nx_buckets_find(void *const *place, const struct nx_query *query)
 {
-    struct nx_buckets *buckets = *home;
-    for (unsigned index = home_index(buckets, query->hash);; index++) {
+    struct nx_buckets *buckets = *place;
+    for (unsigned index = nx_buckets_home(buckets, query->hash);; index++) {
         struct nx_entry entry = buckets->entries[index & buckets->mask];
         if (!entry.used)
             return NULL;
         if (entry.hash != query->hash)
             continue;
         bool found = entry.key == query->key || query->matches(query, entry.key);
-        buckets = *home;
+        buckets = *place;
         struct nx_entry *current = &buckets->entries[index & buckets->mask];
         if (found && current->used && current->key == entry.key)
             return current;
@@ -86,11 +86,11 @@ struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, const struct nx_qu
         struct nx_buckets *grown = allocate(2 * capacity);
         for (size_t index = 0; index < capacity; index++)
             if (buckets->entries[index].used)
-                place(grown, buckets->entries[index]);
+                put(grown, buckets->entries[index]);
         free(buckets);
         buckets = grown;
     }
-    place(buckets, (struct nx_entry){query->key, value, query->hash, true});
+    put(buckets, (struct nx_entry){query->key, value, query->hash, true});
     return buckets;
 }
 
@@ -98,7 +98,8 @@ void nx_buckets_remove(struct nx_buckets *buckets, struct nx_entry *entry)
 {
     unsigned mask = buckets->mask, hole = (unsigned)(entry - buckets->entries);
     for (unsigned next = (hole + 1) & mask; buckets->entries[next].used; next = (next + 1) & mask) {
-        unsigned displacement = (next - home_index(buckets, buckets->entries[next].hash)) & mask;
+        unsigned displacement =
+            (next - nx_buckets_home(buckets, buckets->entries[next].hash)) & mask;
         if (displacement >= ((next - hole) & mask)) {
             buckets->entries[hole] = buckets->entries[next];
             hole = next;

@@ -33,8 +33,11 @@ struct nx_query {
 struct nx_buckets *nx_buckets_create(unsigned hint);
 struct nx_buckets *nx_buckets_copy(const struct nx_buckets *buckets);
 
-/* `home` is the table's own pointer to its buckets, which a prototype function might change. */
-struct nx_entry *nx_buckets_find(void *const *home, const struct nx_query *query);
+/* The index at which the search for a hash starts. */
+unsigned nx_buckets_home(const struct nx_buckets *buckets, uint32_t hash);
+
+/* `place` is the table's own pointer to its buckets, which a prototype function might change. */
+struct nx_entry *nx_buckets_find(void *const *place, const struct nx_query *query);
 
 /* Adds a key that is known to be absent. Returns the buckets, which may have moved. */
 struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, const struct nx_query *query,
