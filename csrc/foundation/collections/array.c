@@ -99,10 +99,9 @@ static NSUInteger walk(id self, SEL cmd, NSEnumerationOptions options, id block,
         watch_check(&watch);
         if (!is_test)
             OBJCRT_CAST(void (*)(id, id, NSUInteger, BOOL *), function)
-            (block, items.at[i], i, &stop);
+        (block, items.at[i], i, &stop);
         else if (OBJCRT_CAST(BOOL(*)(id, id, NSUInteger, BOOL *), function)(block, items.at[i], i,
-                                                                            &stop))
-            return i;
+                                                                            &stop)) return i;
     }
     return NSNotFound;
 }

@@ -1,0 +1,251 @@
+// FLAGS: -O1 -fobjc-arc-exceptions
+#import "foundation_check.h"
+
+static NSString *const mutated = @"was mutated while being enumerated";
+
+static void arrays(void)
+{
+    NSArray *array = [NSArray arrayWithObjects:@3, @"b", token(1), nil];
+    CHECK_SAME(array, [@[ @3.0, @"b", token(1) ] mutableCopy]);
+    CHECK([array copy] == array && [NSArray new] == (id) @[] && @[].lastObject == nil);
+    CHECK_EQ([array indexOfObject:token(1)], 2);
+    CHECK_EQ([array indexOfObjectIdenticalTo:token(1)], NSNotFound);
+    CHECK_SAME(array.reverseObjectEnumerator.allObjects, @[ token(1), @"b", @3 ]);
+    CHECK([[NSArray alloc] initWithArray:array copyItems:YES][2] != array[2]);
+    CHECK_RAISES(NSRangeException, @"-[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 2]",
+                 [array objectAtIndex:3]);
+    id nothing = nil;
+    CHECK_RAISES(NSInvalidArgumentException, @"nil object from objects[1]",
+                 (void)@[ token(1), nothing ]);
+    CHECK_RAISES(NSInvalidArgumentException, @"uninitialized", (void)[NSArray alloc].count);
+    CHECK_RAISES(NSInvalidArgumentException, @"not an NSArray",
+                 [array arrayByAddingObjectsFromArray:(id) @{}]);
+}
+
+static void mutable_arrays(void)
+{
+    NSMutableArray *array = [NSMutableArray arrayWithArray:@[ @1, @2, @1 ]];
+    [array addObjectsFromArray:array];
+    array[6] = @7;
+    [array insertObject:@0 atIndex:0];
+    [array removeObject:@1];
+    [array exchangeObjectAtIndex:0 withObjectAtIndex:3];
+    CHECK_SAME(array, @[ @7, @2, @2, @0 ]);
+    [array replaceObjectsInRange:NSMakeRange(1, 2) withObjectsFromArray:@[ @5 ]];
+    [array sortUsingSelector:@selector(compare:)];
+    CHECK_RAISES(NSRangeException, @"index 4 beyond", [array insertObject:@1 atIndex:4]);
+    CHECK_RAISES(NSRangeException, @"beyond", [array removeObjectAtIndex:NSUIntegerMax]);
+    CHECK_RAISES(NSInvalidArgumentException, @"cannot be nil", [array addObject:nil]);
+    CHECK_RAISES(@"Sort", @"no", [array sortUsingComparator:^NSComparisonResult(id a, id b) {
+                     @throw [NSException exceptionWithName:@"Sort" reason:@"no" userInfo:nil];
+                 }]);
+    CHECK_SAME(array, @[ @0, @5, @7 ]);
+
+    NSArray *byLength =
+        [@[ @"bb", @"c", @"aa", @"b" ] sortedArrayUsingComparator:^(NSString *a, NSString *b) {
+            return [@(a.length) compare:@(b.length)];
+        }];
+    CHECK_SAME(byLength, @[ @"c", @"b", @"bb", @"aa" ]);
+
+    [array addObject:token(1)];
+    CHECK_EQ(living, 1);
+    [array removeLastObject];
+    CHECK_EQ(living, 0);
+}
+
+static void dictionaries(void)
+{
+    NSMutableString *key = [@"key" mutableCopy];
+    NSMutableDictionary *dictionary =
+        [NSMutableDictionary dictionaryWithObjectsAndKeys:@1, key, @2, token(2), nil];
+    [key appendString:@"!"];
+    dictionary[@1.0] = token(3);
+    dictionary[@1] = token(4);
+    dictionary[token(2)] = nil;
+    CHECK_SAME(
+        dictionary,
+        @{@1 : token(4),
+          @"key" : @1});
+    CHECK_SAME([dictionary allKeysForObject:@1], @[ @"key" ]);
+    CHECK_SAME(([dictionary objectsForKeys:@[ @"key", @"none" ] notFoundMarker:@0]), @[ @1, @0 ]);
+    CHECK([dictionary objectForKey:nil] == nil && [NSDictionary new] == (id) @{});
+    CHECK_RAISES(NSInvalidArgumentException, @"object cannot be nil (key: a)",
+                 [dictionary setObject:nil forKey:@"a"]);
+    CHECK_RAISES(NSInvalidArgumentException, @"key cannot be nil",
+                 [dictionary removeObjectForKey:nil]);
+    CHECK_RAISES(NSInvalidArgumentException,
+                 @"copyWithZone:", dictionary[(id)[NSObject new]] = token(5));
+    [dictionary setDictionary:dictionary];
+    CHECK_EQ(dictionary.count, 2);
+    CHECK_TEXT((@{@"b" : @[ @"x y", @-1 ],
+                  @"a" : @"é",
+                  @"c" : [NSSet setWithObject:@1]}),
+               "{\n    a = \"\\U00e9\";\n    b =     (\n        \"x y\",\n        \"-1\"\n    );\n"
+               "    c =     {(\n        1\n    )};\n}");
+}
+
+static NSSet *set_of(NSArray *members)
+{
+    return [NSSet setWithArray:members];
+}
+
+static void sets(void)
+{
+    NSMutableSet *set = [NSMutableSet setWithObjects:@1, @2, @2.0, token(1), token(1), nil];
+    CHECK_EQ(set.count, 3);
+    CHECK_STR([[set member:@2.0] objCType], "i");
+    [set unionSet:set_of(@[ @3, @4 ])];
+    [set minusSet:set_of(@[ @1 ])];
+    [set intersectSet:set_of(@[ @2, @3, @9, token(1) ])];
+    CHECK_SAME(set, set_of(@[ token(1), @3, @2 ]));
+    CHECK([set intersectsSet:set_of(@[ @3 ])] && ![set isSubsetOfSet:set_of(@[ @3 ])]);
+    [set minusSet:set];
+    CHECK(set.anyObject == nil);
+
+    NSCountedSet *bag = [NSCountedSet setWithArray:@[ @"a", @"b", @"a", @"a" ]];
+    [bag removeObject:@"a"];
+    [bag removeObject:@"b"];
+    CHECK(bag.count == 1 && [[bag copy] countForObject:@"a"] == 2 &&
+          [bag countForObject:@"b"] == 0);
+}
+
+static void weak_tables(void)
+{
+    NSHashTable *table = [NSHashTable weakObjectsHashTable];
+    NSMapTable *weakKeys = [NSMapTable weakToStrongObjectsMapTable];
+    NSMapTable *weakValues = [NSMapTable strongToWeakObjectsMapTable];
+    NSMutableArray *owner = [NSMutableArray array];
+    @autoreleasepool {
+        for (long i = 0; i < 100; i++) {
+            [owner addObject:token(i)];
+            [table addObject:owner.lastObject];
+            [weakKeys setObject:token(-1) forKey:owner.lastObject];
+            [weakValues setObject:owner.lastObject forKey:@(i)];
+        }
+        CHECK([table member:token(7)] == owner[7] && [[table copy] count] == 100);
+    }
+    [owner removeObjectsInRange:NSMakeRange(1, 99)];
+    CHECK([weakValues objectForKey:@7] == nil && ![table containsObject:token(7)]);
+    CHECK_SAME(table.allObjects, owner);
+    CHECK_SAME(
+        weakValues.dictionaryRepresentation,
+        @{@0 : owner[0]});
+    CHECK(table.count == 1 && weakKeys.count == 1 && weakValues.count == 1);
+    CHECK_EQ(living, 2);
+    for (id member in table)
+        CHECK(member == owner[0]);
+}
+
+static void pointer_tables(void)
+{
+    NSHashTable *identical = [NSHashTable hashTableWithOptions:NSHashTableObjectPointerPersonality];
+    [identical addObject:token(1)];
+    [identical addObject:token(1)];
+    CHECK(identical.count == 2 && ![identical containsObject:token(1)]);
+
+    NSMapTable *uncopied = [NSMapTable strongToStrongObjectsMapTable];
+    NSMapTable *copied = [NSMapTable mapTableWithKeyOptions:NSMapTableCopyIn valueOptions:0];
+    Token *key = token(1);
+    [uncopied setObject:@1 forKey:key];
+    [copied setObject:@1 forKey:key];
+    CHECK(uncopied.keyEnumerator.nextObject == key && copied.keyEnumerator.nextObject != key);
+    CHECK_SAME(uncopied, copied);
+    CHECK_RAISES(NSInvalidArgumentException, @"not supported",
+                 [NSHashTable hashTableWithOptions:3]);
+}
+
+static void mutation_while_enumerating_raises(void)
+{
+    NSMutableArray *array = [@[ token(1), token(2) ] mutableCopy];
+    NSMutableDictionary *dictionary = [@{@1 : @1, @2 : @2} mutableCopy];
+    NSMutableSet *set = [NSMutableSet setWithArray:array];
+    CHECK_RAISES(NSGenericException, mutated, for (id member in array)[array addObject:member]);
+    CHECK_RAISES(NSGenericException, mutated,
+                 for (id key in dictionary) dictionary[@[ key ]] = key);
+    CHECK_RAISES(NSGenericException, mutated,
+                 for (id member in set.objectEnumerator)[set removeObject:member]);
+    [array enumerateObjectsUsingBlock:^(id member, NSUInteger index, BOOL *stop) {
+        [array removeObjectAtIndex:index];
+        *stop = YES;
+    }];
+    CHECK_RAISES(NSGenericException, mutated,
+                 [array enumerateObjectsUsingBlock:^(Token *member, NSUInteger index, BOOL *stop) {
+                     [array removeAllObjects];
+                     CHECK_EQ(member.number, 2);
+                 }]);
+}
+
+static void members_may_change_their_collection(void)
+{
+    NSMutableSet *set = [NSMutableSet setWithObjects:token(0), token(1), token(2), nil];
+    Token *probe = token(2);
+    probe.onCompare = ^{
+        [set removeAllObjects];
+    };
+    CHECK(![set containsObject:probe]);
+
+    NSMutableArray *array = [NSMutableArray array];
+    @autoreleasepool {
+        Token *member = token(1);
+        member.onDealloc = ^{
+            [array addObject:@"after"];
+        };
+        [array addObject:member];
+    }
+    [array removeAllObjects];
+    CHECK_SAME(array, @[ @"after" ]);
+}
+
+static void endless_recursion_raises(void)
+{
+    NSMutableArray *a = [NSMutableArray array], *b = [NSMutableArray array];
+    [a addObject:@{@1 : a}];
+    [b addObject:@{@1 : b}];
+    CHECK_RAISES(NSGenericException, @"contains itself", (void)a.description);
+    CHECK_RAISES(NSGenericException, @"contains itself", [a isEqual:b]);
+    CHECK([a isEqual:a] && a.hash == b.hash);
+    [a removeAllObjects];
+    [b removeAllObjects];
+    id deep = @[];
+    for (int i = 0; i < 1100; i++)
+        deep = @[ deep ];
+    CHECK_RAISES(NSGenericException, @"nested too deeply", [deep description]);
+}
+
+/* A quadratic step here would take hours. */
+static void large_collections(void)
+{
+    enum { COUNT = 200000 };
+    NSMutableArray *array = [NSMutableArray array];
+    NSMutableSet *set = [NSMutableSet set];
+    for (long i = 0; i < COUNT; i++) {
+        [array insertObject:@(i) atIndex:i % 2 ? 0 : array.count];
+        [set addObject:@(i << 20)];
+    }
+    for (long i = 0; i < COUNT; i++) {
+        [set addObject:@-1];
+        [set removeObject:@-1];
+        [set removeObject:set.anyObject];
+    }
+    [array sortUsingSelector:@selector(compare:)];
+    [array removeObjectsInArray:[array subarrayWithRange:NSMakeRange(0, COUNT / 2)]];
+    for (long i = COUNT / 2; i < COUNT; i++) {
+        CHECK_EQ([array[0] longValue], i);
+        [array removeObjectAtIndex:0];
+    }
+    CHECK(array.count == 0 && set.count == 0);
+}
+
+int main(void)
+{
+    RUN(arrays);
+    RUN(mutable_arrays);
+    RUN(dictionaries);
+    RUN(sets);
+    RUN(weak_tables);
+    RUN(pointer_tables);
+    RUN(mutation_while_enumerating_raises);
+    RUN(members_may_change_their_collection);
+    RUN(endless_recursion_raises);
+    RUN(large_collections);
+}
