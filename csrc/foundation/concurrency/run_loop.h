@@ -1,0 +1,75 @@
+/* run_loop.h: run loops, and the timers that stand for everything scheduled on them.
+ *
+ * A delayed perform is a timer, a perform from another thread is one that is due at once, and a
+ * port is one that is never due. So a loop is a single heap of timers. It holds a reference to each
+ * timer whose `loop` points to it; such a timer is in the heap unless it is being fired.
+ *
+ * Everything that changes is guarded by scheduler_lock. */
+#ifndef FOUNDATION_RUN_LOOP_H
+#define FOUNDATION_RUN_LOOP_H
+
+#include "action.h"
+
+#include <CoreFoundation/CFRunLoop.h>
+
+OBJCRT_DECLARE_CLASS(NSRunLoop);
+OBJCRT_DECLARE_CLASS(NSThread);
+OBJCRT_DECLARE_CLASS(NSTimer);
+
+/* A set of modes, one bit for each. */
+typedef uint64_t mode_set;
+
+enum { DEFAULT_MODE = 1 };
+
+mode_set mode_named(id name);
+
+struct __CFRunLoop {
+    Class isa;
+    struct alarms timers;
+    struct run *run; /* the innermost call that is running the loop */
+    struct signal signal;
+    uint32_t generation;
+    bool is_closed; /* its thread has ended */
+};
+
+typedef enum { TIMER_PLAIN, TIMER_DELAYED_PERFORM, TIMER_THREAD_PERFORM, TIMER_PORT } timer_kind;
+
+struct timer {
+    Class isa;
+    struct alarm alarm;
+    struct action action; /* released once the timer is invalid and has no users */
+    size_t users;
+    CFRunLoopRef loop;
+    mode_set modes;
+    double interval; /* zero unless it repeats */
+    timer_kind kind;
+    uint32_t generation;
+    bool is_valid, is_in_heap, has_fired;
+    struct signal ended;
+};
+
+/* timer.c. The caller owns the new timer, which takes over the action. */
+struct timer *timer_new(timer_kind kind, struct action action, dispatch_time_t deadline);
+void timer_invalidate(struct timer *timer);
+
+/* Fires a timer that was taken out of the heap, and then reschedules or invalidates it. */
+void timer_fire(void *timer);
+
+/* run_loop.c. A closed loop invalidates the timer instead. */
+void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes);
+void run_loop_close(CFRunLoopRef loop);
+
+/* Moves a timer into or out of its loop's heap. Either may already be so. */
+void run_loop_insert_locked(struct timer *timer);
+void run_loop_extract_locked(struct timer *timer);
+
+/* An autoreleased array of the loop's timers of one kind and target. */
+id run_loop_find(CFRunLoopRef loop, timer_kind kind, id target);
+
+/* thread.c */
+id thread_current(void);
+id thread_main(void);
+CFRunLoopRef thread_run_loop(id thread);
+void thread_detach(id target, SEL selector, id argument);
+
+#endif
