@@ -5,6 +5,7 @@
  * closure, which serves the other signatures, and all of them once the bank is used up. */
 #include "convention.h"
 #include "interned.h"
+#include "type.h"
 #include <objcrt/lock.h>
 #include <stdlib.h>
 
@@ -107,7 +108,7 @@ static void closure_enter_from_libffi(ffi_cif *cif, void *result, void **argumen
     const objcrt_type *type = closure->signature->result.type;
     memset(result, 0, type->size);
     closure->handler(closure->context, result, arguments);
-    if (type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED)
+    if (type_is_integer(type))
         *(ffi_arg *)result = word_load(result, type->size, type->kind == OBJCRT_KIND_SIGNED);
 }
 

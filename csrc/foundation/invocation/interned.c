@@ -59,6 +59,8 @@ void *interned_get(struct interned **root, objcrt_span text, interned_maker make
     struct interned *node = find(&link, text, hash);
     if (objcrt_likely(node != NULL))
         return node->value;
+    if (make == NULL)
+        return NULL;
 
     node = zeroed_alloc(sizeof *node + text.length + 1);
     node->hash = hash;

@@ -21,6 +21,7 @@ struct interned {
  * as the value. If two threads race, the loser's block is freed. */
 typedef void *(*interned_maker)(const char *text, void *context);
 
+/* With no maker, it only looks. */
 void *interned_get(struct interned **root, objcrt_span text, interned_maker make, void *context);
 
 /* Zeroed memory that may be given to free(). Running out is a fault. */

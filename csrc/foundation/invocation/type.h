@@ -1,15 +1,29 @@
-/* type.h: interning a type that is part of a longer encoding. */
+/* type.h: what Foundation asks about interned types. */
 #ifndef FOUNDATION_TYPE_H
 #define FOUNDATION_TYPE_H
 
 #include <objcrt/signature.h>
 
+/* Interns a type that is part of a longer encoding. */
 const objcrt_type *type_from_span(objcrt_span text, objcrt_encoding_error *error);
 
 static inline bool type_is_object(const objcrt_type *type)
 {
     return type->kind == OBJCRT_KIND_OBJECT || type->kind == OBJCRT_KIND_BLOCK ||
            type->kind == OBJCRT_KIND_CLASS;
+}
+
+static inline bool type_is_integer(const objcrt_type *type)
+{
+    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
+}
+
+/* Whether a value in a register is safe to use as another type. */
+static inline bool type_can_stand_for(const objcrt_type *given, const objcrt_type *wanted)
+{
+    return objcrt_type_matches(given, wanted) ||
+           (type_is_integer(given) && type_is_integer(wanted)) ||
+           (type_is_object(given) && wanted->kind == OBJCRT_KIND_OBJECT);
 }
 
 #endif

@@ -1,0 +1,62 @@
+/* invocation.h: what NSMethodSignature, NSInvocation, forwarding and key-value coding share. */
+#ifndef FOUNDATION_INVOCATION_H
+#define FOUNDATION_INVOCATION_H
+
+#include "foundation/support/support.h"
+#include <objcrt/fault.h>
+#include <objcrt/host.h>
+#include <objcrt/invocation.h>
+
+/* The one NSMethodSignature for a signature. It is immortal. */
+id method_signature_for(const objcrt_signature *signature);
+
+/* That of a class's method, or else of its protocols' declaration; nil if there is neither. */
+id method_signature_in_class(Class cls, SEL selector);
+
+/* An NSInvocation that holds a copy of a call's arguments. The caller owns it. */
+id invocation_new(const objcrt_signature *signature, void *const *arguments);
+
+/* Copies out the result of a forwarded call, and gives up the reference from invocation_new. */
+void invocation_finish(id invocation, void *result);
+
+/* Sends forwardInvocation: to arguments[0]. It is a closure's handler, whose context is the
+ * signature. */
+void forward_call(void *signature, void *result, void *const *arguments);
+
+static inline bool class_descends_from(Class cls, Class ancestor)
+{
+    while (cls != Nil && cls != ancestor)
+        cls = cls->superclass;
+    return cls != Nil;
+}
+
+static inline bool object_is_block(id object)
+{
+    return class_descends_from(object_getClass(object), objc_lookUpClass("NSBlock"));
+}
+
+static inline bool signature_is_for_message(const objcrt_signature *signature)
+{
+    return signature->argument_count >= 2 &&
+           signature->arguments[1].type->kind == OBJCRT_KIND_SELECTOR;
+}
+
+static inline objcrt_closure *closure_require(const objcrt_signature *signature,
+                                              objcrt_closure_handler handler, void *context)
+{
+    objcrt_closure *closure = objcrt_closure_create(signature, handler, context);
+    if (closure == NULL)
+        objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, NULL, NULL, "no executable memory for a closure");
+    return closure;
+}
+
+/* Raises before a recursion that a user's data drives can overflow the stack. */
+static inline void require_stack(const char *activity)
+{
+    enum { RESERVE = 48 * 1024 }; /* enough to format and throw the exception */
+    if (objcrt_unlikely(objcrt_stack_left() < RESERVE))
+        objcrt_raise(NSGenericException, "%s is nested too deeply for this thread's stack",
+                     activity);
+}
+
+#endif

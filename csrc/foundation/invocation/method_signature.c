@@ -1,0 +1,195 @@
+/* method_signature.c: NSMethodSignature, an immortal face on an interned signature. */
+#include "convention.h"
+#include "interned.h"
+#include "invocation.h"
+#include "memo.h"
+#include <stdlib.h>
+
+struct method_signature {
+    Class isa;
+    const objcrt_signature *parsed; /* null in one that was merely allocated */
+};
+
+const char *NSGetSizeAndAlignment(const char *text, NSUInteger *size, NSUInteger *alignment)
+{
+    objcrt_encoding type;
+    objcrt_encoding_error error;
+    const char *rest = objcrt_encoding_next(text, &type, &error);
+    if (rest == NULL)
+        objcrt_raise(NSInvalidArgumentException, "NSGetSizeAndAlignment(): %s", error.message);
+    if (size != NULL)
+        *size = type.size;
+    if (alignment != NULL)
+        *alignment = type.kind == OBJCRT_KIND_VOID ? 0 : type.alignment;
+    return rest;
+}
+
+id method_signature_for(const objcrt_signature *signature)
+{
+    id *slot = &signature_private(signature)->method_signature;
+    id shared = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (objcrt_likely(shared != nil))
+        return shared;
+    /* Built in place, so that the registry of instances does not take it for a leak. */
+    struct method_signature *fresh = zeroed_alloc(sizeof *fresh);
+    fresh->parsed = signature;
+    objc_constructInstance(OBJCRT_CLASS(NSMethodSignature), fresh);
+    if (__atomic_compare_exchange_n(slot, &shared, (id)fresh, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return (id)fresh;
+    free(fresh);
+    return shared;
+}
+
+static const objcrt_signature *parsed(id self)
+{
+    const objcrt_signature *signature = ((struct method_signature *)self)->parsed;
+    if (signature == NULL)
+        objcrt_raise(NSInvalidArgumentException,
+                     "an NSMethodSignature must be made by +signatureWithObjCTypes:");
+    return signature;
+}
+
+static bool is_method_signature(id object)
+{
+    return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSMethodSignature));
+}
+
+const objcrt_signature *objcrt_method_signature_parsed(id method_signature)
+{
+    if (!is_method_signature(method_signature))
+        objcrt_raise(NSInvalidArgumentException, "expected an NSMethodSignature, but got %s",
+                     object_getClassName(method_signature));
+    return parsed(method_signature);
+}
+
+OBJCRT_LEAF static id signature_with_types(id self, SEL cmd, const char *types)
+{
+    objcrt_encoding_error error;
+    const objcrt_signature *signature = objcrt_signature_get(types, &error);
+    if (signature == NULL)
+        objcrt_raise(NSInvalidArgumentException, "+[NSMethodSignature signatureWithObjCTypes:]: %s",
+                     error.message);
+    return method_signature_for(signature);
+}
+
+static const char *types_in_protocols(Class cls, SEL selector)
+{
+    const char *types = NULL;
+    BOOL is_instance = !class_isMetaClass(cls);
+    for (; cls != Nil && types == NULL; cls = cls->superclass) {
+        unsigned count;
+        Protocol **protocols = class_copyProtocolList(cls, &count);
+        for (unsigned i = 0; i < 2 * count && types == NULL; i++)
+            types =
+                protocol_getMethodDescription(protocols[i / 2], selector, i % 2, is_instance).types;
+        free(protocols);
+    }
+    return types;
+}
+
+__attribute__((noinline)) static id find_signature(Class cls, SEL selector)
+{
+    uint64_t epoch = memo_epoch();
+    Method method = class_getInstanceMethod(cls, selector);
+    const char *types =
+        method != NULL ? method_getTypeEncoding(method) : types_in_protocols(cls, selector);
+    id signature = types != NULL && *types != '\0' ? signature_with_types(nil, NULL, types) : nil;
+    memo_store(MEMO_SIGNATURE, cls, selector, epoch, &signature, sizeof(id));
+    return signature;
+}
+
+id method_signature_in_class(Class cls, SEL selector)
+{
+    if (selector == NULL)
+        return nil;
+    const id *known = memo_find(MEMO_SIGNATURE, cls, selector);
+    return known != NULL ? *known : find_signature(cls, selector);
+}
+
+OBJCRT_LEAF static NSUInteger signature_argument_count(id self, SEL cmd)
+{
+    return parsed(self)->argument_count;
+}
+
+OBJCRT_LEAF static const char *signature_argument_type(id self, SEL cmd, NSUInteger index)
+{
+    const objcrt_signature *signature = parsed(self);
+    if (index >= signature->argument_count)
+        objcrt_raise(NSInvalidArgumentException,
+                     "-[NSMethodSignature getArgumentTypeAtIndex:]: index (%lu) out of bounds "
+                     "[0, %ld]",
+                     index, (long)signature->argument_count - 1);
+    return signature->arguments[index].type->encoding;
+}
+
+OBJCRT_LEAF static const char *signature_result_type(id self, SEL cmd)
+{
+    return parsed(self)->result.type->encoding;
+}
+
+OBJCRT_LEAF static NSUInteger signature_result_length(id self, SEL cmd)
+{
+    return parsed(self)->result.size;
+}
+
+OBJCRT_LEAF static NSUInteger signature_frame_length(id self, SEL cmd)
+{
+    return parsed(self)->frame_size;
+}
+
+OBJCRT_LEAF static BOOL signature_is_oneway(id self, SEL cmd)
+{
+    return (parsed(self)->result.type->qualifiers & OBJCRT_QUALIFIER_ONEWAY) != 0;
+}
+
+OBJCRT_LEAF static BOOL signature_is_equal(id self, SEL cmd, id other)
+{
+    return self == other ||
+           (is_method_signature(other) && objcrt_signature_matches(parsed(self), parsed(other)));
+}
+
+OBJCRT_LEAF static NSUInteger signature_hash(id self, SEL cmd)
+{
+    const objcrt_signature *signature = ((struct method_signature *)self)->parsed;
+    if (signature == NULL)
+        return 0;
+    NSUInteger hash = signature->result.type->kind;
+    for (uint32_t i = 0; i < signature->argument_count; i++)
+        hash = hash * 31 + signature->arguments[i].type->kind;
+    return hash;
+}
+
+static id signature_description(id self, SEL cmd)
+{
+    const objcrt_signature *signature = ((struct method_signature *)self)->parsed;
+    return objc_autorelease(objcrt_string_new_format("<NSMethodSignature: %p; types = %s>", self,
+                                                     signature != NULL ? signature->types : ""));
+}
+
+/* Libraries search this text for the last line, to choose _objc_msgForward_stret. */
+static id signature_debug_description(id self, SEL cmd)
+{
+    const objcrt_signature *signature = parsed(self);
+    return objc_autorelease(objcrt_string_new_format(
+        "%@\n    number of arguments = %u\n    frame size = %u\n    is special struct return? %s",
+        self, signature->argument_count, signature->frame_size,
+        signature->is_stret ? "YES" : "NO"));
+}
+
+OBJCRT_DEFINE_CLASS(
+    NSMethodSignature, NSObject, sizeof(struct method_signature),
+    (.methods = OBJCRT_METHODS(METHOD("numberOfArguments", "Q@:", signature_argument_count),
+                               METHOD("getArgumentTypeAtIndex:", "r*@:Q", signature_argument_type),
+                               METHOD("methodReturnType", "r*@:", signature_result_type),
+                               METHOD("methodReturnLength", "Q@:", signature_result_length),
+                               METHOD("frameLength", "Q@:", signature_frame_length),
+                               METHOD("isOneway", "c@:", signature_is_oneway),
+                               METHOD("isEqual:", "c@:@", signature_is_equal),
+                               METHOD("hash", "Q@:", signature_hash),
+                               METHOD("description", "@@:", signature_description),
+                               METHOD("debugDescription", "@@:", signature_debug_description)),
+     .properties = OBJCRT_PROPERTIES({"numberOfArguments", "TQ,R"}, {"frameLength", "TQ,R"},
+                                     {"methodReturnType", "Tr*,R"},
+                                     {"methodReturnLength", "TQ,R"})),
+    (.methods = OBJCRT_METHODS(METHOD("signatureWithObjCTypes:", "@@:r*", signature_with_types))));

@@ -1,0 +1,113 @@
+#include "accessor.h"
+
+#include "../invocation/type.h"
+#include "notifying.h"
+#include "to_many.h"
+#include <objcrt/instances.h>
+#include <string.h>
+
+_Static_assert(sizeof(struct accessor) <= MEMO_VALUE_WORDS * sizeof(void *), "it is memoized");
+
+static const char *const getter_patterns[] = {"get%", "$", "is%", "_get%", "_$", NULL};
+static const char *const setter_patterns[] = {"set%:", "_set%:", "setIs%:", NULL};
+static const char *const ivar_patterns[] = {"_$", "_is%", "$", "is%", NULL};
+
+/* An ivar's encoding has the names of its fields, which NSValue's -objCType must not have. */
+static const objcrt_type *without_names(const objcrt_type *type)
+{
+    if (type_is_object(type))
+        return type;
+    char *plain = objcrt_malloc(strlen(type->bare_encoding) + 1), *end = plain;
+    bool is_quoted = false;
+    for (const char *from = type->bare_encoding; *from != '\0'; from++) {
+        if (*from == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted)
+            *end++ = *from;
+    }
+    *end = '\0';
+    const objcrt_type *stripped = objcrt_type_get(plain, NULL);
+    objcrt_free(plain);
+    return stripped != NULL && stripped->size == type->size ? stripped : type;
+}
+
+/* These return an object as a getter does, but they change who owns the receiver. */
+static bool manages_memory(SEL selector)
+{
+    return selector == OBJCRT_SEL("retain") || selector == OBJCRT_SEL("autorelease") ||
+           selector == OBJCRT_SEL("init") || selector == OBJCRT_SEL("_tryRetain") ||
+           selector == OBJCRT_SEL("retainWeakReference");
+}
+
+static struct hook getter_method(Class cls, const struct key *key)
+{
+    for (const char *const *pattern = getter_patterns; *pattern != NULL; pattern++) {
+        struct hook hook = hook_find(cls, key, *pattern);
+        if (hook.selector != NULL && hook.signature->result.size != 0 &&
+            !manages_memory(hook.selector))
+            return hook;
+    }
+    return (struct hook){0};
+}
+
+struct hook accessor_setter_method(Class cls, const struct key *key)
+{
+    struct hook hook = {0};
+    for (const char *const *pattern = setter_patterns; *pattern && !hook.selector; pattern++)
+        hook = hook_find(cls, key, *pattern);
+    return hook;
+}
+
+static void find_ivar(Class cls, struct accessor *accessor)
+{
+    for (const char *const *pattern = ivar_patterns; *pattern != NULL; pattern++) {
+        char name[MAX_KEY_NAME_SIZE];
+        key_spell(accessor->key, *pattern, name);
+        Ivar ivar = class_getInstanceVariable(cls, name);
+        if (ivar == NULL || ivar_getOffset(ivar) == 0) /* the isa is more than a Class */
+            continue;
+        const objcrt_type *type = objcrt_type_get(ivar_getTypeEncoding(ivar), NULL);
+        if (type == NULL || !type->is_complete || type->kind == OBJCRT_KIND_BITFIELD ||
+            type->size == 0 || type->size > ivar->size)
+            continue;
+        accessor->access = ACCESS_IVAR;
+        accessor->type = without_names(type);
+        accessor->ivar = ivar;
+        return;
+    }
+}
+
+static struct accessor search(enum memo_kind kind, Class cls, const struct key *key)
+{
+    struct accessor accessor = {.key = key, .is_observed = notifying_ancestor(cls) != Nil};
+    bool gets = kind == MEMO_GETTER;
+    accessor.method = gets ? getter_method(cls, key) : accessor_setter_method(cls, key);
+    const objcrt_signature *signature = accessor.method.signature;
+    if (signature != NULL) {
+        accessor.access = ACCESS_METHOD;
+        const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
+        accessor.type =
+            type->kind == OBJCRT_KIND_ARRAY ? objcrt_type_get("^v", NULL) : without_names(type);
+    } else if (gets && array_accessors_exist(cls, key)) {
+        accessor.access = ACCESS_ARRAY;
+    } else if (gets && set_accessors_exist(cls, key)) {
+        accessor.access = ACCESS_SET;
+    } else if (!class_isMetaClass(cls)) {
+        find_ivar(cls, &accessor);
+    }
+    return accessor;
+}
+
+struct accessor accessor_find(enum memo_kind kind, Class cls, id string, SEL cmd)
+{
+    const struct key *key = key_for(string, cmd);
+    uint64_t epoch = memo_epoch();
+    const struct accessor *known = memo_find(kind, cls, key_string(key));
+    bool is_known = known != NULL;
+    struct accessor accessor = is_known ? *known : search(kind, cls, key);
+    if (!is_known)
+        memo_store(kind, cls, key_string(key), epoch, &accessor, sizeof accessor);
+    if (objcrt_string_is_immortal(string))
+        memo_store(kind, cls, string, epoch, &accessor, sizeof accessor);
+    return accessor;
+}

@@ -1,0 +1,16 @@
+/* listen.h: growing a registration's tree along key paths and dependent keys. */
+#ifndef FOUNDATION_LISTEN_H
+#define FOUNDATION_LISTEN_H
+
+#include "registry.h"
+
+/* Makes a new node's object notify, and gives the node its children. */
+void listen_expand(struct node *node, id object);
+
+/* After a change at this node, moves every path that it may have affected to its new value. */
+void listen_refresh(struct node *node);
+
+/* What -addObserver:... does on an array or set. */
+void listen_refuse_collection(id self, SEL cmd, id observer, id path) __attribute__((noreturn));
+
+#endif

@@ -1,0 +1,300 @@
+#include "notifying.h"
+
+#include "../invocation/interned.h"
+#include "accessor.h"
+#include "change.h"
+#include <objc/objc-sync.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/observers.h>
+#include <objcrt/probes.h>
+#include <objcrt/redefine.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An accessor's override. A class's KVO slot holds its notifying subclass, and the slot of that
+ * subclass's metaclass holds the list of these. */
+struct wrapper {
+    struct wrapper *next;
+    objcrt_closure *closure;
+    Class subclass;
+    struct hook method;
+    id signature;                 /* the NSMethodSignature that the method had */
+    const struct key *key;        /* null if the key is the last argument, as in a dictionary */
+    const struct hook_form *form; /* null for a setter */
+};
+
+/* Held while subclasses are made and isas are changed. It is @synchronized's kind of lock, which is
+ * recursive, because those tell the host and the host may run anything. */
+static id take_class_lock(void)
+{
+    id token = OBJCRT_STRING("NSKVONotifying_");
+    objc_sync_enter(token);
+    return token;
+}
+
+static void drop_class_lock(id *token)
+{
+    objc_sync_exit(*token);
+}
+
+#define HOLD_CLASS_LOCK OBJCRT_CLEANUP(drop_class_lock) id class_lock = take_class_lock()
+
+bool objcrt_class_is_notifying(Class cls)
+{
+    return cls != Nil && cls->superclass != Nil &&
+           (objcrt_class_traits(cls) & (OBJCRT_CLASS_REALIZED | OBJCRT_CLASS_META)) ==
+               OBJCRT_CLASS_REALIZED &&
+           objcrt_class_slot(cls->superclass, OBJCRT_SLOT_KVO) == cls;
+}
+
+Class notifying_ancestor(Class cls)
+{
+    while (cls != Nil && !objcrt_class_is_notifying(cls))
+        cls = cls->superclass;
+    return cls;
+}
+
+bool notifies_automatically(id object, const struct key *key)
+{
+    return SEND(BOOL, SEND(Class, object, "class"),
+                "automaticallyNotifiesObserversForKey:", key_string(key));
+}
+
+/* It is looked up on every call, so that a later swizzle of the original class takes effect. */
+static IMP inherited_imp(id self, Class cls, SEL selector)
+{
+    IMP imp = objcrt_cached_imp(cls, selector);
+    return imp != NULL ? imp : objcrt_lookup_imp(self, cls, selector);
+}
+
+IMP notifying_bypass(id object, struct hook method)
+{
+    Class cls = object_getClass(object);
+    IMP imp = objcrt_class_is_notifying(cls)
+                  ? inherited_imp(object, cls->superclass, method.selector)
+                  : NULL;
+    return imp != NULL ? imp : objcrt_signature_messenger(method.signature);
+}
+
+/* The methods that every notifying subclass has. */
+
+/* Another thread may have restored the isa since the message was sent. */
+static Class original_class(id self)
+{
+    Class cls = object_getClass(self), notifying = notifying_ancestor(cls);
+    return notifying != Nil ? notifying->superclass : cls;
+}
+
+static Class notifying_class(id self, SEL cmd)
+{
+    IMP imp = inherited_imp(self, original_class(self), cmd);
+    Class stated = OBJCRT_CAST(Class(*)(id, SEL), imp)(self, cmd);
+    return objcrt_class_is_notifying(stated) ? stated->superclass : stated;
+}
+
+static void notifying_dealloc(id self, SEL cmd)
+{
+    OBJCRT_CAST(void (*)(id, SEL), inherited_imp(self, original_class(self), cmd))(self, cmd);
+    registry_forget(self);
+}
+
+/* The overrides of accessors. */
+
+static IMP wrapped_imp(const struct wrapper *wrapper, id self)
+{
+    Class original = wrapper->subclass->superclass;
+    struct hook method = wrapper->method;
+    id current = method_signature_in_class(original, method.selector);
+    if (objcrt_unlikely(current != wrapper->signature && current != nil) &&
+        !objcrt_signature_matches(objcrt_method_signature_parsed(current), method.signature))
+        objcrt_raise(NSInternalInconsistencyException,
+                     "-[%s %s] has changed its type since it was first observed, from '%s'",
+                     class_getName(original), sel_getName(method.selector),
+                     method.signature->types);
+    IMP imp = inherited_imp(self, original, method.selector);
+    return imp != NULL ? imp : objcrt_signature_forwarder(method.signature);
+}
+
+/* Nil if the argument is not what the method's name suggests. */
+static id new_operand(const struct wrapper *wrapper, void *const *arguments)
+{
+    const struct hook_form *form = wrapper->form;
+    const void *argument = arguments[form->operand];
+    if (form->takes_one && form->kind != 0) {
+        NSUInteger index = 0;
+        memcpy(&index, argument, wrapper->method.signature->arguments[form->operand].size);
+        return index < (NSUInteger)NSNotFound ? objcrt_index_set_new(NSMakeRange(index, 1)) : nil;
+    }
+    id object = *(const id *)argument;
+    if (form->takes_one)
+        return object != nil ? objcrt_set_new(&object, 1) : nil;
+    objcrt_family family = form->kind != 0 ? OBJCRT_FAMILY_INDEX_SET : OBJCRT_FAMILY_SET;
+    return objcrt_family_of(object) == family ? objc_retain(object) : nil;
+}
+
+/* Returns false if this call has nothing to tell. */
+static bool describe_call(const struct wrapper *wrapper, void *const *arguments,
+                          struct change *change)
+{
+    if (wrapper->form != NULL) {
+        change->kind = wrapper->form->kind;
+        change->mutation = wrapper->form->mutation;
+        change->operand = new_operand(wrapper, arguments);
+        return change->operand != nil;
+    }
+    change->key = *(id *)arguments[wrapper->method.signature->argument_count - 1];
+    return registry_has_listener(change->object, change->key);
+}
+
+static void call_and_notify(void *context, void *result, void *const *arguments)
+{
+    const struct wrapper *wrapper = context;
+    id self = *(id *)arguments[0];
+    *(SEL *)arguments[1] = wrapper->method.selector; /* a swizzle may have renamed the method */
+    bool is_setter = wrapper->key != NULL && wrapper->form == NULL;
+    CHANGE_SCOPE(change, self, wrapper->key != NULL ? key_string(wrapper->key) : nil);
+    bool notifies = is_setter || describe_call(wrapper, arguments, &change);
+    OBJCRT_OWNED id operand = change.operand;
+    OBJCRT_OWNED id key = wrapper->key == NULL ? objc_retain(change.key) : nil;
+    if (notifies)
+        change_will(&change);
+    objcrt_signature_call(wrapper->method.signature, wrapped_imp(wrapper, self), result, arguments);
+    if (notifies)
+        change_did(&change);
+}
+
+static Class metaclass_of(Class cls)
+{
+    return object_getClass((id)cls);
+}
+
+static void wrap_locked(Class subclass, struct hook method, const struct key *key,
+                        const struct hook_form *form)
+{
+    Class owner;
+    if (method.selector == NULL ||
+        (objcrt_find_method(subclass, method.selector, &owner) != NULL && owner == subclass))
+        return;
+    struct wrapper *wrapper = zeroed_alloc(sizeof *wrapper);
+    *wrapper =
+        (struct wrapper){.next = objcrt_class_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO),
+                         .closure = closure_require(method.signature, call_and_notify, wrapper),
+                         .subclass = subclass,
+                         .method = method,
+                         .signature = method_signature_for(method.signature),
+                         .key = key,
+                         .form = form};
+    objcrt_class_set_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO, wrapper);
+    class_addMethod(subclass, method.selector, wrapper->closure->function, method.signature->types);
+}
+
+static void forget_subclass(Class subclass)
+{
+    objcrt_class_set_slot(subclass->superclass, OBJCRT_SLOT_KVO, NULL);
+    struct wrapper *wrapper = objcrt_class_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO), *next;
+    objcrt_class_set_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO, NULL);
+    for (; wrapper != NULL; wrapper = next) {
+        next = wrapper->next;
+        objcrt_closure_destroy(wrapper->closure);
+        free(wrapper);
+    }
+}
+
+static Class make_subclass_locked(Class cls)
+{
+    OBJCRT_OWNED id name = objcrt_string_new_format("NSKVONotifying_%s", class_getName(cls));
+    OBJCRT_UTF8(text, name);
+    Class subclass = objcrt_allocate_replacement_class(cls, text.bytes);
+    if (subclass == Nil)
+        objcrt_raise(NSInvalidArgumentException,
+                     "%.200s cannot be observed, for want of a subclass", class_getName(cls));
+    class_addMethod(subclass, OBJCRT_SEL("class"), OBJCRT_CAST(IMP, notifying_class), "#@:");
+    class_addMethod(subclass, OBJCRT_SEL("dealloc"), OBJCRT_CAST(IMP, notifying_dealloc), "v@:");
+    class_addMethod(subclass, OBJCRT_SEL("_isKVOA"), OBJCRT_CAST(IMP, method_yes), "c@:");
+    if (class_descends_from(cls, OBJCRT_CLASS(NSMutableDictionary))) {
+        wrap_locked(
+            subclass,
+            (struct hook){OBJCRT_SEL("setObject:forKey:"), objcrt_signature_get("v@:@@", NULL)},
+            NULL, NULL);
+        wrap_locked(
+            subclass,
+            (struct hook){OBJCRT_SEL("removeObjectForKey:"), objcrt_signature_get("v@:@", NULL)},
+            NULL, NULL);
+    }
+    objcrt_class_set_dependent(subclass, forget_subclass);
+    objcrt_class_set_slot(cls, OBJCRT_SLOT_KVO, subclass);
+    objc_registerClassPair(subclass);
+    OBJCRT_PROBE(KVO_SUBCLASS, NULL, subclass, NULL, cls);
+    return subclass;
+}
+
+static void resume_journal(const bool *unused)
+{
+    objcrt_journal_resume();
+}
+
+/* Gives the notifying subclass of `cls`, with the accessors for the key overridden. */
+static Class subclass_for_key(Class cls, const struct key *key)
+{
+    const Class *known = memo_find(MEMO_WRAPPED, cls, key);
+    if (known != NULL)
+        return *known;
+
+    /* Finding a method may run a resolver, so that comes before the lock and the pause. */
+    uint64_t epoch = memo_epoch();
+    struct hook setter = accessor_setter_method(cls, key), mutators[HOOK_LAST_MUTATOR + 1];
+    for (enum hook_name name = 0; name <= HOOK_LAST_MUTATOR; name++)
+        mutators[name] = hook_find(cls, key, hook_forms[name].pattern);
+
+    HOLD_CLASS_LOCK;
+    objcrt_journal_pause();
+    OBJCRT_CLEANUP(resume_journal) const bool paused = true;
+    Class subclass = objcrt_class_slot(cls, OBJCRT_SLOT_KVO);
+    if (subclass == Nil)
+        subclass = make_subclass_locked(cls);
+    wrap_locked(subclass, setter, key, NULL);
+    for (enum hook_name name = 0; name <= HOOK_LAST_MUTATOR; name++) {
+        if (mutators[name].selector != NULL && hook_fits(mutators[name], name))
+            wrap_locked(subclass, mutators[name], key, &hook_forms[name]);
+    }
+    memo_store(MEMO_WRAPPED, cls, key, epoch, &subclass, sizeof(Class));
+    return subclass;
+}
+
+/* Values may be tagged, shared or in read-only memory, and have nothing to set. */
+static bool can_change_class(id object)
+{
+    switch (objcrt_family_of(object)) {
+    case OBJCRT_FAMILY_NONE:
+        return !_objc_isTaggedPointer(object) && !object_isClass(object) &&
+               !object_is_block(object);
+    case OBJCRT_FAMILY_DICTIONARY:
+        return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSMutableDictionary));
+    case OBJCRT_FAMILY_ERROR:
+    case OBJCRT_FAMILY_EXCEPTION:
+        return true;
+    default:
+        return false;
+    }
+}
+
+void notifying_prepare(id object, const struct key *key)
+{
+    if (!can_change_class(object) || !notifies_automatically(object, key))
+        return;
+    Class original = original_class(object), subclass = subclass_for_key(original, key);
+    SEND(id, subclass, "self"); /* so that +initialize does not run under the lock */
+    HOLD_CLASS_LOCK;
+    if (object_getClass(object) == original && registry_has_subject(object))
+        object_setClass(object, subclass);
+}
+
+void notifying_restore(id object)
+{
+    if (registry_has_subject(object))
+        return;
+    HOLD_CLASS_LOCK;
+    Class cls = object_getClass(object);
+    if (objcrt_class_is_notifying(cls) && !registry_has_subject(object))
+        object_setClass(object, cls->superclass);
+}

@@ -1,0 +1,41 @@
+/* to_many.h: collections that stand for a to-many property, and hold nothing themselves. */
+#ifndef FOUNDATION_TO_MANY_H
+#define FOUNDATION_TO_MANY_H
+
+#include "change.h"
+#include "hooks.h"
+
+/* These give autoreleased proxies. */
+id array_proxy(id object, const struct key *key, bool is_mutable);
+id set_proxy(id object, const struct key *key, bool is_mutable);
+
+/* Whether the class has countOf<Key> and the methods that go with it. */
+bool array_accessors_exist(Class cls, const struct key *key);
+bool set_accessors_exist(Class cls, const struct key *key);
+
+/* The rest is what the two kinds share. */
+
+struct to_many {
+    Class isa;
+    id object;
+    const struct key *key; /* null in one that was merely allocated */
+};
+
+id to_many_create(Class cls, id object, const struct key *key);
+void to_many_dealloc(id self, SEL cmd);
+const struct to_many *to_many_checked(id self);
+struct hook to_many_hook(const struct to_many *proxy, enum hook_name name);
+
+/* Whether the object has this mutator, in its form for one or for many. */
+bool to_many_has(const struct to_many *proxy, enum hook_name one);
+
+/* The property's value, for a proxy that has no accessors to read it by. It may be nil. */
+id to_many_value(const struct to_many *proxy);
+
+/* Changes a property that has no mutators. A mutable collection in an ivar is changed in place;
+ * otherwise a changed copy is set. Either way, observers are told of `change` alone. */
+void to_many_change_value(const struct to_many *proxy, Class mutable_class, struct change *change,
+                          void (*apply)(id collection, const struct change *change, id objects),
+                          id objects);
+
+#endif
