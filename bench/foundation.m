@@ -1,11 +1,8 @@
 // Key-value coding, observing and forwarding: one source for this project and for GNUstep Base.
 // It is built without ARC, and keeps to the Objective-C that gcc accepts.
-// Prints "name<TAB>nanoseconds per operation", the best of several rounds. Arguments, if any, name
-// the rows to run. A second thread has run before anything is timed.
+// A second thread has run before anything is timed.
+#include "rows.h"
 #import <Foundation/Foundation.h>
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
 
 @interface Model : NSObject {
     int count;
@@ -56,10 +53,8 @@
 enum { BATCH = 1000, CROWD = 10000 };
 enum { OLD_AND_NEW = NSKeyValueObservingOptionOld | NSKeyValueObservingOptionNew };
 
-#define KEEP(x) __asm__ volatile("" : : "r"(x) : "memory")
-
 // The time includes draining a pool after each batch.
-#define REPEAT(statement)                                                                          \
+#define REPEAT_IN_POOLS(statement)                                                                 \
     for (long i = 0; i < n;) {                                                                     \
         NSAutoreleasePool *pool = [NSAutoreleasePool new];                                         \
         for (long end = i + BATCH; i < end; i++)                                                   \
@@ -72,57 +67,57 @@ static Model *model, *observer, *crowd[CROWD];
 static void kvc_get(long n)
 {
     [model setCount:123456];
-    REPEAT(KEEP([model valueForKey:@"count"]))
+    REPEAT_IN_POOLS(KEEP([model valueForKey:@"count"]))
 }
 
 static void kvc_set(long n)
 {
     NSNumber *value = [NSNumber numberWithInt:123456];
-    REPEAT([model setValue:value forKey:@"count"])
+    REPEAT_IN_POOLS([model setValue:value forKey:@"count"])
 }
 
 static void kvc_get_object(long n)
 {
-    REPEAT(KEEP([model valueForKey:@"title"]))
+    REPEAT_IN_POOLS(KEEP([model valueForKey:@"title"]))
 }
 
 static void kvc_set_object(long n)
 {
-    REPEAT([model setValue:crowd[i & 1] forKey:@"title"])
+    REPEAT_IN_POOLS([model setValue:crowd[i & 1] forKey:@"title"])
 }
 
 static void kvc_get_struct(long n)
 {
-    REPEAT(KEEP([model valueForKey:@"range"]))
+    REPEAT_IN_POOLS(KEEP([model valueForKey:@"range"]))
 }
 
 static void kvc_get_ivar(long n)
 {
-    REPEAT(KEEP([model valueForKey:@"bare"]))
+    REPEAT_IN_POOLS(KEEP([model valueForKey:@"bare"]))
 }
 
 static void kvc_get_heap_key(long n)
 {
     NSString *key = [NSMutableString stringWithString:@"count"];
-    REPEAT(KEEP([model valueForKey:key]))
+    REPEAT_IN_POOLS(KEEP([model valueForKey:key]))
 }
 
 static void kvc_get_path(long n)
 {
-    REPEAT(KEEP([model valueForKeyPath:@"next.count"]))
+    REPEAT_IN_POOLS(KEEP([model valueForKeyPath:@"next.count"]))
 }
 
 static void kvo_setter(long n)
 {
     [model addObserver:observer forKeyPath:@"count" options:OLD_AND_NEW context:NULL];
-    REPEAT([model setCount:(int)i])
+    REPEAT_IN_POOLS([model setCount:(int)i])
     [model removeObserver:observer forKeyPath:@"count"];
 }
 
 static void kvo_setter_no_values(long n)
 {
     [model addObserver:observer forKeyPath:@"count" options:0 context:NULL];
-    REPEAT([model setCount:(int)i])
+    REPEAT_IN_POOLS([model setCount:(int)i])
     [model removeObserver:observer forKeyPath:@"count"];
 }
 
@@ -140,26 +135,10 @@ static void forward_invocation(long n)
 {
     Forwarder *forwarder = [[Forwarder new] autorelease];
     forwarder->target = model;
-    REPEAT(KEEP([(Model *)forwarder step:i]))
+    REPEAT_IN_POOLS(KEEP([(Model *)forwarder step:i]))
 }
 
-static double now(void)
-{
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec * 1e9 + t.tv_nsec;
-}
-
-#define ROW(name, n)                                                                               \
-    {                                                                                              \
-#name, name, n                                                                             \
-    }
-
-static const struct row {
-    const char *name;
-    void (*body)(long);
-    long n;
-} rows[] = {
+static const struct row rows[] = {
     ROW(kvc_get, 100000),
     ROW(kvc_set, 100000),
     ROW(kvc_get_object, 100000),
@@ -174,20 +153,6 @@ static const struct row {
     ROW(forward_invocation, 30000),
 };
 
-static double best_time(const struct row *row)
-{
-    double best = 1e300;
-    for (int round = 0; round < 7; round++) {
-        NSAutoreleasePool *pool = [NSAutoreleasePool new];
-        double start = now();
-        row->body(row->n);
-        double each = (now() - start) / row->n;
-        best = each < best ? each : best;
-        [pool release];
-    }
-    return best;
-}
-
 int main(int argc, char **argv)
 {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
@@ -198,19 +163,14 @@ int main(int argc, char **argv)
         crowd[i] = [Model new];
     [model setTitle:crowd[0]];
 
-    NSThread *other = [[NSThread alloc] initWithTarget:model selector:@selector(setTitle:) object:observer];
+    NSThread *other = [[NSThread alloc] initWithTarget:model
+                                              selector:@selector(setTitle:)
+                                                object:observer];
     [other start];
     while (![other isFinished])
         [NSThread sleepForTimeInterval:0.001];
 
-    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
-        int wanted = argc == 1;
-        for (int a = 1; a < argc; a++)
-            wanted |= strcmp(argv[a], rows[r].name) == 0;
-        if (wanted)
-            printf("%s\t%.2f\n", rows[r].name, best_time(&rows[r]));
-        fflush(stdout);
-    }
+    int status = RUN_ROWS(rows, argc, argv);
     [pool release];
-    return 0;
+    return status;
 }

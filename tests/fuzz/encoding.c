@@ -20,7 +20,8 @@ static void check_layout(const objcrt_encoding *type)
         REQUIRE(field.offset + field.type.size <= type->size || field.type.count == 0);
         check_layout(&field.type);
     }
-    REQUIRE(count == type->count || (type->kind != OBJCRT_KIND_STRUCT && type->kind != OBJCRT_KIND_UNION));
+    REQUIRE(count == type->count ||
+            (type->kind != OBJCRT_KIND_STRUCT && type->kind != OBJCRT_KIND_UNION));
 }
 
 static void check_tree(const objcrt_type *type)

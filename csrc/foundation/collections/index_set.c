@@ -251,7 +251,8 @@ static id set_description(id self, SEL cmd)
 
 static void set_enumerate_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)
 {
-    void (*visit)(id, NSUInteger, BOOL *) = BLOCK_FUNCTION(void, block, NSUInteger, BOOL *);
+    void (*visit)(id, NSUInteger, BOOL *) =
+        OBJCRT_CAST(__typeof__(visit), block_function(self, cmd, block));
     SNAPSHOT(run, self);
     bool reverses = options & NSEnumerationReverse;
     BOOL stop = NO;
@@ -269,7 +270,8 @@ static void set_enumerate(id self, SEL cmd, id block)
 
 static void set_enumerate_ranges(id self, SEL cmd, id block)
 {
-    void (*visit)(id, NSRange, BOOL *) = BLOCK_FUNCTION(void, block, NSRange, BOOL *);
+    void (*visit)(id, NSRange, BOOL *) =
+        OBJCRT_CAST(__typeof__(visit), block_function(self, cmd, block));
     SNAPSHOT(run, self);
     BOOL stop = NO;
     for (size_t i = 0; i < run_count(run) && !stop; i++)

@@ -7,6 +7,7 @@
 #include "interned.h"
 #include "type.h"
 #include <objcrt/lock.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #define STUB_COUNT 8192
@@ -112,6 +113,17 @@ static void closure_enter_from_libffi(ffi_cif *cif, void *result, void **argumen
         *(ffi_arg *)result = word_load(result, type->size, type->kind == OBJCRT_KIND_SIGNED);
 }
 
+/* The bank changes by single stores, so it is whole whenever a fork comes. */
+static void unlock_bank_in_child(void)
+{
+    bank.lock = (objcrt_lock)OBJCRT_LOCK_INIT(LEAF);
+}
+
+__attribute__((constructor)) static void prepare_bank_for_fork(void)
+{
+    pthread_atfork(NULL, NULL, unlock_bank_in_child);
+}
+
 static struct closure *take_from_bank(void)
 {
     objcrt_lock_acquire(&bank.lock);
@@ -159,7 +171,7 @@ void objcrt_closure_destroy(objcrt_closure *public)
     if ((uintptr_t)closure - (uintptr_t)bank_closures < sizeof bank_closures) {
         objcrt_lock_acquire(&bank.lock);
         closure->next_free = bank.first_free;
-        bank.first_free = closure;
+        __atomic_store_n(&bank.first_free, closure, __ATOMIC_RELEASE);
         objcrt_lock_release(&bank.lock);
     } else if (closure != NULL) {
         if (closure->ffi != NULL)

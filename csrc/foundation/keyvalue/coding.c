@@ -78,7 +78,7 @@ id object_value_for_key(id self, SEL cmd, id key)
     struct accessor accessor = accessor_for(MEMO_GETTER, self, key, cmd);
     if (accessor.access == ACCESS_METHOD) {
         if (type_is_object(accessor.type))
-            return OBJCRT_CAST(id(*)(id, SEL), objc_msgSend)(self, accessor.method.selector);
+            return OBJCRT_SEND_AS(id(*)(id, SEL))(self, accessor.method.selector);
         return get_unboxed_by_method(&accessor, self);
     }
     if (accessor_reaches_ivar(&accessor, self)) {

@@ -4,6 +4,7 @@
 #include "notifying.h"
 #include <objcrt/instances.h>
 #include <objcrt/observers.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum { FIRST_SWEEP = 64 };
@@ -13,6 +14,21 @@ objcrt_lock registry_lock = OBJCRT_LOCK_INIT(FOUNDATION);
 static struct table subjects, nodes, by_observer, by_context;
 static size_t next_sweep = FIRST_SWEEP; /* the number of registrations that calls for one */
 static bool is_in_use;                  /* whether there are nodes, for reading without the lock */
+
+static void lock_for_fork(void)
+{
+    objcrt_lock_acquire(&registry_lock);
+}
+
+static void unlock_after_fork(void)
+{
+    objcrt_lock_release(&registry_lock);
+}
+
+__attribute__((constructor)) static void prepare_registry_for_fork(void)
+{
+    pthread_atfork(lock_for_fork, unlock_after_fork, unlock_after_fork);
+}
 
 static uint64_t hash_address(const void *object)
 {

@@ -87,7 +87,8 @@
 @implementation Relay
 + (NSMethodSignature *)methodSignatureForSelector:(SEL)selector
 {
-    return [super methodSignatureForSelector:selector] ?: [Real methodSignatureForSelector:selector];
+    return [super methodSignatureForSelector:selector]
+               ?: [Real methodSignatureForSelector:selector];
 }
 + (void)forwardInvocation:(NSInvocation *)invocation
 {
@@ -122,12 +123,16 @@ static void signatures_describe_methods(void)
     CHECK([Real instanceMethodSignatureForSelector:@selector(fail)].isOneway);
     CHECK_SAME([Real methodSignatureForSelector:@selector(answer)],
                [NSMethodSignature signatureWithObjCTypes:"i@:"]);
-    CHECK_STR([[Real new] methodSignatureForSelector:@selector(optionalWith:)].methodReturnType, "f");
+    CHECK_STR([[Real new] methodSignatureForSelector:@selector(optionalWith:)].methodReturnType,
+              "f");
     CHECK([[Real new] methodSignatureForSelector:NULL] == nil);
 
     SEL late = sel_registerName("late");
     CHECK([Real instanceMethodSignatureForSelector:late] == nil);
-    class_addMethod(Real.class, late, imp_implementationWithBlock(^{}), "v@:");
+    class_addMethod(Real.class, late,
+                    imp_implementationWithBlock(^{
+                    }),
+                    "v@:");
     CHECK([Real instanceMethodSignatureForSelector:late] != nil);
 }
 
@@ -139,7 +144,11 @@ static void any_signature_is_forwarded(void)
     CHECK(NSEqualRanges([real shift:NSMakeRange(1, 9)], NSMakeRange(2, 9)));
     CHECK([real third:1] == 1.0L / 3);
     CHECK([real sum:1:2:3:-4:5:6:7:0.5f:0.25] == 20.75);
-    CHECK_SAME([real join:"a" with:^{ return @"b"; }], @"ab");
+    CHECK_SAME([real join:"a"
+                     with:^{
+                         return @"b";
+                     }],
+               @"ab");
     CHECK_RAISES(NSGenericException, "on purpose", [real fail]);
     CHECK_EQ([(Class)Relay.class answer], 42);
 }
@@ -150,7 +159,8 @@ static void proxies_forward_questions(void)
     CHECK([stand isProxy] && [stand class] == Stand.class && [stand superclass] == NSProxy.class);
     CHECK([stand isKindOfClass:Real.class] && ![stand isKindOfClass:Stand.class]);
     CHECK([stand isMemberOfClass:Real.class] && [stand conformsToProtocol:@protocol(Delegate)]);
-    CHECK([stand respondsToSelector:@selector(fail)] && ![stand respondsToSelector:@selector(last)]);
+    CHECK([stand respondsToSelector:@selector(fail)] &&
+          ![stand respondsToSelector:@selector(last)]);
     CHECK([Stand respondsToSelector:@selector(alloc)]);
     CHECK([[stand description] hasPrefix:@"<Stand: 0x"]);
     [stand setValue:@"kept" forKey:@"held"];
@@ -177,7 +187,10 @@ static void retained_arguments_outlive_the_call(void)
         char text[] = "first ";
         NSMutableString *captured = [@"second" mutableCopy];
         weak = captured;
-        CHECK([(id)stand join:text with:^{ return captured; }] == nil);
+        CHECK([(id)stand join:text
+                         with:^{
+                             return captured;
+                         }] == nil);
         text[0] = '?';
     }
     @autoreleasepool {
@@ -217,15 +230,19 @@ static void invocations_are_built_by_hand(void)
     CHECK_EQ(number, 42);
     CHECK_RAISES(NSInvalidArgumentException, "must be a block", [invocation invokeWithTarget:real]);
     CHECK_RAISES(NSInvalidArgumentException, "has no selector", (void)invocation.selector);
-    CHECK_RAISES(NSInvalidArgumentException, "out of bounds", [invocation getArgument:&number atIndex:2]);
-    CHECK_RAISES(NSInvalidArgumentException, "NULL address", [invocation setArgument:NULL atIndex:1]);
+    CHECK_RAISES(NSInvalidArgumentException, "out of bounds",
+                 [invocation getArgument:&number atIndex:2]);
+    CHECK_RAISES(NSInvalidArgumentException, "NULL address",
+                 [invocation setArgument:NULL atIndex:1]);
 }
 
 static void mistakes_raise(void)
 {
-    CHECK_RAISES(NSInvalidArgumentException, "cannot be nil", [NSInvocation invocationWithMethodSignature:nil]);
+    CHECK_RAISES(NSInvalidArgumentException, "cannot be nil",
+                 [NSInvocation invocationWithMethodSignature:nil]);
     CHECK_RAISES(NSInvalidArgumentException, "must be made by", [[NSInvocation new] invoke]);
-    CHECK_RAISES(NSInvalidArgumentException, "must be made by", (void)[NSMethodSignature new].frameLength);
+    CHECK_RAISES(NSInvalidArgumentException, "must be made by",
+                 (void)[NSMethodSignature new].frameLength);
 
     Claims *claims = [Claims new];
     claims.signature = [NSMethodSignature signatureWithObjCTypes:"v@:"];

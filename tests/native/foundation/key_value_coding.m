@@ -127,12 +127,18 @@ static void search_follows_the_documented_order(void)
     }
     id object = [cls new];
     for (NSString *name in @[ @"_age", @"isAge", @"age", @"getAge" ]) {
-        class_addMethod(cls, NSSelectorFromString(name), imp_implementationWithBlock(^{ return name; }), "@@:");
+        class_addMethod(cls, NSSelectorFromString(name), imp_implementationWithBlock(^{
+                            return name;
+                        }),
+                        "@@:");
         CHECK_SAME([object valueForKey:@"age"], name);
     }
     for (NSString *name in @[ @"setIsAge:", @"_setAge:", @"setAge:" ]) {
         __block BOOL called = NO;
-        class_addMethod(cls, NSSelectorFromString(name), imp_implementationWithBlock(^{ called = YES; }), "v@:@");
+        class_addMethod(cls, NSSelectorFromString(name), imp_implementationWithBlock(^{
+                            called = YES;
+                        }),
+                        "v@:@");
         [object setValue:@1 forKey:@"age"];
         CHECK(called);
     }
@@ -142,8 +148,17 @@ static void values_are_boxed(void)
 {
     Scalars *object = [Scalars new];
     NSDictionary *values = @{
-        @"c" : @'x', @"uc" : @200, @"s" : @-300, @"i" : @INT_MIN, @"u" : @UINT_MAX, @"f" : @0.5,
-        @"ull" : @ULLONG_MAX, @"d" : @0.1, @"b" : @YES, @"rawCount" : @65535, @"kind" : NSArray.class,
+        @"c" : @'x',
+        @"uc" : @200,
+        @"s" : @-300,
+        @"i" : @INT_MIN,
+        @"u" : @UINT_MAX,
+        @"f" : @0.5,
+        @"ull" : @ULLONG_MAX,
+        @"d" : @0.1,
+        @"b" : @YES,
+        @"rawCount" : @65535,
+        @"kind" : NSArray.class,
         @"name" : NSNull.null
     };
     [object setValuesForKeysWithDictionary:values];
@@ -155,7 +170,9 @@ static void values_are_boxed(void)
     object.wide = 1.0L / 3;
     object.action = @selector(count);
     object.sample = (Sample){'t', {[4] = 9}};
-    object.block = ^{ return 5; };
+    object.block = ^{
+        return 5;
+    };
     Scalars *other = [Scalars new];
     for (NSString *key in @[ @"wide", @"action", @"sample", @"block" ])
         [other setValue:[object valueForKey:key] forKey:key];
@@ -198,12 +215,16 @@ static void ivars_keep_their_memory_semantics(void)
 static void hooks_catch_what_is_missing(void)
 {
     Scalars *plain = [Scalars new];
-    for (NSString *key in @[ @"missing", @"", @"next.i", @"flag", @"isa", @"autorelease", @"dealloc" ]) {
-        CHECK_RAISES(NSUndefinedKeyException, "not key value coding-compliant", [plain valueForKey:key]);
-        CHECK_RAISES(NSUndefinedKeyException, "setValue:forUndefinedKey:", [plain setValue:@1 forKey:key]);
+    for (NSString *key in
+         @[ @"missing", @"", @"next.i", @"flag", @"isa", @"autorelease", @"dealloc" ]) {
+        CHECK_RAISES(NSUndefinedKeyException, "not key value coding-compliant",
+                     [plain valueForKey:key]);
+        CHECK_RAISES(NSUndefinedKeyException,
+                     "setValue:forUndefinedKey:", [plain setValue:@1 forKey:key]);
     }
     CHECK_RAISES(NSInvalidArgumentException, "could not set nil", [plain setValue:nil forKey:@"i"]);
-    CHECK_RAISES(NSInvalidArgumentException, "could not set nil", [plain setValue:nil forKey:@"rawSize"]);
+    CHECK_RAISES(NSInvalidArgumentException, "could not set nil",
+                 [plain setValue:nil forKey:@"rawSize"]);
     CHECK_RAISES(NSInvalidArgumentException, "cannot take", [plain setValue:@1 forKey:@"kind"]);
     CHECK_RAISES(NSInvalidArgumentException, "cannot take", [plain setValue:@1 forKey:@"block"]);
     CHECK_RAISES(NSInvalidArgumentException, "needs a string", [plain valueForKey:nil]);
@@ -245,7 +266,8 @@ static void paths_cross_objects_and_collections(void)
     NSMutableDictionary *tree = [@{@"list" : @[ object, object.next ]} mutableCopy];
     [tree setValue:@"x" forKeyPath:[@"list.next.name" mutableCopy]];
     CHECK_SAME([tree valueForKeyPath:@"list.next.name"], @[ @"x", NSNull.null ]);
-    CHECK_SAME([[NSSet setWithArray:tree[@"list"]] valueForKey:@"name"], [NSSet setWithObject:@"x"]);
+    CHECK_SAME([[NSSet setWithArray:tree[@"list"]] valueForKey:@"name"],
+               [NSSet setWithObject:@"x"]);
     CHECK_SAME([tree valueForKeyPath:@"@count"], @1);
     [tree setValue:nil forKey:@"list"];
     CHECK_EQ(tree.count, 0);
@@ -265,21 +287,39 @@ static void paths_cross_objects_and_collections(void)
 
 static void operators_summarize(void)
 {
-    NSArray *rows = @[ @{@"n" : @3, @"tags" : @[ @1, @2 ]}, @{@"n" : @3, @"tags" : @[ @2 ]}, @{@"n" : @-1.5, @"tags" : @[]} ];
+    NSArray *rows = @[
+        @{@"n" : @3,
+          @"tags" : @[ @1, @2 ]},
+        @{@"n" : @3,
+          @"tags" : @[ @2 ]},
+        @{@"n" : @-1.5,
+          @"tags" : @[]}
+    ];
     NSDictionary *expected = @{
-        @"@count" : @3, @"@count.n" : @3, @"@sum.n" : @4.5, @"@avg.n" : @1.5, @"@max.n" : @3,
-        @"@min.n" : @-1.5, @"@sum.absent" : @0, @"@sum.tags.@count" : @3,
-        @"@unionOfObjects.n" : @[ @3, @3, @-1.5 ], @"@distinctUnionOfObjects.n" : @[ @3, @-1.5 ],
-        @"@unionOfArrays.tags" : @[ @1, @2, @2 ], @"@distinctUnionOfArrays.tags" : @[ @1, @2 ],
-        @"@distinctUnionOfSets.tags" : [NSSet setWithObjects:@1, @2, nil], @"@firstObject.n" : @3
+        @"@count" : @3,
+        @"@count.n" : @3,
+        @"@sum.n" : @4.5,
+        @"@avg.n" : @1.5,
+        @"@max.n" : @3,
+        @"@min.n" : @-1.5,
+        @"@sum.absent" : @0,
+        @"@sum.tags.@count" : @3,
+        @"@unionOfObjects.n" : @[ @3, @3, @-1.5 ],
+        @"@distinctUnionOfObjects.n" : @[ @3, @-1.5 ],
+        @"@unionOfArrays.tags" : @[ @1, @2, @2 ],
+        @"@distinctUnionOfArrays.tags" : @[ @1, @2 ],
+        @"@distinctUnionOfSets.tags" : [NSSet setWithObjects:@1, @2, nil],
+        @"@firstObject.n" : @3
     };
     for (NSString *path in expected)
         CHECK_SAME([rows valueForKeyPath:path], expected[path]);
     CHECK_SAME(([@[ rows, rows ] valueForKeyPath:@"@distinctUnionOfArrays.n"]), @[ @3, @-1.5 ]);
     CHECK_SAME(([@[ @LLONG_MAX, @2 ] valueForKeyPath:@"@sum.self"]), @(LLONG_MAX + 2ULL));
     CHECK([@[] valueForKeyPath:@"@max.self"] == nil && [@[] valueForKeyPath:@"@avg.self"] == nil);
-    CHECK_RAISES(NSInvalidArgumentException, "does not implement the median operation", [rows valueForKeyPath:@"@median.n"]);
-    CHECK_RAISES(NSInvalidArgumentException, "cannot hold nil", [rows valueForKeyPath:@"@unionOfObjects.absent"]);
+    CHECK_RAISES(NSInvalidArgumentException, "does not implement the median operation",
+                 [rows valueForKeyPath:@"@median.n"]);
+    CHECK_RAISES(NSInvalidArgumentException, "cannot hold nil",
+                 [rows valueForKeyPath:@"@unionOfObjects.absent"]);
 }
 
 static void index_sets_agree_with_a_bitmap(void)
@@ -300,7 +340,9 @@ static void index_sets_agree_with_a_bitmap(void)
             model &= ~bits;
         }
         __block uint64_t seen = 0;
-        [set enumerateIndexesUsingBlock:^(NSUInteger index, BOOL *stop) { seen |= 1ULL << index; }];
+        [set enumerateIndexesUsingBlock:^(NSUInteger index, BOOL *stop) {
+            seen |= 1ULL << index;
+        }];
         CHECK_EQ(seen, model);
         CHECK_EQ([set isEqual:before], model == old);
         uint64_t below = model & ((1ULL << 25) - 1), above = model >> 26;

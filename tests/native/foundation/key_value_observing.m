@@ -86,7 +86,9 @@ static void the_subclass_comes_and_goes(void)
     other.age = 1;
     person.last = @"unobserved";
     person.age = 1;
-    CHECK_HEARD(watcher, @{@"kind" : @1});
+    CHECK_HEARD(
+        watcher,
+        @{@"kind" : @1});
     [person removeObserver:watcher forKeyPath:@"age"];
     CHECK(objcrt_class_is_notifying(object_getClass(person)));
     [person removeObserver:watcher forKeyPath:@"first"];
@@ -97,7 +99,8 @@ static void setters_of_every_type_notify(void)
 {
     Person *person = [Person new];
     Watcher *watcher = [Watcher new];
-    for (NSString *key in @[ @"first", @"height", @"frame", @"range", @"wide", @"action", @"hidden" ])
+    for (NSString *key in
+         @[ @"first", @"height", @"frame", @"range", @"wide", @"action", @"hidden" ])
         [person addObserver:watcher forKeyPath:key options:BOTH context:NULL];
     person.first = @"Ada";
     person.height = 1.5f;
@@ -124,12 +127,19 @@ static void setters_of_every_type_notify(void)
 static void options_shape_the_change(void)
 {
     Person *person = [Person new];
-    Watcher *watcher = [Watcher of:person path:@"age"
-                           options:BOTH | NSKeyValueObservingOptionInitial | NSKeyValueObservingOptionPrior];
+    Watcher *watcher =
+        [Watcher of:person
+               path:@"age"
+            options:BOTH | NSKeyValueObservingOptionInitial | NSKeyValueObservingOptionPrior];
     person.age = 3;
-    CHECK_HEARD(watcher, @{@"kind" : @1, @"new" : @0},
-                @{@"kind" : @1, @"old" : @0, NSKeyValueChangeNotificationIsPriorKey : @YES},
-                setting(@0, @3));
+    CHECK_HEARD(
+        watcher,
+        @{@"kind" : @1,
+          @"new" : @0},
+        @{@"kind" : @1,
+          @"old" : @0,
+          NSKeyValueChangeNotificationIsPriorKey : @YES},
+        setting(@0, @3));
 }
 
 static void manual_changes_nest(void)
@@ -179,7 +189,7 @@ static void two_dependent_keys_pass_through_a_nil_intermediate(void)
 static void paths_follow_a_replaced_intermediate(void)
 {
     for (NSString *path in @[ @"partner.partner.age", @"spouse.spouse.age" ]) {
-        Person *person = [Person new], *old = [Person new], *new = [Person new];
+        Person *person = [Person new], *old = [Person new], *new = [ Person new ];
         person.partner = [Person new];
         person.partner.partner = old;
         new.age = 9;
@@ -215,10 +225,12 @@ static void removal_takes_the_matching_context(void)
         person.age++;
         CHECK_EQ([watcher drain].count, 1);
         CHECK(watcher.lastContext == (removes_first ? &second : &first));
-        CHECK_RAISES(NSRangeException, "not registered", [person removeObserver:watcher forKeyPath:@"age" context:NULL]);
+        CHECK_RAISES(NSRangeException, "not registered",
+                     [person removeObserver:watcher forKeyPath:@"age" context:NULL]);
         [person removeObserver:watcher forKeyPath:@"age"];
     }
-    CHECK_RAISES(NSRangeException, "not registered", [person removeObserver:watcher forKeyPath:@"age"]);
+    CHECK_RAISES(NSRangeException, "not registered",
+                 [person removeObserver:watcher forKeyPath:@"age"]);
 }
 
 static void an_observer_frees_another_during_delivery(void)
@@ -289,9 +301,12 @@ static void exceptions_leave_nothing_half_done(void)
     person.fragile = 1;
     CHECK_HEARD(watcher, setting(@0, @1));
 
-    CHECK_RAISES(NSUndefinedKeyException, "missing", [person addObserver:watcher forKeyPath:@"missing.age" options:0 context:NULL]);
-    CHECK_RAISES(NSInvalidArgumentException, "needs an observer", [person addObserver:nil forKeyPath:@"age" options:0 context:NULL]);
-    CHECK_RAISES(NSInvalidArgumentException, "not supported", [Watcher of:@[ @1 ] path:@"count" options:0]);
+    CHECK_RAISES(NSUndefinedKeyException, "missing",
+                 [person addObserver:watcher forKeyPath:@"missing.age" options:0 context:NULL]);
+    CHECK_RAISES(NSInvalidArgumentException, "needs an observer",
+                 [person addObserver:nil forKeyPath:@"age" options:0 context:NULL]);
+    CHECK_RAISES(NSInvalidArgumentException, "not supported",
+                 [Watcher of:@[ @1 ] path:@"count" options:0]);
     CHECK_EQ(observance_count(person), 1);
 
     NSObject *deaf = [NSObject new];
@@ -306,8 +321,9 @@ static void swizzles_and_subclasses_coexist(void)
     Method setter = class_getInstanceMethod(Person.class, @selector(setHeight:));
     IMP original = method_getImplementation(setter);
     method_setImplementation(setter, imp_implementationWithBlock(^(id self, float height) {
-        ((void (*)(id, SEL, float))original)(self, @selector(setHeight:), 2 * height);
-    }));
+                                 ((void (*)(id, SEL, float))original)(self, @selector(setHeight:),
+                                                                      2 * height);
+                             }));
     person.height = 1;
     method_setImplementation(setter, original);
 

@@ -28,11 +28,12 @@ typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]
 // clang-format on
 
 #define PASSABLE(X)                                                                                \
-    X(char) X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float)        \
-    X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)         \
-    X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge) X(Bits)    \
-    X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect) X(Twelve)                 \
-    X(float _Complex) X(double _Complex)
+    X(char)                                                                                        \
+    X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float) X(double)      \
+        X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)               \
+            X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge)    \
+                X(Bits) X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect)       \
+                    X(Twelve) X(float _Complex) X(double _Complex)
 
 static void layouts_are_the_compilers(void)
 {
@@ -62,8 +63,7 @@ static void names_are_read(void)
     CHECK_STR(type->members[0].type->name, NULL);
     CHECK_STR(type->members[1].type->name, "NSString");
     CHECK_STR(type->members[3].name, "d");
-    CHECK_STR(objcrt_type_get("@?<v@?@\"A<P>\"@?<i@?>>", NULL)->block_types,
-              "v@?@\"A<P>\"@?<i@?>");
+    CHECK_STR(objcrt_type_get("@?<v@?@\"A<P>\"@?<i@?>>", NULL)->block_types, "v@?@\"A<P>\"@?<i@?>");
     CHECK_STR(objcrt_type_get("(U<void (int), a=b>=if)", NULL)->name, "U<void (int), a=b>");
     CHECK_STR(objcrt_type_get("rn^v", NULL)->bare_encoding, "^v");
     CHECK(!objcrt_type_get("^{Opaque}", NULL)->element->is_complete);
@@ -128,7 +128,7 @@ static void echo_last(void *context, void *result, void *const *arguments)
     {                                                                                              \
         char types[200];                                                                           \
         snprintf(types, sizeof types, "%s@?" lead_types "%s", @encode(T), @encode(T));             \
-        T (^callee)(UNWRAP LEAD_TYPES, T) = ^T(UNWRAP LEAD_TYPES, T last) {        \
+        T (^callee)(UNWRAP LEAD_TYPES, T) = ^T(UNWRAP LEAD_TYPES, T last) {                        \
             CHECK(a == 0 && b == 1);                                                               \
             return last;                                                                           \
         };                                                                                         \
@@ -138,7 +138,7 @@ static void echo_last(void *context, void *result, void *const *arguments)
         snprintf(types, sizeof types, "%s" lead_types "%s", @encode(T), @encode(T));               \
         const objcrt_signature *signature = objcrt_signature_get(types, NULL);                     \
         objcrt_closure *closure = objcrt_closure_create(signature, echo_last, (void *)signature);  \
-        got = ((T(*)(UNWRAP LEAD_TYPES, T))closure->function)(__VA_ARGS__, sent);          \
+        got = ((T(*)(UNWRAP LEAD_TYPES, T))closure->function)(__VA_ARGS__, sent);                  \
         CHECK(same);                                                                               \
         objcrt_closure_destroy(closure);                                                           \
     }
@@ -152,7 +152,8 @@ static void call_block(const char *types, id block, void *result, void *last)
     double doubles[20];
     for (uint32_t i = 1; i < signature->argument_count; i++) {
         doubles[i] = integers[i] = i - 1;
-        arguments[i] = signature->arguments[i].type->code == 'd' ? (void *)&doubles[i] : &integers[i];
+        arguments[i] =
+            signature->arguments[i].type->code == 'd' ? (void *)&doubles[i] : &integers[i];
     }
     arguments[signature->argument_count - 1] = last;
     objcrt_signature_call(signature, ((IMP *)self)[2], result, arguments);
@@ -174,7 +175,7 @@ static void values_cross_calls_and_closures(void)
         T sent;                                                                                    \
         for (size_t i = 0; i < sizeof sent; i++)                                                   \
             ((char *)&sent)[i] = (char)(0x81 + i % 50);                                            \
-        CHECK_ECHOES(T, memcmp(&got, &sent, sizeof(T)) == 0) \
+        CHECK_ECHOES(T, memcmp(&got, &sent, sizeof(T)) == 0)                                       \
     }
     PASSABLE(CHECK_TYPE)
     {
@@ -231,7 +232,8 @@ static void closures_outnumber_the_stubs(void)
     enum { COUNT = 10000 };
     static objcrt_closure *closures[COUNT];
     for (intptr_t i = 0; i < COUNT; i++)
-        closures[i] = objcrt_closure_create(objcrt_signature_get("s", NULL), return_context, (void *)i);
+        closures[i] =
+            objcrt_closure_create(objcrt_signature_get("s", NULL), return_context, (void *)i);
     for (int i = 0; i < COUNT; i++) {
         CHECK_EQ(((short (*)(void))closures[i]->function)(), -i);
         objcrt_closure_destroy(closures[i]);

@@ -99,10 +99,21 @@ static void check_array(id owner)
     [items removeObjectAtIndex:0];
     CHECK_RAISES(NSRangeException, "index 5", [items removeObjectAtIndex:5]);
     CHECK_THROWS([items addObject:nil]);
-    CHECK_HEARD(watcher, @{@"kind" : @2, @"indexes" : AT(0), @"new" : @[ @"a" ]},
-                @{@"kind" : @2, @"indexes" : AT(0), @"new" : @[ @"b" ]},
-                @{@"kind" : @4, @"indexes" : AT(1), @"old" : @[ @"a" ], @"new" : @[ @"c" ]},
-                @{@"kind" : @3, @"indexes" : AT(0), @"old" : @[ @"b" ]});
+    CHECK_HEARD(
+        watcher,
+        @{@"kind" : @2,
+          @"indexes" : AT(0),
+          @"new" : @[ @"a" ]},
+        @{@"kind" : @2,
+          @"indexes" : AT(0),
+          @"new" : @[ @"b" ]},
+        @{@"kind" : @4,
+          @"indexes" : AT(1),
+          @"old" : @[ @"a" ],
+          @"new" : @[ @"c" ]},
+        @{@"kind" : @3,
+          @"indexes" : AT(0),
+          @"old" : @[ @"b" ]});
 
     [items addObjectsFromArray:@[ @"e", @"d" ]];
     [items sortUsingSelector:@selector(compare:)];
@@ -122,9 +133,18 @@ static void check_set(id owner)
     [tags addObject:@3];
     [tags removeObject:@2];
     [tags intersectSet:SET(@1, @9)];
-    CHECK_HEARD(watcher, @{@"kind" : @2, @"new" : SET(@1)}, @{@"kind" : @2, @"new" : SET(@2)},
-                @{@"kind" : @2, @"new" : SET(@3)}, @{@"kind" : @3, @"old" : SET(@2)},
-                @{@"kind" : @3, @"old" : SET(@3)});
+    CHECK_HEARD(
+        watcher,
+        @{@"kind" : @2,
+          @"new" : SET(@1)},
+        @{@"kind" : @2,
+          @"new" : SET(@2)},
+        @{@"kind" : @2,
+          @"new" : SET(@3)},
+        @{@"kind" : @3,
+          @"old" : SET(@2)},
+        @{@"kind" : @3,
+          @"old" : SET(@3)});
     [tags setSet:SET(@4, @5)];
     CHECK_SAME([owner valueForKey:@"tags"], SET(@4, @5));
     CHECK([tags containsObject:@4] && tags.count == 2);
@@ -133,7 +153,8 @@ static void check_set(id owner)
 int main(void)
 {
     @autoreleasepool {
-        for (Class cls in @[ WithSetters.class, WithIvars.class, OneAtATime.class, ManyAtOnce.class ]) {
+        for (Class cls in
+             @[ WithSetters.class, WithIvars.class, OneAtATime.class, ManyAtOnce.class ]) {
             check_array([cls new]);
             check_set([cls new]);
         }
