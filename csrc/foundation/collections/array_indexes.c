@@ -32,7 +32,7 @@ static id array_objects_at(id self, SEL cmd, id indexes)
 
 static id array_indexes_passing(id self, SEL cmd, id test)
 {
-    BOOL (*passes)
+    BOOL(*passes)
     (id, id, NSUInteger, BOOL *) = OBJCRT_CAST(__typeof__(passes), block_function(self, cmd, test));
     OBJCRT_OWNED id indexes = objc_alloc_init(OBJCRT_CLASS(NSMutableIndexSet));
     OBJCRT_ITEMS(members, self);

@@ -14,8 +14,8 @@
 #ifndef FOUNDATION_REGISTRY_H
 #define FOUNDATION_REGISTRY_H
 
+#include "chains.h"
 #include "key.h"
-#include "table.h"
 #include <objcrt/lock.h>
 
 /* An object that has nodes. */

@@ -1,11 +1,11 @@
-#include "table.h"
+#include "chains.h"
 
 #include "../invocation/interned.h"
 #include <stdlib.h>
 
 enum { LEAST_CAPACITY = 64, SHRINK_RATIO = 8 };
 
-static void resize(struct table *table, size_t capacity)
+static void resize(struct chains *table, size_t capacity)
 {
     struct link **buckets = zeroed_alloc(capacity * sizeof(struct link *));
     for (size_t i = 0; i < table->capacity; i++) {
@@ -26,7 +26,7 @@ static void resize(struct table *table, size_t capacity)
     table->capacity = capacity;
 }
 
-void table_insert(struct table *table, struct entry *entry, uint64_t hash)
+void chains_insert(struct chains *table, struct entry *entry, uint64_t hash)
 {
     if (table->count++ == table->capacity)
         resize(table, table->capacity != 0 ? 2 * table->capacity : LEAST_CAPACITY);
@@ -34,7 +34,7 @@ void table_insert(struct table *table, struct entry *entry, uint64_t hash)
     link_insert(&table->buckets[hash & (table->capacity - 1)], &entry->link);
 }
 
-void table_remove(struct table *table, struct entry *entry)
+void chains_remove(struct chains *table, struct entry *entry)
 {
     link_remove(&entry->link);
     if (--table->count < table->capacity / SHRINK_RATIO && table->capacity > LEAST_CAPACITY)
