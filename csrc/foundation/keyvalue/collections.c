@@ -66,6 +66,9 @@ OBJCRT_DEFINE_CATEGORY(NSMutableDictionary, NSKeyValueCoding,
                        .methods = OBJCRT_METHODS(METHOD("setValue:forKey:", "v@:@@",
                                                         dictionary_set_value_for_key)));
 
-/* NSNull stands for nil in a collection, and like nil it gives itself for any key. */
+/* NSNull stands for nil in a collection, and like nil it gives itself for any key, and ignores any
+ * value. */
 OBJCRT_DEFINE_CATEGORY(NSNull, NSKeyValueCoding,
-                       .methods = OBJCRT_METHODS(METHOD("valueForKey:", "@@:@", method_self)));
+                       .methods = OBJCRT_METHODS(METHOD("valueForKey:", "@@:@", method_self),
+                                                 METHOD("setValue:forKey:", "v@:@@",
+                                                        method_nothing)));

@@ -1,5 +1,4 @@
 // NSMethodSignature, NSInvocation, forwardInvocation: and NSProxy.
-// FLAGS: -O1 -fobjc-arc-exceptions
 #import "_raises.h"
 #import <objc/message.h>
 #import <objc/runtime.h>
@@ -30,7 +29,15 @@
 {
     return number / 3;
 }
-- (double)sum:(int)a:(long)b:(char)c:(short)d:(long)e:(long)f:(long)g:(float)h:(double)i
+- (double)sum:(int)a
+            b:(long)b
+            c:(char)c
+            d:(short)d
+            e:(long)e
+            f:(long)f
+            g:(long)g
+            h:(float)h
+            i:(double)i
 {
     return a + b + c + d + e + f + g + h + i;
 }
@@ -143,7 +150,7 @@ static void any_signature_is_forwarded(void)
     CHECK(CGRectEqualToRect([real inset:CGRectMake(1, 2, 3, 4) by:0.5f], CGRectMake(1.5, 2, 3, 4)));
     CHECK(NSEqualRanges([real shift:NSMakeRange(1, 9)], NSMakeRange(2, 9)));
     CHECK([real third:1] == 1.0L / 3);
-    CHECK([real sum:1:2:3:-4:5:6:7:0.5f:0.25] == 20.75);
+    CHECK([real sum:1 b:2 c:3 d:-4 e:5 f:6 g:7 h:0.5f i:0.25] == 20.75);
     CHECK_SAME([real join:"a"
                      with:^{
                          return @"b";
@@ -167,7 +174,7 @@ static void proxies_forward_questions(void)
     CHECK_SAME([stand performSelector:@selector(held)], @"kept");
     CHECK_RAISES(NSInvalidArgumentException, "unrecognized selector", [stand count]);
     CHECK_RAISES(NSInvalidArgumentException, "-[NSProxy methodSignatureForSelector:] called",
-                 [[NSProxy alloc] count]);
+                 [(id)[NSProxy alloc] count]);
 
     __weak id weak;
     @autoreleasepool {

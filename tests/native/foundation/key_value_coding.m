@@ -1,5 +1,4 @@
 // Key-value coding: the search order, boxing, ivars, hooks, paths and operators.
-// FLAGS: -O1 -fobjc-arc-exceptions
 #import "_raises.h"
 #import <objc/runtime.h>
 

@@ -1,5 +1,4 @@
 // Key-value observing: the subclass, options, dependent keys, paths, lifetimes and threads.
-// FLAGS: -O1 -fobjc-arc-exceptions
 #import "_watcher.h"
 #import <objcrt/observers.h>
 #import <pthread.h>
