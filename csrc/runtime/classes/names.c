@@ -1,5 +1,6 @@
 /* names.c: from names to classes and back. */
 #include "runtime/classes/journal.h"
+#include "runtime/classes/swift_names.h"
 
 /* Guarded by runtime_lock. */
 static struct table classes_by_name;
@@ -82,6 +83,11 @@ Class objc_getClass(const char *name)
         return Nil;
     lock_acquire(&runtime_lock);
     Class cls = class_named_locked(name);
+    char *mangled = cls ? NULL : swift_class_mangle(name);
+    if (mangled) {
+        cls = class_named_locked(mangled);
+        free(mangled);
+    }
     if (cls)
         class_realize_locked(cls);
     lock_release(&runtime_lock);

@@ -2,6 +2,7 @@
 #include "runtime/classes/protocol.h"
 
 #include "runtime/classes/members.h"
+#include "runtime/classes/swift_names.h"
 
 typedef bool protocol_test(struct objcrt_protocol *protocol, void *context);
 

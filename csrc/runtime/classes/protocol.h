@@ -46,9 +46,4 @@ static inline size_t protocol_list_count(const struct objcrt_protocol_list *list
 struct objcrt_protocol_list *protocol_list_append(struct objcrt_protocol_list *list,
                                                   Protocol *protocol);
 
-/* swift_names.c: between "Module.Name" and "_TtP6Module4Name_". Each gives a string to be freed, or
- * null if the name is not of that form. */
-char *swift_protocol_mangle(const char *name);
-char *swift_protocol_demangle(const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/protocol.h"
+#include "runtime/classes/swift_names.h"
 #include "runtime/debug/options.h"
 
 static struct table protocols_by_name;

@@ -1,10 +1,11 @@
-/* swift_names.c: the names that early Swift gave its protocols. */
-#include "runtime/classes/protocol.h"
+#include "runtime/classes/swift_names.h"
+
+#include "runtime/support/basics.h"
 #include <stdio.h>
 
-static const char prefix[] = "_TtP";
+static const char protocol_prefix[] = "_TtP";
 
-char *swift_protocol_mangle(const char *name)
+static char *mangle(const char *prefix, const char *name, const char *suffix)
 {
     const char *dot = strchr(name, '.');
     if (dot == NULL || dot == name || dot[1] == '\0' || strchr(dot + 1, '.'))
@@ -12,10 +13,20 @@ char *swift_protocol_mangle(const char *name)
     int module_length = (int)(dot - name);
     char *mangled;
     int written = strncmp(name, "Swift.", strlen("Swift.")) == 0
-                      ? asprintf(&mangled, "%ss%zu%s_", prefix, strlen(dot + 1), dot + 1)
-                      : asprintf(&mangled, "%s%d%.*s%zu%s_", prefix, module_length, module_length,
-                                 name, strlen(dot + 1), dot + 1);
+                      ? asprintf(&mangled, "%ss%zu%s%s", prefix, strlen(dot + 1), dot + 1, suffix)
+                      : asprintf(&mangled, "%s%d%.*s%zu%s%s", prefix, module_length, module_length,
+                                 name, strlen(dot + 1), dot + 1, suffix);
     return written < 0 ? NULL : mangled;
+}
+
+char *swift_class_mangle(const char *name)
+{
+    return mangle("_TtC", name, "");
+}
+
+char *swift_protocol_mangle(const char *name)
+{
+    return mangle(protocol_prefix, name, "_");
 }
 
 /* Reads a length and that many characters; gives the length, or zero. */
@@ -32,9 +43,9 @@ static int read_part(const char **cursor, const char **part)
 
 char *swift_protocol_demangle(const char *name)
 {
-    if (strncmp(name, prefix, strlen(prefix)) != 0)
+    if (strncmp(name, protocol_prefix, strlen(protocol_prefix)) != 0)
         return NULL;
-    const char *cursor = name + strlen(prefix), *module = "Swift", *protocol = NULL;
+    const char *cursor = name + strlen(protocol_prefix), *module = "Swift", *protocol = NULL;
     int module_length = (int)strlen(module);
     if (*cursor == 's')
         cursor++;

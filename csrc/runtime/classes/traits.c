@@ -16,13 +16,15 @@ enum {
     PERMANENT = OBJCRT_CLASS_REALIZED | OBJCRT_CLASS_INITIALIZED,
 };
 
+/* clang-format off */
 #define WATCHED_SELECTORS(X)                                                                       \
-    X("retain", RR)                                                                                \
-    X("release", RR) X("autorelease", RR) X("retainCount", RR) X("_tryRetain", RR)                 \
-        X("_isDeallocating", RR) X("retainWeakReference", RR) X("allowsWeakReference", RR)         \
-            X("alloc", ALLOC) X("allocWithZone:", ALLOC) X("new", CORE) X("self", CORE)            \
-                X("class", CORE) X("isKindOfClass:", CORE) X("respondsToSelector:", CORE)          \
-                    X("dealloc", DEALLOC) X(".cxx_construct", CXX) X(".cxx_destruct", CXX)
+    X("retain", RR) X("release", RR) X("autorelease", RR) X("retainCount", RR) X("_tryRetain", RR) \
+    X("_isDeallocating", RR) X("retainWeakReference", RR) X("allowsWeakReference", RR)             \
+    X("alloc", ALLOC) X("allocWithZone:", ALLOC)                                                   \
+    X("new", CORE) X("self", CORE) X("class", CORE) X("isKindOfClass:", CORE)                      \
+    X("respondsToSelector:", CORE)                                                                 \
+    X("dealloc", DEALLOC) X(".cxx_construct", CXX) X(".cxx_destruct", CXX)
+/* clang-format on */
 
 #define SELECTOR_OF(name, trait) (SEL)(name),
 #define TRAIT_OF(name, trait) trait,
