@@ -4,8 +4,6 @@
 #include "runtime/memory/isa.h"
 #include "runtime/support/host.h"
 
-enum { NIBBLE_MAX = 15 };
-
 static size_t ivar_alignment(const struct objc_ivar *ivar)
 {
     return ivar->log2_alignment == UINT32_MAX ? sizeof(id) : (size_t)1 << ivar->log2_alignment;
@@ -147,45 +145,6 @@ ptrdiff_t ivar_getOffset(Ivar ivar)
 }
 
 /* Layouts. */
-
-struct layout_cursor {
-    const uint8_t *next;
-    size_t offset; /* of the word that was last counted */
-    unsigned left; /* words still to count in this run */
-};
-
-static struct layout_cursor layout_begin(Class cls, const uint8_t *layout)
-{
-    size_t start = round_up(class_ro(cls)->instance_start, sizeof(id));
-    return (struct layout_cursor){layout, start - sizeof(id), 0};
-}
-
-static bool layout_advance(struct layout_cursor *cursor)
-{
-    for (; cursor->left == 0; cursor->next++) {
-        if (cursor->next == NULL || *cursor->next == 0)
-            return false;
-        cursor->offset += (*cursor->next >> 4) * sizeof(id);
-        cursor->left = *cursor->next & NIBBLE_MAX;
-    }
-    cursor->left--;
-    cursor->offset += sizeof(id);
-    return true;
-}
-
-#define FOR_EACH_WORD(word, cls, layout)                                                           \
-    for (struct layout_cursor word = layout_begin(cls, class_ro(cls)->layout);                     \
-         layout_advance(&word);)
-
-static id *word_of(id object, size_t offset)
-{
-    return (id *)((char *)object + offset);
-}
-
-static bool has_exact_layouts(Class cls)
-{
-    return class_ro(cls)->flags & (OBJCRT_RO_IS_ARC | OBJCRT_RO_HAS_WEAK_WITHOUT_ARC);
-}
 
 const uint8_t *class_getIvarLayout(Class cls)
 {

@@ -8,6 +8,47 @@
 
 #include "runtime/classes/class.h"
 
+enum { NIBBLE_MAX = 15 };
+
+struct layout_cursor {
+    const uint8_t *next;
+    size_t offset; /* of the word that was last counted */
+    unsigned left; /* words still to count in this run */
+};
+
+static inline struct layout_cursor layout_begin(Class cls, const uint8_t *layout)
+{
+    size_t start = round_up(class_ro(cls)->instance_start, sizeof(id));
+    return (struct layout_cursor){layout, start - sizeof(id), 0};
+}
+
+static inline bool layout_advance(struct layout_cursor *cursor)
+{
+    for (; cursor->left == 0; cursor->next++) {
+        if (cursor->next == NULL || *cursor->next == 0)
+            return false;
+        cursor->offset += (*cursor->next >> 4) * sizeof(id);
+        cursor->left = *cursor->next & NIBBLE_MAX;
+    }
+    cursor->left--;
+    cursor->offset += sizeof(id);
+    return true;
+}
+
+#define FOR_EACH_WORD(word, cls, layout)                                                           \
+    for (struct layout_cursor word = layout_begin(cls, class_ro(cls)->layout);                     \
+         layout_advance(&word);)
+
+static inline id *word_of(id object, size_t offset)
+{
+    return (id *)((char *)object + offset);
+}
+
+static inline bool has_exact_layouts(Class cls)
+{
+    return class_ro(cls)->flags & (OBJCRT_RO_IS_ARC | OBJCRT_RO_HAS_WEAK_WITHOUT_ARC);
+}
+
 /* Moves an unrealized class's ivars up, if its superclass has grown since it was compiled. */
 void ivars_slide_locked(Class cls, uint32_t superclass_size);
 

@@ -12,6 +12,12 @@
 
 enum { IMAGE_HAS_CATEGORY_CLASS_PROPERTIES = 0x40 };
 
+/* clang gives the section no alignment. */
+struct __attribute__((packed)) image_info {
+    uint32_t version;
+    uint32_t flags;
+};
+
 struct image_observer {
     objc_func_loadImage plain;
     objc_func_loadImage2 with_sections;
@@ -61,8 +67,8 @@ static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicat
 static bool categories_have_class_properties(const struct image *image)
 {
     /* There is one record for each object file; a C file has none, and the full structure. */
-    FOR_EACH_IN_SECTION (uint32_t, word, image, imageinfo) {
-        if (!(*++word & IMAGE_HAS_CATEGORY_CLASS_PROPERTIES))
+    FOR_EACH_IN_SECTION (struct image_info, info, image, imageinfo) {
+        if (!(info->flags & IMAGE_HAS_CATEGORY_CLASS_PROPERTIES))
             return false;
     }
     return true;
