@@ -6,12 +6,14 @@
 
 @interface Model : NSObject {
     int count;
+    double averageWeight;
     long bare;
     NSRange range;
     id title;
     Model *next;
 }
 @property (nonatomic) int count;
+@property (nonatomic) double averageWeight;
 @property (nonatomic) NSRange range;
 @property (nonatomic, retain) id title;
 @property (nonatomic, retain) Model *next;
@@ -19,7 +21,7 @@
 @end
 
 @implementation Model
-@synthesize count, range, title, next;
+@synthesize count, averageWeight, range, title, next;
 - (long)step:(long)x
 {
     return x + 1;
@@ -98,7 +100,7 @@ static void kvc_get_ivar(long n)
 
 static void kvc_get_heap_key(long n)
 {
-    NSString *key = [NSMutableString stringWithString:@"count"];
+    NSString *key = NSStringFromSelector(@selector(averageWeight));
     REPEAT_IN_POOLS(KEEP([model valueForKey:key]))
 }
 

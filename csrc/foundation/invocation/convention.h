@@ -28,7 +28,8 @@ struct registers {
 
 /* Up to eight bytes of a value, and the register that carries them. */
 struct move {
-    uint8_t argument, offset, size, word;
+    _Alignas(8) uint8_t argument; /* so that a move is read with one load */
+    uint8_t offset, size, word;
     bool is_signed;
 };
 

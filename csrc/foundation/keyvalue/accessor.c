@@ -1,6 +1,6 @@
 #include "accessor.h"
 
-#include "../invocation/type.h"
+#include "foundation/invocation/type.h"
 #include "notifying.h"
 #include "to_many.h"
 #include <objcrt/instances.h>
@@ -86,6 +86,8 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
     if (signature != NULL) {
         accessor.access = ACCESS_METHOD;
         const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
+        accessor.is_word = (type_is_object(type) || type_is_integer(type)) &&
+                           (gets || signature->result.size == 0);
         accessor.type =
             type->kind == OBJCRT_KIND_ARRAY ? objcrt_type_get("^v", NULL) : without_names(type);
     } else if (gets && array_accessors_exist(cls, key)) {
@@ -100,14 +102,14 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
 
 struct accessor accessor_find(enum memo_kind kind, Class cls, id string, SEL cmd)
 {
-    const struct key *key = key_for(string, cmd);
+    const struct key *key = key_intern(string, cmd);
+    bool is_immortal = objcrt_string_is_immortal(string);
+    const struct accessor *known = is_immortal ? NULL : memo_find(kind, cls, key_string(key));
+    if (known != NULL)
+        return *known;
     uint64_t epoch = memo_epoch();
-    const struct accessor *known = memo_find(kind, cls, key_string(key));
-    bool is_known = known != NULL;
-    struct accessor accessor = is_known ? *known : search(kind, cls, key);
-    if (!is_known)
-        memo_store(kind, cls, key_string(key), epoch, &accessor, sizeof accessor);
-    if (objcrt_string_is_immortal(string))
-        memo_store(kind, cls, string, epoch, &accessor, sizeof accessor);
+    struct accessor accessor = search(kind, cls, key);
+    memo_store(kind, cls, is_immortal ? string : key_string(key), epoch, &accessor,
+               sizeof accessor);
     return accessor;
 }

@@ -1,6 +1,6 @@
 #include "chains.h"
 
-#include "../invocation/interned.h"
+#include "foundation/invocation/interned.h"
 #include <stdlib.h>
 
 enum { LEAST_CAPACITY = 64, SHRINK_RATIO = 8 };

@@ -1,8 +1,9 @@
 /* coding.c: valueForKey: and setValue:forKey:, with the boxing of what is not an object. */
 #include "coding.h"
 
-#include "../invocation/type.h"
 #include "change.h"
+#include "foundation/invocation/convention.h"
+#include "foundation/invocation/type.h"
 #include "notifying.h"
 #include "to_many.h"
 #include <objc/objc-exception.h>
@@ -64,7 +65,15 @@ static void *ivar_address(const struct accessor *accessor, id object)
     return (char *)object + *accessor->ivar->offset;
 }
 
-static id get_unboxed_by_method(const struct accessor *accessor, id object)
+static inline id get_word(id object, SEL getter, const objcrt_type *type)
+{
+    if (type_is_object(type))
+        return OBJCRT_SEND_AS(id(*)(id, SEL))(object, getter);
+    uint64_t word = OBJCRT_SEND_AS(uint64_t(*)(id, SEL))(object, getter);
+    return box(type, &word);
+}
+
+static id get_by_method(const struct accessor *accessor, id object)
 {
     struct hook method = accessor->method;
     VALUE_BUFFER(result, accessor->type->size);
@@ -73,14 +82,15 @@ static id get_unboxed_by_method(const struct accessor *accessor, id object)
     return box(accessor->type, result);
 }
 
-id object_value_for_key(id self, SEL cmd, id key)
+__attribute__((noinline)) static id get_in_general(id self, SEL cmd, id key,
+                                                   const struct accessor *known)
 {
-    struct accessor accessor = accessor_for(MEMO_GETTER, self, key, cmd);
-    if (accessor.access == ACCESS_METHOD) {
-        if (type_is_object(accessor.type))
-            return OBJCRT_SEND_AS(id(*)(id, SEL))(self, accessor.method.selector);
-        return get_unboxed_by_method(&accessor, self);
-    }
+    struct accessor accessor =
+        known != NULL ? *known : accessor_find(MEMO_GETTER, object_getClass(self), key, cmd);
+    if (accessor.is_word)
+        return get_word(self, accessor.method.selector, accessor.type);
+    if (accessor.access == ACCESS_METHOD)
+        return get_by_method(&accessor, self);
     if (accessor_reaches_ivar(&accessor, self)) {
         return type_is_object(accessor.type) ? object_getIvar(self, accessor.ivar)
                                              : box(accessor.type, ivar_address(&accessor, self));
@@ -90,6 +100,14 @@ id object_value_for_key(id self, SEL cmd, id key)
     if (accessor.access == ACCESS_SET)
         return set_proxy(self, accessor.key, false);
     return SEND(id, self, "valueForUndefinedKey:", key);
+}
+
+id object_value_for_key(id self, SEL cmd, id key)
+{
+    const struct accessor *known = memo_find(MEMO_GETTER, object_getClass(self), key);
+    if (objcrt_likely(known != NULL && known->is_word))
+        return get_word(self, known->method.selector, known->type);
+    return get_in_general(self, cmd, key, known);
 }
 
 static void set_by_method(const struct accessor *accessor, id object, id value, IMP function)
@@ -131,7 +149,7 @@ static void set_and_notify(const struct accessor *accessor, id object, id value)
     change_did(&change);
 }
 
-void object_set_value_for_key(id self, SEL cmd, id value, id key)
+__attribute__((noinline)) static void set_in_general(id self, SEL cmd, id value, id key)
 {
     struct accessor accessor = accessor_for(MEMO_SETTER, self, key, cmd);
     if (value == nil &&
@@ -145,6 +163,27 @@ void object_set_value_for_key(id self, SEL cmd, id value, id key)
         set_and_notify(&accessor, self, value);
     else
         accessor_set_quietly(&accessor, self, value);
+}
+
+void object_set_value_for_key(id self, SEL cmd, id value, id key)
+{
+    const struct accessor *known = memo_find(MEMO_SETTER, object_getClass(self), key);
+    if (objcrt_unlikely(known == NULL || !known->is_word)) {
+        set_in_general(self, cmd, value, key);
+        return;
+    }
+    const objcrt_type *type = known->type;
+    SEL setter = known->method.selector;
+    if (type->kind == OBJCRT_KIND_OBJECT) {
+        OBJCRT_SEND_AS(void (*)(id, SEL, id))(self, setter, value);
+    } else if (type_is_integer(type) && value != nil) {
+        uint64_t word = 0;
+        objcrt_number_read(value, type->code, &word);
+        word = word_load(&word, type->size, type->kind == OBJCRT_KIND_SIGNED);
+        OBJCRT_SEND_AS(void (*)(id, SEL, uint64_t))(self, setter, word);
+    } else {
+        set_in_general(self, cmd, value, key);
+    }
 }
 
 __attribute__((noreturn)) static void raise_undefined(id self, SEL cmd, id key)

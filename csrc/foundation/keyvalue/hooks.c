@@ -1,6 +1,6 @@
 #include "hooks.h"
 
-#include "../invocation/type.h"
+#include "foundation/invocation/type.h"
 
 const struct hook_form hook_forms[HOOK_NAME_COUNT] = {
     [HOOK_INSERT_ONE] = {"insertObject:in%AtIndex:", "v@:@Q", NSKeyValueChangeInsertion, 0, 3,

@@ -1,6 +1,6 @@
 #include "key.h"
 
-#include "../invocation/interned.h"
+#include "foundation/invocation/interned.h"
 #include <string.h>
 
 static struct interned *keys;

@@ -1,8 +1,8 @@
 #include "notifying.h"
 
-#include "../invocation/interned.h"
 #include "accessor.h"
 #include "change.h"
+#include "foundation/invocation/interned.h"
 #include <objc/objc-sync.h>
 #include <objc/objc-tagged.h>
 #include <objcrt/observers.h>

@@ -1,7 +1,7 @@
 #include "to_many.h"
 
-#include "../invocation/type.h"
 #include "coding.h"
+#include "foundation/invocation/type.h"
 #include "notifying.h"
 
 id to_many_create(Class cls, id object, const struct key *key)
