@@ -23,6 +23,10 @@ OBJCRT_EXPORT void objcrt_set_generation(unsigned generation);
 OBJCRT_EXPORT void objcrt_each_instance(unsigned generation,
                                         void (*visit)(id object, void *context), void *context);
 
+/* The same for one address, which may hold anything. Returns whether an object was there. */
+OBJCRT_EXPORT bool objcrt_visit_instance(const void *address,
+                                         void (*visit)(id object, void *context), void *context);
+
 /* Moves every object of a later generation into this one, and makes it current. */
 OBJCRT_EXPORT void objcrt_merge_generations(unsigned generation);
 

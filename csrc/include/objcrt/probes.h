@@ -57,6 +57,7 @@
     X(KVO_WILL_CHANGE, "")                                                                         \
     X(KVO_DID_CHANGE, "")                                                                          \
     X(KVO_NOTIFY, "the observer")                                                                  \
+    X(WILL_COUNT, "1 before a retain, 0 before a release")                                         \
     X(LOCK, "the rank; sent before the attempt")                                                   \
     X(UNLOCK, "the rank; sent afterwards")
 

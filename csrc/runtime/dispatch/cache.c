@@ -1,5 +1,6 @@
 #include "runtime/dispatch/cache.h"
 
+#include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
 
 #define ASSERT_BEFORE_BUCKETS(field, offset)                                                       \
@@ -132,7 +133,12 @@ static void invalidate_locked(Class cls, SEL selector)
     struct class_rw *rw = class_rw(cls);
     size_t count = 0;
     if (rw->cache && selector) {
-        count = invalidate_bucket(probe(rw->cache, selector));
+        /* A subclass with a method of its own keeps its entry. */
+        struct bucket *bucket = probe(rw->cache, selector);
+        Method method =
+            bucket_is_live(bucket) ? class_find_method_locked(cls, selector, NULL) : NULL;
+        if (method == NULL || method->imp != bucket->imp)
+            count = invalidate_bucket(bucket);
     } else if (rw->cache) {
         for (size_t i = 0; i < rw->cache->capacity; i++)
             count += invalidate_bucket(&rw->cache->buckets[i]);

@@ -28,8 +28,7 @@ static uintptr_t empty_table[sizeof(struct selector_table) / sizeof(uintptr_t) +
 static struct selector_table *table = (struct selector_table *)empty_table;
 static size_t selector_count;
 static struct chunk *newest_chunk;
-static char *free_space;
-static size_t free_size;
+static size_t free_size; /* at the start of the newest chunk */
 
 /* The entry that has the name, or the empty one where it belongs. */
 ALWAYS_INLINE uintptr_t *probe(struct selector_table *in, const char *name, uint64_t hash,
@@ -65,12 +64,9 @@ static char *copy_name_locked(const char *name, size_t length)
         struct chunk *chunk = checked_realloc(NULL, sizeof *chunk + free_size);
         chunk->previous = newest_chunk;
         newest_chunk = chunk;
-        free_space = chunk->names;
     }
-    char *copy = memcpy(free_space, name, length + 1);
-    free_space += size;
     free_size -= size;
-    return copy;
+    return memcpy(newest_chunk->names + free_size, name, length + 1);
 }
 
 NOINLINE static SEL insert(const char *name, size_t length, uint64_t hash)

@@ -11,8 +11,8 @@ void *alloc_cache_malloc(size_t size)
     if (likely(block))
         return block;
     thread_start();
-    /* Without the cache the size is left exact, so that a sanitizer sees overruns. */
-    return malloc(this_thread.caches_memory ? size_class * 16 + 8 : size);
+    /* glibc rounds this up to its size class; a sanitizer or heap tool sees the true size. */
+    return malloc(size);
 }
 
 void alloc_cache_put(void *memory)

@@ -126,16 +126,15 @@ void objc_setAssociatedObject(id object, const void *key, id value, objc_Associa
         value = objc_retain(value);
 
     OBJCRT_PROBE(ASSOCIATE, object, cls, NULL, key);
-    bool is_first = false;
+    /* The flag goes first, so that no thread sees an entry without it. */
+    bool is_raw = !is_tagged(object) && isa_is_raw(isa_load(object)), is_first = false;
+    if (value && !is_tagged(object) && !is_raw)
+        isa_set_flag(object, ISA_HAS_ASSOC);
     struct association old =
         value ? put(object, (struct association){stored_key(key), value, policy}, &is_first)
               : take(object, stored_key(key));
-    if (is_first && !is_tagged(object)) {
-        if (isa_is_raw(isa_load(object)))
-            tell_raw_object(object, OBJCRT_SEL("_noteAssociatedObjects"));
-        else
-            isa_set_flag(object, ISA_HAS_ASSOC);
-    }
+    if (is_first && is_raw)
+        tell_raw_object(object, OBJCRT_SEL("_noteAssociatedObjects"));
     release_value(&old);
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/memory/instances.h"
 
 #include "runtime/memory/isa.h"
-#include <sched.h>
 
 enum {
     GRANULE_BITS = 4,
@@ -110,6 +109,17 @@ void instance_note_class_change(id object, Class old, Class new)
     }
 }
 
+/* The visitor may be waiting for the host's lock, which the hook gives up. */
+static void wait_for_visitor(const uint8_t *mark, id object)
+{
+    const uint32_t *word = (const uint32_t *)((uintptr_t)mark & ~3UL);
+    objcrt_wait_once(&(objcrt_wait){.what = "a visit to live objects",
+                                    .resource = object,
+                                    .word = word,
+                                    .value = load_relaxed(word),
+                                    .timeout_ns = 1000});
+}
+
 void instance_unregister(id object)
 {
     struct leaf *leaf = find_leaf(object);
@@ -118,13 +128,7 @@ void instance_unregister(id object)
     uint8_t *mark = mark_in(leaf, object);
     for (uint8_t seen = load_relaxed(mark); seen;) {
         if (unlikely(seen & PINNED)) {
-            /* The visitor may be waiting for the host's lock, which the hook gives up. */
-            const uint32_t *word = (const uint32_t *)((uintptr_t)mark & ~3UL);
-            objcrt_wait_once(&(objcrt_wait){.what = "a visit to live objects",
-                                            .resource = object,
-                                            .word = word,
-                                            .value = load_relaxed(word),
-                                            .timeout_ns = 1000});
+            wait_for_visitor(mark, object);
             seen = load_relaxed(mark);
         } else if (compare_and_swap(mark, &seen, 0)) {
             count_instance(class_of(object), -1);
@@ -159,23 +163,40 @@ static size_t next_mark(const struct leaf *leaf, size_t index)
         if (load_relaxed(&leaf->newest) >= (generation))                                           \
             for (size_t index = 0; (index = next_mark(leaf, index)) < LEAF_SIZE; index++)
 
+static bool visit_pinned(uint8_t *mark, id object, unsigned generation, void (*visit)(id, void *),
+                         void *context)
+{
+    for (uint8_t seen = load_relaxed(mark); seen && (seen & ~PINNED) >= generation;) {
+        if (seen & PINNED) {
+            wait_for_visitor(mark, object);
+            seen = load_relaxed(mark);
+        } else if (compare_and_swap(mark, &seen, seen | PINNED)) {
+            visit(object, context);
+            __atomic_fetch_and(mark, (uint8_t)~PINNED, __ATOMIC_RELEASE);
+            return true;
+        }
+    }
+    return false;
+}
+
 void objcrt_each_instance(unsigned generation, void (*visit)(id, void *), void *context)
 {
     __atomic_fetch_add(&visitors, 1, __ATOMIC_SEQ_CST);
     FOR_EACH_MARK (leaf, index, generation) {
-        uint8_t *mark = &leaf->marks[index];
-        for (uint8_t seen = load_relaxed(mark); seen && (seen & ~PINNED) >= generation;) {
-            if (seen & PINNED) {
-                sched_yield();
-                seen = load_relaxed(mark);
-            } else if (compare_and_swap(mark, &seen, seen | PINNED)) {
-                visit((id)(leaf->base + (index << GRANULE_BITS)), context);
-                __atomic_fetch_and(mark, (uint8_t)~PINNED, __ATOMIC_RELEASE);
-                break;
-            }
-        }
+        id object = (id)(leaf->base + (index << GRANULE_BITS));
+        visit_pinned(&leaf->marks[index], object, generation, visit, context);
     }
     __atomic_fetch_sub(&visitors, 1, __ATOMIC_SEQ_CST);
+}
+
+bool objcrt_visit_instance(const void *address, void (*visit)(id, void *), void *context)
+{
+    if (!objcrt_instance_is_live(address))
+        return false;
+    __atomic_fetch_add(&visitors, 1, __ATOMIC_SEQ_CST);
+    bool found = visit_pinned(mark_in(find_leaf(address), address), (id)address, 1, visit, context);
+    __atomic_fetch_sub(&visitors, 1, __ATOMIC_SEQ_CST);
+    return found;
 }
 
 void objcrt_merge_generations(unsigned generation)

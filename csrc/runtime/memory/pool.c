@@ -289,8 +289,37 @@ id objc_autoreleaseReturnValue(id object)
     return offer(object, __builtin_return_address(0));
 }
 
+/* Whether the code at a return address is "mov %rax, %rdi" and a call, through a bound PLT entry,
+ * to the claim that takes no reference. Each byte is read only once those before it have matched.
+ */
+NOINLINE static bool caller_drops_result(const char *code)
+{
+#ifdef __x86_64__
+    int32_t offset;
+    if (strncmp(code, "\x48\x89\xc7\xe8", 4) != 0)
+        return false;
+    memcpy(&offset, code + 4, sizeof offset);
+    code += CLAIM_DISTANCE + offset;
+    code += strncmp(code, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0; /* endbr64 */
+    code += *code == '\xf2';                                   /* bnd */
+    if (strncmp(code, "\xff\x25", 2) != 0)
+        return false;
+    memcpy(&offset, code + 2, sizeof offset);
+    return load_relaxed((void *const *)(code + 6 + offset)) ==
+           (void *)objc_unsafeClaimAutoreleasedReturnValue;
+#else
+    return false;
+#endif
+}
+
 id objc_retainAutoreleaseReturnValue(id object)
 {
+    /* Only a custom retain could tell that a result nobody wants was retained and released. */
+    if (!is_nil_or_tagged(object) && !isa_has_default_rr(isa_load(object)) &&
+        caller_drops_result(__builtin_return_address(0))) {
+        settle_offer();
+        return object;
+    }
     return offer(objc_retain(object), __builtin_return_address(0));
 }
 

@@ -69,9 +69,19 @@ bool root_try_retain_slow(id object)
     }
 }
 
+/* A scheduler may run other threads here, between the load of a pointer and its use. */
+static bool survives_probe(id object, uintptr_t retains)
+{
+    if (!objcrt_mode_is_on(OBJCRT_MODE_PROBES))
+        return true;
+    OBJCRT_PROBE(WILL_COUNT, object, class_of(object), NULL, retains);
+    return !class_has_flag(class_of(object), RW_ZOMBIE);
+}
+
 NOINLINE static id root_retain_slow(id object)
 {
-    root_try_retain_slow(object);
+    if (survives_probe(object, 1))
+        root_try_retain_slow(object);
     return object;
 }
 
@@ -135,7 +145,7 @@ static bool root_release_was_last(id object)
 
 NOINLINE static void root_release_slow(id object)
 {
-    if (root_release_was_last(object))
+    if (survives_probe(object, 0) && root_release_was_last(object))
         dealloc_start(object);
 }
 
