@@ -13,11 +13,10 @@ from pyobjrt.errors import ZombieError as ZombieError
 
 _T = TypeVar("_T")
 
-__file__: str
 
 class ObjCClass(type):
     @overload
-    def __new__(cls, name: str | ObjCClass, /) -> Self: ...
+    def __new__(cls, name: str | ObjCClass, /) -> ObjCClass: ...
     @overload
     def __new__(
         cls,
@@ -28,13 +27,13 @@ class ObjCClass(type):
         *,
         protocols: Sequence[ObjCProtocol] = (),
         **keywords: Any,
-    ) -> Self: ...
+    ) -> ObjCClass: ...
     def __getattr__(cls, name: str) -> Any: ...
 
 @final
 class ObjCProtocol(type):
     @overload
-    def __new__(cls, name: str, /) -> Self: ...
+    def __new__(cls, name: str, /) -> ObjCProtocol: ...
     @overload
     def __new__(
         cls,
@@ -44,7 +43,7 @@ class ObjCProtocol(type):
         /,
         *,
         protocols: Sequence[ObjCProtocol] = (),
-    ) -> Self: ...
+    ) -> ObjCProtocol: ...
 
 class ObjCInstance:
     def __getattr__(self, name: str) -> Any: ...

@@ -159,10 +159,7 @@ def address_for(value: Any, pointee: str | None, least_size: int) -> int:
     element = target._type_ if issubclass(target, ctypes.Array) else target
     if pointee is not None and (
         ctypes.sizeof(target) < least_size
-        or (
-            _sort_of(encoding_of(element)) != _sort_of(pointee)
-            and _sort_of(encoding_of(target)) != _sort_of(pointee)
-        )
+        or _sort_of(pointee) not in (_sort_of(encoding_of(each)) for each in (element, target))
     ):
         raise TypeError(f"expected a pointer to '{pointee}', not to {target.__name__}")
     return address

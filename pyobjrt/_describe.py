@@ -54,8 +54,7 @@ def _both(selector: str) -> str:
 
 def _find_method(receiver: object, selector: str, is_stem: bool) -> tuple[str, Any, Any, Any, Any]:
     """For a class, its own methods come first, and then its instances'."""
-    cls = receiver if isinstance(receiver, _core.ObjCClass) else type(receiver)
-    assert isinstance(cls, _core.ObjCClass)
+    cls: Any = receiver if isinstance(receiver, _core.ObjCClass) else type(receiver)
     sides = [False, True] if cls is receiver else [False]
     for matches in (selector.__eq__, lambda name: is_stem and name.startswith(selector)):
         for class_side in sides:

@@ -10,7 +10,7 @@ from pyobjrt.errors import RuntimeFault
 
 _open_scopes: list["scope"] = []
 
-# Classes that outlived their scopes because they had instances. Each exit tries a few of them again.
+# Classes that outlived their scopes because they had instances. Each exit tries a few again.
 _lingering: deque[_core.ObjCClass] = deque()
 _EXTRA_TRIES = 8
 

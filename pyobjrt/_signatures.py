@@ -1,4 +1,4 @@
-"""Arities and encodings, for the callables and annotations that the extension cannot read itself."""
+"""Arities and encodings, for the callables and annotations that the extension cannot read."""
 
 import inspect
 import sys

@@ -11,7 +11,7 @@
 #include <patchlevel.h>
 #include <pyconfig.h>
 
-#if PY_VERSION_HEX < 0x030C0000 && !defined(Py_DEBUG)
+#if PY_VERSION_HEX < 0x030F0000 && !defined(Py_DEBUG) && !defined(Py_GIL_DISABLED)
 #define CAN_SPECIALIZE
 #define Py_BUILD_CORE_MODULE
 #endif
@@ -23,23 +23,51 @@
 #include <internal/pycore_frame.h>
 #include <opcode.h>
 
+#if PY_VERSION_HEX >= 0x030E0000
+#include <internal/pycore_interpframe.h>
+#endif
+
+#if PY_VERSION_HEX < 0x030C0000
+enum { GENERAL = LOAD_METHOD_ADAPTIVE, SPECIAL = LOAD_METHOD_NO_DICT, PREFIX = EXTENDED_ARG_QUICK };
+#define NAME_INDEX(argument) (argument)
+#define COOL_DOWN() 53 /* the misses that CPython allows before it thinks again */
+#else
+enum { GENERAL = LOAD_ATTR, SPECIAL = LOAD_ATTR_METHOD_NO_DICT, PREFIX = EXTENDED_ARG };
+#define NAME_INDEX(argument) ((argument) & 1 ? (argument) >> 1 : -1) /* odd for a method */
+#define COOL_DOWN() adaptive_counter_cooldown()
+#endif
+
+#if PY_VERSION_HEX < 0x030D0000
+#define CURRENT_FRAME() PyThreadState_Get()->cframe->current_frame
+#define INSTRUCTION_OF(frame) (frame)->prev_instr
+#define CODE_OF(frame) (frame)->f_code
+#else
+#define CURRENT_FRAME() PyThreadState_Get()->current_frame
+#define INSTRUCTION_OF(frame) (frame)->instr_ptr
+#define CODE_OF(frame) _PyFrame_GetCode(frame)
+#endif
+
 void specialize_method_load(ClassObject *class, PyObject *name, struct message *message)
 {
     PyTypeObject *type = (PyTypeObject *)class;
-    _PyInterpreterFrame *frame = PyThreadState_Get()->cframe->current_frame;
+    _PyInterpreterFrame *frame = CURRENT_FRAME();
     if (!frame || _PyFrame_IsIncomplete(frame))
         return;
-    _Py_CODEUNIT *instruction = frame->prev_instr;
-    if (_Py_OPCODE(*instruction) != LOAD_METHOD_ADAPTIVE ||
-        _Py_OPCODE(instruction[-1]) == EXTENDED_ARG_QUICK ||
-        PyTuple_GET_ITEM(frame->f_code->co_names, _Py_OPARG(*instruction)) != name ||
-        class->has_shadowed_method || type->tp_getattro != proxy_getattro || !type->tp_version_tag)
+    uint8_t *bytes = (uint8_t *)INSTRUCTION_OF(frame); /* an opcode, its argument, and the cache */
+    if (bytes[0] != GENERAL || class->has_shadowed_method || type->tp_getattro != proxy_getattro ||
+        !type->tp_version_tag)
         return;
-    _PyLoadMethodCache *cache = (_PyLoadMethodCache *)(instruction + 1);
-    cache->counter = 53; /* the misses that CPython allows before it thinks again */
-    write_u32(cache->type_version, type->tp_version_tag);
-    write_obj(cache->descr, (PyObject *)message);
-    _Py_SET_OPCODE(*instruction, LOAD_METHOD_NO_DICT);
+
+    /* The instruction may be loading something else, whose getter has come here. */
+    PyObject *names = CODE_OF(frame)->co_names;
+    Py_ssize_t index = NAME_INDEX(bytes[1] | (bytes[-2] == PREFIX ? bytes[-1] << 8 : 0));
+    if (index < 0 || index >= PyTuple_GET_SIZE(names) || PyTuple_GET_ITEM(names, index) != name)
+        return;
+    _PyLoadMethodCache *cache = (_PyLoadMethodCache *)(bytes + 2);
+    cache->counter = COOL_DOWN();
+    memcpy(cache->type_version, &type->tp_version_tag, sizeof cache->type_version);
+    memcpy(cache->descr, (void *)&message, sizeof cache->descr);
+    bytes[0] = SPECIAL;
 }
 #else
 void specialize_method_load(ClassObject *class, PyObject *name, struct message *message) {}
