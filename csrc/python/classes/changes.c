@@ -83,7 +83,7 @@ static PyObject *swizzle(PyObject *module, PyObject *args)
 static int generation_from_python(PyObject *value, void *generation)
 {
     long number = PyLong_AsLong(value);
-    if (!PyErr_Occurred() && (number < 2 || number > OBJCRT_MAX_GENERATION))
+    if (!PyErr_Occurred() && (number < 1 || number > OBJCRT_MAX_GENERATION))
         PyErr_Format(RuntimeFault, "scopes can be nested %d deep", OBJCRT_MAX_GENERATION - 1);
     *(unsigned *)generation = (unsigned)number;
     return !PyErr_Occurred();
