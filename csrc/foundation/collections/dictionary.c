@@ -31,6 +31,13 @@ void dictionary_list(id dictionary, struct run **keys, struct run **values)
     }
 }
 
+void objcrt_dictionary_split(id dictionary, id *keys, id *values)
+{
+    ENTRIES(key_list, value_list, dictionary);
+    *keys = objcrt_array_new(list_objects(key_list), run_count(key_list));
+    *values = objcrt_array_new(list_objects(value_list), run_count(value_list));
+}
+
 static id init_with(id self, const id *objects, const id *keys, size_t count)
 {
     return SEND(id, self, "initWithObjects:forKeys:count:", objects, keys, count);

@@ -118,7 +118,8 @@ static id concrete_next(id self, SEL cmd)
                                                                       : enumerator->position++);
     enumerator->position = member ? enumerator->position : SIZE_MAX;
     /* A subclass may have made the member just now. */
-    return is_built_in(collection) ? lend(lender, member) : objc_autoreleaseReturnValue(member);
+    return objcrt_is_built_in(collection) ? lend(lender, member)
+                                          : objc_autoreleaseReturnValue(member);
 }
 
 static void concrete_dealloc(id self, SEL cmd)

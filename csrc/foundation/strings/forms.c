@@ -161,6 +161,14 @@ void text_open(struct text *text, id string, id self, SEL cmd)
     }
 }
 
+void objcrt_string_read(id string,
+                        void (*read)(const void *units, size_t length, bool is_wide, void *context),
+                        void *context)
+{
+    TEXT_FOR(text, string, nil, NULL);
+    read(text.units, text.length, text.is_wide, context);
+}
+
 bool strings_are_equal(id a, id b)
 {
     if (a == b || (_objc_isTaggedPointer(a) && _objc_isTaggedPointer(b)))

@@ -41,7 +41,7 @@ bool is_in_family(id object, objcrt_family family)
            SEND(BOOL, object, "isKindOfClass:", head);
 }
 
-bool is_built_in(id object)
+bool objcrt_is_built_in(id object)
 {
     const char *name = objcrt_class_name(objc_opt_class(object));
     return strncmp(name, "__NS", 4) == 0 || strncmp(name, "NSConcrete", 10) == 0 ||
@@ -62,7 +62,7 @@ void raise_in(id self, SEL cmd, id name, const char *format, ...)
 
 void abstract_method(id self, SEL cmd)
 {
-    if (is_built_in(self))
+    if (objcrt_is_built_in(self))
         raise_in(self, cmd, NSInvalidArgumentException, "method sent to an uninitialized object");
     raise_in(self, cmd, NSInvalidArgumentException,
              "method only defined for abstract class. Define -[%s %s]!", object_getClassName(self),
@@ -139,7 +139,7 @@ void instance_finish(id self)
 
 id replace_receiver(id self, SEL cmd, id product)
 {
-    if (!is_built_in(self))
+    if (!objcrt_is_built_in(self))
         abstract_method(self, cmd);
     return objc_retain(product);
 }

@@ -99,9 +99,6 @@ static inline id take(id *local)
  * is refused: only it knows how to store its contents. */
 id replace_receiver(id self, SEL cmd, id product);
 
-/* Whether the class is one of Foundation's own, or was made from one by an observer. */
-bool is_built_in(id object);
-
 /* Methods that several classes have. */
 
 id method_self(id self, SEL cmd);

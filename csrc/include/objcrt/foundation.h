@@ -51,6 +51,10 @@ typedef enum { OBJCRT_FAMILY_NONE, OBJCRT_FAMILIES(OBJCRT_FAMILY_ENUM) } objcrt_
 OBJCRT_EXPORT objcrt_family objcrt_family_of(id object);
 OBJCRT_EXPORT objcrt_family objcrt_family_of_class(Class cls);
 
+/* Whether an object of some family is of one of Foundation's own concrete classes, so that reading
+ * it runs no user's code. */
+OBJCRT_EXPORT bool objcrt_is_built_in(id object);
+
 /* -hash and -isEqual:, with no message for built-in strings and numbers. Nil equals only nil. */
 OBJCRT_EXPORT NSUInteger objcrt_hash(id object);
 OBJCRT_EXPORT bool objcrt_equal(id a, id b);
@@ -113,6 +117,12 @@ OBJCRT_EXPORT void objcrt_utf8_close(objcrt_utf8 *text);
     OBJCRT_CLEANUP(objcrt_utf8_close) objcrt_utf8 name = {0};                                      \
     objcrt_utf8_open(&name, (string))
 
+/* Calls `read` once with a string's UTF-16 units, which take a byte each unless they are wide. */
+OBJCRT_EXPORT void objcrt_string_read(id string,
+                                      void (*read)(const void *units, size_t length, bool is_wide,
+                                                   void *context),
+                                      void *context);
+
 /* What a format takes after it: one of "iIqQdD@*^" for each argument, in order ('^' is %p, and
  * 'S' is the UTF-16 text of %S). The caller frees the result. A malformed format raises. */
 OBJCRT_EXPORT char *objcrt_format_argument_types(id format);
@@ -149,6 +159,9 @@ OBJCRT_EXPORT id objcrt_array_new(const id *objects, size_t count);
 OBJCRT_EXPORT id objcrt_set_new(const id *objects, size_t count);
 OBJCRT_EXPORT id objcrt_dictionary_new(const id *objects, const id *keys, size_t count);
 OBJCRT_EXPORT id objcrt_index_set_new(NSRange range);
+
+/* Gives a dictionary's keys and its values, in step, as two new arrays. */
+OBJCRT_EXPORT void objcrt_dictionary_split(id dictionary, id *keys, id *values);
 
 /* The members of an array, set or hash table (or the keys of a dictionary or map table) as they
  * were on opening. They stay alive and in place until closing, whatever befalls the collection.

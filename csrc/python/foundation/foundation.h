@@ -1,0 +1,16 @@
+/* foundation.h: Foundation's objects as Python values. The other direction is in bridge.h. */
+#ifndef PYOBJRT_FOUNDATION_H
+#define PYOBJRT_FOUNDATION_H
+
+#include "python/bridge.h"
+
+#include <objcrt/foundation.h>
+
+/* A str, number, bytes, None, list, dict or set, and so on all the way down; anything else stays a
+ * proxy. The caller keeps the object alive. */
+PyObject *foundation_to_python(id object);
+
+/* The length of a string that is stored a byte to the character, or -1 for any other. */
+PyObject *foundation_ascii_length(id string);
+
+#endif

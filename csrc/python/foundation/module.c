@@ -1,0 +1,128 @@
+/* module.c: pyobjrt._foundation, the native half of pyobjrt.foundation. */
+#include "foundation.h"
+
+#include <dlfcn.h>
+#include <objcrt/lookup.h>
+
+PyObject *foundation_mixin(Class cls)
+{
+#define CLASS_OF_FAMILY(NAME, Name) OBJCRT_CLASS(Name),
+    static const Class heads[] = {OBJCRT_FAMILIES(CLASS_OF_FAMILY) OBJCRT_CLASS(NSMutableData),
+                                  OBJCRT_CLASS(NSMutableArray), OBJCRT_CLASS(NSMutableDictionary),
+                                  OBJCRT_CLASS(NSMutableSet)};
+    size_t index = 0;
+    while (index < Py_ARRAY_LENGTH(heads) && heads[index] != cls)
+        index++;
+    if (index == Py_ARRAY_LENGTH(heads))
+        return NULL;
+    PyObject *module = PyImport_ImportModule("pyobjrt.foundation._kin");
+    PyObject *mixin =
+        module ? PyObject_CallMethod(module, "mixin_for", "s", objcrt_class_name(cls)) : NULL;
+    Py_XDECREF(module);
+    if (mixin == Py_None)
+        Py_CLEAR(mixin);
+    return mixin;
+}
+
+static PyObject *with_object(PyObject *value, PyObject *(*use)(id object))
+{
+    id object = nil;
+    struct keep keep = KEEP_INIT;
+    PyObject *result = object_from_python(value, &object, &keep) < 0 ? NULL : use(object);
+    keep_clear(&keep);
+    return result;
+}
+
+static PyObject *ns_from_py(PyObject *module, PyObject *value)
+{
+    return with_object(value, object_wrap);
+}
+
+static PyObject *py_from_ns(PyObject *module, PyObject *value)
+{
+    return Proxy_Check(value) ? with_object(value, foundation_to_python) : Py_NewRef(value);
+}
+
+static PyObject *ascii_length(PyObject *module, PyObject *string)
+{
+    return with_object(string, foundation_ascii_length);
+}
+
+static PyObject *is_built_in(PyObject *module, PyObject *value)
+{
+    id object = nil;
+    int found = object_peek(value, &object);
+    if (found < 0)
+        PyErr_Clear();
+    return PyBool_FromLong(found > 0 && objcrt_is_built_in(object));
+}
+
+static PyObject *new_literal(PyObject *module, PyObject *text)
+{
+    Py_ssize_t length = 0;
+    const char *bytes = PyUnicode_AsUTF8AndSize(text, &length);
+    if (!bytes)
+        return NULL;
+    struct objcrt_constant_string *string =
+        length <= INT32_MAX ? malloc(sizeof *string + length + 1) : NULL;
+    if (!string)
+        return PyErr_NoMemory();
+    *string = (struct objcrt_constant_string){
+        OBJCRT_CLASS(NSConstantString), memcpy(string + 1, bytes, length + 1), (uint32_t)length};
+    return object_wrap((id)string);
+}
+
+static void log_message(void *message)
+{
+    NSLog(OBJCRT_STRING("%@"), message);
+}
+
+static PyObject *log_object(id message)
+{
+    return guard_call(log_message, message) < 0 ? NULL : Py_NewRef(Py_None);
+}
+
+static PyObject *log_line(PyObject *module, PyObject *message)
+{
+    return with_object(message, log_object);
+}
+
+static PyObject *string_constant(PyObject *module, PyObject *name)
+{
+    const char *symbol = name_from_python(name, "constant's name");
+    if (!symbol)
+        return NULL;
+    /* The default scope of this library takes in those that it is linked to. */
+    const id *constant = dlsym(RTLD_DEFAULT, symbol);
+    if (!constant)
+        return PyErr_Format(PyExc_LookupError, "Foundation has no constant %s", symbol);
+    return object_wrap_address(*constant);
+}
+
+static PyMethodDef functions[] = {
+    {"ns_from_py", ns_from_py, METH_O,
+     "ns_from_py(value, /)\n--\n\nThe object that a Python value becomes when it is passed as "
+     "one."},
+    {"py_from_ns", py_from_ns, METH_O,
+     "py_from_ns(obj, /)\n--\n\nA string, number, data, null or collection as Python's own kind, "
+     "all "
+     "the way down.\n\nAnything else is returned as it is."},
+    {"ascii_length", ascii_length, METH_O, NULL},
+    {"is_built_in", is_built_in, METH_O, NULL},
+    {"new_literal", new_literal, METH_O, NULL},
+    {"log_line", log_line, METH_O, NULL},
+    {"string_constant", string_constant, METH_O, NULL},
+    {0},
+};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "pyobjrt._foundation",
+    .m_methods = functions,
+    .m_slots = (PyModuleDef_Slot[]){BRIDGE_MODULE_SLOTS},
+};
+
+PyMODINIT_FUNC PyInit__foundation(void)
+{
+    return PyModuleDef_Init(&definition);
+}

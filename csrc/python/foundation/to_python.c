@@ -1,0 +1,182 @@
+/* to_python.c: Foundation's strings, numbers and collections as Python's own. */
+#include "foundation.h"
+
+struct reading {
+    id object;
+    objcrt_family family;
+    id copy;   /* owned: a built-in stand-in, or a collection's members or keys */
+    id values; /* owned: a dictionary's, in the order of its keys */
+    PyObject *result;
+};
+
+/* Runs with no GIL, as it calls a user's primitive methods. */
+static void copy_subclass(void *context)
+{
+    struct reading *reading = context;
+    if (reading->family == OBJCRT_FAMILY_STRING) {
+        reading->copy =
+            OBJCRT_SEND(id, objc_alloc(OBJCRT_CLASS(NSString)), "initWithString:", reading->object);
+    } else if (reading->family == OBJCRT_FAMILY_DATA) {
+        reading->copy =
+            OBJCRT_SEND(id, objc_alloc(OBJCRT_CLASS(NSData)), "initWithData:", reading->object);
+    } else {
+        max_align_t value;
+        char type = objcrt_number_type(reading->object);
+        objcrt_number_read(reading->object, type, &value);
+        reading->copy = objcrt_number_new(type, &value);
+    }
+}
+
+static void make_str(const void *units, size_t length, bool is_wide, void *context)
+{
+    int little_endian = -1;
+    *(PyObject **)context = is_wide ? PyUnicode_DecodeUTF16(units, (Py_ssize_t)length * 2,
+                                                            "surrogatepass", &little_endian)
+                                    : PyUnicode_DecodeASCII(units, (Py_ssize_t)length, NULL);
+}
+
+static void make_bytes(const void *bytes, size_t length, void *context)
+{
+    *(PyObject **)context = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)length);
+}
+
+static PyObject *make_number(id number)
+{
+    char type = objcrt_number_type(number);
+    if (type == 'f' || type == 'd') {
+        double real = 0;
+        objcrt_number_read(number, 'd', &real);
+        return PyFloat_FromDouble(real);
+    }
+    long long integer = 0;
+    objcrt_number_read(number, 'q', &integer);
+    if (type == 'B')
+        return PyBool_FromLong(integer);
+    return type == 'Q' ? PyLong_FromUnsignedLongLong(integer) : PyLong_FromLongLong(integer);
+}
+
+/* Runs with the GIL. */
+static void read_built_in(void *context)
+{
+    struct reading *reading = context;
+    id object = reading->copy ? reading->copy : reading->object;
+    if (reading->family == OBJCRT_FAMILY_STRING)
+        objcrt_string_read(object, make_str, &reading->result);
+    else if (reading->family == OBJCRT_FAMILY_DATA)
+        objcrt_data_read(object, make_bytes, &reading->result);
+    else
+        reading->result = make_number(object);
+}
+
+static void read_scalar(struct reading *reading)
+{
+    if ((!objcrt_is_built_in(reading->object) && guard_call(copy_subclass, reading) < 0) ||
+        guard_call_leaf(read_built_in, reading) < 0)
+        Py_CLEAR(reading->result);
+}
+
+static void copy_members(void *context)
+{
+    struct reading *reading = context;
+    if (reading->family == OBJCRT_FAMILY_DICTIONARY) {
+        objcrt_dictionary_split(reading->object, &reading->copy, &reading->values);
+        return;
+    }
+    OBJCRT_ITEMS(items, reading->object);
+    reading->copy = objcrt_array_new(items.at, items.count);
+}
+
+static PyObject *convert(id object, bool is_key);
+
+/* The array is a built-in, immutable one that the caller holds, so opening it runs nothing. */
+static PyObject *list_of(id array, bool are_keys)
+{
+    OBJCRT_ITEMS(items, array);
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < items.count; i++) {
+        PyObject *member = convert(items.at[i], are_keys);
+        if (!member || PyList_Append(list, member) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(member);
+    }
+    return list;
+}
+
+static PyObject *dict_of(PyObject *keys, id array)
+{
+    PyObject *values = list_of(array, false);
+    PyObject *dict = values ? PyDict_New() : NULL;
+    for (Py_ssize_t i = 0; dict && i < PyList_GET_SIZE(keys); i++) {
+        if (PyDict_SetItem(dict, PyList_GET_ITEM(keys, i), PyList_GET_ITEM(values, i)) < 0)
+            Py_CLEAR(dict);
+    }
+    Py_XDECREF(values);
+    return dict;
+}
+
+/* What is to be a key, or a member of a set, must be hashable: a tuple or a frozenset. */
+static void read_collection(struct reading *reading, bool is_key)
+{
+    if (guard_call(copy_members, reading) < 0 ||
+        Py_EnterRecursiveCall(" while converting a collection, which may contain itself"))
+        return;
+    PyObject *members = list_of(reading->copy, is_key || reading->family != OBJCRT_FAMILY_ARRAY);
+    if (members && reading->family == OBJCRT_FAMILY_DICTIONARY)
+        reading->result = dict_of(members, reading->values);
+    else if (members && reading->family == OBJCRT_FAMILY_SET)
+        reading->result = is_key ? PyFrozenSet_New(members) : PySet_New(members);
+    else if (members)
+        reading->result = is_key ? PyList_AsTuple(members) : Py_NewRef(members);
+    Py_XDECREF(members);
+    Py_LeaveRecursiveCall();
+}
+
+static PyObject *convert(id object, bool is_key)
+{
+    struct reading reading = {.object = object, .family = objcrt_family_of(object)};
+    switch (reading.family) {
+    case OBJCRT_FAMILY_NULL:
+        Py_RETURN_NONE;
+    case OBJCRT_FAMILY_STRING:
+    case OBJCRT_FAMILY_NUMBER:
+    case OBJCRT_FAMILY_DATA:
+        read_scalar(&reading);
+        break;
+    case OBJCRT_FAMILY_ARRAY:
+    case OBJCRT_FAMILY_DICTIONARY:
+    case OBJCRT_FAMILY_SET:
+        read_collection(&reading, is_key);
+        break;
+    default:
+        return object_wrap(object);
+    }
+    guard_release(reading.copy);
+    guard_release(reading.values);
+    return reading.result;
+}
+
+PyObject *foundation_to_python(id object)
+{
+    return convert(object, false);
+}
+
+static void note_length(const void *units, size_t length, bool is_wide, void *context)
+{
+    *(PyObject **)context = PyLong_FromSsize_t(is_wide ? -1 : (Py_ssize_t)length);
+}
+
+static void read_length(void *context)
+{
+    struct reading *reading = context;
+    objcrt_string_read(reading->object, note_length, &reading->result);
+}
+
+PyObject *foundation_ascii_length(id string)
+{
+    struct reading reading = {.object = string};
+    if (!objcrt_is_built_in(string))
+        return PyLong_FromLong(-1);
+    if (guard_call_leaf(read_length, &reading) < 0)
+        Py_CLEAR(reading.result);
+    return reading.result;
+}

@@ -1,0 +1,106 @@
+/* variadics.c: the types of the arguments that follow a format, or make up a nil-terminated list.
+ */
+#include "foundation.h"
+
+/* In each, the format is the last declared argument. */
+static const char *const format_selectors[] = {
+    "stringWithFormat:",
+    "initWithFormat:",
+    "stringByAppendingFormat:",
+    "appendFormat:",
+    "raise:format:",
+    "handleFailureInMethod:object:file:lineNumber:description:",
+    "handleFailureInFunction:file:lineNumber:description:",
+    NULL,
+};
+
+static const char *const list_selectors[] = {
+    "initWithObjects:",
+    "arrayWithObjects:",
+    "setWithObjects:",
+    "initWithObjectsAndKeys:",
+    "dictionaryWithObjectsAndKeys:",
+    NULL,
+};
+
+static bool is_among(SEL selector, const char *const *names)
+{
+    while (*names && strcmp(*names, sel_getName(selector)) != 0)
+        names++;
+    return *names;
+}
+
+bool foundation_is_variadic(Class owner, SEL selector)
+{
+    return is_among(selector, format_selectors) || is_among(selector, list_selectors);
+}
+
+struct format {
+    id string;
+    char *types;
+};
+
+static void read_types(void *context)
+{
+    struct format *format = context;
+    format->types = objcrt_format_argument_types(format->string);
+}
+
+/* Returns the encoding to pass the value with, or NUL if there is none. */
+static char code_for(char type, PyObject *value)
+{
+    int overflow = 0;
+    bool is_int = PyLong_Check(value);
+    bool is_negative =
+        is_int && PyLong_AsLongLongAndOverflow(value, &overflow) < 0 && overflow <= 0;
+    switch (type) {
+    case '^':
+        return is_int ? 'Q' : '@';
+    case 'I':
+        return is_negative ? 'i' : 'I';
+    case 'Q':
+        return is_negative ? 'q' : 'Q';
+    case 'S':
+        return '\0';
+    default:
+        return type;
+    }
+}
+
+static int type_format_arguments(SEL selector, const char *types, PyObject *const *args,
+                                 size_t count, char *codes)
+{
+    if (strlen(types) != count) {
+        PyErr_Format(PyExc_TypeError, "%s: the format takes %zu argument%s, not %zu",
+                     sel_getName(selector), strlen(types), strlen(types) == 1 ? "" : "s", count);
+        return -1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        codes[i] = code_for(types[i], args[i]);
+        if (!codes[i]) {
+            PyErr_Format(PyExc_TypeError, "%s: %%S takes a raw address; use %%@",
+                         sel_getName(selector));
+            return -1;
+        }
+    }
+    return 0;
+}
+
+int foundation_type_variadics(SEL selector, PyObject *const *args, size_t fixed, size_t count,
+                              char *codes)
+{
+    if (!fixed || !is_among(selector, format_selectors)) {
+        memset(codes, '@', count - fixed);
+        return 0;
+    }
+    struct format format = {0};
+    struct keep keep = KEEP_INIT;
+    int status = object_from_python(args[fixed - 1], &format.string, &keep);
+    if (status >= 0)
+        status = guard_call(read_types, &format);
+    keep_clear(&keep);
+    if (status >= 0)
+        status = type_format_arguments(selector, format.types, args + fixed, count - fixed, codes);
+    free(format.types);
+    return status;
+}

@@ -1,0 +1,1 @@
+"""Foundation's classes, constants and functions."""

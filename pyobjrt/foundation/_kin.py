@@ -1,0 +1,416 @@
+"""Mixins that make Foundation's objects behave as their Python kin do.
+
+The bridge puts one among the bases of the class at the head of each family. They work by sending
+messages, so they serve users' subclasses too. None may define a name that is also a selector.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import abc
+from itertools import islice
+
+from pyobjrt._core import ObjCInstance, autoreleasepool, send
+from pyobjrt._foundation import ascii_length, is_built_in, ns_from_py, py_from_ns
+from pyobjrt.errors import ObjCError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
+
+NOT_FOUND = 2**63 - 1
+_SHOWN_MEMBERS = 6
+_SHOWN_CHARACTERS = 60
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+
+
+class Kin:
+    __slots__ = ()
+
+    def _brief(self, depth: int) -> str:
+        text = repr(py_from_ns(self))
+        return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+    def __repr__(self) -> str:
+        plain = ObjCInstance.__repr__(self)  # type: ignore[arg-type]
+        try:
+            return f"{plain[:-1]} {self._brief(2)}>" if is_built_in(self) else plain
+        except ObjCError:  # it is not initialized
+            return plain
+
+
+def _brief(value: object, depth: int) -> str:
+    return value._brief(depth) if isinstance(value, Kin) and is_built_in(value) else repr(value)
+
+
+def _null_for_none(value: object) -> object:
+    return ns_from_py((None,))[0] if value is None else value
+
+
+def _delegate(cls: type, names: Iterable[str], *, reflected: bool = False) -> None:
+    """Gives the class special methods that apply Python's own to the converted operands."""
+
+    def special(name: str) -> Callable[..., Any]:
+        def method(self: object, *operands: object) -> Any:
+            value = py_from_ns(self)
+            others = [py_from_ns(x) if isinstance(x, Scalar) else x for x in operands]
+            if isinstance(value, int) and others and isinstance(others[0], float):
+                # An int leaves a float operand to the float's reflected method.
+                return getattr(others[0], _reflection(name))(value)
+            return getattr(value, name)(*others)
+
+        method.__name__ = name
+        return method
+
+    for name in names:
+        for spelling in [f"__{name}__", f"__r{name}__"][: 1 + reflected]:
+            setattr(cls, spelling, special(spelling))
+
+
+def _reflection(name: str) -> str:
+    swapped = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+    bare = name.strip("_")
+    return f"__{swapped.get(bare) or (bare[1:] if bare.startswith('r') else 'r' + bare)}__"
+
+
+class Scalar(Kin):
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        value = py_from_ns(self)
+        return hash(value) if value == value else 0  # noqa: PLR0124 - NaN hashes by identity
+
+    def __str__(self) -> str:
+        return str(py_from_ns(self))
+
+    def __format__(self, specification: str) -> str:
+        return format(py_from_ns(self), specification)
+
+
+_delegate(Scalar, _COMPARISONS)
+
+
+class String(Scalar):
+    """Like str, it counts code points; `length` and the selectors count UTF-16 units."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        length = ascii_length(self)
+        return length if length >= 0 else len(str(self))
+
+    def __bool__(self) -> bool:
+        return bool(send(self, "length"))
+
+    def __getitem__(self, index: int | slice) -> str:
+        if isinstance(index, int) and 0 <= index < ascii_length(self):
+            return chr(send(self, "characterAtIndex:", index))
+        return str(self)[index]
+
+    def __radd__(self, other: object) -> str:
+        return other + str(self) if isinstance(other, str) else NotImplemented
+
+
+_delegate(String, ["iter", "contains", "add", "mul", "rmul"])
+
+
+class Number(Scalar):
+    __slots__ = ()
+
+    def __index__(self) -> int:
+        return operator.index(py_from_ns(self)) + 0
+
+
+_delegate(Number, ["bool", "float", "neg", "pos", "abs", "round", "floor", "ceil", "trunc", "int"])
+_delegate(Number, ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"], reflected=True)
+
+
+class Data(Scalar):
+    __slots__ = ()
+
+    def __bytes__(self) -> bytes:
+        return bytes(py_from_ns(self))
+
+    def __len__(self) -> int:
+        return int(send(self, "length"))
+
+    def __getitem__(self, index: int | slice) -> int | bytes:
+        if isinstance(index, int) and 0 <= index < len(self):
+            return bytes(send(self, "subdataWithRange:", (index, 1)))[0]
+        return bytes(self)[index]
+
+    def __str__(self) -> str:
+        return str(send(self, "description"))
+
+
+_delegate(Data, ["iter", "contains"])
+
+
+class Unhashable:
+    __slots__ = ()
+    __hash__ = None  # type: ignore[assignment]
+
+
+class Null:
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return False
+
+
+class Enumerator:
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        member = send(self, "nextObject")
+        if member is None:
+            raise StopIteration
+        return member
+
+
+def _enumerate(collection: object, selector: str) -> Iterator[Any]:
+    # In an outer pool the enumerator would keep the collection alive long after the loop.
+    with autoreleasepool():
+        return iter(send(collection, selector) or ())
+
+
+class Collection(Kin):
+    __slots__ = ()
+    _brackets = "{}"
+    _python_kinds: tuple[type, ...] = ()
+
+    def __len__(self) -> int:
+        return int(send(self, "count"))
+
+    def __iter__(self) -> Iterator[Any]:
+        return _enumerate(self, "objectEnumerator")
+
+    def __contains__(self, member: object) -> bool:
+        return bool(send(self, "containsObject:", _null_for_none(member)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (Collection, *self._python_kinds)):
+            return NotImplemented
+        return bool(send(self, "isEqual:", other))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def _brief_member(self, member: object, depth: int) -> str:
+        return _brief(member, depth)
+
+    def _brief(self, depth: int) -> str:
+        members = islice(self, _SHOWN_MEMBERS if depth else 0)
+        shown = [self._brief_member(member, depth - 1) for member in members]
+        if len(self) > len(shown):
+            shown.append(f"...{len(self) - len(shown)} more")
+        return self._brackets[0] + ", ".join(shown) + self._brackets[1]
+
+
+class Array(Collection):
+    __slots__ = ()
+    _brackets = "[]"
+    _python_kinds = (list, tuple)
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+    def _position(self, index: int) -> int:
+        position, count = operator.index(index), len(self)
+        if not -count <= position < count:
+            raise IndexError(f"index {position} is out of range for an array of {count}")
+        return position % count
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return ns_from_py(tuple(self[i] for i in range(len(self))[index]))
+        return send(self, "objectAtIndex:", self._position(index))
+
+    def __reversed__(self) -> Iterator[Any]:
+        return _enumerate(self, "reverseObjectEnumerator")
+
+    def index(self, member: object) -> int:
+        position = int(send(self, "indexOfObject:", _null_for_none(member)))
+        if position == NOT_FOUND:
+            raise ValueError(f"{member!r} is not in the array")
+        return position
+
+
+class MutableArray(Unhashable, Array):  # type: ignore[misc]
+    __slots__ = ()
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        if not isinstance(index, slice):
+            position = self._position(index)
+            send(self, "replaceObjectAtIndex:withObject:", position, _null_for_none(value))
+        elif (span := range(len(self))[index]).step == 1:
+            replaced = (span.start, len(span))
+            send(self, "replaceObjectsInRange:withObjectsFromArray:", replaced, tuple(value))
+        else:
+            members = list(self)
+            members[index] = value
+            send(self, "setArray:", members)
+
+    def __delitem__(self, index: int | slice) -> None:
+        if not isinstance(index, slice):
+            send(self, "removeObjectAtIndex:", self._position(index))
+        elif index.step is None:
+            self[index] = ()
+        else:
+            members = list(self)
+            del members[index]
+            send(self, "setArray:", members)
+
+    def insert(self, index: int, value: object) -> None:
+        position = len(range(len(self))[:index])
+        send(self, "insertObject:atIndex:", _null_for_none(value), position)
+
+    def append(self, value: object) -> None:
+        send(self, "addObject:", _null_for_none(value))
+
+    def extend(self, values: Iterable[object]) -> None:
+        send(self, "addObjectsFromArray:", tuple(values))
+
+    def clear(self) -> None:
+        send(self, "removeAllObjects")
+
+    pop = abc.MutableSequence.pop
+    remove = abc.MutableSequence.remove
+    reverse = abc.MutableSequence.reverse
+    __iadd__ = abc.MutableSequence.__iadd__
+
+
+class Dictionary(Collection):
+    __slots__ = ()
+    _python_kinds = (dict,)
+
+    def __iter__(self) -> Iterator[Any]:
+        return _enumerate(self, "keyEnumerator")
+
+    def __getitem__(self, key: object) -> Any:
+        value = send(self, "objectForKey:", _null_for_none(key))
+        if value is None:
+            raise KeyError(key)
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return send(self, "objectForKey:", _null_for_none(key)) is not None
+
+    def _brief_member(self, member: object, depth: int) -> str:
+        return f"{_brief(member, depth)}: {_brief(send(self, 'objectForKey:', member), depth)}"
+
+    __reversed__ = None
+    get = abc.Mapping.get
+    keys = abc.Mapping.keys
+    values = abc.Mapping.values
+    items = abc.Mapping.items
+
+
+class MutableDictionary(Dictionary):
+    __slots__ = ()
+
+    def __setitem__(self, key: object, value: object) -> None:
+        send(self, "setObject:forKey:", _null_for_none(value), _null_for_none(key))
+
+    def __delitem__(self, key: object) -> None:
+        if key not in self:
+            raise KeyError(key)
+        send(self, "removeObjectForKey:", _null_for_none(key))
+
+    def pop(self, key: object, *default: object) -> Any:
+        if default and key not in self:
+            return default[0]
+        value = self[key]
+        del self[key]
+        return value
+
+    clear = MutableArray.clear
+    popitem = abc.MutableMapping.popitem
+    setdefault = abc.MutableMapping.setdefault
+    update = abc.MutableMapping.update
+
+
+class Set(Collection):
+    __slots__ = ()
+    _python_kinds = (set, frozenset)
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
+
+    @staticmethod
+    def _from_iterable(members: Iterable[object]) -> Any:
+        return send(type(ns_from_py(frozenset())), "setWithArray:", tuple(members))
+
+    __le__, __lt__, __ge__, __gt__ = abc.Set.__le__, abc.Set.__lt__, abc.Set.__ge__, abc.Set.__gt__
+    __and__ = __rand__ = abc.Set.__and__
+    __or__ = __ror__ = abc.Set.__or__
+    __xor__ = __rxor__ = abc.Set.__xor__
+    __sub__, __rsub__ = abc.Set.__sub__, abc.Set.__rsub__  # type: ignore[attr-defined]
+    isdisjoint = abc.Set.isdisjoint
+
+
+class MutableSet(Unhashable, Set):  # type: ignore[misc]
+    __slots__ = ()
+
+    def add(self, member: object) -> None:
+        send(self, "addObject:", _null_for_none(member))
+
+    def discard(self, member: object) -> None:
+        send(self, "removeObject:", _null_for_none(member))
+
+    clear = MutableArray.clear
+    pop = abc.MutableSet.pop
+    remove = abc.MutableSet.remove
+    __ior__, __iand__ = abc.MutableSet.__ior__, abc.MutableSet.__iand__
+    __isub__, __ixor__ = abc.MutableSet.__isub__, abc.MutableSet.__ixor__
+
+
+class IndexSet:
+    __slots__ = ()
+    __len__ = Collection.__len__
+
+    def __contains__(self, index: object) -> bool:
+        is_index = isinstance(index, int) and 0 <= index < NOT_FOUND
+        return is_index and bool(send(self, "containsIndex:", index))
+
+    def __iter__(self) -> Iterator[int]:
+        index = send(self, "firstIndex")
+        while index != NOT_FOUND:
+            yield index
+            index = send(self, "indexGreaterThanIndex:", index)
+
+
+abc.Sequence.register(Array)
+abc.MutableSequence.register(MutableArray)
+abc.Mapping.register(Dictionary)
+abc.MutableMapping.register(MutableDictionary)
+abc.Set.register(Set)
+abc.MutableSet.register(MutableSet)
+
+_MIXINS: dict[str, type] = {
+    "NSString": String,
+    "NSNumber": Number,
+    "NSData": Data,
+    "NSMutableData": Unhashable,
+    "NSNull": Null,
+    "NSEnumerator": Enumerator,
+    "NSArray": Array,
+    "NSMutableArray": MutableArray,
+    "NSDictionary": Dictionary,
+    "NSMutableDictionary": MutableDictionary,
+    "NSMapTable": MutableDictionary,
+    "NSSet": Set,
+    "NSMutableSet": MutableSet,
+    "NSHashTable": MutableSet,
+    "NSIndexSet": IndexSet,
+}
+
+
+def mixin_for(class_name: str) -> type | None:
+    return _MIXINS.get(class_name)
