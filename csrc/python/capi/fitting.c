@@ -1,0 +1,172 @@
+/* fitting.c: whether code and memory made for one class are safe with another. */
+#include "python/capi/capi.h"
+
+#include <dispatch/dispatch.h>
+#include <objcrt/encoding.h>
+
+/* Layouts. */
+
+Class opaque_ancestor(Class cls)
+{
+    while (cls != Nil && !is_built_in(cls))
+        cls = class_getSuperclass(cls);
+    return class_getSuperclass(cls) != Nil ? cls : Nil; /* a root class has only its isa */
+}
+
+Ivar ivar_at_offset(Class cls, ptrdiff_t offset)
+{
+    Ivar found = NULL;
+    for (; cls != Nil && found == NULL; cls = class_getSuperclass(cls)) {
+        Ivar *ivars = class_copyIvarList(cls, NULL);
+        for (Ivar *ivar = ivars; ivar != NULL && *ivar != NULL; ivar++)
+            if (ivar_getOffset(*ivar) == offset)
+                found = *ivar;
+        free(ivars);
+    }
+    return found;
+}
+
+static bool holds_pointer(Ivar ivar)
+{
+    const char *type = ivar_getTypeEncoding(ivar);
+    return type == NULL || strpbrk(type, "@#:*^") != NULL;
+}
+
+static bool has_twin(Ivar ivar, Class cls, Class other)
+{
+    Ivar twin = ivar_at_offset(other, ivar_getOffset(ivar));
+    objcrt_encoding type, twin_type;
+    return twin != NULL && objcrt_encoding_parse(ivar_getTypeEncoding(ivar) ?: "", &type, NULL) &&
+           objcrt_encoding_parse(ivar_getTypeEncoding(twin) ?: "", &twin_type, NULL) &&
+           objcrt_encoding_matches(&type, &twin_type) &&
+           _class_getIvarMemoryManagement(cls, ivar) == _class_getIvarMemoryManagement(other, twin);
+}
+
+/* Whether the other class treats alike each pointer of this one that it can reach. A weak ivar
+ * counts even beyond its end, since the weak table would go on pointing there. */
+static bool pointers_agree(Class cls, Class other)
+{
+    bool agree = true;
+    ptrdiff_t reach = (ptrdiff_t)class_getInstanceSize(other);
+    for (; agree && cls != Nil && !class_descends_from(other, cls);
+         cls = class_getSuperclass(cls)) {
+        Ivar *ivars = class_copyIvarList(cls, NULL);
+        for (Ivar *each = ivars; agree && each != NULL && *each != NULL; each++) {
+            ptrdiff_t offset = ivar_getOffset(*each);
+            bool is_weak = _class_getIvarMemoryManagement(cls, *each) == objc_ivar_memoryWeak;
+            if (offset > 0 && holds_pointer(*each) && (offset < reach || is_weak))
+                agree = has_twin(*each, cls, other);
+        }
+        free(ivars);
+    }
+    return agree;
+}
+
+const char *layout_obstacle(Class new, Class old)
+{
+    if (opaque_ancestor(new) != opaque_ancestor(old))
+        return "they do not descend from the same built-in class";
+    if (class_getInstanceSize(new) > class_getInstanceSize(old))
+        return "its instances are larger";
+    if (!pointers_agree(new, old) || !pointers_agree(old, new))
+        return "they do not keep the same kinds of pointer in the same places";
+    return NULL;
+}
+
+/* Built-in IMPs, each with the classes that it was written for, sorted by address. */
+
+static struct home {
+    uintptr_t imp;
+    Class cls;
+} * homes;
+static size_t home_count;
+
+static void add_homes(Class cls)
+{
+    unsigned count;
+    Method *methods = class_copyMethodList(cls, &count);
+    struct home *grown = reallocarray(homes, home_count + count + 1, sizeof(*homes));
+    if (grown == NULL)
+        Py_FatalError("no memory for the table of built-in methods");
+    homes = grown;
+    for (unsigned i = 0; i < count; i++)
+        homes[home_count++] = (struct home){(uintptr_t)method_getImplementation(methods[i]), cls};
+    free(methods);
+}
+
+static int compare_homes(const void *first, const void *second)
+{
+    uintptr_t a = ((const struct home *)first)->imp, b = ((const struct home *)second)->imp;
+    return (a > b) - (a < b);
+}
+
+static void find_homes(void *unused)
+{
+    Class samples[] = {OBJCRT_CLASS(NSObject), objc_lookUpClass("NSString")};
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(samples); i++) {
+        const char *image = class_getImageName(samples[i]);
+        Class *classes = image != NULL ? objc_copyClassesForImage(image, NULL) : NULL;
+        for (Class *cls = classes; cls != NULL && *cls != Nil; cls++) {
+            add_homes(*cls);
+            add_homes(object_getClass((id)*cls));
+        }
+        free(classes);
+    }
+    qsort(homes, home_count, sizeof(*homes), compare_homes);
+}
+
+void imp_note_home(IMP imp)
+{
+    static dispatch_once_t once;
+    if (is_built_in((const void *)imp))
+        dispatch_once_f(&once, NULL, find_homes);
+}
+
+/* A root class's methods need nothing of an instance, and of a class only that it is one. */
+static bool is_at_home(Class cls, Class home)
+{
+    if (cls != Nil && home == OBJCRT_CLASS(NSObject))
+        return true;
+    if (home == object_getClass((id)OBJCRT_CLASS(NSObject)))
+        return class_isMetaClass(cls);
+    return class_descends_from(cls, home);
+}
+
+/* Nil if the IMP is not built in. Of several homes, it prefers one that suits the class. */
+static Class home_of(IMP imp, Class cls)
+{
+    if (!is_built_in((const void *)imp))
+        return Nil;
+    imp_note_home(imp);
+    struct home key = {(uintptr_t)imp};
+    const struct home *home = bsearch(&key, homes, home_count, sizeof(key), compare_homes);
+    if (home == NULL)
+        return Nil;
+    while (home > homes && home[-1].imp == key.imp)
+        home--;
+    for (const struct home *each = home; each < homes + home_count && each->imp == key.imp; each++)
+        if (is_at_home(cls, each->cls))
+            return each->cls;
+    return home->cls;
+}
+
+int imp_check_receiver(IMP imp, Class cls)
+{
+    Class home = home_of(imp, cls);
+    if (home == Nil || is_at_home(cls, home))
+        return 0;
+    PyErr_Format(PyExc_TypeError, "a built-in %s method of %s cannot run on %s %s",
+                 class_isMetaClass(home) ? "class" : "instance", class_getName(home),
+                 class_isMetaClass(cls) ? "the class" : "an instance of", class_getName(cls));
+    return -1;
+}
+
+PyObject *imp_wrap_from(Class cls, IMP imp, const char *types)
+{
+    PyObject *wrapped = imp_wrap(imp, types);
+    Class home = home_of(imp, cls);
+    if (wrapped != NULL && home != Nil && home != OBJCRT_CLASS(NSObject) &&
+        imp_restrict(wrapped, home) < 0)
+        Py_CLEAR(wrapped);
+    return wrapped;
+}

@@ -1,0 +1,57 @@
+/* keys.c: the keys of associated objects.
+ *
+ * A Python object's address would not do as its key: a later object could reuse it, and would find
+ * the other's associations. So each gets a number that is never reused, and is kept alive
+ * meanwhile. One that nothing else refers to can never be asked for again, and is swept out. */
+#include "python/capi/capi.h"
+
+enum { FEWEST_KEYS_TO_SWEEP = 64 };
+
+static PyObject *numbered; /* address -> (object, number) */
+
+static int sweep(void)
+{
+    static Py_ssize_t next_sweep = FEWEST_KEYS_TO_SWEEP;
+    if (PyDict_GET_SIZE(numbered) < next_sweep)
+        return 0;
+    PyObject *items = PyDict_Items(numbered); /* so that nothing dies until the end */
+    int status = items != NULL ? 0 : -1;
+    for (Py_ssize_t i = 0; status == 0 && i < PyList_GET_SIZE(items); i++) {
+        PyObject *item = PyList_GET_ITEM(items, i);
+        if (Py_REFCNT(PyTuple_GET_ITEM(PyTuple_GET_ITEM(item, 1), 0)) == 1)
+            status = PyDict_DelItem(numbered, PyTuple_GET_ITEM(item, 0));
+    }
+    next_sweep = 2 * PyDict_GET_SIZE(numbered) + FEWEST_KEYS_TO_SWEEP;
+    Py_XDECREF(items);
+    return status;
+}
+
+static int number_object(PyObject *value, word *key)
+{
+    static size_t last_number = (size_t)1 << 62; /* above every address */
+    if (numbered == NULL && (numbered = PyDict_New()) == NULL)
+        return -1;
+    PyObject *address = PyLong_FromVoidPtr(value);
+    PyObject *pair = address != NULL ? Py_XNewRef(PyDict_GetItem(numbered, address)) : NULL;
+    if (address != NULL && pair == NULL && sweep() == 0) {
+        PyObject *added = Py_BuildValue("Ok", value, last_number += sizeof(void *));
+        pair = added != NULL ? Py_XNewRef(PyDict_SetDefault(numbered, address, added)) : NULL;
+        Py_XDECREF(added);
+    }
+    Py_XDECREF(address);
+    if (pair == NULL)
+        return -1;
+    key->bits = PyLong_AsSize_t(PyTuple_GET_ITEM(pair, 1));
+    Py_DECREF(pair);
+    return 0;
+}
+
+int key_from_python(PyObject *value, word *key, struct call *call)
+{
+    if (PyUnicode_Check(value))
+        return selector_from_python(value, &key->selector);
+    if (PyLong_Check(value))
+        return encoded_from_python("Q", value, key, &call->keep);
+    int found = object_peek(value, &key->object);
+    return found > 0 ? 0 : found < 0 ? -1 : number_object(value, key);
+}

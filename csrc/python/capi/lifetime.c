@@ -1,0 +1,277 @@
+/* lifetime.c: making objects, counting references, weak references and blocks.
+ *
+ * A result that C returns retained is claimed by its proxy, as under ARC. An explicit retain or
+ * release goes through the bridge, which lets Python give up only what it holds. */
+#include "python/capi/capi.h"
+
+#include <Block_private.h>
+#include <objcrt/foundation.h>
+
+static int check_plain_class(struct call *call, Class cls, const char *advice)
+{
+    Class opaque = opaque_ancestor(cls);
+    if (class_isMetaClass(cls))
+        return call_refuse(call, PyExc_TypeError, "a class object cannot be made in this way");
+    if (opaque == Nil)
+        return 0;
+    return call_refuse(call, PyExc_TypeError, "%s manages its own memory; send it %s instead",
+                       class_getName(opaque), advice);
+}
+
+static int check_creation(struct call *call)
+{
+    return check_plain_class(call, call->argv[0].cls, "alloc");
+}
+
+static int check_copy(struct call *call)
+{
+    id object = call->argv[0].object;
+    return _objc_isTaggedPointerOrNil(object)
+               ? 0
+               : check_plain_class(call, object_getClass(object), "copy");
+}
+
+/* Freeing an object outright is safe only if nothing but its proxy refers to it. */
+static int check_disposal(struct call *call)
+{
+    id object = call->argv[0].object;
+    if (_objc_isTaggedPointerOrNil(object))
+        return 0;
+    if (check_plain_class(call, object_getClass(object), "release") < 0)
+        return -1;
+    if (_objc_rootIsDeallocating(object))
+        return call_refuse(call, RuntimeFault, "this %s is already being deallocated",
+                           object_getClassName(object));
+    struct holdings holdings;
+    object_holdings(object, &holdings);
+    Py_XDECREF(holdings.proxy);
+    Py_XDECREF(holdings.attributes);
+    Py_XDECREF(holdings.payload);
+    if (_objc_rootRetainCount(object) == holdings.retains + holdings.proxy_owns)
+        return 0;
+    return call_refuse(call, RuntimeFault, "this %s is still referred to from outside Python",
+                       object_getClassName(object));
+}
+
+static PyObject *send_to_class(struct call *call, SEL selector)
+{
+    return send_message(call->args[0], Nil, selector, NULL, 0);
+}
+
+static PyObject *alloc(struct call *call)
+{
+    return send_to_class(call, OBJCRT_SEL("alloc"));
+}
+
+static PyObject *alloc_with_zone(struct call *call)
+{
+    PyObject *zone = Py_None;
+    return send_message(call->args[0], Nil, OBJCRT_SEL("allocWithZone:"), &zone, 1);
+}
+
+static PyObject *alloc_init(struct call *call)
+{
+    PyObject *allocated = alloc(call);
+    PyObject *result =
+        allocated != NULL ? send_message(allocated, Nil, OBJCRT_SEL("init"), NULL, 0) : NULL;
+    Py_XDECREF(allocated);
+    return result;
+}
+
+static PyObject *new_instance(struct call *call)
+{
+    return send_to_class(call, OBJCRT_SEL("new"));
+}
+
+/* Counting. */
+
+/* With `start`, the class's own override is passed over. Gives the object, or None for release. */
+static PyObject *count(struct call *call, Class start, SEL selector)
+{
+    PyObject *object = call->args[0];
+    if (object == Py_None)
+        Py_RETURN_NONE;
+    return start != Nil ? send_message(object, start, selector, NULL, 0)
+                        : object_send_counting(object, selector);
+}
+
+#define COUNTER(function, start, name)                                                             \
+    static PyObject *function(struct call *call)                                                   \
+    {                                                                                              \
+        return count(call, (start), OBJCRT_SEL(name));                                             \
+    }
+
+COUNTER(retain, Nil, "retain")
+COUNTER(release, Nil, "release")
+COUNTER(autorelease, Nil, "autorelease")
+COUNTER(root_retain, OBJCRT_CLASS(NSObject), "retain")
+COUNTER(root_release, OBJCRT_CLASS(NSObject), "release")
+COUNTER(root_autorelease, OBJCRT_CLASS(NSObject), "autorelease")
+
+static int check_instance(struct call *call)
+{
+    id object = call->argv[0].object;
+    if (!object_isClass(object) && !_objc_isTaggedPointer(object))
+        return 0;
+    return call_refuse(call, PyExc_TypeError, "%R has no retain count", call->args[0]);
+}
+
+static int check_counted_by_root(struct call *call)
+{
+    return check_instance(call) < 0
+               ? -1
+               : check_plain_class(call, object_getClass(call->argv[0].object), "the message");
+}
+
+static PyObject *identity(struct call *call)
+{
+    return Py_NewRef(call->args[0]);
+}
+
+static PyObject *from_address(struct call *call)
+{
+    return call->argv[0].pointer != NULL ? object_wrap_address(call->argv[0].pointer)
+                                         : Py_NewRef(Py_None);
+}
+
+static int check_block(struct call *call)
+{
+    if (class_descends_from(object_getClass(call->argv[0].object), objc_lookUpClass("NSBlock")))
+        return 0;
+    return call_refuse(call, PyExc_TypeError, "expected a block, not a %s",
+                       object_getClassName(call->argv[0].object));
+}
+
+/* Weak references. A Weak is always initialized, so the forms for fresh memory store instead. */
+
+static void destroy_weak(id *location)
+{
+    objc_storeWeak(location, nil);
+}
+
+static void copy_weak(id *destination, id *source)
+{
+    OBJCRT_OWNED id object = objc_loadWeakRetained(source);
+    objc_storeWeakOrNil(destination, object);
+}
+
+static void move_weak(id *destination, id *source)
+{
+    copy_weak(destination, source);
+    if (destination != source)
+        destroy_weak(source);
+}
+
+static PyObject *load_weak(struct call *call)
+{
+    return PyObject_CallNoArgs(call->args[0]);
+}
+
+/* C returns what it stored, and that is nil if the object was dying. */
+static PyObject *store_weak(struct call *call)
+{
+    if (call_runtime(call) < 0)
+        return NULL;
+    return Py_NewRef(call->result.object != nil ? call->args[1] : Py_None);
+}
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+#define COUNTING(name, result, function, doc)                                                      \
+    {                                                                                              \
+        CUSTOM(name), result "(held? object)", (doc), .body = (function)                           \
+    }
+#define STORE_WEAK(name, function, doc)                                                            \
+    {                                                                                              \
+        ADAPTED(name, function), "any(Weak location, object? object)", (doc), .body = store_weak,  \
+                                                                              .runs_code = true    \
+    }
+#define RETAINS "Retains an object. It leaks unless Python releases it again."
+#define RELEASES "Gives up one of Python's retains, or else the proxy's own reference."
+#define AUTORELEASES "Hands one of Python's references to the innermost pool."
+#define OR_RAISES "Stores an object in a Weak. Raises if the object is being deallocated."
+#define OR_NIL "Stores an object in a Weak, or nil if the object is being deallocated."
+
+const struct entry lifetime_entries[] = {
+    {NATIVE(class_createInstance), "owned(Registered cls, size= extraBytes)",
+     "Makes a zeroed instance, sending no message.", check_creation, .runs_code = true},
+    {NATIVE(class_createInstanceFromZone), "owned(Registered cls, size= extraBytes, any?= zone)",
+     "An old form of class_createInstance.", check_creation, .runs_code = true},
+    {NATIVE(objc_constructInstance), "id(Registered cls, address bytes)",
+     "Makes an instance in zeroed memory that the caller provides and later frees.", check_creation,
+     .runs_code = true},
+    {NATIVE(object_copy), "owned(object? object, size= extraBytes)",
+     "Copies an object's ivars into a new instance.", check_copy, .runs_code = true},
+    {NATIVE(object_copyFromZone), "owned(object? object, size= extraBytes, any?= zone)",
+     "An old form of object_copy.", check_copy, .runs_code = true},
+    {NATIVE(object_dispose), "void(held? object)",
+     "Tears down and frees an object that only Python holds, without sending dealloc.",
+     check_disposal, .runs_code = true},
+    {NATIVE(objc_destructInstance), "address?(held? object)",
+     "Tears down an object that only Python holds, and returns its memory, which is not freed.",
+     check_disposal, .runs_code = true},
+    {CUSTOM(objc_alloc), "any(Registered cls)", "[cls alloc].", .body = alloc},
+    {CUSTOM(objc_allocWithZone), "any(Registered cls)", "[cls allocWithZone:nil].",
+     .body = alloc_with_zone},
+    {CUSTOM(objc_alloc_init), "any(Registered cls)", "[[cls alloc] init].", .body = alloc_init},
+    {CUSTOM(objc_opt_new), "any(Registered cls)", "[cls new].", .body = new_instance},
+
+    COUNTING(objc_retain, "any", retain, RETAINS),
+    COUNTING(objc_retainBlock, "any", retain, RETAINS),
+    COUNTING(objc_retainAutoreleasedReturnValue, "any", retain, RETAINS),
+    COUNTING(objc_claimAutoreleasedReturnValue, "any", retain, RETAINS),
+    COUNTING(objc_unsafeClaimAutoreleasedReturnValue, "any", identity,
+             "Returns its argument: every result has been claimed by the time Python sees it."),
+    COUNTING(objc_release, "void", release, RELEASES),
+    COUNTING(objc_autorelease, "any", autorelease, AUTORELEASES),
+    COUNTING(objc_autoreleaseReturnValue, "any", autorelease, AUTORELEASES),
+    {NATIVE(objc_retainAutorelease), "id(id? object)",
+     "Keeps an object alive until the innermost pool is popped.", .runs_code = true},
+    {ADAPTED(objc_retainAutoreleaseReturnValue, objc_retainAutorelease), "id(id? object)",
+     "Keeps an object alive until the innermost pool is popped.", .runs_code = true},
+    {NATIVE(objc_storeStrong), "void(address location, id? object)",
+     "Retains an object, stores it, and releases what was there.", .runs_code = true},
+    {CUSTOM(_objc_rootRetain), "any(held object)", "NSObject's retain, whatever the class's is.",
+     check_counted_by_root, root_retain},
+    {CUSTOM(_objc_rootRelease), "void(held object)", "NSObject's release, whatever the class's is.",
+     check_counted_by_root, root_release},
+    {CUSTOM(_objc_rootAutorelease), "any(held object)",
+     "NSObject's autorelease, whatever the class's is.", check_counted_by_root, root_autorelease},
+    {NATIVE(_objc_rootRetainCount), "word(held object)", "The count in the isa and the side table.",
+     check_instance},
+    {NATIVE(_objc_rootIsDeallocating), "bool(held object)",
+     "Whether the object's last reference has gone.", check_instance},
+    {NATIVE(objc_isUniquelyReferenced), "bool(held object)", "Whether the retain count is 1.",
+     .runs_code = true},
+    {CUSTOM(objc_retainedObject), "any(address? pointer)", "The object at an address.",
+     .body = from_address},
+    {CUSTOM(objc_unretainedObject), "any(address? pointer)", "The object at an address.",
+     .body = from_address},
+    {NATIVE(objc_unretainedPointer), "address?(object? object)", "The object's address."},
+
+    STORE_WEAK(objc_storeWeak, objc_storeWeak, OR_RAISES),
+    STORE_WEAK(objc_initWeak, objc_storeWeak, OR_RAISES),
+    STORE_WEAK(objc_storeWeakOrNil, objc_storeWeakOrNil, OR_NIL),
+    STORE_WEAK(objc_initWeakOrNil, objc_storeWeakOrNil, OR_NIL),
+    {CUSTOM(objc_loadWeak), "any(Weak location)", "The object in a Weak, or None once it has died.",
+     .body = load_weak},
+    {CUSTOM(objc_loadWeakRetained), "any(Weak location)",
+     "The same as objc_loadWeak, since the proxy claims the reference.", .body = load_weak},
+    {ADAPTED(objc_copyWeak, copy_weak), "void(Weak destination, Weak source)",
+     "Makes one Weak refer to another's object.", .runs_code = true},
+    {ADAPTED(objc_moveWeak, move_weak), "void(Weak destination, Weak source)",
+     "Makes one Weak refer to another's object, and the other to nothing.", .runs_code = true},
+    {ADAPTED(objc_destroyWeak, destroy_weak), "void(Weak location)",
+     "Takes a Weak out of the weak table, and leaves it nil."},
+
+    {NATIVE(_objc_autoreleasePoolPrint), "void()", "Prints this thread's pools to standard error."},
+
+    {CUSTOM(_Block_copy), "any(held block)", RETAINS, check_block, retain},
+    {CUSTOM(_Block_release), "void(held block)", RELEASES, check_block, release},
+    {NATIVE(_Block_signature), "text?(object block)", "A block's type encoding.", check_block},
+    {NATIVE(_Block_object_assign), "void(address destination, address? object, int flags)",
+     "Copies one captured variable, as a block's copy helper does.", .runs_code = true},
+    {NATIVE(_Block_object_dispose), "void(address? object, int flags)",
+     "Gives up one captured variable, as a block's dispose helper does.", .runs_code = true},
+    {NULL},
+};

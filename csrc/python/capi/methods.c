@@ -1,0 +1,352 @@
+/* methods.c: selectors, methods and IMPs. */
+#include "python/capi/capi.h"
+
+#include <objcrt/signature.h>
+
+static bool is_forwarder(IMP imp)
+{
+#ifdef __x86_64__
+    if (imp == (IMP)_objc_msgForward_stret)
+        return true;
+#endif
+    return imp == (IMP)_objc_msgForward;
+}
+
+/* Makes the callable at `index` an IMP for a method of `cls`, and puts its address in argv. The
+ * result keeps that address good. */
+static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL selector,
+                             const char *types)
+{
+    PyObject *imp = imp_from_python(call->args[index], selector, types);
+    if (imp != NULL && imp_check_receiver(imp_address(imp), cls) < 0)
+        Py_CLEAR(imp);
+    if (imp == NULL) {
+        error_add_context("%c[%s %s]", class_isMetaClass(cls) ? '+' : '-', class_getName(cls),
+                          sel_getName(selector));
+        return NULL;
+    }
+    call->argv[index].imp = imp_address(imp);
+    const objcrt_signature *signature = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
+    if (is_forwarder(imp_address(imp)) && signature != NULL)
+        call->argv[index].imp = objcrt_signature_forwarder(signature);
+    return imp;
+}
+
+/* Calls a function that gives back the IMP which it took out of a method. */
+static PyObject *take_old_imp(struct call *call, Class cls, const char *types)
+{
+    const objcrt_signature *lasting = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
+    if (call_runtime(call) < 0)
+        return NULL;
+    PyObject *old = imp_wrap_from(cls, call->result.imp, lasting != NULL ? lasting->types : NULL);
+    imp_release(call->result.imp);
+    return old;
+}
+
+/* For class_addMethod and class_replaceMethod. Callers of an inherited or existing method go on
+ * using its signature, so a new one must match it. */
+static PyObject *prepare_method(struct call *call)
+{
+    Class cls = call->argv[0].cls;
+    SEL selector = call->argv[1].selector;
+    Method existing = objcrt_find_method(cls, selector, NULL);
+    const char *given = call->argv[3].text, *known = method_getTypeEncoding(existing);
+    if (given != NULL && method_encoding_check(selector, given) < 0)
+        return NULL;
+    if (given != NULL && known != NULL &&
+        method_encodings_match(selector, known, selector, given) < 0)
+        return NULL;
+    imp_note_home(method_getImplementation(existing));
+    PyObject *imp = prepare_imp(call, 2, cls, selector, given ?: known);
+    if (imp == NULL)
+        return NULL;
+    call->argv[3].text = given ?: known ?: imp_types(imp);
+    if (call->argv[3].text != NULL)
+        return imp;
+    Py_DECREF(imp);
+    call_refuse(call, PyExc_TypeError, "%s needs a type encoding", sel_getName(selector));
+    return NULL;
+}
+
+static PyObject *add_method(struct call *call)
+{
+    Class owner = Nil;
+    bool is_taken = objcrt_find_method(call->argv[0].cls, call->argv[1].selector, &owner) != NULL &&
+                    owner == call->argv[0].cls;
+    if (is_taken && call->argv[3].text != NULL &&
+        method_encoding_check(call->argv[1].selector, call->argv[3].text) < 0)
+        return NULL;
+    if (is_taken)
+        Py_RETURN_FALSE;
+    PyObject *imp = prepare_method(call);
+    PyObject *result = imp != NULL ? call_and_wrap(call) : NULL;
+    Py_XDECREF(imp);
+    return result;
+}
+
+static PyObject *replace_method(struct call *call)
+{
+    PyObject *imp = prepare_method(call);
+    PyObject *old = imp != NULL ? take_old_imp(call, call->argv[0].cls, call->argv[3].text) : NULL;
+    Py_XDECREF(imp);
+    return old;
+}
+
+static PyObject *set_implementation(struct call *call)
+{
+    Method method = call->argv[0].method;
+    imp_note_home(method_getImplementation(method));
+    PyObject *imp = prepare_imp(call, 1, handle_owner(call->args[0]), method_getName(method),
+                                method_getTypeEncoding(method));
+    /* Reading the callable's signature ran Python code, which may have disposed of the class. */
+    bool is_ready = imp != NULL && handle_from_python(&MethodHandle_Type, call->args[0],
+                                                      &call->argv[0].pointer) == 0;
+    PyObject *old =
+        is_ready ? take_old_imp(call, handle_owner(call->args[0]), method_getTypeEncoding(method))
+                 : NULL;
+    Py_XDECREF(imp);
+    return old;
+}
+
+static int check_exchange(struct call *call)
+{
+    Method first = call->argv[0].method, second = call->argv[1].method;
+    if (method_encodings_match(method_getName(first), method_getTypeEncoding(first),
+                               method_getName(second), method_getTypeEncoding(second)) < 0)
+        return -1;
+    if (imp_check_receiver(method_getImplementation(first), handle_owner(call->args[1])) == 0 &&
+        imp_check_receiver(method_getImplementation(second), handle_owner(call->args[0])) == 0)
+        return 0;
+    error_add_context("cannot exchange %s and %s", sel_getName(method_getName(first)),
+                      sel_getName(method_getName(second)));
+    return -1;
+}
+
+static PyObject *wrap_imp_of(Method method, Class cls)
+{
+    return imp_wrap_from(cls, method_getImplementation(method), method_getTypeEncoding(method));
+}
+
+static PyObject *get_implementation(struct call *call)
+{
+    return wrap_imp_of(call->argv[0].method, handle_owner(call->args[0]));
+}
+
+/* The lookup runs +initialize and the resolvers without the GIL, so the IMP that it found may be
+ * gone by now. The method has the current one. */
+static PyObject *look_up_imp(struct call *call, Class cls)
+{
+    if (call_runtime(call) < 0)
+        return NULL;
+    Method method = cls != Nil ? objcrt_find_method(cls, call->argv[1].selector, NULL) : NULL;
+    if (method != NULL)
+        return wrap_imp_of(method, cls);
+    return imp_wrap(cls != Nil ? (IMP)_objc_msgForward : NULL, NULL);
+}
+
+static PyObject *class_imp(struct call *call)
+{
+    return look_up_imp(call, call->argv[0].cls);
+}
+
+static PyObject *object_imp(struct call *call)
+{
+    return look_up_imp(call, object_getClass(call->argv[0].object));
+}
+
+static PyObject *get_description(struct call *call)
+{
+    Method method = call->argv[0].method;
+    return description_wrap(method_getName(method), method_getTypeEncoding(method));
+}
+
+static PyObject *invoke_method(struct call *call)
+{
+    PyObject *arguments = PyTuple_New((Py_ssize_t)call->count);
+    PyObject *selector = selector_wrap(method_getName(call->argv[1].method));
+    PyObject *imp = wrap_imp_of(call->argv[1].method, handle_owner(call->args[1])), *result = NULL;
+    if (arguments != NULL && selector != NULL && imp != NULL) {
+        for (size_t i = 0; i < call->count; i++)
+            PyTuple_SET_ITEM(arguments, i, Py_NewRef(i == 1 ? selector : call->args[i]));
+        result =
+            call->args[0] == Py_None ? Py_NewRef(Py_None) : PyObject_Call(imp, arguments, NULL);
+    }
+    Py_XDECREF(arguments);
+    Py_XDECREF(selector);
+    Py_XDECREF(imp);
+    return result;
+}
+
+static PyObject *send(struct call *call)
+{
+    return send_message(call->args[0], Nil, call->argv[1].selector, call->args + 2,
+                        call->count - 2);
+}
+
+static PyObject *send_from(struct call *call, bool starts_above)
+{
+    PyObject *super = call->args[0];
+    Class start;
+    if (!PyTuple_Check(super) || PyTuple_GET_SIZE(super) != 2) {
+        call_refuse(call, PyExc_TypeError, "expected objc_super(receiver, super_class), not %R",
+                    super);
+        return NULL;
+    }
+    if (class_from_python(PyTuple_GET_ITEM(super, 1), &start) < 0)
+        return NULL;
+    PyObject *receiver = PyTuple_GET_ITEM(super, 0);
+    id object = nil;
+    if (object_from_python(receiver, &object, &call->keep) < 0)
+        return NULL;
+    /* As a convenience, a class stands for its metaclass when the receiver is a class too. */
+    if (object_isClass(object) && !class_isMetaClass(start) &&
+        !class_descends_from(object_getClass(object), start))
+        start = object_getClass((id)start);
+    if (object != nil && !class_descends_from(object_getClass(object), start)) {
+        call_refuse(call, PyExc_TypeError, "%s: the receiver, of class %s, is not a %s",
+                    sel_getName(call->argv[1].selector), object_getClassName(object),
+                    class_getName(start));
+        return NULL;
+    }
+    if (starts_above && class_getSuperclass(start) == Nil) {
+        call_refuse(call, PyExc_TypeError, "%s: %s has no superclass",
+                    sel_getName(call->argv[1].selector), class_getName(start));
+        return NULL;
+    }
+    return send_message(receiver, starts_above ? class_getSuperclass(start) : start,
+                        call->argv[1].selector, call->args + 2, call->count - 2);
+}
+
+static PyObject *send_super(struct call *call)
+{
+    return send_from(call, false);
+}
+
+static PyObject *send_super2(struct call *call)
+{
+    return send_from(call, true);
+}
+
+static PyObject *wrap_selector(struct call *call)
+{
+    return selector_wrap(call->argv[0].selector);
+}
+
+static BOOL is_mapped(const char *name)
+{
+    return name != NULL && sel_lookUpByName(name) != NULL;
+}
+
+static int check_native_imp(struct call *call)
+{
+    if (PyObject_TypeCheck(call->args[0], &Imp_Type))
+        call->argv[0].imp = imp_address(call->args[0]);
+    return 0;
+}
+
+static PyObject *python_function(struct call *call)
+{
+    PyObject *function = call->argv[0].imp != NULL ? imp_function(call->argv[0].imp) : NULL;
+    return function != NULL ? function : Py_NewRef(call->args[0]);
+}
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+#define SEND(name)                                                                                 \
+    {                                                                                              \
+        CUSTOM(name), "any(any? receiver, SEL selector, ...)",                                     \
+            "Sends a message. The method's signature picks the real entry point.", .body = send    \
+    }
+#define SEND_SUPER(name, where, function)                                                          \
+    {                                                                                              \
+        CUSTOM(name), "any(any super, SEL selector, ...)",                                         \
+            "Sends a message to objc_super(receiver, super_class), searching from " where ".",     \
+            .body = (function)                                                                     \
+    }
+#define INVOKE(name)                                                                               \
+    {                                                                                              \
+        CUSTOM(name), "any(any? receiver, Method method, ...)", "Calls a method with no lookup.",  \
+            .body = invoke_method                                                                  \
+    }
+#define CLASS_IMP(name)                                                                            \
+    {                                                                                              \
+        ADAPTED(name, class_getMethodImplementation), "callable?(Registered? cls, SEL name)",      \
+            "What a send would call: for an unknown selector, _objc_msgForward.",                  \
+            .body = class_imp, .runs_code = true                                                   \
+    }
+
+const struct entry method_entries[] = {
+    {CUSTOM(sel_registerName), "SEL(SEL name)", "The one selector that has this name.",
+     .body = wrap_selector},
+    {CUSTOM(sel_getUid), "SEL(SEL name)", "The one selector that has this name.",
+     .body = wrap_selector},
+    {NATIVE(sel_lookUpByName), "SEL?(text name)", "The selector, if it has been registered."},
+    {NATIVE(sel_getName), "text(SEL? selector)", "The selector's name."},
+    {NATIVE(sel_isEqual), "bool(SEL? first, SEL? second)", "Whether two selectors are the same."},
+    {ADAPTED(sel_isMapped, is_mapped), "bool(text? selector)",
+     "Whether the selector has been registered."},
+
+    {NATIVE(class_getInstanceMethod), "Method?(Class? cls, SEL? name)",
+     "The instance method of the class or a superclass, after asking the resolver.",
+     .runs_code = true},
+    {NATIVE(class_getClassMethod), "Method?(Class? cls, SEL? name)",
+     "The class method of the class or a superclass, after asking the resolver.",
+     .runs_code = true},
+    {NATIVE(class_copyMethodList), "Method[](Class? cls)",
+     "The class's own methods in lookup order, with those that categories hide."},
+    {NATIVE(class_respondsToSelector), "bool(Class? cls, SEL? selector)",
+     "Whether instances have the method, after asking the resolver.", .runs_code = true},
+    {NATIVE(class_respondsToMethod), "bool(Class? cls, SEL? selector)",
+     "An old name for class_respondsToSelector.", .runs_code = true},
+    CLASS_IMP(class_getMethodImplementation),
+    CLASS_IMP(class_getMethodImplementation_stret),
+    CLASS_IMP(class_lookupMethod),
+    {NATIVE(object_getMethodImplementation), "callable?(id? object, SEL name)",
+     "What a send to the object would call.", .body = object_imp, .runs_code = true},
+    {NATIVE(class_addMethod), "bool(Class cls, SEL name, callable imp, types?= types)",
+     "Adds a method, or gives False if the class itself has one by that name. Without `types`, the "
+     "signature is the inherited method's, or else comes from the annotations.",
+     .body = add_method},
+    {NATIVE(class_replaceMethod), "callable?(Class cls, SEL name, callable imp, types?= types)",
+     "Replaces the class's own method and returns the old IMP, or adds it and returns None.",
+     .body = replace_method},
+
+    {NATIVE(method_getName), "SEL(Method method)", "The method's selector."},
+    {NATIVE(method_getTypeEncoding), "text(Method method)", "The method's type encoding."},
+    {CUSTOM(method_getDescription), "description(Method method)", "The selector and the encoding.",
+     .body = get_description},
+    {NATIVE(method_getNumberOfArguments), "unsigned(Method method)",
+     "How many arguments the method takes, counting self and _cmd."},
+    {NATIVE(method_copyReturnType), "copied(Method method)", "The encoding of the result."},
+    {ADAPTED(method_getReturnType, method_copyReturnType), "copied(Method method)",
+     "The encoding of the result."},
+    {NATIVE(method_copyArgumentType), "copied?(Method method, unsigned index)",
+     "The encoding of an argument; self is number 0."},
+    {ADAPTED(method_getArgumentType, method_copyArgumentType),
+     "copied?(Method method, unsigned index)", "The encoding of an argument; self is number 0."},
+    {CUSTOM(method_getImplementation), "callable(Method method)",
+     "The method's IMP, a callable of (self, _cmd, ...).", .body = get_implementation},
+    {NATIVE(method_setImplementation), "callable(Method method, callable imp)",
+     "Gives the method a new IMP, and returns the old one.", .body = set_implementation},
+    {NATIVE(method_exchangeImplementations), "void(Method first, Method second)",
+     "Swaps the IMPs of two methods whose signatures match.", check_exchange},
+
+    SEND(objc_msgSend),
+    SEND(objc_msgSend_stret),
+    SEND(objc_msgSend_fpret),
+    SEND(objc_msgSend_fp2ret),
+    SEND_SUPER(objc_msgSendSuper, "that class", send_super),
+    SEND_SUPER(objc_msgSendSuper_stret, "that class", send_super),
+    SEND_SUPER(objc_msgSendSuper2, "above that class", send_super2),
+    SEND_SUPER(objc_msgSendSuper2_stret, "above that class", send_super2),
+    INVOKE(method_invoke),
+    INVOKE(method_invoke_stret),
+
+    {ADAPTED(trampoline_block_, imp_getBlock), "id(callable imp)",
+     "The block behind an IMP that compiled code made from one.", check_native_imp},
+    {ADAPTED(remove_trampoline_, imp_removeBlock), "bool(callable imp)",
+     "Frees an IMP that compiled code made from a block.", check_native_imp, .runs_code = true},
+    {CUSTOM(function_of_), "any(callable imp)",
+     "The Python callable behind an IMP, or else the argument.", check_native_imp, python_function},
+    {NULL},
+};

@@ -1,0 +1,74 @@
+/* queues.c: dispatch, for pyobjrt.foundation.dispatch. */
+#include "python/capi/capi.h"
+
+#include "python/convert/convert.h"
+
+#include <dispatch/dispatch.h>
+
+/* The block is the last argument. */
+static int make_block(struct call *call, const char *types)
+{
+    size_t last = call->count - 1;
+    PyObject *block = block_from_python(call->args[last], types);
+    if (block == NULL || keep_add(&call->keep, KEPT_PYTHON, block) < 0)
+        return -1;
+    return object_from_python(block, &call->argv[last].object, &call->keep);
+}
+
+static int plain_block(struct call *call)
+{
+    return make_block(call, "v@?");
+}
+
+static int indexed_block(struct call *call)
+{
+    return make_block(call, "v@?Q");
+}
+
+#define SUBMIT(name, parameters, doc)                                                              \
+    {                                                                                              \
+        NATIVE(name), "void(" parameters ", callable block)", (doc), plain_block,                  \
+            .runs_code = true                                                                      \
+    }
+
+const struct entry queue_entries[] = {
+    {NATIVE(dispatch_get_main_queue), "id()", "The queue that the main thread's run loop serves."},
+    {NATIVE(dispatch_get_global_queue), "id(long= identifier, word= flags)",
+     "The concurrent queue for a priority, or None if there is no such priority."},
+    {NATIVE(dispatch_queue_create), "owned(text?= label, bool?= attributes)",
+     "A new queue: serial, unless given DISPATCH_QUEUE_CONCURRENT."},
+    {NATIVE(dispatch_queue_get_label), "text(object?= queue)",
+     "The label of a queue, or of the current one."},
+    {NATIVE(dispatch_suspend), "void(object queue)", "Stops a queue from starting more work."},
+    {NATIVE(dispatch_resume), "void(object queue)", "Undoes one dispatch_suspend."},
+    {NATIVE(dispatch_time), "word(word when, long delta)", "A time plus some nanoseconds."},
+
+    SUBMIT(dispatch_async, "object queue", "Runs a block on a queue, later."),
+    SUBMIT(dispatch_sync, "object queue",
+           "Runs a block on a queue, and waits. Raises RuntimeFault if that would deadlock."),
+    SUBMIT(dispatch_barrier_async, "object queue", "Runs a block on a queue, later and alone."),
+    SUBMIT(dispatch_barrier_sync, "object queue", "Runs a block on a queue alone, and waits."),
+    SUBMIT(dispatch_after, "word when, object queue", "Puts a block on a queue at a time."),
+    SUBMIT(dispatch_group_async, "object group, object queue",
+           "Runs a block on a queue, as a member of a group."),
+    SUBMIT(dispatch_group_notify, "object group, object queue",
+           "Puts a block on a queue once the group is empty."),
+    {NATIVE(dispatch_apply), "void(word iterations, object? queue, callable block)",
+     "Calls block(index) for each index, on several threads if the queue allows, and waits.",
+     indexed_block, .runs_code = true},
+    {ADAPTED(dispatch_once_, dispatch_once), "void(address predicate, callable block)",
+     "Runs a block unless it has already run for the predicate.", plain_block, .runs_code = true},
+
+    {NATIVE(dispatch_group_create), "owned()", "A new, empty group."},
+    {NATIVE(dispatch_group_enter), "void(object group)", "Adds a member to a group."},
+    {NATIVE(dispatch_group_leave), "void(object group)", "Undoes one dispatch_group_enter."},
+    {NATIVE(dispatch_group_wait), "long(object group, word timeout)",
+     "Waits until a group is empty. Gives 0, or 1 if the time came first."},
+    {NATIVE(dispatch_semaphore_create), "owned(long value)",
+     "A new semaphore; None if the value is negative."},
+    {NATIVE(dispatch_semaphore_wait), "long(object semaphore, word timeout)",
+     "Takes a permit, waiting if need be. Gives 0, or 1 if the time came first."},
+    {NATIVE(dispatch_semaphore_signal), "long(object semaphore)",
+     "Adds a permit. Gives 1 if a thread was waiting."},
+    {NULL},
+};

@@ -1,0 +1,37 @@
+"""Queues, groups and semaphores, under the names of <dispatch/dispatch.h>.
+
+A block is any callable. An exception from one that nobody waits for goes to `sys.unraisablehook`.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+
+from pyobjrt import _dispatch
+from pyobjrt._dispatch import *  # noqa: F403
+
+DISPATCH_QUEUE_SERIAL = None
+DISPATCH_QUEUE_CONCURRENT = True
+DISPATCH_QUEUE_PRIORITY_HIGH = 2
+DISPATCH_QUEUE_PRIORITY_DEFAULT = 0
+DISPATCH_QUEUE_PRIORITY_LOW = -2
+DISPATCH_QUEUE_PRIORITY_BACKGROUND = -(2**15)
+DISPATCH_TIME_NOW = 0
+DISPATCH_TIME_FOREVER = 2**64 - 1
+NSEC_PER_SEC = 10**9
+NSEC_PER_MSEC = 10**6
+
+
+class dispatch_once_t:
+    """The predicate of dispatch_once."""
+
+    def __init__(self) -> None:
+        self._word = ctypes.c_ssize_t()
+
+
+def dispatch_once(predicate: dispatch_once_t, block: Callable[[], object], /) -> None:
+    """Runs the block unless one has already run to its end for this predicate."""
+    if not isinstance(predicate, dispatch_once_t):
+        raise TypeError(f"expected a dispatch_once_t, not {type(predicate).__name__}")
+    _dispatch.dispatch_once_(ctypes.addressof(predicate._word), block)
