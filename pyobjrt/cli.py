@@ -47,7 +47,7 @@ def make_parser() -> argparse.ArgumentParser:
         "build", "compile a program or an image", "[options] -o OUT FILE..."
     )
     make.add_argument("-o", dest="output", metavar="OUT", required=True, help="the file to write")
-    make.add_argument("--shared", "-shared", action="store_true", help="make an image for load()")
+    make.add_argument("--shared", action="store_true", help="make an image for load()")
 
     config = commands.add_parser("config", help="print flags for your own build")
     config.add_argument("--cflags", action="store_true", help="compiler flags (add -fobjc-arc)")

@@ -111,11 +111,10 @@ class NativeItem(pytest.Item):
     def build(self, folder):
         images = []
         for source in self.files("IMAGE"):
-            inputs = [source, "-Wl,--no-as-needed", *images]
-            images.append(self.link(inputs, folder / f"{source.stem}.so", shared=True))
+            images.append(self.link([source, *images], folder / f"{source.stem}.so", shared=True))
         for source in self.files("PLUGIN"):
             self.link([source, *images], folder / f"{source.stem}.so", shared=True)
-        inputs = [self.path, *self.files("SOURCES"), "-Wl,--no-as-needed", *images]
+        inputs = [self.path, *self.files("SOURCES"), *images]
         return self.link(inputs, folder / self.path.stem, shared=False)
 
     def runtest(self):

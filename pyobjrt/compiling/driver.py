@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyobjrt.compiling import cache
-from pyobjrt.compiling.toolchain import CXX_SUFFIXES, Toolchain, find_compiler
+from pyobjrt.compiling.toolchain import CXX_SUFFIXES, Toolchain, find_compiler, run_path_flags
 from pyobjrt.errors import CompileError
 
 StrPath = str | os.PathLike[str]
@@ -75,7 +75,7 @@ class Job:
         self.arc = arc
         self.stdin = texts[0].encode() if texts else b""
         self.words = [*(os.fspath(item) for item in inputs if not isinstance(item, Source)), *flags]
-        self.arguments = list(self.words)
+        self.arguments = [part for word in self.words for part in anchored(word)]
         for text in texts:
             language = "objective-c++" if text.cxx else "objective-c"
             # zig copies its input to a folder of its own, so "here" has to be spelled out.
@@ -137,6 +137,14 @@ class Job:
         warnings, _, content = entry.partition(b"\0")
         sys.stderr.write(warnings.decode(errors="replace"))
         return content
+
+
+def anchored(word: str) -> list[str]:
+    """Makes a library that is named as an input findable at run time, from any folder."""
+    if word.startswith("-") or not word.endswith(".so") or not os.path.isfile(word):
+        return [word]
+    path = os.path.abspath(word)
+    return [path, *run_path_flags(os.path.dirname(path))]
 
 
 def is_cacheable(flag: str) -> bool:

@@ -22,6 +22,7 @@ from pyobjrt.compiling.image import Definitions, Image
 from pyobjrt.errors import ObjCError
 
 CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)")
+SYSTEM_LIBRARY = re.compile(r"lib(objcrt|objcrt-foundation|c|m|dl|pthread|gcc_s|stdc\+\+)\.so")
 
 # The functions and variables of the images mapped so far; a later one takes over a name.
 _newest_symbols: dict[str, int] = {}
@@ -58,7 +59,7 @@ def is_built_in(protocol: str) -> bool:
 
 def locate(needed: str, binary: elf.SharedObject, name: str) -> Path | None:
     """Finds a dependency that is not the system's or the runtime's own."""
-    if needed.startswith("libobjcrt"):
+    if SYSTEM_LIBRARY.match(needed):
         return None
     origin = os.path.dirname(os.path.abspath(name))
     search = ":".join(binary.strings(elf.DT_RUNPATH) + binary.strings(elf.DT_RPATH))

@@ -32,6 +32,7 @@ LANGUAGE_FLAGS = (
     "-fPIC",
     "-Wno-unused-command-line-argument",
 )
+KEEP_LIBRARIES = "-Wl,--no-as-needed"  # an image may be needed for its categories alone
 # Undoes what zig adds to clang's defaults. Building its own compiler-rt would take half a minute.
 ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=none", "-g0")
 
@@ -82,6 +83,10 @@ def system_cxx_includes() -> list[str]:
     return [f"-I{folder}" for folder in folders]
 
 
+def run_path_flags(folder: str) -> list[str]:
+    return ["-Xlinker", "-rpath", "-Xlinker", folder]  # -Wl, would split the path at a comma
+
+
 @dataclass(frozen=True)
 class Kit:
     """The headers and libraries of one build of the runtime."""
@@ -111,9 +116,9 @@ class Kit:
             *(str(self.lib / name) for name in objects),
             *([] if shared else ["-rdynamic"]),  # so that images loaded later see its classes
             "-Wl,--no-gc-sections",  # nothing refers to the entries of a class list
-            "-Wl,--no-as-needed",  # Foundation is needed for its categories alone
+            KEEP_LIBRARIES,
             *map(str, self.libraries),
-            *("-Xlinker", "-rpath", "-Xlinker", str(self.lib)),
+            *run_path_flags(str(self.lib)),
             *("-pthread", "-ldl", "-lm"),
         ]
 
@@ -135,7 +140,7 @@ class Toolchain:
         return [*command, *arguments]
 
     def link_command(self, arguments: Sequence[str], *, arc: bool, shared: bool) -> list[str]:
-        command = [*self.compile_command(arguments, arc=arc), "-x", "none"]
+        command = self.compile_command([KEEP_LIBRARIES, *arguments, "-x", "none"], arc=arc)
         command += ["-shared"] if shared else []
         command += self.kit.link_flags(shared=shared)
         if self.is_zig:

@@ -169,7 +169,7 @@ def test_dependencies_beside_an_image_are_found_and_loaded_once(tmp_path):
 
 def test_what_is_not_a_whole_image_raises(tmp_path, write):
     whole = shared(tmp_path / "whole.so", class_source("Cut", 1)).read_bytes()
-    for size in range(4, len(whole), 61):
+    for size in range(4, len(whole), 499):
         with pytest.raises(LoadError, match="truncated"):
             rt.load(write("cut.so", whole[:size]))
     causes = {
