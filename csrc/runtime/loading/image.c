@@ -166,13 +166,27 @@ static void notify(struct image_observer observer, struct image *image)
         observer.with_sections(image->record.header, (void *)&image->record);
 }
 
-static void add_observer(struct image_observer observer)
+/* Gives the number of images that the observer came too late for. */
+static size_t register_observer(struct image_observer observer)
 {
     HOLD_AGAIN(&load_lock);
+    vector_push(&observers, observer);
+    size_t count = 0;
     FOR_EACH_IMAGE (image) {
+        count++;
+    }
+    return count;
+}
+
+/* Observers tend to call dladdr, which under load_lock would deadlock with another's dlopen. */
+static void add_observer(struct image_observer observer)
+{
+    size_t missed = register_observer(observer);
+    FOR_EACH_IMAGE (image) {
+        if (missed-- == 0)
+            break;
         notify(observer, image);
     }
-    vector_push(&observers, observer);
 }
 
 void objc_addLoadImageFunc(objc_func_loadImage function)

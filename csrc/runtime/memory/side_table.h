@@ -42,7 +42,11 @@ static inline struct side_count *side_count_add_locked(id object)
 
 static inline void side_count_remove_locked(struct side_count *entry)
 {
-    table_remove(&side_table_for(entry->object)->counts, entry, sizeof *entry);
+    struct table *counts = &side_table_for(entry->object)->counts;
+    table_remove(counts, entry, sizeof *entry);
+    /* Few objects ever have an entry, and leak checks should not see the room that they took. */
+    if (counts->count == 0)
+        table_destroy(counts);
 }
 
 #endif

@@ -66,6 +66,10 @@ static void test_mixed_with_cxx(void)
         throw_new([Disaster class]);
     } catch (int) {
         note("wrong");
+    } catch (const char *) {
+        note("wrong");
+    } catch (Guard &) {
+        note("wrong");
     } catch (Problem *caught) {
         note(object_getClassName(caught));
     }

@@ -135,6 +135,14 @@ static void count_image(const struct mach_header *header)
     images_seen++;
 }
 
+static int observer_entered;
+
+static void wait_for_dlopen(const struct mach_header *header)
+{
+    INCREMENT(observer_entered);
+    WAIT_UNTIL(READ(observer_entered) > 1);
+}
+
 static void check_category(id leaf)
 {
     CHECK_STR([leaf origin], "category");
@@ -164,7 +172,13 @@ static void test_plugin(void)
     int images_before = images_seen;
     CHECK(images_before >= 3);
 
-    CHECK(dlopen("./_plugin.so", RTLD_NOW));
+    /* An observer that is being told of old images does not hold up the loading of a new one. */
+    on_threads(2, ^(int thread) {
+        if (thread == 0)
+            return objc_addLoadImageFunc(wait_for_dlopen);
+        WAIT_UNTIL(READ(observer_entered));
+        CHECK(dlopen("./_plugin.so", RTLD_NOW));
+    });
     CHECK_STR(load_log, "opening opened Inner");
     CHECK_EQ(images_seen, images_before + 2);
     check_category(leaf);
