@@ -13,6 +13,7 @@ from itertools import islice
 from pyobjrt._core import ObjCInstance, autoreleasepool, send
 from pyobjrt._foundation import ascii_length, is_built_in, ns_from_py, py_from_ns
 from pyobjrt.errors import ObjCError
+from pyobjrt.foundation._invocation import Invocation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -409,6 +410,7 @@ _MIXINS: dict[str, type] = {
     "NSMutableSet": MutableSet,
     "NSHashTable": MutableSet,
     "NSIndexSet": IndexSet,
+    "NSInvocation": Invocation,
 }
 
 

@@ -149,6 +149,37 @@ def test_a_python_proxy_forwards_values_of_each_kind():
     assert relay.isKindOfClass(Account)
 
 
+def test_an_invocations_values_are_python_values():
+    account = Account()
+    invocation = invocation_of(b"v@:@", account, "setName:")
+    invocation[2] = "a name that is too long to be tagged"
+    invocation.invoke()
+    assert invocation.arguments == (account.name,) == ("a name that is too long to be tagged",)
+    assert invocation.result is None
+
+    invocation = invocation_of(b"@@:", account.name, "uppercaseString")
+    invocation.invoke()
+    assert invocation.result == "A NAME THAT IS TOO LONG TO BE TAGGED"
+    with pytest.raises(IndexError):
+        invocation[2]
+    with pytest.raises(TypeError, match="must be None"):
+        invocation_of(b"v@:^v", account, "x:")[2] = 1
+
+
+def test_a_forwarder_can_answer_for_itself():
+    class Mock(NSProxy):
+        def methodSignatureForSelector_(self, selector):
+            return NSMethodSignature.signatureWithObjCTypes(b"@@:d")
+
+        def forwardInvocation_(self, invocation):
+            invocation.result = Account()
+            invocation.result.balance = int(2 * invocation[2])
+
+    for selector in ("accountWith:", "newAccountWith:"):
+        made = rt.send(Mock.alloc(), selector, 1.5)
+        assert (made.balance, made.retainCount()) == (3, 1)
+
+
 def test_an_invocation_notices_that_its_objects_have_died():
     invocation = invocation_of(b"q@:", Account(), "balance")
     with pytest.raises(rt.ZombieError, match="retainArguments"):
@@ -156,7 +187,7 @@ def test_an_invocation_notices_that_its_objects_have_died():
 
     relay = relay_to(Account())
     rt.send(relay, "setOwner:", Account())
-    with pytest.raises(rt.ZombieError, match="index 2"):
+    with pytest.raises(rt.ZombieError, match="argument 2"):
         relay.last.invoke()
 
 
@@ -179,7 +210,10 @@ def test_an_invocation_refuses_a_method_of_another_type(types, selector):
         (lambda account: account.setValue("wide", forKey="extent"), "cannot take"),
         (lambda account: account.setValue(None, forKey="balance"), "could not set nil"),
         (lambda account: account.validateValue(None, forKey="name", error=None), "needs a pointer"),
-        (lambda account: account.validateValue(rt.Ref(), forKey="name", error=None), "has the type"),
+        (
+            lambda account: account.validateValue(rt.Ref(), forKey="name", error=None),
+            "has the type",
+        ),
         (lambda account: account.removeObserver(account, forKeyPath="name"), "not registered"),
         (lambda account: account.willChange(9, valuesAtIndexes=1, forKey="name"), "NSIndexSet"),
         (lambda account: NSInvocation.invocationWithMethodSignature(account), "NSMethodSignature"),

@@ -33,6 +33,11 @@ struct invocation {
     bool retains;
 };
 
+bool objcrt_is_invocation(id object)
+{
+    return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSInvocation));
+}
+
 static struct invocation *checked(id self)
 {
     struct invocation *invocation = (struct invocation *)self;
@@ -73,21 +78,31 @@ static void check_alive(struct invocation *invocation, NSInteger index)
     struct hold *hold = hold_at(invocation, index);
     if (hold->is_watched && __atomic_load_n(&hold->weak, __ATOMIC_RELAXED) == nil)
         objcrt_fail(OBJCRT_FAULT_ZOMBIE, *(id *)value_at(invocation, index), NULL,
-                    "the object at index %ld of NSInvocation %p has been deallocated; send "
-                    "-retainArguments to keep an invocation's objects alive",
+                    "argument %ld of NSInvocation %p has been deallocated; send "
+                    "-retainArguments to keep an invocation's arguments alive",
                     index, (void *)invocation);
 }
 
-static void watch_value(struct invocation *invocation, NSInteger index, bool call_is_over)
+static void watch_object(struct invocation *invocation, NSInteger index)
 {
-    const objcrt_type *type = parameter_at(invocation, index)->type;
-    if (!type_is_object(type))
-        return;
     id object = *(id *)value_at(invocation, index);
     bool is_on_stack = object_getClass(object) == (Class)_NSConcreteStackBlock;
     struct hold *hold = hold_at(invocation, index);
-    bool stored = objc_storeWeakOrNil(&hold->weak, is_on_stack ? nil : object) != nil;
-    hold->is_watched = stored || (call_is_over && object != nil);
+    hold->is_watched = objc_storeWeakOrNil(&hold->weak, is_on_stack ? nil : object) != nil;
+}
+
+/* Once a forwarded call has returned, whatever an argument points to is gone unless it is owned or
+ * can be watched. */
+static void watch_after_call(struct invocation *invocation, NSInteger index)
+{
+    const objcrt_type *type = parameter_at(invocation, index)->type;
+    struct hold *hold = hold_at(invocation, index);
+    if (hold->owned != nil || hold->is_watched ||
+        (!type_is_object(type) && type->kind != OBJCRT_KIND_STRING))
+        return;
+    if (type_is_object(type))
+        watch_object(invocation, index);
+    hold->is_watched = *(void **)value_at(invocation, index) != NULL;
 }
 
 static void own_value(struct invocation *invocation, NSInteger index)
@@ -98,7 +113,7 @@ static void own_value(struct invocation *invocation, NSInteger index)
     if (type->kind == OBJCRT_KIND_BLOCK) {
         *value = owned = objc_retainBlock(*value);
     } else if (type_is_object(type)) {
-        owned = objc_retain(*value);
+        owned = *value == nil || _objc_rootIsDeallocating(*value) ? nil : objc_retain(*value);
     } else if (type->kind != OBJCRT_KIND_STRING) {
         return;
     } else if (*value != NULL) {
@@ -114,11 +129,15 @@ static void own_value(struct invocation *invocation, NSInteger index)
 
 static void value_changed(struct invocation *invocation, NSInteger index)
 {
-    if (invocation->retains)
+    if (invocation->holds != NULL)
+        hold_at(invocation, index)->is_watched = false;
+    bool is_guarded = type_is_object(parameter_at(invocation, index)->type) &&
+                      objcrt_has_host_state((id)invocation);
+    /* A host may drain its pool as soon as -invoke returns, before it can ask for the result. */
+    if (invocation->retains || (is_guarded && index == RESULT))
         own_value(invocation, index);
-    else if (type_is_object(parameter_at(invocation, index)->type) &&
-             objcrt_has_host_state((id)invocation))
-        watch_value(invocation, index, false);
+    else if (is_guarded)
+        watch_object(invocation, index);
 }
 
 static struct invocation *new_empty(Class cls, const objcrt_signature *signature)
@@ -145,21 +164,17 @@ void invocation_finish(id self, void *result)
 {
     struct invocation *invocation = (struct invocation *)self;
     const objcrt_parameter *returned = &invocation->signature->result;
-    if (!invocation->retains && objcrt_has_host_state(self) && _objc_rootRetainCount(self) > 1) {
-        for (NSInteger i = 0; i < argument_count(invocation); i++) {
-            if (!hold_at(invocation, i)->is_watched)
-                watch_value(invocation, i, true);
-        }
+    if (objcrt_has_host_state(self) && _objc_rootRetainCount(self) > 1) {
+        for (NSInteger i = 0; i < argument_count(invocation); i++)
+            watch_after_call(invocation, i);
     }
     /* A result that points somewhere may be alive only through the invocation. */
     bool may_point = returned->type->kind > OBJCRT_KIND_FLOAT;
     OBJCRT_OWNED id released = may_point ? nil : self;
     if (may_point)
         objc_autorelease(self);
-    if (result != NULL) {
-        check_alive(invocation, RESULT);
+    if (result != NULL)
         value_copy(result, value_at(invocation, RESULT), returned->size);
-    }
 }
 
 static id invocation_with_signature(Class self, SEL cmd, id method_signature)
@@ -216,6 +231,12 @@ static void invocation_set(id self, SEL cmd, const void *buffer, NSInteger index
     if (buffer != NULL)
         value_copy(value_at(invocation, index), buffer, parameter_at(invocation, index)->size);
     value_changed(invocation, index);
+}
+
+void objcrt_invocation_store(id self, NSInteger index, const void *value)
+{
+    invocation_set(self, OBJCRT_SEL("setArgument:atIndex:"), value, index);
+    own_value((struct invocation *)self, index);
 }
 
 OBJCRT_LEAF static void invocation_get_result(id self, SEL cmd, void *buffer)

@@ -12,4 +12,10 @@ OBJCRT_DECLARE_CLASS(NSProxy);
 /* What an NSMethodSignature stands for. Any other object raises NSInvalidArgumentException. */
 OBJCRT_EXPORT const objcrt_signature *objcrt_method_signature_parsed(id method_signature);
 
+OBJCRT_EXPORT bool objcrt_is_invocation(id object);
+
+/* Like -setArgument:atIndex:, where -1 is the result, but the invocation keeps this one value alive
+ * as -retainArguments would. */
+OBJCRT_EXPORT void objcrt_invocation_store(id invocation, long index, const void *value);
+
 #endif

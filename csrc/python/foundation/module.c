@@ -2,6 +2,7 @@
 #include "foundation.h"
 
 #include <dlfcn.h>
+#include <objcrt/invocation.h>
 #include <objcrt/lookup.h>
 
 PyObject *foundation_mixin(Class cls)
@@ -9,7 +10,7 @@ PyObject *foundation_mixin(Class cls)
 #define CLASS_OF_FAMILY(NAME, Name) OBJCRT_CLASS(Name),
     static const Class heads[] = {OBJCRT_FAMILIES(CLASS_OF_FAMILY) OBJCRT_CLASS(NSMutableData),
                                   OBJCRT_CLASS(NSMutableArray), OBJCRT_CLASS(NSMutableDictionary),
-                                  OBJCRT_CLASS(NSMutableSet)};
+                                  OBJCRT_CLASS(NSMutableSet), OBJCRT_CLASS(NSInvocation)};
     size_t index = 0;
     while (index < Py_ARRAY_LENGTH(heads) && heads[index] != cls)
         index++;
