@@ -1,6 +1,7 @@
 """Runs the compiler, through the cache where that is safe."""
 
 import hashlib
+import json
 import os
 import subprocess
 import sys
@@ -46,8 +47,8 @@ class Source:
             raise TypeError(f"source must be a str, not {type(self.text).__name__}")
 
     def encode(self) -> bytes:
-        name = "".join(f"\\{byte:03o}" for byte in self.name.encode())
-        return f'#line 1 "{name}"\n'.encode() + self.text.removeprefix("\ufeff").encode()
+        name = json.dumps(self.name, ensure_ascii=False)  # as good as a C string literal
+        return f"#line 1 {name}\n".encode() + self.text.removeprefix("\ufeff").encode()
 
 
 Input = StrPath | Source
@@ -75,11 +76,15 @@ class Job:
         self.arc = arc
         self.stdin = texts[0].encode() if texts else b""
         self.words = [*(os.fspath(item) for item in inputs if not isinstance(item, Source)), *flags]
-        self.arguments = [part for word in self.words for part in anchored(word)]
+        self.stdin_arguments = []
         for text in texts:
             language = "objective-c++" if text.cxx else "objective-c"
             # zig copies its input to a folder of its own, so "here" has to be spelled out.
-            self.arguments[:0] = ["-iquote", os.curdir, "-x", language, "-", "-x", "none"]
+            self.stdin_arguments = ["-iquote", os.curdir, "-x", language, "-", "-x", "none"]
+        self.arguments = [
+            *self.stdin_arguments,
+            *(p for word in self.words for p in anchored(word)),
+        ]
 
     def run(self, command: list[str]) -> subprocess.CompletedProcess[bytes]:
         with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
@@ -96,8 +101,8 @@ class Job:
             raise compile_error(message or f"{command[0]} ended with status {done.returncode}")
         return done
 
-    def translate(self, *flags: str) -> subprocess.CompletedProcess[bytes]:
-        return self.run(self.toolchain.compile_command([*self.arguments, *flags], arc=self.arc))
+    def translate(self, arguments: Sequence[str]) -> bytes:
+        return self.run(self.toolchain.compile_command(arguments, arc=self.arc)).stdout
 
     def command(self, *, shared: bool) -> list[str]:
         if STOPS_BEFORE_LINKING.intersection(self.words):
@@ -107,10 +112,13 @@ class Job:
     def cache_key(self, command: list[str]) -> str | None:
         """A digest of all that the result depends on, or None if that cannot be known."""
         sources = [word for word in self.words if word.endswith(SOURCE_SUFFIXES) and word[0] != "-"]
-        if not all(word in sources or is_cacheable(word) for word in self.words):
+        flags = [word for word in self.words if word not in sources]
+        if not all(map(is_cacheable, flags)) or not all(map(os.path.isfile, sources)):
             return None
-        preprocessed = self.translate("-E", "-w").stdout
-        if b".incbin" in preprocessed or not all(map(os.path.isfile, sources)):
+        # One at a time: given several, zig preprocesses with other headers than it compiles with.
+        units = filter(None, [self.stdin_arguments, *([source] for source in sources)])
+        preprocessed = b"".join(self.translate([*unit, *flags, "-E", "-w"]) for unit in units)
+        if b".incbin" in preprocessed:
             return None
         tools = [Path(command[0]), *sorted(self.toolchain.kit.lib.glob("*.*o"))]
         facts = [command, os.getcwd(), [os.environ.get(name) for name in LINKER_ENVIRONMENT]]
@@ -185,4 +193,5 @@ def build(
 
 def translate(source: Input, flags: Sequence[str], *, arc: bool = True) -> str:
     """Returns what the compiler makes of a source with flags such as `-S -emit-llvm` or `-E`."""
-    return Job([source], flags, arc=arc).translate("-o", "-").stdout.decode(errors="replace")
+    job = Job([source], flags, arc=arc)
+    return job.translate([*job.arguments, "-o", "-"]).decode(errors="replace")

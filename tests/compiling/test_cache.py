@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyobjrt.compiling import build, cache
+from pyobjrt.compiling import Source, build, cache
 from pyobjrt.compiling.driver import Job
 
 
@@ -44,6 +44,12 @@ def test_a_repeat_is_served_from_a_private_folder_with_its_warnings(write, links
         assert "careful" in capsys.readouterr().err
     assert len(links) == 1
     assert folder.stat().st_mode & 0o077 == 0
+
+
+def test_source_text_is_cached_too(links, tmp_path):
+    for _ in range(2):
+        build([Source("int main(void) {}")], tmp_path / "program")
+    assert len(links) == 1
 
 
 def test_a_changed_or_newly_shadowing_header_is_noticed(write, tmp_path):

@@ -101,8 +101,8 @@ def test_objects_can_be_built_first_and_linked_later(cli, write):
 
 
 def test_an_image_named_as_an_input_is_found_at_run_time(cli, write):
-    load = '@implementation NSObject (Hello) + (void)load { __builtin_puts("hello"); } @end'
-    write("extra.m", f"#import <objc/NSObject.h>\n{load}")
+    load = '@implementation NSObject (Hello) + (void)load { puts("hello"); } @end'
+    write("extra.m", f"#import <objc/NSObject.h>\n#include <stdio.h>\n{load}")
     assert cli("build", "--shared", "-o", "extra.so", "extra.m").returncode == 0
     assert cli("run", write("a.m", program("")), "extra.so").stdout == "hello\n"
 

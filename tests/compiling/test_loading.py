@@ -6,7 +6,7 @@ import pytest
 
 import pyobjrt as rt
 from pyobjrt import runtime
-from pyobjrt.compiling import LoadError, Source, build
+from pyobjrt.compiling import LoadError, Source, build, translate
 from pyobjrt.compiling.toolchain import system_library
 
 HEAD = "#import <objc/NSObject.h>\n"
@@ -133,6 +133,12 @@ def test_an_exception_in_load_is_raised_and_later_images_still_load():
         @implementation Throwing + (void)load {{ @throw [NSObject new]; }} @end
         """)
     assert rt.compile(class_source("AfterThrow", 1)).AfterThrow().value() == 1
+
+
+def test_translate_gives_the_compilers_output():
+    source = Source("id same(id object) { return object; }")
+    assert "objc.retain" in translate(source, ["-S", "-emit-llvm"])
+    assert "objc.retain" not in translate(source, ["-S", "-emit-llvm"], arc=False)
 
 
 def test_errors_carry_the_sources_name_and_lines():
