@@ -163,9 +163,11 @@ void objcrt_utf8_open(objcrt_utf8 *utf8, id string)
 {
     TEXT_FOR(text, string, nil, NULL);
     *utf8 = (objcrt_utf8){.bytes = text.units, .length = text.length};
-    if (text.units == text_holder.small) {
+    if (!text.is_wide && text.units != text_holder.small && string_is_plain(string))
+        return;
+    if (!text.is_wide && text.length < sizeof utf8->small) {
         utf8->bytes = memcpy(utf8->small, text.units, text.length);
-    } else if (text.is_wide || !string_is_plain(string)) {
+    } else {
         RUN(bytes);
         encode_utf8(text, &bytes);
         utf8->length = run_count(bytes);

@@ -7,8 +7,6 @@
 #include <objcrt/host.h>
 #include <objcrt/lookup.h>
 
-extern struct objc_class objcrt_class_NSIndexSet __attribute__((weak));
-
 #define FAMILY_HEAD(NAME, Class) [OBJCRT_FAMILY_##NAME] = OBJCRT_CLASS(Class),
 static const Class family_heads[] = {OBJCRT_FAMILIES(FAMILY_HEAD)};
 enum { FAMILY_COUNT = sizeof family_heads / sizeof(Class) };

@@ -1,6 +1,7 @@
 /* CoreFoundation.h: the little of Core Foundation that there is. */
 #include <CoreFoundation/CFBase.h>
 #include <CoreFoundation/CFRunLoop.h>
+#include <CoreFoundation/darwin_libc.h>
 
 #include <assert.h>
 #include <ctype.h>

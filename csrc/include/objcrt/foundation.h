@@ -107,7 +107,7 @@ typedef struct {
     const char *bytes;
     size_t length;
     char *allocated;
-    char small[16];
+    char small[40];
 } objcrt_utf8;
 
 OBJCRT_EXPORT void objcrt_utf8_open(objcrt_utf8 *text, id string);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <objcrt/invocation.h>
 #include <objcrt/lookup.h>
+#include <objcrt/redefine.h>
 
 PyObject *foundation_mixin(Class cls)
 {
@@ -88,16 +89,34 @@ static PyObject *log_line(PyObject *module, PyObject *message)
     return with_object(message, log_object);
 }
 
-static PyObject *string_constant(PyObject *module, PyObject *name)
+/* The default scope of this library takes in those that it is linked to. */
+static void *exported(PyObject *name)
 {
-    const char *symbol = name_from_python(name, "constant's name");
-    if (!symbol)
-        return NULL;
-    /* The default scope of this library takes in those that it is linked to. */
-    const id *constant = dlsym(RTLD_DEFAULT, symbol);
-    if (!constant)
-        return PyErr_Format(PyExc_LookupError, "Foundation has no constant %s", symbol);
-    return object_wrap_address(*constant);
+    const char *symbol = name_from_python(name, "symbol");
+    void *address = symbol ? dlsym(RTLD_DEFAULT, symbol) : NULL;
+    if (symbol && !address)
+        PyErr_Format(PyExc_LookupError, "Foundation has no symbol %s", symbol);
+    return address;
+}
+
+static PyObject *exported_class(PyObject *module, PyObject *symbol)
+{
+    Class cls = exported(symbol);
+    return cls ? class_wrap(cls) : NULL;
+}
+
+static PyObject *exported_object(PyObject *module, PyObject *symbol)
+{
+    const id *variable = exported(symbol);
+    return variable ? object_wrap(*variable) : NULL;
+}
+
+static PyObject *call_outside_scopes(PyObject *module, PyObject *function)
+{
+    objcrt_journal_pause();
+    PyObject *result = PyObject_CallNoArgs(function);
+    objcrt_journal_resume();
+    return result;
 }
 
 static PyMethodDef functions[] = {
@@ -112,7 +131,9 @@ static PyMethodDef functions[] = {
     {"is_built_in", is_built_in, METH_O, NULL},
     {"new_literal", new_literal, METH_O, NULL},
     {"log_line", log_line, METH_O, NULL},
-    {"string_constant", string_constant, METH_O, NULL},
+    {"exported_class", exported_class, METH_O, NULL},
+    {"exported_object", exported_object, METH_O, NULL},
+    {"call_outside_scopes", call_outside_scopes, METH_O, NULL},
     {0},
 };
 

@@ -1,0 +1,60 @@
+"""Foundation's numeric constants."""
+
+NSNotFound = NSIntegerMax = 2**63 - 1
+NSIntegerMin = -(2**63)
+NSUIntegerMax = 2**64 - 1
+
+NSOrderedAscending = -1
+NSOrderedSame = 0
+NSOrderedDescending = 1
+
+NSEnumerationConcurrent = 1
+NSEnumerationReverse = 2
+NSSortConcurrent = 1
+NSSortStable = 16
+
+NSCaseInsensitiveSearch = 1
+NSLiteralSearch = 2
+NSBackwardsSearch = 4
+NSAnchoredSearch = 8
+NSNumericSearch = 64
+
+NSASCIIStringEncoding = 1
+NSUTF8StringEncoding = 4
+NSISOLatin1StringEncoding = 5
+NSUTF16StringEncoding = NSUnicodeStringEncoding = 10
+NSUTF16BigEndianStringEncoding = 0x90000100
+NSUTF16LittleEndianStringEncoding = 0x94000100
+
+NSPointerFunctionsStrongMemory = NSHashTableStrongMemory = NSMapTableStrongMemory = 0
+NSPointerFunctionsOpaqueMemory = 2
+NSPointerFunctionsWeakMemory = NSHashTableWeakMemory = NSMapTableWeakMemory = 5
+NSPointerFunctionsObjectPersonality = 0
+NSPointerFunctionsOpaquePersonality = 1 << 8
+NSPointerFunctionsObjectPointerPersonality = 2 << 8
+NSHashTableObjectPointerPersonality = NSMapTableObjectPointerPersonality = 2 << 8
+NSPointerFunctionsIntegerPersonality = 5 << 8
+NSPointerFunctionsCopyIn = NSHashTableCopyIn = NSMapTableCopyIn = 1 << 16
+
+NSJSONReadingMutableContainers = 1
+NSJSONReadingMutableLeaves = 2
+NSJSONReadingFragmentsAllowed = 4
+NSJSONWritingPrettyPrinted = 1
+NSJSONWritingSortedKeys = 2
+NSJSONWritingFragmentsAllowed = 4
+NSJSONWritingWithoutEscapingSlashes = 8
+
+NSKeyValueObservingOptionNew = 1
+NSKeyValueObservingOptionOld = 2
+NSKeyValueObservingOptionInitial = 4
+NSKeyValueObservingOptionPrior = 8
+
+NSKeyValueChangeSetting = 1
+NSKeyValueChangeInsertion = 2
+NSKeyValueChangeRemoval = 3
+NSKeyValueChangeReplacement = 4
+
+NSKeyValueUnionSetMutation = 1
+NSKeyValueMinusSetMutation = 2
+NSKeyValueIntersectSetMutation = 3
+NSKeyValueSetSetMutation = 4

@@ -1,0 +1,157 @@
+"""No wrong argument, half-made object or race between threads crashes Foundation's classes."""
+
+import contextlib
+import random
+import sys
+import threading
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt import foundation as f
+from pyobjrt import runtime
+from pyobjrt._core import parse_type
+from pyobjrt.foundation import ns_from_py
+
+CLASSES = """
+    NSString NSMutableString NSCharacterSet NSValue NSNumber NSNull NSData NSMutableData NSError
+    NSException NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet
+    NSCountedSet NSHashTable NSMapTable NSEnumerator NSJSONSerialization
+""".split()  # noqa: SIM905
+
+NUMBERS = [0, 1, 2, 4, 5, 10, 258, 512, 2**31, 2**63 - 1, 2**64 - 1]
+
+
+def samples():
+    values = [
+        "",
+        "a",
+        "é😀 %@",
+        "a long string, on the heap",
+        1,
+        2.5,
+        True,
+        b"[1]",
+        bytearray(b"ab"),
+    ]
+    values += [(), (1, "a"), [None, [2]], {}, {"a": 1}, {1, 2}, frozenset("a")]
+    objects = [ns_from_py(value) for value in values]
+    objects += [f.literal("é"), f.NSMutableString.stringWithString_("ab"), rt.NSObject()]
+    objects += [f.NSValue.valueWithRange_((1, 2)), f.NSCharacterSet.letterCharacterSet]
+    objects += [f.NSHashTable.weakObjectsHashTable(), f.NSMapTable.weakToWeakObjectsMapTable()]
+    objects += [ns_from_py({1: 2}).keyEnumerator(), ns_from_py([1]).reverseObjectEnumerator()]
+    return objects + [getattr(f, name).alloc() for name in CLASSES]
+
+
+def own_methods(cls):
+    while cls not in (rt.NSObject, runtime.object_getClass(rt.NSObject)):
+        yield from runtime.class_copyMethodList(cls)
+        cls = runtime.class_getSuperclass(cls)
+
+
+def argument(encoding, objects, rng):
+    code = parse_type(encoding)[0]
+    if encoding.startswith("@?"):
+        victim = rng.choice(objects)
+        return rng.choice([None, lambda *_: 1, lambda *_: victim.removeAllObjects() or 0])
+    if code == "@":
+        return rng.choice([*objects, None, None, rt.NSObject, object()])
+    if code == "{":
+        return tuple(argument(member, objects, rng) for _, member in parse_type(encoding)[5])
+    if code == ":":
+        return rng.choice(
+            [
+                None,
+                "compare:",
+                "count",
+                "objectAtIndex:",
+                "addObject:",
+                "release",
+                "dealloc",
+                "rectValue",
+                "init",
+            ]
+        )
+    if code == "*":
+        return rng.choice([None, b"", b"\xff", b"{?=", b"v"])
+    return None if code == "^" else rng.choice(NUMBERS)
+
+
+def misuse(seed, steps):
+    """Returns how many sends went through, and how many were refused."""
+    rng, done, refused = random.Random(seed), 0, 0
+    objects = samples()
+    for _ in range(steps):
+        receiver = rng.choice([*objects, getattr(f, rng.choice(CLASSES))])
+        try:
+            method = rng.choice([*own_methods(runtime.object_getClass(receiver))])
+            selector = runtime.method_getName(method)
+            types = range(2, runtime.method_getNumberOfArguments(method))
+            arguments = [
+                argument(runtime.method_copyArgumentType(method, i), objects, rng) for i in types
+            ]
+            if selector.startswith("getCString"):  # its buffer's length is the caller's word
+                continue
+            result = rt.send(receiver, selector, *arguments)
+            if isinstance(result, rt.ObjCInstance):
+                objects.append(result)
+                repr(result)
+            done += 1
+        except (rt.ObjCError, TypeError, ValueError, OverflowError, IndexError, RecursionError):
+            refused += 1
+    for obj in objects:
+        with contextlib.suppress(rt.ObjCError):
+            obj.removeAllObjects()
+    return done, refused
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_messages_with_random_arguments(seed):
+    done, refused = misuse(seed, 600)
+    assert done > 100 and refused > 100
+
+
+def test_an_unretained_member_never_dangles():
+    value = f.NSValue.valueWithNonretainedObject_(rt.NSObject())
+    with pytest.raises(rt.ZombieError):
+        _ = value.nonretainedObjectValue
+    table = f.NSHashTable.hashTableWithOptions_(f.NSPointerFunctionsOpaqueMemory)
+    table.add(rt.NSObject())
+    assert table.allObjects == []
+
+
+@pytest.mark.parametrize(
+    "selector", ["release", "autorelease", "dealloc", "objectAtIndex:", "rectValue"]
+)
+def test_members_are_not_sent_what_would_corrupt_them(selector):
+    array = ns_from_py([[1], f.NSValue.valueWithRect_(f.CGRect())])
+    with pytest.raises(rt.ObjCError):
+        array.makeObjectsPerformSelector_(selector)
+    assert array[0] == [1]
+
+
+def test_threads_may_share_mutable_objects():
+    array, dictionary, text = ns_from_py([]), ns_from_py({}), f.NSMutableString.string()
+    rounds = 1000
+
+    def work(number):
+        for i in range(rounds):
+            array.append(rt.NSObject())
+            assert isinstance(array.lastObject, rt.NSObject)
+            array.removeLastObject()
+            dictionary[i % 7] = [number]
+            assert len(dictionary[i % 7]) == 1
+            dictionary.copy()
+            text.appendString_("é")
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        threads = [threading.Thread(target=work, args=(n,)) for n in range(4)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert (len(array), len(dictionary), text.length) == (0, 7, 4 * rounds)
