@@ -2,6 +2,7 @@
 #include <CoreFoundation/CFBase.h>
 #include <CoreFoundation/CFRunLoop.h>
 #include <CoreFoundation/darwin_libc.h>
+#include <dispatch/dispatch.h>
 
 #include <assert.h>
 #include <ctype.h>

@@ -79,10 +79,12 @@ struct objcrt_constant_string {
         OBJCRT_CLASS(NSConstantString), text, sizeof(text) - 1                                     \
     }
 
-/* @"text", inside a function. */
+/* @"text", inside a function. The asm stops clang from folding this in an initializer list, where
+ * it would leave the variable zeroed. */
 #define OBJCRT_STRING(text)                                                                        \
     (__extension__({                                                                               \
         static struct objcrt_constant_string objcrt_literal = OBJCRT_STRING_INIT(text);            \
+        __asm__("");                                                                               \
         (id) & objcrt_literal;                                                                     \
     }))
 
