@@ -127,12 +127,23 @@ static void cache_miss(long n) {
         HUNDRED(SEND, a)
     }
 }
-static void swizzle(long n) {
-    Wide *o = [[Wide alloc] init];
-    Method one = class_getInstanceMethod([Wide class], @selector(a00));
-    Method other = class_getInstanceMethod([Wide class], @selector(a01));
+// An exchange and then a send, in a class that has that many subclasses in use.
+static void swizzle_above(long subclasses, long n) {
+    Class cls = make_class([Wide class]);
+    SEL names[] = {@selector(a00), @selector(a01)};
+    for (int i = 0; i < 2; i++) {
+        Method inherited = class_getInstanceMethod(cls, names[i]);
+        class_addMethod(cls, names[i], method_getImplementation(inherited),
+                        method_getTypeEncoding(inherited));
+    }
+    Wide *o = [[cls alloc] init];
+    while (subclasses--) [[[make_class(cls) alloc] init] a00];
+    Method one = class_getInstanceMethod(cls, @selector(a00));
+    Method other = class_getInstanceMethod(cls, @selector(a01));
     REPEAT { method_exchangeImplementations(one, other); KEEP([o a00]); }
 }
+static void swizzle(long n) { swizzle_above(0, n); }
+static void swizzle_100_subclasses(long n) { swizzle_above(100, n); }
 __attribute__((noinline)) static void thrower(id o) { @throw o; }
 static void throw_catch(long n) {
     id o = fresh();
@@ -163,8 +174,8 @@ static const struct row rows[] = {
     ROW(synchronize, 1000000), ROW(block_copy, 1000000), ROW(selector, 500000),
     ROW(class_create, 300), ROW(weak_load_2threads, 300000),
     ROW(alloc_release_2threads, 1000000), ROW(retain_contended_2threads, 500000),
-    ROW(send_1000_selectors, 5000000), ROW(cache_miss, 10000), ROW(swizzle, 2000),
-    ROW(throw_catch, 10000),
+    ROW(send_1000_selectors, 5000000), ROW(cache_miss, 10000), ROW(swizzle, 100000),
+    ROW(swizzle_100_subclasses, 20000), ROW(throw_catch, 10000),
 };
 
 // An image loads once, so this row has a process to itself. It ends with one message to each class.

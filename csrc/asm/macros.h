@@ -24,8 +24,8 @@
     .size \name, . - \name
 .endm
 
-/* A jump between an executable and a library is slow to predict, so each executable links a hidden
- * copy of the send functions. Each starts a cache line, which its fast path fits in. */
+/* A jump to distant code is slower to predict, so each image links a hidden copy of the send
+ * functions. Each starts a cache line, which its fast path fits in. */
 .macro SEND_FUNCTION name
 #ifdef OBJCRT_LOCAL_COPY
     .hidden \name

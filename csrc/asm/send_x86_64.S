@@ -30,7 +30,7 @@
 .endm
 
 /* With the class in r10. `super` is 0, 1 for Super, or 2 for Super2. */
-.macro LOOK_UP self, selector, selector32, super, stret
+.macro FIRST_PROBE self, selector, selector32, super, stret
     mov     CLASS_CACHE_OFFSET(%r10), %r10
     mov     %r10, %r11
     shr     $(CACHE_MASK_SHIFT - BUCKET_SHIFT), %r11
@@ -40,7 +40,9 @@
     cmp     (%r10,%r11), \selector
     jne     1f
     JUMP_TO_IMP \self, \super, \stret
+.endm
 
+.macro LATER_PROBES self, selector, super, stret
 1:  test    $(BUCKET_SIZE - 1), %r11b   /* not a registered selector */
     jnz     6f
 2:  cmpq    $BUCKET_SEALED, (%r10,%r11)
@@ -79,7 +81,8 @@
 .endif
 .endm
 
-/* A message to nil gives zero, on the x87 stack too if the result goes there. */
+/* A message to nil gives zero, on the x87 stack too if the result goes there. The rare cases are in
+ * an order that keeps the fast path's branches short, and so the path within one cache line. */
 .macro SEND name, self, self32, self8, selector, selector32, stret, x87_results
 SEND_FUNCTION \name
     test    \self, \self
@@ -87,7 +90,7 @@ SEND_FUNCTION \name
     test    $1, \self8
     jnz     9f
     LOAD_CLASS \self, 0
-7:  LOOK_UP \self, \selector, \selector32, 0, \stret
+7:  FIRST_PROBE \self, \selector, \selector32, 0, \stret
 
 8:
 .if \stret
@@ -115,13 +118,16 @@ SEND_FUNCTION \name
     and     $TAG_EXTENDED_MASK, %r11d
     mov     (%r10,%r11,8), %r10
     jmp     7b
+
+    LATER_PROBES \self, \selector, 0, \stret
 END \name
 .endm
 
 .macro SEND_SUPER name, self, selector, selector32, super, stret
 SEND_FUNCTION \name
     LOAD_CLASS \self, \super
-    LOOK_UP \self, \selector, \selector32, \super, \stret
+    FIRST_PROBE \self, \selector, \selector32, \super, \stret
+    LATER_PROBES \self, \selector, \super, \stret
 END \name
 .endm
 
