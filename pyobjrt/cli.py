@@ -1,7 +1,6 @@
 """The `pyobjrt` command."""
 
 import argparse
-import importlib.metadata
 import os
 import shlex
 import signal
@@ -105,7 +104,9 @@ def dispatch(argv: list[str]) -> int:
             parser.error("config needs --cflags or --libs")
         print(" ".join(map(quote_if_needed, config_flags(options))))
     elif options.version:
-        print("pyobjrt", importlib.metadata.version("pyobjrt"))
+        from importlib.metadata import version
+
+        print("pyobjrt", version("pyobjrt"))
     else:
         parser.error("choose a command: run, build, config or fuzz")
     return 0

@@ -101,8 +101,18 @@ class Job:
             raise compile_error(message or f"{command[0]} ended with status {done.returncode}")
         return done
 
-    def translate(self, arguments: Sequence[str]) -> bytes:
-        return self.run(self.toolchain.compile_command(arguments, arc=self.arc)).stdout
+    def preprocess(self, arguments: Sequence[str]) -> bytes:
+        command = self.toolchain.compile_command([*arguments, "-E", "-w"], arc=self.arc)
+        return self.run(command).stdout
+
+    def produce(self, command: list[str]) -> tuple[bytes, bytes]:
+        """Returns the content of the output file, and the warnings."""
+        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
+            output = Path(folder, "image")
+            warnings = self.run([*command, "-o", str(output)]).stderr
+            if not output.exists():
+                raise CompileError("the compiler wrote no output, given these flags")
+            return output.read_bytes(), warnings
 
     def command(self, *, shared: bool) -> list[str]:
         if STOPS_BEFORE_LINKING.intersection(self.words):
@@ -117,7 +127,7 @@ class Job:
             return None
         # One at a time: given several, zig preprocesses with other headers than it compiles with.
         units = filter(None, [self.stdin_arguments, *([source] for source in sources)])
-        preprocessed = b"".join(self.translate([*unit, *flags, "-E", "-w"]) for unit in units)
+        preprocessed = b"".join(self.preprocess([*unit, *flags]) for unit in units)
         if b".incbin" in preprocessed:
             return None
         tools = [Path(command[0]), *sorted(self.toolchain.kit.lib.glob("*.*o"))]
@@ -134,12 +144,8 @@ class Job:
         key = self.cache_key(command)
         entry = cache.fetch(key) if key else None
         if entry is None:
-            with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
-                output = Path(folder, "image")
-                warnings = self.run([*command, "-o", str(output)]).stderr
-                if not output.exists():
-                    raise CompileError("the compiler wrote no output, given these flags")
-                entry = warnings.replace(b"\0", b"") + b"\0" + output.read_bytes()
+            content, warnings = self.produce(command)
+            entry = warnings.replace(b"\0", b"") + b"\0" + content
             if key and key == self.cache_key(command):  # or a file was saved meanwhile
                 cache.store(key, entry)
         warnings, _, content = entry.partition(b"\0")
@@ -194,4 +200,4 @@ def build(
 def translate(source: Input, flags: Sequence[str], *, arc: bool = True) -> str:
     """Returns what the compiler makes of a source with flags such as `-S -emit-llvm` or `-E`."""
     job = Job([source], flags, arc=arc)
-    return job.translate([*job.arguments, "-o", "-"]).decode(errors="replace")
+    return job.produce(job.command(shared=False))[0].decode(errors="replace")
