@@ -24,6 +24,9 @@ OBJC_EXPORT id objc_msgSendSuper2(struct objc_super *super, SEL selector, ...);
 OBJC_EXPORT void objc_msgSendSuper2_stret(struct objc_super *super, SEL selector,
                                           ...) OBJC_ARM64_UNAVAILABLE;
 
+/* What the cache field of a compiled class points at. */
+OBJC_EXPORT struct objc_cache _objc_empty_cache;
+
 /* Reads a class reference. One with its low bit set points at a stub, which is called to make the
  * class and is then replaced by it. */
 OBJC_EXPORT Class objc_loadClassref(Class *reference);

@@ -1,10 +1,8 @@
 /* lifetime.c: copying blocks and __block variables to the heap, and counting references to them. */
 #include "runtime/blocks/block.h"
 
-#include <objc/objc-internal.h>
+#include "runtime/memory/alloc_cache.h"
 #include <objcrt/instances.h>
-#include <objcrt/probes.h>
-#include <string.h>
 
 /* A count carries on past BLOCK_REFCOUNT_MASK into five bits that the ABI leaves unused, since
  * 32,767 blocks that share a __block variable are not rare. A full count sticks. */
@@ -48,6 +46,33 @@ static int32_t count_release(int32_t *flags, int32_t old)
     return old;
 }
 
+/* The memory fills its size class, so that freeing it need not ask malloc how large it is. */
+ALWAYS_INLINE void *allocate(size_t size)
+{
+    size_t size_class = alloc_size_class(size);
+    void *memory = alloc_cache_take(size_class);
+    return likely(memory) ? memory : objcrt_malloc(size_class * 16 + 8);
+}
+
+ALWAYS_INLINE void deallocate(void *memory, size_t size)
+{
+    if (!alloc_cache_keep(memory, alloc_size_class(size)))
+        free(memory);
+}
+
+/* The source was just written a word at a time, and memcpy's wide loads would stall on that. */
+ALWAYS_INLINE void copy_from_offset(void *copy, const void *source, size_t offset, size_t size)
+{
+    for (; offset + sizeof(id) <= size; offset += sizeof(id)) {
+        memcpy((char *)copy + offset, (const char *)source + offset, sizeof(id));
+        __asm__("" : "+r"(offset)); /* or the compiler would bring memcpy back */
+    }
+    for (; offset < size; offset++) {
+        ((char *)copy)[offset] = ((const char *)source)[offset];
+        __asm__("" : "+r"(offset));
+    }
+}
+
 static const struct Block_descriptor_2 *block_helpers(const struct Block_layout *block)
 {
     return (const struct Block_descriptor_2 *)(block->descriptor + 1);
@@ -55,8 +80,8 @@ static const struct Block_descriptor_2 *block_helpers(const struct Block_layout 
 
 static void free_unfinished(struct Block_layout **copy)
 {
-    if (*copy)
-        objcrt_free(*copy);
+    if (unlikely(*copy))
+        free(*copy);
 }
 
 /* The helper runs C++ copy constructors, which may throw. */
@@ -82,7 +107,8 @@ void *_Block_copy(const void *pointer)
         return block;
 
     size_t size = block->descriptor->size;
-    struct Block_layout *copy = memcpy(objcrt_malloc(size), block, size);
+    struct Block_layout *copy = allocate(size);
+    copy_from_offset(copy, block, offsetof(struct Block_layout, invoke), size);
     copy->isa = OBJCRT_CLASS(__NSMallocBlock__);
     copy->flags = (flags & ~(COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | COUNT_ONE;
     copy->reserved = 0;
@@ -127,13 +153,14 @@ void _Block_release(const void *pointer)
     if (!is_last_reference(flags))
         return;
 
+    size_t size = block->descriptor->size;
     OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
     if (flags & BLOCK_HAS_COPY_DISPOSE)
         block_helpers(block)->dispose(block);
     if (block_has_runtime_state(block))
         objc_destructInstance((id)block);
     OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
-    objcrt_free(block);
+    deallocate(block, size);
 }
 
 size_t block_retain_count(const struct Block_layout *block)
@@ -172,7 +199,10 @@ static struct Block_byref *byref_copy(const struct Block_byref *reference)
         return variable;
     }
 
-    struct Block_byref *copy = memcpy(objcrt_malloc(variable->size), variable, variable->size);
+    struct Block_byref *copy = allocate(variable->size);
+    copy_from_offset(copy, variable, sizeof *copy, variable->size);
+    copy->isa = NULL;
+    copy->size = variable->size;
     /* One reference is the block's, and the other that of the scope that declares the variable. */
     copy->flags = flags | BLOCK_BYREF_NEEDS_FREE | 2 * COUNT_ONE;
     copy->forwarding = variable->forwarding = copy;
@@ -192,7 +222,7 @@ static void byref_release(const struct Block_byref *reference)
         return;
     if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)
         byref_helpers(variable)->byref_destroy(variable);
-    objcrt_free(variable);
+    deallocate(variable, variable->size);
 }
 
 /* Without ARC, a __block variable does not own the object or block in it: BLOCK_BYREF_CALLER makes

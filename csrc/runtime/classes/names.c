@@ -124,9 +124,14 @@ NOINLINE static void name_lazily(Class cls)
 {
     class_realize(cls);
     Class instance_side = class_instance_side(cls);
-    const char *name = load_acquire(&lazy_namer)(instance_side), *none = NULL;
-    if (name && compare_and_swap(&class_ro(instance_side)->name, &none, name))
-        store_release(&class_ro(instance_side->isa)->name, name);
+    const char *name = load_acquire(&lazy_namer)(instance_side);
+    HOLD_AGAIN(&runtime_lock);
+    if (name == NULL || class_ro(instance_side)->name)
+        return;
+    store_release(&class_ro(instance_side)->name, name);
+    store_release(&class_ro(instance_side->isa)->name, name);
+    if (class_named_locked(name) == Nil)
+        class_restore_name_locked(instance_side);
 }
 
 const char *class_getName(Class cls)

@@ -17,19 +17,9 @@ void *alloc_cache_malloc(size_t size)
 
 void alloc_cache_put(void *memory)
 {
-    if (likely(this_thread.caches_memory)) {
-        size_t size_class = (malloc_usable_size(memory) - 8) / 16;
-        if (likely(size_class - 1 < ALLOC_CACHE_CLASSES - 1)) {
-            struct free_block *block = memory, *next = this_thread.free_blocks[size_class];
-            size_t bytes = (next ? next->bytes : 0) + size_class * 16;
-            if (likely(bytes <= ALLOC_CACHE_BYTES_PER_CLASS)) {
-                *block = (struct free_block){next, bytes};
-                this_thread.free_blocks[size_class] = block;
-                return;
-            }
-        }
-    }
-    free(memory);
+    if (unlikely(!this_thread.caches_memory ||
+                 !alloc_cache_keep(memory, (malloc_usable_size(memory) - 8) / 16)))
+        free(memory);
 }
 
 void alloc_cache_drain(void)

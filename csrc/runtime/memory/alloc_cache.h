@@ -33,6 +33,20 @@ ALWAYS_INLINE void *alloc_cache_take(size_t size_class)
     return block;
 }
 
+/* Returns false if the cache does not want the block. */
+ALWAYS_INLINE bool alloc_cache_keep(void *memory, size_t size_class)
+{
+    if (unlikely(size_class - 1 >= ALLOC_CACHE_CLASSES - 1 || !this_thread.caches_memory))
+        return false;
+    struct free_block *block = memory, *next = this_thread.free_blocks[size_class];
+    size_t bytes = (next ? next->bytes : 0) + size_class * 16;
+    if (unlikely(bytes > ALLOC_CACHE_BYTES_PER_CLASS))
+        return false;
+    *block = (struct free_block){next, bytes};
+    this_thread.free_blocks[size_class] = block;
+    return true;
+}
+
 /* Gives null if memory has run out. */
 void *alloc_cache_malloc(size_t size);
 void alloc_cache_put(void *block);

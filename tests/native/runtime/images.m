@@ -229,6 +229,7 @@ static void test_stub_class(void)
     CHECK(reference == cls && objc_loadClassref(&reference) == cls);
     CHECK_LOG("realized");
     CHECK_STR(class_getName(cls), "Unlisted");
+    CHECK_EQ(objc_getClass("Unlisted"), cls);
     CHECK_STR([(Base *)[[cls new] autorelease] origin], "stub category");
 }
 
