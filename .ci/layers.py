@@ -1,5 +1,6 @@
 """Checks that includes and imports point down the layers of docs/architecture.md."""
 
+import ast
 import re
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,19 @@ C_LAYERS = {
     "foundation": FOUNDATION_API,
     "python": FOUNDATION_API | {"Python.h"},
 }
+
+# The runtime reaches the kernel and the dynamic loader only through runtime/platform/.
+SYSTEM_HEADER = re.compile(r"(sys|linux)/.*|dlfcn.h|link.h")
+# No other code makes system calls by number.
+RAW_SYSTEM_HEADER = re.compile(r"sys/syscall.h|linux/.*")
+
+# A part of the package may import those on earlier lines. What is not listed is the core.
+PYTHON_LAYERS = [
+    {"core"},
+    {"foundation", "compiling", "runtime"},
+    {"testing", "inspect", "tracing", "pictures"},
+    {"notebook", "cli", "__main__"},
+]
 
 
 def home_of(header: str, includer: Path) -> str | None:
@@ -40,7 +54,31 @@ def c_violations() -> Iterator[str]:
         ):
             if home_of(header, path) not in {None, layer, *C_LAYERS[layer]}:
                 yield f"{path.relative_to(ROOT)}: {layer} may not include {header}"
+            confined = SYSTEM_HEADER if layer == "runtime" else RAW_SYSTEM_HEADER
+            if confined.fullmatch(header) and path.parent != CSRC / "runtime" / "platform":
+                yield f"{path.relative_to(ROOT)}: {header} belongs in csrc/runtime/platform/"
+
+
+def rank_of(part: str) -> int:
+    return next((rank for rank, parts in enumerate(PYTHON_LAYERS) if part in parts), 0)
+
+
+def imported_parts(path: Path) -> Iterator[str]:
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = ((prefix + alias.name).split(".") for alias in node.names)
+            yield from (name[1] for name in names if name[0] == "pyobjrt" and name[1:])
+
+
+def python_violations() -> Iterator[str]:
+    package = ROOT / "pyobjrt"
+    for path in sorted(set(package.rglob("*.py")) - {package / "__init__.py"}):  # it offers all
+        own = path.relative_to(package).with_suffix("").parts[0]
+        for part in imported_parts(path):
+            if rank_of(part) > rank_of(own):
+                yield f"{path.relative_to(ROOT)}: {own} may not import {part}"
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(c_violations()) or 0)
+    sys.exit("\n".join([*c_violations(), *python_violations()]) or 0)

@@ -204,27 +204,29 @@ class Build:
             out=self.lib / "send.o",
         )
         objects = [self.compile(path) for path in sources("runtime/**/*.c") + sources("asm/*.S")]
-        if not start.inputs[0].exists():  # the runtime has no sources yet
-            extra = sources("foundation/**/*.c") if "foundation" in targets else []
-            return objects + [self.compile(path) for path in extra], []
         compiles = [start, send, *objects]
         links = [
             self.link_library("libobjcrt.so", [start, *objects], "-l:libstdc++.so.6", "-ldl", "-lm")
         ]
-        if "foundation" in targets and (paths := sources("foundation/**/*.c")):
-            objects = [self.compile(path) for path in paths]
+        if "foundation" in targets:
+            objects = [self.compile(path) for path in sources("foundation/**/*.c")]
             compiles += objects
             flags = ["-Wl,-rpath,$ORIGIN", "-lffi", "-ldl", "-lm"]
             links.append(
-                self.link_library("libobjcrt-foundation.so", [start, *objects, *links], *flags)
+                self.link_library(
+                    "libobjcrt-foundation.so", [start, send, *objects, *links], *flags
+                )
             )
-        if "python" in targets and (paths := sources("python/**/*.c")):
+        if "python" in targets:
+            paths = sources("python/**/*.c")
             suffix = sysconfig.get_config_var("EXT_SUFFIX")
             headers = "-isystem" + sysconfig.get_path("include")
             objects = [self.compile(path, headers, folder=f"core{suffix}") for path in paths]
             compiles += objects
             flags = ["-Wl,-rpath,$ORIGIN/lib", "-lffi", "-ldl", "-lm"]
-            links.append(self.link(self.out / f"_core{suffix}", [start, *objects, *links], *flags))
+            links.append(
+                self.link(self.out / f"_core{suffix}", [start, send, *objects, *links], *flags)
+            )
         return compiles, links
 
     def install_headers(self) -> None:

@@ -51,7 +51,6 @@ def make_parser() -> argparse.ArgumentParser:
     config = commands.add_parser("config", help="print flags for your own build")
     config.add_argument("--cflags", action="store_true", help="compiler flags (add -fobjc-arc)")
     config.add_argument("--libs", action="store_true", help="linker flags")
-    config.add_argument("--shared", action="store_true", help="with --libs: for a shared object")
 
     commands.add_parser("fuzz", help="run Hypothesis state machines on the runtime or your classes")
     return parser
@@ -77,7 +76,7 @@ def config_flags(options: argparse.Namespace) -> list[str]:
         # The specs make gcc drop the flags that only clang knows, so one line serves both.
         flags += [f"-specs={kit.package / 'compiling' / 'gcc.specs'}", *kit.compile_flags()]
     if options.libs:
-        flags += [*kit.target_flags(), *kit.link_flags(shared=options.shared)]
+        flags += [*kit.target_flags(), *kit.link_flags()]
     return flags
 
 

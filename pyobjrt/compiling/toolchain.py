@@ -109,12 +109,11 @@ class Kit:
     def compile_flags(self) -> list[str]:
         return [f"-I{self.package / 'include'}", *LANGUAGE_FLAGS, *self.target_flags()]
 
-    def link_flags(self, *, shared: bool) -> list[str]:
-        # A send is twice as slow when it has to jump from an executable to a distant library.
-        objects = ["start.o"] if shared else ["start.o", "send.o"]
+    def link_flags(self) -> list[str]:
         return [
-            *(str(self.lib / name) for name in objects),
-            *([] if shared else ["-rdynamic"]),  # so that images loaded later see its classes
+            str(self.lib / "start.o"),
+            str(self.lib / "send.o"),  # a send is much slower if it has to jump to another image
+            "-rdynamic",  # so that images loaded later see an executable's classes
             "-Wl,--no-gc-sections",  # nothing refers to the entries of a class list
             KEEP_LIBRARIES,
             *map(str, self.libraries),
@@ -142,7 +141,7 @@ class Toolchain:
     def link_command(self, arguments: Sequence[str], *, arc: bool, shared: bool) -> list[str]:
         command = self.compile_command([KEEP_LIBRARIES, *arguments, "-x", "none"], arc=arc)
         command += ["-shared"] if shared else []
-        command += self.kit.link_flags(shared=shared)
+        command += self.kit.link_flags()
         if self.is_zig:
             return [*command, *map(system_library, ("libstdc++.so.6", "libgcc_s.so.1"))]
         return [*command, "-l:libstdc++.so.6", "-shared-libgcc"]
