@@ -292,6 +292,8 @@ OBJC_TAG_NSNumber: int
 _objc_msgForward: IMP
 _objc_msgForward_stret: IMP
 __all__ = [
+    "Ivar",
+    "Method",
     "OBJC_ASSOCIATION_ASSIGN",
     "OBJC_ASSOCIATION_COPY",
     "OBJC_ASSOCIATION_COPY_NONATOMIC",
@@ -299,8 +301,6 @@ __all__ = [
     "OBJC_ASSOCIATION_RETAIN_NONATOMIC",
     "OBJC_SYNC_NOT_OWNING_THREAD_ERROR",
     "OBJC_SYNC_SUCCESS",
-    "Ivar",
-    "Method",
     "OBJC_TAG_NSNumber",
     "OBJC_TAG_NSString",
     "Property",
@@ -512,4 +512,4 @@ __all__ = [
     "sel_isMapped",
     "sel_lookUpByName",
     "sel_registerName",
-]
+]  # noqa: RUF022

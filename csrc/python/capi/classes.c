@@ -112,13 +112,12 @@ static PyObject *set_superclass(struct call *call)
     for (Py_ssize_t i = 0; bases != NULL && i < PyList_GET_SIZE(bases); i++)
         if (is_class(PyList_GET_ITEM(bases, i)))
             PyList_SetItem(bases, i, Py_NewRef(call->args[1]));
-    PyObject *done = bases == NULL
-                         ? NULL
-                         : PyObject_CallMethod((PyObject *)&PyType_Type, "__setattr__", "OsN", type,
-                                               "__bases__", PyList_AsTuple(bases));
-    if (done == NULL)
+    if (bases != NULL)
+        Py_SETREF(bases, PyList_AsTuple(bases));
+    PyObject *name = bases != NULL ? PyUnicode_FromString("__bases__") : NULL;
+    if (name == NULL || PyType_Type.tp_setattro(type, name, bases) < 0)
         Py_CLEAR(old);
-    Py_XDECREF(done);
+    Py_XDECREF(name);
     Py_XDECREF(bases);
     return old;
 }

@@ -1,0 +1,112 @@
+"""Queues, threads and run loops, from Python."""
+
+import os
+import subprocess
+import sys
+import textwrap
+import threading
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt.foundation import NSAutoreleasePool, NSDate, NSRunLoop, NSThread, NSTimer
+from pyobjrt.foundation import dispatch as d
+
+FOREVER = d.DISPATCH_TIME_FOREVER
+
+
+def run_script(body):
+    preamble = "import os, signal, time\nfrom pyobjrt.foundation.dispatch import *\n"
+    command = [sys.executable, "-W", "ignore", "-c", preamble + textwrap.dedent(body)]
+    environment = {**os.environ, "PYTHONPATH": os.path.dirname(rt.__path__[0])}
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, env=environment)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_python_blocks_run_on_workers_in_order():
+    queue, seen = d.dispatch_queue_create("serial"), []
+    for number in range(100):
+        d.dispatch_async(queue, lambda n=number: seen.append((n, threading.get_ident())))
+    d.dispatch_sync(queue, lambda: None)
+    assert [number for number, _ in seen] == list(range(100))
+    assert threading.get_ident() not in {thread for _, thread in seen}
+
+    indexes, once, runs = [], d.dispatch_once_t(), []
+    d.dispatch_apply(20, None, indexes.append)
+    d.dispatch_apply(20, None, lambda _: d.dispatch_once(once, lambda: runs.append(1)))
+    assert sorted(indexes) == list(range(20)) and runs == [1]
+
+
+def test_deadlock_and_exceptions_reach_the_caller():
+    queue = d.dispatch_queue_create("mine")
+    with pytest.raises(rt.RuntimeFault, match="already owned by current thread"):
+        d.dispatch_sync(queue, lambda: d.dispatch_sync(queue, lambda: None))
+    with pytest.raises(ZeroDivisionError):
+        d.dispatch_apply(10, None, lambda index: 1 / (index - 7))
+    with pytest.raises(rt.ObjCException, match="OS_dispatch_queue"):
+        d.dispatch_async(rt.NSObject(), lambda: None)
+
+
+def test_an_exception_on_a_worker_is_unraisable(monkeypatch):
+    unraisable, group = [], d.dispatch_group_create()
+    monkeypatch.setattr(sys, "unraisablehook", unraisable.append)
+    d.dispatch_group_async(group, d.dispatch_get_global_queue(), lambda: 1 / 0)
+    assert d.dispatch_group_wait(group, FOREVER) == 0
+    assert [each.exc_type for each in unraisable] == [ZeroDivisionError]
+
+
+def test_a_thread_runs_its_loop_until_the_timer_is_gone():
+    ticks, done = [], d.dispatch_semaphore_create(0)
+
+    def tick(timer):
+        ticks.append(NSThread.isMainThread)
+        if len(ticks) == 3:
+            timer.invalidate()
+
+    def body():
+        NSTimer.scheduledTimerWithTimeInterval_repeats_block_(0.001, True, tick)
+        NSRunLoop.currentRunLoop.runUntilDate_(NSDate.distantFuture)
+        d.dispatch_semaphore_signal(done)
+
+    NSThread.detachNewThreadWithBlock_(body)
+    assert d.dispatch_semaphore_wait(done, d.dispatch_time(0, 20 * d.NSEC_PER_SEC)) == 0
+    assert ticks == [False] * 3
+
+
+def test_a_pool_object():
+    pool = NSAutoreleasePool()
+    weak = rt.Weak(rt.NSObject().autorelease())
+    assert weak() is not None
+    pool.drain()
+    assert weak() is None
+    with pytest.raises(rt.RuntimeFault, match="drained"):
+        pool.drain()
+
+
+def test_ctrl_c_interrupts_a_wait_and_exit_is_clean():
+    output = run_script("""
+        queue = dispatch_queue_create("stuck")
+        dispatch_async(queue, lambda: time.sleep(1000))
+        dispatch_after(dispatch_time(0, 10**7), dispatch_get_global_queue(),
+                       lambda: os.kill(os.getpid(), signal.SIGINT))
+        try:
+            dispatch_sync(queue, lambda: print("ran"))
+        except KeyboardInterrupt:
+            print("interrupted")
+        for _ in range(10000):
+            dispatch_async(dispatch_get_global_queue(), lambda: None)
+    """)
+    assert output == "interrupted\n"
+
+
+def test_fork():
+    output = run_script("""
+        queue, group = dispatch_queue_create("busy"), dispatch_group_create()
+        dispatch_async(queue, lambda: time.sleep(1000))
+        if os.fork() == 0:
+            dispatch_group_async(group, queue, lambda: print("child", flush=True))
+            os._exit(dispatch_group_wait(group, DISPATCH_TIME_FOREVER))
+        print(os.wait()[1])
+    """)
+    assert output == "child\n0\n"
