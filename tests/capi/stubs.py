@@ -56,10 +56,11 @@ def stub_text(module):
             lines.append(f"def {name}{value.__doc__.splitlines()[-1]}: ...")
         elif name in module.__all__ and not isinstance(value, type):
             lines.append(f"{name}: {type(value).__name__}")
-    return "\n".join([*lines, f"__all__ = {sorted(module.__all__)}  # noqa: RUF022", ""])
+    return "\n".join([*lines, f"__all__ = {sorted(module.__all__)}", ""])
 
 
 if __name__ == "__main__":
     for module in PREAMBLES:
         stub_path(module).write_text(stub_text(module))
+        subprocess.run(["ruff", "check", "--fix", stub_path(module)], check=True)
         subprocess.run(["ruff", "format", stub_path(module)], check=True)

@@ -59,8 +59,11 @@ def test_every_function_has_a_signature_and_a_docstring():
 
 @pytest.mark.parametrize("module", stubs.PREAMBLES, ids=lambda module: module.__name__)
 def test_stub_is_current(module):
-    committed = ast.parse(stubs.stub_path(module).read_text())
-    assert ast.unparse(committed) == ast.unparse(ast.parse(stubs.stub_text(module)))
+    def contents(text):
+        *declarations, exports = ast.parse(text).body
+        return [ast.unparse(each) for each in declarations], set(ast.literal_eval(exports.value))
+
+    assert contents(stubs.stub_path(module).read_text()) == contents(stubs.stub_text(module))
 
 
 def test_the_manual_names_every_call_that_takes_an_address():

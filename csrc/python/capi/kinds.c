@@ -289,7 +289,7 @@ static const struct kind kinds[] = {
     {"Method", "Method", "Method", method_from, method_to},
     {"Ivar", "Ivar", "Ivar", ivar_from, ivar_to},
     {"Property", "Property", "Property", property_from, property_to},
-    {"Weak", "Weak", NULL, weak_from},
+    {"Weak", "Weak[Any]", NULL, weak_from},
     {"key", "Any", NULL, key_from_python},
     {"attributes", ATTRIBUTES, "objc_property_attribute_t", any_from},
     {"description", NULL, "objc_method_description"},
