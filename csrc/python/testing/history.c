@@ -1,0 +1,68 @@
+/* history.c: a listener that notes each object's retains and releases, and where they came from. */
+#include "python/testing/testing.h"
+
+#include <objcrt/lock.h>
+#include <objcrt/probes.h>
+
+/* A long history keeps its start and its end, with None for what was between. */
+enum { KEPT_AT_START = 16, KEPT_AT_END = 240, TRIMMED_AT = 512 };
+
+/* From address to a list of (event, count, thread, location). */
+static PyObject *histories;
+
+static void append(const objcrt_event *event, bool is_birth)
+{
+    uintptr_t count = event->detail + objcrt_overflowed_count(event->object);
+    PyObject *address = PyLong_FromVoidPtr((void *)event->object), *history = NULL;
+    if (address && (is_birth || PyDict_GetItemRef(histories, address, &history) == 0) &&
+        (history = PyList_New(0)))
+        PyDict_SetItem(histories, address, history);
+    PyObject *entry = history ? Py_BuildValue("(skIN)", event_name(event->kind), count,
+                                              objcrt_thread_number(), python_location())
+                              : NULL;
+    if (entry && PyList_Append(history, entry) == 0 && PyList_Size(history) >= TRIMMED_AT) {
+        PyList_SetSlice(history, KEPT_AT_START + 1, TRIMMED_AT - KEPT_AT_END, NULL);
+        PyList_SetItem(history, KEPT_AT_START, Py_NewRef(Py_None));
+    }
+    Py_XDECREF(entry);
+    Py_XDECREF(history);
+    Py_XDECREF(address);
+}
+
+static void note_event(const objcrt_event *event)
+{
+    objcrt_event_kind kind = event->kind;
+    bool is_birth = kind == OBJCRT_EVENT_ALLOC || kind == OBJCRT_EVENT_BLOCK_COPY;
+    struct intrusion intrusion;
+    if ((is_birth || kind == OBJCRT_EVENT_RETAIN || kind == OBJCRT_EVENT_RELEASE ||
+         kind == OBJCRT_EVENT_AUTORELEASE || kind == OBJCRT_EVENT_DEALLOC) &&
+        intrusion_begin(&intrusion)) {
+        append(event, is_birth);
+        intrusion_end(&intrusion);
+    }
+}
+
+static PyObject *start_history(PyObject *module, PyObject *unused)
+{
+    if (!objcrt_add_listener(note_event))
+        return PyErr_Format(RuntimeFault, "too many tools are listening to the runtime");
+    Py_RETURN_NONE;
+}
+
+static PyObject *stop_history(PyObject *module, PyObject *unused)
+{
+    objcrt_remove_listener(note_event);
+    Py_RETURN_NONE;
+}
+
+int history_init(PyObject *module)
+{
+    static PyMethodDef functions[] = {{"start_history", start_history, METH_NOARGS, NULL},
+                                      {"stop_history", stop_history, METH_NOARGS, NULL},
+                                      {0}};
+    if (!histories && !(histories = PyDict_New()))
+        return -1;
+    if (PyModule_AddObjectRef(module, "histories", histories) < 0)
+        return -1;
+    return PyModule_AddFunctions(module, functions);
+}

@@ -1,0 +1,54 @@
+/* module.c: pyobjrt._testing. */
+#include "python/testing/testing.h"
+
+#include <objcrt/check.h>
+#include <objcrt/instances.h>
+#include <objcrt/probes.h>
+
+static void add_problem(const char *problem, void *context)
+{
+    PyObject **problems = context;
+    PyObject *text = *problems ? PyUnicode_FromFormat("%s", problem) : NULL;
+    if (!text || PyList_Append(*problems, text) < 0)
+        Py_CLEAR(*problems);
+    Py_XDECREF(text);
+}
+
+static PyObject *problems(PyObject *module, PyObject *unused)
+{
+    PyObject *found = PyList_New(0);
+    scheduler_pauses++;
+    objcrt_check(add_problem, &found);
+    scheduler_pauses--;
+    return found;
+}
+
+static PyObject *is_live(PyObject *module, PyObject *value)
+{
+    void *address = PyLong_AsVoidPtr(value);
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(objcrt_instance_is_live(address));
+}
+
+static PyObject *set_zombies(PyObject *module, PyObject *enabled)
+{
+    bool were_enabled = objcrt_mode_is_on(OBJCRT_MODE_ZOMBIES);
+    objcrt_set_zombies(enabled == Py_True);
+    return PyBool_FromLong(were_enabled);
+}
+
+static int exec_module(PyObject *module)
+{
+    return history_init(module) < 0 || scan_init(module) < 0 ? -1 : scheduler_init(module);
+}
+
+PyMODINIT_FUNC PyInit__testing(void)
+{
+    static PyMethodDef functions[] = {{"problems", problems, METH_NOARGS, NULL},
+                                      {"is_live", is_live, METH_O, NULL},
+                                      {"set_zombies", set_zombies, METH_O, NULL},
+                                      {0}};
+    static PyModuleDef_Slot slots[] = {{Py_mod_exec, exec_module}, BRIDGE_MODULE_SLOTS};
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._testing",
+                                     .m_methods = functions, .m_slots = slots};
+    return PyModuleDef_Init(&definition);
+}

@@ -1,0 +1,47 @@
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias, final
+
+_Location: TypeAlias = tuple[str, int] | None
+_Strength: TypeAlias = Literal["strong", "weak", "unretained"]
+
+# By address: (event, count, thread, location) for each event, and None for those left out.
+histories: dict[int, list[tuple[str, int, int, _Location] | None]]
+
+def start_history() -> None: ...
+def stop_history() -> None: ...
+def problems() -> list[str]: ...
+def is_live(address: int, /) -> bool: ...
+def set_zombies(enabled: bool, /) -> bool:
+    """Returns the old setting."""
+
+def scan(
+    addresses: tuple[int, ...] | None, /
+) -> tuple[
+    list[tuple[int, str | None, str, int, dict[str, Any] | None, Any]],
+    list[tuple[int, int, str, _Strength, str | None, int]],
+]:
+    """Reads the objects at these addresses, or all of them, and the blocks that they hold.
+
+    A node is (address, class name, kind, retain count, attributes, Python payload), and an edge is
+    (source, target, kind, strength, name, place).
+    """
+
+def native_target(value: object, /) -> tuple[int, _Strength] | None:
+    """What a proxy or Weak refers to, or zero; None for any other value."""
+
+@final
+class Run:
+    def __new__(cls, size: int, schedule: tuple[tuple[int, int], ...], /) -> Run: ...
+    def play(self, index: int, function: Callable[[], None], /) -> None:
+        """Calls the function as one of the run's threads."""
+
+    def conduct(
+        self, seconds: float, /
+    ) -> tuple[list[tuple[int, str, int, tuple[Any, ...], _Location]], int]:
+        """Starts the run and waits. Returns its log, and the thread that time ran out on, or -1.
+
+        An entry is (thread, what happened, steps in this turn, details, location).
+        """
+
+def pause_scheduling(is_paused: bool, /) -> None: ...
+def call_function(address: int, argument: object = None, /) -> None: ...

@@ -1,0 +1,102 @@
+"""The invariant check, live objects and leaks."""
+
+import sys
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from pyobjrt import InvariantError, ObjCClass, ObjCError, _core, _testing, scope
+from pyobjrt.testing._cycles import find_cycles
+from pyobjrt.testing._history import history_note
+
+LINES_SHOWN = 20
+
+
+class LeakError(ObjCError, AssertionError):
+    """Objects outlived the code that made them."""
+
+    __module__ = "pyobjrt.testing"
+
+
+def listing(heading: str, lines: Sequence[str]) -> str:
+    rest = [f"and {len(lines) - LINES_SHOWN} more"] if len(lines) > LINES_SHOWN else []
+    return "\n  ".join([heading, *lines[:LINES_SHOWN], *rest])
+
+
+def check() -> None:
+    """Verifies the live runtime, and raises InvariantError with whatever is broken.
+
+    It compares counts with side tables, weak entries with their variables, isa flags with the
+    tables, and each cache entry with a search, and it walks the class graph and this thread's pools.
+    """
+    check_except(())
+
+
+def check_except(known: Collection[str]) -> None:
+    if problems := [problem for problem in _testing.problems() if problem not in known]:
+        raise InvariantError(listing("the runtime's invariants are broken:", problems))
+
+
+def live_objects(cls: ObjCClass | None = None) -> list[Any]:
+    """Every live instance, or those of one class and its subclasses. The list keeps them alive.
+
+    Blocks, classes, constant strings and tagged pointers are not instances in this sense.
+    """
+    if cls is not None and not isinstance(cls, ObjCClass):
+        raise TypeError(f"live_objects() takes an Objective-C class, not {type(cls).__name__}")
+    objects = _core.scope_survivors(1)
+    return objects if cls is None else [obj for obj in objects if issubclass(type(obj), cls)]
+
+
+@contextmanager
+def zombies() -> Iterator[None]:
+    """Objects that die inside keep their memory, and a message from any code raises ZombieError."""
+    were_enabled = _testing.set_zombies(True)
+    try:
+        yield
+    finally:
+        _testing.set_zombies(were_enabled)
+
+
+def raise_for_leaks(leaked: Sequence[Any]) -> None:
+    if not leaked:
+        return
+    counts = Counter(type(obj).__name__ for obj in leaked)
+    classes = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
+    cycles = [f"cycle: {cycle}" for cycle in find_cycles(*leaked)]
+    error = LeakError(listing(f"leaked {classes}", cycles))
+    if note := history_note(_core.address_of(leaked[0])):
+        error.add_note(note)
+    raise error
+
+
+@contextmanager
+def no_leaks() -> Iterator[scope]:
+    """A scope() that raises LeakError if an object made inside survives it. It also decorates."""
+    with scope() as world:
+        yield world
+    raise_for_leaks(world.leaked)
+
+
+class Sandbox:
+    """The world of one example: a scope, with zombies, in which no error goes unnoticed."""
+
+    def __init__(self) -> None:
+        # Damage from an earlier example must not make every later one fail.
+        self._known_problems = frozenset(_testing.problems())
+        self.errors: list[BaseException] = []
+        with ExitStack() as stack:
+            stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+            sys.unraisablehook = self._keep_unraisable
+            stack.enter_context(zombies())
+            self.scope = stack.enter_context(scope())
+            self.close = stack.pop_all().close
+
+    def _keep_unraisable(self, unraisable: "sys.UnraisableHookArgs") -> None:
+        self.errors.append(unraisable.exc_value or unraisable.exc_type())
+
+    def check(self) -> None:
+        if self.errors:
+            raise self.errors.pop(0)
+        check_except(self._known_problems)
