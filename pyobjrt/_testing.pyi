@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeAlias, final
 _Location: TypeAlias = tuple[str, int] | None
 _Strength: TypeAlias = Literal["strong", "weak", "unretained"]
 
-# By address: (event, count, thread, location) for each event, and None for those left out.
-histories: dict[int, list[tuple[str, int, int, _Location] | None]]
+# By address: (event, inline count, side table's count, thread, location), or None for a gap.
+histories: dict[int, list[tuple[str, int, int, int, _Location] | None]]
 
 def start_history() -> None: ...
 def stop_history() -> None: ...

@@ -43,7 +43,7 @@ def explore(
     def run(order: Schedule) -> list[int]:
         nonlocal runs
         runs += 1
-        return _run_in_sandbox(threads, setup, verify, order, timeout)
+        return run_schedule(threads, setup, verify, order, timeout)
 
     # What happens only once, such as +initialize, must not be among a schedule's steps.
     try:
@@ -59,7 +59,7 @@ def explore(
     return Exploration(runs, steps)
 
 
-def _run_in_sandbox(
+def run_schedule(
     threads: Sequence[Callable[..., object]],
     setup: Callable[[], Any] | None,
     verify: Callable[..., object] | None,

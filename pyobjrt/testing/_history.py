@@ -71,14 +71,21 @@ def history(obj: object) -> History:
 
 def _history_at(address: int) -> History:
     entries: list[HistoryEntry] = []
+    last_inline = 0
     for record in list(_testing.histories.get(address, ())):
         if record is None:
             entries.append(HistoryEntry("...", None, None, None, None))
             continue
-        event, detail, thread, location = record
+        event, inline, in_side_table, thread, location = record
+        if event in ("RETAIN_OVERFLOW", "RELEASE_BORROW"):
+            # The retain or release that was just reported moved counts to or from the side table.
+            if entries and entries[-1].retain_count is not None:
+                entries[-1] = entries[-1]._replace(retain_count=last_inline + in_side_table)
+            continue
         if event in ("ALLOC", "BLOCK_COPY"):
-            event, detail = "ALLOC", 1
-        count = detail if event in ("ALLOC", "RETAIN", "RELEASE") else None
+            event, inline = "ALLOC", 1
+        count = inline + in_side_table if event in ("ALLOC", "RETAIN", "RELEASE") else None
+        last_inline = inline
         entries.append(HistoryEntry(event.lower(), count, thread, *(location or (None, None))))
     return History(entries)
 

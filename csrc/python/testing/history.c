@@ -7,24 +7,41 @@
 /* A long history keeps its start and its end, with None for what was between. */
 enum { KEPT_AT_START = 16, KEPT_AT_END = 240, TRIMMED_AT = 512 };
 
-/* From address to a list of (event, count, thread, location). */
+/* From address to a list of (event, inline count, side table's count, thread, location). */
 static PyObject *histories;
+
+static bool moves_counts(const objcrt_event *event)
+{
+    return event->kind == OBJCRT_EVENT_RETAIN_OVERFLOW ||
+           event->kind == OBJCRT_EVENT_RELEASE_BORROW;
+}
+
+static PyObject *entry_after(PyObject *history, const objcrt_event *event)
+{
+    Py_ssize_t length = PyList_GET_SIZE(history);
+    size_t in_side_table = moves_counts(event) ? event->detail : 0;
+    if (length && !moves_counts(event))
+        in_side_table = PyLong_AsSize_t(PyTuple_GetItem(PyList_GET_ITEM(history, length - 1), 2));
+    return Py_BuildValue("(skkIN)", event_name(event->kind), event->detail, in_side_table,
+                         objcrt_thread_number(), python_location());
+}
 
 static void append(const objcrt_event *event, bool is_birth)
 {
-    uintptr_t count = event->detail + objcrt_overflowed_count(event->object);
     PyObject *address = PyLong_FromVoidPtr((void *)event->object), *history = NULL;
     if (address && (is_birth || PyDict_GetItemRef(histories, address, &history) == 0) &&
         (history = PyList_New(0)))
         PyDict_SetItem(histories, address, history);
-    PyObject *entry = history ? Py_BuildValue("(skIN)", event_name(event->kind), count,
-                                              objcrt_thread_number(), python_location())
-                              : NULL;
-    if (entry && PyList_Append(history, entry) == 0 && PyList_Size(history) >= TRIMMED_AT) {
-        PyList_SetSlice(history, KEPT_AT_START + 1, TRIMMED_AT - KEPT_AT_END, NULL);
-        PyList_SetItem(history, KEPT_AT_START, Py_NewRef(Py_None));
+    if (history) {
+        Py_BEGIN_CRITICAL_SECTION(history);
+        PyObject *entry = entry_after(history, event);
+        if (entry && PyList_Append(history, entry) == 0 && PyList_Size(history) == TRIMMED_AT) {
+            PyList_SetSlice(history, KEPT_AT_START + 1, TRIMMED_AT - KEPT_AT_END, NULL);
+            PyList_SetItem(history, KEPT_AT_START, Py_NewRef(Py_None));
+        }
+        Py_XDECREF(entry);
+        Py_END_CRITICAL_SECTION();
     }
-    Py_XDECREF(entry);
     Py_XDECREF(history);
     Py_XDECREF(address);
 }
@@ -35,7 +52,7 @@ static void note_event(const objcrt_event *event)
     bool is_birth = kind == OBJCRT_EVENT_ALLOC || kind == OBJCRT_EVENT_BLOCK_COPY;
     struct intrusion intrusion;
     if ((is_birth || kind == OBJCRT_EVENT_RETAIN || kind == OBJCRT_EVENT_RELEASE ||
-         kind == OBJCRT_EVENT_AUTORELEASE || kind == OBJCRT_EVENT_DEALLOC) &&
+         kind == OBJCRT_EVENT_AUTORELEASE || kind == OBJCRT_EVENT_DEALLOC || moves_counts(event)) &&
         intrusion_begin(&intrusion)) {
         append(event, is_birth);
         intrusion_end(&intrusion);

@@ -60,7 +60,7 @@ static void end_step_before_use(struct player *player, const objcrt_event *event
 {
     bool was_live = objcrt_instance_is_live(event->object);
     const char *class_name = was_live ? objcrt_class_name(event->cls) : NULL;
-    const char *use = is_send(event) ? sel_getName(event->selector)
+    const char *use = is_send(event)  ? sel_getName(event->selector)
                       : event->detail ? "retain"
                                       : "release";
     player_end_step(player, event);

@@ -12,6 +12,9 @@
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
 #include <objcrt/references.h>
+#include <sys/uio.h>
+
+enum { LONGEST_KEY_NAME = 128 };
 
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
@@ -206,17 +209,27 @@ static PyObject *or_none(PyObject *value)
     return value ? value : Py_None;
 }
 
+/* An association's key has a name if it is a selector. It may be any number, so the kernel reads.
+ */
+static const char *name_of_key(const void *key)
+{
+    char text[LONGEST_KEY_NAME + 1] = {0};
+    ssize_t length = process_vm_readv(getpid(), &(struct iovec){text, LONGEST_KEY_NAME}, 1,
+                                      &(struct iovec){(void *)key, LONGEST_KEY_NAME}, 1, 0);
+    return length > 0 && sel_lookUpByName(text) == key ? sel_getName((SEL)key) : NULL;
+}
+
 /* These two give up what the notes hold, even if they fail. */
 static PyObject *nodes_to_python(struct scan *scan)
 {
     PyObject *list = PyList_New(0);
     for (size_t i = 0; i < scan->nodes.count; i++) {
         const struct node *node = &scan->nodes.items[i];
-        PyObject *item = list ? Py_BuildValue("(kzskOO)", node->address, node->class_name,
-                                              node->kind, node->retain_count,
-                                              or_none(node->holdings.attributes),
-                                              or_none(node->holdings.payload))
-                              : NULL;
+        PyObject *item =
+            list ? Py_BuildValue("(kzskOO)", node->address, node->class_name, node->kind,
+                                 node->retain_count, or_none(node->holdings.attributes),
+                                 or_none(node->holdings.payload))
+                 : NULL;
         if (!item || PyList_Append(list, item) < 0)
             Py_CLEAR(list);
         Py_XDECREF(item);
@@ -238,9 +251,9 @@ static PyObject *edges_to_python(struct scan *scan)
     for (size_t i = 0; list && i < scan->edges.count; i++) {
         const struct edge *edge = &scan->edges.items[i];
         const objcrt_reference *reference = &edge->reference;
-        const char *name = reference->name;
-        if (strcmp(edge->kind, "association") == 0 && sel_isMapped((SEL)reference->place))
-            name = sel_getName((SEL)reference->place);
+        const char *name = strcmp(edge->kind, "association") == 0
+                               ? name_of_key((const void *)reference->place)
+                               : reference->name;
         PyObject *item = Py_BuildValue("(kksszk)", edge->source, reference->target, edge->kind,
                                        strengths[reference->strength], name, reference->place);
         if (!item || PyList_Append(list, item) < 0)

@@ -25,8 +25,8 @@ struct player {
     uint32_t bell;          /* changes when its turn comes */
     bool is_finished, is_waiting, is_deadlocked;
     objcrt_wait wait;
-    const uint32_t *logged_wait; /* a wait that goes on is logged once */
-    int64_t deadline_ns; /* of the wait; negative for none */
+    const uint32_t *logged_wait;              /* a wait that goes on is logged once */
+    int64_t deadline_ns;                      /* of the wait; negative for none */
     const objcrt_lock *locks[MAX_LOCKS_HELD]; /* internal ones that it holds or is about to */
     size_t lock_count;
     bool owes_step; /* a step ended under a lock */
@@ -38,10 +38,10 @@ struct run {
     uint32_t size, host_number; /* the host is the thread that waits for the run */
     struct slice {
         uint32_t thread, steps;
-    } *schedule;
+    } * schedule;
     size_t schedule_length, next_slice;
     size_t steps_left, steps_taken; /* in this turn */
-    PyObject *log; /* see Run in _testing.pyi */
+    PyObject *log;                  /* see Run in _testing.pyi */
     struct player players[MAX_THREADS];
 };
 

@@ -1,0 +1,59 @@
+"""A class's declared properties, as far as a state machine needs them."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from pyobjrt import NSObject, ObjCClass, runtime
+
+
+class Property(NamedTuple):
+    name: str
+    encoding: str
+    ownership: str  # strong, copy, weak or assign
+    getter: str
+    setter: str
+
+    def accepts(self, value: Any) -> bool:
+        """Whether a caller could pass this object without a warning from the compiler."""
+        declared = re.fullmatch(r'@(?:"([^<"]*)(.*)")?', self.encoding)
+        if declared is None:
+            return False
+        if value is None:
+            return True
+        lineage = [cls.__name__ for cls in type(value).__mro__]
+        protocols = map(runtime.objc_getProtocol, re.findall(r"<(.*?)>", declared[2] or ""))
+        return (not declared[1] or declared[1] in lineage) and all(
+            protocol is not None and value.conformsToProtocol_(protocol) for protocol in protocols
+        )
+
+
+def writable_properties(cls: ObjCClass, ignored: Collection[str]) -> list[Property]:
+    """Those of the class and its ancestors that have a setter, by name."""
+    found: dict[str, Property] = {}
+    ancestor = cls
+    while ancestor not in (None, NSObject):
+        for declared in runtime.class_copyPropertyList(ancestor):
+            name = runtime.property_getName(declared)
+            parts = {
+                part[:1]: part[1:] for part in runtime.property_getAttributes(declared).split(",")
+            }
+            ownership = next(
+                (
+                    word
+                    for code, word in zip("&CW", ("strong", "copy", "weak"), strict=True)
+                    if code in parts
+                ),
+                "assign",
+            )
+            setter = parts.get("S", f"set{name[0].upper()}{name[1:]}:")
+            if (
+                name not in ignored
+                and "R" not in parts
+                and runtime.class_getInstanceMethod(cls, setter)
+            ):
+                found.setdefault(
+                    name, Property(name, parts["T"], ownership, parts.get("G", name), setter)
+                )
+        ancestor = runtime.class_getSuperclass(ancestor)
+    return sorted(found.values())
