@@ -28,7 +28,7 @@ def check() -> None:
     """Verifies the live runtime, and raises InvariantError with whatever is broken.
 
     It compares counts with side tables, weak entries with their variables, isa flags with the
-    tables, and each cache entry with a search, and it walks the class graph and this thread's pools.
+    tables, and each cache entry with a search. It walks the class graph and this thread's pools.
     """
     check_except(())
 

@@ -14,7 +14,7 @@ from pyobjrt.testing._checking import Sandbox
 
 
 class Machine(RuleBasedStateMachine):
-    """Hypothesis prints a failure as calls on a machine. With the import added, that is a script."""
+    """Hypothesis prints a failure as calls on a machine. With an import, that is a script."""
 
     # How often each rule has run and each situation has arisen, over all examples.
     rules_run: ClassVar[Counter[str]] = Counter()

@@ -174,7 +174,7 @@ class Run:
         what, _, holder = entry.details
         holders = [*self.names, "the thread that called explore()"]
         held = f" held by {holders[holder]}" if holder >= 0 else ""
-        lock = "a @synchronized lock" if what == "user's lock" else what
+        lock = "a lock" if what == "user's lock" else what
         return f"waits for {lock}{held}{_at(entry)}"
 
     def _timeout_text(self) -> str:

@@ -95,7 +95,10 @@ class Campaign:
         except _TimeIsUp:
             return None
         except Exception as error:
-            return error
+            # Hypothesis may take an example that was cut short for a flaky one.
+            if isinstance(error.__context__, KeyboardInterrupt):
+                raise error.__context__ from None
+            return None if isinstance(error.__context__, _TimeIsUp) else error
         finally:
             if sys.stderr.isatty():
                 print("\r\033[K", end="", file=sys.stderr)
