@@ -24,7 +24,8 @@ _CLASSES = """
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
-    NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSLock NSRecursiveLock NSCondition
+    NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
+    NSLock NSRecursiveLock NSCondition
 """.split()  # noqa: SIM905
 
 _PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration"]

@@ -38,7 +38,8 @@ static void compare(NSMutableArray *faults, Class cls, Protocol *declared, BOOL 
     free(methods);
     objc_property_t *properties = protocol_copyPropertyList2(declared, &count, YES, isInstance);
     for (unsigned i = 0; i < count; i++) {
-        if (!class_getProperty(side, property_getName(properties[i])))
+        // Properties of NSObject would be listed among those of every class.
+        if (cls != [NSObject class] && !class_getProperty(side, property_getName(properties[i])))
             [faults addObject:[NSString stringWithFormat:@"%@.%s", cls, property_getName(properties[i])]];
     }
     free(properties);

@@ -121,7 +121,7 @@ def test_an_unretained_member_never_dangles():
 
 
 @pytest.mark.parametrize(
-    "selector", ["release", "autorelease", "dealloc", "objectAtIndex:", "rectValue"]
+    "selector", ["release", "autorelease", "dealloc", "init", "initWithObjects:", "objectAtIndex:", "rectValue"]
 )
 def test_members_are_not_sent_what_would_corrupt_them(selector):
     array = ns_from_py([[1], f.NSValue.valueWithRect_(f.CGRect())])

@@ -1,6 +1,5 @@
 /* collection.c: methods that several kinds of collection have. */
 #include "table.h"
-#include <objcrt/lookup.h>
 #include <objcrt/signature.h>
 
 static id init_with(id self, const id *objects, size_t count)
@@ -61,22 +60,27 @@ NSUInteger collection_hash(id self, SEL cmd)
     return hash;
 }
 
-void require_object_method(id self, SEL cmd, id object, SEL selector, size_t arguments)
+void require_object_method(id self, SEL cmd, id object, SEL selector)
 {
     require_pointer(self, cmd, selector, "the selector");
-    Method method = objcrt_find_method(object_getClass(object), selector, NULL);
+    const char *name = sel_getName(selector);
+    bool is_initializer = strncmp(name, "init", 4) == 0 && !(name[4] >= 'a' && name[4] <= 'z');
+    if (is_initializer || objcrt_variadics_of(selector) != OBJCRT_NOT_VARIADIC)
+        raise_in(self, cmd, NSInvalidArgumentException, "%s must be sent directly: it %s", name,
+                 is_initializer ? "uses up a reference" : "is variadic");
+    Method method = class_getInstanceMethod(object_getClass(object), selector);
     const char *types = method ? method_getTypeEncoding(method) : NULL;
     const objcrt_signature *signature = types ? objcrt_signature_get(types, NULL) : NULL;
     if (!signature)
         return;
     bool fits = !signature->is_stret && signature->result.size <= 2 * sizeof(id) &&
-                signature->result.type->code != 'D' && signature->argument_count <= arguments + 2;
+                signature->result.type->code != 'D' && signature->argument_count <= 3;
     for (size_t i = 2; fits && i < signature->argument_count; i++)
         fits = signature->arguments[i].type->kind == OBJCRT_KIND_OBJECT;
     if (!fits)
         raise_in(self, cmd, NSInvalidArgumentException,
-                 "-[%s %s], of type %s, cannot be sent with %zu objects",
-                 object_getClassName(object), sel_getName(selector), types, arguments);
+                 "-[%s %s], of type %s, cannot be sent with one object",
+                 object_getClassName(object), sel_getName(selector), types);
 }
 
 /* Compiled code may pass anything that fits in a register; a host is held to objects. */
@@ -85,11 +89,12 @@ void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
     require_pointer(self, cmd, selector, "the selector");
     bool is_checked = objcrt_has_host_state(self);
     OBJCRT_ITEMS(items, self);
-    for (size_t i = 0; i < items.count; i++) {
-        if (is_checked)
-            require_object_method(self, cmd, items.at[i], selector, 1);
-        OBJCRT_SEND_AS(void (*)(id, SEL, id))(items.at[i], selector, argument);
+    for (size_t i = 0; is_checked && i < items.count; i++) {
+        if (i == 0 || object_getClass(items.at[i]) != object_getClass(items.at[i - 1]))
+            require_object_method(self, cmd, items.at[i], selector);
     }
+    for (size_t i = 0; i < items.count; i++)
+        OBJCRT_SEND_AS(void (*)(id, SEL, id))(items.at[i], selector, argument);
 }
 
 void collection_perform(id self, SEL cmd, SEL selector)

@@ -40,7 +40,7 @@ static NSInteger compare_by_selector(id a, id b, void *context)
 {
     struct selector_sort *sort = context;
     if (sort->is_checked && object_getClass(a) != sort->checked_class) {
-        require_object_method(sort->array, sort->cmd, a, sort->selector, 1);
+        require_object_method(sort->array, sort->cmd, a, sort->selector);
         sort->checked_class = object_getClass(a);
     }
     return OBJCRT_SEND_AS(NSInteger(*)(id, SEL, id))(a, sort->selector, b);

@@ -66,6 +66,11 @@ static inline void objcrt_release_local(id *local)
 }
 #define OBJCRT_OWNED OBJCRT_CLEANUP(objcrt_release_local)
 
+/* What Foundation's method of this name takes after its last declared argument, which is the format
+ * or the first of a nil-terminated list. */
+typedef enum { OBJCRT_NOT_VARIADIC, OBJCRT_VARIADIC_FORMAT, OBJCRT_VARIADIC_LIST } objcrt_variadics;
+OBJCRT_EXPORT objcrt_variadics objcrt_variadics_of(SEL selector);
+
 /* Strings. */
 
 struct objcrt_constant_string {

@@ -2,37 +2,9 @@
  */
 #include "foundation.h"
 
-/* In each, the format is the last declared argument. */
-static const char *const format_selectors[] = {
-    "stringWithFormat:",
-    "initWithFormat:",
-    "stringByAppendingFormat:",
-    "appendFormat:",
-    "raise:format:",
-    "handleFailureInMethod:object:file:lineNumber:description:",
-    "handleFailureInFunction:file:lineNumber:description:",
-    NULL,
-};
-
-static const char *const list_selectors[] = {
-    "initWithObjects:",
-    "arrayWithObjects:",
-    "setWithObjects:",
-    "initWithObjectsAndKeys:",
-    "dictionaryWithObjectsAndKeys:",
-    NULL,
-};
-
-static bool is_among(SEL selector, const char *const *names)
-{
-    while (*names && strcmp(*names, sel_getName(selector)) != 0)
-        names++;
-    return *names;
-}
-
 bool foundation_is_variadic(Class owner, SEL selector)
 {
-    return is_among(selector, format_selectors) || is_among(selector, list_selectors);
+    return objcrt_variadics_of(selector) != OBJCRT_NOT_VARIADIC;
 }
 
 struct format {
@@ -89,7 +61,7 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
 int foundation_type_variadics(SEL selector, PyObject *const *args, size_t fixed, size_t count,
                               char *codes)
 {
-    if (!fixed || !is_among(selector, format_selectors)) {
+    if (!fixed || objcrt_variadics_of(selector) != OBJCRT_VARIADIC_FORMAT) {
         memset(codes, '@', count - fixed);
         return 0;
     }

@@ -236,6 +236,27 @@ static void large_collections(void)
     CHECK(array.count == 0 && set.count == 0);
 }
 
+static void threads_never_corrupt_a_collection(void)
+{
+    NSMutableArray *array = [NSMutableArray array];
+    NSMutableDictionary *dictionary = [NSMutableDictionary dictionary];
+    NSHashTable *weak = [NSHashTable weakObjectsHashTable];
+    NSMutableString *text = [NSMutableString string];
+    dispatch_apply(4, dispatch_get_global_queue(0, 0), ^(size_t thread) {
+        for (long i = 0; i < 500; i++) {
+            @autoreleasepool {
+                [array addObject:token(i)];
+                [weak addObject:token(i)];
+                dictionary[token(i % 9)] = [array copy];
+                [array removeLastObject];
+                [text appendString:[text hasSuffix:@"a"] ? @"é" : @"a"];
+                CHECK(dictionary.allValues.count <= 9);
+            }
+        }
+    });
+    CHECK(array.count == 0 && dictionary.count == 9 && weak.count == 0 && text.length == 2000);
+}
+
 int main(void)
 {
     RUN(arrays);
@@ -248,4 +269,5 @@ int main(void)
     RUN(members_may_change_their_collection);
     RUN(endless_recursion_raises);
     RUN(large_collections);
+    RUN(threads_never_corrupt_a_collection);
 }
