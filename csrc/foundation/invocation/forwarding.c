@@ -15,7 +15,8 @@ static void finish_forwarding(struct forwarded *forwarded)
     invocation_finish(forwarded->invocation, forwarded->result);
 }
 
-void forward_call(void *signature, void *result, void *const *arguments)
+void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
+                               void *const *arguments)
 {
     id receiver = *(id *)arguments[0];
     OBJCRT_CLEANUP(finish_forwarding)
@@ -24,6 +25,11 @@ void forward_call(void *signature, void *result, void *const *arguments)
                  forwarded.invocation);
     SEND(void, receiver, "forwardInvocation:", forwarded.invocation);
     forwarded.result = result;
+}
+
+static void forward_call(void *signature, void *result, void *const *arguments)
+{
+    objcrt_forward_invocation(signature, result, arguments);
 }
 
 static IMP forwarding_function(const objcrt_signature *signature)

@@ -19,10 +19,6 @@ id invocation_new(const objcrt_signature *signature, void *const *arguments);
 /* Copies out the result of a forwarded call, and gives up the reference from invocation_new. */
 void invocation_finish(id invocation, void *result);
 
-/* Sends forwardInvocation: to arguments[0]. It is a closure's handler, whose context is the
- * signature. */
-void forward_call(void *signature, void *result, void *const *arguments);
-
 static inline bool class_descends_from(Class cls, Class ancestor)
 {
     while (cls != Nil && cls != ancestor)

@@ -18,4 +18,8 @@ OBJCRT_EXPORT bool objcrt_is_invocation(id object);
  * as -retainArguments would. */
 OBJCRT_EXPORT void objcrt_invocation_store(id invocation, long index, const void *value);
 
+/* Makes an NSInvocation of a message, and sends forwardInvocation: to arguments[0]. */
+OBJCRT_EXPORT void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
+                                             void *const *arguments);
+
 #endif
