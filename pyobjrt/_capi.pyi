@@ -13,8 +13,10 @@ class _Member:
 
 @final
 class Method(_Member): ...
+
 @final
 class Ivar(_Member): ...
+
 @final
 class Property(_Member): ...
 
@@ -78,8 +80,12 @@ def class_getMethodImplementation(cls: type | None, name: str, /) -> IMP | None:
 def class_getMethodImplementation_stret(cls: type | None, name: str, /) -> IMP | None: ...
 def class_lookupMethod(cls: type | None, name: str, /) -> IMP | None: ...
 def object_getMethodImplementation(object: Any, name: str, /) -> IMP | None: ...
-def class_addMethod(cls: type, name: str, imp: Callable[..., Any], types: str | None = None, /) -> bool: ...
-def class_replaceMethod(cls: type, name: str, imp: Callable[..., Any], types: str | None = None, /) -> IMP | None: ...
+def class_addMethod(
+    cls: type, name: str, imp: Callable[..., Any], types: str | None = None, /
+) -> bool: ...
+def class_replaceMethod(
+    cls: type, name: str, imp: Callable[..., Any], types: str | None = None, /
+) -> IMP | None: ...
 def method_getName(method: Method, /) -> SEL: ...
 def method_getTypeEncoding(method: Method, /) -> str: ...
 def method_getDescription(method: Method, /) -> objc_method_description: ...
@@ -106,8 +112,12 @@ def remove_trampoline_(imp: Callable[..., Any], /) -> bool: ...
 def function_of_(imp: Callable[..., Any], /) -> Any: ...
 def class_getProperty(cls: type | None, name: str | None, /) -> Property | None: ...
 def class_copyPropertyList(cls: type | None, /) -> list[Property]: ...
-def class_addProperty(cls: type, name: str, attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None, /) -> bool: ...
-def class_replaceProperty(cls: type, name: str, attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None, /) -> None: ...
+def class_addProperty(
+    cls: type, name: str, attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None, /
+) -> bool: ...
+def class_replaceProperty(
+    cls: type, name: str, attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None, /
+) -> None: ...
 def property_getName(property: Property, /) -> str: ...
 def property_getAttributes(property: Property, /) -> str: ...
 def property_copyAttributeList(property: Property | None, /) -> list[objc_property_attribute_t]: ...
@@ -121,16 +131,35 @@ def protocol_getName(protocol: type | None, /) -> str: ...
 def protocol_isEqual(protocol: type | None, other: type | None, /) -> bool: ...
 def protocol_conformsToProtocol(protocol: type | None, other: type | None, /) -> bool: ...
 def protocol_copyProtocolList(protocol: type | None, /) -> list[Any]: ...
-def protocol_getMethodDescription(protocol: type | None, name: str, isRequired: bool, isInstance: bool, /) -> objc_method_description | None: ...
-def protocol_copyMethodDescriptionList(protocol: type | None, isRequired: bool, isInstance: bool, /) -> list[objc_method_description]: ...
-def _protocol_getMethodTypeEncoding(protocol: type | None, name: str, isRequired: bool, isInstance: bool, /) -> str | None: ...
-def protocol_getProperty(protocol: type | None, name: str, isRequired: bool, isInstance: bool, /) -> Property | None: ...
+def protocol_getMethodDescription(
+    protocol: type | None, name: str, isRequired: bool, isInstance: bool, /
+) -> objc_method_description | None: ...
+def protocol_copyMethodDescriptionList(
+    protocol: type | None, isRequired: bool, isInstance: bool, /
+) -> list[objc_method_description]: ...
+def _protocol_getMethodTypeEncoding(
+    protocol: type | None, name: str, isRequired: bool, isInstance: bool, /
+) -> str | None: ...
+def protocol_getProperty(
+    protocol: type | None, name: str, isRequired: bool, isInstance: bool, /
+) -> Property | None: ...
 def protocol_copyPropertyList(protocol: type | None, /) -> list[Property]: ...
-def protocol_copyPropertyList2(protocol: type | None, isRequired: bool, isInstance: bool, /) -> list[Property]: ...
+def protocol_copyPropertyList2(
+    protocol: type | None, isRequired: bool, isInstance: bool, /
+) -> list[Property]: ...
 def objc_allocateProtocol(name: str, /) -> Any: ...
-def protocol_addMethodDescription(protocol: type, name: str, types: str, isRequired: bool, isInstance: bool, /) -> None: ...
+def protocol_addMethodDescription(
+    protocol: type, name: str, types: str, isRequired: bool, isInstance: bool, /
+) -> None: ...
 def protocol_addProtocol(protocol: type, addition: type, /) -> None: ...
-def protocol_addProperty(protocol: type, name: str, attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None, isRequired: bool, isInstance: bool, /) -> None: ...
+def protocol_addProperty(
+    protocol: type,
+    name: str,
+    attributes: Mapping[str, str] | Iterable[tuple[str, str]] | None,
+    isRequired: bool,
+    isInstance: bool,
+    /,
+) -> None: ...
 def objc_registerProtocol(protocol: type, /) -> None: ...
 def object_getClass(object: Any, /) -> Any: ...
 def object_getClassName(object: Any, /) -> str: ...
@@ -146,15 +175,29 @@ def object_setIvar(object: Any, ivar: Ivar, value: Any, /) -> None: ...
 def object_setIvarWithStrongDefault(object: Any, ivar: Ivar, value: Any, /) -> None: ...
 def object_getInstanceVariable(object: Any, name: str, /) -> Any: ...
 def object_setInstanceVariable(object: Any, name: str, value: Any, /) -> Ivar | None: ...
-def object_setInstanceVariableWithStrongDefault(object: Any, name: str, value: Any, /) -> Ivar | None: ...
+def object_setInstanceVariableWithStrongDefault(
+    object: Any, name: str, value: Any, /
+) -> Ivar | None: ...
 def _class_getIvarMemoryManagement(cls: type, ivar: Ivar, /) -> int: ...
 def objc_getProperty(self: Any, selector: str | None, offset: int, atomic: bool, /) -> Any: ...
-def objc_setProperty(self: Any, selector: str | None, offset: int, value: Any, atomic: bool, copy: int, /) -> None: ...
-def objc_setProperty_atomic(self: Any, selector: str | None, value: Any, offset: int, /) -> None: ...
-def objc_setProperty_nonatomic(self: Any, selector: str | None, value: Any, offset: int, /) -> None: ...
-def objc_setProperty_atomic_copy(self: Any, selector: str | None, value: Any, offset: int, /) -> None: ...
-def objc_setProperty_nonatomic_copy(self: Any, selector: str | None, value: Any, offset: int, /) -> None: ...
-def objc_copyStruct(destination: Address, source: Address, size: int, atomic: bool, hasStrong: bool, /) -> None: ...
+def objc_setProperty(
+    self: Any, selector: str | None, offset: int, value: Any, atomic: bool, copy: int, /
+) -> None: ...
+def objc_setProperty_atomic(
+    self: Any, selector: str | None, value: Any, offset: int, /
+) -> None: ...
+def objc_setProperty_nonatomic(
+    self: Any, selector: str | None, value: Any, offset: int, /
+) -> None: ...
+def objc_setProperty_atomic_copy(
+    self: Any, selector: str | None, value: Any, offset: int, /
+) -> None: ...
+def objc_setProperty_nonatomic_copy(
+    self: Any, selector: str | None, value: Any, offset: int, /
+) -> None: ...
+def objc_copyStruct(
+    destination: Address, source: Address, size: int, atomic: bool, hasStrong: bool, /
+) -> None: ...
 def objc_copyCppObjectAtomic(destination: Address, source: Address, copy: Address, /) -> None: ...
 def objc_setAssociatedObject(object: Any, key: Any, value: Any, policy: int, /) -> None: ...
 def objc_getAssociatedObject(object: Any, key: Any, /) -> Any: ...
@@ -229,7 +272,10 @@ def objc_begin_catch(exception: Address, /) -> Any: ...
 def objc_end_catch() -> None: ...
 def objc_addExceptionHandler(handler: Address, context: Address | None, /) -> int: ...
 def objc_removeExceptionHandler(token: int, /) -> None: ...
-def __objc_personality_v0(version: int, actions: int, exceptionClass: int, exception: Address, context: Address, /) -> int: ...
+def __objc_personality_v0(
+    version: int, actions: int, exceptionClass: int, exception: Address, context: Address, /
+) -> int: ...
+
 OBJC_ASSOCIATION_ASSIGN: int
 OBJC_ASSOCIATION_RETAIN_NONATOMIC: int
 OBJC_ASSOCIATION_COPY_NONATOMIC: int
@@ -245,4 +291,225 @@ OBJC_TAG_NSString: int
 OBJC_TAG_NSNumber: int
 _objc_msgForward: IMP
 _objc_msgForward_stret: IMP
-__all__ = ['OBJC_ASSOCIATION_ASSIGN', 'OBJC_ASSOCIATION_COPY', 'OBJC_ASSOCIATION_COPY_NONATOMIC', 'OBJC_ASSOCIATION_RETAIN', 'OBJC_ASSOCIATION_RETAIN_NONATOMIC', 'OBJC_SYNC_NOT_OWNING_THREAD_ERROR', 'OBJC_SYNC_SUCCESS', 'Ivar', 'Method', 'OBJC_TAG_NSNumber', 'OBJC_TAG_NSString', 'Property', '_Block_copy', '_Block_object_assign', '_Block_object_dispose', '_Block_release', '_Block_signature', '__objc_personality_v0', '_class_getIvarMemoryManagement', '_objc_autoreleasePoolPrint', '_objc_flush_caches', '_objc_getTaggedPointerTag', '_objc_getTaggedPointerValue', '_objc_isTaggedPointer', '_objc_msgForward', '_objc_msgForward_stret', '_objc_realizeClassFromSwift', '_objc_rootAutorelease', '_objc_rootIsDeallocating', '_objc_rootRelease', '_objc_rootRetain', '_objc_rootRetainCount', '_objc_taggedPointersEnabled', '_protocol_getMethodTypeEncoding', 'class_addIvar', 'class_addMethod', 'class_addProperty', 'class_addProtocol', 'class_conformsToProtocol', 'class_copyImpCache', 'class_copyIvarList', 'class_copyMethodList', 'class_copyPropertyList', 'class_copyProtocolList', 'class_createInstance', 'class_createInstanceFromZone', 'class_getClassMethod', 'class_getClassVariable', 'class_getImageName', 'class_getInstanceMethod', 'class_getInstanceSize', 'class_getInstanceVariable', 'class_getIvarLayout', 'class_getMethodImplementation', 'class_getMethodImplementation_stret', 'class_getName', 'class_getProperty', 'class_getSuperclass', 'class_getVersion', 'class_getWeakIvarLayout', 'class_isMetaClass', 'class_lookupMethod', 'class_replaceMethod', 'class_replaceProperty', 'class_respondsToMethod', 'class_respondsToSelector', 'class_setIvarLayout', 'class_setSuperclass', 'class_setVersion', 'class_setWeakIvarLayout', 'ivar_getName', 'ivar_getOffset', 'ivar_getTypeEncoding', 'method_copyArgumentType', 'method_copyReturnType', 'method_exchangeImplementations', 'method_getArgumentType', 'method_getDescription', 'method_getImplementation', 'method_getName', 'method_getNumberOfArguments', 'method_getReturnType', 'method_getTypeEncoding', 'method_invoke', 'method_invoke_stret', 'method_setImplementation', 'objc_addExceptionHandler', 'objc_alloc', 'objc_allocWithZone', 'objc_alloc_init', 'objc_allocateClassPair', 'objc_allocateProtocol', 'objc_autorelease', 'objc_autoreleaseReturnValue', 'objc_begin_catch', 'objc_claimAutoreleasedReturnValue', 'objc_constructInstance', 'objc_copyClassList', 'objc_copyClassNamesForImage', 'objc_copyClassesForImage', 'objc_copyCppObjectAtomic', 'objc_copyImageNames', 'objc_copyProtocolList', 'objc_copyStruct', 'objc_copyWeak', 'objc_destroyWeak', 'objc_destructInstance', 'objc_disposeClassPair', 'objc_duplicateClass', 'objc_end_catch', 'objc_enumerationMutation', 'objc_exception_rethrow', 'objc_exception_throw', 'objc_getAssociatedObject', 'objc_getClass', 'objc_getClassList', 'objc_getFutureClass', 'objc_getMetaClass', 'objc_getProperty', 'objc_getProtocol', 'objc_getRequiredClass', 'objc_initWeak', 'objc_initWeakOrNil', 'objc_isUniquelyReferenced', 'objc_ivar_memoryStrong', 'objc_ivar_memoryUnknown', 'objc_ivar_memoryUnretained', 'objc_ivar_memoryWeak', 'objc_loadClassref', 'objc_loadWeak', 'objc_loadWeakRetained', 'objc_lookUpClass', 'objc_method_description', 'objc_moveWeak', 'objc_msgSend', 'objc_msgSendSuper', 'objc_msgSendSuper2', 'objc_msgSendSuper2_stret', 'objc_msgSendSuper_stret', 'objc_msgSend_fp2ret', 'objc_msgSend_fpret', 'objc_msgSend_stret', 'objc_opt_class', 'objc_opt_isKindOfClass', 'objc_opt_new', 'objc_opt_respondsToSelector', 'objc_opt_self', 'objc_property_attribute_t', 'objc_registerClassPair', 'objc_registerProtocol', 'objc_release', 'objc_removeAssociatedObjects', 'objc_removeExceptionHandler', 'objc_retain', 'objc_retainAutorelease', 'objc_retainAutoreleaseReturnValue', 'objc_retainAutoreleasedReturnValue', 'objc_retainBlock', 'objc_retainedObject', 'objc_setAssociatedObject', 'objc_setEnumerationMutationHandler', 'objc_setExceptionMatcher', 'objc_setExceptionPreprocessor', 'objc_setForwardHandler', 'objc_setHook_getClass', 'objc_setHook_getImageName', 'objc_setHook_lazyClassNamer', 'objc_setProperty', 'objc_setProperty_atomic', 'objc_setProperty_atomic_copy', 'objc_setProperty_nonatomic', 'objc_setProperty_nonatomic_copy', 'objc_setUncaughtExceptionHandler', 'objc_storeStrong', 'objc_storeWeak', 'objc_storeWeakOrNil', 'objc_sync_enter', 'objc_sync_exit', 'objc_sync_try_enter', 'objc_terminate', 'objc_unretainedObject', 'objc_unretainedPointer', 'objc_unsafeClaimAutoreleasedReturnValue', 'object_copy', 'object_copyFromZone', 'object_dispose', 'object_getClass', 'object_getClassName', 'object_getIndexedIvars', 'object_getInstanceVariable', 'object_getIvar', 'object_getMethodImplementation', 'object_isClass', 'object_setClass', 'object_setInstanceVariable', 'object_setInstanceVariableWithStrongDefault', 'object_setIvar', 'object_setIvarWithStrongDefault', 'property_copyAttributeList', 'property_copyAttributeValue', 'property_getAttributes', 'property_getName', 'protocol_addMethodDescription', 'protocol_addProperty', 'protocol_addProtocol', 'protocol_conformsToProtocol', 'protocol_copyMethodDescriptionList', 'protocol_copyPropertyList', 'protocol_copyPropertyList2', 'protocol_copyProtocolList', 'protocol_getMethodDescription', 'protocol_getName', 'protocol_getProperty', 'protocol_isEqual', 'sel_getName', 'sel_getUid', 'sel_isEqual', 'sel_isMapped', 'sel_lookUpByName', 'sel_registerName']
+__all__ = [
+    "OBJC_ASSOCIATION_ASSIGN",
+    "OBJC_ASSOCIATION_COPY",
+    "OBJC_ASSOCIATION_COPY_NONATOMIC",
+    "OBJC_ASSOCIATION_RETAIN",
+    "OBJC_ASSOCIATION_RETAIN_NONATOMIC",
+    "OBJC_SYNC_NOT_OWNING_THREAD_ERROR",
+    "OBJC_SYNC_SUCCESS",
+    "Ivar",
+    "Method",
+    "OBJC_TAG_NSNumber",
+    "OBJC_TAG_NSString",
+    "Property",
+    "_Block_copy",
+    "_Block_object_assign",
+    "_Block_object_dispose",
+    "_Block_release",
+    "_Block_signature",
+    "__objc_personality_v0",
+    "_class_getIvarMemoryManagement",
+    "_objc_autoreleasePoolPrint",
+    "_objc_flush_caches",
+    "_objc_getTaggedPointerTag",
+    "_objc_getTaggedPointerValue",
+    "_objc_isTaggedPointer",
+    "_objc_msgForward",
+    "_objc_msgForward_stret",
+    "_objc_realizeClassFromSwift",
+    "_objc_rootAutorelease",
+    "_objc_rootIsDeallocating",
+    "_objc_rootRelease",
+    "_objc_rootRetain",
+    "_objc_rootRetainCount",
+    "_objc_taggedPointersEnabled",
+    "_protocol_getMethodTypeEncoding",
+    "class_addIvar",
+    "class_addMethod",
+    "class_addProperty",
+    "class_addProtocol",
+    "class_conformsToProtocol",
+    "class_copyImpCache",
+    "class_copyIvarList",
+    "class_copyMethodList",
+    "class_copyPropertyList",
+    "class_copyProtocolList",
+    "class_createInstance",
+    "class_createInstanceFromZone",
+    "class_getClassMethod",
+    "class_getClassVariable",
+    "class_getImageName",
+    "class_getInstanceMethod",
+    "class_getInstanceSize",
+    "class_getInstanceVariable",
+    "class_getIvarLayout",
+    "class_getMethodImplementation",
+    "class_getMethodImplementation_stret",
+    "class_getName",
+    "class_getProperty",
+    "class_getSuperclass",
+    "class_getVersion",
+    "class_getWeakIvarLayout",
+    "class_isMetaClass",
+    "class_lookupMethod",
+    "class_replaceMethod",
+    "class_replaceProperty",
+    "class_respondsToMethod",
+    "class_respondsToSelector",
+    "class_setIvarLayout",
+    "class_setSuperclass",
+    "class_setVersion",
+    "class_setWeakIvarLayout",
+    "ivar_getName",
+    "ivar_getOffset",
+    "ivar_getTypeEncoding",
+    "method_copyArgumentType",
+    "method_copyReturnType",
+    "method_exchangeImplementations",
+    "method_getArgumentType",
+    "method_getDescription",
+    "method_getImplementation",
+    "method_getName",
+    "method_getNumberOfArguments",
+    "method_getReturnType",
+    "method_getTypeEncoding",
+    "method_invoke",
+    "method_invoke_stret",
+    "method_setImplementation",
+    "objc_addExceptionHandler",
+    "objc_alloc",
+    "objc_allocWithZone",
+    "objc_alloc_init",
+    "objc_allocateClassPair",
+    "objc_allocateProtocol",
+    "objc_autorelease",
+    "objc_autoreleaseReturnValue",
+    "objc_begin_catch",
+    "objc_claimAutoreleasedReturnValue",
+    "objc_constructInstance",
+    "objc_copyClassList",
+    "objc_copyClassNamesForImage",
+    "objc_copyClassesForImage",
+    "objc_copyCppObjectAtomic",
+    "objc_copyImageNames",
+    "objc_copyProtocolList",
+    "objc_copyStruct",
+    "objc_copyWeak",
+    "objc_destroyWeak",
+    "objc_destructInstance",
+    "objc_disposeClassPair",
+    "objc_duplicateClass",
+    "objc_end_catch",
+    "objc_enumerationMutation",
+    "objc_exception_rethrow",
+    "objc_exception_throw",
+    "objc_getAssociatedObject",
+    "objc_getClass",
+    "objc_getClassList",
+    "objc_getFutureClass",
+    "objc_getMetaClass",
+    "objc_getProperty",
+    "objc_getProtocol",
+    "objc_getRequiredClass",
+    "objc_initWeak",
+    "objc_initWeakOrNil",
+    "objc_isUniquelyReferenced",
+    "objc_ivar_memoryStrong",
+    "objc_ivar_memoryUnknown",
+    "objc_ivar_memoryUnretained",
+    "objc_ivar_memoryWeak",
+    "objc_loadClassref",
+    "objc_loadWeak",
+    "objc_loadWeakRetained",
+    "objc_lookUpClass",
+    "objc_method_description",
+    "objc_moveWeak",
+    "objc_msgSend",
+    "objc_msgSendSuper",
+    "objc_msgSendSuper2",
+    "objc_msgSendSuper2_stret",
+    "objc_msgSendSuper_stret",
+    "objc_msgSend_fp2ret",
+    "objc_msgSend_fpret",
+    "objc_msgSend_stret",
+    "objc_opt_class",
+    "objc_opt_isKindOfClass",
+    "objc_opt_new",
+    "objc_opt_respondsToSelector",
+    "objc_opt_self",
+    "objc_property_attribute_t",
+    "objc_registerClassPair",
+    "objc_registerProtocol",
+    "objc_release",
+    "objc_removeAssociatedObjects",
+    "objc_removeExceptionHandler",
+    "objc_retain",
+    "objc_retainAutorelease",
+    "objc_retainAutoreleaseReturnValue",
+    "objc_retainAutoreleasedReturnValue",
+    "objc_retainBlock",
+    "objc_retainedObject",
+    "objc_setAssociatedObject",
+    "objc_setEnumerationMutationHandler",
+    "objc_setExceptionMatcher",
+    "objc_setExceptionPreprocessor",
+    "objc_setForwardHandler",
+    "objc_setHook_getClass",
+    "objc_setHook_getImageName",
+    "objc_setHook_lazyClassNamer",
+    "objc_setProperty",
+    "objc_setProperty_atomic",
+    "objc_setProperty_atomic_copy",
+    "objc_setProperty_nonatomic",
+    "objc_setProperty_nonatomic_copy",
+    "objc_setUncaughtExceptionHandler",
+    "objc_storeStrong",
+    "objc_storeWeak",
+    "objc_storeWeakOrNil",
+    "objc_sync_enter",
+    "objc_sync_exit",
+    "objc_sync_try_enter",
+    "objc_terminate",
+    "objc_unretainedObject",
+    "objc_unretainedPointer",
+    "objc_unsafeClaimAutoreleasedReturnValue",
+    "object_copy",
+    "object_copyFromZone",
+    "object_dispose",
+    "object_getClass",
+    "object_getClassName",
+    "object_getIndexedIvars",
+    "object_getInstanceVariable",
+    "object_getIvar",
+    "object_getMethodImplementation",
+    "object_isClass",
+    "object_setClass",
+    "object_setInstanceVariable",
+    "object_setInstanceVariableWithStrongDefault",
+    "object_setIvar",
+    "object_setIvarWithStrongDefault",
+    "property_copyAttributeList",
+    "property_copyAttributeValue",
+    "property_getAttributes",
+    "property_getName",
+    "protocol_addMethodDescription",
+    "protocol_addProperty",
+    "protocol_addProtocol",
+    "protocol_conformsToProtocol",
+    "protocol_copyMethodDescriptionList",
+    "protocol_copyPropertyList",
+    "protocol_copyPropertyList2",
+    "protocol_copyProtocolList",
+    "protocol_getMethodDescription",
+    "protocol_getName",
+    "protocol_getProperty",
+    "protocol_isEqual",
+    "sel_getName",
+    "sel_getUid",
+    "sel_isEqual",
+    "sel_isMapped",
+    "sel_lookUpByName",
+    "sel_registerName",
+]

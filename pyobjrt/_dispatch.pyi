@@ -52,4 +52,4 @@ __all__ = [
     "dispatch_suspend",
     "dispatch_sync",
     "dispatch_time",
-]  # noqa: RUF022
+]

@@ -62,5 +62,5 @@ def stub_text(module):
 if __name__ == "__main__":
     for module in PREAMBLES:
         stub_path(module).write_text(stub_text(module))
-        subprocess.run(["ruff", "check", "--fix", stub_path(module)], check=True)
+        subprocess.run(["ruff", "check", "--fix-only", stub_path(module)], check=True)
         subprocess.run(["ruff", "format", stub_path(module)], check=True)
