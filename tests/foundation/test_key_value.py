@@ -1,8 +1,11 @@
 """Key-value coding, observing and forwarding, with classes and mistakes made in Python."""
 
 import ctypes
+from contextlib import ExitStack
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pyobjrt as rt
 from pyobjrt import NSObject, objc_classmethod, objc_ivar, objc_method, objc_property, runtime
@@ -222,3 +225,72 @@ def test_an_invocation_refuses_a_method_of_another_type(types, selector):
 def test_mistakes_raise(mistake, cause):
     with pytest.raises(rt.ObjCException, match=cause):
         mistake(Account())
+
+
+def test_a_notifying_setter_that_is_copied_into_its_own_class_raises():
+    class Looped(Account):
+        pass
+
+    instance = Looped()
+    with observe(instance, "balance", print):
+        setter = runtime.class_getMethodImplementation(
+            runtime.object_getClass(instance), "setBalance:"
+        )
+    runtime.class_addMethod(Looped, "setBalance:", setter, "v@:q")
+    with pytest.raises(rt.ObjCException, match="nested too deeply"):
+        instance.balance = 1
+
+
+PATHS = ("balance", "doubled", "owner.balance", "owner.owner.doubled")
+NODES = st.integers(0, 3)
+STEPS = st.one_of(
+    st.tuples(st.just("balance"), NODES, st.integers(0, 9)),
+    st.tuples(st.just("owner"), NODES, st.none() | NODES),
+    st.tuples(st.just("toggle"), NODES, st.sampled_from(PATHS)),
+)
+
+
+def keys_along(node, path):
+    """The (object, stored key) pairs that the path's value is read from."""
+    for key in path.replace("doubled", "balance").split("."):
+        if node is not None:
+            yield node, key
+            node = node.owner
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(STEPS, min_size=10, max_size=40))
+def test_an_observer_hears_exactly_the_changes_along_its_path(steps):
+    nodes = [Account() for _ in range(4)]
+    heard, observations = [], {}
+    for key, index, argument in steps:
+        node = nodes[index]
+        if key != "toggle":
+            before = {
+                (root, path): nodes[root].valueForKeyPath(path)
+                for root, path in observations
+                if (node, key) in keys_along(nodes[root], path)
+            }
+            setattr(
+                node, key, nodes[argument] if key == "owner" and argument is not None else argument
+            )
+            expected = {
+                (root, path, old, nodes[root].valueForKeyPath(path))
+                for (root, path), old in before.items()
+            }
+            assert (len(heard), set(heard)) == (len(expected), expected)
+            heard.clear()
+        elif (index, argument) in observations:
+            observations.pop((index, argument)).close()
+        else:
+            stack = observations[index, argument] = ExitStack()
+            stack.enter_context(
+                observe(
+                    node,
+                    argument,
+                    lambda c, at=(index, argument): heard.append((*at, c.old, c.new)),
+                )
+            )
+    for stack in observations.values():
+        stack.close()
+    assert {runtime.object_getClass(node) for node in nodes} == {Account}

@@ -33,5 +33,6 @@ def test_no_encoding_breaks_the_parser_or_a_call(tmp_path):
     libraries = [library / "libobjcrt.so", "-lffi"]
     subprocess.run(["clang", *flags, *SOURCES, *libraries, "-o", tmp_path / "fuzz"], check=True)
     seconds = os.environ.get("FUZZ_SECONDS")
-    length = f"-max_total_time={seconds}" if seconds else "-runs=20000"
-    subprocess.run([tmp_path / "fuzz", "-seed=1", length, corpus], cwd=tmp_path, check=True)
+    # Forking renews the allowance for interned signatures.
+    length = [f"-max_total_time={seconds}", "-fork=1"] if seconds else ["-runs=20000"]
+    subprocess.run([tmp_path / "fuzz", "-seed=1", *length, corpus], cwd=tmp_path, check=True)

@@ -11,17 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An accessor's override. A class's KVO slot holds its notifying subclass, and the slot of that
- * subclass's metaclass holds the list of these. */
+/* An accessor's override. It is shared by all classes that have that accessor, and is immortal,
+ * since a swizzle may copy its function anywhere. */
 struct wrapper {
-    struct wrapper *next;
-    objcrt_closure *closure;
-    Class subclass;
+    IMP function;
     struct hook method;
-    id signature;                 /* the NSMethodSignature that the method had */
     const struct key *key;        /* null if the key is the last argument, as in a dictionary */
     const struct hook_form *form; /* null for a setter */
 };
+
+static struct interned *wrappers;
 
 /* Held while subclasses are made and isas are changed. It is @synchronized's kind of lock, which is
  * recursive, because those tell the host and the host may run anything. */
@@ -85,16 +84,30 @@ static Class original_class(id self)
     return notifying != Nil ? notifying->superclass : cls;
 }
 
+/* What an override passes its message on to. If a swizzle has copied the override into an ordinary
+ * class, that is itself again. */
+static IMP overridden_imp(id self, Class original, SEL selector)
+{
+    require_stack("a method of a notifying subclass");
+    return inherited_imp(self, original, selector);
+}
+
+static IMP overridden_imp_or_forwarder(id self, SEL selector)
+{
+    IMP imp = overridden_imp(self, original_class(self), selector);
+    return imp != NULL ? imp : OBJCRT_CAST(IMP, _objc_msgForward);
+}
+
 static Class notifying_class(id self, SEL cmd)
 {
-    IMP imp = inherited_imp(self, original_class(self), cmd);
+    IMP imp = overridden_imp_or_forwarder(self, cmd);
     Class stated = OBJCRT_CAST(Class(*)(id, SEL), imp)(self, cmd);
     return objcrt_class_is_notifying(stated) ? stated->superclass : stated;
 }
 
 static void notifying_dealloc(id self, SEL cmd)
 {
-    OBJCRT_CAST(void (*)(id, SEL), inherited_imp(self, original_class(self), cmd))(self, cmd);
+    OBJCRT_CAST(void (*)(id, SEL), overridden_imp_or_forwarder(self, cmd))(self, cmd);
     registry_forget(self);
 }
 
@@ -102,16 +115,16 @@ static void notifying_dealloc(id self, SEL cmd)
 
 static IMP wrapped_imp(const struct wrapper *wrapper, id self)
 {
-    Class original = wrapper->subclass->superclass;
+    Class original = original_class(self);
     struct hook method = wrapper->method;
     id current = method_signature_in_class(original, method.selector);
-    if (objcrt_unlikely(current != wrapper->signature && current != nil) &&
+    if (objcrt_unlikely(current != method_signature_for(method.signature) && current != nil) &&
         !objcrt_signature_matches(objcrt_method_signature_parsed(current), method.signature))
         objcrt_raise(NSInternalInconsistencyException,
                      "-[%s %s] has changed its type since it was first observed, from '%s'",
                      class_getName(original), sel_getName(method.selector),
                      method.signature->types);
-    IMP imp = inherited_imp(self, original, method.selector);
+    IMP imp = overridden_imp(self, original, method.selector);
     return imp != NULL ? imp : objcrt_signature_forwarder(method.signature);
 }
 
@@ -163,41 +176,30 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
         change_did(&change);
 }
 
-static Class metaclass_of(Class cls)
+static void *make_wrapper(const char *name, void *model)
 {
-    return object_getClass((id)cls);
+    struct wrapper *wrapper = memcpy(zeroed_alloc(sizeof *wrapper), model, sizeof *wrapper);
+    wrapper->function =
+        closure_require(wrapper->method.signature, call_and_notify, wrapper)->function;
+    return wrapper;
 }
 
+/* It does nothing if the subclass has a method of that name already. */
 static void wrap_locked(Class subclass, struct hook method, const struct key *key,
                         const struct hook_form *form)
 {
-    Class owner;
-    if (method.selector == NULL ||
-        (objcrt_find_method(subclass, method.selector, &owner) != NULL && owner == subclass))
+    if (method.selector == NULL)
         return;
-    struct wrapper *wrapper = zeroed_alloc(sizeof *wrapper);
-    *wrapper =
-        (struct wrapper){.next = objcrt_class_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO),
-                         .closure = closure_require(method.signature, call_and_notify, wrapper),
-                         .subclass = subclass,
-                         .method = method,
-                         .signature = method_signature_for(method.signature),
-                         .key = key,
-                         .form = form};
-    objcrt_class_set_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO, wrapper);
-    class_addMethod(subclass, method.selector, wrapper->closure->function, method.signature->types);
+    struct wrapper model = {NULL, method, key, form};
+    objcrt_span identity = {(const char *)&model, sizeof model};
+    const struct wrapper *wrapper = interned_get(&wrappers, identity, make_wrapper, &model);
+    class_addMethod(subclass, method.selector, wrapper->function, method.signature->types);
 }
 
+/* A class's KVO slot holds its notifying subclass. */
 static void forget_subclass(Class subclass)
 {
     objcrt_class_set_slot(subclass->superclass, OBJCRT_SLOT_KVO, NULL);
-    struct wrapper *wrapper = objcrt_class_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO), *next;
-    objcrt_class_set_slot(metaclass_of(subclass), OBJCRT_SLOT_KVO, NULL);
-    for (; wrapper != NULL; wrapper = next) {
-        next = wrapper->next;
-        objcrt_closure_destroy(wrapper->closure);
-        free(wrapper);
-    }
 }
 
 static Class make_subclass_locked(Class cls)
