@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <link.h>
 #include <linux/futex.h>
+#include <objcrt/platform.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -30,6 +31,19 @@ void platform_stack_bounds(char **low, size_t *size)
         halt("cannot find the bounds of this thread's stack");
     pthread_attr_getstack(&attributes, (void **)low, size);
     pthread_attr_destroy(&attributes);
+}
+
+long objcrt_thread_id(void)
+{
+    return syscall(SYS_gettid);
+}
+
+/* The kernel reads the new signal mask before it rejects the first argument, so the error says
+ * whether it could. Unlike process_vm_readv, this is allowed in every sandbox. */
+bool objcrt_is_readable(const void *address)
+{
+    return address && !(syscall(SYS_rt_sigprocmask, ~0, address, NULL, sizeof(uint64_t)) < 0 &&
+                        errno == EFAULT);
 }
 
 uintptr_t platform_random_word(void)

@@ -1,0 +1,13 @@
+/* platform.h: what the upper layers need of the kernel beyond POSIX. */
+#ifndef OBJCRT_PLATFORM_H
+#define OBJCRT_PLATFORM_H
+
+#include <objcrt/base.h>
+
+/* The kernel's number for the calling thread. The main thread's equals the process's. */
+OBJCRT_EXPORT long objcrt_thread_id(void);
+
+/* Whether the eight bytes at an address can be read. Any address is safe. */
+OBJCRT_EXPORT bool objcrt_is_readable(const void *address);
+
+#endif
