@@ -4,9 +4,9 @@
 #include <objc/objc-exception.h>
 #include <objc/objc-internal.h>
 #include <objcrt/lookup.h>
+#include <objcrt/platform.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,7 +30,7 @@ int pthread_main_np(void)
     static _Thread_local bool is_main;
     if (checked_generation != fork_generation) {
         checked_generation = fork_generation;
-        is_main = syscall(SYS_gettid) == getpid();
+        is_main = objcrt_thread_id() == getpid();
     }
     return is_main;
 }
