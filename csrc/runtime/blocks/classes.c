@@ -2,6 +2,7 @@
 #include "runtime/blocks/block.h"
 
 #include <objcrt/fault.h>
+#include <string.h>
 
 static id block_refuse_alloc(Class cls, SEL cmd)
 {
@@ -15,8 +16,20 @@ static id block_copy(id self, SEL cmd)
     return _Block_copy(self);
 }
 
+/* Such a result may need memory from the caller, or be left on the x87 stack. */
+static bool is_bulky(const char *type)
+{
+    return *type && strchr("{(Dj", *type);
+}
+
 static void block_invoke(struct Block_layout *self, SEL cmd)
 {
+    struct objc_method call = {.types = _Block_signature(self)};
+    if (call.types && (method_getNumberOfArguments(&call) > 1 || is_bulky(call.types)))
+        objcrt_fail(OBJCRT_FAULT_MISUSE, self, cmd,
+                    "-[NSBlock invoke] passes no arguments and takes no result, but the block's "
+                    "signature is %s",
+                    call.types);
     OBJCRT_CAST(void (*)(void *), self->invoke)(self);
 }
 

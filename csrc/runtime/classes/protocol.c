@@ -4,6 +4,13 @@
 #include "runtime/classes/members.h"
 #include "runtime/classes/swift_names.h"
 
+/* Any object at all can be passed to -conformsToProtocol:. */
+static bool is_protocol(Protocol *object)
+{
+    Class cls = object_getClass(object);
+    return cls == OBJCRT_CLASS(Protocol) || cls == OBJCRT_CLASS(__IncompleteProtocol);
+}
+
 typedef bool protocol_test(struct objcrt_protocol *protocol, void *context);
 
 /* Depth first, and each protocol once, since a lattice of them has exponentially many paths. */
@@ -37,7 +44,7 @@ static bool has_same_name(struct objcrt_protocol *protocol, void *other)
 
 BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other)
 {
-    if (protocol == NULL || other == NULL)
+    if (!is_protocol(protocol) || !is_protocol(other))
         return NO;
     HOLD(&runtime_lock);
     return any_in_closure_locked(protocol, has_same_name, other);
@@ -45,8 +52,8 @@ BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other)
 
 BOOL protocol_isEqual(Protocol *protocol, Protocol *other)
 {
-    return protocol == other ||
-           (protocol && other && has_same_name((struct objcrt_protocol *)protocol, other));
+    return protocol == other || (is_protocol(protocol) && is_protocol(other) &&
+                                 has_same_name((struct objcrt_protocol *)protocol, other));
 }
 
 const char *protocol_getName(Protocol *handle)
@@ -226,7 +233,7 @@ static bool class_conforms_locked(Class cls, Protocol *protocol)
 
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 {
-    if (cls == Nil || protocol == NULL)
+    if (cls == Nil || !is_protocol(protocol))
         return NO;
     class_realize(cls);
     HOLD(&runtime_lock);
@@ -235,7 +242,7 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 
 BOOL class_addProtocol(Class cls, Protocol *protocol)
 {
-    if (cls == Nil || protocol == NULL)
+    if (cls == Nil || !is_protocol(protocol))
         return NO;
     class_realize(cls);
     HOLD(&runtime_lock);

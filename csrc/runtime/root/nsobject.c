@@ -399,8 +399,7 @@ OBJCRT_DECLARE_CLASS(__IncompleteProtocol);
 
 static BOOL protocol_is_equal(id self, SEL cmd, id other)
 {
-    return self == other || (object_getClass(other) == OBJCRT_CLASS(Protocol) &&
-                             protocol_isEqual((Protocol *)self, (Protocol *)other));
+    return protocol_isEqual((Protocol *)self, (Protocol *)other);
 }
 
 OBJCRT_LEAF static uintptr_t protocol_hash(id self, SEL cmd)

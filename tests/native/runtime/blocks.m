@@ -57,6 +57,9 @@ static void test_three_kinds(void)
     CHECK_EQ(_Block_copy(heap), heap);
     _Block_release(heap);
     _Block_release(heap);
+    CHECK_FATAL("passes no arguments", send(RAW(^(id object){
+                                            }),
+                                            "invoke"));
     CHECK_FATAL("only a block literal can make a block", (void)[objc_getClass("NSBlock") alloc]);
 }
 

@@ -65,6 +65,11 @@ static void test_compiled(void)
     CHECK(class_conformsToProtocol([Host class], @protocol(Named)));
     CHECK(!class_conformsToProtocol([Guest class], greeter) && [Guest conformsToProtocol:greeter]);
 
+    id stranger = [[NSObject new] autorelease], tagged = _objc_makeTaggedPointer(OBJC_TAG_1, 5);
+    CHECK(![Guest conformsToProtocol:stranger] && ![Guest conformsToProtocol:tagged]);
+    CHECK(!protocol_conformsToProtocol(stranger, greeter) && ![(id)greeter isEqual:tagged]);
+    CHECK(!class_addProtocol([Guest class], stranger));
+
     note_methods(greeter);
     CHECK_LOG("greet:then: announce wave bow");
     CHECK_STR(protocol_getMethodDescription(greeter, @selector(title), YES, YES).types, "@16@0:8");
