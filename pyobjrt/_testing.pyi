@@ -14,6 +14,9 @@ def is_live(address: int, /) -> bool: ...
 def set_zombies(enabled: bool, /) -> bool:
     """Returns the old setting."""
 
+def send_natively(receiver: object, selector: str, /) -> Any:
+    """Calls objc_msgSend itself. The method must take nothing and return an object."""
+
 def scan(
     addresses: tuple[int, ...] | None, /
 ) -> tuple[

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, consumes, initialize, invariant, multiple, rule
 
 import pyobjrt as rt
-from pyobjrt import runtime
+from pyobjrt import _testing, runtime
 from pyobjrt.foundation import observe
 from pyobjrt.testing._dispatch_model import ModelClass, ModelObject
 from pyobjrt.testing._machine import Machine, expect
@@ -278,10 +278,10 @@ class DispatchMachine(Machine):
 
 
 def _expect_answers(receiver: Any, selector: str, wanted: int | None, handle: object) -> None:
-    """The bridge reads the cache from C; performSelector: goes through objc_msgSend."""
-    for route, args in ((selector, ()), ("performSelector:", (selector,))):
+    """The bridge reads the cache from C, and compiled code from assembly."""
+    for send in (rt.send, _testing.send_natively):
         try:
-            found = rt.send(receiver, route, *args)
+            found = send(receiver, selector)
         except rt.UnrecognizedSelector:
             found = None
         expect(found == wanted, f"{handle} answers {selector} with {found}, not {wanted}")

@@ -44,6 +44,7 @@ def make_parser() -> argparse.ArgumentParser:
     )  # fmt: skip
     parser.add_argument("--steps", type=int, default=50, help="most rules in one example (50)")
     parser.add_argument("--seed", type=int, help="repeat a campaign; turns the database off")
+    parser.add_argument("--no-shrink", action="store_true", help="report a failure as it is found")
     parser.add_argument("--database", metavar="DIR", help="where Hypothesis keeps failures")
     return parser
 
@@ -75,6 +76,7 @@ class Campaign:
 
     def run(self) -> Exception | None:
         database = self.options.database
+        skipped = ("explain", "shrink") if self.options.no_shrink else ("explain",)
         settings = hypothesis.settings(
             self.machine.TestCase.settings,
             max_examples=EXAMPLES_PER_BATCH,
@@ -83,7 +85,7 @@ class Campaign:
             database=DirectoryBasedExampleDatabase(database or ".hypothesis/examples"),
             report_multiple_bugs=False,
             print_blob=False,
-            phases=[phase for phase in hypothesis.Phase if phase != hypothesis.Phase.explain],
+            phases=[phase for phase in hypothesis.Phase if phase.name not in skipped],
         )
         seeds = random.Random(self.options.seed)
         try:

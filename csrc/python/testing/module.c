@@ -1,7 +1,9 @@
 /* module.c: pyobjrt._testing. */
 #include "python/testing/testing.h"
 
+#include <objc/message.h>
 #include <objcrt/check.h>
+#include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/probes.h>
 
@@ -36,6 +38,32 @@ static PyObject *set_zombies(PyObject *module, PyObject *enabled)
     return PyBool_FromLong(were_enabled);
 }
 
+struct send {
+    id receiver;
+    SEL selector;
+    id result;
+};
+
+static void send_and_claim(void *context)
+{
+    struct send *send = context;
+    send->result = objcrt_claim_result(
+        OBJCRT_CAST(id(*)(id, SEL), objc_msgSend)(send->receiver, send->selector));
+}
+
+static PyObject *send_natively(PyObject *module, PyObject *args)
+{
+    PyObject *receiver, *selector;
+    struct send send;
+    struct keep keep = KEEP_INIT;
+    bool returned = PyArg_ParseTuple(args, "OO", &receiver, &selector) &&
+                    selector_from_python(selector, &send.selector) == 0 &&
+                    object_from_python(receiver, &send.receiver, &keep) == 0 &&
+                    guard_call(send_and_claim, &send) == 0;
+    keep_clear(&keep);
+    return returned ? object_wrap_retained(send.result) : NULL;
+}
+
 static int exec_module(PyObject *module)
 {
     return history_init(module) < 0 || scan_init(module) < 0 ? -1 : scheduler_init(module);
@@ -46,6 +74,7 @@ PyMODINIT_FUNC PyInit__testing(void)
     static PyMethodDef functions[] = {{"problems", problems, METH_NOARGS, NULL},
                                       {"is_live", is_live, METH_O, NULL},
                                       {"set_zombies", set_zombies, METH_O, NULL},
+                                      {"send_natively", send_natively, METH_VARARGS, NULL},
                                       {0}};
     static PyModuleDef_Slot slots[] = {{Py_mod_exec, exec_module}, BRIDGE_MODULE_SLOTS};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._testing",
