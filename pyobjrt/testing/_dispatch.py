@@ -51,7 +51,7 @@ class DispatchMachine(Machine):
         self._objects: list[ModelObject] = []
         self._observations: list[_Observation] = []
         self._answers = itertools.count(1)
-        self.open_sandbox()
+        self._open_sandbox()
         self._bases = list(self.classes) or [_define_base()]
         self._base = self._bases[0]
 
@@ -255,7 +255,7 @@ class DispatchMachine(Machine):
     # Comparing.
 
     @invariant()
-    def verify(self) -> None:
+    def check_model(self) -> None:
         self._sandbox.check()
         for obj in self._objects:
             real = self[obj]
@@ -269,9 +269,9 @@ class DispatchMachine(Machine):
             method = cls.find_or_resolve(name)
             _expect_answers(self[cls], name[1:], method.answer if method else None, cls)
 
-    def abandon(self) -> None:
+    def _abandon(self) -> None:
         while self._observations:
-            self.stop_observing(self._observations[-1])
+            self._observations.pop()[3].close()
         for obj in self._objects:
             del self._real[obj]
         self._objects.clear()

@@ -69,7 +69,7 @@ class LifetimeMachine(Machine):
         self._autoreleased_in_dealloc: list[tuple[int, int]] = []  # address, number of pools
         self._kind = 0
         self._warm_up()
-        self.open_sandbox()
+        self._open_sandbox()
         self._pools = [rt.autoreleasepool().__enter__()]
         specimen = _specimens.define_specimen()
         self._witness = _specimens.define_witness(specimen, self._in_dealloc)
@@ -149,20 +149,23 @@ class LifetimeMachine(Machine):
 
     @rule(obj=consumes(objects))
     def drop(self, obj: Handle) -> None:
+        self._drop(obj)
+
+    def _drop(self, obj: Handle) -> None:
         obj.is_named = False
         del self._names[obj]
 
     @rule(obj=anything)
     def drop_helper(self, obj: Handle) -> None:
         if obj.is_named and (obj.kind == "block" or obj.address in self._actions):
-            self.drop(obj)
+            self._drop(obj)
 
     @precondition(lambda self: self._is_exact)
     @rule(obj=consumes(objects))
     def release_name(self, obj: Handle) -> None:
         """Gives up the proxy's own reference, and then tries one release too many."""
         if obj.retains or any(obj in block.captures for block in self._alive()):
-            self.drop(obj)
+            self._drop(obj)
             return
         obj.is_named = False
         proxy = self._names.pop(obj)
@@ -293,6 +296,9 @@ class LifetimeMachine(Machine):
 
     @rule(owner=anything)
     def remove_associations(self, owner: Handle) -> None:
+        self._remove_associations(owner)
+
+    def _remove_associations(self, owner: Handle) -> None:
         if owner not in self._alive():
             return
         obj = self[owner]
@@ -360,7 +366,7 @@ class LifetimeMachine(Machine):
         expect(loaded == wanted, f"{what} to {target} gives {loaded:#x}, not {wanted:#x}")
 
     @invariant()
-    def verify(self) -> None:
+    def check_model(self) -> None:
         self._sandbox.check()
         alive = self._model.reachable(self._model.roots(), self._still_holds)
         for handle, count in self._model.counts(alive).items():
@@ -401,10 +407,10 @@ class LifetimeMachine(Machine):
 
     # The end.
 
-    def finish(self) -> None:
+    def _make_last_checks(self) -> None:
         self._let_go()
         if self._is_exact:
-            self.verify()
+            self.check_model()
         self._sandbox.check()
         self._slots.clear()
         self._names.clear()
@@ -413,14 +419,15 @@ class LifetimeMachine(Machine):
 
     def _let_go(self) -> None:
         for handle in self._alive():
-            self.remove_associations(handle)
+            self._remove_associations(handle)
         for handle in self._model.handles:
-            self.release((handle, handle.retains))
+            self._repeat(handle, "release", handle.retains)
+            handle.retains = 0
             if handle.is_named and handle.kind != "tagged":
-                self.drop(handle)
+                self._drop(handle)
         self._pop_pools_above(0)
 
-    def abandon(self) -> None:
+    def _abandon(self) -> None:
         self._actions.clear()
         for handle, obj in self._names.items():
             if handle.kind == "tagged":  # it is immortal, and its associations would stay

@@ -33,7 +33,7 @@ class Machine(RuleBasedStateMachine):
             note(_import_line(type(self)))
         self._outer_error = sys.exception()
 
-    def open_sandbox(self) -> None:
+    def _open_sandbox(self) -> None:
         self._sandbox = Sandbox()
 
     def saw(self, situation: str) -> None:
@@ -44,17 +44,17 @@ class Machine(RuleBasedStateMachine):
         """Hypothesis calls this after a failure too, which a second error must not hide."""
         try:
             if sys.exception() is self._outer_error:
-                self.finish()
+                self._make_last_checks()
         finally:
             try:
-                self.abandon()
+                self._abandon()
             finally:
                 self._sandbox.close()
 
-    def finish(self) -> None:
+    def _make_last_checks(self) -> None:
         """Makes the last checks of an example that has passed so far."""
 
-    def abandon(self) -> None:
+    def _abandon(self) -> None:
         """Lets go of whatever the example still holds."""
 
 

@@ -22,7 +22,7 @@ class ThreadMachine(Machine):
 
     def __init__(self) -> None:
         super().__init__()
-        self.open_sandbox()
+        self._open_sandbox()
 
     @rule(programs=st.lists(_PROGRAMS, min_size=2, max_size=2), schedule=schedules(steps=[16] * 2))
     def race_two(self, programs: Sequence[Sequence[Operation]], schedule: Schedule) -> None:

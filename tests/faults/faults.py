@@ -1,4 +1,4 @@
-"""Realistic faults for the C runtime, each as one replacement, and the machine that should see it."""
+"""Realistic faults for the C runtime, each as one replacement, with the machine for it."""
 
 from typing import NamedTuple
 

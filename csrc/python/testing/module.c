@@ -1,8 +1,8 @@
 /* module.c: pyobjrt._testing. */
 #include "python/testing/testing.h"
 
-#include <objc/message.h>
 #include <objcrt/check.h>
+#include <objcrt/define.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/probes.h>
@@ -47,8 +47,8 @@ struct send {
 static void send_and_claim(void *context)
 {
     struct send *send = context;
-    send->result = objcrt_claim_result(
-        OBJCRT_CAST(id(*)(id, SEL), objc_msgSend)(send->receiver, send->selector));
+    send->result =
+        objcrt_claim_result(OBJCRT_SEND_AS(id(*)(id, SEL))(send->receiver, send->selector));
 }
 
 static PyObject *send_natively(PyObject *module, PyObject *args)

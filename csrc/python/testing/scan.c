@@ -11,8 +11,8 @@
 #include <objcrt/foundation.h>
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
+#include <objcrt/platform.h>
 #include <objcrt/references.h>
-#include <sys/uio.h>
 
 enum { LONGEST_KEY_NAME = 128 };
 
@@ -209,14 +209,14 @@ static PyObject *or_none(PyObject *value)
     return value ? value : Py_None;
 }
 
-/* An association's key has a name if it is a selector. It may be any number, so the kernel reads.
- */
-static const char *name_of_key(const void *key)
+/* An association's key has a name if it is a selector, but it may be any number at all. */
+static const char *name_of_key(const char *key)
 {
-    char text[LONGEST_KEY_NAME + 1] = {0};
-    ssize_t length = process_vm_readv(getpid(), &(struct iovec){text, LONGEST_KEY_NAME}, 1,
-                                      &(struct iovec){(void *)key, LONGEST_KEY_NAME}, 1, 0);
-    return length > 0 && sel_lookUpByName(text) == key ? sel_getName((SEL)key) : NULL;
+    for (const char *word = key; word < key + LONGEST_KEY_NAME && objcrt_is_readable(word);
+         word += sizeof(void *))
+        if (memchr(word, 0, sizeof(void *)))
+            return sel_isMapped((SEL)key) ? key : NULL;
+    return NULL;
 }
 
 /* These two give up what the notes hold, even if they fail. */

@@ -1,6 +1,8 @@
-// Real threads race sends, swizzles, weak loads and stores, associations and last releases, while
-// one of them checks the invariants. STRESS_SECONDS sets how long; it is meant for the tsan
-// variant. MEMORY: mrc
+// MEMORY: mrc
+// FLAGS: -O1 -Wno-deprecated-declarations
+
+/* Real threads race sends, swizzles, weak loads and stores, associations and last releases, while
+ * another checks the invariants. STRESS_SECONDS sets how long. It is meant for the tsan variant. */
 #include "check.h"
 #import <objc/NSObject.h>
 #include <objc/objc-internal.h>
