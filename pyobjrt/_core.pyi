@@ -13,7 +13,6 @@ from pyobjrt.errors import ZombieError as ZombieError
 
 _T = TypeVar("_T")
 
-
 class ObjCClass(type):
     @overload
     def __new__(cls, name: str | ObjCClass, /) -> ObjCClass: ...

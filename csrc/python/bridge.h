@@ -96,6 +96,9 @@ int object_from_python(PyObject *value, id *object, struct keep *keep);
 /* The same, but the caller owns the result, and gives it up with guard_release. */
 int object_from_python_retained(PyObject *value, id *object);
 
+/* Raises RuntimeFault for an object that is being deallocated, which no retain can save. */
+int object_check_keepable(PyObject *value);
+
 /* Sends retain, release or autorelease under Python's rules of ownership, as every send does. */
 #define object_send_counting(value, selector) send_message(value, Nil, selector, NULL, 0)
 

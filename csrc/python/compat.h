@@ -76,6 +76,15 @@ static inline int PyUnstable_TryIncRef(PyObject *object)
 #define load_relaxed(place) __atomic_load_n(place, __ATOMIC_RELAXED)
 #define store_relaxed(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
 
+/* A call with `**{}` passes an empty dictionary. */
+static inline bool has_keywords(PyObject *keywords)
+{
+    return keywords && PyDict_GET_SIZE(keywords);
+}
+
+#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+
 /* The first field of a static type. */
 #define TYPE_HEAD .ob_base = {PyObject_HEAD_INIT(NULL) 0}
 

@@ -98,7 +98,7 @@ def test_an_exception_in_dealloc_is_unraisable_and_teardown_finishes(native, unr
         (lambda w: w.add(1, too=2), rt.UnrecognizedSelector, "add:too:.*Did you mean add:to:"),
         (lambda w: Worker.work(), rt.UnrecognizedSelector, r"\+\[Worker work\]"),
         (lambda w: w.dealloc(), rt.RuntimeFault, "dealloc cannot be sent"),
-        (lambda w: rt.send("text", "release"), TypeError, "release"),
+        (lambda w: rt.send([], "release"), TypeError, "release"),
         (lambda w: rt.send([w], "makeObjectsPerformSelector:", "release"), rt.RuntimeFault, "rel"),
         (lambda w: Worker(1), TypeError, "takes no arguments"),
         (lambda w: copy.copy(w), TypeError, "cannot pickle or copy"),

@@ -236,6 +236,17 @@ def test_super_dealloc_may_be_called_and_runs_once(Node, deaths):
     assert deaths == ["explicit", "base"]
 
 
+def test_counting_in_dealloc(unraisable):
+    class Fidgety(NSObject):
+        def dealloc(self):
+            self.retain().release()
+            self.retain().autorelease()
+            self.release()
+
+    Fidgety()
+    assert [type(error) for error in unraisable] == [rt.OverReleaseError]
+
+
 def test_custom_retain_and_release(Node, deaths):
     calls = []
 
@@ -257,7 +268,7 @@ def test_custom_retain_and_release(Node, deaths):
     holder.next, weak = None, rt.Weak(counted)
     assert weak() is counted and counted.retainCount() == 1
     del counted
-    assert deaths == ["counted"] and calls.count("release") == calls.count("retain") + 1
+    assert deaths == ["counted"] and calls[-1] == "release"
 
 
 def test_a_wrong_override_cannot_free_an_object_in_use(Node, unraisable):

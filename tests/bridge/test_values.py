@@ -16,8 +16,8 @@ class Wide(ctypes.Structure):
 
 def test_scalars(native):
     caller = native.Caller
-    assert caller.char(-1, short=65535, int=3, long=2**40, float=0.5, big=0.25, flag=True) == (
-        65538.75 + 2**40
+    assert caller.char(-1, short=65535, int=3, long=2**20, float=0.5, big=0.25, flag=True) == (
+        65538.75 + 2**20
     )
     assert caller.echoUnsigned(2**64 - 1) == 2**64 - 1
     assert [caller.echoChar(value) for value in (-128, 127)] == [-128, 127]

@@ -8,6 +8,11 @@
  * also gives null for a forwarded selector, and always while probes are on. */
 OBJCRT_EXPORT IMP objcrt_cached_imp(Class cls, SEL selector);
 
+/* Where the published cache keeps the IMP for a selector, or null. While the class's `cache` field
+ * stays the same, that place holds the IMP that a send would use, or else one that is no method's.
+ */
+OBJCRT_EXPORT const IMP *objcrt_cache_slot(Class cls, SEL selector);
+
 /* All that a send does short of the jump, starting at `cls`: it may run +initialize and the
  * resolvers, and so may throw. Gives null if the message would be forwarded. */
 OBJCRT_EXPORT IMP objcrt_lookup_imp(id receiver, Class cls, SEL selector);

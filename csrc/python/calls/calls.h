@@ -30,6 +30,8 @@ enum family {
     FAMILY_RECEIVER, /* it is the receiver, and no count is to change on that account */
 };
 
+extern IMP root_alloc, root_init; /* NSObject's own */
+
 enum role selector_role(SEL selector);
 enum family selector_family(SEL selector, const objcrt_signature *signature);
 
@@ -104,10 +106,13 @@ struct site {
     SEL selector;
     IMP imp;
     uint64_t epoch;
+    const void *cache; /* the class's, when the IMP was found at */
+    const IMP *slot;
     const objcrt_signature *signature;
     struct closure *closure;   /* if the call can stay in Python */
     int32_t unretained_offset; /* for ROLE_UNRETAINED */
     uint8_t role, family;
+    bool is_bare; /* no arguments, a result that is no object, and nothing special to do */
     bool is_leaf : 1;
     bool is_words : 1; /* all goes in integer registers */
     bool is_variadic : 1;
@@ -135,6 +140,14 @@ static inline struct known_site *known_site_for(Class cls, SEL selector)
     return &known_sites[hash % Py_ARRAY_LENGTH(known_sites)];
 }
 
+/* The class's cache is read last, as the epoch vouches for it. */
+INLINE bool site_is_good(const struct site *site, Class cls, SEL selector)
+{
+    return site->cls == cls && site->selector == selector &&
+           site->epoch == load_relaxed(&objcrt_class_epoch) &&
+           site->cache == load_relaxed(&cls->cache) && load_relaxed(site->slot) == site->imp;
+}
+
 /* Calls. `object` is the receiver's, and the caller keeps it alive. */
 
 PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
@@ -144,9 +157,9 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
 PyObject *call_python(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);
 
-/* With an NSMethodSignature, the arguments go to forwardInvocation: in place of the site's IMP. */
+/* If the site has no IMP, the arguments go to forwardInvocation:. */
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
-                      size_t count, id method_signature);
+                      size_t count);
 
 /* Gives the site a signature for `count` arguments, of which those past its own have these
  * encodings or, if that is null, types that follow from their values. */
@@ -160,6 +173,16 @@ PyObject *site_name(const struct site *site);
 PyObject *error_argument_count(const struct site *site, size_t wanted, size_t given);
 void error_in_argument(const struct site *site, size_t index); /* from 1; 0 is the result */
 
+/* Whether NSObject's +alloc would run nobody's code for this class, so that the call below can do.
+ */
+static inline bool class_allocates_plainly(const ClassObject *type)
+{
+    return type->kind < CLASS_META &&
+           objcrt_class_traits(type->cls->isa) & OBJCRT_CLASS_DEFAULT_ALLOC &&
+           !(objcrt_class_traits(type->cls) & OBJCRT_CLASS_HAS_CXX_CTOR);
+}
+
+PyObject *call_root_alloc(ClassObject *type);
 PyObject *send_alloc_init(ClassObject *type);
 
 /* Raises unless a send to the receiver may start at this class. */
@@ -169,18 +192,22 @@ int send_check_start(PyObject *receiver, Class start);
 
 bool class_forwards(Class cls);
 PyObject *forward_route(PyObject *receiver, SEL selector);
-bool forward_route_leads_to(PyObject *route, PyObject *name);
+
+/* Whether something at the route's end takes the name. If it is a property, this gives its value.
+ */
+int forward_route_reaches(PyObject *route, PyObject *name, PyObject **property);
+
 PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObject *const *args,
                         size_t count);
 PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector,
                           PyObject *const *args, size_t count);
-void forward_invocation(id method_signature, const objcrt_signature *signature, void *result,
-                        void *const *arguments);
 
 /* Messages: what a method's Python name stands for. They are never freed. */
 
 struct message *message_for(SEL selector, const char *python_name);
 PyObject *message_bind(struct message *message, PyObject *receiver, Class start, PyObject *route);
+
+bool is_bound_message(PyObject *value);
 
 /* Lets the instruction that is loading this method skip the lookup from now on. */
 void specialize_method_load(ClassObject *type, PyObject *name, struct message *message);

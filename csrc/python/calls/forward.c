@@ -8,10 +8,8 @@
 #include "python/convert/convert.h"
 
 #include <objcrt/foundation.h>
+#include <objcrt/invocation.h>
 #include <objcrt/probes.h>
-
-OBJCRT_DECLARE_CLASS(NSInvocation);
-OBJCRT_DECLARE_CLASS(NSMethodSignature);
 
 bool class_forwards(Class cls)
 {
@@ -57,63 +55,58 @@ PyObject *forward_route(PyObject *receiver, SEL selector)
     return Py_BuildValue("ON", Py_None, signature);
 }
 
-bool forward_route_leads_to(PyObject *route, PyObject *name)
+int forward_route_reaches(PyObject *route, PyObject *name, PyObject **property)
 {
     PyObject *target = PyTuple_GET_ITEM(route, 0);
+    struct member member;
+    id object;
+    *property = NULL;
     if (target == Py_None)
         return PyTuple_GET_ITEM(route, 1) != Py_None;
-    PyObject *member = stack_check() < 0 ? NULL : PyObject_GetAttr(target, name);
-    if (!member && PyErr_ExceptionMatches(PyExc_AttributeError))
+    int found = stack_check() < 0 ? -1 : object_peek(target, &object);
+    if (found <= 0)
+        return found;
+    Class cls = object_getClass(object);
+    if (member_find(is_class(target) ? (PyTypeObject *)target : Py_TYPE(target), cls, name,
+                    &member) < 0)
+        return -1;
+    if (member.kind == MEMBER_METHOD)
+        return 1;
+    PyObject *value = member.kind == MEMBER_PROPERTY ? member_get(&member, target, Nil)
+                                                     : member_missing(target, cls, Nil, name);
+    if (!value && member.kind != MEMBER_PROPERTY && PyErr_ExceptionMatches(PyExc_AttributeError)) {
         PyErr_Clear();
-    Py_XDECREF(member);
-    return member != NULL;
+        return 0;
+    }
+    if (value && is_bound_message(value))
+        Py_DECREF(value);
+    else
+        *property = value;
+    return value ? 1 : -1;
 }
 
-static const objcrt_signature *signature_of(PyObject *method_signature)
+struct parsing {
+    id method_signature;
+    const objcrt_signature *signature;
+};
+
+static void parse(void *context)
 {
-    if (!is_owning_proxy(method_signature) ||
-        !object_is_kind_of(((Proxy *)method_signature)->object, OBJCRT_CLASS(NSMethodSignature))) {
-        error_expected("an NSMethodSignature from methodSignatureForSelector:", method_signature);
+    struct parsing *parsing = context;
+    parsing->signature = objcrt_method_signature_parsed(parsing->method_signature);
+}
+
+static const objcrt_signature *signature_of(PyObject *method_signature, struct keep *keep)
+{
+    struct parsing parsing = {nil, NULL};
+    if (object_from_python(method_signature, &parsing.method_signature, keep) < 0 ||
+        guard_call(parse, &parsing) < 0)
         return NULL;
-    }
-    PyObject *number =
-        send_message(method_signature, Nil, OBJCRT_SEL("numberOfArguments"), NULL, 0);
-    Py_ssize_t count = number ? PyLong_AsSsize_t(number) : -1;
-    Py_XDECREF(number);
-    PyObject *types =
-        count < 0 ? NULL
-                  : send_message(method_signature, Nil, OBJCRT_SEL("methodReturnType"), NULL, 0);
-    for (Py_ssize_t i = 0; types && i < count; i++) {
-        PyObject *index = PyLong_FromSsize_t(i);
-        PyBytes_ConcatAndDel(&types,
-                             index ? send_message(method_signature, Nil,
-                                                  OBJCRT_SEL("getArgumentTypeAtIndex:"), &index, 1)
-                                   : NULL);
-        Py_XDECREF(index);
-    }
-    const char *text = types ? PyBytes_AsString(types) : NULL;
-    const objcrt_signature *signature = text ? signature_get(text) : NULL;
-    if (signature && !signature_is_for_method(signature)) {
-        PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method", text);
-        signature = NULL;
-    }
-    Py_XDECREF(types);
-    return signature;
-}
-
-void forward_invocation(id method_signature, const objcrt_signature *signature, void *result,
-                        void *const *arguments)
-{
-    id receiver = *(id *)arguments[0];
-    id invocation = OBJCRT_SEND(id, OBJCRT_CLASS(NSInvocation),
-                                "invocationWithMethodSignature:", method_signature);
-    for (NSInteger i = 0; i < signature->argument_count; i++)
-        OBJCRT_SEND(void, invocation, "setArgument:atIndex:", arguments[i], i);
-    OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver), *(SEL *)arguments[1],
-                 invocation);
-    OBJCRT_SEND(void, receiver, "forwardInvocation:", invocation);
-    if (signature->result.size)
-        OBJCRT_SEND(void, invocation, "getReturnValue:", result);
+    if (signature_is_for_method(parsing.signature))
+        return parsing.signature;
+    PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method",
+                 parsing.signature->types);
+    return NULL;
 }
 
 static PyObject *not_recognized(PyObject *receiver, id object, SEL selector)
@@ -134,7 +127,7 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
     if (target != Py_None)
         return stack_check() < 0 ? NULL : send_message(target, Nil, selector, args, count);
     struct keep keep = KEEP_INIT;
-    id object, method_signature;
+    id object;
     PyObject *result = NULL;
     if (object_from_python(receiver, &object, &keep) < 0) {
         /* nothing more to do */
@@ -143,10 +136,10 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
     } else {
         struct site site = {.cls = object_getClass(object),
                             .selector = selector,
-                            .signature = signature_of(signature)};
-        if (site.signature && object_from_python(signature, &method_signature, &keep) == 0) {
+                            .signature = signature_of(signature, &keep)};
+        if (site.signature) {
             site.family = selector_family(selector, site.signature);
-            result = call_native(&site, receiver, object, args, count, method_signature);
+            result = call_native(&site, receiver, object, args, count);
         }
     }
     keep_clear(&keep);
@@ -161,7 +154,7 @@ PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector
         struct site site = {
             .cls = cls, .selector = selector, .signature = signature_get("v@:"), .is_words = true};
         site.imp = objcrt_signature_forwarder(site.signature);
-        return call_native(&site, receiver, object, NULL, 0, nil);
+        return call_native(&site, receiver, object, NULL, 0);
     }
     PyObject *route = forward_route(receiver, selector);
     PyObject *result = route ? forward_along(route, receiver, selector, args, count) : NULL;

@@ -95,7 +95,7 @@ static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *
     return selector;
 }
 
-static Class class_of(PyObject *receiver)
+static Class receiver_class(PyObject *receiver)
 {
     id object = nil;
     if (object_peek(receiver, &object) < 0) {
@@ -105,15 +105,15 @@ static Class class_of(PyObject *receiver)
     return object_getClass(object);
 }
 
-static __attribute__((noinline)) PyObject *send_otherwise(Message *message, PyObject *receiver,
-                                                          Class start, PyObject *const *args,
-                                                          size_t count, PyObject *names)
+static NOINLINE PyObject *send_otherwise(Message *message, PyObject *receiver, Class start,
+                                         PyObject *const *args, size_t count, PyObject *names)
 {
     if (names && !PyTuple_GET_SIZE(names))
         names = NULL;
-    SEL selector = !names && count == message->arity
-                       ? message->selector
-                       : choose_selector(message, start ? start : class_of(receiver), count, names);
+    SEL selector =
+        !names && count == message->arity
+            ? message->selector
+            : choose_selector(message, start ? start : receiver_class(receiver), count, names);
     if (!selector)
         return NULL;
     return send_message(receiver, start, selector, args,
@@ -251,6 +251,11 @@ PyObject *message_bind(Message *message, PyObject *receiver, Class start, PyObje
     self->route = Py_XNewRef(route);
     PyObject_GC_Track(self);
     return (PyObject *)self;
+}
+
+bool is_bound_message(PyObject *value)
+{
+    return Py_IS_TYPE(value, &Bound_Type);
 }
 
 static void bound_dealloc(Bound *self)

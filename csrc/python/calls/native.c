@@ -5,8 +5,11 @@
 
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
+#include <objcrt/invocation.h>
 
 typedef uintptr_t word;
+
+enum { SMALL_FRAME = 256 };
 
 struct call {
     const struct site *site;
@@ -14,7 +17,7 @@ struct call {
     word result;
     void *result_place;
     void **arguments;
-    id method_signature;
+    char *small_frame;
 };
 
 static inline void claim_result(struct call *call)
@@ -40,9 +43,8 @@ static void run_with_frame(void *context)
     const struct site *site = call->site;
     if (site->family == FAMILY_INIT)
         objc_retain((id)call->words[0]);
-    if (call->method_signature)
-        forward_invocation(call->method_signature, site->signature, call->result_place,
-                           call->arguments);
+    if (!site->imp)
+        objcrt_forward_invocation(site->signature, call->result_place, call->arguments);
     else
         objcrt_signature_call(site->signature, site->imp, call->result_place, call->arguments);
     if (type_is_object(site->signature->result.type))
@@ -83,7 +85,9 @@ static int fill_frame(struct call *call, size_t lead, struct keep *keep)
 {
     const objcrt_signature *signature = call->site->signature;
     size_t frame_size = (signature->frame_size + 15) & ~(size_t)15;
-    char *frame = keep_allocate(keep, frame_size + signature->argument_count * sizeof(void *));
+    size_t size = frame_size + signature->argument_count * sizeof(void *);
+    char *frame =
+        size <= SMALL_FRAME ? memset(call->small_frame, 0, frame_size) : keep_allocate(keep, size);
     if (!frame)
         return -1;
     call->arguments = (void **)(frame + frame_size);
@@ -98,7 +102,7 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
                              struct keep *keep)
 {
     const struct site *site = call->site;
-    if ((!site->is_words || call->method_signature) && fill_frame(call, lead, keep) < 0)
+    if (!site->is_words && fill_frame(call, lead, keep) < 0)
         return -1;
     for (size_t i = 0; i < count; i++) {
         const objcrt_type *type = site->signature->arguments[lead + i].type;
@@ -151,8 +155,8 @@ int site_add_variadics(struct site *site, PyObject *const *args, size_t count, c
     return 0;
 }
 
-static __attribute__((noinline)) PyObject *
-call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *args, size_t count)
+static NOINLINE PyObject *call_variadic(struct site site, PyObject *receiver, id object,
+                                        PyObject *const *args, size_t count)
 {
     size_t fixed = site.signature->argument_count - 2;
     if (count < fixed)
@@ -164,11 +168,11 @@ call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *
     if (status == 0)
         status = site_add_variadics(&site, args, count, codes);
     PyMem_Free(codes);
-    return status < 0 ? NULL : call_native(&site, receiver, object, args, count, nil);
+    return status < 0 ? NULL : call_native(&site, receiver, object, args, count);
 }
 
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
-                      size_t count, id method_signature)
+                      size_t count)
 {
     size_t lead = site->selector ? 2 : 1;
     if (objcrt_unlikely(site->is_variadic))
@@ -176,16 +180,15 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     if (objcrt_unlikely(lead + count + site->ends_with_nil != site->signature->argument_count))
         return error_argument_count(site, site->signature->argument_count - lead, count);
 
-    struct call call = {
-        site, {(word)object, (word)site->selector}, .method_signature = method_signature};
+    _Alignas(16) char small_frame[SMALL_FRAME];
+    struct call call = {site, {(word)object, (word)site->selector}, .small_frame = small_frame};
     struct keep keep;
     keep.count = 0;
     PyObject *result = NULL;
     bool is_counting = site->role != ROLE_PLAIN && site->role <= ROLE_DEALLOC;
     if ((count || !site->is_leaf) && !is_counting && is_proxy(receiver))
         keep_busy(&keep, (Proxy *)receiver); /* the first entry cannot fail */
-    if (((!count && site->is_words && !method_signature) ||
-         convert_arguments(&call, lead, args, count, &keep) == 0) &&
+    if (((!count && site->is_words) || convert_arguments(&call, lead, args, count, &keep) == 0) &&
         guard_run(call.arguments ? run_with_frame : run_with_words, &call, site->is_leaf)) {
         result = convert_result(&call, receiver);
         if (objcrt_unlikely(site->role == ROLE_UNRETAINED) && count && site->is_words)

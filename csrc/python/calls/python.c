@@ -57,7 +57,7 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
     struct closure *closure = site->closure;
     enum closure_kind kind = closure->kind;
     if (objcrt_unlikely(count + (site->selector ? 2 : 1) != site->signature->argument_count))
-        return call_native(site, receiver, object, args, count, nil);
+        return call_native(site, receiver, object, args, count);
 
     if (kind >= CLOSURE_GETTER && !closure->holder && site->cls &&
         class_descends_from(site->cls, closure->owner->cls)) {
@@ -79,7 +79,7 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
                              ? closure_function(closure)
                              : NULL;
     if (!function)
-        return call_native(site, receiver, object, args, count, nil);
+        return call_native(site, receiver, object, args, count);
     size_t lead = kind == CLOSURE_METHOD ? 1 : kind == CLOSURE_FUNCTION ? 2 : 0;
     PyObject *result =
         stack_check() < 0 ? NULL : call_function(site, function, lead, receiver, args, count);

@@ -14,12 +14,11 @@ PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyOb
         return call_python(site, receiver, object, args, count);
     if (objcrt_unlikely(site->role != ROLE_PLAIN))
         return call_special(site, receiver, object, args, count);
-    return call_native(site, receiver, object, args, count, nil);
+    return call_native(site, receiver, object, args, count);
 }
 
-static __attribute__((noinline)) PyObject *resolve_and_call(PyObject *receiver, id object,
-                                                            Class cls, SEL selector,
-                                                            PyObject *const *args, size_t count)
+static NOINLINE PyObject *resolve_and_call(PyObject *receiver, id object, Class cls, SEL selector,
+                                           PyObject *const *args, size_t count)
 {
     /* +initialize or a resolver may run, and may do anything to the receiver. */
     struct keep keep = KEEP_INIT;
@@ -35,19 +34,65 @@ static __attribute__((noinline)) PyObject *resolve_and_call(PyObject *receiver, 
                  : forward_message(receiver, object, cls, selector, args, count);
 }
 
-static inline PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
-                                 PyObject *const *args, size_t count)
+struct bare_call {
+    IMP imp;
+    id object;
+    SEL selector;
+    uintptr_t result;
+};
+
+static void run_bare(void *context)
 {
-    Class cls = start ? start : object_getClass(object);
-    IMP imp = objcrt_cached_imp(cls, selector);
+    struct bare_call *call = context;
+    call->result = OBJCRT_CAST(uintptr_t(*)(id, SEL), call->imp)(call->object, call->selector);
+}
+
+INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, id object)
+{
+    const objcrt_type *type = site->signature->result.type;
+    struct bare_call call = {site->imp, object, site->selector, 0};
+    bool returned;
+    if (site->is_leaf) {
+        returned = guard_run(run_bare, &call, true);
+    } else if (is_proxy(receiver)) {
+        proxy_begin_use((Proxy *)receiver);
+        returned = guard_run(run_bare, &call, false);
+        proxy_end_use((Proxy *)receiver);
+    } else {
+        returned = guard_run(run_bare, &call, false);
+    }
+    return guard_finish(objcrt_likely(returned) ? integer_to_python(type, call.result) : NULL);
+}
+
+/* The cache entry may be reused during the call, so all but the simplest calls take a copy. */
+static NOINLINE PyObject *call_copy(const struct site *known, PyObject *receiver, id object,
+                                    PyObject *const *args, size_t count)
+{
+    struct site site = *known;
+    return call_site(&site, receiver, object, args, count);
+}
+
+INLINE PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
+                          PyObject *const *args, size_t count)
+{
+    Class cls = start ? start : class_of(object);
     struct known_site *known = known_site_for(cls, selector);
+#ifdef Py_GIL_DISABLED
     cache_lock(known);
-    struct site site = known->site;
+    const struct site copy = known->site, *site = &copy;
     cache_unlock(known);
-    if (objcrt_likely(site.cls == cls && site.selector == selector && site.imp == imp &&
-                      site.epoch == load_relaxed(&objcrt_class_epoch)))
-        return call_site(&site, receiver, object, args, count);
-    return resolve_and_call(receiver, object, cls, selector, args, count);
+#else
+    const struct site *site = &known->site;
+#endif
+    if (objcrt_unlikely(!site_is_good(site, cls, selector)))
+        return resolve_and_call(receiver, object, cls, selector, args, count);
+    if (site->is_bare && !count)
+        return call_bare(site, receiver, object);
+    const struct closure *closure = site->closure;
+    if (closure && closure->kind == CLOSURE_GETTER && !count && closure->owner->cls == cls &&
+        !closure->holder)
+        return storage_get(&closure->storage, object);
+    return call_copy(site, receiver, object, args, count);
 }
 
 /* Like object_from_python, but a class is not thereby stored, and nothing is counted that the
@@ -73,8 +118,8 @@ static int receiver_from_python(PyObject *receiver, SEL selector, id *object, st
     return object_from_python(receiver, object, keep);
 }
 
-static __attribute__((noinline)) PyObject *
-send_to_other(PyObject *receiver, Class start, SEL selector, PyObject *const *args, size_t count)
+static NOINLINE PyObject *send_to_other(PyObject *receiver, Class start, SEL selector,
+                                        PyObject *const *args, size_t count)
 {
     if (receiver == Py_None)
         Py_RETURN_NONE;
@@ -97,10 +142,35 @@ PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *
     return send_to_other(receiver, start, selector, args, count);
 }
 
+static void allocate(void *context)
+{
+    *(id *)context = _objc_rootAlloc(*(Class *)context);
+}
+
+PyObject *call_root_alloc(ClassObject *type)
+{
+    id object = (id)type->cls;
+    return guard_run(allocate, &object, true) ? object_wrap_fresh(object, (PyObject *)type) : NULL;
+}
+
+static bool is_known_imp(Class cls, SEL selector, IMP imp)
+{
+    struct known_site *known = known_site_for(cls, selector);
+    cache_lock(known);
+    bool is_known = site_is_good(&known->site, cls, selector) && known->site.imp == imp;
+    cache_unlock(known);
+    return is_known;
+}
+
 PyObject *send_alloc_init(ClassObject *type)
 {
-    PyObject *fresh = send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
-    if (fresh)
+    Class cls = type->cls;
+    PyObject *fresh = cls && is_known_imp(cls->isa, OBJCRT_SEL("alloc"), root_alloc) &&
+                              class_allocates_plainly(type)
+                          ? call_root_alloc(type)
+                          : send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
+    if (fresh && !(is_owning_proxy(fresh) &&
+                   is_known_imp(class_of(((Proxy *)fresh)->object), OBJCRT_SEL("init"), root_init)))
         Py_SETREF(fresh, send_message(fresh, Nil, OBJCRT_SEL("init"), NULL, 0));
     return fresh;
 }
@@ -146,8 +216,8 @@ static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const
         PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
     else if (found > 0 &&
              site_add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
-        result = call_native(&site, receiver, object, PySequence_Fast_ITEMS(all),
-                             PyList_GET_SIZE(all), nil);
+        result =
+            call_native(&site, receiver, object, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
     keep_clear(&keep);
     Py_XDECREF(all);
     return result;

@@ -28,7 +28,7 @@ static struct special_method {
     {.name = ".cxx_construct", ROLE_DEALLOC},
 };
 
-static IMP root_init;
+IMP root_alloc, root_init;
 
 enum role selector_role(SEL selector)
 {
@@ -164,6 +164,9 @@ static int describe(struct site *site, Method method, Class owner)
         site->unretained_offset = (int32_t)accessor_unretained_offset(owner, site->selector);
     if (site->unretained_offset)
         site->role = ROLE_UNRETAINED;
+    site->is_bare = site->role == ROLE_PLAIN && !site->closure &&
+                    site->signature->argument_count == 2 && site->is_words &&
+                    site->signature->result.type->kind <= OBJCRT_KIND_UNSIGNED;
     return 0;
 }
 
@@ -177,16 +180,23 @@ int site_resolve(struct site *site, id object, Class cls, SEL selector)
     cache_lock(known);
     *site = known->site;
     cache_unlock(known);
-    if (site->cls == cls && site->selector == selector && site->imp == imp && site->epoch == epoch)
-        return 1;
+    if (site->cls != cls || site->selector != selector || site->imp != imp ||
+        site->epoch != epoch) {
+        Class owner;
+        Method method = objcrt_find_method(cls, selector, &owner);
+        if (!method)
+            return 0;
+        *site = (struct site){.cls = cls, .selector = selector, .imp = imp, .epoch = epoch};
+        if (describe(site, method, owner) < 0)
+            return -1;
+    }
 
-    Class owner;
-    Method method = objcrt_find_method(cls, selector, &owner);
-    if (!method)
-        return 0;
-    *site = (struct site){.cls = cls, .selector = selector, .imp = imp, .epoch = epoch};
-    if (describe(site, method, owner) < 0)
-        return -1;
+    static const IMP nowhere;
+    site->cache = __atomic_load_n(&cls->cache, __ATOMIC_ACQUIRE);
+    site->slot = objcrt_cache_slot(cls, selector);
+    if (!site->slot || site->cache == &_objc_empty_cache ||
+        site->cache != __atomic_load_n(&cls->cache, __ATOMIC_ACQUIRE))
+        site->slot = &nowhere;
     cache_lock(known);
     known->site = *site;
     cache_unlock(known);
@@ -235,5 +245,7 @@ int sites_init(PyObject *module)
         special_methods[i].original = root_imp(special_methods[i].selector);
     }
     root_init = root_imp(OBJCRT_SEL("init"));
+    root_alloc = method_getImplementation(
+        objcrt_find_method(OBJCRT_CLASS(NSObject)->isa, OBJCRT_SEL("alloc"), NULL));
     return 0;
 }

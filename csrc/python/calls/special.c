@@ -13,9 +13,8 @@ static struct activation *activation_for(id object)
 
 static PyObject *send_retain(const struct site *site, PyObject *receiver, id object)
 {
-    bool counts = !object_is_dying(object);
-    PyObject *result = call_native(site, receiver, object, NULL, 0, nil);
-    if (result && result != Py_False && counts && proxy_status((Proxy *)receiver) != PROXY_DEAD)
+    PyObject *result = call_native(site, receiver, object, NULL, 0);
+    if (result && result != Py_False && proxy_status((Proxy *)receiver) != PROXY_DEAD)
         state_add_retain(object);
     return result;
 }
@@ -29,13 +28,18 @@ static PyObject *send_release(const struct site *site, PyObject *receiver, id ob
                             "-[%s %s]: Python holds no reference to %p that it could give up",
                             Py_TYPE(proxy)->tp_name, sel_getName(site->selector), object);
 
+    /* That balanced a retain which did not count. A pool must not be left with the address. */
+    if (object_is_dying(object) &&
+        !(activation_for(object) && activation_for(object)->role == ROLE_RELEASE))
+        return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
+
     /* A native call that is under way still needs the object, so the release waits for its end. */
     if (load_relaxed(&proxy->busy) && !activation_for(object) &&
         proxy_status(proxy) != PROXY_OWNS) {
         __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_ACQ_REL);
         return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
     }
-    return call_native(site, receiver, object, NULL, 0, nil);
+    return call_native(site, receiver, object, NULL, 0);
 }
 
 static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id object)
@@ -49,7 +53,7 @@ static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id ob
                             "%s cannot be sent to %R directly: it runs once, at the last release",
                             sel_getName(site->selector), receiver);
     activation->has_sent_dealloc = true;
-    return call_native(site, receiver, object, NULL, 0, nil);
+    return call_native(site, receiver, object, NULL, 0);
 }
 
 /* NSObject's own would take whatever the method leaves in a register for an object. */
@@ -76,6 +80,9 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
         if (is_class(receiver) && ((ClassObject *)receiver)->kind >= CLASS_META)
             return PyErr_Format(PyExc_TypeError, "%R does not make instances with %s", receiver,
                                 sel_getName(site->selector));
+        if (site->imp == root_alloc && is_class(receiver) &&
+            class_allocates_plainly((ClassObject *)receiver))
+            return guard_finish(call_root_alloc((ClassObject *)receiver));
         break;
     case ROLE_UNRETAINED: {
         id *slot = (id *)((char *)object + site->unretained_offset);
@@ -94,7 +101,7 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
         return site->role <= ROLE_TRY_RETAIN ? send_retain(site, receiver, object)
                                              : send_release(site, receiver, object);
     }
-    return call_native(site, receiver, object, args, count, nil);
+    return call_native(site, receiver, object, args, count);
 }
 
 /* Retaining a dying object does not save it, so only methods that keep nothing may be given one. */
@@ -112,12 +119,8 @@ int argument_check(const struct site *site, const objcrt_type *type, PyObject *v
 {
     const char *name = site->selector ? sel_getName(site->selector) : "";
     SEL selector;
-    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES &&
-        !keeps_no_argument(name) && this_thread.depth &&
-        object_is_dying(((Proxy *)value)->object)) {
-        PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
+    if (is_proxy(value) && !keeps_no_argument(name) && object_check_keepable(value) < 0)
         return -1;
-    }
     if (type->kind != OBJCRT_KIND_SELECTOR || value == Py_None || strstr(name, "espond") ||
         strstr(name, "ForSelector:") || !strstr(name, "elector:"))
         return 0;

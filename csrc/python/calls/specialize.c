@@ -33,7 +33,7 @@ enum { GENERAL = LOAD_METHOD_ADAPTIVE, SPECIAL = LOAD_METHOD_NO_DICT, PREFIX = E
 #define COOL_DOWN() 53 /* the misses that CPython allows before it thinks again */
 #else
 enum { GENERAL = LOAD_ATTR, SPECIAL = LOAD_ATTR_METHOD_NO_DICT, PREFIX = EXTENDED_ARG };
-#define NAME_INDEX(argument) ((argument) & 1 ? (argument) >> 1 : -1) /* odd for a method */
+#define NAME_INDEX(argument) ((argument)&1 ? (argument) >> 1 : -1) /* odd for a method */
 #define COOL_DOWN() adaptive_counter_cooldown()
 #endif
 

@@ -10,7 +10,7 @@ typedef struct {
 } Super;
 
 static PyTypeObject Super_Type;
-static PyObject *this_class_name, *self_name;
+static PyMemberDef *this_class_field, *self_field; /* getattr would search all the bases first */
 
 static PyObject *super_new(PyObject *module, PyObject *const *args, Py_ssize_t count)
 {
@@ -20,7 +20,7 @@ static PyObject *super_new(PyObject *module, PyObject *const *args, Py_ssize_t c
     this_thread.wants_real_class = true;
     PyObject *builtin = PyObject_Vectorcall((PyObject *)&PySuper_Type, args, count, NULL);
     this_thread.wants_real_class = false;
-    PyObject *receiver = builtin ? PyObject_GetAttr(builtin, self_name) : NULL;
+    PyObject *receiver = builtin ? PyMember_GetOne((char *)builtin, self_field) : NULL;
     if (!receiver || !(is_proxy(receiver) || is_class(receiver))) {
         Py_XDECREF(receiver);
         return builtin;
@@ -32,7 +32,7 @@ static PyObject *super_new(PyObject *module, PyObject *const *args, Py_ssize_t c
         return NULL;
     }
     self->builtin = builtin;
-    self->current = PyObject_GetAttr(builtin, this_class_name);
+    self->current = PyMember_GetOne((char *)builtin, this_class_field);
     self->receiver = receiver;
     PyObject_GC_Track(self);
     return (PyObject *)self;
@@ -171,9 +171,13 @@ int super_init(PyObject *module)
          "send_super(cls, receiver, selector, /, *args)\n--\n\n"
          "Sends a message as [super ...] would in a method of `cls`."},
         {0}};
-    this_class_name = PyUnicode_InternFromString("__thisclass__");
-    self_name = PyUnicode_InternFromString("__self__");
-    if (!this_class_name || !self_name || PyType_Ready(&Super_Type) < 0)
+    for (PyMemberDef *field = PySuper_Type.tp_members; field->name; field++) {
+        if (strcmp(field->name, "__thisclass__") == 0)
+            this_class_field = field;
+        else if (strcmp(field->name, "__self__") == 0)
+            self_field = field;
+    }
+    if (PyType_Ready(&Super_Type) < 0)
         return -1;
     return PyModule_AddFunctions(module, functions);
 }

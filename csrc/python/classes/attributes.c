@@ -93,9 +93,10 @@ static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Clas
         return NULL;
     if (!imp) {
         route = is_private(name) || !class_forwards(cls) ? NULL : forward_route(receiver, selector);
-        if (!route || !forward_route_leads_to(route, name)) {
+        PyObject *property = NULL;
+        if (!route || forward_route_reaches(route, name, &property) <= 0 || property) {
             Py_XDECREF(route);
-            return NULL;
+            return property;
         }
     }
     struct message *message = message_for(selector, PyUnicode_AsUTF8(name));
@@ -162,7 +163,7 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
         return PyObject_GenericGetAttr(self, name);
     if (objcrt_unlikely(proxy_status(proxy) == PROXY_DEAD))
         return dead_getattro(proxy, name);
-    Class cls = object_getClass(proxy->object);
+    Class cls = class_of(proxy->object);
     struct member member;
     if (member_find(Py_TYPE(self), cls, name, &member) < 0)
         return NULL;

@@ -44,10 +44,15 @@ bool class_overrides(Class cls, SEL selector)
                        is_built_in((const void *)method_getImplementation(method)));
 }
 
-bool class_may_disguise(Class cls)
+bool class_may_disguise(ClassObject *type)
 {
-    return !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_CORE) &&
-           class_overrides(cls, OBJCRT_SEL("class"));
+    uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
+    if (load_relaxed(&type->undisguised_epoch) == epoch)
+        return false;
+    if (class_overrides(type->cls, OBJCRT_SEL("class")))
+        return true;
+    store_relaxed(&type->undisguised_epoch, epoch);
+    return false;
 }
 
 ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
@@ -69,6 +74,7 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
     type->python_finalizer = finalizer ? made->tp_finalize : NULL;
     Py_XDECREF(finalizer);
     Py_XDECREF(del);
+    made->tp_vectorcall = metatype == &ObjCClass_Type ? class_vectorcall : NULL;
     made->tp_finalize = proxy_finalize;
     made->tp_dealloc = proxy_dealloc;
     return type;
@@ -84,7 +90,7 @@ void class_publish(ClassObject *type, Class cls)
     tables_unlock();
 }
 
-static PyObject *known_type(Class cls)
+PyObject *class_known_type(Class cls)
 {
     tables_lock();
     PyObject *type = Py_XNewRef(table_get(&class_types, cls));
@@ -137,10 +143,10 @@ PyObject *class_wrap(Class cls)
     if (!cls)
         Py_RETURN_NONE;
     PyObject *type;
-    while (!(type = known_type(cls))) {
+    while (!(type = class_known_type(cls))) {
         Class unknown = cls;
         PyObject *base = NULL;
-        while (unknown->superclass && !(base = known_type(unknown->superclass)))
+        while (unknown->superclass && !(base = class_known_type(unknown->superclass)))
             unknown = unknown->superclass;
         int status = make_and_publish(unknown, base ? base : (PyObject *)&Proxy_Type);
         Py_XDECREF(base);
@@ -229,7 +235,7 @@ static void look_up(void *context)
 
 static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
 {
-    if (PyTuple_GET_SIZE(args) != 1 || keywords)
+    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
         return class_define(metatype, args, keywords);
     PyObject *name = PyTuple_GET_ITEM(args, 0);
     if (is_class(name))

@@ -25,6 +25,7 @@ typedef struct {
     PyHeapTypeObject heap;
     Class cls; /* null before registration and after disposal */
     destructor python_finalizer;
+    uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
     uint8_t kind;
     bool is_disposed, is_under_construction, may_be_stored;
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */
@@ -44,6 +45,9 @@ static inline bool class_descends_from(Class cls, Class ancestor)
     return cls != Nil;
 }
 
+/* Null, with no exception, if there is none yet. Any address is safe. */
+PyObject *class_known_type(Class cls);
+
 /* Raises unless the class can take messages and subclasses. */
 int class_check_usable(ClassObject *type);
 
@@ -54,7 +58,7 @@ bool is_built_in(const void *address);
 bool class_overrides(Class cls, SEL selector);
 
 /* Whether -class may name another class than the isa does. */
-bool class_may_disguise(Class cls);
+bool class_may_disguise(ClassObject *type);
 
 /* Makes the type for a class, without publishing it. */
 ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *keywords);
@@ -94,8 +98,31 @@ struct member {
     };
 };
 
+extern struct known_member {
+    PyObject *name; /* owned, so that its address is not reused */
+    Class cls;
+    uint64_t epoch;
+    unsigned type_version;
+    struct member member;
+    CACHE_MUTEX
+} known_members[2048];
+
+int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, PyObject *name,
+                   struct member *member);
+
 /* The class may be a metaclass, and need not be the type's own. */
-int member_find(PyTypeObject *type, Class cls, PyObject *name, struct member *member);
+INLINE int member_find(PyTypeObject *type, Class cls, PyObject *name, struct member *member)
+{
+    size_t hash = address_hash((char *)name + 3 * (uintptr_t)cls);
+    struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];
+    cache_lock(known);
+    bool is_good = known->name == name && known->cls == cls &&
+                   known->type_version == load_relaxed(&type->tp_version_tag) &&
+                   known->epoch == load_relaxed(&objcrt_class_epoch);
+    *member = known->member;
+    cache_unlock(known);
+    return objcrt_likely(is_good) ? 0 : member_resolve(known, type, cls, name, member);
+}
 
 /* The value of a method, property or ivar. `start` is as for send_message. */
 PyObject *member_get(const struct member *member, PyObject *receiver, Class start);

@@ -57,7 +57,7 @@ static PyObject *method_call(MethodDeclaration *self, PyObject *args, PyObject *
 {
     if (self->function)
         return PyObject_Call(self->function, args, keywords);
-    if (PyTuple_GET_SIZE(args) != 1 || keywords)
+    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
         return PyErr_Format(PyExc_TypeError, "objc_method(...) decorates one function");
     return declare(self->is_class_method, PyTuple_GET_ITEM(args, 0), self->selector, self->encoding,
                    self->is_optional);

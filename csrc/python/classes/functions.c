@@ -77,30 +77,51 @@ PyObject *encoding_of_types(PyObject *const *types, Py_ssize_t count, const char
     return encoding;
 }
 
+/* Until they are asked for, a function's annotations are a tuple of names and values. */
+static PyObject *annotation_pairs(PyObject *function)
+{
+#if PY_VERSION_HEX < 0x030E0000
+    PyObject *stored = ((PyFunctionObject *)function)->func_annotations;
+    if (!stored || PyTuple_CheckExact(stored))
+        return stored ? Py_NewRef(stored) : PyTuple_New(0);
+#endif
+    PyObject *annotations = PyObject_GetAttrString(function, "__annotations__"), *name, *value;
+    PyObject *pairs = annotations && PyDict_Check(annotations) ? PyList_New(0) : NULL;
+    for (Py_ssize_t position = 0; pairs && PyDict_Next(annotations, &position, &name, &value);)
+        if (PyList_Append(pairs, name) < 0 || PyList_Append(pairs, value) < 0)
+            Py_CLEAR(pairs);
+    Py_XDECREF(annotations);
+    return pairs;
+}
+
+/* A null name stands for the result. */
+static const char *encoding_among(PyObject *pairs, PyObject *name)
+{
+    PyObject **items = PySequence_Fast_ITEMS(pairs);
+    for (Py_ssize_t i = 0; i + 1 < PySequence_Fast_GET_SIZE(pairs); i += 2)
+        if (PyUnicode_Check(items[i]) &&
+            (name ? PyUnicode_Compare(items[i], name)
+                  : PyUnicode_CompareWithASCIIString(items[i], "return")) == 0)
+            return everyday_encoding(items[i + 1]);
+    return "@";
+}
+
 /* Writes the encoding, or returns false if that needs more than a look. */
 static bool everyday_signature(PyObject *function, size_t skip, size_t count, const char *prefix,
                                char *types)
 {
-    static PyObject *annotations_name, *return_name;
-    if (!load_relaxed(&return_name)) {
-        store_relaxed(&annotations_name, PyUnicode_InternFromString("__annotations__"));
-        __atomic_store_n(&return_name, PyUnicode_InternFromString("return"), __ATOMIC_RELEASE);
-    }
-    PyObject *annotations = PyObject_GetAttr(function, annotations_name);
+    PyObject *pairs = annotation_pairs(function);
     PyObject *names =
-        annotations ? PyCode_GetVarnames((PyCodeObject *)PyFunction_GET_CODE(function)) : NULL;
+        pairs ? PyCode_GetVarnames((PyCodeObject *)PyFunction_GET_CODE(function)) : NULL;
     const char *encoding = names && skip + count <= (size_t)PyTuple_GET_SIZE(names) ? "" : NULL;
     for (size_t i = 0; encoding && i <= count; i++) {
-        PyObject *annotation, *name = i ? PyTuple_GET_ITEM(names, skip + i - 1) : return_name;
-        int found = PyDict_GetItemRef(annotations, name, &annotation);
-        encoding = found > 0 ? everyday_encoding(annotation) : found == 0 ? "@" : NULL;
-        Py_XDECREF(annotation);
+        encoding = encoding_among(pairs, i ? PyTuple_GET_ITEM(names, skip + i - 1) : NULL);
         if (encoding)
             types = stpcpy(stpcpy(types, encoding), i ? "" : prefix);
     }
     PyErr_Clear();
     Py_XDECREF(names);
-    Py_XDECREF(annotations);
+    Py_XDECREF(pairs);
     return encoding != NULL;
 }
 

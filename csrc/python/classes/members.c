@@ -7,14 +7,7 @@
 
 #include <objcrt/foundation.h>
 
-static struct known_member {
-    PyObject *name; /* owned, so that its address is not reused */
-    Class cls;
-    uint64_t epoch;
-    unsigned type_version;
-    struct member member;
-    CACHE_MUTEX
-} known_members[2048];
+struct known_member known_members[2048];
 
 SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it)
 {
@@ -172,9 +165,8 @@ static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct 
     return member->kind == MEMBER_METHOD && !member->message ? -1 : 0;
 }
 
-static __attribute__((noinline)) int find_and_remember(struct known_member *known,
-                                                       PyTypeObject *type, Class cls,
-                                                       PyObject *name, struct member *member)
+int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, PyObject *name,
+                   struct member *member)
 {
     uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
     PyObject *declared = _PyType_LookupRef(type, name); /* this gives the type a version */
@@ -193,19 +185,6 @@ static __attribute__((noinline)) int find_and_remember(struct known_member *know
     cache_unlock(known);
     Py_XDECREF(evicted);
     return 0;
-}
-
-int member_find(PyTypeObject *type, Class cls, PyObject *name, struct member *member)
-{
-    size_t hash = address_hash((char *)name + 3 * (uintptr_t)cls);
-    struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];
-    cache_lock(known);
-    bool is_good = known->name == name && known->cls == cls &&
-                   known->type_version == load_relaxed(&type->tp_version_tag) &&
-                   known->epoch == load_relaxed(&objcrt_class_epoch);
-    *member = known->member;
-    cache_unlock(known);
-    return objcrt_likely(is_good) ? 0 : find_and_remember(known, type, cls, name, member);
 }
 
 ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)

@@ -109,7 +109,7 @@ static PyObject *define(PyTypeObject *metatype, PyObject *args, PyObject *keywor
 
 static PyObject *protocol_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
 {
-    if (PyTuple_GET_SIZE(args) != 1 || keywords)
+    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
         return define(metatype, args, keywords);
     const char *name = name_from_python(PyTuple_GET_ITEM(args, 0), "protocol name");
     Protocol *protocol = name ? objc_getProtocol(name) : NULL;

@@ -98,6 +98,8 @@ static void store(void *context)
 PyObject *storage_get(const struct storage *storage, id object)
 {
     id *slot = slot_of(storage, object);
+    if (storage->type->code == 'q')
+        return PyLong_FromLong(load_relaxed((long *)slot));
     if (storage->ownership == OWNS_NOTHING)
         return value_to_python(storage->type, slot);
 
@@ -118,7 +120,8 @@ PyObject *storage_get(const struct storage *storage, id object)
 int storage_set(const struct storage *storage, id object, PyObject *value)
 {
     _Alignas(16) char small[32];
-    struct keep keep = KEEP_INIT;
+    struct keep keep;
+    keep.count = 0;
     struct access access = {storage, object, small};
     if (storage->type->size > sizeof small)
         access.value = keep_allocate(&keep, storage->type->size);

@@ -16,7 +16,7 @@ struct pool {
 
 static PyObject *pool_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-    if (PyTuple_GET_SIZE(args) || keywords)
+    if (PyTuple_GET_SIZE(args) || has_keywords(keywords))
         return PyErr_Format(PyExc_TypeError, "autoreleasepool() takes no arguments");
     return type->tp_alloc(type, 0);
 }

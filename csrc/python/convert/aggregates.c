@@ -42,7 +42,10 @@ PyObject *ctypes_value(const objcrt_type *type, const void *in)
 {
     PyObject *class =
         cached(ctypes_classes, PyUnicode_FromString(type->bare_encoding), "class_for");
-    PyObject *value = class ? PyObject_CallMethod(class, "__new__", "O", class) : NULL;
+    PyObject *nothing = class ? PyTuple_New(0) : NULL;
+    PyObject *value =
+        nothing ? ((PyTypeObject *)class)->tp_new((PyTypeObject *)class, nothing, NULL) : NULL;
+    Py_XDECREF(nothing);
     if (value && copy_memory(value, (void *)in, type->size, true) < 0)
         Py_CLEAR(value);
     Py_XDECREF(class);
@@ -80,7 +83,7 @@ static int member_from_python(const objcrt_member *member, PyObject *value, char
 
 int aggregate_from_python(const objcrt_type *type, PyObject *value, void *out, struct keep *keep)
 {
-    if (is_ctypes_value(value))
+    if (!PyTuple_CheckExact(value) && is_ctypes_value(value))
         return from_ctypes(type, value, out);
     if (type->kind == OBJCRT_KIND_UNION || !(PyTuple_Check(value) || PyList_Check(value))) {
         PyErr_Format(PyExc_TypeError, "expected a ctypes value%s for %s, not %s",

@@ -59,6 +59,21 @@ bool types_agree(const objcrt_type *a, const objcrt_type *b);
 int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, struct keep *keep);
 PyObject *word_to_python(const objcrt_type *type, uintptr_t word);
 
+/* The same, for void, bool and the integers. */
+INLINE PyObject *integer_to_python(const objcrt_type *type, uintptr_t word)
+{
+    if (type->kind == OBJCRT_KIND_VOID)
+        Py_RETURN_NONE;
+    /* BOOL and char share an encoding. True and False are equal to 1 and 0 in any case. */
+    if (type->kind == OBJCRT_KIND_BOOL || (type->code == 'c' && (uint8_t)word <= 1))
+        return Py_NewRef((uint8_t)word ? Py_True : Py_False);
+    unsigned spare = 64 - 8 * (unsigned)type->size;
+    long number = (long)(word << spare);
+    return type->kind == OBJCRT_KIND_SIGNED
+               ? PyLong_FromLong(number >> spare)
+               : PyLong_FromUnsignedLong((unsigned long)number >> spare);
+}
+
 /* For any type, at its natural size. */
 int value_from_python(const objcrt_type *type, PyObject *value, void *out, struct keep *keep);
 PyObject *value_to_python(const objcrt_type *type, const void *in);

@@ -6,12 +6,6 @@
 
 #define INLINE_COUNT Py_ARRAY_LENGTH(((struct keep *)0)->first)
 
-#ifdef Py_GIL_DISABLED
-#define busy_add(proxy, amount) __atomic_add_fetch(&(proxy)->busy, amount, __ATOMIC_ACQ_REL)
-#else
-#define busy_add(proxy, amount) ((proxy)->busy += (amount))
-#endif
-
 static struct kept *kept_at(struct keep *keep, size_t index)
 {
     return index < INLINE_COUNT ? &keep->first[index] : &keep->spilled[index - INLINE_COUNT];
@@ -25,10 +19,7 @@ static void let_go(struct kept kept)
         guard_release(kept.item);
         break;
     case KEPT_BUSY:
-        if (busy_add(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
-            for (unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
-                 owed && proxy_status(proxy) != PROXY_DEAD; owed--)
-                guard_release(proxy->object);
+        proxy_end_use(proxy);
         Py_DECREF(proxy);
         break;
     case KEPT_PYTHON:
@@ -63,7 +54,7 @@ int keep_add(struct keep *keep, enum kept_kind kind, void *item)
 
 int keep_busy(struct keep *keep, Proxy *proxy)
 {
-    busy_add(proxy, 1);
+    proxy_begin_use(proxy);
     return keep_add(keep, KEPT_BUSY, Py_NewRef(proxy));
 }
 

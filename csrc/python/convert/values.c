@@ -102,7 +102,8 @@ static int integer_from_python(const objcrt_type *type, PyObject *value, uintptr
 
 static int float_from_python(const objcrt_type *type, PyObject *value, void *out)
 {
-    PyObject *plain = plain_number(value, "a number");
+    PyObject *plain =
+        PyFloat_CheckExact(value) ? Py_NewRef(value) : plain_number(value, "a number");
     double number = plain ? PyFloat_AsDouble(plain) : -1;
     Py_XDECREF(plain);
     if (number == -1 && PyErr_Occurred())
@@ -162,19 +163,9 @@ int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, 
 
 PyObject *word_to_python(const objcrt_type *type, uintptr_t word)
 {
-    unsigned spare = 64 - 8 * (unsigned)type->size;
+    if (type->kind <= OBJCRT_KIND_UNSIGNED)
+        return integer_to_python(type, word);
     switch (type->kind) {
-    case OBJCRT_KIND_VOID:
-        Py_RETURN_NONE;
-    case OBJCRT_KIND_BOOL:
-        return Py_NewRef((uint8_t)word ? Py_True : Py_False);
-    case OBJCRT_KIND_SIGNED:
-        /* BOOL and char share an encoding. True and False are equal to 1 and 0 in any case. */
-        if (type->size == 1 && (uint8_t)word <= 1)
-            return Py_NewRef((uint8_t)word ? Py_True : Py_False);
-        return PyLong_FromLong((long)(word << spare) >> spare);
-    case OBJCRT_KIND_UNSIGNED:
-        return PyLong_FromUnsignedLong(word << spare >> spare);
     case OBJCRT_KIND_OBJECT:
     case OBJCRT_KIND_BLOCK:
     case OBJCRT_KIND_CLASS:

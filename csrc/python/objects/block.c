@@ -164,7 +164,7 @@ static PyObject *block_type_new(PyTypeObject *type, PyObject *args, PyObject *ke
 
 static PyObject *block_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
-    if (keywords && PyDict_GET_SIZE(keywords))
+    if (has_keywords(keywords))
         return PyErr_Format(PyExc_TypeError, "a block takes no keyword arguments");
     struct site site = {.signature = signature_of(self)};
     if (!site.signature)

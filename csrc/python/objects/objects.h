@@ -10,6 +10,17 @@
 
 #include "python/table.h"
 
+#include <objc/objc-tagged.h>
+
+extern uintptr_t isa_class_mask;
+
+INLINE Class class_of(id object)
+{
+    if (objcrt_unlikely(_objc_isTaggedPointer(object)))
+        return object_getClass(object);
+    return (Class)(load_relaxed((uintptr_t *)object) & isa_class_mask);
+}
+
 enum proxy_status { PROXY_OWNS, PROXY_WATCHES, PROXY_DEAD };
 
 typedef struct {
@@ -33,6 +44,7 @@ struct state {
 extern struct table proxies, states;
 
 void proxy_dealloc(PyObject *self);
+PyObject *class_vectorcall(PyObject *type, PyObject *const *args, size_t flags, PyObject *names);
 
 /* Whether a value is a proxy. Every class's type has this very deallocator. */
 static inline bool is_proxy(PyObject *value)
@@ -61,6 +73,30 @@ static inline PyObject *proxy_find_owning(const void *address)
     tables_unlock();
     return (PyObject *)proxy;
 }
+
+/* Between these, a release from Python waits. */
+
+#ifdef Py_GIL_DISABLED
+#define proxy_add_uses(proxy, amount) __atomic_add_fetch(&(proxy)->busy, amount, __ATOMIC_ACQ_REL)
+#else
+#define proxy_add_uses(proxy, amount) ((proxy)->busy += (amount))
+#endif
+
+void proxy_pay_releases(Proxy *proxy);
+
+static inline void proxy_begin_use(Proxy *proxy)
+{
+    proxy_add_uses(proxy, 1);
+}
+
+static inline void proxy_end_use(Proxy *proxy)
+{
+    if (proxy_add_uses(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
+        proxy_pay_releases(proxy);
+}
+
+/* Wraps what +alloc has just made for this type, and takes over its reference. */
+PyObject *object_wrap_fresh(id object, PyObject *type);
 
 /* Wraps without counting, for the receiver of a method that does the counting. */
 PyObject *object_wrap_borrowed(id object);

@@ -4,7 +4,10 @@
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
+#include <objc/objc-gdb.h>
 #include <objcrt/define.h>
+
+uintptr_t isa_class_mask;
 
 void proxy_dealloc(PyObject *self)
 {
@@ -18,8 +21,9 @@ void proxy_dealloc(PyObject *self)
     /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
     id object = proxy->object;
     tables_lock();
-    if (table_get(&proxies, object) == proxy)
-        table_remove(&proxies, object);
+    Proxy *listed = table_remove(&proxies, object);
+    if (objcrt_unlikely(listed && listed != proxy))
+        table_set(&proxies, object, listed);
     bool owns = proxy->status == PROXY_OWNS;
     tables_unlock();
 
@@ -53,7 +57,8 @@ void proxy_retype(Proxy *proxy)
     struct disguise disguise = {proxy->object, real};
     /* A Python -class would need a reference, which a proxy for a counting method must not take. */
     bool may_ask = proxy_status(proxy) == PROXY_OWNS || object_is_dying(proxy->object);
-    if (may_ask && class_may_disguise(real) && guard_call(ask_class, &disguise) < 0) {
+    if (may_ask && class_overrides(real, OBJCRT_SEL("class")) &&
+        guard_call(ask_class, &disguise) < 0) {
         PyErr_WriteUnraisable((PyObject *)proxy);
         disguise.cls = real;
     }
@@ -80,11 +85,31 @@ static PyObject *proxy_new(PyTypeObject *type, PyObject *args, PyObject *keyword
 {
     if (!is_class((PyObject *)type))
         return PyErr_Format(PyExc_TypeError, "%s is not an Objective-C class", type->tp_name);
-    if ((PyTuple_GET_SIZE(args) || keywords) && type->tp_init == PyBaseObject_Type.tp_init)
+    if ((PyTuple_GET_SIZE(args) || has_keywords(keywords)) &&
+        type->tp_init == PyBaseObject_Type.tp_init)
         return PyErr_Format(PyExc_TypeError,
                             "%s() takes no arguments; use %s.alloc().initWith...(...)",
                             type->tp_name, type->tp_name);
     return send_alloc_init((ClassObject *)type);
+}
+
+PyObject *class_vectorcall(PyObject *type, PyObject *const *args, size_t flags, PyObject *names)
+{
+    if (objcrt_likely(!PyVectorcall_NARGS(flags) && !names &&
+                      ((PyTypeObject *)type)->tp_new == proxy_new &&
+                      ((PyTypeObject *)type)->tp_init == PyBaseObject_Type.tp_init))
+        return send_alloc_init((ClassObject *)type);
+    PyObject *tuple = PyTuple_New(PyVectorcall_NARGS(flags)),
+             *keywords = tuple ? PyDict_New() : NULL;
+    for (Py_ssize_t i = 0; tuple && i < PyTuple_GET_SIZE(tuple); i++)
+        PyTuple_SET_ITEM(tuple, i, Py_NewRef(*args++));
+    for (Py_ssize_t i = 0; keywords && names && i < PyTuple_GET_SIZE(names); i++)
+        if (PyDict_SetItem(keywords, PyTuple_GET_ITEM(names, i), args[i]) < 0)
+            Py_CLEAR(keywords);
+    PyObject *result = keywords ? PyType_Type.tp_call(type, tuple, keywords) : NULL;
+    Py_XDECREF(keywords);
+    Py_XDECREF(tuple);
+    return result;
 }
 
 static PyObject *proxy_repr(Proxy *self)
@@ -179,6 +204,7 @@ PyTypeObject Proxy_Type = {
 
 int proxy_init(PyObject *module)
 {
+    isa_class_mask = objc_debug_isa_class_mask;
     pthread_atfork(tables_lock, tables_unlock, tables_unlock);
     return PyModule_AddType(module, &Proxy_Type) < 0 ? -1 : PyModule_AddType(module, &Block_Type);
 }

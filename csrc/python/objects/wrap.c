@@ -43,18 +43,48 @@ static int retain(id object)
     return 0;
 }
 
+INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
+{
+    Proxy *proxy = PyObject_GC_New(Proxy, (PyTypeObject *)type);
+    if (!proxy)
+        return NULL;
+    memset(&proxy->object, 0, sizeof *proxy - offsetof(Proxy, object));
+    proxy->object = object;
+    proxy->status = status;
+    PyUnstable_EnableTryIncRef((PyObject *)proxy);
+    objcrt_mark_host_state(object);
+    return proxy;
+}
+
+PyObject *object_wrap_fresh(id object, PyObject *type)
+{
+    Proxy *proxy = proxy_new(object, (ClassObject *)type, PROXY_OWNS);
+    if (!proxy) {
+        guard_release(object);
+        return NULL;
+    }
+    tables_lock();
+    table_set(&proxies, object, proxy);
+    tables_unlock();
+    if (objcrt_unlikely(class_may_disguise((ClassObject *)type)))
+        proxy_retype(proxy);
+    return (PyObject *)proxy;
+}
+
+/* Values that are tagged pointers come up again and again, and keeping one alive does no harm. */
+static void keep_recent(Proxy *proxy)
+{
+    static PyObject *recent[256];
+    PyObject **place = &recent[address_hash(proxy->object) % Py_ARRAY_LENGTH(recent)];
+    Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(proxy), __ATOMIC_ACQ_REL));
+}
+
 /* The object's proxy, which starts out watching if it is new. */
 static Proxy *proxy_for(id object, ClassObject *type, bool *is_new)
 {
-    Proxy *fresh = PyObject_GC_New(Proxy, (PyTypeObject *)type);
+    Proxy *fresh = proxy_new(object, type, PROXY_WATCHES);
     if (!fresh)
         return NULL;
-    memset(&fresh->object, 0, sizeof *fresh - offsetof(Proxy, object));
-    fresh->object = object;
-    fresh->status = PROXY_WATCHES;
-    PyUnstable_EnableTryIncRef((PyObject *)fresh);
-    if (!_objc_isTaggedPointer(object))
-        objcrt_mark_host_state(object);
 
     tables_lock();
     Proxy *proxy = table_get(&proxies, object);
@@ -100,8 +130,10 @@ static PyObject *wrap_instance(id object, ClassObject *type, enum handover hando
     } else {
         Py_CLEAR(proxy);
     }
-    if (proxy && is_new && class_may_disguise(type->cls))
+    if (proxy && is_new && class_may_disguise(type))
         proxy_retype(proxy);
+    if (proxy && is_new && _objc_isTaggedPointer(object))
+        keep_recent(proxy);
     return (PyObject *)proxy;
 }
 
@@ -109,7 +141,7 @@ static PyObject *wrap(id object, enum handover handover)
 {
     if (!object)
         Py_RETURN_NONE;
-    Class cls = object_getClass(object);
+    Class cls = class_of(object);
 
     tables_lock();
     Proxy *proxy = table_get(&proxies, object);
@@ -192,9 +224,9 @@ static bool looks_like_object(const void *address)
 
 PyObject *object_wrap_address(const void *address)
 {
-    PyObject *proxy = proxy_find_owning(address);
-    if (proxy)
-        return proxy;
+    PyObject *known = proxy_find_owning(address);
+    if (known || (known = class_known_type((Class)address)))
+        return known;
     if (address && !looks_like_object(address))
         return PyErr_Format(PyExc_ValueError, "there is no object at %p", address);
     return object_wrap((id)address);
@@ -225,6 +257,13 @@ int proxy_pin(Proxy *proxy)
         return -1;
     }
     return pinned;
+}
+
+void proxy_pay_releases(Proxy *proxy)
+{
+    unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
+    while (owed-- && proxy_status(proxy) != PROXY_DEAD)
+        guard_release(proxy->object);
 }
 
 bool proxy_disown(Proxy *proxy)
@@ -286,6 +325,16 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
     return status > 0 ? keep_add(keep, KEPT_OBJECT, *object) : status;
 }
 
+int object_check_keepable(PyObject *value)
+{
+    /* Outside any method, a dying object is another thread's, and cannot even be pinned. */
+    if (!is_proxy(value) || proxy_status((Proxy *)value) != PROXY_WATCHES || !this_thread.depth ||
+        !object_is_dying(((Proxy *)value)->object))
+        return 0;
+    PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
+    return -1;
+}
+
 int object_from_python_retained(PyObject *value, id *object)
 {
     id found = nil;
@@ -293,10 +342,8 @@ int object_from_python_retained(PyObject *value, id *object)
     if (is_proxy(value)) {
         found = ((Proxy *)value)->object;
         status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
-        if (status == 0 && !is_owning_proxy(value) && object_is_dying(found)) {
-            PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
-            return -1;
-        }
+        if (status == 0)
+            status = object_check_keepable(value);
         if (status == 0)
             status = retain(found);
     } else {

@@ -39,17 +39,28 @@ static struct bucket *sealed_bucket(struct cache *cache, SEL selector)
     return &cache_buckets(cache)[sealed_index(cache->multiplier, cache->capacity, selector)];
 }
 
-IMP cache_find(Class cls, SEL selector)
+ALWAYS_INLINE struct bucket *find_bucket(Class cls, SEL selector)
 {
     struct cache *cache = class_is_realized(cls) ? cache_in_use(cls) : NULL;
     if (unlikely(cache == NULL))
         return NULL;
     struct bucket *bucket =
         unlikely(cache->multiplier) ? sealed_bucket(cache, selector) : probe(cache, selector);
-    if (load_acquire(&bucket->selector) != selector)
-        return NULL;
-    IMP imp = load_acquire(&bucket->imp);
+    return load_acquire(&bucket->selector) == selector ? bucket : NULL;
+}
+
+IMP cache_find(Class cls, SEL selector)
+{
+    struct bucket *bucket = find_bucket(cls, selector);
+    IMP imp = bucket ? load_acquire(&bucket->imp) : NULL;
     return imp == (IMP)send_invalidated ? NULL : imp;
+}
+
+const IMP *objcrt_cache_slot(Class cls, SEL selector)
+{
+    bool is_published = load_acquire(&cls->cache) != &_objc_empty_cache;
+    struct bucket *bucket = is_published ? find_bucket(cls, selector) : NULL;
+    return bucket ? &bucket->imp : NULL;
 }
 
 IMP objcrt_cached_imp(Class cls, SEL selector)
