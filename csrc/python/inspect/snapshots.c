@@ -1,0 +1,266 @@
+/* snapshots.c: takes the runtime's snapshots and turns them into Python values.
+ *
+ * Each function's first argument maps the names of records to the classes that stand for them. */
+#include "python/inspect/inspect.h"
+
+#include <objc/hashtable2.h>
+#include <objc/maptable.h>
+#include <objcrt/observers.h>
+#include <objcrt/snapshot.h>
+
+_Static_assert(offsetof(NXHashTable, buckets) == offsetof(NXMapTable, buckets),
+               "one function reads the buckets of both kinds of table");
+
+static PyObject *read_item(PyObject *types, const objcrt_item **cursor);
+
+static PyObject *read_list(PyObject *types, const objcrt_item **cursor)
+{
+    PyObject *list = PyList_New(0);
+    while (list && (*cursor)->kind != OBJCRT_ITEM_END) {
+        PyObject *member = read_item(types, cursor);
+        if (!member || PyList_Append(list, member) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(member);
+    }
+    ++*cursor;
+    PyObject *tuple = list ? PyList_AsTuple(list) : NULL;
+    Py_XDECREF(list);
+    return tuple;
+}
+
+static PyObject *read_record(PyObject *types, const char *type_name, const objcrt_item **cursor)
+{
+    PyObject *fields = PyDict_New();
+    while (fields && (*cursor)->kind != OBJCRT_ITEM_END) {
+        const char *name = (*cursor)->field;
+        PyObject *value = read_item(types, cursor);
+        if (!value || PyDict_SetItemString(fields, name, value) < 0)
+            Py_CLEAR(fields);
+        Py_XDECREF(value);
+    }
+    ++*cursor;
+    PyObject *type = fields ? PyMapping_GetItemString(types, type_name) : NULL;
+    PyObject *record = type ? PyObject_VectorcallDict(type, NULL, 0, fields) : NULL;
+    Py_XDECREF(type);
+    Py_XDECREF(fields);
+    return record;
+}
+
+/* Another kind of callable might run its own code to give a name. */
+static PyObject *function_name(IMP imp)
+{
+    PyObject *function = imp_function(imp);
+    PyObject *name = function && PyFunction_Check(function)
+                         ? PyObject_GetAttrString(function, "__qualname__")
+                         : Py_NewRef(Py_None);
+    Py_XDECREF(function);
+    return name;
+}
+
+static PyObject *read_item(PyObject *types, const objcrt_item **cursor)
+{
+    const objcrt_item *item = (*cursor)++;
+    switch (item->kind) {
+    case OBJCRT_ITEM_FLAG:
+        return PyBool_FromLong(item->number != 0);
+    case OBJCRT_ITEM_NUMBER:
+        return PyLong_FromUnsignedLongLong(item->number);
+    case OBJCRT_ITEM_FUNCTION:
+        return function_name((IMP)item->number);
+    case OBJCRT_ITEM_LIST:
+        return read_list(types, cursor);
+    case OBJCRT_ITEM_RECORD:
+        return read_record(types, item->text, cursor);
+    default:
+        return text_or_none(item->text);
+    }
+}
+
+static PyObject *finish(PyObject *types, objcrt_snapshot *snapshot)
+{
+    const objcrt_item *cursor = snapshot->items;
+    PyObject *value = read_item(types, &cursor);
+    objcrt_snapshot_clear(snapshot);
+    return value;
+}
+
+/* Converters for PyArg_ParseTuple. No value is turned into an object: that would make a new one. */
+
+static int to_object_or_nil(PyObject *value, id *object)
+{
+    int found = object_peek(value, object);
+    if (found == 0)
+        PyErr_Format(PyExc_TypeError, "expected an Objective-C object, not %s",
+                     Py_TYPE(value)->tp_name);
+    return found > 0;
+}
+
+static int to_object(PyObject *value, id *object)
+{
+    if (value != Py_None)
+        return to_object_or_nil(value, object);
+    PyErr_SetString(PyExc_TypeError, "expected an Objective-C object, not None");
+    return 0;
+}
+
+struct subject {
+    Class cls;
+    id instance; /* nil unless an instance was given */
+};
+
+static int to_subject(PyObject *value, struct subject *subject)
+{
+    *subject = (struct subject){0};
+    if (PyUnicode_Check(value)) {
+        const char *name = name_from_python(value, "class name");
+        if (name && !(subject->cls = objcrt_peek_class_named(name)))
+            PyErr_Format(PyExc_LookupError, "there is no class named %R", value);
+    } else if (PyObject_TypeCheck(value, &ObjCClass_Type)) {
+        return class_from_python(value, &subject->cls) == 0;
+    } else if (!Proxy_Check(value)) {
+        PyErr_Format(PyExc_TypeError,
+                     "expected an Objective-C class, its name or an instance, not %s",
+                     Py_TYPE(value)->tp_name);
+    } else if (to_object(value, &subject->instance)) {
+        subject->cls = objcrt_peek_class_of(subject->instance);
+    }
+    return subject->cls != Nil;
+}
+
+#define OBJECT_SNAPSHOT(name, converter)                                                           \
+    static PyObject *take_##name(PyObject *module, PyObject *args)                                 \
+    {                                                                                              \
+        PyObject *types;                                                                           \
+        id object;                                                                                 \
+        if (!PyArg_ParseTuple(args, "OO&", &types, converter, &object))                            \
+            return NULL;                                                                           \
+        objcrt_snapshot snapshot = {0};                                                            \
+        objcrt_snapshot_##name(&snapshot, object);                                                 \
+        return finish(types, &snapshot);                                                           \
+    }
+
+/* The arguments are the subject, whether its metaclass is meant, and one more flag. */
+#define CLASS_SNAPSHOT(name, ...)                                                                  \
+    static PyObject *take_##name(PyObject *module, PyObject *args)                                 \
+    {                                                                                              \
+        PyObject *types;                                                                           \
+        struct subject subject;                                                                    \
+        int meta = 0, flag = 0;                                                                    \
+        if (!PyArg_ParseTuple(args, "OO&|pp", &types, to_subject, &subject, &meta, &flag))         \
+            return NULL;                                                                           \
+        objcrt_snapshot snapshot = {0};                                                            \
+        objcrt_snapshot_##name(                                                                    \
+            &snapshot, meta ? objcrt_peek_class_of((id)subject.cls) : subject.cls, ##__VA_ARGS__); \
+        return finish(types, &snapshot);                                                           \
+    }
+
+OBJECT_SNAPSHOT(isa, to_object)
+OBJECT_SNAPSHOT(tagged, to_object)
+OBJECT_SNAPSHOT(weak_entry, to_object)
+OBJECT_SNAPSHOT(associations, to_object)
+OBJECT_SNAPSHOT(block, to_object)
+OBJECT_SNAPSHOT(side_table, to_object_or_nil)
+CLASS_SNAPSHOT(cache)
+CLASS_SNAPSHOT(class_data)
+CLASS_SNAPSHOT(hierarchy, subject.instance)
+CLASS_SNAPSHOT(layout, subject.instance)
+CLASS_SNAPSHOT(methods, flag)
+
+static PyObject *take_pool(PyObject *module, PyObject *types)
+{
+    objcrt_snapshot snapshot = {0};
+    objcrt_snapshot_pool(&snapshot);
+    return finish(types, &snapshot);
+}
+
+static PyObject *take_protocols(PyObject *module, PyObject *args)
+{
+    PyObject *types, *value;
+    Protocol *protocol;
+    if (!PyArg_ParseTuple(args, "OO", &types, &value) || protocol_from_python(value, &protocol) < 0)
+        return NULL;
+    objcrt_snapshot snapshot = {0};
+    objcrt_snapshot_protocols(&snapshot, protocol);
+    return finish(types, &snapshot);
+}
+
+static PyObject *take_block_at(PyObject *module, PyObject *args)
+{
+    PyObject *types;
+    unsigned long address;
+    if (!PyArg_ParseTuple(args, "Ok", &types, &address))
+        return NULL;
+    objcrt_snapshot snapshot = {0};
+    objcrt_snapshot_block(&snapshot, (id)address);
+    return finish(types, &snapshot);
+}
+
+static PyObject *take_table_at(PyObject *module, PyObject *args)
+{
+    PyObject *types;
+    unsigned long address;
+    if (!PyArg_ParseTuple(args, "Ok", &types, &address))
+        return NULL;
+    objcrt_snapshot snapshot = {0};
+    objcrt_snapshot_buckets(&snapshot, ((const NXHashTable *)address)->buckets);
+    return finish(types, &snapshot);
+}
+
+static PyObject *observances(PyObject *module, PyObject *value)
+{
+    id object;
+    if (!to_object(value, &object))
+        return NULL;
+    size_t count = 0;
+    objcrt_observance *all = objcrt_copy_observances(object, &count);
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && all && i < count; i++) {
+        PyObject *each =
+            Py_BuildValue("NNkkk", text_or_none(all[i].key), text_or_none(all[i].key_path),
+                          (uintptr_t)all[i].observer, (uintptr_t)all[i].observed, all[i].options);
+        if (!each || PyList_Append(list, each) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(each);
+    }
+    free(all);
+    bool is_notifying = objcrt_class_is_notifying(objcrt_peek_class_of(object));
+    return Py_BuildValue("NN", PyBool_FromLong(is_notifying), list);
+}
+
+static PyObject *python_share(PyObject *module, PyObject *value)
+{
+    id object;
+    if (!to_object(value, &object))
+        return NULL;
+    struct holdings holdings;
+    object_holdings(object, &holdings);
+    Py_XDECREF(holdings.proxy);
+    Py_XDECREF(holdings.attributes);
+    Py_XDECREF(holdings.payload);
+    return Py_BuildValue("Nk", PyBool_FromLong(holdings.proxy_owns), holdings.retains);
+}
+
+PyMethodDef snapshot_functions[] = {
+#define TAKE(name)                                                                                 \
+    {                                                                                              \
+#name, take_##name, METH_VARARGS, NULL                                                     \
+    }
+    TAKE(isa),
+    TAKE(tagged),
+    TAKE(weak_entry),
+    TAKE(associations),
+    TAKE(block),
+    TAKE(block_at),
+    TAKE(side_table),
+    TAKE(cache),
+    TAKE(class_data),
+    TAKE(hierarchy),
+    TAKE(layout),
+    TAKE(methods),
+    TAKE(protocols),
+    TAKE(table_at),
+    {"pool", take_pool, METH_O, NULL},
+    {"observances", observances, METH_O, NULL},
+    {"python_share", python_share, METH_O, NULL},
+    {NULL, NULL, 0, NULL},
+};

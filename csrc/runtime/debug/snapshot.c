@@ -1,0 +1,56 @@
+#include "runtime/debug/snapshot.h"
+
+#include <objcrt/instances.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, uint64_t number,
+              const char *text)
+{
+    if (kind == OBJCRT_ITEM_TEXT && text == NULL)
+        kind = OBJCRT_ITEM_NOTHING;
+    vector_push(out, (objcrt_item){kind, field, number, text ? checked_strdup(text) : NULL});
+}
+
+void put_bit_names(objcrt_snapshot *out, const char *field, uint32_t bits,
+                   const struct bit_name *names)
+{
+    BEGIN_LIST(field);
+    for (; names->name; names++)
+        if (bits & names->bit)
+            PUT_TEXT(NULL, names->name);
+    END();
+}
+
+void objcrt_snapshot_clear(objcrt_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->count; i++)
+        free(snapshot->items[i].text);
+    vector_clear(snapshot);
+}
+
+size_t read_if_mapped(void *copy, const void *address, size_t size)
+{
+    struct iovec to = {copy, size}, from = {(void *)address, size};
+    ssize_t copied = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
+    return copied < 0 ? 0 : (size_t)copied;
+}
+
+const char *referent_class_name(id object, bool is_owned)
+{
+    if (object == nil || !(is_owned || is_tagged(object) || objcrt_instance_is_live(object)))
+        return NULL;
+    Class cls = class_of(object);
+    return cls ? class_name(cls) : NULL;
+}
+
+Class objcrt_peek_class_named(const char *name)
+{
+    HOLD(&runtime_lock);
+    return class_named_locked(name);
+}
+
+Class objcrt_peek_class_of(id object)
+{
+    return class_of(object);
+}

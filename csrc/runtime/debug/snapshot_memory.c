@@ -1,0 +1,222 @@
+/* snapshot_memory.c: an object's isa and what the side tables, associations and pools hold. */
+#include "runtime/debug/snapshot.h"
+#include "runtime/memory/associations.h"
+#include "runtime/memory/pool.h"
+#include "runtime/memory/weak.h"
+#include <objcrt/instances.h>
+
+/* How far before a weak variable its owner is looked for, and the longest key that gets a name. */
+enum { OWNER_REACH = 4096, OBJECT_ALIGNMENT = 16, LONGEST_KEY_NAME = 255 };
+
+void objcrt_snapshot_isa(objcrt_snapshot *out, id object)
+{
+    if (is_tagged(object)) {
+        PUT_NOTHING(NULL);
+        return;
+    }
+    uintptr_t isa = isa_load(object), flags = isa_is_raw(isa) ? 0 : isa;
+    BEGIN_RECORD(NULL, "Isa");
+    PUT_NUMBER("address", object);
+    PUT_TEXT("class_name", class_name(isa_class(isa)));
+    PUT_FLAG("is_class", class_is_meta(isa_class(isa)));
+    PUT_NUMBER("bits", isa);
+    PUT_NUMBER("class_mask", ISA_CLASS_MASK);
+    PUT_FLAG("nonpointer", flags & ISA_NONPOINTER);
+    PUT_FLAG("has_assoc", flags & ISA_HAS_ASSOC);
+    PUT_FLAG("has_cxx_dtor", flags & ISA_HAS_CXX_DTOR);
+    PUT_NUMBER("shiftcls", (uintptr_t)isa_class(isa) >> __builtin_ctzl(ISA_CLASS_MASK));
+    PUT_NUMBER("magic",
+               (flags & (ISA_WEAKLY_REFERENCED - 1)) >> (64 - __builtin_clzl(ISA_CLASS_MASK)));
+    PUT_FLAG("weakly_referenced", flags & ISA_WEAKLY_REFERENCED);
+    PUT_FLAG("has_host_state", flags & ISA_HAS_HOST_STATE);
+    PUT_FLAG("has_sidetable_rc", flags & ISA_HAS_SIDETABLE_RC);
+    PUT_NUMBER("extra_rc", isa_extra_rc(flags));
+    PUT_FLAG("deallocating", flags && isa_is_deallocating(flags));
+    END();
+}
+
+void objcrt_snapshot_tagged(objcrt_snapshot *out, id object)
+{
+    if (!is_tagged(object)) {
+        PUT_NOTHING(NULL);
+        return;
+    }
+    BEGIN_RECORD(NULL, "Tagged");
+    PUT_NUMBER("bits", object);
+    PUT_NUMBER("decoded", _objc_decodeTaggedPointer(object));
+    PUT_NUMBER("obfuscator", objc_debug_taggedpointer_obfuscator);
+    PUT_NUMBER("tag", _objc_getTaggedPointerTag(object));
+    PUT_FLAG("extended", _objc_hasExtendedTag(object));
+    PUT_NUMBER("payload", _objc_getTaggedPointerValue(object));
+    PUT_TEXT("class_name", objcrt_class_name(class_of(object)));
+    END();
+}
+
+static const char *ivar_name_at(Class cls, size_t offset)
+{
+    FOR_EACH_ANCESTOR (ancestor, cls)
+        FOR_EACH_ENTRY (struct objc_ivar, ivar, class_ro(ancestor)->ivars)
+            if (ivar->offset && offset - (size_t)*ivar->offset < ivar->size)
+                return ivar->name;
+    return NULL;
+}
+
+/* The nearest object before a variable need not contain it, and so may be freed at any moment. */
+static Class class_of_nearest_object(const char *variable, size_t *offset)
+{
+    for (*offset = (uintptr_t)variable % OBJECT_ALIGNMENT; *offset < OWNER_REACH;
+         *offset += OBJECT_ALIGNMENT) {
+        const char *object = variable - *offset;
+        if (!objcrt_instance_is_live(object))
+            continue;
+        uintptr_t isa = 0, again = 0;
+        read_if_mapped(&isa, object, sizeof isa);
+        bool was_live = objcrt_instance_is_live(object);
+        read_if_mapped(&again, object, sizeof again);
+        return was_live && isa_class(isa) == isa_class(again) ? isa_class(isa) : Nil;
+    }
+    return Nil;
+}
+
+static void put_weak_slot(objcrt_snapshot *out, size_t index, id *variable)
+{
+    size_t offset;
+    Class cls = class_of_nearest_object((const char *)variable, &offset);
+    const char *ivar = ivar_name_at(cls, offset);
+    BEGIN_RECORD(NULL, "WeakSlot");
+    PUT_NUMBER("index", index);
+    PUT_NUMBER("address", variable);
+    PUT_TEXT("class_name", ivar ? class_name(cls) : NULL);
+    PUT_TEXT("ivar", ivar);
+    END();
+}
+
+static void put_weak_entry_locked(objcrt_snapshot *out, const char *field, id object)
+{
+    const struct weak_entry *entry =
+        is_nil_or_tagged(object) ? NULL : weak_entry_find_locked(object);
+    if (entry == NULL) {
+        PUT_NOTHING(field);
+        return;
+    }
+    size_t length;
+    id *const *referrers = weak_entry_referrers(entry, &length);
+    BEGIN_RECORD(field, "WeakEntry");
+    PUT_NUMBER("referent", object);
+    PUT_TEXT("class_name", class_name(class_of(object)));
+    PUT_NUMBER("stripe", stripe_index(object));
+    PUT_FLAG("out_of_line", weak_entry_is_out_of_line(entry));
+    PUT_NUMBER("capacity", length);
+    BEGIN_LIST("slots");
+    for (size_t i = 0; i < length; i++)
+        if (referrers[i])
+            put_weak_slot(out, i, referrers[i]);
+    END();
+    END();
+}
+
+void objcrt_snapshot_weak_entry(objcrt_snapshot *out, id object)
+{
+    HOLD_AGAIN(&side_table_for(object)->lock);
+    put_weak_entry_locked(out, NULL, object);
+}
+
+static void put_stripes(objcrt_snapshot *out)
+{
+    BEGIN_LIST("stripes");
+    for (size_t i = 0; i < STRIPE_COUNT; i++) {
+        HOLD_AGAIN(&side_tables[i].lock);
+        BEGIN_RECORD(NULL, "Stripe");
+        PUT_NUMBER("counts", side_tables[i].counts.count);
+        PUT_NUMBER("weak_entries", side_tables[i].weak_entries.count);
+        END();
+    }
+    END();
+}
+
+void objcrt_snapshot_side_table(objcrt_snapshot *out, id object)
+{
+    BEGIN_RECORD(NULL, "SideTable");
+    put_stripes(out);
+    PUT_NUMBER("address", object);
+    PUT_TEXT("class_name", referent_class_name(object, true));
+    if (!is_nil_or_tagged(object)) {
+        HOLD_AGAIN(&side_table_for(object)->lock);
+        const struct side_count *entry = side_count_find_locked(object);
+        uintptr_t isa = isa_load(object);
+        PUT_NUMBER("stripe", stripe_index(object));
+        PUT_FLAG("nonpointer", !isa_is_raw(isa));
+        PUT_NUMBER("extra_rc", isa_is_raw(isa) ? 0 : isa_extra_rc(isa));
+        PUT_FLAG("has_entry", entry);
+        PUT_NUMBER("count", entry ? entry->count : 0);
+        PUT_NUMBER("retain_count", _objc_rootRetainCount(object));
+        put_weak_entry_locked(out, "weak_entry", object);
+    }
+    END();
+}
+
+/* A key is any word at all, so it is read as text only with care. */
+static SEL selector_at(const void *key)
+{
+    char name[LONGEST_KEY_NAME + 1] = "";
+    read_if_mapped(name, key, LONGEST_KEY_NAME);
+    return sel_lookUpByName(name) == key ? (SEL)key : NULL;
+}
+
+void objcrt_snapshot_associations(objcrt_snapshot *out, id object)
+{
+    HOLD_AGAIN(&association_stripe_for(object)->lock);
+    struct association_owner *owner = association_owner_find_locked(object);
+    BEGIN_RECORD(NULL, "Associations");
+    PUT_NUMBER("address", object);
+    PUT_TEXT("class_name", referent_class_name(object, true));
+    BEGIN_LIST("items");
+    for (struct association *each = NULL; owner && (each = association_next(owner, each));) {
+        const void *key = each->key == &association_null_key ? NULL : each->key;
+        BEGIN_RECORD(NULL, "Association");
+        PUT_NUMBER("key", key);
+        PUT_TEXT("key_name", selector_at(key));
+        PUT_NUMBER("policy", each->policy);
+        PUT_NUMBER("value", each->value);
+        PUT_TEXT("class_name", referent_class_name(each->value, association_is_strong(each)));
+        END();
+    }
+    END();
+    END();
+}
+
+static void put_page(objcrt_snapshot *out, const struct pool_page *page, bool in_use)
+{
+    const struct pool_state *pool = &this_thread.pool;
+    const id *top = in_use ? pool_page_top(pool, page) : page->slots;
+    BEGIN_RECORD(NULL, "PoolPage");
+    PUT_NUMBER("address", page);
+    PUT_FLAG("hot", page == pool->hot);
+    PUT_NUMBER("capacity", POOL_PAGE_SLOTS);
+    BEGIN_LIST("entries");
+    for (const id *slot = page->slots; slot < top; slot++) {
+        BEGIN_RECORD(NULL, "PoolEntry");
+        PUT_NUMBER("address", *slot);
+        PUT_TEXT("class_name", referent_class_name(*slot, true));
+        END();
+    }
+    END();
+    END();
+}
+
+void objcrt_snapshot_pool(objcrt_snapshot *out)
+{
+    const struct pool_state *pool = &this_thread.pool;
+    const struct pool_page *page = pool->hot;
+    while (page && page->parent)
+        page = page->parent;
+    BEGIN_RECORD(NULL, "Pool");
+    PUT_NUMBER("depth", pool->depth);
+    PUT_FLAG("has_placeholder", pool->has_placeholder);
+    PUT_NUMBER("offered", pool->offered);
+    BEGIN_LIST("pages");
+    for (; page; page = page->child)
+        put_page(out, page, page->depth <= pool->hot->depth);
+    END();
+    END();
+}

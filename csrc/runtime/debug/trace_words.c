@@ -1,0 +1,133 @@
+/* trace_words.c: the one wording of events, for OBJC_TRACE and for Python. */
+#include <objcrt/trace.h>
+
+#include "runtime/support/basics.h"
+#include <inttypes.h>
+#include <objcrt/lock.h>
+#include <stdio.h>
+
+/* %o is the object and %a its address, %c the class, %m the method, and %s the selector or key.
+ * The detail is %d as a number, %x as an address, %n by its name and %r as a lock's rank. */
+static const struct wording {
+    const char *usual, *without_detail;
+} wordings[OBJCRT_EVENT_COUNT] = {
+#define WORDS(kind, ...) [OBJCRT_EVENT_##kind] = {.usual = __VA_ARGS__}
+    WORDS(CACHE_HIT, "%m is in the cache"),
+    WORDS(CACHE_MISS, "%m is not in the cache"),
+    WORDS(CACHE_FILL, "%m goes into the cache"),
+    WORDS(CACHE_GROW, "the cache of %c grows to %d buckets and drops its entries"),
+    WORDS(CACHE_INVALIDATE, "the cache of %c loses entries: %d"),
+    WORDS(CLASS_SEARCH, "%c has a method for %s", "%c has no method for %s"),
+    WORDS(RESOLVE, "the resolver added %m", "the resolver did not add %m"),
+    WORDS(FORWARD, "%o starts to forward %s"),
+    WORDS(FORWARD_TARGET, "%o names <%n %x> as the target for %s", "%o names no target for %s"),
+    WORDS(FORWARD_SIGNATURE, "%o gives a signature for %s", "%o gives no signature for %s"),
+    WORDS(FORWARD_INVOCATION, "%o gets %s as the invocation %x"),
+    WORDS(UNRECOGNIZED, "%o does not recognize %s"),
+    WORDS(REALIZE, "%c is realized"),
+    WORDS(LOAD, "+[%c(%n) load] is called", "+[%c load] is called"),
+    WORDS(INITIALIZE, "%c is sent +initialize"),
+    WORDS(CATEGORY_ATTACH, "%c(%n) is attached"),
+    WORDS(METHOD_CHANGE, "%m gets the IMP %x"),
+    WORDS(ISA_CHANGE, "%o was an instance of %n until now"),
+    WORDS(ALLOC, "%o is allocated, %d bytes"),
+    WORDS(RETAIN, "%o is retained, to %d"),
+    WORDS(RELEASE, "%o is released, to %d"),
+    WORDS(RETAIN_OVERFLOW, "%o overflows its isa; the side table holds %d"),
+    WORDS(RELEASE_BORROW, "%o borrows from the side table, which keeps %d"),
+    WORDS(WEAK_REGISTER, "%o gains the weak variable at %x"),
+    WORDS(WEAK_UNREGISTER, "%o loses the weak variable at %x"),
+    WORDS(WEAK_LOAD, "%o is read from the weak variable at %x"),
+    WORDS(WEAK_CLEAR, "%o is cleared from the weak variable at %x"),
+    WORDS(POOL_PUSH, "pool %x is pushed"),
+    WORDS(POOL_POP, "pool %x is popped"),
+    WORDS(AUTORELEASE, "%o goes into the pool"),
+    WORDS(HANDSHAKE_OFFER, "%o is offered to the caller"),
+    WORDS(HANDSHAKE_CLAIM, "%o is claimed, and skips the pool"),
+    WORDS(HANDSHAKE_MISS, "%o was not claimed"),
+    WORDS(ASSOCIATE, "%o has its association for the key %x set"),
+    WORDS(DEALLOC, "%o starts to deallocate"),
+    WORDS(CXX_DESTRUCT, "the ivars that %c gives to %a are destroyed"),
+    WORDS(ASSOCIATIONS_REMOVE, "%o loses its associations: %d"),
+    WORDS(FREE, "%o is freed"),
+    WORDS(BLOCK_COPY, "the stack block at %x is copied to %o"),
+    WORDS(BYREF_COPY, "the __block variable at %x moves to the heap, at %a"),
+    WORDS(KVO_SUBCLASS, "%c is made as a subclass of %n"),
+    WORDS(KVO_WILL_CHANGE, "%o will change %s"),
+    WORDS(KVO_DID_CHANGE, "%o did change %s"),
+    WORDS(KVO_NOTIFY, "%o tells <%n %x> about %s"),
+    WORDS(WILL_COUNT, "%o is about to be retained", "%o is about to be released"),
+    WORDS(LOCK, "the %r at %a is asked for"),
+    WORDS(UNLOCK, "the %r at %a is given up"),
+#undef WORDS
+};
+
+const char *objcrt_event_name(objcrt_event_kind kind)
+{
+#define EVENT_NAME(name, detail) #name,
+    static const char *const names[] = {OBJCRT_EVENTS(EVENT_NAME)};
+    return names[kind];
+}
+
+static void put_field(FILE *out, char field, const objcrt_trace_record *record)
+{
+#define RANK_TEXT(name, text) text,
+    static const char *const ranks[] = {OBJCRT_LOCK_RANKS(RANK_TEXT)};
+    const objcrt_event *event = &record->event;
+    const char *cls = record->class_name ? record->class_name : "Nil";
+    switch (field) {
+    case 'o':
+        if (record->is_meta)
+            fprintf(out, "the class %s", cls);
+        else
+            fprintf(out, "<%s %p>", cls, event->object);
+        break;
+    case 'a':
+        fprintf(out, "%p", event->object);
+        break;
+    case 'c':
+        fprintf(out, "%s%s", cls, record->is_meta ? " (meta)" : "");
+        break;
+    case 'm':
+        fprintf(out, "%c[%s %s]", record->is_meta ? '+' : '-', cls, sel_getName(event->selector));
+        break;
+    case 's':
+        fputs(sel_getName(event->selector), out);
+        break;
+    case 'd':
+        fprintf(out, "%" PRIuPTR, event->detail);
+        break;
+    case 'x':
+        fprintf(out, "0x%" PRIxPTR, event->detail);
+        break;
+    case 'r':
+        fputs(ranks[event->detail], out);
+        break;
+    default:
+        fputs(record->detail_name ? record->detail_name : "nil", out);
+    }
+}
+
+char *objcrt_trace_describe(const objcrt_trace_record *record)
+{
+    objcrt_event_kind kind = record->event.kind;
+    const struct wording *wording = &wordings[kind];
+    const char *words = record->event.detail == 0 && wording->without_detail
+                            ? wording->without_detail
+                            : wording->usual;
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (out == NULL)
+        halt("no memory is left to describe an event");
+    for (; *words; words++) {
+        if (*words == '%')
+            put_field(out, *++words, record);
+        else
+            fputc(*words, out);
+    }
+    if (record->detail_name && (kind == OBJCRT_EVENT_CACHE_HIT || kind == OBJCRT_EVENT_CACHE_FILL))
+        fprintf(out, " as %s", record->detail_name);
+    fclose(out);
+    return text;
+}

@@ -1,0 +1,33 @@
+"""Snapshots of the runtime's structures, which print as text and show as pictures.
+
+Taking or showing one sends no message and changes no count, cache or class. A snapshot holds
+addresses, never references. Where a class is wanted, its name or an instance will do.
+"""
+
+from pyobjrt.inspect._blocks import Block, block
+from pyobjrt.inspect._classes import Cache, ClassData, Hierarchy, cache, class_data, hierarchy
+from pyobjrt.inspect._comparing import Change, Comparison, compare
+from pyobjrt.inspect._graph import Graph, graph
+from pyobjrt.inspect._holders import Holders, holders
+from pyobjrt.inspect._members import Layout, Methods, Protocol, layout, methods, protocol
+from pyobjrt.inspect._observing import Observing, kvo
+from pyobjrt.inspect._pool import Pool, pool
+from pyobjrt.inspect._side_tables import (
+    Associations,
+    SideTable,
+    WeakEntry,
+    associations,
+    side_table,
+    weak_entry,
+)
+from pyobjrt.inspect._snapshot import Snapshot
+from pyobjrt.inspect._tables import Table, table
+from pyobjrt.inspect._words import Isa, Tagged, isa, tagged
+
+__all__ = [
+    "Associations", "Block", "Cache", "Change", "ClassData", "Comparison", "Graph", "Hierarchy",
+    "Holders", "Isa", "Layout", "Methods", "Observing", "Pool", "Protocol", "SideTable", "Snapshot",
+    "Table", "Tagged", "WeakEntry", "associations", "block", "cache", "class_data", "compare",
+    "graph", "hierarchy", "holders", "isa", "kvo", "layout", "methods", "pool", "protocol",
+    "side_table", "table", "tagged", "weak_entry",
+]  # fmt: skip

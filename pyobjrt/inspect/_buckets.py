@@ -1,0 +1,27 @@
+"""Showing a table with open addressing, as caches and NX tables are."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from pyobjrt.pictures.model import Card, Part, Row, Tiles
+
+MOST_ROWS, MOST_TILES = 32, 256
+
+
+def displacement(index: int, home: int) -> str:
+    return "" if index == home else f"collided at {home}"
+
+
+def bucket_columns(
+    capacity: int, used: Mapping[int, Row], header: tuple[str, ...]
+) -> list[list[Part]]:
+    """A small table shows every bucket. A large one shows used ones, beside an overview."""
+    if capacity <= MOST_ROWS:
+        rows = [used.get(i) or Row((str(i), "empty"), faint=True) for i in range(capacity)]
+        return [[Card("buckets", "buckets", rows, header=header, most_rows=MOST_ROWS)]]
+    share = max(1, capacity // MOST_TILES)
+    loads = Counter(index // share for index in used)
+    levels = [loads[tile] / share for tile in range(capacity // share)]
+    title = "all buckets" if share == 1 else f"all buckets, {share} to a square"
+    card = Card("buckets", "buckets in use", list(used.values()), header=header)
+    return [[card], [Tiles("overview", title, levels, across=16)]]
