@@ -202,6 +202,17 @@ def test_an_invocation_refuses_a_method_of_another_type(types, selector):
     account = Account()
     with pytest.raises(rt.ObjCException, match=f"cannot call {selector}"):
         invocation_of(types, account, selector).invoke()
+    relay = relay_to(account)
+    with pytest.raises(rt.ObjCException, match=f"cannot call {selector}"):
+        invocation_of(types, relay, selector).invoke()
+
+
+@pytest.mark.parametrize("selector", ["release", "autorelease", "dealloc"])
+def test_an_invocation_cannot_take_away_pythons_reference(selector):
+    account = Account()
+    with pytest.raises(rt.ObjCException, match=f"cannot send {selector}"):
+        invocation_of(b"v@:", account, selector).invoke()
+    assert account.retainCount() == 1
 
 
 @pytest.mark.parametrize(

@@ -46,20 +46,15 @@ static IMP forwarding_function(const objcrt_signature *signature)
     return shared->function;
 }
 
-static bool implements(Class cls, SEL selector)
-{
-    return objcrt_cached_imp(cls, selector) != NULL || class_respondsToSelector(cls, selector);
-}
-
 static IMP forward_hook(id receiver, SEL selector, bool stret)
 {
     Class cls = object_getClass(receiver);
-    if (!implements(cls, OBJCRT_SEL("methodSignatureForSelector:")))
+    if (!class_implements(cls, OBJCRT_SEL("methodSignatureForSelector:")))
         return NULL;
     require_stack("forwarding");
     id method_signature = SEND(id, receiver, "methodSignatureForSelector:", selector);
     OBJCRT_PROBE(FORWARD_SIGNATURE, receiver, cls, selector, method_signature);
-    if (method_signature == nil || !implements(cls, OBJCRT_SEL("forwardInvocation:")))
+    if (method_signature == nil || !class_implements(cls, OBJCRT_SEL("forwardInvocation:")))
         return NULL;
 
     const objcrt_signature *signature = objcrt_method_signature_parsed(method_signature);

@@ -11,6 +11,7 @@
 #include "convention.h"
 #include "interned.h"
 #include "type.h"
+#include "vet.h"
 #include <Block_private.h>
 #include <objcrt/fault.h>
 #include <objcrt/lookup.h>
@@ -313,33 +314,14 @@ static void invocation_retain_arguments(id self, SEL cmd)
         own_value(invocation, i);
 }
 
-/* The callee may ignore trailing arguments, and the invocation a result in a register. */
-static void check_callee(const struct invocation *invocation, const objcrt_signature *callee,
-                         const char *name)
-{
-    const objcrt_signature *own = invocation->signature;
-    bool fits = callee->argument_count <= own->argument_count &&
-                (type_can_stand_for(callee->result.type, own->result.type) ||
-                 (own->result.size == 0 && callee->result.size <= sizeof(id)));
-    for (uint32_t i = 1; fits && i < callee->argument_count; i++)
-        fits = type_can_stand_for(own->arguments[i].type, callee->arguments[i].type);
-    if (!fits)
-        objcrt_raise(NSInvalidArgumentException,
-                     "an NSInvocation of type '%s' cannot call %s, whose type is '%s'", own->types,
-                     name, callee->types);
-}
-
 static IMP block_callee(struct invocation *invocation, id block)
 {
     if (!object_is_block(block))
         objcrt_raise(NSInvalidArgumentException,
                      "an NSInvocation of type '%s' has no selector to send to %s",
                      invocation->signature->types, object_getClassName(block));
-    if (objcrt_has_host_state((id)invocation)) {
-        const objcrt_signature *callee = objcrt_signature_get(_Block_signature(block), NULL);
-        if (callee != NULL)
-            check_callee(invocation, callee, "a block");
-    }
+    if (objcrt_has_host_state((id)invocation))
+        vet_block_call(invocation->signature, block);
     return OBJCRT_CAST(IMP, ((struct Block_layout *)block)->invoke);
 }
 
@@ -348,11 +330,8 @@ static IMP method_callee(struct invocation *invocation, id target)
     SEL selector = *selector_slot(invocation);
     if (selector == NULL)
         objcrt_raise(NSInvalidArgumentException, "-[NSInvocation invoke]: no selector is set");
-    if (objcrt_has_host_state((id)invocation)) {
-        id callee = method_signature_in_class(object_getClass(target), selector);
-        if (callee != nil)
-            check_callee(invocation, objcrt_method_signature_parsed(callee), sel_getName(selector));
-    }
+    if (objcrt_has_host_state((id)invocation))
+        vet_send(invocation->signature, target, selector);
     return objcrt_signature_messenger(invocation->signature);
 }
 

@@ -6,6 +6,7 @@
 #include <objcrt/fault.h>
 #include <objcrt/host.h>
 #include <objcrt/invocation.h>
+#include <objcrt/lookup.h>
 
 /* The one NSMethodSignature for a signature. It is immortal. */
 id method_signature_for(const objcrt_signature *signature);
@@ -24,6 +25,11 @@ static inline bool class_descends_from(Class cls, Class ancestor)
     while (cls != Nil && cls != ancestor)
         cls = cls->superclass;
     return cls != Nil;
+}
+
+static inline bool class_implements(Class cls, SEL selector)
+{
+    return objcrt_cached_imp(cls, selector) != NULL || class_respondsToSelector(cls, selector);
 }
 
 static inline bool object_is_block(id object)
