@@ -4,11 +4,11 @@ from pyobjrt import _core, runtime
 from pyobjrt._core import ObjCClass
 
 C_TYPES = {
-    **{"v": "void", "c": "BOOL", "B": "bool", "C": "unsigned char"},
-    **{"s": "short", "S": "unsigned short", "i": "int", "I": "unsigned", "l": "int"},
-    **{"L": "unsigned", "q": "long", "Q": "unsigned long", "f": "float", "d": "double"},
-    **{"D": "long double", "@": "id", "#": "Class", ":": "SEL", "*": "const char *"},
-}
+    "v": "void", "c": "BOOL", "B": "bool", "C": "unsigned char",
+    "s": "short", "S": "unsigned short", "i": "int", "I": "unsigned", "l": "int",
+    "L": "unsigned", "q": "long", "Q": "unsigned long", "f": "float", "d": "double",
+    "D": "long double", "@": "id", "#": "Class", ":": "SEL", "*": "const char *",
+}  # fmt: skip
 FOUNDATION_STRUCTS = {"CGPoint", "CGSize", "CGRect", "_NSRange"}
 # ARC forbids declaring or sending these.
 RESERVED = {"retain", "release", "autorelease", "retainCount", "dealloc"}
@@ -22,11 +22,15 @@ def c_type(encoding: str) -> str:
     return f"struct {tag}" if tag in FOUNDATION_STRUCTS else C_TYPES[code]
 
 
-def method_declaration(method: object, sign: str) -> str:
+def argument_type(method: runtime.Method, index: int) -> str:
+    return runtime.method_copyArgumentType(method, index) or "?"
+
+
+def method_declaration(method: runtime.Method, sign: str) -> str:
     name = str(runtime.method_getName(method))
     result = c_type(runtime.method_copyReturnType(method))
     parts = [
-        f"{part}:({c_type(runtime.method_copyArgumentType(method, index))})argument{index}"
+        f"{part}:({c_type(argument_type(method, index))})argument{index}"
         for index, part in enumerate(name.split(":")[:-1], start=2)
     ]
     return f"{sign} ({result}){' '.join(parts) or name};"

@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 from codecs import getincrementaldecoder
+from dataclasses import replace
 from pathlib import Path
 
-from pyobjrt.compiling import build
+from pyobjrt.compiling import Source, build
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import Unit
 
@@ -23,13 +24,12 @@ def build_program(unit: Unit, folder: Path) -> Path:
     """Links the cell with its own copy of each earlier cell that it uses."""
     libraries: dict[Unit, Path] = {}
     for number, used in enumerate(unit.uses):
-        inputs = [used.source, *(libraries[each] for each in used.uses)]
+        inputs: list[Source | Path] = [used.source, *(libraries[each] for each in used.uses)]
         output = folder / f"cell{number}.so"
         libraries[used] = build(inputs, output, arc=used.arc, shared=True, flags=used.flags)
     # The linker would drop a library that has only categories.
     flags = [*unit.flags, "-Wl,--no-as-needed", *map(str, libraries.values())] if libraries else []
-    source = unit.source
-    source = type(source)(UNBUFFER_STDOUT + source.text, source.name, source.cxx)
+    source = replace(unit.source, text=UNBUFFER_STDOUT + unit.source.text)
     try:
         return build([source], folder / "cell", arc=unit.arc, flags=flags or unit.flags)
     except CompileError as error:
@@ -60,7 +60,9 @@ def run_program(unit: Unit) -> None:
     with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
         program = build_program(unit, Path(folder))
         pipe = subprocess.PIPE
-        with subprocess.Popen([program], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe) as child:
+        with subprocess.Popen(
+            [program], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+        ) as child:
             try:
                 relay_output(child)
                 status = child.wait()
