@@ -34,7 +34,7 @@ class Kin:
         return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
 
     def __repr__(self) -> str:
-        plain = ObjCInstance.__repr__(self)  # type: ignore[arg-type]
+        plain = ObjCInstance.__repr__(self)
         try:
             return f"{plain[:-1]} {self._brief(2)}>" if is_built_in(self) else plain
         except ObjCError:  # it is not initialized
@@ -80,7 +80,7 @@ class Scalar(Kin):
 
     def __hash__(self) -> int:
         value = py_from_ns(self)
-        return hash(value) if value == value else 0  # noqa: PLR0124 - NaN hashes by identity
+        return hash(value) if value == value else 0  # Python hashes NaN by identity
 
     def __str__(self) -> str:
         return str(py_from_ns(self))

@@ -29,7 +29,7 @@ def NSLog(format: str, *arguments: object) -> None:
     _foundation.log_line(foundation.NSString.stringWithFormat_(format, *arguments))
 
 
-def _name_of(thing: Any, kind: type) -> Any:
+def _name_of(thing: object, kind: type[type]) -> Any:
     if thing is not None and not isinstance(thing, kind):
         raise TypeError(f"expected an {kind.__name__}, not {type(thing).__name__}")
     return thing and foundation.ns_from_py(thing.__name__)

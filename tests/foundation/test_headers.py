@@ -16,7 +16,7 @@ CHECKER = r"""
 static NSString *bare(const char *types)
 {
     NSMutableString *result = [NSMutableString string];
-    for (objcrt_encoding type; types && *types && (types = objcrt_encoding_next(types, &type, NULL));) {
+    for (objcrt_encoding type; *types && (types = objcrt_encoding_next(types, &type, NULL));) {
         bool is_pointer = type.kind == OBJCRT_KIND_POINTER || type.kind == OBJCRT_KIND_ARRAY;
         [result appendFormat:@"%c%zu ", is_pointer ? '^' : type.code, is_pointer ? 8 : type.size];
     }
@@ -30,17 +30,20 @@ static void compare(NSMutableArray *faults, Class cls, Protocol *declared, BOOL 
         protocol_copyMethodDescriptionList(declared, YES, isInstance, &count);
     Class side = isInstance ? cls : object_getClass(cls);
     for (unsigned i = 0; i < count; i++) {
+        const char *name = sel_getName(methods[i].name);
         Method method = class_getInstanceMethod(side, methods[i].name);
-        bool takesList = strstr(sel_getName(methods[i].name), ":arguments:");
-        if (!method || !(takesList || [bare(method_getTypeEncoding(method)) isEqual:bare(methods[i].types)]))
-            [faults addObject:[NSString stringWithFormat:@"%@ %s", cls, sel_getName(methods[i].name)]];
+        NSString *types = method ? bare(method_getTypeEncoding(method)) : nil;
+        // A va_list is encoded differently on each CPU.
+        if (!method || !(strstr(name, ":arguments:") || [types isEqual:bare(methods[i].types)]))
+            [faults addObject:[NSString stringWithFormat:@"%@ %s", cls, name]];
     }
     free(methods);
     objc_property_t *properties = protocol_copyPropertyList2(declared, &count, YES, isInstance);
     for (unsigned i = 0; i < count; i++) {
+        const char *name = property_getName(properties[i]);
         // Properties of NSObject would be listed among those of every class.
-        if (cls != [NSObject class] && !class_getProperty(side, property_getName(properties[i])))
-            [faults addObject:[NSString stringWithFormat:@"%@.%s", cls, property_getName(properties[i])]];
+        if (cls != [NSObject class] && !class_getProperty(side, name))
+            [faults addObject:[NSString stringWithFormat:@"%@.%s", cls, name]];
     }
     free(properties);
 }
@@ -49,7 +52,8 @@ static void compare(NSMutableArray *faults, Class cls, Protocol *declared, BOOL 
 
 def interfaces():
     """The class and the declarations of each @interface, with type parameters erased."""
-    pattern = r"^@interface (\w+)(?:<[^>]*>)?\s*(?:\(\w*\)|:\s*\w+\s*(?:<[^>]*>\s*)*)\s*(?:\{.*?\})?(.*?)^@end"
+    category_or_superclass = r"(?:\(\w*\)|:\s*\w+\s*(?:<[^>]*>\s*)*)"
+    pattern = rf"^@interface (\w+)(?:<[^>]*>)?\s*{category_or_superclass}\s*(?:{{.*?}})?(.*?)^@end"
     for header in sorted(HEADERS.glob("*.h")):
         for name, body in re.findall(pattern, header.read_text(), re.M | re.S):
             body = re.sub(r"NS_DESIGNATED_INITIALIZER|^.*NS_UNAVAILABLE;", "", body, flags=re.M)
@@ -74,7 +78,7 @@ def test_everything_declared_exists_with_that_signature():
             {protocols}{CHECKER}
             @interface HeaderCheck : NSObject @end
             @implementation HeaderCheck
-            + (id)faults {{ NSMutableArray *faults = [NSMutableArray array]; {checks} return faults; }}
+            + (id)faults {{ id faults = [NSMutableArray array]; {checks} return faults; }}
             + (id)numbers {{ return @{{ {entries} }}; }}
             @end""",
             arc=False,

@@ -1,6 +1,7 @@
 """No wrong argument, half-made object or race between threads crashes Foundation's classes."""
 
 import contextlib
+import functools
 import random
 import sys
 import threading
@@ -43,10 +44,17 @@ def samples():
     return objects + [getattr(f, name).alloc() for name in CLASSES]
 
 
+@functools.cache
 def own_methods(cls):
-    while cls not in (rt.NSObject, runtime.object_getClass(rt.NSObject)):
-        yield from runtime.class_copyMethodList(cls)
-        cls = runtime.class_getSuperclass(cls)
+    """The selector and argument types of each method that NSObject does not supply."""
+    if cls in (rt.NSObject, runtime.object_getClass(rt.NSObject)):
+        return []
+    found = []
+    for method in runtime.class_copyMethodList(cls):
+        indexes = range(2, runtime.method_getNumberOfArguments(method))
+        types = [runtime.method_copyArgumentType(method, index) for index in indexes]
+        found.append((runtime.method_getName(method), types))
+    return found + own_methods(runtime.class_getSuperclass(cls))
 
 
 def argument(encoding, objects, rng):
@@ -84,12 +92,8 @@ def misuse(seed, steps):
     for _ in range(steps):
         receiver = rng.choice([*objects, getattr(f, rng.choice(CLASSES))])
         try:
-            method = rng.choice([*own_methods(runtime.object_getClass(receiver))])
-            selector = runtime.method_getName(method)
-            types = range(2, runtime.method_getNumberOfArguments(method))
-            arguments = [
-                argument(runtime.method_copyArgumentType(method, i), objects, rng) for i in types
-            ]
+            selector, types = rng.choice(own_methods(runtime.object_getClass(receiver)))
+            arguments = [argument(encoding, objects, rng) for encoding in types]
             if selector.startswith("getCString"):  # its buffer's length is the caller's word
                 continue
             result = rt.send(receiver, selector, *arguments)
@@ -121,7 +125,16 @@ def test_an_unretained_member_never_dangles():
 
 
 @pytest.mark.parametrize(
-    "selector", ["release", "autorelease", "dealloc", "init", "initWithObjects:", "objectAtIndex:", "rectValue"]
+    "selector",
+    [
+        "release",
+        "autorelease",
+        "dealloc",
+        "init",
+        "initWithObjects:",
+        "objectAtIndex:",
+        "rectValue",
+    ],
 )
 def test_members_are_not_sent_what_would_corrupt_them(selector):
     array = ns_from_py([[1], f.NSValue.valueWithRect_(f.CGRect())])
