@@ -41,8 +41,9 @@ class TickerMachine(LifetimeMachine):
 
 
 if __name__ == "__main__":
+    quick = settings(TickerMachine.TestCase.settings, stateful_step_count=10, derandomize=True)
     try:
-        run_state_machine_as_test(TickerMachine, settings=settings(deadline=None, derandomize=True))
+        run_state_machine_as_test(TickerMachine, settings=quick)
     except LeakError as error:
         print(error, *error.__notes__, sep="\n")
     else:

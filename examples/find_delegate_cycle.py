@@ -37,8 +37,9 @@ class ScreenMachine(LifetimeMachine):
 
 
 if __name__ == "__main__":
+    quick = settings(ScreenMachine.TestCase.settings, stateful_step_count=10, derandomize=True)
     try:
-        run_state_machine_as_test(ScreenMachine, settings=settings(deadline=None, derandomize=True))
+        run_state_machine_as_test(ScreenMachine, settings=quick)
     except LeakError as error:
         print(error, *error.__notes__, sep="\n")
     else:

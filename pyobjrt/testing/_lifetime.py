@@ -3,6 +3,7 @@
 import weakref
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -29,6 +30,8 @@ _DEALLOC_ACTIONS = st.sampled_from(
     ["load_weak", "store_weak", "retain_and_release", "associate", "set_property", "autorelease"]
 )
 _CHOICES = st.integers(0, 15)
+
+_warmed_up: set[tuple[type, int]] = set()
 
 
 @dataclass(eq=False)
@@ -68,7 +71,7 @@ class LifetimeMachine(Machine):
         self._deallocs = Counter[int]()
         self._autoreleased_in_dealloc: list[tuple[int, int]] = []  # address, number of pools
         self._kind = 0
-        self._warm_up()
+        self._excused: set[int] = set()
         self._open_sandbox()
         self._pools = [rt.autoreleasepool().__enter__()]
         specimen = _specimens.define_specimen()
@@ -76,12 +79,13 @@ class LifetimeMachine(Machine):
         self._classes = list(self.classes) or [specimen, self._witness, rt.NSObject]
 
     def _warm_up(self) -> None:
-        """What a class makes once, on first use, is no leak. So that happens outside the scope."""
-        if "_is_warm" not in vars(type(self)):
-            self._classes = list(self.classes) or [rt.NSObject]
-            for self._kind in range(len(self._classes)):  # noqa: B020
-                self.make()
-            type(self)._is_warm = True  # type: ignore[attr-defined]
+        """What a class makes once, on first use, is no leak. So its first object is not tested."""
+        key = (type(self), self._kind % len(self._classes))
+        if key not in _warmed_up and not self._is_exact:
+            _warmed_up.add(key)
+            before = object_graph().nodes.keys()
+            self.make()
+            self._excused |= object_graph().nodes.keys() - before
 
     # For subclasses.
 
@@ -121,6 +125,7 @@ class LifetimeMachine(Machine):
     @rule(targets=(objects, anything), kind=_CHOICES)
     def create(self, kind: int = 0) -> Handle:
         self._kind = kind
+        self._warm_up()
         return self.track(self.make())
 
     @rule(target=anything, action=_DEALLOC_ACTIONS)
@@ -415,7 +420,8 @@ class LifetimeMachine(Machine):
         self._slots.clear()
         self._names.clear()
         self._sandbox.close()
-        raise_for_leaks([obj for obj in self._sandbox.scope.leaked if self.is_leak(obj)])
+        leaked = [o for o in self._sandbox.scope.leaked if rt.address_of(o) not in self._excused]
+        raise_for_leaks([obj for obj in leaked if self.is_leak(obj)])
 
     def _let_go(self) -> None:
         for handle in self._alive():
@@ -429,6 +435,11 @@ class LifetimeMachine(Machine):
 
     def _abandon(self) -> None:
         self._actions.clear()
+        for handle in self._model.handles:
+            with suppress(rt.ObjCError):  # after a failure, the model may be wrong
+                while handle.retains and self._is_really_alive(handle):
+                    handle.retains -= 1
+                    rt.from_address(handle.address).release()
         for handle, obj in self._names.items():
             if handle.kind == "tagged":  # it is immortal, and its associations would stay
                 runtime.objc_removeAssociatedObjects(obj)

@@ -7,10 +7,12 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ClassVar
 
-from hypothesis import currently_in_test_context, note
+from hypothesis import Phase, currently_in_test_context, note, settings
 from hypothesis.stateful import RULE_MARKER, RuleBasedStateMachine
 
 from pyobjrt.testing._checking import Sandbox
+
+DEFAULT_STEPS = 30  # the time to shrink a failure grows with the square of this
 
 
 class Machine(RuleBasedStateMachine):
@@ -23,6 +25,12 @@ class Machine(RuleBasedStateMachine):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         cls.rules_run, cls.situations = Counter(), Counter()
+        defaults = cls.TestCase.settings
+        cls.TestCase.settings = settings(
+            defaults,
+            stateful_step_count=min(defaults.stateful_step_count, DEFAULT_STEPS),
+            phases=[phase for phase in defaults.phases if phase != Phase.explain],
+        )
         for member in vars(cls).values():
             if rule := getattr(member, "__dict__", {}).get(RULE_MARKER):
                 rule.function = _counted(rule.function)

@@ -42,7 +42,7 @@ def make_parser() -> argparse.ArgumentParser:
         "-t", "--time", "--seconds", type=float, default=60, metavar="SECONDS",
         help="how long to search in all (default: 60); shrinking a failure comes on top",
     )  # fmt: skip
-    parser.add_argument("--steps", type=int, default=50, help="most rules in one example (50)")
+    parser.add_argument("--steps", type=int, help="most rules in one example (default: 30)")
     parser.add_argument("--seed", type=int, help="repeat a campaign; turns the database off")
     parser.add_argument("--no-shrink", action="store_true", help="report a failure as it is found")
     parser.add_argument("--database", metavar="DIR", help="where Hypothesis keeps failures")
@@ -76,16 +76,16 @@ class Campaign:
 
     def run(self) -> Exception | None:
         database = self.options.database
-        skipped = ("explain", "shrink") if self.options.no_shrink else ("explain",)
+        own = self.machine.TestCase.settings
         settings = hypothesis.settings(
-            self.machine.TestCase.settings,
+            own,
             max_examples=EXAMPLES_PER_BATCH,
-            stateful_step_count=self.options.steps,
+            stateful_step_count=self.options.steps or own.stateful_step_count,
             derandomize=False,
             database=DirectoryBasedExampleDatabase(database or ".hypothesis/examples"),
             report_multiple_bugs=False,
             print_blob=False,
-            phases=[phase for phase in hypothesis.Phase if phase.name not in skipped],
+            phases=[p for p in own.phases if p.name != "shrink" or not self.options.no_shrink],
         )
         seeds = random.Random(self.options.seed)
         try:
@@ -173,7 +173,7 @@ def failure_report(error: Exception) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = make_parser()
     options = parser.parse_args(argv)
-    if not options.time > 0 or options.steps < 1:
+    if not options.time > 0 or (options.steps is not None and options.steps < 1):
         parser.error("--time and --steps must be positive")
     machines = []
     for target in options.machines or SHIPPED:

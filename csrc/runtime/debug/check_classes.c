@@ -41,8 +41,12 @@ static void check_pair_locked(struct checker *checker, Class cls)
         REPORT_CLASS("isa", cls, "%p is not a metaclass", (void *)meta);
         return;
     }
-    if (class_rw(meta)->instance_class != cls)
-        REPORT_CLASS("isa", cls, "it is the metaclass of another class");
+    /* What objc_duplicateClass makes shares its original's metaclass. */
+    if (class_rw(meta)->instance_class != cls) {
+        if (!class_has_flag(class_rw(meta)->instance_class, RW_HAS_DUPLICATE))
+            REPORT_CLASS("isa", cls, "it is the metaclass of another class");
+        return;
+    }
     if (meta->superclass != (superclass ? superclass->isa : cls))
         REPORT_CLASS("superclass", meta, "it does not follow that of its class");
     if (meta->isa != (meta->superclass == cls ? meta : meta->superclass->isa))
