@@ -101,6 +101,8 @@ static const char *superclass_obstacle_locked(Class cls, Class superclass)
 {
     if (class_is_meta(cls) || (superclass && class_is_meta(superclass)))
         return "a metaclass follows its class";
+    if (class_has_flag(cls, RW_DEPENDENT))
+        return "it belongs to its superclass";
     if (class_inherits_from(superclass, cls))
         return "that would make a loop";
     if (superclass && class_has_flag(superclass, RW_CONSTRUCTING))

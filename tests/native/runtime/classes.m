@@ -2,6 +2,7 @@
 // MEMORY: mrc
 #include "_support.h"
 #include <objcrt/lookup.h>
+#include <objcrt/redefine.h>
 
 @interface Animal : NSObject
 @end
@@ -201,6 +202,9 @@ static void test_changing_classes(void)
     CHECK_EQ(class_setSuperclass(leaf, [Animal class]), [Bird class]);
     CHECK_EQ([bird legs], 4);
     CHECK_EQ(class_getSuperclass(object_getClass(leaf)), object_getClass([Animal class]));
+    CHECK_FATAL("that would make a loop", class_setSuperclass([Animal class], leaf));
+    objcrt_class_set_dependent(leaf, NULL);
+    CHECK_FATAL("it belongs to its superclass", class_setSuperclass(leaf, [Bird class]));
     [bird release];
     [bird release];
     CHECK_EQ(weak, nil);
