@@ -74,6 +74,19 @@ def test_a_thread_runs_its_loop_until_the_timer_is_gone():
     assert ticks == [False] * 3
 
 
+def test_the_cycle_through_a_timer_is_found():
+    class TimerOwner(rt.NSObject):
+        timer = rt.objc_property()
+
+    owner = TimerOwner()
+    owner.timer = NSTimer.timerWithTimeInterval_target_selector_userInfo_repeats_(
+        1, owner, "isEqual:", None, True
+    )
+    assert ["target" in str(c) for c in rt.find_cycles() if "TimerOwner" in str(c)] == [True]
+    owner.timer.invalidate()
+    assert not [cycle for cycle in rt.find_cycles() if "TimerOwner" in str(cycle)]
+
+
 def test_a_pool_object():
     pool = NSAutoreleasePool()
     weak = rt.Weak(rt.NSObject().autorelease())

@@ -1,5 +1,6 @@
 /* references.c: what the built-in objects hold, for tools that draw graphs or look for cycles. */
 #include "array.h"
+#include "foundation/concurrency/holdings.h"
 #include "foundation/values/report.h"
 #include "table.h"
 
@@ -8,12 +9,6 @@ static void visit_objects(const id *objects, size_t count, objcrt_reference_visi
 {
     for (size_t i = 0; i < count; i++)
         visit(objects[i], false, "element", i, context);
-}
-
-static void visit_one(id target, const char *role, objcrt_reference_visitor visit, void *context)
-{
-    if (target)
-        visit(target, false, role, 0, context);
 }
 
 static bool descends_from(id object, Class ancestor)
@@ -44,7 +39,8 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
     } else if (enumerator_collection(object)) {
         visit_one(enumerator_collection(object), "collection", visit, context);
     } else {
-        return false;
+        return timer_visit_holdings(object, visit, context) ||
+               notification_visit_holdings(object, visit, context);
     }
     return true;
 }

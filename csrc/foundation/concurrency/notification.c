@@ -4,6 +4,7 @@
  * constant time. Removal marks a registration, so that a post under way skips it; marked ones are
  * swept out once they are half of the array. Changes to the array are made in @synchronized. */
 #include "action.h"
+#include "holdings.h"
 
 #include <objc/objc-sync.h>
 
@@ -102,6 +103,22 @@ static void registration_dealloc(struct registration *self, SEL cmd)
     objc_release(self->name);
     objc_release(self->block);
     instance_finish((id)self);
+}
+
+bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (object_getClass(object) == OBJCRT_CLASS(__NSObserver)) {
+        id *block = &((struct registration *)object)->block;
+        visit_one(__atomic_load_n(block, __ATOMIC_RELAXED), "block", visit, context);
+        return true;
+    }
+    if (!is_instance_of(object, OBJCRT_CLASS(NSNotification)))
+        return false;
+    const struct notification *notification = (struct notification *)object;
+    visit_one(notification->name, "name", visit, context);
+    visit_one(notification->object, "object", visit, context);
+    visit_one(notification->user_info, "userInfo", visit, context);
+    return true;
 }
 
 /* Centers. */

@@ -1,4 +1,5 @@
 /* timer.c: NSTimer. */
+#include "holdings.h"
 #include "run_loop.h"
 
 /* Apple's least interval. */
@@ -169,6 +170,20 @@ static void timer_set_fire_date(struct timer *self, SEL cmd, id date)
     self->alarm.deadline = deadline;
     if (was_in_heap)
         run_loop_insert_locked(self);
+}
+
+bool timer_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSTimer)))
+        return false;
+    const struct timer *timer = (struct timer *)object;
+    SCHEDULER_GUARD;
+    if (timer->is_valid) {
+        visit_one(timer->action.target, timer->action.selector != NULL ? "target" : "block", visit,
+                  context);
+        visit_one(timer->action.argument, "userInfo", visit, context);
+    }
+    return true;
 }
 
 static void timer_dealloc(struct timer *self, SEL cmd)

@@ -5,7 +5,9 @@
 #include "python/capi/capi.h"
 
 #include <Block_private.h>
+#include <malloc.h>
 #include <objcrt/foundation.h>
+#include <objcrt/instances.h>
 
 static int check_plain_class(struct call *call, Class cls, const char *advice)
 {
@@ -26,9 +28,18 @@ static int check_creation(struct call *call)
 static int check_copy(struct call *call)
 {
     id object = call->argv[0].object;
-    return _objc_isTaggedPointerOrNil(object)
-               ? 0
-               : check_plain_class(call, object_getClass(object), "copy");
+    if (_objc_isTaggedPointerOrNil(object))
+        return 0;
+    Class cls = object_getClass(object);
+    if (check_plain_class(call, cls, "copy") < 0)
+        return -1;
+    /* The extra bytes are copied too, so the original must have them. */
+    size_t extra = call->argv[1].bits;
+    if (extra == 0 || (objcrt_instance_is_live(object) &&
+                       class_getInstanceSize(cls) + extra <= malloc_usable_size(object)))
+        return 0;
+    return call_refuse(call, PyExc_ValueError, "this %s was not made with %zu extra bytes",
+                       class_getName(cls), extra);
 }
 
 /* Freeing an object outright is safe only if nothing but its proxy refers to it. */
