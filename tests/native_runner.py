@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 NATIVE = ROOT / "tests" / "native"
 DIRECTIVES = {"MEMORY", "FLAGS", "SOURCES", "IMAGE", "PLUGIN", "ENV", "OUTPUT", "CRASH", "EXCEPT"}
 MEMORY_MODES = {"arc": ["arc"], "mrc": ["mrc"], "both": ["arc", "mrc"]}
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 120 + float(os.environ.get("STRESS_SECONDS", 0))
 SANITIZER_OPTIONS = {
     "ASAN_OPTIONS": "handle_segv=0:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
