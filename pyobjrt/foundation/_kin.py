@@ -6,13 +6,14 @@ messages, so they serve users' subclasses too. None may define a name that is al
 
 from __future__ import annotations
 
+import math
 import operator
 from collections import abc
 from itertools import islice
 
 from pyobjrt._core import ObjCInstance, autoreleasepool, send
 from pyobjrt._foundation import ascii_length, is_built_in, ns_from_py, py_from_ns
-from pyobjrt.errors import ObjCError
+from pyobjrt.errors import ObjCError, ObjCException
 from pyobjrt.foundation._invocation import Invocation
 
 TYPE_CHECKING = False
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 NOT_FOUND = 2**63 - 1
 _SHOWN_MEMBERS = 6
 _SHOWN_CHARACTERS = 60
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
 class Kin:
@@ -49,30 +49,13 @@ def _null_for_none(value: object) -> object:
     return ns_from_py((None,))[0] if value is None else value
 
 
-def _delegate(cls: type, names: Iterable[str], *, reflected: bool = False) -> None:
-    """Gives the class special methods that apply Python's own to the converted operands."""
-
-    def special(name: str) -> Callable[..., Any]:
-        def method(self: object, *operands: object) -> Any:
-            value = py_from_ns(self)
-            others = [py_from_ns(x) if isinstance(x, Scalar) else x for x in operands]
-            if isinstance(value, int) and others and isinstance(others[0], float):
-                # An int leaves a float operand to the float's reflected method.
-                return getattr(others[0], _reflection(name))(value)
-            return getattr(value, name)(*others)
-
-        method.__name__ = name
-        return method
-
-    for name in names:
-        for spelling in [f"__{name}__", f"__r{name}__"][: 1 + reflected]:
-            setattr(cls, spelling, special(spelling))
+def _on_value(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A special method that applies Python's own operation to the converted receiver."""
+    return lambda self, *operands: function(py_from_ns(self), *operands)
 
 
-def _reflection(name: str) -> str:
-    swapped = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-    bare = name.strip("_")
-    return f"__{swapped.get(bare) or (bare[1:] if bare.startswith('r') else 'r' + bare)}__"
+def _both_ways(function: Callable[[Any, Any], Any]) -> tuple[Callable[..., Any], ...]:
+    return _on_value(function), lambda self, other: function(other, py_from_ns(self))
 
 
 class Scalar(Kin):
@@ -82,17 +65,23 @@ class Scalar(Kin):
         value = py_from_ns(self)
         return hash(value) if value == value else 0  # Python hashes NaN by identity
 
-    def __str__(self) -> str:
-        return str(py_from_ns(self))
-
-    def __format__(self, specification: str) -> str:
-        return format(py_from_ns(self), specification)
-
-
-_delegate(Scalar, _COMPARISONS)
+    __eq__, __ne__ = _on_value(operator.eq), _on_value(operator.ne)
+    __lt__, __gt__ = _both_ways(operator.lt)
+    __le__, __ge__ = _both_ways(operator.le)
+    __add__, __radd__ = _both_ways(operator.add)
+    __mul__, __rmul__ = _both_ways(operator.mul)
+    __str__, __format__ = _on_value(str), _on_value(format)
 
 
-class String(Scalar):
+class Sequential(Scalar):
+    __slots__ = ()
+    __iter__ = _on_value(iter)
+
+    def __contains__(self, part: object) -> bool:
+        return py_from_ns(part) in py_from_ns(self)
+
+
+class String(Sequential):
     """Like str, it counts code points; `length` and the selectors count UTF-16 units."""
 
     __slots__ = ()
@@ -109,25 +98,24 @@ class String(Scalar):
             return chr(send(self, "characterAtIndex:", index))
         return str(self)[index]
 
-    def __radd__(self, other: object) -> str:
-        return other + str(self) if isinstance(other, str) else NotImplemented
-
-
-_delegate(String, ["iter", "contains", "add", "mul", "rmul"])
-
 
 class Number(Scalar):
     __slots__ = ()
+    __bool__, __int__, __float__ = _on_value(bool), _on_value(int), _on_value(float)
+    __index__ = _on_value(lambda value: int(operator.index(value)))
+    __neg__, __pos__, __abs__ = _on_value(operator.neg), _on_value(operator.pos), _on_value(abs)
+    __round__, __trunc__ = _on_value(round), _on_value(int)
+    __floor__, __ceil__ = _on_value(math.floor), _on_value(math.ceil)
+    __sub__, __rsub__ = _both_ways(operator.sub)
+    __truediv__, __rtruediv__ = _both_ways(operator.truediv)
+    __floordiv__, __rfloordiv__ = _both_ways(operator.floordiv)
+    __mod__, __rmod__ = _both_ways(operator.mod)
+    __pow__, __rpow__ = _both_ways(operator.pow)
+    __and__, __rand__ = _both_ways(operator.and_)
+    __or__, __ror__ = _both_ways(operator.or_)
 
-    def __index__(self) -> int:
-        return operator.index(py_from_ns(self)) + 0
 
-
-_delegate(Number, ["bool", "float", "neg", "pos", "abs", "round", "floor", "ceil", "trunc", "int"])
-_delegate(Number, ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"], reflected=True)
-
-
-class Data(Scalar):
+class Data(Sequential):
     __slots__ = ()
 
     def __bytes__(self) -> bytes:
@@ -143,9 +131,6 @@ class Data(Scalar):
 
     def __str__(self) -> str:
         return str(send(self, "description"))
-
-
-_delegate(Data, ["iter", "contains"])
 
 
 class Unhashable:
@@ -232,6 +217,16 @@ class Array(Collection):
         if isinstance(index, slice):
             return ns_from_py(tuple(self[i] for i in range(len(self))[index]))
         return send(self, "objectAtIndex:", self._position(index))
+
+    def __iter__(self) -> Iterator[Any]:
+        """As with a list, members may be replaced meanwhile."""
+        count = len(self)
+        for index in range(count):
+            yield send(self, "objectAtIndex:", index)
+            if send(self, "count") != count:
+                collection = ObjCInstance.__repr__(self)
+                reason = f"*** Collection {collection} was mutated while being enumerated."
+                raise ObjCException("NSGenericException", reason)
 
     def __reversed__(self) -> Iterator[Any]:
         return _enumerate(self, "reverseObjectEnumerator")

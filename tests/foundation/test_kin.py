@@ -149,7 +149,12 @@ def test_abstract_base_classes_and_patterns():
 
 
 def test_mutation_during_a_loop_raises():
-    array = ns_from_py([1, 2])
+    array, dictionary = ns_from_py([1, 2]), ns_from_py({1: 2, 3: 4})
+    for index, key in enumerate(dictionary):
+        dictionary[key] += array[index]
+    for index, member in enumerate(array):
+        array[index] = -member
+    assert (array, dictionary) == ([-1, -2], {1: 3, 3: 6})
     with pytest.raises(rt.ObjCException, match="mutated while being enumerated"):
         for member in array:
             array.append(member)

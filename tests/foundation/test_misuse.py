@@ -97,7 +97,8 @@ def misuse(seed, steps):
             if selector.startswith("getCString"):  # its buffer's length is the caller's word
                 continue
             result = rt.send(receiver, selector, *arguments)
-            if isinstance(result, rt.ObjCInstance):
+            # An index set may be too long to walk.
+            if isinstance(result, rt.ObjCInstance) and not isinstance(result, f.NSIndexSet):
                 objects.append(result)
                 repr(result)
             done += 1

@@ -82,6 +82,25 @@ static NSUInteger array_index_of_identical(id self, SEL cmd, id object)
     return find(&items, object, NSMakeRange(0, items.count), true);
 }
 
+static NSUInteger array_index_of_identical_in_range(id self, SEL cmd, id object, NSRange range)
+{
+    OBJCRT_ITEMS(items, self);
+    require_range(self, cmd, range, items.count);
+    return find(&items, object, range, true);
+}
+
+static id array_first_in_common(id self, SEL cmd, id other)
+{
+    ITEMS_OF(theirs, other, ARRAY);
+    OBJCRT_OWNED id set = objcrt_set_new(theirs.at, theirs.count);
+    OBJCRT_ITEMS(items, self);
+    for (size_t i = 0; i < items.count; i++) {
+        if (SEND(BOOL, set, "containsObject:", items.at[i]))
+            return objc_retainAutorelease(items.at[i]);
+    }
+    return nil;
+}
+
 static BOOL array_contains(id self, SEL cmd, id object)
 {
     return (BOOL)(array_index(self, cmd, object) != (NSUInteger)NSNotFound);
@@ -109,6 +128,12 @@ static NSUInteger walk(id self, SEL cmd, NSEnumerationOptions options, id block,
 static NSUInteger array_index_passing(id self, SEL cmd, id test)
 {
     return walk(self, cmd, 0, test, true);
+}
+
+static NSUInteger array_index_passing_with_options(id self, SEL cmd, NSEnumerationOptions options,
+                                                   id test)
+{
+    return walk(self, cmd, options, test, true);
 }
 
 static void array_visit_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)
@@ -245,6 +270,11 @@ OBJCRT_DEFINE_CLASS(
          METHOD("indexOfObject:inRange:", "Q@:@" RANGE_TYPE, array_index_in_range),
          METHOD("indexOfObjectIdenticalTo:", "Q@:@", array_index_of_identical),
          METHOD("indexOfObjectPassingTest:", "Q@:" TEST_TYPE, array_index_passing),
+         METHOD("indexOfObjectWithOptions:passingTest:", "Q@:Q" TEST_TYPE,
+                array_index_passing_with_options),
+         METHOD("indexOfObjectIdenticalTo:inRange:", "Q@:@" RANGE_TYPE,
+                array_index_of_identical_in_range),
+         METHOD("firstObjectCommonWithArray:", "@@:@", array_first_in_common),
          METHOD("objectEnumerator", "@@:", array_object_enumerator),
          METHOD("reverseObjectEnumerator", "@@:", array_reverse_enumerator),
          METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, array_visit),

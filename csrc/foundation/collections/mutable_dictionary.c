@@ -52,8 +52,13 @@ static void mutable_set_dictionary(id self, SEL cmd, id other)
     take_entries(self, cmd, other, true);
 }
 
+/* An observed dictionary has another class, which must hear of each key. */
 static void mutable_remove_all(id self, SEL cmd)
 {
+    if (object_getClass(self) == OBJCRT_CLASS(__NSDictionaryM)) {
+        table_clear(TABLE(self));
+        return;
+    }
     OBJCRT_ITEMS(keys, self);
     remove_all(self, &keys);
 }
@@ -101,5 +106,5 @@ OBJCRT_DEFINE_CLASS(
     (.methods = OBJCRT_METHODS(DICTIONARY_METHODS, TABLE_DEALLOC_METHOD,
                                METHOD("setObject:forKey:", "v@:@@", concrete_set),
                                METHOD("removeObjectForKey:", "v@:@", concrete_remove),
-                               METHOD("removeAllObjects", "v@:", table_method_clear))),
+                               METHOD("removeAllObjects", "v@:", mutable_remove_all))),
     ());

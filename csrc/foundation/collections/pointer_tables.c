@@ -8,8 +8,9 @@ static struct column column_with_options(id self, SEL cmd, NSPointerFunctionsOpt
     NSUInteger memory = options & 0xff, personality = options & 0xff00;
     bool is_raw = personality == NSPointerFunctionsOpaquePersonality ||
                   personality == NSPointerFunctionsIntegerPersonality;
-    bool is_weak = memory == NSPointerFunctionsWeakMemory,
-         copies = options & NSPointerFunctionsCopyIn;
+    bool is_weak =
+        memory == NSPointerFunctionsWeakMemory || memory == NSPointerFunctionsZeroingWeakMemory;
+    bool copies = options & NSPointerFunctionsCopyIn;
     bool is_known = (memory == NSPointerFunctionsStrongMemory ||
                      memory == NSPointerFunctionsOpaqueMemory || is_weak) &&
                     (personality == NSPointerFunctionsObjectPersonality ||

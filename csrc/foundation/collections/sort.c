@@ -1,6 +1,7 @@
 /* sort.c: a stable merge sort. The C library's would leak if a comparison threw, and may misbehave
  * if the comparisons disagree. */
 #include "array.h"
+#include "table.h"
 
 typedef NSInteger (*comparison)(id a, id b, void *context);
 
@@ -46,10 +47,15 @@ static NSInteger compare_by_selector(id a, id b, void *context)
     return OBJCRT_SEND_AS(NSInteger(*)(id, SEL, id))(a, sort->selector, b);
 }
 
-id array_new_sorted_by_selector(id self, SEL cmd, SEL selector)
+static struct selector_sort selector_sort_for(id self, SEL cmd, SEL selector)
 {
     require_pointer(self, cmd, selector, "the selector");
-    struct selector_sort sort = {self, cmd, selector, objcrt_has_host_state(self), Nil};
+    return (struct selector_sort){self, cmd, selector, objcrt_has_host_state(self), Nil};
+}
+
+id array_new_sorted_by_selector(id self, SEL cmd, SEL selector)
+{
+    struct selector_sort sort = selector_sort_for(self, cmd, selector);
     return array_new_sorted_by_function(self, cmd, compare_by_selector, &sort);
 }
 
@@ -63,3 +69,37 @@ id array_new_sorted_by_block(id self, SEL cmd, id block)
     require_pointer(self, cmd, block, "the comparator");
     return array_new_sorted_by_function(self, cmd, compare_by_block, block);
 }
+
+struct value_sort {
+    id dictionary;
+    comparison compare;
+    void *context;
+};
+
+static NSInteger compare_values(id a, id b, void *context)
+{
+    const struct value_sort *sort = context;
+    OBJCRT_OWNED id first = dictionary_copy_value(sort->dictionary, a);
+    OBJCRT_OWNED id second = dictionary_copy_value(sort->dictionary, b);
+    return first ? sort->compare(first, second, sort->context) : NSOrderedSame;
+}
+
+static id keys_by_selector(id self, SEL cmd, SEL selector)
+{
+    struct selector_sort by_selector = selector_sort_for(self, cmd, selector);
+    struct value_sort sort = {self, compare_by_selector, &by_selector};
+    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
+}
+
+static id keys_by_block(id self, SEL cmd, id block)
+{
+    require_pointer(self, cmd, block, "the comparator");
+    struct value_sort sort = {self, compare_by_block, block};
+    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
+}
+
+OBJCRT_DEFINE_CATEGORY(
+    NSDictionary, NSDictionarySorting,
+    .methods = OBJCRT_METHODS(METHOD("keysSortedByValueUsingSelector:", "@@::", keys_by_selector),
+                              METHOD("keysSortedByValueUsingComparator:", "@@:" COMPARATOR_TYPE,
+                                     keys_by_block)));

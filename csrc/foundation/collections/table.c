@@ -260,8 +260,6 @@ void table_put(struct table *table, id key, id value)
     struct entry *entry = find_locked(table, &guard, key, hash);
     if (!entry)
         entry = insert_locked(table, hash, key, &owned_key, &released);
-    else if (value)
-        note_mutation_locked(table);
     cell_exchange(table->values, &entry->value, value, &owned_value);
 }
 

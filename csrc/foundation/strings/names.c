@@ -2,8 +2,8 @@
 #include "text.h"
 
 #include <errno.h>
+#include <objcrt/platform.h>
 #include <stdio.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -66,7 +66,7 @@ void NSLogv(NSString *format, va_list arguments)
     bool has_newline = SEND(BOOL, message, "hasSuffix:", OBJCRT_STRING("\n"));
     OBJCRT_OWNED id line = objcrt_string_new_format(
         "%s.%03ld %s[%d:%ld] %@%s", when, now.tv_nsec / 1000000, program_invocation_short_name,
-        getpid(), syscall(SYS_gettid), message, has_newline ? "" : "\n");
+        getpid(), objcrt_thread_id(), message, has_newline ? "" : "\n");
     OBJCRT_UTF8(text, line);
     (void)fwrite(text.bytes, 1, text.length, stderr);
 }

@@ -42,6 +42,15 @@ static id string_init_with_bytes(id self, SEL cmd, const void *bytes, NSUInteger
     return finish_init(self, cmd, string_new_decoded(bytes, length, encoding));
 }
 
+/* If it fails, the bytes are still the caller's. */
+static id string_init_adopting(id self, SEL cmd, void *bytes, NSUInteger length,
+                               NSStringEncoding encoding, BOOL frees_bytes)
+{
+    id string = string_init_with_bytes(self, cmd, bytes, length, encoding);
+    free(string && frees_bytes ? bytes : NULL);
+    return string;
+}
+
 static id string_init_with_c_string(id self, SEL cmd, const char *text, NSStringEncoding encoding)
 {
     CONSUME_SELF;
@@ -134,6 +143,8 @@ OBJCRT_DEFINE_CLASS(
          METHOD("initWithString:", "@@:@", string_init_with_string),
          METHOD("initWithCharacters:length:", "@@:r^SQ", string_init_with_characters),
          METHOD("initWithBytes:length:encoding:", "@@:r^vQQ", string_init_with_bytes),
+         METHOD("initWithBytesNoCopy:length:encoding:freeWhenDone:", "@@:^vQQc",
+                string_init_adopting),
          METHOD("initWithCString:encoding:", "@@:r*Q", string_init_with_c_string),
          METHOD("initWithUTF8String:", "@@:r*", string_init_with_utf8),
          METHOD("initWithData:encoding:", "@@:@Q", string_init_with_data),

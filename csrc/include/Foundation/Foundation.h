@@ -37,3 +37,4 @@
 #import <Foundation/NSThread.h>
 #import <Foundation/NSTimer.h>
 #import <Foundation/NSValue.h>
+#import <Foundation/NSZone.h>

@@ -26,8 +26,13 @@
 - (NSUInteger)indexOfObject:(ObjectType)object;
 - (NSUInteger)indexOfObject:(ObjectType)object inRange:(NSRange)range;
 - (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object;
+- (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object inRange:(NSRange)range;
 - (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
                                                             BOOL *stop))test;
+- (NSUInteger)indexOfObjectWithOptions:(NSEnumerationOptions)options
+                           passingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                            BOOL *stop))test;
+- (ObjectType)firstObjectCommonWithArray:(NSArray<ObjectType> *)other;
 - (BOOL)isEqualToArray:(NSArray<ObjectType> *)other;
 
 - (NSEnumerator<ObjectType> *)objectEnumerator;

@@ -36,6 +36,8 @@
 - (NSArray<ObjectType> *)objectsForKeys:(NSArray<KeyType> *)keys notFoundMarker:(ObjectType)marker;
 - (NSSet<KeyType> *)keysOfEntriesPassingTest:(BOOL(NS_NOESCAPE ^)(KeyType key, ObjectType object,
                                                                   BOOL *stop))test;
+- (NSArray<KeyType> *)keysSortedByValueUsingSelector:(SEL)selector;
+- (NSArray<KeyType> *)keysSortedByValueUsingComparator:(NSComparator NS_NOESCAPE)comparator;
 - (BOOL)isEqualToDictionary:(NSDictionary<KeyType, ObjectType> *)other;
 
 - (NSEnumerator<ObjectType> *)objectEnumerator;

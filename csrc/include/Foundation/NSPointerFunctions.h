@@ -7,6 +7,7 @@
 
 typedef NS_OPTIONS(NSUInteger, NSPointerFunctionsOptions) {
     NSPointerFunctionsStrongMemory = 0,
+    NSPointerFunctionsZeroingWeakMemory = 1, /* the old name for weak */
     NSPointerFunctionsOpaqueMemory = 2,
     NSPointerFunctionsWeakMemory = 5,
 

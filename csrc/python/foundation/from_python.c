@@ -134,7 +134,10 @@ static int from_members(PyObject *members, struct making *making)
     struct keep keep = KEEP_INIT;
     int status = 0;
     for (size_t i = 0; status >= 0 && i < making->length; i++) {
-        status = object_from_python(PyTuple_GET_ITEM(members, i), &making->members[i], &keep);
+        PyObject *member = PyTuple_GET_ITEM(members, i);
+        status = object_check_keepable(member);
+        if (status >= 0)
+            status = object_from_python(member, &making->members[i], &keep);
         making->members[i] = making->members[i] ? making->members[i] : objcrt_null();
     }
     status = status < 0 ? -1 : guard_call(make_collection, making);

@@ -14,6 +14,13 @@ static void arrays(void)
     CHECK([[NSArray alloc] initWithArray:array copyItems:YES][2] != array[2]);
     CHECK_RAISES(NSRangeException, @"-[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 2]",
                  [array objectAtIndex:3]);
+    CHECK([array firstObjectCommonWithArray:@[ token(1), @"b" ]] == array[1]);
+    CHECK_EQ([array indexOfObjectIdenticalTo:@3 inRange:NSMakeRange(1, 2)], NSNotFound);
+    CHECK_EQ([array indexOfObjectWithOptions:NSEnumerationReverse
+                                 passingTest:^BOOL(id member, NSUInteger index, BOOL *stop) {
+                                     return index < 2;
+                                 }],
+             1);
     id nothing = nil;
     CHECK_RAISES(NSInvalidArgumentException, @"nil object from objects[1]",
                  (void)@[ token(1), nothing ]);
@@ -75,6 +82,9 @@ static void dictionaries(void)
                  [dictionary removeObjectForKey:nil]);
     CHECK_RAISES(NSInvalidArgumentException,
                  @"copyWithZone:", dictionary[(id)[NSObject new]] = token(5));
+    CHECK_SAME(([@{@"a" : @2,
+                   @"b" : @1} keysSortedByValueUsingSelector:@selector(compare:)]),
+               @[ @"b", @"a" ]);
     [dictionary setDictionary:dictionary];
     CHECK_EQ(dictionary.count, 2);
     CHECK_TEXT((@{@"b" : @[ @"x y", @-1 ],

@@ -73,6 +73,11 @@ static void encodings(void)
     CHECK_TEXT([@"é" dataUsingEncoding:NSUTF16BigEndianStringEncoding],
                "{length = 2, bytes = 0x00e9}");
     CHECK([@"é" dataUsingEncoding:NSASCIIStringEncoding] == nil);
+    CHECK_TEXT([[NSString alloc] initWithBytesNoCopy:strdup("ab")
+                                              length:1
+                                            encoding:NSUTF8StringEncoding
+                                        freeWhenDone:YES],
+               "a");
     char buffer[3];
     CHECK([@"é" getCString:buffer maxLength:3 encoding:NSUTF8StringEncoding]);
     CHECK_STR(buffer, "é");
