@@ -1,5 +1,6 @@
 """A class: its place among the others, its data and its cache."""
 
+from itertools import groupby
 from typing import cast
 
 from pyobjrt import _inspect
@@ -9,6 +10,7 @@ from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
 from pyobjrt.pictures.words import class_title, counted, listed
 
 MOST_LEVELS = 8
+STAGES = ("realized", "initializing", "initialized")
 
 
 class ClassNode(Record):
@@ -29,7 +31,7 @@ class ClassNode(Record):
 
 
 def isa_link(source: object, target: object) -> Link:
-    return Link(source, target, "isa", tone=Tone.TEAL, line="dashed")
+    return Link(source, target, "isa", tone=Tone.TEAL, line="dashed", goes_around=True)
 
 
 class Hierarchy(Snapshot):
@@ -154,11 +156,11 @@ class ClassData(Snapshot):
     def _ext_card(self) -> Card:
         if self.ext is None:
             return Card("ext", "class_rw_ext_t", note="not needed", absent=True)
-        rows = [
-            row(field, f"({each.category or 'added'})", listed(each.names, 1), key=(field, each))
-            for field in ("methods", "properties", "protocols")
-            for each in getattr(self.ext, field)
-        ]
+        rows = []
+        for field in ("methods", "properties", "protocols"):
+            for category, lists in groupby(getattr(self.ext, field), lambda each: each.category):
+                names = listed([name for each in lists for name in each.names], 1)
+                rows.append(row(field, f"({category or 'added'})", names, key=(field, category)))
         rows.append(row("version", self.ext.version))
         return Card("ext", "class_rw_ext_t", rows, Tone.PURPLE, most_rows=12)
 
@@ -188,9 +190,6 @@ class ClassData(Snapshot):
             summary=stage,
             notes=[f"{parked} for the class to be realized."] if self.parked_categories else [],
         )
-
-
-STAGES = ("realized", "initializing", "initialized")
 
 
 class Bucket(Record):

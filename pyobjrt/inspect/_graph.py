@@ -9,7 +9,8 @@ from pyobjrt.pictures.words import counted, listed, object_name
 from pyobjrt.testing import find_cycles
 from pyobjrt.testing.graph import Edge, Node, object_graph
 
-MOST_NODES, MOST_EDGES, MOST_CHILDREN, MOST_LEVELS = 18, 30, 4, 7
+MOST_NODES, MOST_EDGES = 16, 30
+MOST_CHILDREN, MOST_LEVELS, MOST_CROSS_EDGES = 3, 5, 4  # once a graph is past those
 LOOSE = ("weak", "unretained")
 TONES = {"object": Tone.BLUE, "block": Tone.TEAL, "byref": Tone.TEAL}
 
@@ -38,55 +39,24 @@ class Graph(Snapshot):
     edges: tuple[Edge, ...]
     cycles: tuple[tuple[int, ...], ...]  # each is the objects that keep one another alive
 
-    def _choose(self, outgoing: dict[int, list[Edge]], cycle_of: dict[int, int]) -> list[int]:
-        """What there is room for: the roots and cycles, and then what is nearest to them."""
-        targets = {edge.target for edge in self.edges}
-        sources = [address for address in outgoing if address not in targets]
-        seeds = [*self.roots, *(cycle[0] for cycle in self.cycles), *sources]
-        seeds += (node.address for node in self.nodes)
-        fits = len(self.nodes) <= MOST_NODES
-        chosen: dict[int, int] = {}  # with its distance from its seed
-        for seed in seeds if fits else seeds[:MOST_CHILDREN]:
-            queue = [(seed, 0)]
-            for address, level in queue:
-                if address in chosen or len(chosen) == MOST_NODES:
-                    continue
-                chosen[address] = level
-                children = list(dict.fromkeys(edge.target for edge in outgoing.get(address, ())))
-                if not fits:
-                    children.sort(key=lambda child: child not in cycle_of)
-                    children = children[: MOST_CHILDREN - 1] if level + 1 < MOST_LEVELS else []
-                queue += [(child, level + 1) for child in children]
-        return list(chosen)
-
     def _diagram(self) -> Diagram:
-        nodes = {node.address: node for node in self.nodes}
-        cycle_of = {address: n for n, cycle in enumerate(self.cycles) for address in cycle}
-        outgoing: dict[int, list[Edge]] = defaultdict(list)
-        for edge in self.edges:
-            outgoing[edge.source].append(edge)
-        chosen = self._choose(outgoing, cycle_of)
-
-        cards: list[Card] = []
-        links: list[Link] = []
-        strengths: set[str] = set()
-        for address in chosen:
-            names: dict[tuple[int, str], list[str]] = defaultdict(list)
-            left_out = 0
-            for edge in outgoing.get(address, ()):
-                in_cycle = cycle_of.get(address, -1) == cycle_of.get(edge.target)
-                strength = "cycle" if in_cycle and edge.strength == "strong" else edge.strength
-                if edge.target in chosen and len(links) + len(names) < MOST_EDGES:
-                    names[edge.target, strength].append(edge.name)
-                else:
-                    left_out += 1
-            for (target, style), parallel in names.items():
-                label = listed(parallel, 1) + (f" ({style})" if style in LOOSE else "")
-                links.append(edge_link(address, target, label, style))
-                strengths.add(style)
-            cards.append(node_card(nodes[address], address in cycle_of, left_out))
-
-        hidden = Counter(node.class_name for node in self.nodes if node.address not in chosen)
+        nodes, view = {node.address: node for node in self.nodes}, Selection(self)
+        names: dict[tuple[int, int, str], list[str]] = defaultdict(list)
+        for edge in view.edges:
+            style = "cycle" if view.is_in_cycle(edge) else edge.strength
+            names[edge.source, edge.target, style].append(edge.name)
+        links = [
+            edge_link(source, target, listed(parallel, 1) + f" ({style})" * (style in LOOSE), style)
+            for (source, target, style), parallel in names.items()
+        ]
+        drawn = Counter(edge.source for edge in view.edges)
+        cards = [
+            node_card(nodes[at], at in view.cycle_of, len(view.outgoing[at]) - drawn[at])
+            for at in view.arrivals
+        ]
+        hidden = Counter(
+            node.class_name for node in self.nodes if node.address not in view.arrivals
+        )
         kinds = [f"{count:,} {name}" for name, count in hidden.most_common()]
         counts = (len(self.nodes), "object"), (len(self.edges), "reference")
         return Diagram(
@@ -95,9 +65,55 @@ class Graph(Snapshot):
             links,
             ", ".join(counted(*each) for each in (*counts, (len(self.cycles), "strong cycle"))),
             [f"Not shown: {listed(kinds)}."] if kinds else [],
-            edge_legend(strengths),
+            edge_legend({style for _, _, style in names}),
             layout="network",
         )
+
+
+class Selection:
+    """What a picture has room for: all of a small graph, or else what is near roots and cycles."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.cycle_of = {address: n for n, cycle in enumerate(graph.cycles) for address in cycle}
+        self.outgoing: dict[int, list[Edge]] = defaultdict(list)
+        for edge in graph.edges:
+            self.outgoing[edge.source].append(edge)
+        self.fits = len(graph.nodes) <= MOST_NODES
+        self.arrivals: dict[int, Edge | None] = {}  # the chosen nodes, and how each was reached
+
+        targets = {edge.target for edge in graph.edges}
+        seeds = [*graph.roots, *(cycle[0] for cycle in graph.cycles)]
+        if self.fits or not graph.roots:
+            seeds += (address for address in self.outgoing if address not in targets)
+            seeds += (node.address for node in graph.nodes)
+        for seed in seeds:
+            self.grow_from(seed)
+
+        tree = [edge for edge in self.arrivals.values() if edge]
+        others = [
+            edge
+            for address in self.arrivals
+            for edge in self.outgoing[address]
+            if edge.target in self.arrivals and edge is not self.arrivals[edge.target]
+        ]
+        others.sort(key=lambda edge: not self.is_in_cycle(edge))
+        self.edges = tree + others[: MOST_EDGES - len(tree) if self.fits else MOST_CROSS_EDGES]
+
+    def is_in_cycle(self, edge: Edge) -> bool:
+        is_tied = self.cycle_of.get(edge.source, -1) == self.cycle_of.get(edge.target)
+        return is_tied and edge.strength == "strong"
+
+    def grow_from(self, seed: int) -> None:
+        queue: list[tuple[int, Edge | None, int]] = [(seed, None, 1)]
+        for address, arrival, level in queue:
+            if address in self.arrivals or len(self.arrivals) == MOST_NODES:
+                continue
+            self.arrivals[address] = arrival
+            edges = self.outgoing[address]
+            if not self.fits:
+                edges = sorted(edges, key=lambda edge: edge.target not in self.cycle_of)
+                edges = edges[:MOST_CHILDREN] if level < MOST_LEVELS else []
+            queue += [(edge.target, edge, level + 1) for edge in edges]
 
 
 def node_card(node: Node, in_cycle: bool, references_left_out: int) -> Card:

@@ -11,7 +11,7 @@ from pyobjrt.inspect._snapshot import RECORDS, Listing, Record, Snapshot, signed
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
 from pyobjrt.pictures.words import class_title, counted, object_name
 
-MOST_LISTS, MOST_PROTOCOLS = 10, 12
+MOST_LISTS, MOST_PROTOCOLS = 7, 12
 
 
 class Method(Record):
@@ -35,7 +35,7 @@ class Method(Record):
         cells = (
             "-+"[self.is_meta] + self.selector,
             self.types or "",
-            self.function or hex(self.imp),
+            (self.function or hex(self.imp)).rpartition("<locals>.")[2],
         )
         return Row((*cells, "shadowed") if self.shadowed else cells, struck=self.shadowed)
 
@@ -61,7 +61,7 @@ class Methods(Listing[Method]):
             tone = Tone.PURPLE if category else Tone.TEAL if added else Tone.BLUE
             seen[key] += 1
             rows = [each._row() for each in group]
-            cards.append(Card((key, seen[key]), title, rows, tone, note, most_rows=14))
+            cards.append(Card((key, seen[key]), title, rows, tone, note, most_rows=12))
         if len(cards) > MOST_LISTS:
             left_out = len(cards) - MOST_LISTS + 1
             cards[MOST_LISTS - 3 : -2] = [Card("gap", f"… {left_out:,} more lists", absent=True)]

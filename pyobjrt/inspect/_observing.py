@@ -46,7 +46,8 @@ class Observing(Snapshot):
             ]
             header = ("key path", "observer", "options")
             card = Card("observers", "observances", rows, Tone.TEAL, header=header, most_rows=12)
-            columns.append([*[None] * self.is_notifying, card])
+            columns[0] = [card, instance] if self.is_notifying else [instance, card]
+            links.append(Link("instance", "observers", line="dotted"))
         return Diagram(
             f"KVO of {object_name(self.original_class, self.address)}",
             columns,

@@ -6,6 +6,7 @@ from collections import defaultdict
 from types import CellType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
+from pyobjrt import ObjCInstance
 from pyobjrt.testing._referents import named_referents
 
 CO_OPTIMIZED = 1
@@ -40,7 +41,8 @@ def local_variables() -> dict[int, list[Path]]:
             if name.isidentifier() and path not in found[id(variables.get(name))]:
                 found[id(variables.get(name))].append(path)
         # Before Python 3.13 that was a copy, which the frame would keep, and with it the values.
-        if type(variables) is dict and sys.getrefcount(variables) <= 3:
+        # A debugger may be about to write it back, though.
+        if type(variables) is dict and sys.getrefcount(variables) <= 3 and not frame.f_trace:
             variables.clear()
     return found
 
@@ -78,7 +80,8 @@ class Search:
         if kind is CellType:
             return [Path("container", name, True) for name in self.closures_with(holder)]
         step = next((name for name, value in named_referents(holder) if id(value) == target), "")
-        for outer in self.paths_to(holder, depth - 1):
+        # The object graph names what lies behind an Objective-C object's attributes.
+        for outer in () if issubclass(kind, ObjCInstance) else self.paths_to(holder, depth - 1):
             if outer.is_rooted:
                 return [outer._replace(kind="container", name=outer.name + step)]
         return [Path("container", f"<{kind.__name__} {id(holder):#x}>{step}", False)]

@@ -32,7 +32,8 @@ class Isa(Snapshot):
         def flag(name: str, bit: int, tone: Tone) -> BitField:
             return BitField(name, bit, 1, str(int(getattr(self, name))), tone)
 
-        target = f"{class_title(self.class_name, self.is_class)}"
+        target = class_title(self.class_name, self.is_class)
+        owner = object_name(self.class_name, self.address)
         if self.nonpointer:
             top = self.class_mask.bit_length()
             fields = [
@@ -51,7 +52,7 @@ class Isa(Snapshot):
             fields = [BitField("class", 1, 63, target, Tone.BLUE), flag("nonpointer", 0, Tone.GREY)]
             summary = "a raw isa: only a pointer to the class"
         return Diagram(
-            f"isa of {object_name(self.class_name, self.address)}",
+            f"isa of the class {self.class_name}" if self.is_class else f"isa of {owner}",
             [[Strip("isa", "isa", self.bits, fields)]],
             summary=summary,
             notes=["The count is zero, so the object is deallocating."] * self.deallocating,

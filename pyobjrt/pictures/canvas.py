@@ -134,7 +134,7 @@ class Canvas:
         self.path("M{}" + "L{}" * (len(points) - 1), points, tone, width)
 
     def arrow(self, steps: str, points: Sequence[Point], link: Link, head: bool = True) -> None:
-        """A link's line. Its head points the way from the last point but one."""
+        """A link's line, whose steps read the same both ways. The last two points aim its head."""
         tone = Tone.CHANGED if link.changed else link.tone
         (from_x, from_y), (x, y) = points[-2:]
         angle = math.atan2(y - from_y, x - from_x)
@@ -142,7 +142,8 @@ class Canvas:
         def back(distance: float, turn: float = 0) -> Point:
             return x - distance * math.cos(angle + turn), y - distance * math.sin(angle + turn)
 
-        points = [*points[:-1], back(6 if head else 0)]
+        # From the head backwards, so that the dashes of lines which merge fall in step.
+        points = [back(6 if head else 0), *points[-2::-1]]
         self.path(steps, points, tone, 2.4 if link.bold else 1.4, link.line)
         if not head:
             return

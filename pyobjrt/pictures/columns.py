@@ -36,7 +36,8 @@ class Columns:
 
     def is_vertical(self, link: Link) -> bool:
         (column, line), (to_column, to_line) = self.cells[link.source], self.cells[link.target]
-        return link.row is None and column == to_column and abs(line - to_line) == 1
+        is_next = column == to_column and abs(line - to_line) == 1
+        return is_next and link.row is None and not link.goes_around
 
     def place_across(self) -> None:
         x = 0.0
@@ -90,9 +91,11 @@ class Columns:
             start, end = (source.bottom, target.y) if down else (source.y, target.bottom)
             canvas.arrow("M{}L{}", [(source.middle, start), (source.middle, end)], link)
             canvas.text(source.middle + 10, (start + end) / 2, label, size=SMALL)
+        elif source is target and link.row is None:
+            x, y = source.right - LOOP, source.y
+            loop = [(x + 10, y), (x + 26, y - 36), (x - 26, y - 36), (x - 10, y)]
+            canvas.arrow("M{}C{} {} {}", loop, link)
         elif source.x == target.x:
-            if link.row is None:
-                start, end = start + LANE, end - LANE
             near, far = source.right, source.right + LOOP
             turn = 5 if end > start else -5
             corners = [(near, start), (far - 5, start), (far, start), (far, start + turn)]

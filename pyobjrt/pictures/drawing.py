@@ -1,14 +1,15 @@
 """Diagrams as SVG: a heading, the parts and their links, a legend and notes."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
 from pyobjrt.pictures import columns
-from pyobjrt.pictures.canvas import CHARACTER, SIZE, SMALL, Canvas
+from pyobjrt.pictures.canvas import CHARACTER, SIZE, SMALL, Canvas, text_width
 from pyobjrt.pictures.model import Diagram, Link, Tone
 from pyobjrt.pictures.words import shorten
 
-LINE_HEIGHT, PANEL_GAP, LEAST_TEXT_WIDTH = 17, 40, 420
+LINE_HEIGHT, PANEL_GAP, LEAST_TEXT_WIDTH = 17, 40, 460
 WIDEST_PAIR = 1250  # any wider, and two panels are read more easily one above the other
 
 
@@ -35,8 +36,11 @@ def draw_panel(diagram: Diagram) -> Canvas:
 
     def paragraph(text: str, space: float, faint: bool) -> None:
         y = canvas.height + space
-        for index, line in enumerate(textwrap.wrap(shorten(text, 400), line_length)):
-            canvas.text(0, y + index * LINE_HEIGHT, line, faint=faint)
+        indent = " " * (text.index(" ") + 1) if re.match(r"\d+\. ", text) else ""
+        lines = textwrap.wrap(shorten(text, 400), line_length, subsequent_indent=indent)
+        for index, line in enumerate(lines):
+            x = text_width(indent) if index else 0
+            canvas.text(x, y + index * LINE_HEIGHT, line.lstrip(), faint=faint)
 
     canvas.text(0, 7, shorten(diagram.title, 80), size=14, bold=True)
     paragraph(diagram.summary, 13, faint=True)

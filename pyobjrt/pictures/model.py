@@ -137,6 +137,7 @@ class Link:
     tone: Tone = Tone.GREY
     line: Literal["solid", "dashed", "dotted"] = "solid"
     bold: bool = False
+    goes_around: bool = False  # even to the next part of its column
     changed: bool = False
 
 

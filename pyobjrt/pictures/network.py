@@ -17,7 +17,8 @@ from pyobjrt.pictures.model import Diagram, Link
 from pyobjrt.pictures.shapes import draw_part
 from pyobjrt.pictures.words import shorten
 
-LABEL_HEIGHT, SPACE_ACROSS, SPACE_DOWN, PAGE_WIDTH, GROUP_GAP = 16, 22, 22, 860, 30
+LABEL_HEIGHT, SPACE_ACROSS, SPACE_DOWN, PAGE_WIDTH, GROUP_GAP = 16, 22, 34, 860, 30
+STUB = 7  # the straight end of an edge
 
 
 @dataclass
@@ -52,8 +53,8 @@ def label_canvas(link: Link) -> Canvas:
     return canvas
 
 
-def depths(diagram: Diagram) -> dict[object, int]:
-    """Orders the cards by a walk from the first, so that the links which go up are the way back."""
+def walk_order(diagram: Diagram) -> dict[object, int]:
+    """Numbers the cards by a walk from the first. Links to earlier cards go up."""
     order: dict[object, int] = {}
     for part in diagram.parts():
         queue = [part.key]
@@ -69,10 +70,21 @@ def spread_ends(vertex: Any) -> None:
     x, y = vertex.view.xy
     for edges, end, side in ((vertex.e_out(), 0, 1), (vertex.e_in(), -1, -1)):
         edges = sorted(edges, key=lambda edge: edge.view.points[end + side][0])
-        step = min(28, vertex.view.w / (len(edges) + 1))
+        step = min(44, vertex.view.w / (len(edges) + 0.5))
         for index, edge in enumerate(edges):
             offset = (index - (len(edges) - 1) / 2) * step
             edge.view.points[end] = (x + offset, y + side * vertex.view.h / 2)
+
+
+def keep_clear(points: list[Point], layers: dict[float, float]) -> list[Point]:
+    """Makes an edge go straight through each layer, and bend only between them."""
+
+    def reach(point: Point, side: int) -> Point:
+        middle = min(layers, key=lambda y: abs(y - point[1]) - layers[y] / 2)
+        return point[0], middle + side * (layers[middle] / 2 + STUB)
+
+    through = [reach(point, side) for point in points[1:-1] for side in (-1, 1)]
+    return [points[0], reach(points[0], 1), *through, reach(points[-1], -1), points[-1]]
 
 
 def curve_through(points: list[Point]) -> tuple[str, list[Point]]:
@@ -88,8 +100,10 @@ def draw_group(group: Any) -> Canvas:
     layout.dw = layout.dh = 4
     layout.init_all(roots=[each for each in group.sV if not each.e_in()], inverted_edges=[])
     layout.draw()
+    layers: dict[float, float] = {}  # the height of each, by its middle
     for vertex in group.sV:
         spread_ends(vertex)
+        layers[vertex.view.xy[1]] = max(vertex.view.h, layers.get(vertex.view.xy[1], 0))
     corners = {v: (v.view.xy[0] - v.view.w / 2, v.view.xy[1] - v.view.h / 2) for v in group.sV}
     extremes = [*corners.values(), *(point for edge in group.sE for point in edge.view.points)]
     left, top = min(x for x, _ in extremes), min(y for _, y in extremes)
@@ -99,7 +113,7 @@ def draw_group(group: Any) -> Canvas:
         canvas.place(vertex.data, x - left, y - top)
     for edge in group.sE:
         link, goes_up, has_head = edge.data
-        points = [(x - left, y - top) for x, y in edge.view.points]
+        points = [(x - left, y - top) for x, y in keep_clear(edge.view.points, layers)]
         steps, curve = curve_through(points[::-1] if goes_up else points)
         canvas.arrow(steps, curve, link, head=has_head)
     return canvas
@@ -118,7 +132,7 @@ def make_edges(link: Link, source: Any, label: Any, target: Any, goes_up: bool) 
 
 def draw(diagram: Diagram) -> Canvas:
     cards = {part.key: make_vertex(draw_part(part).canvas) for part in diagram.parts()}
-    order = depths(diagram)
+    order = walk_order(diagram)
     vertices = list(cards.values())
     edges: list[Any] = []
     for link in diagram.links:

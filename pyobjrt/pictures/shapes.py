@@ -75,24 +75,28 @@ def draw_card(card: Card, least_width: float) -> Shape:
     return shape
 
 
-def draw_callouts(canvas: Canvas, fields: list[BitField], top: float, width: float) -> None:
-    """Names fields on lines that fan outwards, so that no line crosses another's label."""
+def draw_label(canvas: Canvas, each: BitField, x: float, y: float, align: float) -> None:
+    label = shorten(f"{each.name} = {each.value}")
+    if each.changed:
+        at, size = (x - text_width(label) * align - 3, y - 8.5), (text_width(label) + 6, 17)
+        canvas.box(at, size, Tone.CHANGED, fill=0.3, stroke=1, radius=3)
+    canvas.text(x, y, label, align=align, faint=each.value == "0")
+
+
+def draw_labels(canvas: Canvas, fields: list[BitField], top: float) -> None:
+    """The widest field's goes under it. The others fan outwards, so no line crosses a label."""
 
     def centre(each: BitField) -> float:
         return (64 - each.low - each.width / 2) * BIT_WIDTH
 
-    left = [each for each in reversed(fields) if centre(each) < width * 0.6]
-    right = [each for each in fields if each not in left]
-    for side, direction in ((left, 1), (right, -1)):
-        for level, each in enumerate(side):
-            x, y = centre(each), top + 14 + level * ROW_HEIGHT
-            label = f"{each.name} = {shorten(each.value, 40)}"
-            start, length = x + direction * 12, text_width(label)
+    widest = max(fields, key=lambda each: each.width)
+    draw_label(canvas, widest, centre(widest), top + 13, 0.5)
+    place = fields.index(widest)
+    for side, direction in ((fields[:place][::-1], 1), (fields[place + 1 :], -1)):
+        for level, each in enumerate(side, 1):
+            x, y = centre(each), top + 13 + level * ROW_HEIGHT
             canvas.line([(x, top), (x, y), (x + direction * 8, y)], each.tone, 1.2)
-            if each.changed:
-                at = (min(start, start + direction * length) - 3, y - 8.5)
-                canvas.box(at, (length + 6, 17), Tone.CHANGED, fill=0.3, stroke=1, radius=3)
-            canvas.text(start, y, label, align=direction < 0, faint=each.value == "0")
+            draw_label(canvas, each, x + direction * 12, y, direction < 0)
 
 
 def draw_strip(strip: Strip) -> Shape:
@@ -108,7 +112,7 @@ def draw_strip(strip: Strip) -> Shape:
     for index, digit in enumerate(f"{strip.word:064b}"):
         x, is_set = (index + 0.5) * BIT_WIDTH, digit == "1"
         canvas.text(x, top + BIT_HEIGHT / 2, digit, align=0.5, bold=is_set, faint=not is_set)
-    draw_callouts(canvas, strip.fields, top + BIT_HEIGHT, width)
+    draw_labels(canvas, strip.fields, top + BIT_HEIGHT)
     return Shape(canvas)
 
 

@@ -65,7 +65,7 @@ def cache_stage(leg: Leg) -> Stage:
 def search_stages(leg: Leg) -> Iterator[Stage]:
     kinds = (EventKind.CACHE_GROW, EventKind.CACHE_FILL)
     filling = tuple(leg.steps[kind] for kind in kinds if kind in leg.steps)
-    filled = "".join(f" Then {each.text}." for each in filling)
+    filled = f" Then {', and '.join(each.text for each in filling)}." if filling else ""
     resolve, found = leg.steps.get(EventKind.RESOLVE), leg.searches[-1].detail != 0
     rows = tuple(
         row(class_of(each), "has it", tone=Tone.GREEN) if each.detail else row(class_of(each), "no")
@@ -82,7 +82,7 @@ def search_stages(leg: Leg) -> Iterator[Stage]:
     if leg.imp:
         verdict, sentence = "added it", f"{resolver} adds the method, and a second search finds it."
     elif resolve:
-        verdict, sentence = "added nothing", f"{resolver} is asked to resolve it, and adds nothing."
+        verdict, sentence = "added nothing", f"{resolver} is asked, and does not resolve it."
     elif leg.searches_again:
         verdict, sentence = "there is none", f"The class has no {resolver} to ask."
     else:
@@ -121,7 +121,7 @@ def stages_of(leg: Leg) -> list[Stage]:
 
 def effect_row(event: Event) -> Row:
     name = class_of(event)
-    cells = {
+    verb, subject = {
         EventKind.REALIZE: ("realize", name),
         EventKind.INITIALIZE: ("+initialize", name),
         EventKind.CATEGORY_ATTACH: ("attach", f"{name}({event.detail_name})"),
@@ -129,7 +129,7 @@ def effect_row(event: Event) -> Row:
         EventKind.CACHE_FILL: ("fill cache", f"of {name}"),
     }[event.kind]
     is_forward = event.kind is EventKind.CACHE_FILL and event.detail_name
-    return row(*cells, *["with _objc_msgForward"] * bool(is_forward))
+    return row(verb, "with _objc_msgForward" if is_forward else subject)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -81,7 +81,7 @@ class Step(Visible):
     def __init__(self, trace: "Trace", position: int) -> None:
         first = max(position - NEIGHBOURS, 0)
         self.events, self.current = trace[first : position + NEIGHBOURS + 1], position - first
-        self.title = f"Step {position + 1:,} of {len(trace):,}"
+        self.title = f"Event {trace[position].index}"
 
     def _diagrams(self) -> list[Diagram]:
         card = events_card(self.events)
