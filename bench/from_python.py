@@ -14,7 +14,8 @@ import pyobjrt as rt
 from bench.report import figure, print_table, ratio, target
 
 HERE = Path(__file__).parent
-ROUNDS = 7
+ROUNDS = 100  # many short ones, so that some are undisturbed
+PROCESS_ROUNDS = 10
 
 
 class Row(NamedTuple):
@@ -22,7 +23,7 @@ class Row(NamedTuple):
     statement: str
     baseline: str
     limit: float | None = None
-    count: int = 200_000
+    repeats: int = 10_000
 
 
 def class_statement(base: str, decorator: str) -> str:
@@ -57,7 +58,7 @@ ROWS = [
         class_statement("NSObject", "    @objc_method"),
         class_statement("", ""),
         4,
-        count=200,
+        repeats=20,
     ),
     Row("two arguments", "compiled.add_to_(1, 2)", GIL),
     Row("keyword form", "compiled.add(1, to=2)", GIL),
@@ -71,10 +72,10 @@ ROWS = [
 ]
 
 
-def best_of_each(runs: int, *timers: Callable[[], float]) -> list[float]:
+def best_of_each(rounds: int, *timers: Callable[[], float]) -> list[float]:
     """The timers take turns, so that a noisy spell falls on all of them."""
     best = [math.inf] * len(timers)
-    for _ in range(runs * ROUNDS):
+    for _ in range(rounds):
         best = [min(so_far, timer()) for so_far, timer in zip(best, timers, strict=True)]
     return best
 
@@ -111,9 +112,13 @@ def operations(scratch: Path, runs: int) -> None:
 
     def lines() -> Iterator[list[str]]:
         for row in ROWS:
-            timers = [statement_timer(s, namespace, row.count) for s in row[1:3]]
-            yield line(row.name, BASELINES[row.baseline], best_of_each(runs, *timers), row.limit)
-        times = best_of_each(runs, process_timer("import pyobjrt"), process_timer("pass"))
+            timers = [statement_timer(s, namespace, row.repeats) for s in row[1:3]]
+            yield line(
+                row.name, BASELINES[row.baseline], best_of_each(runs * ROUNDS, *timers), row.limit
+            )
+        times = best_of_each(
+            runs * PROCESS_ROUNDS, process_timer("import pyobjrt"), process_timer("pass")
+        )
         yield line("`import pyobjrt`, whole process", "`python -c pass`", times, 2)
 
     version = sys.version.split()[0]

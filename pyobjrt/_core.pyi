@@ -124,20 +124,22 @@ class synchronized:
         /,
     ) -> None: ...
 
-# What these declare is called and read in more ways than one type can tell.
-class objc_method:
-    def __new__(
-        cls,
-        function: Callable[..., Any] = ...,
-        /,
-        *,
-        selector: str | None = None,
-        encoding: str | None = None,
-        optional: bool = False,
-    ) -> Self: ...
-    def __call__(self, *args: Any, **keywords: Any) -> Any: ...
+# These are classes, but a method is used as its function would be, in the keyword form too.
+@overload
+def objc_method(
+    function: Callable[..., _T],
+    /,
+    *,
+    selector: str | None = None,
+    encoding: str | None = None,
+    optional: bool = False,
+) -> Callable[..., _T]: ...
+@overload
+def objc_method(
+    *, selector: str | None = None, encoding: str | None = None, optional: bool = False
+) -> Callable[[Callable[..., _T]], Callable[..., _T]]: ...
 
-class objc_classmethod(objc_method): ...
+objc_classmethod = objc_method
 
 @final
 class objc_property:

@@ -25,7 +25,7 @@ def instance_names(
         name
         for base in cls.__mro__
         for name, value in vars(base).items()
-        if not isinstance(value, _core.objc_classmethod)
+        if type(value).__name__ != "objc_classmethod"
     }
     return list(declared | _names(real or cls, class_side=False) | set(attributes or ()))
 

@@ -53,7 +53,7 @@ def rebind(items: list[tuple[str, object]], extended: _core.ObjCClass | None) ->
         pending += _parts(value)
         if isinstance(value, FunctionType) and "__class__" in value.__code__.co_freevars:
             index = value.__code__.co_freevars.index("__class__")
-            value.__builtins__[_NAME] = _core.super
+            value.__builtins__[_NAME] = _core.super  # type: ignore[attr-defined]
             value.__code__ = _rebound(value.__code__)
             if extended and value.__closure__ and _is_in_category(value.__closure__[index]):
                 _core.replace_cell(value, index, extended)

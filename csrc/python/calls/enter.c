@@ -33,13 +33,10 @@ static PyObject *argument_to_python(const objcrt_type *type, void *place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
     if (type->kind != OBJCRT_KIND_ARRAY)
         return value_to_python(type, place);
-    objcrt_type pointer = {
-        .kind = OBJCRT_KIND_POINTER, .size = sizeof(void *), .element = type->element};
     PyObject *encoding = PyBytes_FromFormat("^%s", type->element->bare_encoding);
     if (!encoding)
         return NULL;
-    pointer.bare_encoding = PyBytes_AS_STRING(encoding);
-    PyObject *value = value_to_python(&pointer, place);
+    PyObject *value = encoded_to_python(PyBytes_AS_STRING(encoding), place);
     Py_DECREF(encoding);
     return value;
 }

@@ -6,15 +6,7 @@
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
-typedef struct message {
-    PyObject ob_base;
-    vectorcallfunc vectorcall;
-    SEL selector;
-    size_t arity;
-    size_t stem_length;    /* zero if the name spelled the whole selector */
-    SEL other_selector;    /* what the last call with other arguments came to, */
-    PyObject *other_names; /* and its keywords */
-} Message;
+typedef struct message Message;
 
 typedef struct {
     PyObject ob_base;
@@ -124,15 +116,16 @@ static inline PyObject *message_send(Message *message, PyObject *receiver, Class
                                      PyObject *const *args, size_t count, PyObject *names)
 {
     if (objcrt_likely(!names && count == message->arity))
-        return send_message(receiver, start, message->selector, args, count);
+        return start ? send_message(receiver, start, message->selector, args, count)
+                     : send_own(message, receiver, args, count);
     return send_otherwise(message, receiver, start, args, count, names);
 }
 
-static PyObject *message_call(PyObject *self, PyObject *const *args, size_t flags, PyObject *names)
+static PyObject *message_call(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
-    if (objcrt_unlikely(!PyVectorcall_NARGS(flags)))
+    if (objcrt_unlikely(!count))
         return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
-    return message_send((Message *)self, args[0], Nil, args + 1, PyVectorcall_NARGS(flags) - 1,
+    return message_send((Message *)self, args[0], Nil, args + 1, (size_t)count - 1,
                         names);
 }
 
@@ -152,17 +145,25 @@ Message *message_for(SEL selector, const char *python_name)
     Message *fresh = (Message *)Message_Type.tp_alloc(&Message_Type, 0);
     if (!fresh)
         return NULL;
-    fresh->vectorcall = message_call;
+    static PyMethodDef definition = {"send", BRIDGE_FUNCTION(message_call), METH_FASTCALL | METH_KEYWORDS, NULL};
+    fresh->function = PyCFunction_New(&definition, (PyObject *)fresh);
+    if (!fresh->function) {
+        Py_DECREF(fresh);
+        return NULL;
+    }
     fresh->selector = selector;
     fresh->arity = arity;
+    fresh->last_site = known_sites;
     fresh->stem_length = is_stem ? stem : 0;
     tables_lock();
     message = table_get(&messages[is_stem], selector);
     if (!message)
         table_set(&messages[is_stem], selector, message = fresh);
     tables_unlock();
-    if (message != fresh)
+    if (message != fresh) {
+        Py_DECREF(fresh->function);
         Py_DECREF(fresh);
+    }
     return message;
 }
 
@@ -170,9 +171,6 @@ static PyTypeObject Message_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.Message",
     .tp_basicsize = sizeof(Message),
-    .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
-    .tp_vectorcall_offset = offsetof(Message, vectorcall),
-    .tp_call = PyVectorcall_Call,
 };
 
 /* Base.method(self, ...) runs the class's own instance method, as it does in Python. */

@@ -52,8 +52,11 @@ INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, id objec
     const objcrt_type *type = site->signature->result.type;
     struct bare_call call = {site->imp, object, site->selector, 0};
     bool returned;
-    if (site->is_leaf) {
+    if (objcrt_likely(site->is_leaf)) {
+        /* Such a method leaves nothing to do afterwards, unless it went wrong. */
         returned = guard_run(run_bare, &call, true);
+        if (objcrt_likely(returned && !this_thread.incidents))
+            return integer_to_python(type, call.result);
     } else if (is_proxy(receiver)) {
         proxy_begin_use((Proxy *)receiver);
         returned = guard_run(run_bare, &call, false);
@@ -72,27 +75,57 @@ static NOINLINE PyObject *call_copy(const struct site *known, PyObject *receiver
     return call_site(&site, receiver, object, args, count);
 }
 
-INLINE PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
+INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id object,
+                            PyObject *const *args, size_t count)
+{
+    if (objcrt_likely(site->is_bare && !count))
+        return call_bare(site, receiver, object);
+    const struct closure *closure = site->closure;
+    if (closure && closure->kind == CLOSURE_GETTER && !count && closure->owner->cls == site->cls &&
+        !closure->holder)
+        return storage_get(&closure->storage, object);
+    return call_copy(site, receiver, object, args, count);
+}
+
+#ifdef Py_GIL_DISABLED
+#define READ_SITE(name, known) \
+    cache_lock(known); \
+    const struct site name##_copy = (known)->site, *name = &name##_copy; \
+    cache_unlock(known)
+#else
+#define READ_SITE(name, known) const struct site *name = &(known)->site
+#endif
+
+static PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
                           PyObject *const *args, size_t count)
 {
     Class cls = start ? start : class_of(object);
     struct known_site *known = known_site_for(cls, selector);
-#ifdef Py_GIL_DISABLED
-    cache_lock(known);
-    const struct site copy = known->site, *site = &copy;
-    cache_unlock(known);
-#else
-    const struct site *site = &known->site;
-#endif
+    READ_SITE(site, known);
     if (objcrt_unlikely(!site_is_good(site, cls, selector)))
         return resolve_and_call(receiver, object, cls, selector, args, count);
-    if (site->is_bare && !count)
-        return call_bare(site, receiver, object);
-    const struct closure *closure = site->closure;
-    if (closure && closure->kind == CLOSURE_GETTER && !count && closure->owner->cls == cls &&
-        !closure->holder)
-        return storage_get(&closure->storage, object);
-    return call_copy(site, receiver, object, args, count);
+    return call_known(site, receiver, object, args, count);
+}
+
+static NOINLINE PyObject *guess_again(struct message *message, PyObject *receiver,
+                                      PyObject *const *args, size_t count)
+{
+    if (is_owning_proxy(receiver))
+        store_relaxed(&message->last_site,
+                      known_site_for(class_of(((Proxy *)receiver)->object), message->selector));
+    return send_message(receiver, Nil, message->selector, args, count);
+}
+
+PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const *args, size_t count)
+{
+    if (objcrt_likely(is_owning_proxy(receiver))) {
+        id object = ((Proxy *)receiver)->object;
+        struct known_site *known = load_relaxed(&message->last_site);
+        READ_SITE(site, known);
+        if (objcrt_likely(site_is_good(site, class_of(object), message->selector)))
+            return call_known(site, receiver, object, args, count);
+    }
+    return guess_again(message, receiver, args, count);
 }
 
 /* Like object_from_python, but a class is not thereby stored, and nothing is counted that the
@@ -153,24 +186,22 @@ PyObject *call_root_alloc(ClassObject *type)
     return guard_run(allocate, &object, true) ? object_wrap_fresh(object, (PyObject *)type) : NULL;
 }
 
-static bool is_known_imp(Class cls, SEL selector, IMP imp)
+static bool has_imp(Class cls, SEL selector, IMP imp)
 {
-    struct known_site *known = known_site_for(cls, selector);
-    cache_lock(known);
-    bool is_known = site_is_good(&known->site, cls, selector) && known->site.imp == imp;
-    cache_unlock(known);
-    return is_known;
+    return objcrt_cached_imp(cls, selector) == imp;
 }
 
 PyObject *send_alloc_init(ClassObject *type)
 {
+    uint64_t epoch = load_relaxed(&objcrt_class_epoch);
+    if (objcrt_likely(load_relaxed(&type->plain_epoch) == epoch && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
+        return call_root_alloc(type);
     Class cls = type->cls;
-    PyObject *fresh = cls && is_known_imp(cls->isa, OBJCRT_SEL("alloc"), root_alloc) &&
-                              class_allocates_plainly(type)
-                          ? call_root_alloc(type)
-                          : send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
-    if (fresh && !(is_owning_proxy(fresh) &&
-                   is_known_imp(class_of(((Proxy *)fresh)->object), OBJCRT_SEL("init"), root_init)))
+    if (cls && has_imp(cls->isa, OBJCRT_SEL("alloc"), root_alloc) &&
+        has_imp(cls, OBJCRT_SEL("init"), root_init) && class_allocates_plainly(type))
+        store_relaxed(&type->plain_epoch, epoch);
+    PyObject *fresh = send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
+    if (fresh)
         Py_SETREF(fresh, send_message(fresh, Nil, OBJCRT_SEL("init"), NULL, 0));
     return fresh;
 }

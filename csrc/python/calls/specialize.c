@@ -66,7 +66,7 @@ void specialize_method_load(ClassObject *class, PyObject *name, struct message *
     _PyLoadMethodCache *cache = (_PyLoadMethodCache *)(bytes + 2);
     cache->counter = COOL_DOWN();
     memcpy(cache->type_version, &type->tp_version_tag, sizeof cache->type_version);
-    memcpy(cache->descr, (void *)&message, sizeof cache->descr);
+    memcpy(cache->descr, (void *)&message->function, sizeof cache->descr);
     bytes[0] = SPECIAL;
 }
 #else

@@ -55,7 +55,7 @@ PyObject *member_get(const struct member *member, PyObject *receiver, Class star
     if (member->kind == MEMBER_METHOD)
         return message_bind(member->message, receiver, start, NULL);
     if (member->kind == MEMBER_PROPERTY)
-        return send_message(receiver, start, member->getter, NULL, 0);
+        return send_message(receiver, start, member->message->selector, NULL, 0);
     return access_ivar(member->ivar, receiver, NULL);
 }
 
@@ -168,7 +168,7 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
     if (member_find(Py_TYPE(self), cls, name, &member) < 0)
         return NULL;
     if (member.kind == MEMBER_PROPERTY)
-        return send_message(self, Nil, member.getter, NULL, 0);
+        return send_own(member.message, self, NULL, 0);
     if (member.kind == MEMBER_PYTHON)
         return objcrt_unlikely(this_thread.wants_real_class) ? class_wrap(cls)
                                                              : PyObject_GenericGetAttr(self, name);

@@ -26,6 +26,7 @@ typedef struct {
     Class cls; /* null before registration and after disposal */
     destructor python_finalizer;
     uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
+    uint64_t plain_epoch; /* and its +alloc and -init */
     uint8_t kind;
     bool is_disposed, is_under_construction, may_be_stored;
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */
@@ -90,9 +91,9 @@ enum member_kind { MEMBER_NONE, MEMBER_PYTHON, MEMBER_METHOD, MEMBER_PROPERTY, M
 struct member {
     enum member_kind kind;
     union {
-        struct message *message;
         struct {
-            SEL getter, setter; /* no setter if it is read-only */
+            struct message *message; /* of a method, or a property's getter */
+            SEL setter; /* null if the property is read-only */
         };
         Ivar ivar;
     };

@@ -114,7 +114,7 @@ static bool find_property(Class cls, const char *name, struct member *member)
     if (has_attribute(property, "R") && !has_method(cls, setter))
         setter = NULL;
     *member = (struct member){
-        MEMBER_PROPERTY, {.getter = getter ? getter : sel_registerName(name), .setter = setter}};
+        MEMBER_PROPERTY, {.message = message_for(getter ? getter : sel_registerName(name), ""), .setter = setter}};
     return true;
 }
 
@@ -138,7 +138,7 @@ static bool find_ivar(Class cls, const char *name, struct member *member)
 
 static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct member *member)
 {
-    *member = (struct member){MEMBER_NONE, {NULL}};
+    *member = (struct member){.kind = MEMBER_NONE};
     if (declared && !is_method_declaration(declared) && !is_storage_declaration(declared)) {
         member->kind = MEMBER_PYTHON;
         return 0;
@@ -155,7 +155,7 @@ static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct 
         return 0;
     if ((!is_always_called(name) || (declared && Py_IS_TYPE(declared, &Property_Type))) &&
         find_property(cls, name, member))
-        return 0;
+        return member->message ? 0 : -1;
     MethodDeclaration *method =
         declared && is_method_declaration(declared) ? (MethodDeclaration *)declared : NULL;
     if (method && method->message && has_method(cls, method->selector))
@@ -198,7 +198,7 @@ ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)
             has_attribute(properties[i], "&") || has_attribute(properties[i], "C") ||
             has_attribute(properties[i], "W") ||
             !find_property(cls, property_getName(properties[i]), &member) ||
-            (member.getter != selector && member.setter != selector))
+            !member.message || (member.message->selector != selector && member.setter != selector))
             continue;
         char *name = property_copyAttributeValue(properties[i], "V");
         Ivar ivar = name ? class_getInstanceVariable(cls, name) : NULL;

@@ -4,6 +4,7 @@
 
 #include <objc/objc-internal.h>
 #include <objcrt/lock.h>
+#include <objcrt/platform.h>
 
 /* Room for the native frames between two checks, and for reporting the error. */
 enum { STACK_RESERVE = 160 * 1024 };
@@ -177,7 +178,7 @@ static void on_wait(const objcrt_wait *wait)
 
     /* Signals are looked at only when the wait goes on, so a quick hand-over needs no GIL. */
     struct callback callback;
-    if (wait->may_throw && this_thread.guarded && gettid() == getpid() &&
+    if (wait->may_throw && this_thread.guarded && objcrt_thread_id() == getpid() &&
         (!wait->word || load_relaxed(wait->word) == wait->value) && callback_enter(&callback)) {
         PyErr_CheckSignals();
         callback_leave_or_throw(&callback);

@@ -38,10 +38,25 @@ static int copy_memory(PyObject *value, void *other, size_t size, bool into_valu
     return fits ? 0 : -1;
 }
 
+/* Encodings are interned, and so are these strings, which spares hashing them each time. */
+static PyObject *encoding_key(const objcrt_type *type)
+{
+    static struct table keys;
+    tables_lock();
+    PyObject *key = table_get(&keys, type);
+    tables_unlock();
+    if (!key && (key = PyUnicode_FromString(type->bare_encoding))) {
+        tables_lock();
+        table_set(&keys, type, key);
+        tables_unlock();
+    }
+    return Py_XNewRef(key);
+}
+
 PyObject *ctypes_value(const objcrt_type *type, const void *in)
 {
     PyObject *class =
-        cached(ctypes_classes, PyUnicode_FromString(type->bare_encoding), "class_for");
+        cached(ctypes_classes, encoding_key(type), "class_for");
     PyObject *nothing = class ? PyTuple_New(0) : NULL;
     PyObject *value =
         nothing ? ((PyTypeObject *)class)->tp_new((PyTypeObject *)class, nothing, NULL) : NULL;

@@ -72,7 +72,7 @@ int collector_track(Proxy *proxy)
         if (status < 0)
             return -1;
     }
-    if (!PyObject_GC_IsTracked((PyObject *)proxy))
+    if (!__atomic_exchange_n(&proxy->is_tracked, true, __ATOMIC_RELAXED))
         PyObject_GC_Track(proxy);
     return 0;
 }

@@ -30,7 +30,8 @@ typedef struct {
     PyObject *weak_references;
     uint8_t status;
     bool collected; /* the collector gave up the reference; see collector.c */
-    uint16_t owed;  /* releases put off because the proxy was busy */
+    bool is_tracked; /* by the collector, which only matters once there can be a cycle */
+    uint32_t owed;  /* releases put off because the proxy was busy */
     uint32_t busy;  /* native calls in progress that rely on the object */
 } Proxy;
 
@@ -42,6 +43,11 @@ struct state {
 };
 
 extern struct table proxies, states;
+
+/* Proxies come and go in quick succession, so the last one's memory is kept for the next. */
+#ifndef Py_GIL_DISABLED
+extern Proxy *spare_proxy;
+#endif
 
 void proxy_dealloc(PyObject *self);
 PyObject *class_vectorcall(PyObject *type, PyObject *const *args, size_t flags, PyObject *names);

@@ -9,6 +9,22 @@
 
 uintptr_t isa_class_mask;
 
+#ifndef Py_GIL_DISABLED
+Proxy *spare_proxy;
+#endif
+
+static void proxy_free(Proxy *proxy)
+{
+#ifndef Py_GIL_DISABLED
+    /* The collector's header remembers a finalizer's run, so only an untouched one will do. */
+    if (!spare_proxy && !proxy->is_tracked && !((ClassObject *)Py_TYPE(proxy))->python_finalizer) {
+        spare_proxy = proxy;
+        return;
+    }
+#endif
+    PyObject_GC_Del(proxy);
+}
+
 void proxy_dealloc(PyObject *self)
 {
     Proxy *proxy = (Proxy *)self;
@@ -16,7 +32,8 @@ void proxy_dealloc(PyObject *self)
     if (objcrt_unlikely(((ClassObject *)type)->python_finalizer) &&
         PyObject_CallFinalizerFromDealloc(self) < 0)
         return;
-    PyObject_GC_UnTrack(self);
+    if (proxy->is_tracked)
+        PyObject_GC_UnTrack(self);
 
     /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
     id object = proxy->object;
@@ -30,7 +47,7 @@ void proxy_dealloc(PyObject *self)
     if (proxy->weak_references)
         PyObject_ClearWeakRefs(self);
     Py_XDECREF(proxy->attributes);
-    PyObject_GC_Del(self);
+    proxy_free(proxy);
     Py_DECREF(type);
     if (owns)
         guard_release(object);

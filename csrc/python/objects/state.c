@@ -80,6 +80,12 @@ static void grave_leave_locked(struct grave *grave)
         free(grave);
 }
 
+/* Null is a fine key for an association, but not for a table. */
+static const void *note_key(const void *key)
+{
+    return key ? key : &states;
+}
+
 void unretained_note(id owner, const void *key, id value)
 {
     bool is_mortal = !_objc_isTaggedPointerOrNil(value) && !object_isClass(value);
@@ -88,7 +94,7 @@ void unretained_note(id owner, const void *key, id value)
         if (!_objc_isTaggedPointer(owner))
             objcrt_mark_host_state(owner);
     }
-    key = (const char *)key + 1; /* null is a fine key for an association, but not for a table */
+    key = note_key(key);
 
     tables_lock();
     struct state *holder = is_mortal ? state_of_locked(owner) : table_get(&states, owner);
@@ -110,7 +116,7 @@ static bool has_note(id owner, const void *key, id value, bool must_be_dead)
 {
     tables_lock();
     struct state *holder = table_get(&states, owner);
-    struct grave *grave = holder ? table_get(&holder->notes, (const char *)key + 1) : NULL;
+    struct grave *grave = holder ? table_get(&holder->notes, note_key(key)) : NULL;
     bool found = grave && grave->object == value && (grave->is_dead || !must_be_dead);
     tables_unlock();
     return found;

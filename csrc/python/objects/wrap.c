@@ -7,7 +7,7 @@
 #include <Block_private.h>
 #include <objc/objc-internal.h>
 #include <objcrt/instances.h>
-#include <sys/syscall.h>
+#include <objcrt/platform.h>
 
 enum handover {
     TAKE_REFERENCE, /* the proxy retains, if it needs to */
@@ -45,8 +45,13 @@ static int retain(id object)
 
 INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
 {
-    Proxy *proxy = PyObject_GC_New(Proxy, (PyTypeObject *)type);
-    if (!proxy)
+    Proxy *proxy = NULL;
+#ifndef Py_GIL_DISABLED
+    if (spare_proxy)
+        proxy = (Proxy *)PyObject_Init((PyObject *)spare_proxy, (PyTypeObject *)type);
+    spare_proxy = NULL;
+#endif
+    if (!proxy && !(proxy = PyObject_GC_New(Proxy, (PyTypeObject *)type)))
         return NULL;
     memset(&proxy->object, 0, sizeof *proxy - offsetof(Proxy, object));
     proxy->object = object;
@@ -197,20 +202,12 @@ PyObject *object_wrap_borrowed(id object)
     return wrap(object, NO_REFERENCE);
 }
 
-/* The kernel reads the mask before it looks at `how`, so the error tells whether it could. */
-static bool is_readable(const void *address)
-{
-    return address && (uintptr_t)address % sizeof(void *) == 0 &&
-           !(syscall(SYS_rt_sigprocmask, ~0, address, NULL, sizeof(uint64_t)) < 0 &&
-             errno == EFAULT);
-}
-
 /* Within four steps, the isa chain of any object reaches a root metaclass, which is its own isa. */
 static bool looks_like_object(const void *address)
 {
     if (_objc_isTaggedPointer(address) || objcrt_instance_is_live(address))
         return true;
-    for (int step = 0; step < 4 && is_readable(address); step++) {
+    for (int step = 0; step < 4 && (uintptr_t)address % sizeof(id) == 0 && objcrt_is_readable(address); step++) {
         const void *isa = object_getClass((id)address);
         tables_lock();
         bool is_known = table_get(&class_types, isa);
