@@ -206,17 +206,19 @@ PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector
 
 struct message {
     PyObject ob_base;
-    PyObject *function; /* takes the receiver first; a builtin, as the interpreter calls those best */
+    PyObject
+        *function; /* takes the receiver first; a builtin, as the interpreter calls those best */
     SEL selector;
     size_t arity;
     struct known_site *last_site; /* a guess that saves waiting for a hash */
-    size_t stem_length;    /* zero if the name spelled the whole selector */
-    SEL other_selector;    /* what the last call with other arguments came to, */
-    PyObject *other_names; /* and its keywords */
+    size_t stem_length;           /* zero if the name spelled the whole selector */
+    SEL other_selector;           /* what the last call with other arguments came to, */
+    PyObject *other_names;        /* and its keywords */
 };
 
 /* Sends the message's own selector. */
-PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const *args, size_t count);
+PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const *args,
+                   size_t count);
 
 struct message *message_for(SEL selector, const char *python_name);
 PyObject *message_bind(struct message *message, PyObject *receiver, Class start, PyObject *route);

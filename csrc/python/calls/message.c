@@ -121,12 +121,12 @@ static inline PyObject *message_send(Message *message, PyObject *receiver, Class
     return send_otherwise(message, receiver, start, args, count, names);
 }
 
-static PyObject *message_call(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names)
+static PyObject *message_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                              PyObject *names)
 {
     if (objcrt_unlikely(!count))
         return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
-    return message_send((Message *)self, args[0], Nil, args + 1, (size_t)count - 1,
-                        names);
+    return message_send((Message *)self, args[0], Nil, args + 1, (size_t)count - 1, names);
 }
 
 Message *message_for(SEL selector, const char *python_name)
@@ -145,7 +145,8 @@ Message *message_for(SEL selector, const char *python_name)
     Message *fresh = (Message *)Message_Type.tp_alloc(&Message_Type, 0);
     if (!fresh)
         return NULL;
-    static PyMethodDef definition = {"send", BRIDGE_FUNCTION(message_call), METH_FASTCALL | METH_KEYWORDS, NULL};
+    static PyMethodDef definition = {"send", BRIDGE_FUNCTION(message_call),
+                                     METH_FASTCALL | METH_KEYWORDS, NULL};
     fresh->function = PyCFunction_New(&definition, (PyObject *)fresh);
     if (!fresh->function) {
         Py_DECREF(fresh);

@@ -88,9 +88,9 @@ INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id obje
 }
 
 #ifdef Py_GIL_DISABLED
-#define READ_SITE(name, known) \
-    cache_lock(known); \
-    const struct site name##_copy = (known)->site, *name = &name##_copy; \
+#define READ_SITE(name, known)                                                                     \
+    cache_lock(known);                                                                             \
+    const struct site name##_copy = (known)->site, *name = &name##_copy;                           \
     cache_unlock(known)
 #else
 #define READ_SITE(name, known) const struct site *name = &(known)->site
@@ -194,7 +194,8 @@ static bool has_imp(Class cls, SEL selector, IMP imp)
 PyObject *send_alloc_init(ClassObject *type)
 {
     uint64_t epoch = load_relaxed(&objcrt_class_epoch);
-    if (objcrt_likely(load_relaxed(&type->plain_epoch) == epoch && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
+    if (objcrt_likely(load_relaxed(&type->plain_epoch) == epoch &&
+                      !objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
         return call_root_alloc(type);
     Class cls = type->cls;
     if (cls && has_imp(cls->isa, OBJCRT_SEL("alloc"), root_alloc) &&

@@ -26,7 +26,7 @@ typedef struct {
     Class cls; /* null before registration and after disposal */
     destructor python_finalizer;
     uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
-    uint64_t plain_epoch; /* and its +alloc and -init */
+    uint64_t plain_epoch;       /* and its +alloc and -init */
     uint8_t kind;
     bool is_disposed, is_under_construction, may_be_stored;
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */
@@ -93,7 +93,7 @@ struct member {
     union {
         struct {
             struct message *message; /* of a method, or a property's getter */
-            SEL setter; /* null if the property is read-only */
+            SEL setter;              /* null if the property is read-only */
         };
         Ivar ivar;
     };

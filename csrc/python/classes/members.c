@@ -114,7 +114,8 @@ static bool find_property(Class cls, const char *name, struct member *member)
     if (has_attribute(property, "R") && !has_method(cls, setter))
         setter = NULL;
     *member = (struct member){
-        MEMBER_PROPERTY, {.message = message_for(getter ? getter : sel_registerName(name), ""), .setter = setter}};
+        MEMBER_PROPERTY,
+        {.message = message_for(getter ? getter : sel_registerName(name), ""), .setter = setter}};
     return true;
 }
 
@@ -197,8 +198,8 @@ ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)
         if (strncmp(property_getAttributes(properties[i]), "T@", 2) != 0 ||
             has_attribute(properties[i], "&") || has_attribute(properties[i], "C") ||
             has_attribute(properties[i], "W") ||
-            !find_property(cls, property_getName(properties[i]), &member) ||
-            !member.message || (member.message->selector != selector && member.setter != selector))
+            !find_property(cls, property_getName(properties[i]), &member) || !member.message ||
+            (member.message->selector != selector && member.setter != selector))
             continue;
         char *name = property_copyAttributeValue(properties[i], "V");
         Ivar ivar = name ? class_getInstanceVariable(cls, name) : NULL;

@@ -95,26 +95,31 @@ static void store(void *context)
     storage_store(access->storage, access->object, access->value);
 }
 
+static NOINLINE PyObject *load_object(const struct storage *storage, id object)
+{
+    id value = nil;
+    bool loaded = guard_run(load, &(struct access){storage, object, &value}, true);
+    return guard_finish(loaded ? object_wrap_retained(value) : NULL);
+}
+
 PyObject *storage_get(const struct storage *storage, id object)
 {
     id *slot = slot_of(storage, object);
-    if (storage->type->code == 'q')
-        return PyLong_FromLong(load_relaxed((long *)slot));
     if (storage->ownership == OWNS_NOTHING)
-        return value_to_python(storage->type, slot);
+        return storage->type->code == 'q' ? PyLong_FromLong(load_relaxed((long *)slot))
+                                          : value_to_python(storage->type, slot);
 
     /* A strong reference to what needs no counting, or has an owning proxy, needs no lock. */
     id value = load_relaxed(slot);
-    if (storage->ownership <= OWNS_COPY && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)) {
-        if (_objc_isTaggedPointerOrNil(value))
-            return object_wrap(value);
-        PyObject *proxy = proxy_find_owning(value);
-        if (proxy && load_relaxed(slot) == value)
-            return proxy;
-        Py_XDECREF(proxy);
-    }
-    bool loaded = guard_run(load, &(struct access){storage, object, &value}, true);
-    return guard_finish(loaded ? object_wrap_retained(value) : NULL);
+    if (storage->ownership > OWNS_COPY || objcrt_mode_is_on(OBJCRT_MODE_PROBES))
+        return load_object(storage, object);
+    if (!value)
+        Py_RETURN_NONE;
+    PyObject *proxy = proxy_find_owning(value);
+    if (objcrt_likely(proxy && load_relaxed(slot) == value))
+        return proxy;
+    Py_XDECREF(proxy);
+    return _objc_isTaggedPointer(value) ? object_wrap(value) : load_object(storage, object);
 }
 
 int storage_set(const struct storage *storage, id object, PyObject *value)

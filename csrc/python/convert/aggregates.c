@@ -55,8 +55,7 @@ static PyObject *encoding_key(const objcrt_type *type)
 
 PyObject *ctypes_value(const objcrt_type *type, const void *in)
 {
-    PyObject *class =
-        cached(ctypes_classes, encoding_key(type), "class_for");
+    PyObject *class = cached(ctypes_classes, encoding_key(type), "class_for");
     PyObject *nothing = class ? PyTuple_New(0) : NULL;
     PyObject *value =
         nothing ? ((PyTypeObject *)class)->tp_new((PyTypeObject *)class, nothing, NULL) : NULL;

@@ -29,10 +29,10 @@ typedef struct {
     PyObject *attributes; /* a second reference to the state's dictionary, or null */
     PyObject *weak_references;
     uint8_t status;
-    bool collected; /* the collector gave up the reference; see collector.c */
+    bool collected;  /* the collector gave up the reference; see collector.c */
     bool is_tracked; /* by the collector, which only matters once there can be a cycle */
-    uint32_t owed;  /* releases put off because the proxy was busy */
-    uint32_t busy;  /* native calls in progress that rely on the object */
+    uint32_t owed;   /* releases put off because the proxy was busy */
+    uint32_t busy;   /* native calls in progress that rely on the object */
 } Proxy;
 
 struct state {

@@ -207,7 +207,8 @@ static bool looks_like_object(const void *address)
 {
     if (_objc_isTaggedPointer(address) || objcrt_instance_is_live(address))
         return true;
-    for (int step = 0; step < 4 && (uintptr_t)address % sizeof(id) == 0 && objcrt_is_readable(address); step++) {
+    for (int step = 0;
+         step < 4 && (uintptr_t)address % sizeof(id) == 0 && objcrt_is_readable(address); step++) {
         const void *isa = object_getClass((id)address);
         tables_lock();
         bool is_known = table_get(&class_types, isa);

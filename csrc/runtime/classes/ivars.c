@@ -229,6 +229,25 @@ void ivars_destroy_managed(id object, Class cls)
     }
 }
 
+bool ivars_need_no_destruction(id object, Class cls)
+{
+    for (; cls && (class_traits(cls) & OBJCRT_CLASS_HAS_CXX_DTOR); cls = cls->superclass) {
+        if (load_acquire(&class_rw(cls)->cxx_destruct))
+            return false;
+        if (!class_has_flag(cls, RW_MANAGES_IVARS))
+            continue;
+        FOR_EACH_WORD (word, cls, strong_layout) {
+            if (!_objc_isTaggedPointerOrNil(load_relaxed(word_of(object, word.offset))))
+                return false;
+        }
+        FOR_EACH_WORD (word, cls, weak_layout) {
+            if (load_relaxed(word_of(object, word.offset)))
+                return false;
+        }
+    }
+    return true;
+}
+
 void ivars_fix_up_copy(id copy, id original)
 {
     FOR_EACH_ANCESTOR (cls, class_of(original)) {

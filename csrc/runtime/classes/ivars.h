@@ -58,6 +58,9 @@ void ivars_fix_up_copy(id copy, id original);
 /* For a class with RW_MANAGES_IVARS. */
 void ivars_destroy_managed(id object, Class cls);
 
+/* Whether the object has no destructor to run, and its managed ivars hold nothing. */
+bool ivars_need_no_destruction(id object, Class cls);
+
 /* For an allocated class that is being disposed of. Call with no lock held. */
 void ivars_free(struct objcrt_class_ro *ro);
 

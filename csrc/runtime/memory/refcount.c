@@ -1,5 +1,6 @@
 #include "runtime/memory/refcount.h"
 
+#include "runtime/classes/ivars.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/platform/platform.h"
 #include "runtime/support/host.h"
@@ -294,7 +295,9 @@ bool objcrt_release_if_quiet(id object)
             objcrt_mode_is_on(OBJCRT_MODE_PROBES))
             return false;
         bool is_last = isa_is_deallocating(isa - ISA_RC_ONE);
-        if (is_last && !dealloc_is_just_free(isa & (ISA_HAS_ASSOC | ISA_HAS_CXX_DTOR), traits))
+        if (is_last &&
+            (!dealloc_is_just_free(isa & ISA_HAS_ASSOC, traits) ||
+             (isa & ISA_HAS_CXX_DTOR && !ivars_need_no_destruction(object, isa_class(isa)))))
             return false;
         if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
             if (is_last)
