@@ -73,7 +73,7 @@ def container(match: re.Match[str], text: str) -> Declaration | None:
     if category:
         members = {"".join(found) for found in MEMBER.findall(match[0])}
         members |= {f"set{member[0].upper()}{member[1:]}" for member in members}
-        return Declaration(f"{name}({category[1] or ''})", text, frozenset(members), name)
+        return Declaration(f"{name}({category[1] or ''})", text, frozenset(members or [name]), name)
     return Declaration(f"@{kind} {name}", text, frozenset([name]))
 
 

@@ -71,6 +71,8 @@ class Workspace:
         own = list(find_declarations(cell))
         own_names = {name for each in own if not each.category_of for name in each.names}
         visited = {each.key for each in own}
+        # The categories of a class that this cell defines again belong to the old class.
+        visited |= {k for k, old in self._known.items() if old.declaration.category_of in own_names}
         needed = [known for known in self._known.values() if not known.declaration.names]
 
         def add_providers_for(text: str) -> None:

@@ -78,6 +78,12 @@ def test_a_later_cell_uses_and_subclasses_earlier_cells_and_python(run):
     assert run("CellFast().next()") == 1145
 
 
+def test_a_class_defined_again_leaves_its_old_categories_behind(run):
+    run("%%objc\n@interface CellCounter (Old) <NSCopying> - (void)shout; @end")
+    run(COUNTER.replace("STEP", "2"))
+    assert run("CellCounter().next()") == 2
+
+
 def test_native_output_lands_in_the_cell_in_order(run, capsys):
     run("print('before'); CellCounter().shout(); print('after')")
     output = capsys.readouterr()
