@@ -181,27 +181,6 @@ static BOOL array_is_equal(id self, SEL cmd, id other)
     return (BOOL)is_equal;
 }
 
-static id joined_with(id self, const id *objects, size_t count)
-{
-    OBJCRT_ITEMS(items, self);
-    RUN(all);
-    run_append(&all, sizeof(id), items.at, items.count);
-    run_append(&all, sizeof(id), objects, count);
-    return array_from_list(all);
-}
-
-static id array_adding(id self, SEL cmd, id object)
-{
-    require_pointer(self, cmd, object, "object");
-    return joined_with(self, &object, 1);
-}
-
-static id array_adding_array(id self, SEL cmd, id other)
-{
-    ITEMS_OF(items, other, ARRAY);
-    return joined_with(self, items.at, items.count);
-}
-
 static id array_subarray(id self, SEL cmd, NSRange range)
 {
     OBJCRT_ITEMS(items, self);
@@ -282,8 +261,8 @@ OBJCRT_DEFINE_CLASS(
                 array_visit_with_options),
          METHOD("makeObjectsPerformSelector:", "v@::", collection_perform),
          METHOD("makeObjectsPerformSelector:withObject:", "v@::@", collection_perform_with),
-         METHOD("arrayByAddingObject:", "@@:@", array_adding),
-         METHOD("arrayByAddingObjectsFromArray:", "@@:@", array_adding_array),
+         METHOD("arrayByAddingObject:", "@@:@", collection_adding),
+         METHOD("arrayByAddingObjectsFromArray:", "@@:@", collection_adding_array),
          METHOD("subarrayWithRange:", "@@:" RANGE_TYPE, array_subarray),
          METHOD("sortedArrayUsingSelector:", "@@::", array_sorted_by_selector),
          METHOD("sortedArrayUsingComparator:", "@@:" COMPARATOR_TYPE, array_sorted_by_block),

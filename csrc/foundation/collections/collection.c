@@ -34,6 +34,35 @@ id collection_with_object(id cls, SEL cmd, id object)
     return objc_autorelease(init_with(objc_alloc((Class)cls), &object, 1));
 }
 
+static id joined_with(id self, const id *objects, size_t count)
+{
+    OBJCRT_ITEMS(items, self);
+    RUN(all);
+    run_append(&all, sizeof(id), items.at, items.count);
+    run_append(&all, sizeof(id), objects, count);
+    if (objcrt_family_of(self) == OBJCRT_FAMILY_SET)
+        return objc_autorelease(objcrt_set_new(list_objects(all), run_count(all)));
+    return array_from_list(all);
+}
+
+id collection_adding(id self, SEL cmd, id object)
+{
+    require_pointer(self, cmd, object, "object");
+    return joined_with(self, &object, 1);
+}
+
+id collection_adding_array(id self, SEL cmd, id other)
+{
+    ITEMS_OF(items, other, ARRAY);
+    return joined_with(self, items.at, items.count);
+}
+
+id collection_adding_set(id self, SEL cmd, id other)
+{
+    ITEMS_OF(items, other, SET);
+    return joined_with(self, items.at, items.count);
+}
+
 static NSUInteger shallow_hash(id member)
 {
     objcrt_family family = objcrt_family_of(member);

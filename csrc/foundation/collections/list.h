@@ -90,6 +90,11 @@ id collection_init_with_arguments(id self, SEL cmd, id first, ...);
 id collection_with_arguments(id cls, SEL cmd, id first, ...);
 id collection_with_object(id cls, SEL cmd, id object);
 
+/* An immutable array or set with more members. */
+id collection_adding(id self, SEL cmd, id object);
+id collection_adding_array(id self, SEL cmd, id other);
+id collection_adding_set(id self, SEL cmd, id other);
+
 /* Of members that are strings or numbers, so that small collections are not all alike. */
 NSUInteger collection_hash(id self, SEL cmd);
 id collection_description(id self, SEL cmd);

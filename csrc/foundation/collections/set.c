@@ -96,33 +96,6 @@ BOOL set_is_equal(id self, SEL cmd, id other)
                    set_is_subset(self, cmd, other)));
 }
 
-static id joined_with(id self, const id *objects, size_t count)
-{
-    RUN(all);
-    OBJCRT_ITEMS(items, self);
-    run_append(&all, sizeof(id), items.at, items.count);
-    run_append(&all, sizeof(id), objects, count);
-    return objc_autorelease(objcrt_set_new(list_objects(all), run_count(all)));
-}
-
-static id set_adding(id self, SEL cmd, id object)
-{
-    require_pointer(self, cmd, object, "object");
-    return joined_with(self, &object, 1);
-}
-
-static id set_adding_set(id self, SEL cmd, id other)
-{
-    ITEMS_OF(items, other, SET);
-    return joined_with(self, items.at, items.count);
-}
-
-static id set_adding_array(id self, SEL cmd, id other)
-{
-    ITEMS_OF(items, other, ARRAY);
-    return joined_with(self, items.at, items.count);
-}
-
 /* If the block is a test, `passed` gets the members that pass. */
 static void walk(id self, SEL cmd, id block, struct run **passed)
 {
@@ -187,9 +160,9 @@ OBJCRT_DEFINE_CLASS(
          METHOD("containsObject:", "c@:@", set_contains),
          METHOD("isSubsetOfSet:", "c@:@", set_is_subset),
          METHOD("intersectsSet:", "c@:@", set_intersects),
-         METHOD("setByAddingObject:", "@@:@", set_adding),
-         METHOD("setByAddingObjectsFromSet:", "@@:@", set_adding_set),
-         METHOD("setByAddingObjectsFromArray:", "@@:@", set_adding_array),
+         METHOD("setByAddingObject:", "@@:@", collection_adding),
+         METHOD("setByAddingObjectsFromSet:", "@@:@", collection_adding_set),
+         METHOD("setByAddingObjectsFromArray:", "@@:@", collection_adding_array),
          METHOD("objectsPassingTest:", "@@:" TEST_TYPE, set_passing),
          METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, set_visit),
          METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE,

@@ -7,6 +7,7 @@ enum {
     /* Weak references die unannounced, so counting means looking at every entry. Each operation
      * earns the right to look at this many, which keeps its amortized cost constant. */
     SWEEP_CREDIT = 1024,
+    SAMPLE_SIZE = 32,
 };
 
 #define LOCK_TABLE(table) GUARD((table)->is_frozen ? NULL : &(table)->lock)
@@ -179,16 +180,27 @@ static bool is_dead(const struct table *table, const struct entry *entry)
            (table->values.holding == HELD_WEAKLY && !cell_peek(&entry->value));
 }
 
-/* Vacates the dead entries, or all. It moves nothing, so it does not upset an enumeration. */
-static void sweep_locked(struct table *table, bool takes_all, struct run **released)
+/* Vacates the dead entries. It moves nothing, so it does not upset an enumeration. */
+static void sweep_locked(struct table *table, struct run **released)
 {
     for (size_t i = table->first; i < table->used; i++) {
         struct entry *entry = &table->entries[i];
-        if (entry->hash && (takes_all || is_dead(table, entry))) {
+        if (entry->hash && is_dead(table, entry)) {
             id *references = memset(run_extend(released, sizeof(id), 2), 0, 2 * sizeof(id));
             vacate_locked(table, entry, &references[0], &references[1]);
         }
     }
+}
+
+/* If many entries are dead, a sample shows it, and they pay for the sweep. */
+static bool sample_has_dead_locked(const struct table *table)
+{
+    for (uint64_t i = 0; i < SAMPLE_SIZE; i++) {
+        const struct entry *entry = &table->entries[hash_mix(table->sweep_credit, i) % table->used];
+        if (entry->hash && is_dead(table, entry))
+            return true;
+    }
+    return false;
 }
 
 size_t table_count(struct table *table)
@@ -197,10 +209,10 @@ size_t table_count(struct table *table)
     LOCK_TABLE(table);
     if (is_weak(table)) {
         table->sweep_credit += SWEEP_CREDIT;
-        if (table->sweep_credit >= table->used) {
-            table->sweep_credit -= table->used;
-            sweep_locked(table, false, &released);
-        }
+        bool is_affordable = table->sweep_credit >= table->used;
+        table->sweep_credit -= is_affordable ? table->used : 0;
+        if (is_affordable || sample_has_dead_locked(table))
+            sweep_locked(table, &released);
     }
     return table->count;
 }
@@ -238,7 +250,7 @@ static struct entry *insert_locked(struct table *table, uint64_t hash, id key, i
 {
     if (table->used == table->capacity) {
         if (is_weak(table))
-            sweep_locked(table, false, released);
+            sweep_locked(table, released);
         rebuild_locked(table);
     }
     /* The key goes in first: a weak store may throw. */
@@ -301,14 +313,36 @@ void table_tally(struct table *table, id key, intptr_t change)
         remove_locked(table, entry, &old_key, &old_value);
 }
 
+static void cell_destroy(struct column column, id *cell)
+{
+    if (column.holding == HELD_WEAKLY)
+        objc_destroyWeak(cell);
+    else if (column.holding == HELD_STRONGLY)
+        objc_release(*cell);
+}
+
+void table_destroy(struct table *table)
+{
+    FREED struct entry *entries = table->entries;
+    size_t used = table->used;
+    table->entries = NULL;
+    table->capacity = table->used = table->count = table->first = 0;
+    for (size_t i = 0; i < used; i++) {
+        cell_destroy(table->keys, &entries[i].key);
+        cell_destroy(table->values, &entries[i].value);
+    }
+}
+
 void table_clear(struct table *table)
 {
-    LIST(released);
+    OBJCRT_CLEANUP(table_destroy) struct table old = {0};
     LOCK_TABLE(table);
-    sweep_locked(table, true, &released);
-    free(table->entries);
+    old = (struct table){.entries = table->entries,
+                         .used = table->used,
+                         .keys = table->keys,
+                         .values = table->values};
     table->entries = NULL;
-    table->capacity = table->used = table->first = 0;
+    table->capacity = table->used = table->count = table->first = 0;
     note_mutation_locked(table);
 }
 

@@ -50,14 +50,8 @@ struct table *table_of(id object);
 /* The result of -copyWithZone:, which must not be nil. */
 id copy_for_table(id object);
 
-/* Gives up what a function below handed to its caller. Opaque pointers carry no reference. */
-static inline void column_release(struct column column, id pointer)
-{
-    if (column.holding != HELD_OPAQUELY)
-        objc_release(pointer);
-}
-
-/* Makes such a pointer the +0 result of a method. */
+/* Makes what a function below gave the +0 result of a method. Opaque pointers carry no reference.
+ */
 id column_lend(id owner, struct column column, id pointer);
 
 size_t table_count(struct table *table);
@@ -71,6 +65,9 @@ id table_copy_value(struct table *table, id key);
 void table_put(struct table *table, id key, id value);
 void table_remove(struct table *table, id key);
 void table_clear(struct table *table);
+
+/* Empties a table that no other thread can reach, without locking it. */
+void table_destroy(struct table *table);
 
 /* For opaque values that count: adds to a key's, which goes when it comes to zero. */
 void table_tally(struct table *table, id key, intptr_t change);

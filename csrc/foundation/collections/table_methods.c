@@ -65,6 +65,6 @@ void table_method_clear(id self, SEL cmd)
 
 void table_method_dealloc(id self, SEL cmd)
 {
-    table_clear(TABLE(self));
+    table_destroy(TABLE(self));
     instance_finish(self);
 }

@@ -109,6 +109,8 @@ static void sets(void)
     [set intersectSet:set_of(@[ @2, @3, @9, token(1) ])];
     CHECK_SAME(set, set_of(@[ token(1), @3, @2 ]));
     CHECK([set intersectsSet:set_of(@[ @3 ])] && ![set isSubsetOfSet:set_of(@[ @3 ])]);
+    CHECK_SAME([[set setByAddingObject:@2] setByAddingObjectsFromArray:@[ @5 ]],
+               set_of([set.allObjects arrayByAddingObject:@5]));
     [set minusSet:set];
     CHECK(set.anyObject == nil);
 
@@ -144,6 +146,19 @@ static void weak_tables(void)
     CHECK_EQ(living, 2);
     for (id member in table)
         CHECK(member == owner[0]);
+}
+
+static void a_large_weak_table_that_is_often_counted_notices_deaths(void)
+{
+    NSHashTable *table = [NSHashTable weakObjectsHashTable];
+    NSMutableArray *owner = [NSMutableArray array];
+    for (long i = 0; i < 6000; i++) {
+        [owner addObject:token(4 * i)];
+        [table addObject:owner[i]];
+        CHECK_EQ(table.count, i + 1);
+    }
+    [owner removeAllObjects];
+    CHECK_EQ(table.count, 0);
 }
 
 static void pointer_tables(void)
@@ -274,6 +289,7 @@ int main(void)
     RUN(dictionaries);
     RUN(sets);
     RUN(weak_tables);
+    RUN(a_large_weak_table_that_is_often_counted_notices_deaths);
     RUN(pointer_tables);
     RUN(mutation_while_enumerating_raises);
     RUN(members_may_change_their_collection);
