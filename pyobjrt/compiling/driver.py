@@ -131,8 +131,8 @@ class Job:
         if b".incbin" in preprocessed:
             return None
         tools = [Path(command[0]), *sorted(self.toolchain.kit.lib.glob("*.*o"))]
-        facts = [command, os.getcwd(), [os.environ.get(name) for name in LINKER_ENVIRONMENT]]
-        facts += [[(status.st_size, status.st_mtime_ns) for status in map(os.stat, tools)]]
+        versions = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, tools)]
+        facts = [command, versions, os.getcwd(), *map(os.environ.get, LINKER_ENVIRONMENT)]
         texts = [self.stdin, *(Path(source).read_bytes() for source in sources)]
         # zig's line markers name its temporary copy of standard input.
         lines = [line for line in preprocessed.splitlines() if b"-stdin.m" not in line[-24:]]

@@ -86,7 +86,9 @@ def open_dependencies(
             image = _mapped.get(hashlib.sha256(content).digest())
             private.append((image or map_image(content, str(path), (*dependents, name))).library)
         else:
-            (system if dependency.entries(elf.DT_SONAME) else private).append(ctypes.CDLL(path))
+            (system if dependency.entries(elf.DT_SONAME) else private).append(
+                ctypes.CDLL(str(path))
+            )
         if not dependency.entries(elf.DT_SONAME):  # the loader would not know that it has it
             binary.remove_entry(entry)
     return system, private
@@ -94,7 +96,8 @@ def open_dependencies(
 
 def bind_symbols(binary: elf.SharedObject, name: str, dependents: tuple[str, ...]) -> None:
     system, private = open_dependencies(binary, name, dependents)
-    missing = {}
+    missing = set()
+    address: int | None
     for symbol in binary.symbols:
         is_required = symbol.binding == elf.STB_GLOBAL
         if symbol.is_defined:
@@ -112,9 +115,9 @@ def bind_symbols(binary: elf.SharedObject, name: str, dependents: tuple[str, ...
         if address:
             binary.bind_to_address(symbol, address)
         elif is_required and not address_in([ctypes.pythonapi], symbol.name):
-            missing[what] = None
+            missing.add(what)
     if missing:
-        raise LoadError(f"{name} uses what nothing has defined: {', '.join(missing)}")
+        raise LoadError(f"{name} uses what nothing has defined: {', '.join(sorted(missing))}")
 
 
 def open_copy(content: bytearray, name: str) -> tuple[int, int]:
