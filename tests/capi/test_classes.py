@@ -231,6 +231,11 @@ MISUSES = [
     (lambda c: r.class_createInstance(c, 2**40), OverflowError, "limit"),
     (lambda c: r.class_createInstance(new_class(register=False)), ValueError, "not registered"),
     (lambda c: r.object_copy(c(), 100), ValueError, "100 extra bytes"),
+    (
+        lambda c: r.class_addMethod(c, "copy", r.class_getMethodImplementation(c, "autorelease")),
+        TypeError,
+        "autorelease cannot serve as copy",
+    ),
     (lambda c: r.objc_registerClassPair(c), ValueError, "already registered"),
     (lambda c: r.objc_disposeClassPair(NSObject), rt.RuntimeFault, "NSObject"),
     (lambda c: r.objc_allocateClassPair(c, "x" * 70000), ValueError, "65535"),

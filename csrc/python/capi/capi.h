@@ -113,8 +113,9 @@ Class opaque_ancestor(Class cls);
 /* Why memory laid out for `old` cannot be used as an instance of `new`, or null if it can. */
 const char *layout_obstacle(Class new, Class old);
 
-/* Raises TypeError if a built-in IMP would meet receivers of a class it was not written for. */
-int imp_check_receiver(IMP imp, Class cls);
+/* Raises TypeError if a built-in IMP, as this method of this class, would meet receivers that it
+ * was not written for, or callers that count references in another way. */
+int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types);
 
 /* Wraps an IMP that was found in a class. A built-in one refuses receivers that it does not suit.
  */

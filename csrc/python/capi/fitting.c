@@ -1,6 +1,8 @@
 /* fitting.c: whether code and memory made for one class are safe with another. */
 #include "python/capi/capi.h"
 
+#include "python/calls/calls.h"
+
 #include <dispatch/dispatch.h>
 #include <objcrt/encoding.h>
 
@@ -73,11 +75,12 @@ const char *layout_obstacle(Class new, Class old)
     return NULL;
 }
 
-/* Built-in IMPs, each with the classes that it was written for, sorted by address. */
+/* Built-in IMPs, each with the methods that it was written for, sorted by address. */
 
 static struct home {
     uintptr_t imp;
     Class cls;
+    SEL selector;
 } * homes;
 static size_t home_count;
 
@@ -90,7 +93,8 @@ static void add_homes(Class cls)
         Py_FatalError("no memory for the table of built-in methods");
     homes = grown;
     for (unsigned i = 0; i < count; i++)
-        homes[home_count++] = (struct home){(uintptr_t)method_getImplementation(methods[i]), cls};
+        homes[home_count++] = (struct home){(uintptr_t)method_getImplementation(methods[i]), cls,
+                                            method_getName(methods[i])};
     free(methods);
 }
 
@@ -132,41 +136,72 @@ static bool is_at_home(Class cls, Class home)
     return class_descends_from(cls, home);
 }
 
-/* Nil if the IMP is not built in. Of several homes, it prefers one that suits the class. */
-static Class home_of(IMP imp, Class cls)
+/* Two methods count references alike if they have the same role and family. */
+static bool count_alike(SEL first, SEL second, const objcrt_signature *signature)
 {
-    if (!is_built_in((const void *)imp))
-        return Nil;
-    imp_note_home(imp);
-    struct home key = {(uintptr_t)imp};
-    const struct home *home = bsearch(&key, homes, home_count, sizeof(key), compare_homes);
-    if (home == NULL)
-        return Nil;
-    while (home > homes && home[-1].imp == key.imp)
-        home--;
-    for (const struct home *each = home; each < homes + home_count && each->imp == key.imp; each++)
-        if (is_at_home(cls, each->cls))
-            return each->cls;
-    return home->cls;
+    return selector_role(first) == selector_role(second) &&
+           selector_family(first, signature) == selector_family(second, signature);
 }
 
-int imp_check_receiver(IMP imp, Class cls)
+/* Null if the IMP is not built in. Of several homes, it gives the one most like the method. */
+static const struct home *home_of(IMP imp, Class cls, SEL selector)
 {
-    Class home = home_of(imp, cls);
-    if (home == Nil || is_at_home(cls, home))
+    if (!is_built_in((const void *)imp))
+        return NULL;
+    imp_note_home(imp);
+    struct home key = {(uintptr_t)imp};
+    const struct home *each = bsearch(&key, homes, home_count, sizeof(key), compare_homes);
+    if (each == NULL)
+        return NULL;
+    while (each > homes && each[-1].imp == key.imp)
+        each--;
+    const struct home *best = each;
+    for (; each < homes + home_count && each->imp == key.imp; each++)
+        if (is_at_home(cls, each->cls) &&
+            (each->selector == selector || !is_at_home(cls, best->cls)))
+            best = each;
+    return best;
+}
+
+/* Swizzling parks an IMP under a name of the user's own, which only the user's code sends. Any
+ * other name is sent by code that relies on how it counts references. */
+static bool is_parking_name(SEL selector, const objcrt_signature *signature)
+{
+    for (size_t i = 0; i < home_count; i++)
+        if (homes[i].selector == selector)
+            return false;
+    return count_alike(selector, OBJCRT_SEL("self"), signature);
+}
+
+int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types)
+{
+    const struct home *home = home_of(imp, cls, selector);
+    if (home != NULL && !is_at_home(cls, home->cls)) {
+        PyErr_Format(PyExc_TypeError, "a built-in %s method of %s cannot run on %s %s",
+                     class_isMetaClass(home->cls) ? "class" : "instance", class_getName(home->cls),
+                     class_isMetaClass(cls) ? "the class" : "an instance of", class_getName(cls));
+        return -1;
+    }
+    const struct closure *closure = closure_of(imp);
+    bool is_accessor = closure != NULL && closure->kind >= CLOSURE_GETTER;
+    const objcrt_signature *signature = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
+    if (signature == NULL || (home == NULL && !is_accessor))
         return 0;
-    PyErr_Format(PyExc_TypeError, "a built-in %s method of %s cannot run on %s %s",
-                 class_isMetaClass(home) ? "class" : "instance", class_getName(home),
-                 class_isMetaClass(cls) ? "the class" : "an instance of", class_getName(cls));
+    SEL written_for = home != NULL ? home->selector : OBJCRT_SEL("self");
+    if (count_alike(written_for, selector, signature) || is_parking_name(selector, signature))
+        return 0;
+    PyErr_Format(PyExc_TypeError,
+                 "the IMP of %s cannot serve as %s, which counts references differently",
+                 home != NULL ? sel_getName(written_for) : "an accessor", sel_getName(selector));
     return -1;
 }
 
 PyObject *imp_wrap_from(Class cls, IMP imp, const char *types)
 {
     PyObject *wrapped = imp_wrap(imp, types);
-    Class home = home_of(imp, cls);
-    if (wrapped != NULL && home != Nil && home != OBJCRT_CLASS(NSObject) &&
-        imp_restrict(wrapped, home) < 0)
+    const struct home *home = home_of(imp, cls, NULL);
+    if (wrapped != NULL && home != NULL && home->cls != OBJCRT_CLASS(NSObject) &&
+        imp_restrict(wrapped, home->cls) < 0)
         Py_CLEAR(wrapped);
     return wrapped;
 }

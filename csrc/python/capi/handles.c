@@ -5,6 +5,7 @@
 #include "python/capi/capi.h"
 
 #include <objc/maptable.h>
+#include <objcrt/instances.h>
 #include <objcrt/lock.h>
 #include <pthread.h>
 
@@ -46,21 +47,20 @@ PyObject *handle_wrap(PyTypeObject *type, void *member, Class owner)
 {
     if (member == NULL)
         Py_RETURN_NONE;
-    lock_records();
-    struct record *record = NXMapGet(records, member);
-    if (record == NULL && (record = malloc(sizeof(*record))) != NULL) {
-        *record = (struct record){member, 0};
-        NXMapInsert(records, member, record);
-    }
-    if (record != NULL)
-        record->handles++;
-    unlock_records();
-    struct handle *handle = record != NULL ? PyObject_New(struct handle, type) : NULL;
+    struct handle *handle = PyObject_New(struct handle, type);
     if (handle == NULL)
-        return PyErr_NoMemory();
-    handle->record = record;
+        return NULL;
     handle->address = member;
     handle->owner = owner;
+    lock_records();
+    handle->record = NXMapGet(records, member);
+    if (handle->record == NULL) {
+        handle->record = objcrt_malloc(sizeof(struct record));
+        *handle->record = (struct record){member, 0};
+        NXMapInsert(records, member, handle->record);
+    }
+    handle->record->handles++;
+    unlock_records();
     return (PyObject *)handle;
 }
 
@@ -71,7 +71,7 @@ static void handle_dealloc(struct handle *self)
     if (--record->handles == 0) {
         if (record->member != NULL)
             NXMapRemove(records, record->member);
-        free(record);
+        objcrt_free(record);
     }
     unlock_records();
     PyObject_Free(self);

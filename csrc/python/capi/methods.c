@@ -18,7 +18,7 @@ static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL sel
                              const char *types)
 {
     PyObject *imp = imp_from_python(call->args[index], selector, types);
-    if (imp != NULL && imp_check_receiver(imp_address(imp), cls) < 0)
+    if (imp != NULL && imp_check_fit(imp_address(imp), cls, selector, types ?: imp_types(imp)) < 0)
         Py_CLEAR(imp);
     if (imp == NULL) {
         error_add_context("%c[%s %s]", class_isMetaClass(cls) ? '+' : '-', class_getName(cls),
@@ -108,14 +108,20 @@ static PyObject *set_implementation(struct call *call)
     return old;
 }
 
+static int check_move(Method from, Method to, PyObject *handle)
+{
+    return imp_check_fit(method_getImplementation(from), handle_owner(handle), method_getName(to),
+                         method_getTypeEncoding(to));
+}
+
 static int check_exchange(struct call *call)
 {
     Method first = call->argv[0].method, second = call->argv[1].method;
     if (method_encodings_match(method_getName(first), method_getTypeEncoding(first),
                                method_getName(second), method_getTypeEncoding(second)) < 0)
         return -1;
-    if (imp_check_receiver(method_getImplementation(first), handle_owner(call->args[1])) == 0 &&
-        imp_check_receiver(method_getImplementation(second), handle_owner(call->args[0])) == 0)
+    if (check_move(first, second, call->args[1]) == 0 &&
+        check_move(second, first, call->args[0]) == 0)
         return 0;
     error_add_context("cannot exchange %s and %s", sel_getName(method_getName(first)),
                       sel_getName(method_getName(second)));

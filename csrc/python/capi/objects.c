@@ -57,9 +57,11 @@ static int open_slot(struct call *call, Ivar ivar, struct slot *slot)
     Class cls = object_getClass(object);
     if (check_ivar_of(call, cls, ivar) < 0)
         return -1;
-    if (_objc_isTaggedPointer(object) || ivar_getOffset(ivar) == 0)
-        return call_refuse(call, PyExc_TypeError,
-                           "an isa is not a plain pointer; use object_getClass or object_setClass");
+    if (_objc_isTaggedPointer(object) || ivar_getOffset(ivar) == 0) {
+        call_refuse(call, PyExc_TypeError,
+                    "an isa is not a plain pointer; use object_getClass or object_setClass");
+        return -1;
+    }
     const char *type = ivar_getTypeEncoding(ivar) ?: "";
     objc_ivar_memory_management_t management = _class_getIvarMemoryManagement(cls, ivar);
     slot->ivar = ivar;
