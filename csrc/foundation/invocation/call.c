@@ -77,11 +77,14 @@ __attribute__((noinline)) static void call_with_libffi(struct signature *signatu
 {
     size_t count = signature->public.argument_count, size = signature->public.result.size;
     void *list[count + 1];
+    size_t split = signature->split_argument;
     for (size_t i = 0; i < count; i++)
-        list[i] = arguments[i];
+        list[i + (split != 0 && i > split)] = arguments[i];
+    if (split != 0)
+        list[split + 1] = (char *)arguments[split] + sizeof(uint64_t);
     max_align_t padded[size / sizeof(max_align_t) + 1];
     memset(padded, 0, sizeof padded);
-    ffi_call(&signature->cif, FFI_FN(function), padded, list);
+    ffi_call(split != 0 ? &signature->split_cif : &signature->cif, FFI_FN(function), padded, list);
     if (size != 0)
         memcpy(result, padded, size);
 }

@@ -51,6 +51,8 @@ struct signature {
     uint8_t argument_move_count, result_move_count;
     struct move argument_moves[REGISTER_COUNT], result_moves[MAX_PIECES];
     ffi_cif cif;
+    ffi_cif split_cif;          /* for calls, if there is a split argument */
+    uint32_t split_argument;    /* one that a call passes as its two halves; zero for none */
     id method_signature;        /* the NSMethodSignature for it, made on first use */
     objcrt_closure *forwarding; /* turns a call into forwardInvocation:, made on first use */
 };

@@ -44,6 +44,49 @@ static void plan_registers(struct signature *signature, const struct passing *pa
     public->is_direct = allot(&arguments, &passings[i + 1], i);
 }
 
+/* On x86-64, libffi up to 3.4.4 at least copies a whole struct to the register for its first half.
+ * From the last integer register, that spills into the first floating one. */
+static uint32_t find_split_argument(const objcrt_signature *signature,
+                                    const struct passing *passings)
+{
+#if defined(__x86_64__)
+    unsigned integers = signature->is_stret, floats = 0;
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        const struct passing *passing = &passings[i + 1];
+        unsigned new_floats = 0;
+        for (unsigned piece = 0; piece < passing->piece_count; piece++)
+            new_floats += passing->pieces[piece].word != 0;
+        unsigned new_integers = passing->piece_count - new_floats;
+        if (integers + new_integers > INTEGER_REGISTERS || floats + new_floats > FLOAT_REGISTERS)
+            continue;
+        integers += new_integers;
+        floats += new_floats;
+        if (integers == INTEGER_REGISTERS && new_floats == 1 && passing->pieces[0].word == 0)
+            return i;
+    }
+#endif
+    return 0;
+}
+
+/* `types` has the arguments', and room after them for as many again and one more. */
+static bool prepare_cifs(struct signature *signature, const struct passing *passings,
+                         ffi_type **types)
+{
+    uint32_t count = signature->public.argument_count;
+    uint32_t split = signature->split_argument = find_split_argument(&signature->public, passings);
+    if (ffi_prep_cif(&signature->cif, FFI_DEFAULT_ABI, count, passings[0].ffi, types) != FFI_OK)
+        return false;
+    if (split == 0)
+        return true;
+    ffi_type **halved = types + count;
+    for (uint32_t i = 0; i < count; i++)
+        halved[i + (i > split)] = types[i];
+    halved[split] = passings[split + 1].elements[0];
+    halved[split + 1] = passings[split + 1].elements[1];
+    return ffi_prep_cif(&signature->split_cif, FFI_DEFAULT_ABI, count + 1, passings[0].ffi,
+                        halved) == FFI_OK;
+}
+
 static bool count_items(const char *text, size_t *count, objcrt_encoding_error *error)
 {
     const char *next = text;
@@ -107,12 +150,12 @@ static void *make_signature(const char *text, void *error)
     if (!count_items(text, &count, error))
         return NULL;
     struct signature *signature =
-        zeroed_alloc(sizeof *signature + count * (sizeof(struct passing) + sizeof(ffi_type *) +
+        zeroed_alloc(sizeof *signature + count * (sizeof(struct passing) + 2 * sizeof(ffi_type *) +
                                                   sizeof(objcrt_parameter)));
     struct passing *passings = (struct passing *)(signature + 1);
     ffi_type **ffi_types = (ffi_type **)(passings + count);
     signature->public = (objcrt_signature){.types = text,
-                                           .arguments = (objcrt_parameter *)(ffi_types + count),
+                                           .arguments = (objcrt_parameter *)(ffi_types + 2 * count),
                                            .argument_count = (uint32_t)count - 1,
                                            .cif = &signature->cif};
     const char *next = text;
@@ -125,8 +168,7 @@ static void *make_signature(const char *text, void *error)
         ffi_types[item] = passings[item].ffi;
     }
     plan_registers(signature, passings);
-    if (ffi_prep_cif(&signature->cif, FFI_DEFAULT_ABI, signature->public.argument_count,
-                     passings[0].ffi, ffi_types + 1) == FFI_OK)
+    if (prepare_cifs(signature, passings, ffi_types + 1))
         return signature;
     objcrt_encoding_reject(error, text, "libffi cannot call with it");
 fail:

@@ -29,7 +29,8 @@ static NSUInteger proxy_count(id self, SEL cmd)
     const struct to_many *proxy = to_many_checked(self);
     if (has_accessors(proxy))
         return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
-    return SEND(NSUInteger, to_many_value(proxy), "count");
+    TO_MANY_VALUE(value, proxy);
+    return SEND(NSUInteger, value, "count");
 }
 
 /* `room` is the number of objects that are about to be inserted. */
@@ -45,8 +46,10 @@ static id proxy_object_at(id self, SEL cmd, NSUInteger index)
 {
     const struct to_many *proxy = to_many_checked(self);
     check_index(self, cmd, index, 0);
-    if (!has_accessors(proxy))
-        return SEND(id, to_many_value(proxy), "objectAtIndex:", index);
+    if (!has_accessors(proxy)) {
+        TO_MANY_VALUE(value, proxy);
+        return SEND(id, value, "objectAtIndex:", index);
+    }
     struct hook object_at = to_many_hook(proxy, HOOK_OBJECT_AT);
     if (object_at.selector != NULL)
         return hook_call(object_at, proxy->object, index, 0);

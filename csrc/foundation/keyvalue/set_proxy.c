@@ -28,7 +28,8 @@ static NSUInteger proxy_count(id self, SEL cmd)
     const struct to_many *proxy = to_many_checked(self);
     if (has_accessors(proxy))
         return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
-    return SEND(NSUInteger, to_many_value(proxy), "count");
+    TO_MANY_VALUE(value, proxy);
+    return SEND(NSUInteger, value, "count");
 }
 
 static id proxy_member(id self, SEL cmd, id object)
@@ -36,7 +37,8 @@ static id proxy_member(id self, SEL cmd, id object)
     const struct to_many *proxy = to_many_checked(self);
     if (has_accessors(proxy))
         return hook_call(to_many_hook(proxy, HOOK_MEMBER_OF), proxy->object, (uintptr_t)object, 0);
-    return SEND(id, to_many_value(proxy), "member:", object);
+    TO_MANY_VALUE(value, proxy);
+    return SEND(id, value, "member:", object);
 }
 
 static id proxy_enumerator(id self, SEL cmd)
@@ -44,7 +46,8 @@ static id proxy_enumerator(id self, SEL cmd)
     const struct to_many *proxy = to_many_checked(self);
     if (has_accessors(proxy))
         return hook_call(to_many_hook(proxy, HOOK_ENUMERATOR_OF), proxy->object, 0, 0);
-    return SEND(id, to_many_value(proxy), "objectEnumerator");
+    TO_MANY_VALUE(value, proxy);
+    return SEND(id, value, "objectEnumerator");
 }
 
 static void apply_to_set(id set, const struct change *change, id objects)

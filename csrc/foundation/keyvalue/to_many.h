@@ -32,6 +32,10 @@ bool to_many_has(const struct to_many *proxy, enum hook_name one);
 /* The property's value, for a proxy that has no accessors to read it by. It may be nil. */
 id to_many_value(const struct to_many *proxy);
 
+/* Owning it also rules out a tail call, by which a proxy that is its own value would loop for ever
+ * and never come to the end of the stack. */
+#define TO_MANY_VALUE(name, proxy) OBJCRT_OWNED id name = objc_retain(to_many_value(proxy))
+
 /* Changes a property that has no mutators. A mutable collection in an ivar is changed in place;
  * otherwise a changed copy is set. Either way, observers are told of `change` alone. */
 void to_many_change_value(const struct to_many *proxy, Class mutable_class, struct change *change,

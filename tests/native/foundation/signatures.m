@@ -29,11 +29,12 @@ typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]
 
 #define PASSABLE(X)                                                                                \
     X(char)                                                                                        \
-    X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float) X(double)      \
-        X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)               \
-            X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge)    \
-                X(Bits) X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect)       \
-                    X(Twelve) X(float _Complex) X(double _Complex)
+    X(unsigned char)                                                                               \
+    X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float) X(double) X(void *) X(Byte)     \
+        X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8) X(IntegerFirst) X(FloatFirst)   \
+            X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge) X(Bits) X(Either) X(FloatUnion)  \
+                X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect) X(Twelve) X(float _Complex)           \
+                    X(double _Complex)
 
 static void layouts_are_the_compilers(void)
 {
@@ -193,6 +194,22 @@ static void values_cross_calls_and_closures(void)
     CHECK(objcrt_signature_get("{CGPoint=dd}@:{_NSRange=QQ}f", NULL)->is_direct);
 }
 
+static double spill(double first, long a, long b, long c, long d, long e, IntegerFirst last,
+                    long on_stack)
+{
+    return first + last.a + last.b + on_stack;
+}
+
+static void a_struct_in_the_last_integer_register_spares_the_floats(void)
+{
+    double first = 0.5, sum;
+    long one = 1;
+    IntegerFirst last = {10, 100};
+    objcrt_signature_call(objcrt_signature_get("ddqqqqq{?=qd}q", NULL), (IMP)spill, &sum,
+                          (void *[]){&first, &one, &one, &one, &one, &one, &last, &one});
+    CHECK(sum == 111.5);
+}
+
 static void variadic_functions_can_be_called(void)
 {
     char text[32], *buffer = text;
@@ -247,6 +264,7 @@ int main(void)
         names_are_read();
         bad_encodings_are_refused();
         values_cross_calls_and_closures();
+        a_struct_in_the_last_integer_register_spares_the_floats();
         variadic_functions_can_be_called();
         exceptions_unwind_through_both();
         closures_outnumber_the_stubs();

@@ -164,6 +164,11 @@ int main(void)
         [owner insertObject:@"direct" inItemsAtIndex:0];
         CHECK_HEARD(watcher, setting(@0, @1));
 
+        NSMutableDictionary *loop = [NSMutableDictionary new];
+        loop[@"k"] = [loop mutableArrayValueForKey:@"k"];
+        CHECK_RAISES(NSGenericException, "nested too deeply", [loop[@"k"] count]);
+        [loop removeAllObjects];
+
         CHECK_RAISES(NSUndefinedKeyException, "missing",
                      [[owner mutableArrayValueForKey:@"missing"] addObject:@1]);
     }
