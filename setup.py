@@ -3,13 +3,13 @@
 import sys
 from pathlib import Path
 
-from setuptools import Extension, setup
-from setuptools.command.build_ext import build_ext
-
 if sys.platform != "linux":
     sys.exit("pyobjrt needs Linux: see 'On macOS or Windows' in README.md for a container recipe.")
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
 from csrc.build import PACKAGE, Build, BuildError
 
 

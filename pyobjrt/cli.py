@@ -82,9 +82,9 @@ def config_flags(options: argparse.Namespace) -> list[str]:
 
 def dispatch(argv: list[str]) -> int:
     if argv[:1] == ["fuzz"]:
-        from pyobjrt.testing import fuzz
+        from pyobjrt.testing.fuzz import main as fuzz
 
-        return fuzz.main(argv[1:])
+        return fuzz(argv[1:])
 
     split = argv.index("--") if "--" in argv else len(argv)
     parser = make_parser()
