@@ -181,7 +181,7 @@ static inline void mutable_change(id self, SEL cmd, change kind, size_t index, b
                                   id object)
 {
     struct mutable_array *array = (void *)self;
-    if (kind != REMOVE && !object)
+    if (kind != REMOVE)
         require_pointer(self, cmd, object, "object");
     OBJCRT_OWNED id added = objc_retain(object);
     OBJCRT_OWNED id removed = nil;

@@ -180,15 +180,16 @@ bool strings_are_equal(id a, id b)
 
 NSUInteger string_hash(id self, SEL cmd)
 {
-    struct heap_string *heap =
-        object_getClass(self) == OBJCRT_CLASS(__NSCFString) ? (void *)self : NULL;
-    NSUInteger hash = heap ? __atomic_load_n(&heap->hash, __ATOMIC_RELAXED) : 0;
-    if (hash)
-        return hash;
-    TEXT(text, self);
-    hash = span_hash(text);
-    if (heap)
+    if (object_getClass(self) != OBJCRT_CLASS(__NSCFString)) {
+        TEXT(text, self);
+        return span_hash(text);
+    }
+    struct heap_string *heap = (void *)self;
+    NSUInteger hash = __atomic_load_n(&heap->hash, __ATOMIC_RELAXED);
+    if (!hash) {
+        hash = span_hash(heap_span(self));
         __atomic_store_n(&heap->hash, hash, __ATOMIC_RELAXED);
+    }
     return hash;
 }
 

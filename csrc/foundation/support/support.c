@@ -80,12 +80,6 @@ void require_family(id self, SEL cmd, id object, objcrt_family family)
              wanted);
 }
 
-void require_pointer(id self, SEL cmd, const void *pointer, const char *what)
-{
-    if (!pointer)
-        raise_in(self, cmd, NSInvalidArgumentException, "%s cannot be nil", what);
-}
-
 void require_range(id self, SEL cmd, NSRange range, size_t length)
 {
     if (range.location > length || range.length > length - range.location)

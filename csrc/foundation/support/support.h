@@ -46,10 +46,15 @@ bool is_in_family(id object, objcrt_family family);
 
 /* These raise unless the argument is good. With a null `cmd` the message names no method. */
 void require_family(id self, SEL cmd, id object, objcrt_family family);
-void require_pointer(id self, SEL cmd, const void *pointer, const char *what);
 void require_range(id self, SEL cmd, NSRange range, size_t length);
 void require_length(size_t length);
 void raise_bad_index(id self, SEL cmd, size_t index, size_t length) __attribute__((noreturn, cold));
+
+static inline void require_pointer(id self, SEL cmd, const void *pointer, const char *what)
+{
+    if (!pointer)
+        raise_in(self, cmd, NSInvalidArgumentException, "%s cannot be nil", what);
+}
 
 /* Memory. */
 
