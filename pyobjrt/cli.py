@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from pyobjrt import ObjCError
 from pyobjrt.compiling.driver import Job, build
+from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.compiling.toolchain import Kit
 
 DEBUG_SWITCHES = {
@@ -58,16 +59,13 @@ def make_parser() -> argparse.ArgumentParser:
 
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
-    program = Job([], words, arc=not options.no_arc).link(shared=False)
-    descriptor = os.memfd_create("pyobjrt-run")
-    with open(descriptor, "wb", closefd=False) as file:
-        file.write(program)
+    program = memory_file(Job([], words, arc=not options.no_arc).link(shared=False))
     switches = {var: "YES" for name, (var, _) in DEBUG_SWITCHES.items() if getattr(options, name)}
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
     sys.stderr.flush()
-    os.execve(descriptor, [name, *arguments], os.environ | switches)
+    os.execve(program.fileno(), [name, *arguments], os.environ | switches)
 
 
 def config_flags(options: argparse.Namespace) -> list[str]:

@@ -19,6 +19,7 @@ from pathlib import Path
 from pyobjrt import _core, _loading
 from pyobjrt.compiling import elf
 from pyobjrt.compiling.image import Definitions, Image
+from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.errors import ObjCError
 
 CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)")
@@ -121,14 +122,8 @@ def bind_symbols(binary: elf.SharedObject, name: str, dependents: tuple[str, ...
 
 
 def open_copy(content: bytearray, name: str) -> tuple[int, int]:
-    """The copy lives in memory, where no mount option can forbid running it. The loader knows
-    files by their paths and descriptors get reused, so it is reached through a one-time link."""
-    with (
-        open(os.memfd_create("pyobjrt-image"), "wb") as file,
-        tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder,
-    ):
-        file.write(content)
-        file.flush()
+    """The loader knows files by their paths, and descriptors get reused: hence a one-time link."""
+    with memory_file(content) as file, tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
         link = os.path.join(folder, "image")
         os.symlink(f"/proc/self/fd/{file.fileno()}", link)
         return _loading.open_image(os.fsencode(link), os.fsencode(name))

@@ -1,0 +1,18 @@
+"""Files that live in memory, where no mount option forbids running them and none is left behind."""
+
+import ctypes
+import os
+from typing import BinaryIO
+
+MFD_CLOEXEC = 1
+
+
+def memory_file(content: bytes | bytearray) -> BinaryIO:
+    # os.memfd_create is missing from Pythons built for an old glibc, such as conda's.
+    descriptor = ctypes.CDLL(None, use_errno=True).memfd_create(b"pyobjrt", MFD_CLOEXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    file = os.fdopen(descriptor, "wb")
+    file.write(content)
+    file.flush()
+    return file
