@@ -62,7 +62,8 @@ class Arena:
 
     def run(self, operations: Iterable[Operation]) -> None:
         for name, a, b in operations:
-            getattr(self, name)(a, b)
+            with rt.autoreleasepool():
+                getattr(self, name)(a, b)
 
     def _new(self) -> Any:
         self._made += 1

@@ -1,6 +1,7 @@
 """explore(): searching the ways in which a few threads can interleave."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from pyobjrt.testing._checking import Sandbox
@@ -36,6 +37,8 @@ def explore(
     for role in (*threads, setup or tuple, verify or tuple):
         if not callable(role):
             raise TypeError(f"explore() takes callables, not {type(role).__name__}")
+    if max_examples < 1:
+        raise ValueError(f"max_examples must be positive, not {max_examples}")
     if not timeout > 0:
         raise ValueError(f"timeout must be positive, not {timeout}")
     runs = 0
@@ -53,10 +56,18 @@ def explore(
             raise
     if schedule is None:
         steps = run([])
-        _search(run, steps, max_examples, seed)
+        for order in islice(single_switches(steps), max_examples // 2):
+            run(order)
+        _search(run, steps, max(max_examples - runs, 1), seed)
     else:
         steps = run(schedule)
     return Exploration(runs, steps)
+
+
+def single_switches(steps: Sequence[int]) -> Iterator[Schedule]:
+    """Each schedule that interrupts one thread once. Most races need no more than that."""
+    for step in range(1, max(steps) + 1):
+        yield from ([(thread, step)] for thread, count in enumerate(steps) if step <= count)
 
 
 def run_schedule(

@@ -7,14 +7,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
 from pyobjrt.testing._arena import Arena, Operation
-from pyobjrt.testing._explore import run_schedule
+from pyobjrt.testing._explore import run_schedule, single_switches
 from pyobjrt.testing._machine import Machine
 from pyobjrt.testing._run import Schedule
 from pyobjrt.testing.strategies import operation_sequences, schedules
 
 # Few operations, so that a switch often falls inside one.
-_PROGRAMS = operation_sequences(min_size=1, max_size=3)
+_PROGRAMS = operation_sequences(min_size=1, max_size=2)
+_MOST_SWITCH_POINTS = 60
 _TIMEOUT = 60.0  # no operation waits outside the runtime, so only a busy machine is slow
+
+_Program = Sequence[Operation]
 
 
 class ThreadMachine(Machine):
@@ -24,17 +27,23 @@ class ThreadMachine(Machine):
         super().__init__()
         self._open_sandbox()
 
-    @rule(programs=st.lists(_PROGRAMS, min_size=2, max_size=2), schedule=schedules(steps=[16] * 2))
-    def race_two(self, programs: Sequence[Sequence[Operation]], schedule: Schedule) -> None:
+    @rule(first=_PROGRAMS, second=_PROGRAMS)
+    def interrupt_everywhere(self, first: _Program, second: _Program) -> None:
+        steps = self._race([first, second], [])
+        orders = list(single_switches(steps))
+        for schedule in orders[:: len(orders) // _MOST_SWITCH_POINTS + 1]:
+            self._race([first, second], schedule)
+
+    @rule(
+        programs=st.lists(_PROGRAMS, min_size=3, max_size=3),
+        schedule=schedules(steps=[16] * 3) | schedules(steps=[600] * 3),
+    )
+    def race_three(self, programs: Sequence[_Program], schedule: Schedule) -> None:
         self._race(programs, schedule)
 
-    @rule(programs=st.lists(_PROGRAMS, min_size=3, max_size=3), schedule=schedules(steps=[600] * 3))
-    def race_three(self, programs: Sequence[Sequence[Operation]], schedule: Schedule) -> None:
-        self._race(programs, schedule)
-
-    def _race(self, programs: Sequence[Sequence[Operation]], schedule: Schedule) -> None:
+    def _race(self, programs: Sequence[_Program], schedule: Schedule) -> list[int]:
         threads = [partial(Arena.run, operations=program) for program in programs]
-        run_schedule(threads, Arena, Arena.verify, schedule, _TIMEOUT)
-        for program in programs:
-            for name, _, _ in program:
-                self.saw(name)
+        self.saw("a schedule was run")
+        for name in {name for program in programs for name, _, _ in program}:
+            self.saw(f"a race with {name}")
+        return run_schedule(threads, Arena, Arena.verify, schedule, _TIMEOUT)

@@ -210,12 +210,12 @@ static PyObject *or_none(PyObject *value)
 }
 
 /* An association's key has a name if it is a selector, but it may be any number at all. */
-static const char *name_of_key(const char *key)
+__attribute__((no_sanitize("address", "thread"))) static const char *name_of_key(const char *key)
 {
-    for (const char *word = key; word < key + LONGEST_KEY_NAME && objcrt_is_readable(word);
-         word += sizeof(void *))
-        if (memchr(word, 0, sizeof(void *)))
-            return sel_isMapped((SEL)key) ? key : NULL;
+    char text[LONGEST_KEY_NAME];
+    for (size_t i = 0; i < sizeof text && (i % sizeof(void *) || objcrt_is_readable(key + i)); i++)
+        if ((text[i] = ((const volatile char *)key)[i]) == 0)
+            return sel_lookUpByName(text) == (SEL)key ? key : NULL;
     return NULL;
 }
 

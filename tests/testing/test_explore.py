@@ -1,0 +1,168 @@
+import gc
+import threading
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt.foundation import NSLock, dispatch
+from pyobjrt.testing import Deadlock, ScheduleError, ScheduleTimeout, explore
+
+SOURCE = """
+#import <Foundation/Foundation.h>
+@interface Account : NSObject
+@property long balance;
+@property(nonatomic) id unsafe;
+@property(atomic) id safe;
+@end
+@implementation Account
+- (id)init { _unsafe = [NSObject new]; _safe = [NSObject new]; return self; }
+- (void)deposit { self.balance = self.balance + 1; }
+- (void)depositSafely { @synchronized(self) { [self deposit]; } }
+@end
+void read_unsafe(Account *a) { [a.unsafe hash]; }
+void write_unsafe(Account *a) { a.unsafe = [NSObject new]; }
+void read_safe(Account *a) { [a.safe hash]; }
+void write_safe(Account *a) { a.safe = [NSObject new]; }
+"""
+
+
+@pytest.fixture(scope="module")
+def image():
+    return rt.compile(SOURCE)
+
+
+def failure(*threads, kind=ScheduleError, **options):
+    with pytest.raises(kind) as caught:
+        explore(*threads, seed=0, **options)
+    return caught.value
+
+
+def has_two(account):
+    assert account.balance == 2
+
+
+def test_a_lost_update_shrinks_to_one_switch_and_replays_exactly(image):
+    threads = [lambda account: account.deposit()] * 2
+    error = failure(*threads, setup=image.Account, verify=has_two)
+    assert len(error.schedule) == 1
+    assert "stops before [Account setBalance:]" in str(error)
+
+    spacers = []
+    for _ in range(20):
+        spacers.append(rt.NSObject())  # so that each replay has other addresses
+        rt.runtime._objc_flush_caches(None)
+        again = failure(*threads, setup=image.Account, verify=has_two, schedule=error.schedule)
+        assert str(again).partition("With")[2] == str(error).partition("With")[2]
+
+
+def test_a_lock_cures_it(image):
+    threads = [lambda account: account.depositSafely()] * 2
+    result = explore(*threads, setup=image.Account, verify=has_two, max_examples=50, seed=0)
+    assert result.runs >= 50
+
+
+def test_a_nonatomic_property_races_and_an_atomic_one_does_not(image):
+    library = image.library
+    error = failure(library.read_unsafe, library.write_unsafe, setup=image.Account)
+    assert isinstance(error.__cause__, rt.ZombieError)
+    explore(library.read_safe, library.write_safe, setup=image.Account, max_examples=50, seed=0)
+
+
+def test_steps_depend_on_neither_stripes_nor_collections():
+    def store(objects):
+        weak = rt.Weak(objects[0])
+        for obj in objects:
+            weak.store(obj)
+        gc.collect(0)
+
+    def litter_and_set_up():
+        litter = rt.NSObject()
+        litter = [litter]
+        litter.append(litter)
+        return [rt.NSObject() for _ in range(40)]
+
+    runs = [explore(store, store, setup=litter_and_set_up, schedule=[(0, 9)]) for _ in range(5)]
+    assert len({tuple(run.steps) for run in runs}) == 1
+
+
+def synchronize(first, second):
+    with rt.synchronized(first), rt.synchronized(second):
+        pass
+
+
+def lock(first, second):
+    first.lock()
+    second.lock()
+    second.unlock()
+    first.unlock()
+
+
+@pytest.mark.parametrize(("take", "kind"), [(synchronize, rt.NSObject), (lock, NSLock)])
+def test_a_deadlock_says_who_waits_on_whom(take, kind):
+    def forward(pair):
+        take(*pair)
+
+    def backward(pair):
+        take(*reversed(pair))
+
+    threads_before = threading.active_count()
+    text = str(failure(forward, backward, setup=lambda: (kind(), kind()), kind=Deadlock))
+    waits = [line for line in text.splitlines() if "held by" in line][:2]
+    assert "(forward) waits" in waits[0] and "held by thread 1 (backward)" in waits[0]
+    assert "(backward) waits" in waits[1] and "held by thread 0 (forward)" in waits[1]
+    assert threading.active_count() == threads_before
+
+
+def test_a_wait_outside_the_runtime_is_reported_by_timeout():
+    def sleeper(event):
+        event.wait()
+
+    def waker(event):
+        event.set()
+
+    error = failure(sleeper, waker, setup=threading.Event, timeout=0.5, kind=ScheduleTimeout)
+    assert "thread 0 (sleeper) loops, or waits outside the runtime" in str(error)
+
+
+def test_semaphores_queues_and_polling_loops_come_to_an_end(image):
+    def waiter(state):
+        dispatch.dispatch_semaphore_wait(state[0], dispatch.DISPATCH_TIME_FOREVER)
+        state[1].deposit()
+
+    def poller(state):
+        dispatch.dispatch_semaphore_signal(state[0])
+        while not rt.send(state[1], "balance"):
+            pass
+
+    def set_up():
+        return dispatch.dispatch_semaphore_create(0), image.Account()
+
+    assert explore(waiter, poller, setup=set_up, max_examples=10, seed=0).runs >= 10
+
+
+def test_an_error_in_dealloc_fails_the_run():
+    def drop():
+        class Grumpy(rt.NSObject):
+            def dealloc(self):
+                raise KeyError("grumpy")
+
+        Grumpy()
+
+    assert isinstance(failure(drop).__cause__, KeyError)
+
+
+@pytest.mark.parametrize(
+    ("threads", "options", "error"),
+    [
+        ((), {}, ValueError),
+        ((print,) * 17, {}, ValueError),
+        ((1,), {}, TypeError),
+        ((tuple,), {"schedule": [(1, 1)]}, ValueError),
+        ((tuple,), {"schedule": [(0, 0)]}, ValueError),
+        ((tuple,), {"schedule": [3]}, TypeError),
+        ((tuple,), {"timeout": 0}, ValueError),
+    ],
+)
+def test_bad_arguments(threads, options, error):
+    with pytest.raises(error):
+        explore(*threads, **options)
