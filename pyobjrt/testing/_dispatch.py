@@ -66,10 +66,10 @@ class DispatchMachine(Machine):
 
     @initialize(target=types)
     def define_roots(self) -> Any:
-        bases = self.classes or [type(self.make())]
+        bases: Sequence[Any] = self.classes or [type(self.make())]
         return multiple(*map(self._root_for, bases))
 
-    def _root_for(self, base: rt.ObjCClass) -> ModelClass:
+    def _root_for(self, base: Any) -> ModelClass:
         if base not in self._roots:
             hooks = _define_hooks(self._resolve, self._forwarding_target)
             self._roots[base] = self._define(None, base, hooks)

@@ -108,9 +108,8 @@ class LifetimeMachine(Machine):
         if not isinstance(obj, rt.ObjCInstance):
             raise TypeError(f"expected an Objective-C object, not {type(obj).__name__}")
         handle = Handle(type(obj).__name__, kind, rt.address_of(obj))
-        declared = (
-            writable_properties(type(obj), self.ignored_properties) if kind == "object" else []
-        )  # type: ignore[arg-type]
+        cls: Any = type(obj)
+        declared = writable_properties(cls, self.ignored_properties) if kind == "object" else []
         self._properties[handle] = {
             each.name: each
             for each in declared
@@ -227,7 +226,7 @@ class LifetimeMachine(Machine):
         self._pools[kept].__exit__(None, None, None)
         for address, depth in self._autoreleased_in_dealloc:
             expect(
-                depth <= kept or not _testing.is_live(address),
+                depth <= _testing.pool_depth() or not _testing.is_live(address),
                 "an object that a dealloc autoreleased outlived its pool",
             )
         del self._pools[kept:], self._model.pools[kept:]
@@ -337,7 +336,7 @@ class LifetimeMachine(Machine):
                     expect(slot.variable() is None, "a weak load gave an object in its dealloc")
         elif action == "autorelease":
             spawn = rt.NSObject().autorelease()
-            self._autoreleased_in_dealloc.append((rt.address_of(spawn), len(self._pools)))
+            self._autoreleased_in_dealloc.append((rt.address_of(spawn), _testing.pool_depth()))
         elif action:
             getattr(_specimens, action)(dying)
 

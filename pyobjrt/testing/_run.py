@@ -4,6 +4,7 @@ import ctypes
 import gc
 import threading
 import traceback
+from _ctypes import CFuncPtr
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -65,7 +66,7 @@ def _no_collections() -> Iterator[None]:
 
 def _bind(body: Callable[..., object], args: Sequence[object]) -> Callable[[], object]:
     """A C function is called through the bridge, which catches what it throws."""
-    if isinstance(body, ctypes._CFuncPtr):
+    if isinstance(body, CFuncPtr):
         return partial(_testing.call_function, ctypes.cast(body, ctypes.c_void_p).value or 0, *args)
     return partial(body, *args)
 

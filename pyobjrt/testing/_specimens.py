@@ -17,7 +17,7 @@ def define_specimen() -> ObjCClass:
     return Specimen
 
 
-def define_witness(specimen: ObjCClass, on_dealloc: Callable[[Any], None]) -> ObjCClass:
+def define_witness(specimen: ObjCClass, on_dealloc: Callable[[Any], None]) -> Any:
     class Witness(specimen):  # type: ignore[misc,valid-type]
         weak_too = objc_property(weak=True)
 

@@ -5,12 +5,13 @@ import faulthandler
 import gc
 import importlib
 import random
-import runpy
 import sys
 import time
 import traceback
 from collections import Counter
 from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
 
@@ -54,17 +55,21 @@ def find_machines(target: str) -> list[MachineClass]:
         return [getattr(testing, SHIPPED.get(target, target))]
     source, _, name = target.partition(":")
     if source.endswith(".py"):
-        sys.path.insert(0, str(Path(source).resolve().parent))
-        members = runpy.run_path(source, run_name=Path(source).stem)
-        module = Path(source).stem
+        path = Path(source).resolve(strict=True)
+        sys.path.insert(0, str(path.parent))
+        loader = SourceFileLoader(path.stem, str(path))
+        module = module_from_spec(ModuleSpec(path.stem, loader, origin=str(path)))
+        module.__file__ = str(path)
+        sys.modules.setdefault(path.stem, module)
+        loader.exec_module(module)
     else:
         sys.path.insert(0, "")
-        members, module = vars(importlib.import_module(source)), source
+        module = importlib.import_module(source)
     return [
         value
-        for key, value in members.items()
+        for key, value in vars(module).items()
         if isinstance(value, type) and issubclass(value, RuleBasedStateMachine)
-        if (key == name if name else value.__module__ == module)
+        if (key == name if name else value.__module__ == module.__name__)
     ]
 
 
@@ -106,12 +111,12 @@ class Campaign:
                 print("\r\033[K", end="", file=sys.stderr)
 
     def _factory(self) -> Any:
-        def start_example() -> RuleBasedStateMachine:
+        def start_example() -> Any:
             self._show_progress()
             if not self.has_failed and time.monotonic() - self.started > self.seconds:
                 raise _TimeIsUp
             self.examples += not self.has_failed
-            machine = self.machine()
+            machine: Any = self.machine()
             teardown = machine.teardown
 
             def note_failure_and_tear_down() -> None:
@@ -120,7 +125,7 @@ class Campaign:
                 teardown()
                 self.has_failed = was_failing
 
-            machine.teardown = note_failure_and_tear_down  # type: ignore[method-assign]
+            machine.teardown = note_failure_and_tear_down
             return machine
 
         return start_example
@@ -140,8 +145,8 @@ class Campaign:
         )
 
     def summary(self, verdict: str) -> str:
-        rules: Counter[str] = getattr(self.machine, "rules_run", Counter())
-        situations: Counter[str] = getattr(self.machine, "situations", Counter())
+        rules = Counter[str](getattr(self.machine, "rules_run", ()))
+        situations = Counter[str](getattr(self.machine, "situations", ()))
         steps = f", {rules.total():,} steps" if rules else ""
         lines = [
             f"{self.machine.__name__}: {verdict} in {time.monotonic() - self.started:.1f} s "

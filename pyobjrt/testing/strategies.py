@@ -119,7 +119,7 @@ class ClassHierarchy:
         return index
 
     def build(self, root: rt.ObjCClass = rt.NSObject) -> list[rt.ObjCClass]:
-        def declare(index: int) -> rt.objc_method:
+        def declare(index: int) -> Any:
             return rt.objc_method(lambda self: index, encoding="q@:")
 
         classes: list[rt.ObjCClass] = []

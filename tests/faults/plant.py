@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from faults import FAULTS
@@ -43,7 +44,7 @@ def fuzz(scratch, machine, seconds, options):
 
 
 def plant_each(scratch, faults, options):
-    missed = 0
+    missed, longest = 0, Counter()
     print("| Fault | Machine | Seen as | Seconds |\n|---|---|---|---:|")
     for fault in faults:
         path = scratch / "csrc" / "runtime" / fault.file
@@ -54,10 +55,11 @@ def plant_each(scratch, faults, options):
         build(scratch, "runtime")
         symptom, elapsed = fuzz(scratch, fault.machine, options.time, options)
         path.write_text(source)
-        missed += symptom is None
+        missed += symptom is None or elapsed > options.time
+        longest[fault.machine] = max(longest[fault.machine], elapsed)
         row = [fault.name, fault.machine, symptom or "MISSED", f"{elapsed:.1f}"]
         print(f"| {' | '.join(row)} |", flush=True)
-    return missed
+    return missed, longest
 
 
 def main():
@@ -79,10 +81,15 @@ def main():
         for part in ("csrc", "pyobjrt"):
             shutil.copytree(ROOT / part, scratch / part)
         build(scratch, "python")
-        for machine in sorted({fault.machine for fault in faults}):
-            if fuzz(scratch, machine, 3, options)[0]:
+        missed, longest = plant_each(scratch, faults, options)
+
+        # With the same seed, these runs go through the examples that failed above.
+        build(scratch, "runtime")
+        for machine, seconds in longest.items():
+            if fuzz(scratch, machine, min(2 * seconds, options.time), options)[0]:
                 sys.exit(f"the {machine} machine fails with no fault planted")
-        sys.exit(plant_each(scratch, faults, options) > 0)
+        print("\nWith no fault planted, the same campaigns pass.")
+        sys.exit(missed > 0)
 
 
 if __name__ == "__main__":

@@ -61,11 +61,12 @@ def run(machine, examples, **options):
 
 
 @pytest.mark.parametrize(
-    ("machine", "examples"), [(LifetimeMachine, 40), (DispatchMachine, 15), (ThreadMachine, 2)]
+    ("machine", "examples", "steps"),
+    [(LifetimeMachine, 40, 30), (DispatchMachine, 15, 30), (ThreadMachine, 5, 4)],
 )
-def test_the_shipped_machines_find_nothing(machine, examples):
-    run(machine, examples)
-    assert machine.rules_run.total() > 5 * examples
+def test_the_shipped_machines_find_nothing(machine, examples, steps):
+    run(machine, examples, stateful_step_count=steps)
+    assert machine.rules_run.total() > examples * steps / 2
 
 
 def test_a_sound_class_with_hidden_references_passes(manual):

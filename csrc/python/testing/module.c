@@ -31,6 +31,11 @@ static PyObject *is_live(PyObject *module, PyObject *value)
     return PyErr_Occurred() ? NULL : PyBool_FromLong(objcrt_instance_is_live(address));
 }
 
+static PyObject *pool_depth(PyObject *module, PyObject *unused)
+{
+    return PyLong_FromSize_t(objcrt_pool_depth());
+}
+
 static PyObject *set_zombies(PyObject *module, PyObject *enabled)
 {
     bool were_enabled = objcrt_mode_is_on(OBJCRT_MODE_ZOMBIES);
@@ -73,6 +78,7 @@ PyMODINIT_FUNC PyInit__testing(void)
 {
     static PyMethodDef functions[] = {{"problems", problems, METH_NOARGS, NULL},
                                       {"is_live", is_live, METH_O, NULL},
+                                      {"pool_depth", pool_depth, METH_NOARGS, NULL},
                                       {"set_zombies", set_zombies, METH_O, NULL},
                                       {"send_natively", send_natively, METH_VARARGS, NULL},
                                       {0}};
