@@ -210,8 +210,10 @@ def test_an_invocation_refuses_a_method_of_another_type(types, selector):
 @pytest.mark.parametrize("selector", ["release", "autorelease", "dealloc"])
 def test_an_invocation_cannot_take_away_pythons_reference(selector):
     account = Account()
+    invocation = invocation_of(b"v@:", account, "self")
+    invocation[1] = selector
     with pytest.raises(rt.ObjCException, match=f"cannot send {selector}"):
-        invocation_of(b"v@:", account, selector).invoke()
+        invocation.invoke()
     assert account.retainCount() == 1
 
 
