@@ -70,6 +70,7 @@ class Scalar(Kin):
     __le__, __ge__ = _both_ways(operator.le)
     __add__, __radd__ = _both_ways(operator.add)
     __mul__, __rmul__ = _both_ways(operator.mul)
+    __int__, __float__ = _on_value(int), _on_value(float)
     __str__, __format__ = _on_value(str), _on_value(format)
 
 
@@ -101,7 +102,7 @@ class String(Sequential):
 
 class Number(Scalar):
     __slots__ = ()
-    __bool__, __int__, __float__ = _on_value(bool), _on_value(int), _on_value(float)
+    __bool__ = _on_value(bool)
     __index__ = _on_value(lambda value: int(operator.index(value)))
     __neg__, __pos__, __abs__ = _on_value(operator.neg), _on_value(operator.pos), _on_value(abs)
     __round__, __trunc__ = _on_value(round), _on_value(int)
@@ -181,7 +182,10 @@ class Collection(Kin):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, (Collection, *self._python_kinds)):
             return NotImplemented
-        return bool(send(self, "isEqual:", other))
+        try:
+            return bool(send(self, "isEqual:", other))
+        except OverflowError:  # it holds an integer that no NSNumber can equal
+            return False
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -199,10 +203,22 @@ class Collection(Kin):
         return self._brackets[0] + ", ".join(shown) + self._brackets[1]
 
 
+def _on_members(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    """A special method that treats both arrays, or an array and a list or tuple, as lists."""
+    return lambda self, other: (
+        function(list(self), list(other))
+        if isinstance(other, Array | list | tuple)
+        else NotImplemented
+    )
+
+
 class Array(Collection):
     __slots__ = ()
     _brackets = "[]"
     _python_kinds = (list, tuple)
+    __lt__, __le__ = _on_members(operator.lt), _on_members(operator.le)
+    __gt__, __ge__ = _on_members(operator.gt), _on_members(operator.ge)
+    __add__, __radd__ = _on_members(operator.add), _on_members(lambda mine, other: other + mine)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple(self))

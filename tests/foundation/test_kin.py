@@ -52,6 +52,18 @@ def test_strings(a, b, index):
         assert x.stringByReplacingOccurrencesOfString(b, withString="-") == a.replace(b, "-")
 
 
+def test_a_numeral_converts():
+    assert int(ns_from_py(" 12")) == 12 and float(ns_from_py("1.5")) == 1.5
+
+
+@quick
+@given(st.lists(small, max_size=3), st.lists(small, max_size=3))
+def test_arrays_compare_and_join(a, b):
+    for function in (operator.eq, operator.ne, operator.lt, operator.ge, operator.add):
+        assert function(ns_from_py(a), b) == function(a, ns_from_py(b)) == function(a, b)
+    assert ns_from_py(a) != [2**64]
+
+
 def test_data():
     data = ns_from_py(b"abc")
     assert (bytes(data), len(data), data[1], data[-2:], list(data)) == (
