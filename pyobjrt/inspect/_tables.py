@@ -66,7 +66,7 @@ def table(table: object) -> Table:
         raise TypeError(f"expected an NXHashTable or NXMapTable, not {type(table).__name__}")
     is_map = isinstance(table, NXMapTable)
     with table._lock:
-        native: Table = _inspect.table_at(RECORDS, table.address)
+        native: Table = _inspect.table_at(RECORDS, table.address, is_map)
         entries = [table._entries[each.pointer] for each in native.buckets]
     buckets = tuple(
         replace(each, key=label(entry.key), value=label(entry.value) if is_map else None)

@@ -7,6 +7,8 @@
 #ifndef OBJCRT_SNAPSHOT_H
 #define OBJCRT_SNAPSHOT_H
 
+#include <objc/hashtable2.h>
+#include <objc/maptable.h>
 #include <objcrt/base.h>
 
 typedef enum {
@@ -64,7 +66,8 @@ OBJCRT_EXPORT void objcrt_snapshot_methods(objcrt_snapshot *out, Class cls, bool
 /* A list of the protocol and all that it adopts, each once and after those that it adopts. */
 OBJCRT_EXPORT void objcrt_snapshot_protocols(objcrt_snapshot *out, Protocol *protocol);
 
-/* For the `buckets` of an NXHashTable or NXMapTable, which the caller keeps from changing. */
-OBJCRT_EXPORT void objcrt_snapshot_buckets(objcrt_snapshot *out, const void *buckets);
+/* The caller keeps the table from changing. A hash table lists each member of a bucket in turn. */
+OBJCRT_EXPORT void objcrt_snapshot_hash_table(objcrt_snapshot *out, const NXHashTable *table);
+OBJCRT_EXPORT void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table);
 
 #endif

@@ -199,10 +199,14 @@ static PyObject *take_table_at(PyObject *module, PyObject *args)
 {
     PyObject *types;
     unsigned long address;
-    if (!PyArg_ParseTuple(args, "Ok", &types, &address))
+    int is_map;
+    if (!PyArg_ParseTuple(args, "Okp", &types, &address, &is_map))
         return NULL;
     objcrt_snapshot snapshot = {0};
-    objcrt_snapshot_buckets(&snapshot, ((const NXHashTable *)address)->buckets);
+    if (is_map)
+        objcrt_snapshot_map_table(&snapshot, (const NXMapTable *)address);
+    else
+        objcrt_snapshot_hash_table(&snapshot, (const NXHashTable *)address);
     return finish(types, &snapshot);
 }
 

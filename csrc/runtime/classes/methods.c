@@ -28,8 +28,8 @@ Method class_own_method_locked(Class cls, SEL selector)
     Method method = NULL;
     if (rw->ext && rw->ext->method_index.count) {
         method = map_get(&rw->ext->method_index, selector);
-    } else {
-        for (size_t i = class_attached_count(cls, LIST_METHODS); i-- > 0 && method == NULL;)
+    } else if (rw->ext) {
+        for (size_t i = rw->ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
             method = method_list_search(rw->ext->lists[LIST_METHODS].items[i].list, selector);
     }
     return method ? method : method_list_search(rw->ro->methods, selector);

@@ -1,24 +1,48 @@
 /* snapshot_tables.c: the buckets of an NXHashTable or NXMapTable. */
 #include "runtime/debug/snapshot.h"
 #include "runtime/tables/buckets.h"
+#include "runtime/tables/chains.h"
 
-void objcrt_snapshot_buckets(objcrt_snapshot *out, const void *buckets)
+static void begin_table(objcrt_snapshot *out, size_t capacity, size_t count)
 {
-    const struct nx_buckets *table = buckets;
     BEGIN_RECORD(NULL, "Table");
-    PUT_NUMBER("capacity", table->mask + 1UL);
-    PUT_NUMBER("count", table->count);
+    PUT_NUMBER("capacity", capacity);
+    PUT_NUMBER("count", count);
     BEGIN_LIST("buckets");
-    for (size_t i = 0; i <= table->mask; i++) {
-        const struct nx_entry *entry = &table->entries[i];
-        if (!entry->used)
-            continue;
-        BEGIN_RECORD(NULL, "TableBucket");
-        PUT_NUMBER("index", i);
-        PUT_NUMBER("home", nx_buckets_home(table, entry->hash));
-        PUT_NUMBER("hash", entry->hash);
-        PUT_NUMBER("pointer", entry->key);
-        END();
+}
+
+static void put_key(objcrt_snapshot *out, size_t index, size_t home, uintptr_t hash,
+                    const void *key)
+{
+    BEGIN_RECORD(NULL, "TableBucket");
+    PUT_NUMBER("index", index);
+    PUT_NUMBER("home", home);
+    PUT_NUMBER("hash", hash);
+    PUT_NUMBER("pointer", key);
+    END();
+}
+
+void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table)
+{
+    const struct nx_buckets *buckets = table->buckets;
+    begin_table(out, buckets->mask + 1UL, buckets->count);
+    for (size_t i = 0; i <= buckets->mask; i++) {
+        const struct nx_entry *entry = &buckets->entries[i];
+        if (entry->used)
+            put_key(out, i, nx_buckets_home(buckets, entry->hash), entry->hash, entry->key);
+    }
+    END();
+    END();
+}
+
+void objcrt_snapshot_hash_table(objcrt_snapshot *out, const NXHashTable *table)
+{
+    begin_table(out, table->nbBuckets, table->count);
+    for (size_t i = 0; i < table->nbBuckets; i++) {
+        struct nx_chain *chain = (struct nx_chain *)table->buckets + i;
+        const struct nx_member *members = nx_chain_members(chain);
+        for (size_t j = 0; j < chain->count; j++)
+            put_key(out, i, i, members[j].hash, members[j].data);
     }
     END();
     END();

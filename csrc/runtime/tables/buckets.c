@@ -1,7 +1,6 @@
 #include "runtime/tables/buckets.h"
 
 #include <objcrt/fault.h>
-#include <string.h>
 
 enum {
     MIN_CAPACITY = 4,
@@ -33,7 +32,7 @@ static struct nx_buckets *allocate(size_t capacity)
  * one table in the order of a larger one would pile up long runs. */
 unsigned nx_buckets_home(const struct nx_buckets *buckets, uint32_t hash)
 {
-    uint64_t mixed = ((uint64_t)buckets->mask << 32 | hash) * 0x9e3779b97f4a7c15U;
+    uint64_t mixed = (buckets->mask * (UINT64_C(1) << 32) + hash) * 0x9e3779b97f4a7c15U;
     mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U;
     return (unsigned)(mixed >> 32) & buckets->mask;
 }
@@ -55,31 +54,25 @@ struct nx_buckets *nx_buckets_create(unsigned hint)
     return allocate(capacity);
 }
 
-struct nx_buckets *nx_buckets_copy(const struct nx_buckets *buckets)
+/* The buckets are looked up afresh after each comparison, which might have changed the table. */
+struct nx_entry *nx_buckets_find(NXMapTable *table, const void *key, uint32_t hash)
 {
-    size_t capacity = (size_t)buckets->mask + 1;
-    return memcpy(allocate(capacity), buckets, size_for(capacity));
-}
-
-struct nx_entry *nx_buckets_find(void *const *place, const struct nx_query *query)
-{
-    struct nx_buckets *buckets = *place;
-    for (unsigned index = nx_buckets_home(buckets, query->hash);; index++) {
+    struct nx_buckets *buckets = table->buckets;
+    for (unsigned index = nx_buckets_home(buckets, hash);; index++) {
         struct nx_entry entry = buckets->entries[index & buckets->mask];
         if (!entry.used)
             return NULL;
-        if (entry.hash != query->hash)
+        if (entry.hash != hash)
             continue;
-        bool found = entry.key == query->key || query->matches(query, entry.key);
-        buckets = *place;
+        bool found = entry.key == key || table->prototype->isEqual(table, entry.key, key);
+        buckets = table->buckets;
         struct nx_entry *current = &buckets->entries[index & buckets->mask];
         if (found && current->used && current->key == entry.key)
             return current;
     }
 }
 
-struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, const struct nx_query *query,
-                                  const void *value)
+struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, struct nx_entry entry)
 {
     size_t capacity = (size_t)buckets->mask + 1;
     if (!has_room(capacity, (size_t)buckets->count + 1)) {
@@ -90,7 +83,7 @@ struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, const struct nx_qu
         free(buckets);
         buckets = grown;
     }
-    put(buckets, (struct nx_entry){query->key, value, query->hash, true});
+    put(buckets, entry);
     return buckets;
 }
 

@@ -14,17 +14,6 @@ static void set_buckets(NXMapTable *table, struct nx_buckets *buckets)
     table->nbBucketsMinusOne = buckets->mask;
 }
 
-static bool query_matches(const struct nx_query *query, const void *key)
-{
-    NXMapTable *table = query->table;
-    return table->prototype->isEqual(table, key, query->key);
-}
-
-static struct nx_entry *find_with_hash(NXMapTable *table, const void *key, unsigned hash)
-{
-    return nx_buckets_find(&table->buckets, &(struct nx_query){key, hash, table, query_matches});
-}
-
 static unsigned hash_of(NXMapTable *table, const void *key)
 {
     return key == NX_MAPNOTAKEY ? 0 : table->prototype->hash(table, key);
@@ -32,7 +21,7 @@ static unsigned hash_of(NXMapTable *table, const void *key)
 
 static struct nx_entry *find(NXMapTable *table, const void *key)
 {
-    return key == NX_MAPNOTAKEY ? NULL : find_with_hash(table, key, hash_of(table, key));
+    return key == NX_MAPNOTAKEY ? NULL : nx_buckets_find(table, key, hash_of(table, key));
 }
 
 NXMapTable *NXCreateMapTable(NXMapTablePrototype prototype, unsigned capacity)
@@ -101,7 +90,7 @@ void *NXMapMember(NXMapTable *table, const void *key, void **value)
 
 void *NXMapGetWithHash(NXMapTable *table, const void *key, unsigned hash)
 {
-    const struct nx_entry *entry = key == NX_MAPNOTAKEY ? NULL : find_with_hash(table, key, hash);
+    const struct nx_entry *entry = key == NX_MAPNOTAKEY ? NULL : nx_buckets_find(table, key, hash);
     return entry ? (void *)entry->value : NULL;
 }
 
@@ -116,10 +105,10 @@ void *NXMapInsertWithHash(NXMapTable *table, const void *key, unsigned hash, con
         fputs("*** NXMapInsert: invalid key: -1\n", stderr);
         return NULL;
     }
-    struct nx_entry *entry = find_with_hash(table, key, hash);
+    struct nx_entry *entry = nx_buckets_find(table, key, hash);
     if (!entry) {
-        struct nx_query query = {.key = key, .hash = hash};
-        set_buckets(table, nx_buckets_add(table->buckets, &query, value));
+        set_buckets(table,
+                    nx_buckets_add(table->buckets, (struct nx_entry){key, value, hash, true}));
         return NULL;
     }
     const void *old = entry->value;

@@ -59,6 +59,20 @@ static void test_random_operations(void)
     NXFreeMapTable(map);
 }
 
+static void test_set_grows_when_members_outnumber_buckets(void)
+{
+    NXHashTable *set = NXCreateHashTable(NXPtrPrototype, 3, NULL);
+    for (long member = 1; member <= 8; member++) {
+        NXHashInsert(set, (void *)member);
+        CHECK_EQ(set->nbBuckets, member <= 3 ? 3 : member <= 7 ? 7 : 15);
+    }
+    NXHashState state = NXInitHashState(set);
+    for (void *member; NXNextHashState(set, &state, &member);)
+        NXHashRemove(set, member);
+    CHECK_EQ(NXCountHashTable(set), 0);
+    NXFreeHashTable(set);
+}
+
 static void test_equal_strings(void)
 {
     char first[] = "key", second[] = "key";
@@ -131,6 +145,7 @@ static void test_freeing(void)
 int main(void)
 {
     test_random_operations();
+    test_set_grows_when_members_outnumber_buckets();
     test_equal_strings();
     test_freeing();
 }
