@@ -185,6 +185,11 @@ def memory_pictures():
     for number in range(1000):
         runtime.NXMapInsert(table, f"key {number}", dog)
     yield "table large", inspect.table(table)
+    members = runtime.NXCreateHashTable(runtime.NXStrPrototype, 0)
+    for count, name in ((13, "hash table"), (1000, "hash table large")):
+        for number in range(count):
+            runtime.NXHashInsert(members, f"member {number**3}")
+        yield name, inspect.table(members)
 
 
 def graph_pictures():

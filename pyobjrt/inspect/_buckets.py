@@ -1,7 +1,8 @@
-"""Showing a table with open addressing, as caches and NX tables are."""
+"""Showing the buckets of a cache or an NX table."""
 
 from collections import Counter
 from collections.abc import Mapping
+from math import ceil
 
 from pyobjrt.pictures.model import Card, Part, Row, Tiles
 
@@ -19,9 +20,9 @@ def bucket_columns(
     if capacity <= MOST_ROWS:
         rows = [used.get(i) or Row((str(i), "empty"), faint=True) for i in range(capacity)]
         return [[Card("buckets", "buckets", rows, header=header, most_rows=MOST_ROWS)]]
-    share = max(1, capacity // MOST_TILES)
+    share = ceil(capacity / MOST_TILES)
     loads = Counter(index // share for index in used)
-    levels = [loads[tile] / share for tile in range(capacity // share)]
+    levels = [loads[tile] / share for tile in range(ceil(capacity / share))]
     title = "all buckets" if share == 1 else f"all buckets, {share} to a square"
     card = Card("buckets", "buckets in use", list(used.values()), header=header)
     return [[card], [Tiles("overview", title, levels, across=16)]]

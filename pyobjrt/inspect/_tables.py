@@ -1,12 +1,15 @@
 """NXHashTable and NXMapTable."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from pyobjrt import ObjCInstance, _inspect, address_of
-from pyobjrt.inspect._buckets import bucket_columns, displacement
+from pyobjrt.inspect._buckets import MOST_ROWS, bucket_columns, displacement
 from pyobjrt.inspect._snapshot import RECORDS, Record, Snapshot
-from pyobjrt.pictures.model import Diagram, row
-from pyobjrt.pictures.words import object_name
+from pyobjrt.pictures.model import Card, Diagram, Link, Part, Tone, row
+from pyobjrt.pictures.words import listed, object_name
+
+MOST_ARRAYS = 5
 
 
 class TableBucket(Record):
@@ -24,23 +27,48 @@ class Table(Snapshot):
     count: int
     buckets: tuple[TableBucket, ...]
 
-    def _diagram(self) -> Diagram:
+    @property
+    def chains(self) -> dict[int, tuple[str, ...]]:
+        """The keys in each bucket that is used. Only a hash table's have more than one."""
+        groups = groupby(self.buckets, lambda each: each.index)
+        return {index: tuple(each.key for each in group) for index, group in groups}
+
+    def _probed(self) -> Diagram:
         used = {
             each.index: row(
                 each.index,
                 f"{each.hash:#010x}",
                 each.key,
-                each.value or "",
+                each.value,
                 displacement(each.index, each.home),
             )
             for each in self.buckets
         }
-        names = ("key", "value") if self.kind == "NXMapTable" else ("member",)
         return Diagram(
-            self.kind,
-            bucket_columns(self.capacity, used, ("#", "hash", *names)),
-            summary=f"count {self.count:,}, capacity {self.capacity:,}",
+            self.kind, bucket_columns(self.capacity, used, ("#", "hash", "key", "value"))
         )
+
+    def _chained(self) -> Diagram:
+        """A bucket holds one member itself, or else points to an array of them."""
+        chains = self.chains
+        used = {index: row(index, len(keys), listed(keys, 3)) for index, keys in chains.items()}
+        shared = [index for index, keys in chains.items() if len(keys) > 1]
+        arrays: list[Part] = []
+        for index in shared[:MOST_ARRAYS] if self.capacity <= MOST_ROWS else ():
+            used[index] = row(index, len(chains[index]), "array", tone=Tone.PURPLE)
+            members = [row(key) for key in chains[index]]
+            arrays.append(Card(index, f"bucket {index}", members, Tone.PURPLE, most_rows=8))
+        columns = bucket_columns(self.capacity, used, ("#", "count", "members"))
+        links = [Link("buckets", each.key, row=str(each.key)) for each in arrays]
+        return Diagram(self.kind, [*columns, arrays], links)
+
+    def _diagram(self) -> Diagram:
+        is_map = self.kind == "NXMapTable"
+        diagram, way = (
+            (self._probed(), "open addressing") if is_map else (self._chained(), "chained")
+        )
+        diagram.summary = f"{way}; count {self.count:,}, capacity {self.capacity:,}"
+        return diagram
 
 
 def label(value: object, depth: int = 2) -> str:
