@@ -236,6 +236,16 @@ def test_what_survives_a_scope_keeps_working():
     assert survivor.answer() == Survivor().answer() == 42
 
 
+def test_a_class_with_a_deferred_message_is_not_disposed_of():
+    with rt.scope():
+
+        class Pending(NSObject): ...
+
+        Pending.performSelector("self", withObject=None, afterDelay=1000)
+    NSObject.cancelPreviousPerformRequestsWithTarget(Pending)
+    assert Pending().class_() is Pending
+
+
 def test_a_class_that_a_collection_holds_is_not_disposed_of():
     array = rt.ObjCClass("NSMutableArray").array()
     with rt.scope():

@@ -33,6 +33,7 @@ enum family {
 extern IMP root_alloc, root_init; /* NSObject's own */
 
 enum role selector_role(SEL selector);
+bool selector_is_init(SEL selector);
 enum family selector_family(SEL selector, const objcrt_signature *signature);
 
 /* The innermost Python method on this thread that overrides one of the counting methods. */
@@ -166,7 +167,7 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
 int site_add_variadics(struct site *site, PyObject *const *args, size_t count, const char *codes);
 
 /* Raises TypeError unless a built-in method can safely be given this argument. */
-int argument_check(const struct site *site, const objcrt_type *type, PyObject *value);
+int argument_check(const struct site *site, id receiver, const objcrt_type *type, PyObject *value);
 
 /* "-[Class selector]", or "block". */
 PyObject *site_name(const struct site *site);

@@ -129,7 +129,7 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
     struct keep keep = KEEP_INIT;
     id object;
     PyObject *result = NULL;
-    if (object_from_python(receiver, &object, &keep) < 0) {
+    if (receiver_hold(receiver, &object, &keep) < 0) {
         /* nothing more to do */
     } else if (signature == Py_None) {
         result = not_recognized(receiver, object, selector);

@@ -108,7 +108,7 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
         const objcrt_type *type = site->signature->arguments[lead + i].type;
         int status =
             site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT && !is_owning_proxy(args[i])
-                ? argument_check(site, type, args[i])
+                ? argument_check(site, (id)call->words[0], type, args[i])
                 : 0;
         if (status == 0 && !call->arguments)
             status = word_from_python(type, args[i], &call->words[lead + i], keep);

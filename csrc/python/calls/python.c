@@ -5,11 +5,16 @@
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
+static bool is_live_class(PyObject *value)
+{
+    return is_class(value) && ((ClassObject *)value)->cls;
+}
+
 static inline PyObject *pass_through(const objcrt_type *type, PyObject *value)
 {
     int overflow;
     bool is_unchanged =
-        type->kind == OBJCRT_KIND_OBJECT ? value == Py_None || is_owning_proxy(value)
+        type->kind == OBJCRT_KIND_OBJECT ? value == Py_None || is_owning_proxy(value) || is_live_class(value)
         : type->code == 'q'
             ? PyLong_CheckExact(value) && (PyLong_AsLongAndOverflow(value, &overflow), !overflow)
             : type->code == 'd' && PyFloat_CheckExact(value);

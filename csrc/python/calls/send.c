@@ -128,13 +128,11 @@ PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const 
     return guess_again(message, receiver, args, count);
 }
 
-/* Like object_from_python, but a class is not thereby stored, and nothing is counted that the
- * message would show or that it is about to change. */
+/* Nothing is counted that the message would show, or that it is about to change. */
 static int receiver_from_python(PyObject *receiver, SEL selector, id *object, struct keep *keep)
 {
     if (is_class(receiver)) {
-        *object = (id)((ClassObject *)receiver)->cls;
-        if (class_check_usable((ClassObject *)receiver) == 0)
+        if (receiver_hold(receiver, object, keep) == 0)
             return 0;
         error_add_context("cannot send %s", sel_getName(selector));
         return -1;
@@ -236,7 +234,7 @@ static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const
     struct keep keep = KEEP_INIT;
     struct site site;
     id object;
-    int found = !all || object_from_python(receiver, &object, &keep) < 0
+    int found = !all || receiver_hold(receiver, &object, &keep) < 0
                     ? -1
                     : site_resolve(&site, object, object_getClass(object), selector);
     if (found == 0 || (found > 0 && site.is_variadic))

@@ -56,12 +56,17 @@ static bool makes_instance(SEL selector)
            begins_with_word(family_name(selector), "new");
 }
 
+bool selector_is_init(SEL selector)
+{
+    return begins_with_word(family_name(selector), "init");
+}
+
 enum family selector_family(SEL selector, const objcrt_signature *signature)
 {
     if (!selector || !type_is_object(signature->result.type))
         return FAMILY_NONE;
     const char *name = family_name(selector);
-    if (begins_with_word(name, "init"))
+    if (selector_is_init(selector))
         return FAMILY_INIT;
     return makes_instance(selector) || begins_with_word(name, "copy") ||
                    begins_with_word(name, "mutableCopy")

@@ -104,32 +104,47 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
     return call_native(site, receiver, object, args, count);
 }
 
-/* Retaining a dying object does not save it, so only methods that keep nothing may be given one. */
-static bool keeps_no_argument(const char *selector)
+static bool mentions_any(const char *selector, const char *const *words, bool at_start)
 {
-    static const char *const beginnings[] = {"remove", "is",           "contains", "indexOf",
-                                             "cancel", "objectForKey", "member"};
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(beginnings); i++)
-        if (strncmp(selector, beginnings[i], strlen(beginnings[i])) == 0)
+    for (; *words; words++) {
+        const char *found = strstr(selector, *words);
+        if (found && (found == selector || !at_start))
             return true;
-    return strstr(selector, "Format:") != NULL;
+    }
+    return false;
 }
 
-int argument_check(const struct site *site, const objcrt_type *type, PyObject *value)
+/* A built-in method that is given a selector will send it, perhaps later, unless it only asks. */
+static int check_selector(const struct site *site, PyObject *value)
 {
-    const char *name = site->selector ? sel_getName(site->selector) : "";
+    static const char *const only_asking[] = {"espond", "ForSelector:", "cancel", "resolve", "doesNotRecognize", NULL};
     SEL selector;
-    if (is_proxy(value) && !keeps_no_argument(name) && object_check_keepable(value) < 0)
-        return -1;
-    if (type->kind != OBJCRT_KIND_SELECTOR || value == Py_None || strstr(name, "espond") ||
-        strstr(name, "ForSelector:") || !strstr(name, "elector:"))
+    if (mentions_any(sel_getName(site->selector), only_asking, false))
         return 0;
     if (selector_from_python(value, &selector) < 0)
         return -1;
     enum role role = selector_role(selector);
-    if (role < ROLE_RELEASE || role > ROLE_DEALLOC)
+    if ((role >= ROLE_RELEASE && role <= ROLE_DEALLOC) || (selector_is_init(selector) && site->selector != OBJCRT_SEL("setSelector:"))) {
+        PyErr_Format(RuntimeFault, "%s must be sent directly, so that Python can account for it",
+                     sel_getName(selector));
+        return -1;
+    }
+    return 1;
+}
+
+int argument_check(const struct site *site, id receiver, const objcrt_type *type, PyObject *value)
+{
+    static const char *const keeping_nothing[] = {"remove", "is", "contains", "indexOf", "cancel", "objectForKey", "member", NULL};
+    if (!site->selector || value == Py_None)
         return 0;
-    PyErr_Format(RuntimeFault, "%s must be sent directly, so that Python can account for it",
-                 sel_getName(selector));
-    return -1;
+    if (type->kind == OBJCRT_KIND_SELECTOR) {
+        int will_send = check_selector(site, value);
+        if (will_send > 0 && object_isClass(receiver))
+            class_note_stored((Class)receiver);
+        return will_send < 0 ? -1 : 0;
+    }
+    const char *name = sel_getName(site->selector);
+    if (!is_proxy(value) || mentions_any(name, keeping_nothing, true) || strstr(name, "Format:"))
+        return 0;
+    return object_check_keepable(value);
 }

@@ -39,7 +39,7 @@ static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
     struct storage storage;
     id object;
     PyObject *result = NULL;
-    if (object_from_python(receiver, &object, &keep) == 0 &&
+    if (receiver_hold(receiver, &object, &keep) == 0 &&
         ivar_storage(ivar, object, &storage) == 0)
         result = !value                                     ? storage_get(&storage, object)
                  : storage_set(&storage, object, value) < 0 ? NULL
@@ -116,15 +116,16 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
     if (object_peek(receiver, &object) < 0)
         return NULL;
 
-    /* +initialize may add methods, and a send would run it first. */
-    if (!(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED) || class_resolves(cls) ||
+    /* +initialize may add methods, and a send would run it first. But tools probe for
+     * private names, and looking must not initialize. */
+    if ((!is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)) || class_resolves(cls) ||
         class_forwards(cls)) {
         size_t length = strlen(text);
         bool has_colons = text[length - 1] == '_' && !is_python_keyword(text, length - 1);
         size_t stem = length - (text[length - 1] == '_');
         struct keep keep = KEEP_INIT;
         PyObject *bound = NULL;
-        object_from_python(receiver, &object, &keep);
+        receiver_hold(receiver, &object, &keep);
         for (int attempt = 0; attempt < 2 - has_colons && !bound && !PyErr_Occurred(); attempt++)
             bound = bind_dynamically(
                 receiver, object, cls, start,
@@ -165,9 +166,9 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
         return dead_getattro(proxy, name);
     Class cls = class_of(proxy->object);
     struct member member;
-    if (member_find(Py_TYPE(self), cls, name, &member) < 0)
+    if (member_find_by(Py_TYPE(self), Py_TYPE(self), cls, name, &member) < 0)
         return NULL;
-    if (member.kind == MEMBER_PROPERTY)
+    if (objcrt_likely(member.kind == MEMBER_PROPERTY))
         return send_own(member.message, self, NULL, 0);
     if (member.kind == MEMBER_PYTHON)
         return objcrt_unlikely(this_thread.wants_real_class) ? class_wrap(cls)
@@ -192,7 +193,7 @@ int proxy_setattro(PyObject *self, PyObject *name, PyObject *value)
     if (!PyUnicode_Check(name))
         return PyObject_GenericSetAttr(self, name, value);
     if (object_peek(self, &object) < 0 ||
-        member_find(Py_TYPE(self), object_getClass(object), name, &member) < 0)
+        member_find_by(Py_TYPE(self), Py_TYPE(self), class_of(object), name, &member) < 0)
         return -1;
     if (member.kind == MEMBER_PROPERTY || member.kind == MEMBER_IVAR)
         return member_set(&member, self, name, value);

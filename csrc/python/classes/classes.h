@@ -111,10 +111,10 @@ extern struct known_member {
 int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, PyObject *name,
                    struct member *member);
 
-/* The class may be a metaclass, and need not be the type's own. */
-INLINE int member_find(PyTypeObject *type, Class cls, PyObject *name, struct member *member)
+/* The key chooses the entry. The type, which is at hand sooner, will do for an instance's lookup. */
+INLINE int member_find_by(const void *key, PyTypeObject *type, Class cls, PyObject *name, struct member *member)
 {
-    size_t hash = address_hash((char *)name + 3 * (uintptr_t)cls);
+    size_t hash = address_hash((char *)name + 3 * (uintptr_t)key);
     struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];
     cache_lock(known);
     bool is_good = known->name == name && known->cls == cls &&
@@ -124,6 +124,9 @@ INLINE int member_find(PyTypeObject *type, Class cls, PyObject *name, struct mem
     cache_unlock(known);
     return objcrt_likely(is_good) ? 0 : member_resolve(known, type, cls, name, member);
 }
+
+/* The class may be a metaclass, and need not be the type's own. */
+#define member_find(type, cls, name, member) member_find_by(cls, type, cls, name, member)
 
 /* The value of a method, property or ivar. `start` is as for send_message. */
 PyObject *member_get(const struct member *member, PyObject *receiver, Class start);

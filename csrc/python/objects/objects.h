@@ -31,6 +31,7 @@ typedef struct {
     uint8_t status;
     bool collected;  /* the collector gave up the reference; see collector.c */
     bool is_tracked; /* by the collector, which only matters once there can be a cycle */
+    bool is_leaving; /* its last reference has gone, and __del__ is running */
     uint32_t owed;   /* releases put off because the proxy was busy */
     uint32_t busy;   /* native calls in progress that rely on the object */
 } Proxy;
@@ -103,6 +104,9 @@ static inline void proxy_end_use(Proxy *proxy)
 
 /* Wraps what +alloc has just made for this type, and takes over its reference. */
 PyObject *object_wrap_fresh(id object, PyObject *type);
+
+/* Like object_from_python, for what a message is sent to: a class is not thereby stored. */
+int receiver_hold(PyObject *receiver, id *object, struct keep *keep);
 
 /* Wraps without counting, for the receiver of a method that does the counting. */
 PyObject *object_wrap_borrowed(id object);

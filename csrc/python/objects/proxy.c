@@ -17,7 +17,7 @@ static void proxy_free(Proxy *proxy)
 {
 #ifndef Py_GIL_DISABLED
     /* The collector's header remembers a finalizer's run, so only an untouched one will do. */
-    if (!spare_proxy && !proxy->is_tracked && !((ClassObject *)Py_TYPE(proxy))->python_finalizer) {
+    if (!spare_proxy && !proxy->is_tracked) {
         spare_proxy = proxy;
         return;
     }
@@ -29,9 +29,14 @@ void proxy_dealloc(PyObject *self)
 {
     Proxy *proxy = (Proxy *)self;
     PyTypeObject *type = Py_TYPE(self);
-    if (objcrt_unlikely(((ClassObject *)type)->python_finalizer) &&
-        PyObject_CallFinalizerFromDealloc(self) < 0)
-        return;
+    if (objcrt_unlikely(((ClassObject *)type)->python_finalizer)) {
+        proxy->is_leaving = true;
+        bool is_revived = PyObject_CallFinalizerFromDealloc(self) < 0;
+        proxy->is_leaving = false;
+        if (is_revived)
+            return;
+        type = Py_TYPE(self);
+    }
     if (proxy->is_tracked)
         PyObject_GC_UnTrack(self);
 

@@ -58,6 +58,10 @@ INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
     proxy->status = status;
     PyUnstable_EnableTryIncRef((PyObject *)proxy);
     objcrt_mark_host_state(object);
+    if (objcrt_unlikely(type->python_finalizer)) { /* CPython expects that of what __del__ revives */
+        proxy->is_tracked = true;
+        PyObject_GC_Track(proxy);
+    }
     return proxy;
 }
 
@@ -321,6 +325,14 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
         status = convert(value, object);
     }
     return status > 0 ? keep_add(keep, KEPT_OBJECT, *object) : status;
+}
+
+int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
+{
+    if (!is_class(receiver))
+        return object_from_python(receiver, object, keep);
+    *object = (id)((ClassObject *)receiver)->cls;
+    return class_check_usable((ClassObject *)receiver);
 }
 
 int object_check_keepable(PyObject *value)
