@@ -142,6 +142,15 @@ def test_properties_and_ivars():
         ada.badge = 1
 
 
+def test_the_runtime_lists_members_in_the_order_declared():
+    from pyobjrt import runtime
+
+    properties = runtime.class_copyPropertyList(Person)
+    assert [runtime.property_getName(p) for p in properties] == ["name", "age", "friend", "badge"]
+    selectors = [runtime.method_getName(m) for m in runtime.class_copyMethodList(Person)]
+    assert selectors[-3:] == ["initWithName:age:", "greet:", "moveTo:at:"]
+
+
 def test_a_c_string_property_outlives_its_source():
     class Labelled(NSObject):
         label = objc_property(ctypes.c_char_p)

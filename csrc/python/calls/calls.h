@@ -113,7 +113,8 @@ struct site {
     struct closure *closure;   /* if the call can stay in Python */
     int32_t unretained_offset; /* for ROLE_UNRETAINED */
     uint8_t role, family;
-    bool is_bare; /* no arguments, a result that is no object, and nothing special to do */
+    bool is_bare;   /* no arguments, a result that is no object, and nothing special to do */
+    bool is_getter; /* of a Python property that instances of this class have the ivar for */
     bool is_leaf : 1;
     bool is_words : 1; /* all goes in integer registers */
     bool is_variadic : 1;
@@ -140,6 +141,16 @@ static inline struct known_site *known_site_for(Class cls, SEL selector)
     size_t hash = address_hash((const char *)selector + 3 * (uintptr_t)cls);
     return &known_sites[hash % Py_ARRAY_LENGTH(known_sites)];
 }
+
+/* Declares a pointer to an entry's site, which without the GIL must be a copy. */
+#ifdef Py_GIL_DISABLED
+#define READ_SITE(name, known)                                                                     \
+    cache_lock(known);                                                                             \
+    const struct site name##_copy = (known)->site, *name = &name##_copy;                           \
+    cache_unlock(known)
+#else
+#define READ_SITE(name, known) const struct site *name = &(known)->site
+#endif
 
 /* The class's cache is read last, as the epoch vouches for it. */
 INLINE bool site_is_good(const struct site *site, Class cls, SEL selector)

@@ -106,10 +106,10 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
         return -1;
     for (size_t i = 0; i < count; i++) {
         const objcrt_type *type = site->signature->arguments[lead + i].type;
-        int status =
-            site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT && !is_owning_proxy(args[i])
-                ? argument_check(site, (id)call->words[0], type, args[i])
-                : 0;
+        int status = site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT &&
+                             !(type_is_object(type) && is_owning_proxy(args[i]))
+                         ? argument_check(site, (id)call->words[0], type, args[i])
+                         : 0;
         if (status == 0 && !call->arguments)
             status = word_from_python(type, args[i], &call->words[lead + i], keep);
         else if (status == 0 && type->kind == OBJCRT_KIND_ARRAY && args[i] != Py_None)

@@ -14,7 +14,8 @@ static inline PyObject *pass_through(const objcrt_type *type, PyObject *value)
 {
     int overflow;
     bool is_unchanged =
-        type->kind == OBJCRT_KIND_OBJECT ? value == Py_None || is_owning_proxy(value) || is_live_class(value)
+        type->kind == OBJCRT_KIND_OBJECT
+            ? value == Py_None || is_owning_proxy(value) || is_live_class(value)
         : type->code == 'q'
             ? PyLong_CheckExact(value) && (PyLong_AsLongAndOverflow(value, &overflow), !overflow)
             : type->code == 'd' && PyFloat_CheckExact(value);

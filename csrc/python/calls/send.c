@@ -80,21 +80,8 @@ INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id obje
 {
     if (objcrt_likely(site->is_bare && !count))
         return call_bare(site, receiver, object);
-    const struct closure *closure = site->closure;
-    if (closure && closure->kind == CLOSURE_GETTER && !count && closure->owner->cls == site->cls &&
-        !closure->holder)
-        return storage_get(&closure->storage, object);
     return call_copy(site, receiver, object, args, count);
 }
-
-#ifdef Py_GIL_DISABLED
-#define READ_SITE(name, known)                                                                     \
-    cache_lock(known);                                                                             \
-    const struct site name##_copy = (known)->site, *name = &name##_copy;                           \
-    cache_unlock(known)
-#else
-#define READ_SITE(name, known) const struct site *name = &(known)->site
-#endif
 
 static PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,
                           PyObject *const *args, size_t count)

@@ -169,6 +169,9 @@ static int describe(struct site *site, Method method, Class owner)
         site->unretained_offset = (int32_t)accessor_unretained_offset(owner, site->selector);
     if (site->unretained_offset)
         site->role = ROLE_UNRETAINED;
+    site->is_getter = site->closure && site->closure->kind == CLOSURE_GETTER &&
+                      !site->closure->holder &&
+                      class_descends_from(site->cls, site->closure->owner->cls);
     site->is_bare = site->role == ROLE_PLAIN && !site->closure &&
                     site->signature->argument_count == 2 && site->is_words &&
                     site->signature->result.type->kind <= OBJCRT_KIND_UNSIGNED;

@@ -39,8 +39,7 @@ static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
     struct storage storage;
     id object;
     PyObject *result = NULL;
-    if (receiver_hold(receiver, &object, &keep) == 0 &&
-        ivar_storage(ivar, object, &storage) == 0)
+    if (receiver_hold(receiver, &object, &keep) == 0 && ivar_storage(ivar, object, &storage) == 0)
         result = !value                                     ? storage_get(&storage, object)
                  : storage_set(&storage, object, value) < 0 ? NULL
                                                             : Py_NewRef(Py_None);
@@ -118,8 +117,8 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
 
     /* +initialize may add methods, and a send would run it first. But tools probe for
      * private names, and looking must not initialize. */
-    if ((!is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)) || class_resolves(cls) ||
-        class_forwards(cls)) {
+    if ((!is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)) ||
+        class_resolves(cls) || class_forwards(cls)) {
         size_t length = strlen(text);
         bool has_colons = text[length - 1] == '_' && !is_python_keyword(text, length - 1);
         size_t stem = length - (text[length - 1] == '_');
@@ -157,6 +156,16 @@ static PyObject *dead_getattro(Proxy *proxy, PyObject *name)
                         Py_TYPE(proxy)->tp_name, name, proxy->object);
 }
 
+INLINE PyObject *property_get(struct message *getter, Proxy *proxy, Class cls)
+{
+    struct known_site *known = load_relaxed(&getter->last_site);
+    READ_SITE(site, known);
+    if (site->is_getter && site_is_good(site, cls, getter->selector) &&
+        proxy_status(proxy) == PROXY_OWNS)
+        return storage_get(&site->closure->storage, proxy->object);
+    return send_own(getter, (PyObject *)proxy, NULL, 0);
+}
+
 PyObject *proxy_getattro(PyObject *self, PyObject *name)
 {
     Proxy *proxy = (Proxy *)self;
@@ -169,7 +178,7 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
     if (member_find_by(Py_TYPE(self), Py_TYPE(self), cls, name, &member) < 0)
         return NULL;
     if (objcrt_likely(member.kind == MEMBER_PROPERTY))
-        return send_own(member.message, self, NULL, 0);
+        return property_get(member.message, proxy, cls);
     if (member.kind == MEMBER_PYTHON)
         return objcrt_unlikely(this_thread.wants_real_class) ? class_wrap(cls)
                                                              : PyObject_GenericGetAttr(self, name);

@@ -111,8 +111,10 @@ extern struct known_member {
 int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, PyObject *name,
                    struct member *member);
 
-/* The key chooses the entry. The type, which is at hand sooner, will do for an instance's lookup. */
-INLINE int member_find_by(const void *key, PyTypeObject *type, Class cls, PyObject *name, struct member *member)
+/* The key chooses the entry. The type, which is at hand sooner, will do for an instance's lookup.
+ */
+INLINE int member_find_by(const void *key, PyTypeObject *type, Class cls, PyObject *name,
+                          struct member *member)
 {
     size_t hash = address_hash((char *)name + 3 * (uintptr_t)key);
     struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];

@@ -59,13 +59,20 @@ static int add_storage(Class cls, PyObject *name, StorageDeclaration *declaratio
     if (added && declaration->ownership != OWNS_NOTHING &&
         declaration->ownership != OWNS_UNRETAINED)
         objcrt_class_manage_ivar(cls, ivar, declaration->ownership == OWNS_WEAK);
-    if (added && Py_IS_TYPE(declaration, &Property_Type)) {
-        objc_property_attribute_t attributes[5];
-        unsigned count = property_attributes(declaration, ivar, attributes);
-        class_addProperty(cls, PyUnicode_AsUTF8(name), attributes, count);
-    }
     Py_DECREF(bytes);
     return added ? 0 : -1;
+}
+
+static int add_property(Class cls, PyObject *name, StorageDeclaration *declaration)
+{
+    PyObject *ivar = ivar_name(name, declaration);
+    if (!ivar)
+        return -1;
+    objc_property_attribute_t attributes[5];
+    unsigned count = property_attributes(declaration, PyBytes_AS_STRING(ivar), attributes);
+    class_addProperty(cls, PyUnicode_AsUTF8(name), attributes, count);
+    Py_DECREF(ivar);
+    return 0;
 }
 
 static int add_all_storage(Class cls, const struct body *body)
@@ -74,6 +81,13 @@ static int add_all_storage(Class cls, const struct body *body)
         PyObject *item = PyList_GET_ITEM(body->items, i), *value = PyTuple_GET_ITEM(item, 1);
         if (is_storage_declaration(value) &&
             add_storage(cls, PyTuple_GET_ITEM(item, 0), (StorageDeclaration *)value) < 0)
+            return -1;
+    }
+    /* What is added goes in front, so the last goes first. */
+    for (Py_ssize_t i = PyList_GET_SIZE(body->items); i-- > 0;) {
+        PyObject *item = PyList_GET_ITEM(body->items, i), *value = PyTuple_GET_ITEM(item, 1);
+        if (Py_IS_TYPE(value, &Property_Type) &&
+            add_property(cls, PyTuple_GET_ITEM(item, 0), (StorageDeclaration *)value) < 0)
             return -1;
     }
     return 0;
@@ -255,11 +269,11 @@ static int fill_and_register(const struct body *body, ClassObject *type, ClassOb
         objc_disposeClassPair(cls);
         return -1;
     }
-    for (size_t i = 0; i < body->method_count; i++)
+    for (size_t i = body->method_count; i-- > 0;)
         class_addMethod(i < instance_count ? cls : cls->isa, methods[i].name, methods[i].imp,
                         methods[i].types);
     release_methods(methods, body->method_count);
-    for (size_t i = 0; i < body->adopted_count; i++)
+    for (size_t i = body->adopted_count; i-- > 0;)
         class_addProtocol(cls, body->protocols[i]);
     type->kind = superclass->kind;
     class_publish(type, cls);

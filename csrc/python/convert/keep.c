@@ -102,7 +102,11 @@ int keep_autorelease(struct keep *keep, PyObject *value)
     if (keep_add(keep, KEPT_PYTHON, Py_NewRef(value)) < 0)
         return -1;
     struct keep *moved = PyMem_Malloc(sizeof *moved);
-    PyObject *capsule = moved ? PyCapsule_New(moved, NULL, clear_capsule) : PyErr_NoMemory();
+    if (!moved) {
+        PyErr_NoMemory();
+        return -1;
+    }
+    PyObject *capsule = PyCapsule_New(moved, NULL, clear_capsule);
     if (!capsule) {
         PyMem_Free(moved);
         return -1;

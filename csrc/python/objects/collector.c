@@ -119,8 +119,7 @@ void proxy_finalize(PyObject *self)
     destructor python_finalizer = ((ClassObject *)Py_TYPE(self))->python_finalizer;
     if (python_finalizer)
         python_finalizer(self);
-    if (!proxy->is_leaving && is_sole_owner(proxy) &&
-        end_is_noticed(proxy->object))
+    if (!proxy->is_leaving && is_sole_owner(proxy) && end_is_noticed(proxy->object))
         give_up(proxy);
 }
 

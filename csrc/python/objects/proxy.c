@@ -29,7 +29,8 @@ void proxy_dealloc(PyObject *self)
 {
     Proxy *proxy = (Proxy *)self;
     PyTypeObject *type = Py_TYPE(self);
-    if (objcrt_unlikely(((ClassObject *)type)->python_finalizer)) {
+    if (objcrt_unlikely(((ClassObject *)type)->python_finalizer) &&
+        proxy_status(proxy) == PROXY_OWNS) {
         proxy->is_leaving = true;
         bool is_revived = PyObject_CallFinalizerFromDealloc(self) < 0;
         proxy->is_leaving = false;

@@ -58,7 +58,8 @@ INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
     proxy->status = status;
     PyUnstable_EnableTryIncRef((PyObject *)proxy);
     objcrt_mark_host_state(object);
-    if (objcrt_unlikely(type->python_finalizer)) { /* CPython expects that of what __del__ revives */
+    if (objcrt_unlikely(
+            type->python_finalizer)) { /* CPython expects that of what __del__ revives */
         proxy->is_tracked = true;
         PyObject_GC_Track(proxy);
     }
