@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -19,6 +20,8 @@ def pytest_configure(config):
     search_path = [str(package_folder("plain").parent), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
     os.environ.setdefault("PYOBJRT_CACHE", str(ROOT / "build" / "cache"))
+    # A shell's background jobs ignore Ctrl-C, and children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart(session):
