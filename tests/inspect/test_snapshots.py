@@ -161,6 +161,15 @@ def test_an_nx_table(dog):
     }
 
 
+def test_colliding_members_of_a_hash_table_form_a_chain():
+    prototype = runtime.NXHashTablePrototype(lambda info, n: n % 2, lambda info, a, b: a == b)
+    table = runtime.NXCreateHashTable(prototype, 0)
+    for number in (1, 2, 3, 5):
+        runtime.NXHashInsert(table, number)
+    chains = inspect.table(table).chains
+    assert {index: sorted(keys) for index, keys in chains.items()} == {0: ["2"], 1: ["1", "3", "5"]}
+
+
 def test_kvo_swaps_the_isa_and_swaps_it_back(dog):
     before = inspect.kvo(dog)
     with observe(dog, "name", lambda change: None):
