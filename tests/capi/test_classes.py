@@ -106,6 +106,14 @@ def test_a_block_imp_takes_its_methods_signature():
         cls().next_(1)
 
 
+def test_a_sealed_cache_lasts_until_a_method_changes():
+    cls = new_class()
+    r.class_addMethod(cls, "level", lambda self, cmd: 1, "q@:")
+    assert r.objcrt_class_seal(cls) and r.objcrt_class_is_sealed(cls) and cls().level() == 1
+    r.class_replaceMethod(cls, "level", lambda self, cmd: 2)
+    assert not r.objcrt_class_is_sealed(cls) and cls().level() == 2
+
+
 def test_super_sends():
     parent = new_class()
     child = new_class(parent)

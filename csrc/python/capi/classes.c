@@ -208,6 +208,11 @@ const struct entry class_entries[] = {
     {NATIVE(class_getInstanceSize), "size(Class? cls)", "The bytes in an instance, isa included."},
     {NATIVE(class_copyImpCache), "cached[](Class cls)", "What is in the class's method cache.",
      .body = cache_entries},
+    {NATIVE(objcrt_class_seal), "bool(Registered cls)",
+     "Gives the class a constant, collision-free cache, which lasts until one of its methods "
+     "changes. Gives False if no such table can be found.",
+     .runs_code = true},
+    {NATIVE(objcrt_class_is_sealed), "bool(Class cls)", "Whether the class has a constant cache."},
     {NATIVE(_objc_flush_caches), "void(Class? cls)",
      "Empties the caches of a class and its subclasses, or for None, of every class."},
 
