@@ -5,6 +5,7 @@
 
 import ctypes
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pyobjrt as rt
@@ -131,11 +132,21 @@ def class_pictures():
     yield "methods large", inspect.methods(big, inherited=True)
     yield "class data large", inspect.class_data(big)
     yield "protocol", inspect.protocol("Pet")
+    traits = [f"Trait{n}" for n in range(30)]
+    source = "".join(f"@protocol {name} <Named> - (void)do{name}; @end\n" for name in traits)
+    source += f"@protocol Everything <{', '.join(traits)}> @end\n"
+    everything = rt.compile(f"{SOURCE}{source}id use(void) {{ return @protocol(Everything); }}")
+    yield "protocol large", inspect.protocol(everything.Everything)
     dog.name, dog.owner = "Rex", big
     dog.tangle()
     yield "layout", inspect.layout(dog)
     wide = subclass("Wide", **{f"field{n}": objc_property(int) for n in range(200)})
     yield "layout large", inspect.layout(wide)
+    with ExitStack() as observers:
+        watched = wide()
+        for number in range(100):
+            observers.enter_context(observe(watched, f"field{number}", lambda change: None))
+        yield "kvo large", inspect.kvo(watched)
     before = inspect.kvo(dog)
     with observe(dog, "name", lambda change: None):
         yield "kvo", inspect.compare(before, inspect.kvo(dog))

@@ -11,7 +11,7 @@ from pyobjrt.inspect._snapshot import RECORDS, Listing, Record, Snapshot, signed
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
 from pyobjrt.pictures.words import class_title, counted, object_name
 
-MOST_LISTS, MOST_PROTOCOLS = 7, 12
+MOST_LISTS, MOST_PROTOCOLS = 7, 6
 
 
 class Method(Record):
