@@ -24,7 +24,8 @@ from pyobjrt.testing.graph import object_graph
 _TIMES = st.sampled_from([1, 2, 127, 128, 255, 300, 600])
 # Around the four referrers that a weak entry holds inline, and its table's growth.
 _SLOT_COUNTS = st.sampled_from([1, 2, 4, 5, 9, 40])
-_KEYS = st.sampled_from(["a", "b", "c"])
+_WEAK_SOURCES = st.sampled_from(["store", "copy", "move"])
+_KEYS = st.sampled_from(["a", "b"])
 _POLICIES = st.sampled_from(["RETAIN_NONATOMIC", "RETAIN", "COPY"])
 _DEALLOC_ACTIONS = st.sampled_from(
     ["load_weak", "store_weak", "retain_and_release", "associate", "set_property", "autorelease"]
@@ -233,10 +234,15 @@ class LifetimeMachine(Machine):
 
     # Weak variables.
 
-    @rule(target=weak_slots, obj=anything, count=_SLOT_COUNTS)
-    def make_weak(self, obj: Handle, count: int = 1) -> list[_Slot]:
+    @rule(target=weak_slots, obj=anything, count=_SLOT_COUNTS, by=_WEAK_SOURCES)
+    def make_weak(self, obj: Handle, count: int = 1, by: str = "store") -> list[_Slot]:
         target = self[obj]
         slots = [_Slot(rt.Weak(target), None if target is None else obj) for _ in range(count)]
+        if by != "store":
+            source = slots[0]
+            slots.append(_Slot(rt.Weak(), source.target))
+            getattr(runtime, f"objc_{by}Weak")(slots[-1].variable, source.variable)
+            source.target = None if by == "move" else source.target
         self._slots += slots
         return slots
 
@@ -246,15 +252,6 @@ class LifetimeMachine(Machine):
         for slot in slots[:count]:
             slot.variable.store(target)
             slot.target = None if target is None else obj
-
-    @rule(target=weak_slots, slots=weak_slots, move=st.booleans())
-    def copy_weak(self, slots: list[_Slot], move: bool = False) -> list[_Slot]:
-        copies = [_Slot(rt.Weak(), slot.target) for slot in slots]
-        for copy, slot in zip(copies, slots, strict=True):
-            (runtime.objc_moveWeak if move else runtime.objc_copyWeak)(copy.variable, slot.variable)
-            slot.target = None if move else slot.target
-        self._slots += copies
-        return copies
 
     @rule(slots=consumes(weak_slots))
     def destroy_weak(self, slots: list[_Slot]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
@@ -47,3 +48,7 @@ class ThreadMachine(Machine):
         for name in {name for program in programs for name, _, _ in program}:
             self.saw(f"a race with {name}")
         return run_schedule(threads, Arena, Arena.verify, schedule, _TIMEOUT)
+
+
+# No rule depends on an earlier one, so long examples would only shrink slowly.
+ThreadMachine.TestCase.settings = settings(ThreadMachine.TestCase.settings, stateful_step_count=4)

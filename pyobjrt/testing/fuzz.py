@@ -43,7 +43,9 @@ def make_parser() -> argparse.ArgumentParser:
         "-t", "--time", "--seconds", type=float, default=60, metavar="SECONDS",
         help="how long to search in all (default: 60); shrinking a failure comes on top",
     )  # fmt: skip
-    parser.add_argument("--steps", type=int, help="most rules in one example (default: 30)")
+    parser.add_argument(
+        "--steps", type=int, help="most rules in one example (default: from its settings)"
+    )
     parser.add_argument("--seed", type=int, help="repeat a campaign; turns the database off")
     parser.add_argument("--no-shrink", action="store_true", help="report a failure as it is found")
     parser.add_argument("--database", metavar="DIR", help="where Hypothesis keeps failures")
@@ -105,7 +107,7 @@ class Campaign:
             # Hypothesis may take an example that was cut short for a flaky one.
             if isinstance(error.__context__, KeyboardInterrupt):
                 raise error.__context__ from None
-            return None if isinstance(error.__context__, _TimeIsUp) else error
+            return error
         finally:
             if sys.stderr.isatty():
                 print("\r\033[K", end="", file=sys.stderr)
@@ -113,19 +115,20 @@ class Campaign:
     def _factory(self) -> Any:
         def start_example() -> Any:
             self._show_progress()
-            if not self.has_failed and time.monotonic() - self.started > self.seconds:
-                raise _TimeIsUp
             self.examples += not self.has_failed
             machine: Any = self.machine()
             teardown = machine.teardown
 
-            def note_failure_and_tear_down() -> None:
+            def end_example() -> None:
                 was_failing = self.has_failed or _is_failure(sys.exception())
                 self.has_failed = True
                 teardown()
                 self.has_failed = was_failing
+                is_late = time.monotonic() - self.started > self.seconds
+                if is_late and not was_failing and sys.exception() is None:
+                    raise _TimeIsUp
 
-            machine.teardown = note_failure_and_tear_down
+            machine.teardown = end_example
             return machine
 
         return start_example
@@ -192,7 +195,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.freeze()  # a scope with survivors collects, and need not go through every module each time
     for machine in machines:
         campaign = Campaign(machine, options.time / len(machines), options)
-        failure = campaign.run()
+        try:
+            failure = campaign.run()
+        except KeyboardInterrupt:
+            print(campaign.summary("interrupted"))
+            raise
         print(campaign.summary("FAILED" if failure else "no failure"), flush=True)
         if failure:
             print(f"\n{failure_report(failure)}")

@@ -124,9 +124,9 @@ class Mine(LifetimeMachine):
     assert "LeakError: leaked 1 NSObject" in again.stderr
 
 
-def test_fuzz_summarizes_a_clean_campaign(capsys):
-    assert fuzz.main(["lifetime", "--time", "0.5", "--seed", "0"]) == 0
-    summary = capsys.readouterr().out
+def test_fuzz_summarizes_a_clean_campaign(tmp_path):
+    command = [sys.executable, "-m", "pyobjrt", "fuzz", "lifetime", "--time", "0.5"]
+    summary = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert summary.startswith("LifetimeMachine: no failure in") and "examples" in summary
 
 
