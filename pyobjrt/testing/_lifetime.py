@@ -241,7 +241,7 @@ class LifetimeMachine(Machine):
         if by != "store":
             source = slots[0]
             slots.append(_Slot(rt.Weak(), source.target))
-            getattr(runtime, f"objc_{by}Weak")(slots[-1].variable, source.variable)
+            _specimens.initialize_weak(by, slots[-1].variable, source.variable)
             source.target = None if by == "move" else source.target
         self._slots += slots
         return slots

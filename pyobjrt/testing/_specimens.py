@@ -1,10 +1,22 @@
-"""The classes that LifetimeMachine tests when it is given none, and what their deallocs try."""
+"""The classes that LifetimeMachine tests when it is given none, and what it does to them."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
-from pyobjrt import NSObject, ObjCClass, RuntimeFault, Weak, objc_property, runtime
+from pyobjrt import (
+    NSObject,
+    ObjCClass,
+    RuntimeFault,
+    Weak,
+    _core,
+    address_of,
+    objc_property,
+    runtime,
+)
 from pyobjrt.testing._machine import expect
+
+_LIBRARIES = ctypes.CDLL(_core.__file__)
 
 
 def define_specimen() -> ObjCClass:
@@ -25,6 +37,12 @@ def define_witness(specimen: ObjCClass, on_dealloc: Callable[[Any], None]) -> An
             on_dealloc(self)
 
     return Witness
+
+
+def initialize_weak(by: str, empty: Weak[Any], source: Weak[Any]) -> None:
+    """Calls objc_copyWeak or objc_moveWeak itself, as pyobjrt.runtime's safer forms do not."""
+    function = getattr(_LIBRARIES, f"objc_{by}Weak")
+    function(ctypes.c_void_p(address_of(empty)), ctypes.c_void_p(address_of(source)))
 
 
 def store_weak(dying: Any) -> None:

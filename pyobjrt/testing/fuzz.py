@@ -17,6 +17,7 @@ from typing import Any
 
 import hypothesis
 from hypothesis.database import DirectoryBasedExampleDatabase
+from hypothesis.reporting import with_reporter
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from pyobjrt import testing
@@ -100,7 +101,8 @@ class Campaign:
                 factory = self._factory()
                 if self.options.seed is not None:
                     hypothesis.seed(seeds.getrandbits(64))(factory)
-                run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call]
+                with with_reporter(self._report):  # type: ignore[no-untyped-call]
+                    run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call]
         except _TimeIsUp:
             return None
         except Exception as error:
@@ -111,6 +113,11 @@ class Campaign:
         finally:
             if sys.stderr.isatty():
                 print("\r\033[K", end="", file=sys.stderr)
+
+    def _report(self, text: object) -> None:
+        """Hypothesis takes the end of the time for a failure, and would offer its seed."""
+        if "@seed(" not in str(text):
+            print(text)
 
     def _factory(self) -> Any:
         def start_example() -> Any:

@@ -1,6 +1,6 @@
 #include "runtime/debug/check.h"
 
-#include <dlfcn.h>
+#include "runtime/platform/platform.h"
 #include <objcrt/check.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,7 +26,7 @@ size_t objcrt_check(void (*report)(const char *problem, void *context), void *co
     size_t count = 0;
     for (size_t i = 0; i < checker.problems.count; i++) {
         struct problem problem = checker.problems.items[i];
-        if (problem.unless_static == NULL || !dladdr(problem.unless_static, &(Dl_info){0})) {
+        if (problem.unless_static == NULL || !platform_image_containing(problem.unless_static)) {
             count++;
             if (report)
                 report(problem.text, context);
