@@ -101,6 +101,7 @@ def _search(
     run: Callable[[Schedule], object], steps: Sequence[int], max_examples: int, seed: int | None
 ) -> None:
     import hypothesis
+    from hypothesis.control import _current_build_context
 
     from pyobjrt.testing.strategies import schedules
 
@@ -122,6 +123,8 @@ def _search(
             raise _GiveUp(timeout) from None
 
     try:
-        (try_schedule if seed is None else hypothesis.seed(seed)(try_schedule))()
+        # The caller may be an example of another test, and Hypothesis would refuse to nest.
+        with _current_build_context.with_value(None):
+            (try_schedule if seed is None else hypothesis.seed(seed)(try_schedule))()
     except _GiveUp as stop:
         raise stop.args[0] from None

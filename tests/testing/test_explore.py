@@ -2,10 +2,11 @@ import gc
 import threading
 
 import pytest
+from hypothesis import given, settings
 
 import pyobjrt as rt
 from pyobjrt.foundation import NSLock, dispatch
-from pyobjrt.testing import Deadlock, ScheduleError, ScheduleTimeout, explore
+from pyobjrt.testing import Deadlock, ScheduleError, ScheduleTimeout, explore, strategies
 
 SOURCE = """
 #import <Foundation/Foundation.h>
@@ -138,6 +139,33 @@ def test_semaphores_queues_and_polling_loops_come_to_an_end(image):
         return dispatch.dispatch_semaphore_create(0), image.Account()
 
     assert explore(waiter, poller, setup=set_up, max_examples=10, seed=0).runs >= 10
+
+
+@settings(max_examples=2, derandomize=True, deadline=None)
+@given(strategies.operation_sequences(max_size=2))
+def test_it_can_be_called_from_a_property_test(operations):
+    threads = [lambda arena: arena.run(operations)] * 2
+    assert explore(*threads, setup=strategies.Arena, max_examples=6).runs >= 6
+
+
+def test_a_race_found_in_python_leaves_the_runtime_sound():
+    class Holder(rt.NSObject):
+        owned = rt.objc_property()
+        borrowed = rt.objc_property(assign=True)
+
+    def set_up():
+        holder = Holder()
+        holder.owned = holder.borrowed = rt.NSObject()
+        return holder
+
+    def read(holder):
+        return holder.borrowed
+
+    def evict(holder):
+        holder.borrowed = holder.owned = None
+
+    assert isinstance(failure(read, evict, setup=set_up).__cause__, rt.ZombieError)
+    rt.check()
 
 
 def test_an_error_in_dealloc_fails_the_run():

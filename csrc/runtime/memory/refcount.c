@@ -351,6 +351,9 @@ void objcrt_mark_host_state(id object)
         isa_set_flag(object, ISA_HAS_HOST_STATE);
         return;
     }
+    /* A zombie will not die again, so nothing would remove its entry. */
+    if (class_has_flag(class_of(object), RW_ZOMBIE))
+        return;
     lock_acquire(&side_table_for(object)->lock);
     side_count_add_locked(object)->has_host_state = true;
     lock_release(&side_table_for(object)->lock);
