@@ -105,7 +105,7 @@ def _search(
 
     from pyobjrt.testing.strategies import schedules
 
-    @hypothesis.settings(
+    settings = hypothesis.settings(
         max_examples=max_examples,
         database=None,
         deadline=None,
@@ -115,7 +115,7 @@ def _search(
         verbosity=hypothesis.Verbosity.quiet,
         print_blob=False,
     )
-    @hypothesis.given(schedules(steps=steps))
+
     def try_schedule(schedule: Schedule) -> None:
         try:
             run(schedule)
@@ -125,6 +125,7 @@ def _search(
     try:
         # The caller may be an example of another test, and Hypothesis would refuse to nest.
         with _current_build_context.with_value(None):
-            (try_schedule if seed is None else hypothesis.seed(seed)(try_schedule))()
+            test = settings(hypothesis.given(schedules(steps=steps))(try_schedule))
+            (test if seed is None else hypothesis.seed(seed)(test))()
     except _GiveUp as stop:
         raise stop.args[0] from None

@@ -101,7 +101,7 @@ class Campaign:
                 factory = self._factory()
                 if self.options.seed is not None:
                     hypothesis.seed(seeds.getrandbits(64))(factory)
-                with with_reporter(self._report):  # type: ignore[no-untyped-call]
+                with with_reporter(self._report):
                     run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call]
         except _TimeIsUp:
             return None
