@@ -144,6 +144,14 @@ def test_members_are_not_sent_what_would_corrupt_them(selector):
     assert array[0] == [1]
 
 
+def test_raising_needs_no_working_copy():
+    with rt.scope():
+        copy = runtime.class_getInstanceMethod(rt.NSObject, "copy")
+        runtime.method_setImplementation(copy, runtime._objc_msgForward)
+        with pytest.raises(rt.ObjCException, match="beyond bounds"):
+            ns_from_py([]).objectAtIndex_(0)
+
+
 def test_threads_may_share_mutable_objects():
     array, dictionary, text = ns_from_py([]), ns_from_py({}), f.NSMutableString.string()
     rounds = 1000

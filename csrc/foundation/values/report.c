@@ -1,10 +1,13 @@
 #include "report.h"
 
+#include "foundation/strings/text.h"
+
+/* Built-in strings get no message, so that raising works even when a user has broken -copy. */
 static id checked_copy(id self, SEL cmd, id object, objcrt_family family)
 {
     if (object)
         require_family(self, cmd, object, family);
-    return SEND(id, object, "copy");
+    return string_is_plain(object) ? objc_retain(object) : SEND(id, object, "copy");
 }
 
 id report_init(id self, SEL cmd, id name, id reason, id user_info)
