@@ -244,6 +244,11 @@ MISUSES = [
         TypeError,
         "autorelease cannot serve as copy",
     ),
+    (
+        lambda c: r.class_replaceMethod(NSObject, "dealloc", r._objc_msgForward),
+        TypeError,
+        "forward",
+    ),
     (lambda c: r.objc_registerClassPair(c), ValueError, "already registered"),
     (lambda c: r.objc_disposeClassPair(NSObject), rt.RuntimeFault, "NSObject"),
     (lambda c: r.objc_allocateClassPair(c, "x" * 70000), ValueError, "65535"),

@@ -96,6 +96,10 @@ PyObject *handle_wrap(PyTypeObject *type, void *member, Class owner);
 int handle_from_python(PyTypeObject *type, PyObject *value, void **member);
 Class handle_owner(PyObject *method);
 
+/* methods.c */
+
+bool imp_is_forwarder(IMP imp);
+
 /* protocols.c: the named tuples. */
 
 int records_init(PyObject *module);

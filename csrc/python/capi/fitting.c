@@ -185,6 +185,13 @@ int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types)
     const struct closure *closure = closure_of(imp);
     bool is_accessor = closure != NULL && closure->kind >= CLOSURE_GETTER;
     const objcrt_signature *signature = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
+    if (signature != NULL && imp_is_forwarder(imp) && is_built_in(cls) &&
+        !count_alike(selector, OBJCRT_SEL("self"), signature)) {
+        PyErr_Format(PyExc_TypeError,
+                     "%s cannot forward %s: forwarding itself makes and frees objects",
+                     class_getName(cls), sel_getName(selector));
+        return -1;
+    }
     if (signature == NULL || (home == NULL && !is_accessor))
         return 0;
     SEL written_for = home != NULL ? home->selector : OBJCRT_SEL("self");

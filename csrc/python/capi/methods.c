@@ -3,7 +3,7 @@
 
 #include <objcrt/signature.h>
 
-static bool is_forwarder(IMP imp)
+bool imp_is_forwarder(IMP imp)
 {
 #ifdef __x86_64__
     if (imp == (IMP)_objc_msgForward_stret)
@@ -27,7 +27,7 @@ static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL sel
     }
     call->argv[index].imp = imp_address(imp);
     const objcrt_signature *signature = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
-    if (is_forwarder(imp_address(imp)) && signature != NULL)
+    if (imp_is_forwarder(imp_address(imp)) && signature != NULL)
         call->argv[index].imp = objcrt_signature_forwarder(signature);
     return imp;
 }
