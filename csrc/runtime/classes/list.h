@@ -25,7 +25,7 @@ static inline size_t list_size(const struct objcrt_list *list)
 /* Null past the end. */
 static inline void *list_entry(const struct objcrt_list *list, size_t index)
 {
-    return index < list_count(list) ? (char *)(list + 1) + index * list_entry_size(list) : NULL;
+    return list && index < list->count ? (char *)(list + 1) + index * list_entry_size(list) : NULL;
 }
 
 static inline void *list_next(const struct objcrt_list *list, const void *entry)

@@ -9,10 +9,10 @@ struct objcrt_list *property_list_create(const struct objc_property *properties,
         text_size += strlen(properties[i].name) + strlen(properties[i].attributes) + 2;
     struct objcrt_list *list = list_allocate(count, sizeof *properties, text_size);
     char *text = (char *)list + list_size(list);
-    FOR_EACH_ENTRY (struct objc_property, property, list) {
-        property->name = list_copy_text(&text, properties->name);
-        property->attributes = list_copy_text(&text, properties->attributes);
-        properties++;
+    struct objc_property *copies = (struct objc_property *)(list + 1);
+    for (size_t i = 0; i < count; i++) {
+        copies[i].name = list_copy_text(&text, properties[i].name);
+        copies[i].attributes = list_copy_text(&text, properties[i].attributes);
     }
     return list;
 }
