@@ -1,5 +1,6 @@
 """Compiling Objective-C, and loading the result into this process."""
 
+import itertools
 import os
 from collections.abc import Sequence
 
@@ -8,6 +9,8 @@ from pyobjrt.compiling.image import Image
 from pyobjrt.compiling.loader import LoadError, map_image
 
 __all__ = ["Image", "LoadError", "Source", "build", "compile", "load", "translate"]
+
+_serial_numbers = itertools.count(1)  # the runtime tells images apart by name
 
 
 def compile(
@@ -25,7 +28,7 @@ def compile(
     """
     content = Job([Source(source, name, cxx)], flags, arc=arc).link(shared=True)
     try:
-        return map_image(content, name)
+        return map_image(content, f"{name} #{next(_serial_numbers)}")
     except LoadError as error:
         raise compile_error(str(error)) from None
 

@@ -64,6 +64,7 @@ def test_the_same_source_gives_a_fresh_copy_each_time():
     first, second = rt.compile(source), rt.compile(source)
     assert [first.Counting().value(), first.Counting().value()] == [1, 2]
     assert second.Counting().value() == 1
+    assert runtime.class_getImageName(first.Counting) != runtime.class_getImageName(second.Counting)
 
 
 def test_compiled_code_subclasses_a_python_class_and_reads_its_ivar():
