@@ -1,10 +1,6 @@
 """Coverage-guided fuzzing of the encoding parser. FUZZ_SECONDS=600 makes it a long run."""
 
-import os
-import subprocess
 from pathlib import Path
-
-import pyobjrt
 
 CSRC = Path(__file__).parents[2] / "csrc"
 SOURCES = [
@@ -23,16 +19,5 @@ SEEDS = [
 ]
 
 
-def test_no_encoding_breaks_the_parser_or_a_call(tmp_path):
-    library, corpus = Path(pyobjrt.__file__).parent / "lib", tmp_path / "corpus"
-    corpus.mkdir()
-    for number, seed in enumerate(SEEDS):
-        (corpus / str(number)).write_text(seed)
-    flags = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
-    flags += ["-D_GNU_SOURCE", f"-I{CSRC}", f"-I{CSRC}/include", f"-Wl,-rpath,{library}"]
-    libraries = [library / "libobjcrt.so", "-lffi"]
-    subprocess.run(["clang", *flags, *SOURCES, *libraries, "-o", tmp_path / "fuzz"], check=True)
-    seconds = os.environ.get("FUZZ_SECONDS")
-    # Forking renews the allowance for interned signatures.
-    length = [f"-max_total_time={seconds}", "-fork=1"] if seconds else ["-runs=20000"]
-    subprocess.run([tmp_path / "fuzz", "-seed=1", *length, corpus], cwd=tmp_path, check=True)
+def test_no_encoding_breaks_the_parser_or_a_call(fuzz):
+    fuzz(SOURCES, SEEDS)
