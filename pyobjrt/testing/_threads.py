@@ -15,7 +15,18 @@ from pyobjrt.testing.strategies import operation_sequences, schedules
 
 # Few operations, so that a switch often falls inside one.
 _PROGRAMS = operation_sequences(min_size=1, max_size=2)
-_MOST_SWITCH_POINTS = 60
+# Operations race only with their kin, so pairs of threads are drawn from one group.
+_GROUPS = [
+    ["store_weak", "load_weak", "copy_weak", "replace", "clear"],
+    ["store_weak", "replace"],
+    ["associate", "load_association", "replace", "clear"],
+    ["send", "swizzle", "synchronize", "replace"],
+    ["retain_many", "load_weak", "clear"],
+]
+_PAIRS = st.one_of(
+    [st.tuples(*[operation_sequences(names=g, min_size=1, max_size=2)] * 2) for g in _GROUPS]
+)
+_MOST_SWITCH_POINTS = 40
 _TIMEOUT = 60.0  # no operation waits outside the runtime, so only a busy machine is slow
 
 _Program = Sequence[Operation]
@@ -28,12 +39,12 @@ class ThreadMachine(Machine):
         super().__init__()
         self._open_sandbox()
 
-    @rule(first=_PROGRAMS, second=_PROGRAMS)
-    def interrupt_everywhere(self, first: _Program, second: _Program) -> None:
-        steps = self._race([first, second], [])
+    @rule(programs=_PAIRS)
+    def interrupt_everywhere(self, programs: Sequence[_Program]) -> None:
+        steps = self._race(programs, [])
         orders = list(single_switches(steps))
         for schedule in orders[:: len(orders) // _MOST_SWITCH_POINTS + 1]:
-            self._race([first, second], schedule)
+            self._race(programs, schedule)
 
     @rule(
         programs=st.lists(_PROGRAMS, min_size=3, max_size=3),

@@ -202,11 +202,13 @@ def object_graphs(
 
 
 def operation_sequences(
-    *, min_size: int = 0, max_size: int = 10
+    *, names: Sequence[str] = OPERATIONS, min_size: int = 0, max_size: int = 10
 ) -> st.SearchStrategy[list[Operation]]:
     """Weak loads and stores, last releases, associations and swizzles, for `Arena.run`."""
+    if not names or not set(names) <= set(OPERATIONS):
+        raise InvalidArgument(f"names={names!r} must be some of {OPERATIONS}")
     place = st.integers(0, len(PLACES) - 1)
-    operations = st.tuples(st.sampled_from(OPERATIONS), place, place)
+    operations = st.tuples(st.sampled_from(names), place, place)
     return st.lists(operations, min_size=min_size, max_size=max_size)
 
 
