@@ -148,6 +148,19 @@ def test_a_bad_class_statement_registers_nothing(members, error, message):
         rt.ObjCClass("NeverDefined")
 
 
+def test_a_hierarchy_past_the_limit_is_refused(run_script):
+    assert (
+        run_script("""
+        cls, depth = NSObject, 1
+        try:
+            while True: cls, depth = rt.ObjCClass("Deep", (cls,), {}), depth + 1
+        except ValueError as error:
+            print(depth, cls().isKindOfClass(NSObject), error)
+    """)
+        == "1024 True class Deep would be too deep: the limit is 1024 classes"
+    )
+
+
 def test_perform_selector_knows_the_result_type():
     subject = Worker()
     assert subject.performSelector("setSize:", withObject=3) is None

@@ -277,15 +277,13 @@ def test_a_wrong_override_cannot_free_an_object_in_use(Node, unraisable):
             return self
 
         def release(self):
-            super().release()
-            if getattr(self, "twice", False):
-                self.twice = False
+            for _ in range(vars(self).pop("times", 1)):
                 super().release()
 
     holder = Node()
     holder.next = Careless()
     assert holder.next.retainCount() == 2
-    holder.next.twice = True
+    holder.next.times = 2
     assert holder.next.retainCount() == 2
     assert [type(error) for error in unraisable] == [rt.OverReleaseError]
 

@@ -28,7 +28,7 @@
 /* Limits, far above real use. Past them, the functions that define things refuse. */
 enum {
     OBJCRT_MAX_NAME_LENGTH = 65535,    /* bytes in the name of a class or protocol */
-    OBJCRT_MAX_HIERARCHY_DEPTH = 4096, /* classes from a root down to a leaf */
+    OBJCRT_MAX_HIERARCHY_DEPTH = 1024, /* classes from a root down to a leaf */
 };
 
 #endif
