@@ -1,5 +1,6 @@
 """Threads, signals, fork and exit."""
 
+import contextlib
 import gc
 import sys
 import threading
@@ -108,6 +109,22 @@ def test_looking_up_a_proxy_while_its_object_goes(race):
     holder.next = None
     gc.collect()
     assert len(deaths) == len(births) > 0
+
+
+def test_an_assign_property_read_while_its_object_goes(race):
+    class Holder(NSObject):
+        loose = objc_property(assign=True)
+
+    holder = Holder()
+
+    def replace():
+        holder.loose = Holder()
+
+    def read():
+        with contextlib.suppress(rt.ZombieError):
+            assert (item := holder.loose) is None or item.retainCount() > 0
+
+    race(replace, read, read)
 
 
 def test_a_weak_load_during_a_collection_finds_whole_objects(race):

@@ -33,8 +33,7 @@ void storage_load(const struct storage *storage, id object, void *value)
         *(id *)value = objc_autoreleaseReturnValue(objc_loadWeakRetained(slot));
         break;
     case OWNS_UNRETAINED:
-        *(id *)value = load_relaxed(slot);
-        if (unretained_is_dead(object, slot, *(id *)value))
+        if (!unretained_load(object, slot, value))
             objcrt_fail(OBJCRT_FAULT_ZOMBIE, *(id *)value, NULL,
                         "an assign reference of <%s: %p> is to deallocated instance %p",
                         object_getClassName(object), (void *)object, (void *)*(id *)value);
@@ -62,8 +61,7 @@ void storage_store(const struct storage *storage, id object, const void *value)
     if (storage->ownership == OWNS_WEAK) {
         objc_storeWeak(slot, stored);
     } else if (storage->ownership == OWNS_UNRETAINED) {
-        unretained_note(object, slot, stored);
-        store_relaxed(slot, stored);
+        unretained_store(object, slot, stored);
     } else if (storage->ownership == OWNS_COPY || storage->type->kind == OBJCRT_KIND_BLOCK) {
         objc_setProperty_atomic_copy(object, NULL, stored, storage->offset);
     } else if (stored && object_is_dying(stored)) {

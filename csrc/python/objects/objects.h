@@ -114,6 +114,18 @@ PyObject *object_wrap_borrowed(id object);
 bool object_is_dying(id object);
 bool object_is_kind_of(id object, Class cls);
 
+/* Tries to retain an object that has host state. While the lock is held the notice of its death
+ * cannot arrive, so the memory stays. A dying object may be used by the methods that its dealloc
+ * runs and by nobody else; `own_depth` is how many of the calls in progress are the caller's own.
+ */
+enum pin { PIN_NEEDLESS, PIN_TAKEN, PIN_TOO_LATE };
+enum pin object_pin_locked(id object, unsigned own_depth);
+
+/* An assign ivar, inside a guard. Loading returns the object as a method would, or false if it has
+ * died since Python stored it. */
+void unretained_store(id owner, id *slot, id value);
+bool unretained_load(id owner, id *slot, id *value);
+
 /* Keeps a watched object alive. Returns 1 if it took a reference, which guard_release gives back; 0
  * if the object is safe to use without; -1 with ZombieError. */
 int proxy_pin(Proxy *proxy);

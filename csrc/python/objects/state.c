@@ -86,7 +86,7 @@ static const void *note_key(const void *key)
     return key ? key : &states;
 }
 
-void unretained_note(id owner, const void *key, id value)
+static void note(id owner, const void *key, id value, id *slot)
 {
     bool is_mortal = !_objc_isTaggedPointerOrNil(value) && !object_isClass(value);
     if (is_mortal) {
@@ -109,15 +109,47 @@ void unretained_note(id owner, const void *key, id value)
         target->grave->users++;
         table_set(&holder->notes, key, target->grave);
     }
+    if (slot)
+        store_relaxed(slot, value);
     tables_unlock();
+}
+
+void unretained_note(id owner, const void *key, id value)
+{
+    note(owner, key, value, NULL);
+}
+
+void unretained_store(id owner, id *slot, id value)
+{
+    note(owner, slot, value, slot);
+}
+
+static struct grave *grave_of_locked(id owner, const void *key, id value)
+{
+    struct state *holder = table_get(&states, owner);
+    struct grave *grave = holder ? table_get(&holder->notes, note_key(key)) : NULL;
+    return grave && grave->object == value ? grave : NULL;
+}
+
+bool unretained_load(id owner, id *slot, id *value)
+{
+    tables_lock();
+    *value = load_relaxed(slot);
+    struct grave *grave = grave_of_locked(owner, slot, *value);
+    enum pin pin = !grave           ? PIN_NEEDLESS
+                   : grave->is_dead ? PIN_TOO_LATE
+                                    : object_pin_locked(*value, 1);
+    tables_unlock();
+    if (pin == PIN_TAKEN)
+        objc_autoreleaseReturnValue(*value);
+    return pin != PIN_TOO_LATE;
 }
 
 static bool has_note(id owner, const void *key, id value, bool must_be_dead)
 {
     tables_lock();
-    struct state *holder = table_get(&states, owner);
-    struct grave *grave = holder ? table_get(&holder->notes, note_key(key)) : NULL;
-    bool found = grave && grave->object == value && (grave->is_dead || !must_be_dead);
+    struct grave *grave = grave_of_locked(owner, key, value);
+    bool found = grave && (grave->is_dead || !must_be_dead);
     tables_unlock();
     return found;
 }

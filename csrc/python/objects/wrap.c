@@ -244,22 +244,24 @@ PyObject *proxy_raise_dead(Proxy *proxy, SEL selector)
     return error_zombie(proxy->object, "<%s: %p> is a deallocated instance", name, proxy->object);
 }
 
+enum pin object_pin_locked(id object, unsigned own_depth)
+{
+    if (_objc_isTaggedPointer(object) || !counts_by_default(object))
+        return PIN_NEEDLESS;
+    if (_objc_rootTryRetain(object))
+        return PIN_TAKEN;
+    return this_thread.depth > own_depth ? PIN_NEEDLESS : PIN_TOO_LATE;
+}
+
 int proxy_pin(Proxy *proxy)
 {
-    /* While the lock is held the notice of death cannot arrive, so the memory stays. */
     tables_lock();
-    bool is_dead = proxy->status == PROXY_DEAD;
-    bool can_count =
-        !is_dead && !_objc_isTaggedPointer(proxy->object) && counts_by_default(proxy->object);
-    bool pinned = can_count && _objc_rootTryRetain(proxy->object);
+    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE : object_pin_locked(proxy->object, 0);
     tables_unlock();
-
-    /* A dying object may be used by the methods that its dealloc runs, and by nobody else. */
-    if (is_dead || (can_count && !pinned && !this_thread.depth)) {
-        proxy_raise_dead(proxy, NULL);
-        return -1;
-    }
-    return pinned;
+    if (pin != PIN_TOO_LATE)
+        return pin == PIN_TAKEN;
+    proxy_raise_dead(proxy, NULL);
+    return -1;
 }
 
 void proxy_pay_releases(Proxy *proxy)
