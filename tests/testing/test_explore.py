@@ -162,7 +162,7 @@ def test_a_race_found_in_python_leaves_the_runtime_sound():
         return holder.borrowed
 
     def evict(holder):
-        holder.borrowed = holder.owned = None
+        holder.owned = None
 
     assert isinstance(failure(read, evict, setup=set_up).__cause__, rt.ZombieError)
     rt.check()
