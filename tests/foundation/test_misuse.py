@@ -147,7 +147,7 @@ def test_members_are_not_sent_what_would_corrupt_them(selector):
 def test_raising_needs_no_working_copy():
     with rt.scope():
         copy = runtime.class_getInstanceMethod(rt.NSObject, "copy")
-        runtime.method_setImplementation(copy, runtime._objc_msgForward)
+        runtime.method_setImplementation(copy, lambda self, _cmd: self.nonesuch())
         with pytest.raises(rt.ObjCException, match="beyond bounds"):
             ns_from_py([]).objectAtIndex_(0)
 

@@ -3,7 +3,7 @@
 
 @class NSDictionary;
 
-@interface NSException : NSObject<NSCopying>
+@interface NSException : NSObject <NSCopying>
 + (NSException *)exceptionWithName:(NSExceptionName)name
                             reason:(NSString *)reason
                           userInfo:(NSDictionary *)userInfo;
