@@ -110,6 +110,10 @@ static void classify_aggregate(const objcrt_type *type, struct passing *passing)
     if (type->size > LARGEST_IN_REGISTERS) {
         passing->in_memory = true;
         passing->elements[0] = &ffi_type_uint8;
+#if defined(__aarch64__)
+        /* libffi would give the pointer that stands for it the struct's own alignment. */
+        passing->aggregate.alignment = WORD;
+#endif
     } else if (type->alignment > WORD) {
         passing->obstacle = "is or holds a 128-bit value that libffi cannot pass";
     } else {

@@ -76,6 +76,11 @@ static bool prepare_cifs(struct signature *signature, const struct passing *pass
     uint32_t split = signature->split_argument = find_split_argument(&signature->public, passings);
     if (ffi_prep_cif(&signature->cif, FFI_DEFAULT_ABI, count, passings[0].ffi, types) != FFI_OK)
         return false;
+#if defined(__aarch64__)
+    /* libffi puts its copies of large structs among the stack arguments, but leaves no room there
+     * for the pointers to them. */
+    signature->cif.bytes += 16 * count;
+#endif
     if (split == 0)
         return true;
     ffi_type **halved = types + count;

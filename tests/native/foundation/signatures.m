@@ -30,11 +30,12 @@ typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]
 #define PASSABLE(X)                                                                                \
     X(char)                                                                                        \
     X(unsigned char)                                                                               \
-    X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float) X(double) X(void *) X(Byte)     \
-        X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8) X(IntegerFirst) X(FloatFirst)   \
-            X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge) X(Bits) X(Either) X(FloatUnion)  \
-                X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect) X(Twelve) X(float _Complex)           \
-                    X(double _Complex)
+    X(short)                                                                                       \
+    X(unsigned short)                                                                              \
+    X(int) X(unsigned) X(long) X(float) X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3)   \
+        X(Float4) X(Float5) X(Mixed8) X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat)           \
+            X(UnlikeFloats) X(Long3) X(Huge) X(Bits) X(Either) X(FloatUnion) X(HalfFloat)          \
+                X(NSRange) X(CGPoint) X(CGRect) X(Twelve) X(float _Complex) X(double _Complex)
 
 static void layouts_are_the_compilers(void)
 {
@@ -210,6 +211,29 @@ static void a_struct_in_the_last_integer_register_spares_the_floats(void)
     CHECK(sum == 111.5);
 }
 
+typedef struct {
+    long double a[2];
+    long b;
+} Aligned;
+
+static long add_ends(Long3 a, Long3 b, Long3 c, Long3 d, Long3 e, Long3 f, Long3 g, Long3 h,
+                     Long3 i, Aligned j)
+{
+    return a.a[0] + h.a[0] + i.a[0] + j.a[0] + j.b;
+}
+
+static void large_structs_outnumber_the_registers(void)
+{
+    Long3 each = {{1, 2, 3}};
+    Aligned last = {{1, 0}, 3};
+    long sum;
+    const char *types = repeated(@"q", @(@encode(Long3)), 9, @(@encode(Aligned))).UTF8String;
+    objcrt_signature_call(
+        objcrt_signature_get(types, NULL), (IMP)add_ends, &sum,
+        (void *[]){&each, &each, &each, &each, &each, &each, &each, &each, &each, &last});
+    CHECK_EQ(sum, 7);
+}
+
 static void variadic_functions_can_be_called(void)
 {
     char text[32], *buffer = text;
@@ -265,6 +289,7 @@ int main(void)
         bad_encodings_are_refused();
         values_cross_calls_and_closures();
         a_struct_in_the_last_integer_register_spares_the_floats();
+        large_structs_outnumber_the_registers();
         variadic_functions_can_be_called();
         exceptions_unwind_through_both();
         closures_outnumber_the_stubs();
