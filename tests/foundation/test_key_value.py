@@ -78,6 +78,11 @@ def test_properties_and_ivars_are_coded():
     assert other.extent.height == 2
 
 
+def test_a_key_that_makes_an_object_does_not_leak_it():
+    assert ns_from_py([1]).valueForKey("@mutableCopy").retainCount() == 1
+    assert rt.send(Account, "valueForKey:", "new").retainCount() == 1
+
+
 def test_python_setters_notify_along_paths_and_dependent_keys():
     account, owner = Account(), Account()
     heard = []

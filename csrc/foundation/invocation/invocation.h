@@ -32,6 +32,13 @@ static inline bool class_implements(Class cls, SEL selector)
     return objcrt_cached_imp(cls, selector) != NULL || class_respondsToSelector(cls, selector);
 }
 
+/* As "init" starts initWithName: and not initialize. */
+static inline bool starts_with_word(const char *name, const char *word)
+{
+    size_t length = strlen(word);
+    return strncmp(name, word, length) == 0 && (name[length] < 'a' || name[length] > 'z');
+}
+
 static inline bool object_is_block(id object)
 {
     return class_descends_from(object_getClass(object), objc_lookUpClass("NSBlock"));

@@ -26,12 +26,6 @@ void vet_block_call(const objcrt_signature *caller, id block)
         vet_types(caller, callee, "a block");
 }
 
-static bool starts_with_word(const char *name, const char *word)
-{
-    size_t length = strlen(word);
-    return strncmp(name, word, length) == 0 && (name[length] < 'a' || name[length] > 'z');
-}
-
 /* Follows the message as forwarding will, to the object that has the method or a signature for it.
  */
 static id find_signature(id *receiver, SEL selector)

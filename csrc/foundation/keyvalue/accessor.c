@@ -35,8 +35,15 @@ static const objcrt_type *without_names(const objcrt_type *type)
 static bool manages_memory(SEL selector)
 {
     return selector == OBJCRT_SEL("retain") || selector == OBJCRT_SEL("autorelease") ||
-           selector == OBJCRT_SEL("init") || selector == OBJCRT_SEL("_tryRetain") ||
-           selector == OBJCRT_SEL("retainWeakReference");
+           starts_with_word(sel_getName(selector), "init") ||
+           selector == OBJCRT_SEL("_tryRetain") || selector == OBJCRT_SEL("retainWeakReference");
+}
+
+/* Other names in these families are left alone, since a getter may have opted out of its family. */
+static bool returns_retained(SEL selector)
+{
+    return selector == OBJCRT_SEL("copy") || selector == OBJCRT_SEL("mutableCopy") ||
+           selector == OBJCRT_SEL("new") || selector == OBJCRT_SEL("alloc");
 }
 
 static struct hook getter_method(Class cls, const struct key *key)
@@ -86,7 +93,9 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
     if (signature != NULL) {
         accessor.access = ACCESS_METHOD;
         const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
-        accessor.is_word = (type_is_object(type) || type_is_integer(type)) &&
+        accessor.is_retained = type_is_object(type) && returns_retained(accessor.method.selector);
+        accessor.is_word = !accessor.is_retained &&
+                           (type_is_object(type) || type_is_integer(type)) &&
                            (gets || signature->result.size == 0);
         accessor.type =
             type->kind == OBJCRT_KIND_ARRAY ? objcrt_type_get("^v", NULL) : without_names(type);

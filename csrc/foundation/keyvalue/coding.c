@@ -76,10 +76,13 @@ static inline id get_word(id object, SEL getter, const objcrt_type *type)
 static id get_by_method(const struct accessor *accessor, id object)
 {
     struct hook method = accessor->method;
+    if (accessor->type->code == 'd')
+        return box(accessor->type,
+                   &(double){OBJCRT_SEND_AS(double (*)(id, SEL))(object, method.selector)});
     VALUE_BUFFER(result, accessor->type->size);
     objcrt_signature_call(method.signature, objcrt_signature_messenger(method.signature), result,
                           (void *[]){&object, &method.selector});
-    return box(accessor->type, result);
+    return accessor->is_retained ? objc_autorelease(*(id *)result) : box(accessor->type, result);
 }
 
 __attribute__((noinline)) static id get_in_general(id self, SEL cmd, id key,

@@ -40,12 +40,13 @@ void key_open(objcrt_utf8 *text, id string, SEL cmd)
 
 const struct key *key_intern(id string, SEL cmd)
 {
-    OBJCRT_CLEANUP(objcrt_utf8_close) objcrt_utf8 text = {0};
-    key_open(&text, string, cmd);
-    const struct key *key =
-        interned_get(&keys, (objcrt_span){text.bytes, text.length}, make_key, NULL);
-    if (objcrt_string_is_immortal(string))
-        memo_store(MEMO_KEY, Nil, string, memo_epoch(), &key, sizeof(void *));
+    /* A key that is known has passed the checks already. */
+    const struct key *key = key_if_known(string);
+    if (key == NULL) {
+        OBJCRT_CLEANUP(objcrt_utf8_close) objcrt_utf8 text = {0};
+        key_open(&text, string, cmd);
+        key = interned_get(&keys, (objcrt_span){text.bytes, text.length}, make_key, NULL);
+    }
     return key;
 }
 
@@ -55,6 +56,14 @@ const struct key *key_if_known(id object)
         return NULL;
     OBJCRT_UTF8(text, object);
     return interned_get(&keys, (objcrt_span){text.bytes, text.length}, NULL, NULL);
+}
+
+const struct key *key_find(id string, SEL cmd)
+{
+    const struct key *key = key_intern(string, cmd);
+    if (objcrt_string_is_immortal(string))
+        memo_store(MEMO_KEY, Nil, string, memo_epoch(), &key, sizeof(void *));
+    return key;
 }
 
 void key_spell(const struct key *key, const char *pattern, char name[MAX_KEY_NAME_SIZE])

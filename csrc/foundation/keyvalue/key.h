@@ -23,6 +23,7 @@ static inline id key_string(const struct key *key)
 /* These raise unless the string is fit to be a key. `cmd` is the method that was given it. */
 void key_open(objcrt_utf8 *text, id string, SEL cmd);
 const struct key *key_intern(id string, SEL cmd);
+const struct key *key_find(id string, SEL cmd); /* this also memoizes it */
 
 /* Null unless the object is a string that has been used as a key. */
 const struct key *key_if_known(id object);
@@ -30,7 +31,7 @@ const struct key *key_if_known(id object);
 static inline const struct key *key_for(id string, SEL cmd)
 {
     const struct key *const *known = memo_find(MEMO_KEY, Nil, string);
-    return objcrt_likely(known != NULL) ? *known : key_intern(string, cmd);
+    return objcrt_likely(known != NULL) ? *known : key_find(string, cmd);
 }
 
 /* In a pattern such as "set%:", % is the key with a capital letter and $ is the key as it is. */

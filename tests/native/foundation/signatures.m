@@ -32,7 +32,8 @@ typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]
     X(unsigned char)                                                                               \
     X(short)                                                                                       \
     X(unsigned short)                                                                              \
-    X(int) X(unsigned) X(long) X(float) X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3)   \
+    X(int)                                                                                         \
+    X(unsigned) X(long) X(float) X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3)          \
         X(Float4) X(Float5) X(Mixed8) X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat)           \
             X(UnlikeFloats) X(Long3) X(Huge) X(Bits) X(Either) X(FloatUnion) X(HalfFloat)          \
                 X(NSRange) X(CGPoint) X(CGRect) X(Twelve) X(float _Complex) X(double _Complex)
@@ -212,8 +213,8 @@ static void a_struct_in_the_last_integer_register_spares_the_floats(void)
 }
 
 typedef struct {
-    long double a[2];
     long b;
+    long double a[2];
 } Aligned;
 
 static long add_ends(Long3 a, Long3 b, Long3 c, Long3 d, Long3 e, Long3 f, Long3 g, Long3 h,
@@ -225,7 +226,7 @@ static long add_ends(Long3 a, Long3 b, Long3 c, Long3 d, Long3 e, Long3 f, Long3
 static void large_structs_outnumber_the_registers(void)
 {
     Long3 each = {{1, 2, 3}};
-    Aligned last = {{1, 0}, 3};
+    Aligned last = {3, {1, 0}};
     long sum;
     const char *types = repeated(@"q", @(@encode(Long3)), 9, @(@encode(Aligned))).UTF8String;
     objcrt_signature_call(
