@@ -138,6 +138,9 @@ bool class_is_under_construction(PyObject *type);
  */
 bool class_may_be_stored(PyObject *type);
 
+/* Whether a call from Python that is still in progress has it as its receiver or an argument. */
+bool class_is_in_use(Class cls);
+
 /* Names. */
 
 extern PyTypeObject Selector_Type; /* pyobjrt.SEL: a subclass of str */

@@ -93,7 +93,7 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
     PyObject *result = NULL;
     site.cls = object_getClass(receiver);
     if (is_class(args[0])
-            ? class_check_usable((ClassObject *)args[0]) < 0
+            ? receiver_hold(args[0], &receiver, &keep) < 0
             : !is_owning_proxy(args[0]) && selector_role(site.selector) == ROLE_PLAIN &&
                   object_from_python(args[0], &receiver, &keep) < 0) {
         /* nothing more to do */

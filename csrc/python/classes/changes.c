@@ -183,7 +183,7 @@ static PyObject *scope_discard(PyObject *module, PyObject *value)
     ClassObject *type = (ClassObject *)value;
     if (!is_class(value) || !type->cls || type->may_be_stored || class_getImageName(type->cls))
         Py_RETURN_FALSE;
-    if (objcrt_class_dispose_obstacle(type->cls))
+    if (class_is_in_use(type->cls) || objcrt_class_dispose_obstacle(type->cls))
         Py_RETURN_TRUE;
     return guard_apply(objc_disposeClassPair, type->cls) < 0 ? NULL : Py_NewRef(Py_False);
 }

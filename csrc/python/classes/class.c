@@ -222,6 +222,15 @@ bool class_may_be_stored(PyObject *type)
     return ((ClassObject *)type)->may_be_stored;
 }
 
+bool class_is_in_use(Class cls)
+{
+    tables_lock();
+    ClassObject *type = table_get(&class_types, cls), *meta = table_get(&class_types, cls->isa);
+    bool is_in_use = (type && load_relaxed(&type->busy)) || (meta && load_relaxed(&meta->busy));
+    tables_unlock();
+    return is_in_use;
+}
+
 struct lookup {
     const char *name;
     Class cls;

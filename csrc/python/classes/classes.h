@@ -27,6 +27,7 @@ typedef struct {
     destructor python_finalizer;
     uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
     uint64_t plain_epoch;       /* and its +alloc and -init */
+    uint32_t busy;              /* calls from Python in progress that were given the class */
     uint8_t kind;
     bool is_disposed, is_under_construction, may_be_stored;
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */

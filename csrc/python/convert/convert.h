@@ -13,6 +13,7 @@ enum kept_kind {
     KEPT_OBJECT, /* an object to release */
     KEPT_PYTHON, /* a Python reference */
     KEPT_BUSY,   /* a Python reference to a proxy that must not give its object up meanwhile */
+    KEPT_CLASS,  /* a Python reference to a class that must not be disposed of meanwhile */
     KEPT_MEMORY, /* from PyMem_Malloc */
     KEPT_OUT,    /* a Ref and the variable that stands for it */
 };
@@ -20,6 +21,9 @@ enum kept_kind {
 /* These take over the item, even if they fail. */
 int keep_add(struct keep *keep, enum kept_kind kind, void *item);
 int keep_busy(struct keep *keep, Proxy *proxy);
+
+/* Raises unless the value is a class that can be used. */
+int keep_class(struct keep *keep, PyObject *value, Class *cls);
 
 /* Zeroed memory that lasts as long as `keep`. */
 void *keep_allocate(struct keep *keep, size_t size);

@@ -1,4 +1,5 @@
 /* keep.c: what must outlive a native call. */
+#include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
@@ -21,6 +22,10 @@ static void let_go(struct kept kept)
     case KEPT_BUSY:
         proxy_end_use(proxy);
         Py_DECREF(proxy);
+        break;
+    case KEPT_CLASS:
+        add_uses((ClassObject *)kept.item, -1);
+        Py_DECREF((PyObject *)kept.item);
         break;
     case KEPT_PYTHON:
         Py_DECREF((PyObject *)kept.item);
@@ -56,6 +61,14 @@ int keep_busy(struct keep *keep, Proxy *proxy)
 {
     proxy_begin_use(proxy);
     return keep_add(keep, KEPT_BUSY, Py_NewRef(proxy));
+}
+
+int keep_class(struct keep *keep, PyObject *value, Class *cls)
+{
+    if (class_from_python(value, cls) < 0 || class_check_usable((ClassObject *)value) < 0)
+        return -1;
+    add_uses((ClassObject *)value, 1);
+    return keep_add(keep, KEPT_CLASS, Py_NewRef(value));
 }
 
 void *keep_allocate(struct keep *keep, size_t size)

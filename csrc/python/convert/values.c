@@ -151,9 +151,7 @@ int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, 
     case OBJCRT_KIND_BLOCK:
         return block_argument(type, value, (id *)word, keep);
     case OBJCRT_KIND_CLASS:
-        return class_from_python(value, (Class *)word) < 0
-                   ? -1
-                   : class_check_usable((ClassObject *)value);
+        return keep_class(keep, value, (Class *)word);
     case OBJCRT_KIND_SELECTOR:
         return selector_from_python(value, (SEL *)word);
     default:

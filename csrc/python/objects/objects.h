@@ -84,21 +84,21 @@ static inline PyObject *proxy_find_owning(const void *address)
 /* Between these, a release from Python waits. */
 
 #ifdef Py_GIL_DISABLED
-#define proxy_add_uses(proxy, amount) __atomic_add_fetch(&(proxy)->busy, amount, __ATOMIC_ACQ_REL)
+#define add_uses(holder, amount) __atomic_add_fetch(&(holder)->busy, amount, __ATOMIC_ACQ_REL)
 #else
-#define proxy_add_uses(proxy, amount) ((proxy)->busy += (amount))
+#define add_uses(holder, amount) ((holder)->busy += (amount))
 #endif
 
 void proxy_pay_releases(Proxy *proxy);
 
 static inline void proxy_begin_use(Proxy *proxy)
 {
-    proxy_add_uses(proxy, 1);
+    add_uses(proxy, 1);
 }
 
 static inline void proxy_end_use(Proxy *proxy)
 {
-    if (proxy_add_uses(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
+    if (add_uses(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
         proxy_pay_releases(proxy);
 }
 

@@ -332,10 +332,8 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
 
 int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
 {
-    if (!is_class(receiver))
-        return object_from_python(receiver, object, keep);
-    *object = (id)((ClassObject *)receiver)->cls;
-    return class_check_usable((ClassObject *)receiver);
+    return is_class(receiver) ? keep_class(keep, receiver, (Class *)object)
+                              : object_from_python(receiver, object, keep);
 }
 
 int object_check_keepable(PyObject *value)
