@@ -213,7 +213,8 @@ static PyObject *or_none(PyObject *value)
 __attribute__((no_sanitize("address", "thread"))) static const char *name_of_key(const char *key)
 {
     char text[LONGEST_KEY_NAME];
-    for (size_t i = 0; i < sizeof text && (i % sizeof(void *) || objcrt_is_readable(key + i)); i++)
+    for (size_t i = 0;
+         key && i < sizeof text && (i % sizeof(void *) || objcrt_is_readable(key + i)); i++)
         if ((text[i] = ((const volatile char *)key)[i]) == 0)
             return sel_lookUpByName(text) == (SEL)key ? key : NULL;
     return NULL;
