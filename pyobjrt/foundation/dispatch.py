@@ -6,6 +6,7 @@ A block is any callable. An exception from one that nobody waits for goes to `sy
 from __future__ import annotations
 
 import ctypes
+import threading
 from collections.abc import Callable
 
 from pyobjrt import _dispatch
@@ -21,6 +22,31 @@ DISPATCH_TIME_NOW = 0
 DISPATCH_TIME_FOREVER = 2**64 - 1
 NSEC_PER_SEC = 10**9
 NSEC_PER_MSEC = 10**6
+
+
+def dispatch_apply(iterations: int, queue: object, block: Callable[[int], object], /) -> None:
+    """Calls `block(index)` for each index, on several threads if the queue allows, and waits.
+
+    The first exception ends the loop, and is raised here whichever thread it came from.
+    """
+    errors: list[BaseException] = []
+
+    def iteration(index: int) -> None:
+        if not errors:
+            try:
+                block(index)
+            except BaseException as error:
+                errors.append(error)
+        if errors and threading.get_ident() == caller:
+            raise errors[0]
+
+    caller = threading.get_ident()
+    try:
+        _dispatch.dispatch_apply_(iterations, queue, iteration)
+        if errors:
+            raise errors[0]
+    finally:
+        errors.clear()
 
 
 class dispatch_once_t:

@@ -157,6 +157,8 @@ def test_built_in_code_stays_with_its_class():
         count(NSObject(), "count")
     with pytest.raises(TypeError, match="cannot run on an instance of"):
         r.class_addMethod(new_class(), "count", count, "Q@:")
+    with pytest.raises(TypeError):
+        r.object_getMethodImplementation(object(), "description")(NSObject(), "description")
     with pytest.raises(TypeError, match="send it copy"):
         r.object_copy(array, 0)
 

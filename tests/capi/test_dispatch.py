@@ -44,6 +44,9 @@ def test_deadlock_and_exceptions_reach_the_caller():
         d.dispatch_sync(queue, lambda: d.dispatch_sync(queue, lambda: None))
     with pytest.raises(ZeroDivisionError):
         d.dispatch_apply(10, None, lambda index: 1 / (index - 7))
+    caller = threading.get_ident()
+    with pytest.raises(ZeroDivisionError):
+        d.dispatch_apply(10**9, None, lambda index: 1 / (threading.get_ident() == caller))
     with pytest.raises(rt.ObjCException, match="OS_dispatch_queue"):
         d.dispatch_async(rt.NSObject(), lambda: None)
 

@@ -119,7 +119,7 @@ const char *layout_obstacle(Class new, Class old);
 
 /* Raises TypeError if a built-in IMP, as this method of this class, would meet receivers that it
  * was not written for, or callers that count references in another way. */
-int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types);
+int imp_check_fit(PyObject *imp, Class cls, SEL selector, const char *types);
 
 /* Wraps an IMP that was found in a class. A built-in one refuses receivers that it does not suit.
  */

@@ -63,6 +63,8 @@ static int check_disposal(struct call *call)
     if (check_not_meta(call) < 0)
         return -1;
     const char *obstacle = objcrt_class_dispose_obstacle(cls);
+    if (obstacle == NULL && class_is_in_use(cls))
+        obstacle = "a call that uses it is in progress";
     if (obstacle == NULL && class_may_be_stored(call->args[0]))
         obstacle = "it has been passed as an object, and may still be in a collection or ivar";
     if (obstacle == NULL)

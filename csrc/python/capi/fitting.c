@@ -2,9 +2,11 @@
 #include "python/capi/capi.h"
 
 #include "python/calls/calls.h"
+#include "python/objects/objects.h"
 
 #include <dispatch/dispatch.h>
 #include <objcrt/encoding.h>
+#include <objcrt/foundation.h>
 
 /* Layouts. */
 
@@ -106,7 +108,7 @@ static int compare_homes(const void *first, const void *second)
 
 static void find_homes(void *unused)
 {
-    Class samples[] = {OBJCRT_CLASS(NSObject), objc_lookUpClass("NSString")};
+    Class samples[] = {OBJCRT_CLASS(NSObject), OBJCRT_CLASS(NSString), box_class};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(samples); i++) {
         const char *image = class_getImageName(samples[i]);
         Class *classes = image != NULL ? objc_copyClassesForImage(image, NULL) : NULL;
@@ -173,9 +175,12 @@ static bool is_parking_name(SEL selector, const objcrt_signature *signature)
     return count_alike(selector, OBJCRT_SEL("self"), signature);
 }
 
-int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types)
+int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
 {
+    IMP imp = imp_address(wrapped);
     const struct home *home = home_of(imp, cls, selector);
+    if (home == NULL && imp_check_class(wrapped, cls) < 0)
+        return -1;
     if (home != NULL && !is_at_home(cls, home->cls)) {
         PyErr_Format(PyExc_TypeError, "a built-in %s method of %s cannot run on %s %s",
                      class_isMetaClass(home->cls) ? "class" : "instance", class_getName(home->cls),
@@ -203,12 +208,15 @@ int imp_check_fit(IMP imp, Class cls, SEL selector, const char *types)
     return -1;
 }
 
+/* A built-in IMP with no home, such as an observed setter's, stays with the class that has it. */
 PyObject *imp_wrap_from(Class cls, IMP imp, const char *types)
 {
     PyObject *wrapped = imp_wrap(imp, types);
+    if (wrapped == NULL || !is_built_in((const void *)imp) || imp_is_forwarder(imp))
+        return wrapped;
     const struct home *home = home_of(imp, cls, NULL);
-    if (wrapped != NULL && home != NULL && home->cls != OBJCRT_CLASS(NSObject) &&
-        imp_restrict(wrapped, home->cls) < 0)
+    Class owner = home != NULL ? home->cls : cls;
+    if (owner != OBJCRT_CLASS(NSObject) && imp_restrict(wrapped, owner) < 0)
         Py_CLEAR(wrapped);
     return wrapped;
 }

@@ -18,7 +18,7 @@ static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL sel
                              const char *types)
 {
     PyObject *imp = imp_from_python(call->args[index], selector, types);
-    if (imp != NULL && imp_check_fit(imp_address(imp), cls, selector, types ?: imp_types(imp)) < 0)
+    if (imp != NULL && imp_check_fit(imp, cls, selector, types ?: imp_types(imp)) < 0)
         Py_CLEAR(imp);
     if (imp == NULL) {
         error_add_context("%c[%s %s]", class_isMetaClass(cls) ? '+' : '-', class_getName(cls),
@@ -108,10 +108,22 @@ static PyObject *set_implementation(struct call *call)
     return old;
 }
 
-static int check_move(Method from, Method to, PyObject *handle)
+static PyObject *wrap_imp_of(Method method, Class cls)
 {
-    return imp_check_fit(method_getImplementation(from), handle_owner(handle), method_getName(to),
-                         method_getTypeEncoding(to));
+    return imp_wrap_from(cls, method_getImplementation(method), method_getTypeEncoding(method));
+}
+
+/* Whether the IMP of one of the two arguments may go to the other. */
+static int check_move(const struct call *call, size_t from, size_t to)
+{
+    Method target = call->argv[to].method;
+    PyObject *imp = wrap_imp_of(call->argv[from].method, handle_owner(call->args[from]));
+    int status = imp == NULL ? -1 : 0;
+    if (imp != NULL && imp != Py_None)
+        status = imp_check_fit(imp, handle_owner(call->args[to]), method_getName(target),
+                               method_getTypeEncoding(target));
+    Py_XDECREF(imp);
+    return status;
 }
 
 static int check_exchange(struct call *call)
@@ -120,17 +132,11 @@ static int check_exchange(struct call *call)
     if (method_encodings_match(method_getName(first), method_getTypeEncoding(first),
                                method_getName(second), method_getTypeEncoding(second)) < 0)
         return -1;
-    if (check_move(first, second, call->args[1]) == 0 &&
-        check_move(second, first, call->args[0]) == 0)
+    if (check_move(call, 0, 1) == 0 && check_move(call, 1, 0) == 0)
         return 0;
     error_add_context("cannot exchange %s and %s", sel_getName(method_getName(first)),
                       sel_getName(method_getName(second)));
     return -1;
-}
-
-static PyObject *wrap_imp_of(Method method, Class cls)
-{
-    return imp_wrap_from(cls, method_getImplementation(method), method_getTypeEncoding(method));
 }
 
 static PyObject *get_implementation(struct call *call)

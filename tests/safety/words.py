@@ -1,0 +1,49 @@
+"""The literals and templates that random steps are made of."""
+
+# ruff: noqa: SIM905
+
+# fmt: off
+INTEGERS = "0 0 1 1 2 3 7 8 16 100 -1 2**31 2**40 2**63-1 2**63 2**64-1 2**64 -2**70".split()
+FLOATS = ["0.0", "0.001", "-1.5", "1e300", "float('nan')", "float('inf')"]
+TEXTS = [
+    "", "a", "name", "friend", "age", "friend.name", "self", "@count", "@sum.age", "a.b.",
+    "%@", "%d %s", "%n%", "é😀", "\ud800", "x\0y", "a string too long to be tagged",
+]
+NAMES = ["Alpha", "Beta", "Gamma", "name", "friend", "age", "_name", "NSObject", "NSCopying", ""]
+KEY_PATHS = ["name", "friend", "age", "friend.name", "friend.friend.age"]
+SELECTORS = """
+    first second: third:and: name setName: friend setFriend: age setAge: init dealloc copy
+    description hash isEqual: self class retain release autorelease count length objectAtIndex:
+    initialize load alloc new copyWithZone: forwardingTargetForSelector: forwardInvocation:
+    methodSignatureForSelector: resolveInstanceMethod: respondsToSelector: valueForUndefinedKey:
+    observeValueForKeyPath:ofObject:change:context:
+""".split()
+ENCODINGS = [
+    "v@:", "@@:", "q@:", "d@:", "v@:@", "@@:@", "v@:q", "c@:@", "@@:@@", "{P=dddd}@:",
+    "@", "q", "d", "{P=qq}", "#", ":", "@?", "", "{", "[9999999999q]", "^" * 200,
+]
+ODDITIES = [
+    "None", "True", "object()", "b'bytes'", "[]", "(1, 2)", "{'a': 1}", "{1, 2}", "...", "[None]",
+    "int", "rt.Ref()", "ctypes.c_int(3)", "bytearray(8)", "1j",
+]
+SPECIMENS = [
+    "ns_from_py({'name': Seed(), 'age': 3})",
+    "ns_from_py({Seed()})",
+    "foundation.NSMutableString.stringWithString_('name')",
+    "foundation.NSHashTable.weakObjectsHashTable()",
+    "foundation.NSMapTable.weakToStrongObjectsMapTable()",
+    "foundation.NSMutableIndexSet.indexSetWithIndex_(0)",
+    "Seed().mutableArrayValueForKey_('friend')",
+    "foundation.NSInvocation.invocationWithMethodSignature_("
+        "Seed().methodSignatureForSelector_('first'))",
+    "foundation.NSTimer.timerWithTimeInterval_target_selector_userInfo_repeats_("
+        "0, v0, 'self', v1, True)",
+]
+PROPERTY_OPTIONS = ["", "", "int", "float", "copy=True", "weak=True", "assign=True", "atomic=True"]
+OPERATIONS = """
+    repr({0}) str({0}) dir({0}) hash({0}) len({0}) bool({0}) int({0}) float({0}) type({0})
+    list(islice({0},9)) {0}=={1} {0}<{1} {0}+{1} {0}[{1}] {1}in{0} isinstance({0},{1})
+    copy.copy({0}) setitem({0},{1},{2}) delitem({0},{1}) within({0},{1}) {0}._repr_html_()
+    {0}.__exit__(None,None,None) {0}() {0}({1}) {0}({1},{2}) [{0},{1}] {{'k':{0}}} gc.collect(0)
+""".split()
+# fmt: on
