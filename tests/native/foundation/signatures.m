@@ -25,20 +25,14 @@ typedef union { int a; float b; } Either;
 typedef union { double a[2]; float b; } FloatUnion;
 typedef union { struct { double a; long b; } s; double c; } HalfFloat;
 typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]; } Padded;
-// clang-format on
 
 #define PASSABLE(X)                                                                                \
-    X(char)                                                                                        \
-    X(unsigned char)                                                                               \
-    X(short)                                                                                       \
-    X(unsigned short)                                                                              \
-    X(int)                                                                                         \
-    X(unsigned)                                                                                    \
-    X(long)                                                                                        \
-    X(float) X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5)          \
-        X(Mixed8) X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3)      \
-            X(Huge) X(Bits) X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect)   \
-                X(Twelve) X(float _Complex) X(double _Complex)
+    X(char) X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float)        \
+    X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)         \
+    X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge) X(Bits)    \
+    X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect) X(Twelve)                 \
+    X(float _Complex) X(double _Complex)
+// clang-format on
 
 static void layouts_are_the_compilers(void)
 {
