@@ -13,8 +13,9 @@ def load_ipython_extension(shell: Any) -> None:
         return
     shell.register_magic_function(ObjCMagic(shell.push), "cell", "objc")
 
-    # The guard goes first, since the objects that it frees may print.
-    shell.events.register("post_run_cell", RetentionGuard(shell).after_cell)
-    output = NativeOutput()
+    # The guard works while output is relayed, since the objects that it frees may print.
+    guard, output = RetentionGuard(shell), NativeOutput()
+    shell.events.register("post_run_cell", guard.after_cell)
     shell.events.register("pre_run_cell", output.begin)
+    shell.events.register("pre_run_cell", guard.before_cell)
     shell.events.register("post_run_cell", output.end)

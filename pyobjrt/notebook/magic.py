@@ -35,7 +35,7 @@ class ObjCMagic:
             self._run(shlex.split(line), cell)
         except CompileError as error:
             # IPython shows these lines in place of a traceback through the compiler driver.
-            vars(error)["_render_traceback_"] = str(error).splitlines
+            vars(error)["_render_traceback_"] = [str(error)].copy
             raise
 
     def _run(self, words: list[str], cell: str) -> None:

@@ -32,6 +32,24 @@ class RetentionGuard:
         self._shell = shell
         self._remember = shell.displayhook.update_user_ns
         shell.displayhook.update_user_ns = self._remember_if_harmless
+        self._has_inspected = False
+        self._note_calls(shell, "_object_find")
+        self._note_calls(shell.Completer, "_complete")
+
+    def _note_calls(self, owner: object, name: str) -> None:
+        original = getattr(owner, name)
+
+        def noted(*args: object, **kwargs: object) -> object:
+            self._has_inspected = True
+            return original(*args, **kwargs)
+
+        setattr(owner, name, noted)
+
+    def before_cell(self, info: object) -> None:
+        """Help and completion leave what they looked at in cycles of garbage."""
+        if self._has_inspected:
+            self._has_inspected = False
+            gc.collect()
 
     def _holds_runtime_object(self, values: Iterable[object]) -> bool:
         """Searches what the values own, and not what lives on without them."""

@@ -148,6 +148,14 @@ def test_del_frees_whatever_was_shown_or_raised(shell, run, cell):
     assert run("del p\nw() is None")
 
 
+@pytest.mark.filterwarnings("ignore:`Completer.complete`")
+@pytest.mark.parametrize("cell", ["p?", "get_ipython().complete('p.ne')"])
+def test_del_frees_what_help_and_completion_looked_at(shell, run, cell):
+    run("import gc; gc.disable(); p = CellCounter(); w = rt.Weak(p)")
+    shell.run_cell(cell).raise_error()
+    assert run("del p; gc.enable()\nw() is None")
+
+
 def test_other_results_and_tracebacks_are_kept(shell, run):
     run("[1, 2]")
     assert run("_") == [1, 2]
