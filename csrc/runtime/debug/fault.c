@@ -35,9 +35,18 @@ void log_line(const char *format, ...)
         dprintf(STDERR_FILENO, "objc[%d]: %s\n", getpid(), line);
 }
 
+void flush_before_abort(void)
+{
+    if (ftrylockfile(stdout) == 0) {
+        (void)fflush(stdout);
+        funlockfile(stdout);
+    }
+}
+
 void halt(const char *format, ...)
 {
     FORMAT_MESSAGE(message, format);
+    flush_before_abort();
     log_line("%s", message);
     log_line("HALTED");
     if (options.DEBUG_DONT_CRASH)

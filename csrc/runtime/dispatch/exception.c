@@ -103,10 +103,12 @@ static bool clause_takes(const struct objc_type_info *clause, const struct cxx_t
 static void report_and_terminate(void)
 {
     struct thrown_object *thrown = as_thrown_object(__cxa_current_exception_type());
+    flush_before_abort();
     if (thrown) {
         load_acquire (&uncaught_handler)(thrown->object);
         log_line("terminating due to uncaught exception of type %s", thrown->type.base.name);
     }
+    flush_before_abort(); /* the handler may have printed */
     previous_terminate();
 }
 

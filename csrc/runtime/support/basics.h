@@ -46,6 +46,9 @@ char *checked_strdup(const char *text) __attribute__((malloc, returns_nonnull));
 /* Writes "objc[pid]: message" to standard error. */
 void log_line(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
+/* Darwin's abort writes out what printf has buffered, and glibc's does not. */
+void flush_before_abort(void) __attribute__((cold));
+
 /* Logs and aborts, whatever hook is installed: for corruption, and for errors found under a lock.
  */
 void halt(const char *format, ...) __attribute__((noreturn, cold, format(printf, 1, 2)));
