@@ -24,6 +24,8 @@ NO_COMPILER = (
 LANGUAGE_FLAGS = (
     "-fobjc-runtime=macosx-10.15",
     "-fblocks",
+    "-Xclang",  # as on Apple's platforms, a block's signature names its arguments' classes
+    "-fencode-extended-block-signature",
     "-fobjc-exceptions",
     "-fobjc-arc-exceptions",  # or an exception from a Python method would leak strong locals
     "-fobjc-weak",
