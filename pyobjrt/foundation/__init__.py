@@ -23,6 +23,7 @@ _CLASSES = """
     NSValue NSNumber NSNull NSData NSMutableData NSError NSException NSAssertionHandler
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
+    NSPointerArray NSSortDescriptor NSScanner NSCoder
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
     NSLock NSRecursiveLock NSCondition

@@ -35,6 +35,8 @@ void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, s
 
 #define COMPARATOR_TYPE "@?<q@?@@>"
 
+NSInteger compare_by_block(id a, id b, void *block);
+
 /* The sorted members of an array. Equal ones keep their order. */
 id array_new_sorted_by_selector(id self, SEL cmd, SEL selector);
 id array_new_sorted_by_block(id self, SEL cmd, id block);

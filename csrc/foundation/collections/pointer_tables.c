@@ -1,7 +1,6 @@
 /* pointer_tables.c: NSHashTable and NSMapTable. */
 #include "foundation/strings/text.h"
 #include "table.h"
-#include <Foundation/NSPointerFunctions.h>
 
 static struct column column_with_options(id self, SEL cmd, NSPointerFunctionsOptions options)
 {
@@ -25,10 +24,9 @@ static struct column column_with_options(id self, SEL cmd, NSPointerFunctionsOpt
                            is_raw && !is_weak};
 }
 
-static id map_init(id self, SEL cmd, NSPointerFunctionsOptions key_options,
-                   NSPointerFunctionsOptions value_options, NSUInteger capacity)
+void table_choose_columns(id self, SEL cmd, NSPointerFunctionsOptions key_options,
+                          NSPointerFunctionsOptions value_options)
 {
-    CONSUME_SELF;
     struct column keys = column_with_options(self, cmd, key_options);
     struct column values = column_with_options(self, cmd, value_options);
     struct table *table = TABLE(self);
@@ -37,6 +35,13 @@ static id map_init(id self, SEL cmd, NSPointerFunctionsOptions key_options,
         raise_in(self, cmd, NSInvalidArgumentException, "the table is already in use");
     table->keys = keys;
     table->values = values;
+}
+
+static id map_init(id self, SEL cmd, NSPointerFunctionsOptions key_options,
+                   NSPointerFunctionsOptions value_options, NSUInteger capacity)
+{
+    CONSUME_SELF;
+    table_choose_columns(self, cmd, key_options, value_options);
     return take(&consumed);
 }
 

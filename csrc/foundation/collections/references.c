@@ -22,8 +22,8 @@ static bool descends_from(id object, Class ancestor)
 bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void *context)
 {
     objcrt_family family = objcrt_family_of(object);
-    if (table_of(object)) {
-        table_visit(table_of(object), visit, context);
+    if (table_of(object) || descends_from(object, OBJCRT_CLASS(NSPointerArray))) {
+        table_visit(TABLE(object), visit, context);
     } else if (descends_from(object, OBJCRT_CLASS(__NSArrayI))) {
         visit_objects(((struct array *)object)->objects, ((struct array *)object)->count, visit,
                       context);

@@ -59,7 +59,7 @@ id array_new_sorted_by_selector(id self, SEL cmd, SEL selector)
     return array_new_sorted_by_function(self, cmd, compare_by_selector, &sort);
 }
 
-static NSInteger compare_by_block(id a, id b, void *block)
+NSInteger compare_by_block(id a, id b, void *block)
 {
     return OBJCRT_CAST(NSInteger(*)(id, id, id), block_function(nil, NULL, block))(block, a, b);
 }

@@ -10,6 +10,7 @@
 #define FOUNDATION_TABLE_H
 
 #include "list.h"
+#include <Foundation/NSPointerFunctions.h>
 
 typedef enum __attribute__((packed)) { HELD_STRONGLY, HELD_WEAKLY, HELD_OPAQUELY } holding;
 
@@ -46,6 +47,10 @@ struct table_object {
 
 /* The table of a built-in collection, or null. Hash tables and map tables always have one. */
 struct table *table_of(id object);
+
+/* Sets up the table of a table_object. It raises if the table has been used. */
+void table_choose_columns(id self, SEL cmd, NSPointerFunctionsOptions key_options,
+                          NSPointerFunctionsOptions value_options);
 
 /* The result of -copyWithZone:, which must not be nil. */
 id copy_for_table(id object);
@@ -101,6 +106,7 @@ OBJCRT_DECLARE_CLASS(__NSDictionaryM);
 OBJCRT_DECLARE_CLASS(__NSSetI);
 OBJCRT_DECLARE_CLASS(__NSSetM);
 OBJCRT_DECLARE_CLASS(NSCountedSet);
+OBJCRT_DECLARE_CLASS(NSPointerArray);
 
 /* For any dictionary or map table: a value, with a reference; and all keys and values, in step. */
 id dictionary_copy_value(id dictionary, id key);

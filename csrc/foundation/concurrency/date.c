@@ -1,6 +1,7 @@
 /* date.c: NSDate. */
 #include "scheduler.h"
 
+#include <CoreFoundation/CFBase.h>
 #include <math.h>
 #include <time.h>
 
@@ -14,7 +15,7 @@ struct date {
 static const double REFERENCE_SINCE_1970 = 978307200.0;
 static const double DISTANT_FUTURE = 63113904000.0, DISTANT_PAST = -63114076800.0;
 
-static double current_seconds(void)
+CFAbsoluteTime CFAbsoluteTimeGetCurrent(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -35,12 +36,12 @@ static id date_with_seconds(Class cls, SEL cmd, double seconds)
 
 dispatch_time_t time_of_date(id date)
 {
-    return time_after(date != nil ? seconds_of(date) - current_seconds() : 0);
+    return time_after(date != nil ? seconds_of(date) - CFAbsoluteTimeGetCurrent() : 0);
 }
 
 static id date_since_now(Class cls, SEL cmd, double seconds)
 {
-    return date_with_seconds(cls, cmd, current_seconds() + seconds);
+    return date_with_seconds(cls, cmd, CFAbsoluteTimeGetCurrent() + seconds);
 }
 
 id date_after(double seconds)
@@ -70,7 +71,7 @@ static id date_distant_past(Class cls, SEL cmd)
 
 static id date_init_since_now(struct date *self, SEL cmd, double seconds)
 {
-    self->seconds = current_seconds() + seconds;
+    self->seconds = CFAbsoluteTimeGetCurrent() + seconds;
     return (id)self;
 }
 
@@ -86,7 +87,7 @@ OBJCRT_LEAF static double date_seconds(struct date *self, SEL cmd)
 
 OBJCRT_LEAF static double date_seconds_since_now(struct date *self, SEL cmd)
 {
-    return self->seconds - current_seconds();
+    return self->seconds - CFAbsoluteTimeGetCurrent();
 }
 
 OBJCRT_LEAF static double date_seconds_since_1970(struct date *self, SEL cmd)
@@ -148,14 +149,14 @@ OBJCRT_DEFINE_CLASS(
                                      {"timeIntervalSinceNow", "Td,R"},
                                      {"timeIntervalSince1970", "Td,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(METHOD("date", "@@:", date_now), METHOD("now", "@@:", date_now),
-                               METHOD("distantFuture", "@@:", date_distant_future),
-                               METHOD("distantPast", "@@:", date_distant_past),
-                               METHOD("timeIntervalSinceReferenceDate", "d@:", current_seconds),
-                               METHOD("dateWithTimeIntervalSinceNow:", "@@:d", date_since_now),
-                               METHOD("dateWithTimeIntervalSince1970:", "@@:d", date_since_1970),
-                               METHOD("dateWithTimeIntervalSinceReferenceDate:", "@@:d",
-                                      date_with_seconds)),
+    (.methods = OBJCRT_METHODS(
+         METHOD("date", "@@:", date_now), METHOD("now", "@@:", date_now),
+         METHOD("distantFuture", "@@:", date_distant_future),
+         METHOD("distantPast", "@@:", date_distant_past),
+         METHOD("timeIntervalSinceReferenceDate", "d@:", CFAbsoluteTimeGetCurrent),
+         METHOD("dateWithTimeIntervalSinceNow:", "@@:d", date_since_now),
+         METHOD("dateWithTimeIntervalSince1970:", "@@:d", date_since_1970),
+         METHOD("dateWithTimeIntervalSinceReferenceDate:", "@@:d", date_with_seconds)),
      .properties = OBJCRT_PROPERTIES({"now", "T@\"NSDate\",R,C"},
                                      {"distantFuture", "T@\"NSDate\",R,C"},
                                      {"distantPast", "T@\"NSDate\",R,C"},

@@ -29,21 +29,27 @@ static span without_leading_space(span text)
     return span_from(text, index);
 }
 
+size_t span_numeral_length(span text, bool is_real)
+{
+    size_t end = 0;
+    accept(text, &end, "+-");
+    bool has_digits = accept_digits(text, &end);
+    if (is_real && accept(text, &end, "."))
+        has_digits |= accept_digits(text, &end);
+    size_t exponent = end;
+    if (is_real && accept(text, &exponent, "eE")) {
+        accept(text, &exponent, "+-");
+        end = accept_digits(text, &exponent) ? exponent : end;
+    }
+    return has_digits ? end : 0;
+}
+
 /* The decimal numeral at the start, with a NUL after it. strtod alone would take "nan" and "0x1p3".
  */
 static char *copy_numeral(span text, size_t *consumed)
 {
     span rest = without_leading_space(text);
-    size_t end = 0;
-    accept(rest, &end, "+-");
-    accept_digits(rest, &end);
-    if (accept(rest, &end, "."))
-        accept_digits(rest, &end);
-    size_t exponent = end;
-    if (accept(rest, &exponent, "eE")) {
-        accept(rest, &exponent, "+-");
-        end = accept_digits(rest, &exponent) ? exponent : end;
-    }
+    size_t end = span_numeral_length(rest, true);
     char *numeral = allocate(end + 1, 1);
     span_copy(span_part(rest, 0, end), numeral, false);
     *consumed = text.length - rest.length + end;

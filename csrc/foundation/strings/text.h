@@ -151,6 +151,9 @@ NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange 
 size_t span_substitute(span text, span part, span replacement, NSStringCompareOptions options,
                        NSRange range, struct run **out);
 
+/* The length of the decimal numeral at the very start; zero if there is none. */
+size_t span_numeral_length(span text, bool is_real);
+
 /* The number at the start of the text, after any white space; zero if there is none. */
 double span_read_double(span text, size_t *consumed);
 

@@ -25,7 +25,15 @@
 #define CF_BRIDGED_TYPE(name)
 #endif
 
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
+
 typedef unsigned char Boolean;
+typedef uint8_t Byte;
 typedef uint8_t UInt8;
 typedef uint16_t UInt16;
 typedef uint32_t UInt32;
@@ -34,6 +42,9 @@ typedef int8_t SInt8;
 typedef int16_t SInt16;
 typedef int32_t SInt32;
 typedef long long SInt64;
+typedef float Float32;
+typedef double Float64;
+typedef SInt32 OSStatus;
 
 typedef long CFIndex;
 typedef unsigned long CFTypeID;
@@ -88,6 +99,16 @@ enum {
 
 /* Returns whether the value stored is exact. */
 CF_EXPORT Boolean CFNumberGetValue(CFNumberRef number, CFNumberType type, void *value);
+
+typedef double CFTimeInterval;
+typedef CFTimeInterval CFAbsoluteTime;
+
+/* In seconds since the start of 2001. */
+CF_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
+
+#ifdef __OBJC__
+#define CFSTR(text) ((__bridge CFStringRef) @"" text)
+#endif
 
 typedef uint32_t CFStringEncoding;
 enum { kCFStringEncodingASCII = 0x0600, kCFStringEncodingUTF8 = 0x08000100 };

@@ -50,6 +50,9 @@ OBJC_EXPORT void *_objc_autoreleasePoolPush(void);
 OBJC_EXPORT void _objc_autoreleasePoolPop(void *token);
 OBJC_EXPORT void _objc_autoreleasePoolPrint(void);
 
+/* While it is on, each send is logged to standard error. */
+OBJC_EXPORT void instrumentObjcMessageSends(BOOL enabled);
+
 /* NSObject's behaviour, for other root classes to use. */
 OBJC_EXPORT id _objc_rootAlloc(Class cls);
 OBJC_EXPORT id _objc_rootAllocWithZone(Class cls, objc_zone_t zone);

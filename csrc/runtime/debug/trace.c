@@ -3,6 +3,7 @@
 #include "runtime/debug/options.h"
 #include "runtime/dispatch/cache.h"
 #include "runtime/memory/isa.h"
+#include <objc/objc-internal.h>
 #include <pthread.h>
 
 _Static_assert(OBJCRT_EVENT_COUNT <= 64, "a filter has a bit for each kind");
@@ -179,6 +180,22 @@ static void print_event(const objcrt_event *event)
     char *text = objcrt_trace_describe(&record);
     log_line("TRACE: thread %u  %-19s  %s", record.thread, objcrt_event_name(event->kind), text);
     free(text);
+}
+
+static void print_send(const objcrt_event *event)
+{
+    if (event->kind != OBJCRT_EVENT_CACHE_HIT && event->kind != OBJCRT_EVENT_CACHE_MISS)
+        return;
+    objcrt_trace_record record = record_of(event);
+    log_line("%c %s %s", record.is_meta ? '+' : '-', record.class_name,
+             sel_getName(event->selector));
+}
+
+void instrumentObjcMessageSends(BOOL enabled)
+{
+    objcrt_remove_listener(print_send);
+    if (enabled && !objcrt_add_listener(print_send))
+        log_line("cannot log message sends: the runtime has too many listeners");
 }
 
 static void before_fork(void)

@@ -5,7 +5,7 @@
 #import <objcrt/signature.h>
 
 // clang-format off
-typedef struct { char a; } Byte;
+typedef struct { char a; } OneByte;
 typedef struct { char a[3]; } Three;
 typedef struct { short a; char b[10]; } Twelve;
 typedef struct { float a; } Float1;
@@ -28,7 +28,7 @@ typedef struct { char a; unsigned b : 30, c : 4, : 0, d : 1; void *e; Three f[3]
 
 #define PASSABLE(X)                                                                                \
     X(char) X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long) X(float)        \
-    X(double) X(void *) X(Byte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)         \
+    X(double) X(void *) X(OneByte) X(Three) X(Float1) X(Float3) X(Float4) X(Float5) X(Mixed8)         \
     X(IntegerFirst) X(FloatFirst) X(IntegersThenFloat) X(UnlikeFloats) X(Long3) X(Huge) X(Bits)    \
     X(Either) X(FloatUnion) X(HalfFloat) X(NSRange) X(CGPoint) X(CGRect) X(Twelve)                 \
     X(float _Complex) X(double _Complex)

@@ -1,0 +1,30 @@
+/* NSSortDescriptor.h: sorting by the values of key paths. A nil key stands for the object itself,
+ * and a nil value sorts first. */
+#import <Foundation/NSArray.h>
+#import <Foundation/NSSet.h>
+
+@interface NSSortDescriptor : NSObject <NSCopying>
++ (instancetype)sortDescriptorWithKey:(NSString *)key ascending:(BOOL)ascending;
++ (instancetype)sortDescriptorWithKey:(NSString *)key
+                            ascending:(BOOL)ascending
+                             selector:(SEL)selector;
++ (instancetype)sortDescriptorWithKey:(NSString *)key
+                            ascending:(BOOL)ascending
+                           comparator:(NSComparator)comparator;
+- (instancetype)initWithKey:(NSString *)key ascending:(BOOL)ascending;
+@property (readonly, copy) NSString *key;
+@property (readonly) BOOL ascending;
+- (NSComparisonResult)compareObject:(id)first toObject:(id)second;
+@end
+
+@interface NSArray <ObjectType>(NSSortDescriptorSorting)
+- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors;
+@end
+
+@interface NSMutableArray <ObjectType>(NSSortDescriptorSorting)
+- (void)sortUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors;
+@end
+
+@interface NSSet <ObjectType>(NSSortDescriptorSorting)
+- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors;
+@end

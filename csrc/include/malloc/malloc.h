@@ -1,0 +1,14 @@
+/* malloc/malloc.h: the size of a heap block, for asking how much memory an object takes. */
+#if __has_include_next(<malloc/malloc.h>)
+#include_next <malloc/malloc.h> /* a ported program may bring a fuller one */
+#elif !defined(OBJCRT_MALLOC_MALLOC_H)
+#define OBJCRT_MALLOC_MALLOC_H
+
+#include <objcrt/base.h>
+#include <stdlib.h>
+
+/* The pointer must be null or come from malloc. For an object this gives Darwin's figure, a
+ * multiple of 16, which is for showing: up to eight of those bytes may not be there. */
+OBJCRT_EXPORT size_t malloc_size(const void *block);
+
+#endif
