@@ -104,9 +104,9 @@ def test_ctrl_c_interrupts_a_wait_and_exit_is_clean():
     output = run_script("""
         queue = dispatch_queue_create("stuck")
         dispatch_async(queue, lambda: time.sleep(1000))
-        dispatch_after(dispatch_time(0, 10**7), dispatch_get_global_queue(),
-                       lambda: os.kill(os.getpid(), signal.SIGINT))
         try:
+            dispatch_after(dispatch_time(0, 10**7), dispatch_get_global_queue(),
+                           lambda: os.kill(os.getpid(), signal.SIGINT))
             dispatch_sync(queue, lambda: print("ran"))
         except KeyboardInterrupt:
             print("interrupted")
