@@ -115,6 +115,7 @@ void object_holdings(id object, struct holdings *holdings);
  * read back, the check says whether that object has died since. Neither needs the GIL. The key
  * of an ivar is its address. */
 void unretained_note(id owner, const void *key, id value);
+void unretained_copy(id copy, id original); /* the notes on its ivars, after object_copy */
 bool unretained_is_noted(id owner, const void *key, id value);
 bool unretained_is_dead(id owner, const void *key, id value);
 

@@ -124,6 +124,23 @@ void unretained_store(id owner, id *slot, id value)
     note(owner, slot, value, slot);
 }
 
+void unretained_copy(id copy, id original)
+{
+    size_t size = class_getInstanceSize(object_getClass(original));
+    objcrt_mark_host_state(copy);
+    tables_lock();
+    const struct state *source = table_get(&states, original);
+    for (size_t i = 0; source && source->notes.count && i <= source->notes.mask; i++) {
+        struct grave *grave = source->notes.entries[i].value;
+        size_t offset = (uintptr_t)source->notes.entries[i].key - (uintptr_t)original;
+        if (grave && offset < size) {
+            grave->users++;
+            table_set(&state_of_locked(copy)->notes, (char *)copy + offset, grave);
+        }
+    }
+    tables_unlock();
+}
+
 static struct grave *grave_of_locked(id owner, const void *key, id value)
 {
     struct state *holder = table_get(&states, owner);
