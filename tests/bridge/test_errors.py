@@ -161,6 +161,18 @@ def test_a_hierarchy_past_the_limit_is_refused(run_script):
     )
 
 
+def test_a_class_cannot_be_disposed_of_during_a_send_to_it():
+    from pyobjrt import runtime
+
+    class Doomed(NSObject):
+        def resolveClassMethod_(cls, selector):
+            runtime.objc_disposeClassPair(cls)
+
+    with pytest.raises(rt.RuntimeFault, match="in progress"):
+        rt.send(Doomed, "anything")
+    runtime.objc_disposeClassPair(Doomed)
+
+
 def test_perform_selector_knows_the_result_type():
     subject = Worker()
     assert subject.performSelector("setSize:", withObject=3) is None

@@ -127,6 +127,21 @@ def test_an_assign_property_read_while_its_object_goes(race):
     race(replace, read, read)
 
 
+def test_releasing_an_object_that_other_threads_use(race):
+    shared = [NSObject()]
+
+    def replace():
+        old, shared[0] = shared[0], NSObject()
+        old.release()
+
+    def use():
+        with contextlib.suppress(rt.ZombieError):
+            item = shared[0]
+            assert item.isEqual(item) and item.description()
+
+    race(replace, use, use)
+
+
 def test_a_weak_load_during_a_collection_finds_whole_objects(race):
     class Member(NSObject):
         def dealloc(self):

@@ -90,6 +90,8 @@ static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *
 static Class receiver_class(PyObject *receiver)
 {
     id object = nil;
+    if (is_proxy(receiver))
+        return proxy_class((Proxy *)receiver);
     if (object_peek(receiver, &object) < 0) {
         PyErr_Clear(); /* the send will say so */
         return Nil;

@@ -97,43 +97,43 @@ static PyObject *dispatch(PyObject *receiver, id object, Class start, SEL select
 static NOINLINE PyObject *guess_again(struct message *message, PyObject *receiver,
                                       PyObject *const *args, size_t count)
 {
-    if (is_owning_proxy(receiver))
+    if (is_proxy(receiver))
         store_relaxed(&message->last_site,
-                      known_site_for(class_of(((Proxy *)receiver)->object), message->selector));
+                      known_site_for(proxy_class((Proxy *)receiver), message->selector));
     return send_message(receiver, Nil, message->selector, args, count);
 }
 
 PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const *args, size_t count)
 {
-    if (objcrt_likely(is_owning_proxy(receiver))) {
-        id object = ((Proxy *)receiver)->object;
+    if (objcrt_likely(is_proxy(receiver))) {
+        Proxy *proxy = (Proxy *)receiver;
         struct known_site *known = load_relaxed(&message->last_site);
         READ_SITE(site, known);
-        if (objcrt_likely(site_is_good(site, class_of(object), message->selector)))
-            return call_known(site, receiver, object, args, count);
+        if (objcrt_likely(proxy_enter(proxy) &&
+                          site_is_good(site, class_of(proxy->object), message->selector))) {
+            PyObject *result = call_known(site, receiver, proxy->object, args, count);
+            proxy_leave(proxy);
+            return result;
+        }
+        proxy_leave(proxy);
     }
     return guess_again(message, receiver, args, count);
 }
 
-/* Nothing is counted that the message would show, or that it is about to change. */
-static int receiver_from_python(PyObject *receiver, SEL selector, id *object, struct keep *keep)
+static NOINLINE PyObject *send_to_watched(Proxy *proxy, Class start, SEL selector,
+                                          PyObject *const *args, size_t count)
 {
-    if (is_class(receiver)) {
-        if (receiver_hold(receiver, object, keep) == 0)
-            return 0;
-        error_add_context("cannot send %s", sel_getName(selector));
-        return -1;
-    }
-    if (is_proxy(receiver)) {
-        *object = ((Proxy *)receiver)->object;
-        if (proxy_status((Proxy *)receiver) == PROXY_DEAD) {
-            proxy_raise_dead((Proxy *)receiver, selector);
-            return -1;
-        }
-        if (is_owning_proxy(receiver) || selector_role(selector) >= ROLE_RELEASE)
-            return 0;
-    }
-    return object_from_python(receiver, object, keep);
+    if (proxy_status(proxy) == PROXY_DEAD)
+        return proxy_raise_dead(proxy, selector);
+    int pinned = proxy_pin(proxy);
+    if (pinned < 0)
+        return NULL;
+    PyObject *result = dispatch((PyObject *)proxy, proxy->object, start, selector, args, count);
+    if (pinned && result && selector == OBJCRT_SEL("retainCount") && PyLong_Check(result))
+        Py_SETREF(result, PyLong_FromSsize_t(PyLong_AsSsize_t(result) - 1)); /* less the pin */
+    if (pinned)
+        guard_release(proxy->object);
+    return result;
 }
 
 static NOINLINE PyObject *send_to_other(PyObject *receiver, Class start, SEL selector,
@@ -144,20 +144,26 @@ static NOINLINE PyObject *send_to_other(PyObject *receiver, Class start, SEL sel
     struct keep keep;
     keep.count = 0;
     id object;
-    PyObject *result = receiver_from_python(receiver, selector, &object, &keep) < 0
-                           ? NULL
-                           : dispatch(receiver, object, start, selector, args, count);
-    if (keep.count)
-        keep_clear(&keep);
+    PyObject *result = NULL;
+    if (receiver_hold(receiver, &object, &keep) < 0)
+        error_add_context("cannot send %s", sel_getName(selector));
+    else
+        result = dispatch(receiver, object, start, selector, args, count);
+    keep_clear(&keep);
     return result;
 }
 
 PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
                        size_t count)
 {
-    if (objcrt_likely(is_owning_proxy(receiver)))
-        return dispatch(receiver, ((Proxy *)receiver)->object, start, selector, args, count);
-    return send_to_other(receiver, start, selector, args, count);
+    if (!is_proxy(receiver))
+        return send_to_other(receiver, start, selector, args, count);
+    Proxy *proxy = (Proxy *)receiver;
+    PyObject *result = proxy_enter(proxy)
+                           ? dispatch(receiver, proxy->object, start, selector, args, count)
+                           : send_to_watched(proxy, start, selector, args, count);
+    proxy_leave(proxy);
+    return result;
 }
 
 static void allocate(void *context)

@@ -33,12 +33,10 @@ static PyObject *send_release(const struct site *site, PyObject *receiver, id ob
         !(activation_for(object) && activation_for(object)->role == ROLE_RELEASE))
         return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
 
-    /* A native call that is under way still needs the object, so the release waits for its end. */
-    if (load_relaxed(&proxy->busy) && !activation_for(object) &&
-        proxy_status(proxy) != PROXY_OWNS) {
-        __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_ACQ_REL);
-        return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
-    }
+    bool is_in_use = __atomic_load_n(&proxy->busy, __ATOMIC_SEQ_CST) > USES_PER_ENTRY;
+    if (is_in_use && !activation_for(object) && proxy_status(proxy) != PROXY_OWNS &&
+        proxy_outlast_uses(proxy) < 0)
+        return NULL;
     return call_native(site, receiver, object, NULL, 0);
 }
 

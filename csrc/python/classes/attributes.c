@@ -160,10 +160,12 @@ INLINE PyObject *property_get(struct message *getter, Proxy *proxy, Class cls)
 {
     struct known_site *known = load_relaxed(&getter->last_site);
     READ_SITE(site, known);
-    if (site->is_getter && site_is_good(site, cls, getter->selector) &&
-        proxy_status(proxy) == PROXY_OWNS)
-        return storage_get(&site->closure->storage, proxy->object);
-    return send_own(getter, (PyObject *)proxy, NULL, 0);
+    bool is_direct =
+        proxy_enter(proxy) && site->is_getter && site_is_good(site, cls, getter->selector);
+    PyObject *value = is_direct ? storage_get(&site->closure->storage, proxy->object)
+                                : send_own(getter, (PyObject *)proxy, NULL, 0);
+    proxy_leave(proxy);
+    return value;
 }
 
 PyObject *proxy_getattro(PyObject *self, PyObject *name)
@@ -171,9 +173,9 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
     Proxy *proxy = (Proxy *)self;
     if (objcrt_unlikely(!PyUnicode_Check(name)))
         return PyObject_GenericGetAttr(self, name);
-    if (objcrt_unlikely(proxy_status(proxy) == PROXY_DEAD))
+    Class cls = proxy_class(proxy);
+    if (objcrt_unlikely(!cls))
         return dead_getattro(proxy, name);
-    Class cls = class_of(proxy->object);
     struct member member;
     if (member_find_by(Py_TYPE(self), Py_TYPE(self), cls, name, &member) < 0)
         return NULL;
@@ -198,11 +200,12 @@ int proxy_setattro(PyObject *self, PyObject *name, PyObject *value)
 {
     ClassObject *type = (ClassObject *)Py_TYPE(self);
     struct member member;
-    id object;
     if (!PyUnicode_Check(name))
         return PyObject_GenericSetAttr(self, name, value);
-    if (object_peek(self, &object) < 0 ||
-        member_find_by(Py_TYPE(self), Py_TYPE(self), class_of(object), name, &member) < 0)
+    Class cls = proxy_class((Proxy *)self);
+    if (!cls)
+        proxy_raise_dead((Proxy *)self, NULL);
+    if (!cls || member_find_by(Py_TYPE(self), Py_TYPE(self), cls, name, &member) < 0)
         return -1;
     if (member.kind == MEMBER_PROPERTY || member.kind == MEMBER_IVAR)
         return member_set(&member, self, name, value);

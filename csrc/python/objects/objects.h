@@ -32,7 +32,7 @@ typedef struct {
     bool collected;  /* the collector gave up the reference; see collector.c */
     bool is_tracked; /* by the collector, which only matters once there can be a cycle */
     bool is_leaving; /* its last reference has gone, and __del__ is running */
-    uint32_t owed;   /* releases put off because the proxy was busy */
+    uint32_t owed;   /* references taken for the sake of the uses in progress */
     uint32_t busy;   /* native calls in progress that rely on the object */
 } Proxy;
 
@@ -81,10 +81,10 @@ static inline PyObject *proxy_find_owning(const void *address)
     return (PyObject *)proxy;
 }
 
-/* Between these, a release from Python waits. */
+/* Between these, a release from Python does not free the object. */
 
 #ifdef Py_GIL_DISABLED
-#define add_uses(holder, amount) __atomic_add_fetch(&(holder)->busy, amount, __ATOMIC_ACQ_REL)
+#define add_uses(holder, amount) __atomic_add_fetch(&(holder)->busy, amount, __ATOMIC_SEQ_CST)
 #else
 #define add_uses(holder, amount) ((holder)->busy += (amount))
 #endif
@@ -101,6 +101,32 @@ static inline void proxy_end_use(Proxy *proxy)
     if (add_uses(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
         proxy_pay_releases(proxy);
 }
+
+/* Around the few instructions that rely on the proxy's reference, which the GIL protects if there
+ * is one. Entering says whether the proxy owns; leaving follows in either case. */
+#ifdef Py_GIL_DISABLED
+enum { USES_PER_ENTRY = 1 };
+#define proxy_enter(proxy)                                                                         \
+    (proxy_begin_use(proxy), __atomic_load_n(&(proxy)->status, __ATOMIC_SEQ_CST) == PROXY_OWNS)
+#define proxy_leave(proxy) proxy_end_use(proxy)
+#else
+enum { USES_PER_ENTRY = 0 };
+#define proxy_enter(proxy) (proxy_status(proxy) == PROXY_OWNS)
+#define proxy_leave(proxy) ((void)0)
+#endif
+
+Class watched_class(Proxy *proxy);
+
+/* The object's real class, or Nil if it is dead. */
+INLINE Class proxy_class(Proxy *proxy)
+{
+    Class cls = objcrt_likely(proxy_enter(proxy)) ? class_of(proxy->object) : watched_class(proxy);
+    proxy_leave(proxy);
+    return cls;
+}
+
+/* Keeps the object alive until the uses that are in progress have ended. */
+int proxy_outlast_uses(Proxy *proxy);
 
 /* Wraps what +alloc has just made for this type, and takes over its reference. */
 PyObject *object_wrap_fresh(id object, PyObject *type);

@@ -144,8 +144,8 @@ static PyObject *proxy_repr(Proxy *self)
 /* Whether a live proxy's class has a method of its own in place of NSObject's. */
 static bool overrides(PyObject *self, SEL selector)
 {
-    return proxy_status((Proxy *)self) != PROXY_DEAD &&
-           class_overrides(object_getClass(((Proxy *)self)->object), selector);
+    Class cls = proxy_class((Proxy *)self);
+    return cls && class_overrides(cls, selector);
 }
 
 static PyObject *proxy_str(PyObject *self)
@@ -189,8 +189,7 @@ static PyObject *proxy_get_dict(PyObject *self, void *unused)
 static PyObject *proxy_dir(PyObject *self, PyObject *unused)
 {
     Proxy *proxy = (Proxy *)self;
-    PyObject *real = proxy_status(proxy) == PROXY_DEAD ? Py_NewRef(Py_None)
-                                                       : class_wrap(object_getClass(proxy->object));
+    PyObject *real = class_wrap(proxy_class(proxy));
     return helper_call("_describe", "instance_names", "(ONO)", Py_TYPE(self), real,
                        proxy->attributes ? proxy->attributes : Py_None);
 }

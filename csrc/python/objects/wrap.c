@@ -264,6 +264,24 @@ int proxy_pin(Proxy *proxy)
     return -1;
 }
 
+Class watched_class(Proxy *proxy)
+{
+    tables_lock();
+    Class cls = proxy->status == PROXY_DEAD ? Nil : class_of(proxy->object);
+    tables_unlock();
+    return cls;
+}
+
+int proxy_outlast_uses(Proxy *proxy)
+{
+    proxy_begin_use(proxy);
+    int status = retain(proxy->object);
+    if (status == 0)
+        __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_SEQ_CST);
+    proxy_end_use(proxy);
+    return status;
+}
+
 void proxy_pay_releases(Proxy *proxy)
 {
     unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
@@ -275,7 +293,7 @@ bool proxy_disown(Proxy *proxy)
 {
     uint8_t owning = PROXY_OWNS;
     return __atomic_compare_exchange_n(&proxy->status, &owning, PROXY_WATCHES, false,
-                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+                                       __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
 }
 
 int object_peek(PyObject *value, id *object)
@@ -321,9 +339,9 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
     int status;
     if (is_proxy(value)) {
         *object = ((Proxy *)value)->object;
-        if (proxy_status((Proxy *)value) == PROXY_OWNS)
-            return keep_busy(keep, (Proxy *)value);
-        status = proxy_pin((Proxy *)value);
+        if (keep_busy(keep, (Proxy *)value) < 0)
+            return -1;
+        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
     } else {
         status = convert(value, object);
     }
@@ -352,11 +370,12 @@ int object_from_python_retained(PyObject *value, id *object)
     int status;
     if (is_proxy(value)) {
         found = ((Proxy *)value)->object;
-        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
+        status = proxy_enter((Proxy *)value) ? 0 : proxy_pin((Proxy *)value);
         if (status == 0)
             status = object_check_keepable(value);
         if (status == 0)
             status = retain(found);
+        proxy_leave((Proxy *)value);
     } else {
         status = convert(value, &found);
     }
