@@ -5,6 +5,7 @@ categories and swizzles. Each function's code is therefore made to load another 
 """
 
 from types import CellType, CodeType, FunctionType
+from typing import Any, cast
 
 from pyobjrt import _core
 from pyobjrt._category import Category
@@ -53,7 +54,7 @@ def rebind(items: list[tuple[str, object]], extended: _core.ObjCClass | None) ->
         pending += _parts(value)
         if isinstance(value, FunctionType) and "__class__" in value.__code__.co_freevars:
             index = value.__code__.co_freevars.index("__class__")
-            value.__builtins__[_NAME] = _core.super  # type: ignore[attr-defined]
+            cast(Any, value).__builtins__[_NAME] = _core.super
             value.__code__ = _rebound(value.__code__)
             if extended and value.__closure__ and _is_in_category(value.__closure__[index]):
                 _core.replace_cell(value, index, extended)
