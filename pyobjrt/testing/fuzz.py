@@ -101,8 +101,8 @@ class Campaign:
                 factory = self._factory()
                 if self.options.seed is not None:
                     hypothesis.seed(seeds.getrandbits(64))(factory)
-                with with_reporter(self._report):
-                    run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call]
+                with with_reporter(self._report):  # type: ignore[no-untyped-call, unused-ignore]
+                    run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call, unused-ignore]
         except _TimeIsUp:
             return None
         except Exception as error:

@@ -60,13 +60,15 @@ static PyObject *send_natively(PyObject *module, PyObject *args)
 {
     PyObject *receiver, *selector;
     struct send send;
-    struct keep keep = KEEP_INIT;
-    bool returned = PyArg_ParseTuple(args, "OO", &receiver, &selector) &&
-                    selector_from_python(selector, &send.selector) == 0 &&
-                    object_from_python(receiver, &send.receiver, &keep) == 0 &&
-                    guard_call(send_and_claim, &send) == 0;
-    keep_clear(&keep);
-    return returned ? object_wrap_retained(send.result) : NULL;
+    if (!PyArg_ParseTuple(args, "OO", &receiver, &selector) ||
+        selector_from_python(selector, &send.selector) < 0)
+        return NULL;
+    /* Converting a class would mark it as stored somewhere, and no scope would dispose of it. */
+    int found = object_peek(receiver, &send.receiver);
+    if (found == 0)
+        return PyErr_Format(PyExc_TypeError, "%R is not an Objective-C object", receiver);
+    return found < 0 || guard_call(send_and_claim, &send) < 0 ? NULL
+                                                              : object_wrap_retained(send.result);
 }
 
 static int exec_module(PyObject *module)
