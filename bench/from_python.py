@@ -1,5 +1,6 @@
 """Python: each operation beside the same interpreter doing its own equivalent."""
 
+import itertools
 import math
 import subprocess
 import sys
@@ -147,7 +148,7 @@ def tools(runs: int) -> None:
     costs: dict[str, list[str]] = {name: [] for name in jobs}
     for size in sizes:
         links = [Link() for _ in range(size)]
-        for first, second in zip(links, links[1:], strict=False):
+        for first, second in itertools.pairwise(links):
             first.following, second.previous = second, first
         for name, job in jobs.items():
             best = math.inf

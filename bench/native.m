@@ -1,5 +1,5 @@
-// The runtime's operations, from one source that builds without ARC against any Objective-C runtime.
-// A second thread has run before anything is timed, so a shortcut that holds only for
+// The runtime's operations, from one source that builds without ARC against any Objective-C
+// runtime. A second thread has run before anything is timed, so a shortcut that holds only for
 // single-threaded processes does not count.
 #include "root.h"
 #include "rows.h"
@@ -7,31 +7,65 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-@interface Base : NSObject { long count, spare; }
+@interface Base : NSObject {
+    long count, spare;
+}
 @property (atomic, retain) id held;
 - (long)step:(long)x;
 @end
 @implementation Base
-- (long)step:(long)x { return x + 1; }
+- (long)step:(long)x
+{
+    return x + 1;
+}
 @end
 @interface Derived : Base
 @end
 @implementation Derived
-- (long)step:(long)x { return [super step:x] + 1; }
+- (long)step:(long)x
+{
+    return [super step:x] + 1;
+}
 @end
 
 enum { BATCH = 1000, CLASSES = 64 };
-static id fresh(void) { return [[Base alloc] init]; }
-static long plain_step(id self, SEL cmd, long x) { return x + 1; }
+static id fresh(void)
+{
+    return [[Base alloc] init];
+}
+static long plain_step(id self, SEL cmd, long x)
+{
+    return x + 1;
+}
 static long (*volatile plain)(id, SEL, long) = plain_step;
 static char key;
 static id shared;
 
-static void c_call(long n) { REPEAT KEEP(plain(nil, 0, i)); }
-static void c_malloc(long n) { REPEAT { void *p = calloc(1, 32); KEEP(p); free(p); } }
-static void send(long n) { Base *o = fresh(); REPEAT KEEP([o step:i]); }
-static void send_super(long n) { Base *o = [[Derived alloc] init]; REPEAT KEEP([o step:i]); }
-static Class make_class(Class superclass) {
+static void c_call(long n)
+{
+    REPEAT KEEP(plain(nil, 0, i));
+}
+static void c_malloc(long n)
+{
+    REPEAT
+    {
+        void *p = calloc(1, 32);
+        KEEP(p);
+        free(p);
+    }
+}
+static void send(long n)
+{
+    Base *o = fresh();
+    REPEAT KEEP([o step:i]);
+}
+static void send_super(long n)
+{
+    Base *o = [[Derived alloc] init];
+    REPEAT KEEP([o step:i]);
+}
+static Class make_class(Class superclass)
+{
     static int serial;
     char name[32];
     snprintf(name, sizeof name, "Made%d", serial++);
@@ -39,150 +73,252 @@ static Class make_class(Class superclass) {
     objc_registerClassPair(cls);
     return cls;
 }
-static void send_many_classes(long n) {
+static void send_many_classes(long n)
+{
     static Base *all[CLASSES];
-    if (!all[0]) for (int i = 0; i < CLASSES; i++) all[i] = [[make_class([Base class]) alloc] init];
+    if (!all[0])
+        for (int i = 0; i < CLASSES; i++)
+            all[i] = [[make_class([Base class]) alloc] init];
     REPEAT KEEP([all[i % CLASSES] step:i]);
 }
-static void retain_release(long n) { id o = fresh(); REPEAT objc_release(objc_retain(o)); }
-static void retain_release_shared(long n) { REPEAT objc_release(objc_retain(shared)); }
-static void alloc_release(long n) { REPEAT objc_release(fresh()); }
-static void autorelease(long n) {
+static void retain_release(long n)
+{
+    id o = fresh();
+    REPEAT objc_release(objc_retain(o));
+}
+static void retain_release_shared(long n)
+{
+    REPEAT objc_release(objc_retain(shared));
+}
+static void alloc_release(long n)
+{
+    REPEAT objc_release(fresh());
+}
+static void autorelease(long n)
+{
     for (long done = 0; done < n; done += BATCH) {
         void *pool = objc_autoreleasePoolPush();
-        for (int i = 0; i < BATCH; i++) objc_autorelease(fresh());
+        for (int i = 0; i < BATCH; i++)
+            objc_autorelease(fresh());
         objc_autoreleasePoolPop(pool);
     }
 }
-static void weak_load(long n) {
+static void weak_load(long n)
+{
     id slot;
     objc_initWeak(&slot, fresh());
     REPEAT objc_release(objc_loadWeakRetained(&slot));
     objc_destroyWeak(&slot);
 }
-static void weak_store(long n) {
+static void weak_store(long n)
+{
     id slot, pair[2] = {fresh(), fresh()};
     objc_initWeak(&slot, nil);
     REPEAT objc_storeWeak(&slot, pair[i & 1]);
     objc_destroyWeak(&slot);
 }
-static void weak_lifetime(long n) {
-    REPEAT {
+static void weak_lifetime(long n)
+{
+    REPEAT
+    {
         id o = fresh(), slot;
         objc_initWeak(&slot, o);
         objc_release(o);
-        if (objc_loadWeakRetained(&slot)) abort();
+        if (objc_loadWeakRetained(&slot))
+            abort();
         objc_destroyWeak(&slot);
     }
 }
-static void assoc_get(long n) {
+static void assoc_get(long n)
+{
     id o = fresh(), value = fresh();
     objc_setAssociatedObject(o, &key, value, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
     REPEAT if (objc_getAssociatedObject(o, &key) != value) abort();
 }
-static void assoc_lifetime(long n) {
+static void assoc_lifetime(long n)
+{
     id value = fresh();
-    REPEAT {
+    REPEAT
+    {
         id o = fresh();
         objc_setAssociatedObject(o, &key, value, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
         objc_release(o);
     }
 }
-static void atomic_set(long n) {
+static void atomic_set(long n)
+{
     Base *o = fresh();
     id pair[2] = {fresh(), fresh()};
     REPEAT o.held = pair[i & 1];
 }
-static void synchronize(long n) { id o = fresh(); REPEAT @synchronized(o) { KEEP(i); } }
-static void block_copy(long n) {
-    REPEAT { long (^block)(void) = ^{ return i; }; _Block_release(_Block_copy(block)); }
+static void synchronize(long n)
+{
+    id o = fresh();
+    REPEAT @synchronized(o) {
+        KEEP(i);
+    }
 }
-static void selector(long n) { REPEAT KEEP(sel_registerName("initWithName:age:")); }
-static void class_create(long n) { REPEAT objc_release([[make_class([Base class]) alloc] init]); }
-
+static void block_copy(long n)
+{
+    REPEAT
+    {
+        long (^block)(void) = ^{
+            return i;
+        };
+        _Block_release(_Block_copy(block));
+    }
+}
+static void selector(long n)
+{
+    REPEAT KEEP(sel_registerName("initWithName:age:"));
+}
+static void class_create(long n)
+{
+    REPEAT objc_release([[make_class([Base class]) alloc] init]);
+}
 
 // Each selector has its own function, so that the jump to it is as hard to predict as in real code.
+// clang-format off
 #define TEN(X, p) X(p##0) X(p##1) X(p##2) X(p##3) X(p##4) X(p##5) X(p##6) X(p##7) X(p##8) X(p##9)
-#define HUNDRED(X, p)                                                                              \
-    TEN(X, p##0) TEN(X, p##1) TEN(X, p##2) TEN(X, p##3) TEN(X, p##4)                               \
-    TEN(X, p##5) TEN(X, p##6) TEN(X, p##7) TEN(X, p##8) TEN(X, p##9)
-#define THOUSAND(X)                                                                                \
-    HUNDRED(X, a) HUNDRED(X, b) HUNDRED(X, c) HUNDRED(X, d) HUNDRED(X, e)                          \
-    HUNDRED(X, f) HUNDRED(X, g) HUNDRED(X, h) HUNDRED(X, j) HUNDRED(X, k)
+#define HUNDRED(X, p) TEN(X, p##0) TEN(X, p##1) TEN(X, p##2) TEN(X, p##3) TEN(X, p##4) \
+                      TEN(X, p##5) TEN(X, p##6) TEN(X, p##7) TEN(X, p##8) TEN(X, p##9)
+#define THOUSAND(X) HUNDRED(X, a) HUNDRED(X, b) HUNDRED(X, c) HUNDRED(X, d) HUNDRED(X, e) \
+                    HUNDRED(X, f) HUNDRED(X, g) HUNDRED(X, h) HUNDRED(X, j) HUNDRED(X, k)
 #define DEFINE(name) - (long)name { return __COUNTER__; }
+// clang-format on
 #define SEND(name) KEEP([o name]);
 @interface Wide : NSObject
 @end
 @implementation Wide
 THOUSAND(DEFINE)
 @end
-static void send_1000_selectors(long n) {
+static void send_1000_selectors(long n)
+{
     Wide *o = [[Wide alloc] init];
-    for (long done = 0; done < n; done += 1000) { THOUSAND(SEND) }
+    for (long done = 0; done < n; done += 1000) {
+        THOUSAND(SEND)
+    }
 }
 // The first send of each of 100 inherited selectors to a new class.
-static void cache_miss(long n) {
+static void cache_miss(long n)
+{
     for (long done = 0; done < n; done += 100) {
         Wide *o = [[make_class([Wide class]) alloc] init];
         HUNDRED(SEND, a)
     }
 }
 // An exchange and then a send, in a class that has that many subclasses in use.
-static void swizzle_above(long subclasses, long n) {
+static void swizzle_above(long subclasses, long n)
+{
     Class cls = make_class([Wide class]);
-    SEL names[] = {@selector(a00), @selector(a01)};
+    SEL names[] = { @selector(a00), @selector(a01) };
     for (int i = 0; i < 2; i++) {
         Method inherited = class_getInstanceMethod(cls, names[i]);
         class_addMethod(cls, names[i], method_getImplementation(inherited),
                         method_getTypeEncoding(inherited));
     }
     Wide *o = [[cls alloc] init];
-    while (subclasses--) [[[make_class(cls) alloc] init] a00];
+    while (subclasses--)
+        [[[make_class(cls) alloc] init] a00];
     Method one = class_getInstanceMethod(cls, @selector(a00));
     Method other = class_getInstanceMethod(cls, @selector(a01));
-    REPEAT { method_exchangeImplementations(one, other); KEEP([o a00]); }
+    REPEAT
+    {
+        method_exchangeImplementations(one, other);
+        KEEP([o a00]);
+    }
 }
-static void swizzle(long n) { swizzle_above(0, n); }
-static void swizzle_100_subclasses(long n) { swizzle_above(100, n); }
-__attribute__((noinline)) static void thrower(id o) { @throw o; }
-static void throw_catch(long n) {
+static void swizzle(long n)
+{
+    swizzle_above(0, n);
+}
+static void swizzle_100_subclasses(long n)
+{
+    swizzle_above(100, n);
+}
+__attribute__((noinline)) static void thrower(id o)
+{
+    @throw o;
+}
+static void throw_catch(long n)
+{
     id o = fresh();
-    REPEAT @try { thrower(o); } @catch (Base *caught) { KEEP(caught); }
+    REPEAT @try {
+        thrower(o);
+    } @catch (Base *caught) {
+        KEEP(caught);
+    }
 }
 
 static void (*both_body)(long);
-static void *both_main(void *n) { both_body((long)n); return NULL; }
-static void on_two_threads(void (*body)(long), long n) {
+static void *both_main(void *n)
+{
+    both_body((long)n);
+    return NULL;
+}
+static void on_two_threads(void (*body)(long), long n)
+{
     pthread_t other;
     both_body = body;
     pthread_create(&other, NULL, both_main, (void *)n);
     body(n);
     pthread_join(other, NULL);
 }
-static void weak_load_2threads(long n) { on_two_threads(weak_load, n); }
-static void alloc_release_2threads(long n) { on_two_threads(alloc_release, n); }
-static void retain_contended_2threads(long n) { on_two_threads(retain_release_shared, n); }
-static void *make_shared(void *unused) { shared = fresh(); return unused; }
+static void weak_load_2threads(long n)
+{
+    on_two_threads(weak_load, n);
+}
+static void alloc_release_2threads(long n)
+{
+    on_two_threads(alloc_release, n);
+}
+static void retain_contended_2threads(long n)
+{
+    on_two_threads(retain_release_shared, n);
+}
+static void *make_shared(void *unused)
+{
+    shared = fresh();
+    return unused;
+}
 
 static const struct row rows[] = {
-    ROW(c_call, 10000000), ROW(c_malloc, 2000000),
-    ROW(send, 10000000), ROW(send_super, 5000000), ROW(send_many_classes, 10000000),
-    ROW(retain_release, 3000000), ROW(retain_release_shared, 3000000),
-    ROW(alloc_release, 1000000), ROW(autorelease, 1000000),
-    ROW(weak_load, 1000000), ROW(weak_store, 500000), ROW(weak_lifetime, 300000),
-    ROW(assoc_get, 1000000), ROW(assoc_lifetime, 5000), ROW(atomic_set, 1000000),
-    ROW(synchronize, 1000000), ROW(block_copy, 1000000), ROW(selector, 500000),
-    ROW(class_create, 300), ROW(weak_load_2threads, 300000),
-    ROW(alloc_release_2threads, 1000000), ROW(retain_contended_2threads, 500000),
-    ROW(send_1000_selectors, 5000000), ROW(cache_miss, 10000), ROW(swizzle, 100000),
-    ROW(swizzle_100_subclasses, 20000), ROW(throw_catch, 10000),
+    ROW(c_call, 10000000),
+    ROW(c_malloc, 2000000),
+    ROW(send, 10000000),
+    ROW(send_super, 5000000),
+    ROW(send_many_classes, 10000000),
+    ROW(retain_release, 3000000),
+    ROW(retain_release_shared, 3000000),
+    ROW(alloc_release, 1000000),
+    ROW(autorelease, 1000000),
+    ROW(weak_load, 1000000),
+    ROW(weak_store, 500000),
+    ROW(weak_lifetime, 300000),
+    ROW(assoc_get, 1000000),
+    ROW(assoc_lifetime, 5000),
+    ROW(atomic_set, 1000000),
+    ROW(synchronize, 1000000),
+    ROW(block_copy, 1000000),
+    ROW(selector, 500000),
+    ROW(class_create, 300),
+    ROW(weak_load_2threads, 300000),
+    ROW(alloc_release_2threads, 1000000),
+    ROW(retain_contended_2threads, 500000),
+    ROW(send_1000_selectors, 5000000),
+    ROW(cache_miss, 10000),
+    ROW(swizzle, 100000),
+    ROW(swizzle_100_subclasses, 20000),
+    ROW(throw_catch, 10000),
 };
 
 // An image loads once, so this row has a process to itself. It ends with one message to each class.
-static int load_image(const char *path) {
+static int load_image(const char *path)
+{
     double start = now_ns();
     void *image = dlopen(path, RTLD_NOW);
-    if (image == NULL) return fprintf(stderr, "%s\n", dlerror());
+    if (image == NULL)
+        return fprintf(stderr, "%s\n", dlerror());
     double loaded = now_ns();
     long classes = ((long (*)(void))dlsym(image, "message_each_class"))();
     printf("image_load\t%.2f\n", (loaded - start) / classes);
@@ -190,10 +326,12 @@ static int load_image(const char *path) {
     return 0;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv)
+{
     pthread_t other;
     pthread_create(&other, NULL, make_shared, NULL);
     pthread_join(other, NULL);
-    if (argc == 3 && strcmp(argv[1], "--load") == 0) return load_image(argv[2]);
+    if (argc == 3 && strcmp(argv[1], "--load") == 0)
+        return load_image(argv[2]);
     return RUN_ROWS(rows, argc, argv);
 }

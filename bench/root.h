@@ -25,15 +25,40 @@ __attribute__((objc_root_class))
 
 #if defined(OWN_ROOT) && !defined(ROOT_IS_ELSEWHERE)
 @implementation NSObject
-+ (id)alloc { return class_createInstance(self, 0); }
-+ (Class)class { return self; }
-+ (void)_TrivialAllocInit {}
-- (id)init { return self; }
-- (void)dealloc { object_dispose(self); }
-- (id)retain { return objc_retain(self); }
-- (void)release { objc_release(self); }
-- (id)autorelease { return objc_autorelease(self); }
-- (void)_ARCCompliantRetainRelease {}
++ (id)alloc
+{
+    return class_createInstance(self, 0);
+}
++ (Class)class
+{
+    return self;
+}
++ (void)_TrivialAllocInit
+{
+}
+- (id)init
+{
+    return self;
+}
+- (void)dealloc
+{
+    object_dispose(self);
+}
+- (id)retain
+{
+    return objc_retain(self);
+}
+- (void)release
+{
+    objc_release(self);
+}
+- (id)autorelease
+{
+    return objc_autorelease(self);
+}
+- (void)_ARCCompliantRetainRelease
+{
+}
 @end
 #endif
 

@@ -18,7 +18,10 @@ struct row {
     long n;
 };
 
-#define ROW(body, n) {#body, body, n}
+#define ROW(body, n)                                                                               \
+    {                                                                                              \
+#body, body, n                                                                             \
+    }
 #define RUN_ROWS(rows, argc, argv) run_rows(rows, sizeof(rows) / sizeof *(rows), argc, argv)
 
 enum { ROUNDS = 7 };

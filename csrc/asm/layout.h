@@ -14,7 +14,7 @@
 #define METHOD_IMP_OFFSET 16
 
 /* A class's cache word is the address of the buckets, with capacity - 1 in its top bits. Selectors
- * and buckets are both 16 bytes apart, so selector & (mask << 4) is the offset of the first probe. */
+ * and buckets are both 16 bytes apart, so selector & (mask << 4) is the first probe's offset. */
 #define CACHE_MASK_SHIFT 48
 #define BUCKET_SHIFT 4
 #define BUCKET_SIZE 16

@@ -105,10 +105,11 @@ struct objc_category {
 };
 
 /* The sections that an image announces; each is named objc_<name> in the ELF file. */
+/* clang-format off */
 #define OBJCRT_SECTIONS(X)                                                                         \
-    X(classlist)                                                                                   \
-    X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs) X(selrefs)          \
-        X(classrefs) X(superrefs) X(imageinfo) X(leaftext)
+    X(classlist) X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs)        \
+    X(selrefs) X(classrefs) X(superrefs) X(imageinfo) X(leaftext)
+/* clang-format on */
 
 struct objcrt_section {
     void **start;

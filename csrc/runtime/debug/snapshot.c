@@ -1,8 +1,6 @@
 #include "runtime/debug/snapshot.h"
 
 #include <objcrt/instances.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, uint64_t number,
               const char *text)
@@ -27,13 +25,6 @@ void objcrt_snapshot_clear(objcrt_snapshot *snapshot)
     for (size_t i = 0; i < snapshot->count; i++)
         free(snapshot->items[i].text);
     vector_clear(snapshot);
-}
-
-size_t read_if_mapped(void *copy, const void *address, size_t size)
-{
-    struct iovec to = {copy, size}, from = {(void *)address, size};
-    ssize_t copied = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-    return copied < 0 ? 0 : (size_t)copied;
 }
 
 const char *referent_class_name(id object, bool is_owned)

@@ -3,6 +3,7 @@
 #define RUNTIME_SNAPSHOT_H
 
 #include "runtime/memory/isa.h"
+#include "runtime/platform/platform.h"
 #include <objcrt/snapshot.h>
 
 void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, uint64_t number,
@@ -24,9 +25,6 @@ struct bit_name {
 };
 void put_bit_names(objcrt_snapshot *out, const char *field, uint32_t bits,
                    const struct bit_name *names);
-
-/* Copies what is mapped of some memory, and gives the number of bytes. Any address is safe. */
-size_t read_if_mapped(void *copy, const void *address, size_t size);
 
 /* The class name of what a reference points to; null for nil. One that owns nothing may dangle, and
  * gets a name only if its object is known to be alive. */

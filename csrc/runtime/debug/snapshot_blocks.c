@@ -59,8 +59,8 @@ void objcrt_snapshot_block(objcrt_snapshot *out, id object)
 {
     struct Block_layout *block = (struct Block_layout *)object, header;
     struct Block_descriptor_1 descriptor;
-    if (read_if_mapped(&header, block, sizeof header) < sizeof header || !kind_of(&header) ||
-        read_if_mapped(&descriptor, header.descriptor, sizeof descriptor) < sizeof descriptor) {
+    if (platform_read(&header, block, sizeof header) < sizeof header || !kind_of(&header) ||
+        platform_read(&descriptor, header.descriptor, sizeof descriptor) < sizeof descriptor) {
         PUT_NOTHING(NULL);
         return;
     }

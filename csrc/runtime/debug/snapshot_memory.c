@@ -70,9 +70,9 @@ static Class class_of_nearest_object(const char *variable, size_t *offset)
         if (!objcrt_instance_is_live(object))
             continue;
         uintptr_t isa = 0, again = 0;
-        read_if_mapped(&isa, object, sizeof isa);
+        platform_read(&isa, object, sizeof isa);
         bool was_live = objcrt_instance_is_live(object);
-        read_if_mapped(&again, object, sizeof again);
+        platform_read(&again, object, sizeof again);
         return was_live && isa_class(isa) == isa_class(again) ? isa_class(isa) : Nil;
     }
     return Nil;
@@ -159,7 +159,7 @@ void objcrt_snapshot_side_table(objcrt_snapshot *out, id object)
 static SEL selector_at(const void *key)
 {
     char name[LONGEST_KEY_NAME + 1] = "";
-    read_if_mapped(name, key, LONGEST_KEY_NAME);
+    platform_read(name, key, LONGEST_KEY_NAME);
     return sel_lookUpByName(name) == key ? (SEL)key : NULL;
 }
 

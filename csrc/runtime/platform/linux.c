@@ -46,6 +46,19 @@ bool objcrt_is_readable(const void *address)
                         errno == EFAULT);
 }
 
+__attribute__((no_sanitize("address", "thread"))) size_t
+platform_read(void *copy, const void *address, size_t size)
+{
+    enum { SMALLEST_PAGE = 4096 };
+    for (size_t done = 0; done < size; done++) {
+        uintptr_t at = (uintptr_t)address + done;
+        if ((done == 0 || at % SMALLEST_PAGE == 0) && !objcrt_is_readable((void *)(at & ~7UL)))
+            return done;
+        ((char *)copy)[done] = *(const volatile char *)at;
+    }
+    return size;
+}
+
 uintptr_t platform_random_word(void)
 {
     uintptr_t word;

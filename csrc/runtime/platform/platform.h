@@ -13,6 +13,9 @@ void platform_wake(const uint32_t *word, int count);
 /* The calling thread's stack. */
 void platform_stack_bounds(char **low, size_t *size);
 
+/* Copies from any address, freed memory included, and gives how many bytes could be read. */
+size_t platform_read(void *copy, const void *address, size_t size);
+
 uintptr_t platform_random_word(void);
 
 /* Whether a sanitizer or valgrind watches malloc, and so must see every free. */

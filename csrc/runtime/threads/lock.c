@@ -53,15 +53,17 @@ void lock_check_order(const objcrt_lock *lock)
 }
 #endif
 
-static void stop_waiting(objcrt_lock **lock)
+/* A release wakes one thread and clears the request, so that later releases make no system call
+ * while that thread has yet to run. It then asks again, for any that still sleep. */
+static void ask_for_wake(objcrt_lock **lock)
 {
-    __atomic_fetch_sub(&(*lock)->waiters, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&(*lock)->waiters, 1, __ATOMIC_SEQ_CST);
 }
 
 static void sleep_while_held(objcrt_lock *lock)
 {
-    objcrt_lock *waited_for OBJCRT_CLEANUP(stop_waiting) = lock;
-    __atomic_fetch_add(&waited_for->waiters, 1, __ATOMIC_SEQ_CST);
+    objcrt_lock *waited_for OBJCRT_CLEANUP(ask_for_wake) = lock;
+    ask_for_wake(&waited_for);
     uint32_t owner = load_relaxed(&lock->owner);
     if (owner)
         objcrt_wait_once(&(objcrt_wait){
@@ -91,7 +93,9 @@ void lock_acquire_slow(objcrt_lock *lock)
 void lock_release_slow(objcrt_lock *lock)
 {
     objcrt_lock_rank rank = lock->rank;
-    if (load_relaxed(&lock->waiters))
+    bool wakes = exchange(&lock->waiters, 0);
+    store_release(&lock->owner, 0);
+    if (wakes)
         platform_wake(&lock->owner, 1);
     OBJCRT_PROBE(UNLOCK, lock, Nil, NULL, rank);
 }

@@ -70,9 +70,10 @@ ALWAYS_INLINE void lock_acquire(objcrt_lock *lock)
 ALWAYS_INLINE void lock_release(objcrt_lock *lock)
 {
     lock_note_held(lock, -1);
-    store_release(&lock->owner, 0);
     if (unlikely(load_relaxed(&lock->waiters) | objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
         lock_release_slow(lock);
+    else
+        store_release(&lock->owner, 0);
 }
 
 /* Two stripes of one rank, which may be the same. */
