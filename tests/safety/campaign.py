@@ -62,6 +62,13 @@ def within(manager, function):
     return value
 
 
+def count_referrers(value):
+    gc.unfreeze()  # or a module or class that holds it would be passed over
+    count = len(gc.get_referrers(value))
+    gc.freeze()
+    return count
+
+
 def held_by_nothing(survivors):
     """An object may outlive its scope in a cycle, or in an attribute of an immortal object."""
     graph = object_graph()
@@ -71,7 +78,7 @@ def held_by_nothing(survivors):
         for each in survivors
         if rt.address_of(each) not in held
         and each.retainCount() < IMMORTAL
-        and len(gc.get_referrers(each)) == 1
+        and count_referrers(each) == 1
     ]
 
 
