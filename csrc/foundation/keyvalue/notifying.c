@@ -14,7 +14,7 @@
 /* An accessor's override. It is shared by all classes that have that accessor, and is immortal,
  * since a swizzle may copy its function anywhere. */
 struct wrapper {
-    IMP function;
+    objcrt_closure *closure;
     struct hook method;
     const struct key *key;        /* null if the key is the last argument, as in a dictionary */
     const struct hook_form *form; /* null for a setter */
@@ -179,8 +179,7 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
 static void *make_wrapper(const char *name, void *model)
 {
     struct wrapper *wrapper = memcpy(zeroed_alloc(sizeof *wrapper), model, sizeof *wrapper);
-    wrapper->function =
-        closure_require(wrapper->method.signature, call_and_notify, wrapper)->function;
+    wrapper->closure = closure_require(wrapper->method.signature, call_and_notify, wrapper);
     return wrapper;
 }
 
@@ -193,7 +192,7 @@ static void wrap_locked(Class subclass, struct hook method, const struct key *ke
     struct wrapper model = {NULL, method, key, form};
     objcrt_span identity = {(const char *)&model, sizeof model};
     const struct wrapper *wrapper = interned_get(&wrappers, identity, make_wrapper, &model);
-    class_addMethod(subclass, method.selector, wrapper->function, method.signature->types);
+    class_addMethod(subclass, method.selector, wrapper->closure->function, method.signature->types);
 }
 
 /* A class's KVO slot holds its notifying subclass. */

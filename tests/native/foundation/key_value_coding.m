@@ -141,6 +141,12 @@ static void search_follows_the_documented_order(void)
         [object setValue:@1 forKey:@"age"];
         CHECK(called);
     }
+
+    unsigned count;
+    Method *methods = class_copyMethodList(cls, &count);
+    while (count-- > 0)
+        imp_removeBlock(method_getImplementation(methods[count]));
+    free(methods);
 }
 
 static void values_are_boxed(void)

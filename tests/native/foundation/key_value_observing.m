@@ -324,7 +324,7 @@ static void swizzles_and_subclasses_coexist(void)
                                                                       2 * height);
                              }));
     person.height = 1;
-    method_setImplementation(setter, original);
+    imp_removeBlock(method_setImplementation(setter, original));
 
     Class further = objc_allocateClassPair(object_getClass(person), "Further", 0);
     objc_registerClassPair(further);
