@@ -53,6 +53,19 @@ def test_only_an_object_that_python_alone_holds_is_disposed_of():
         r.object_dispose(obj)
 
 
+def test_a_copy_knows_when_an_assigned_object_dies():
+    class CapiLoose(NSObject):
+        loose = rt.objc_property(assign=True)
+
+    original, target = CapiLoose(), NSObject()
+    original.loose = target
+    copy = r.object_copy(original, 0)
+    assert copy.loose is target
+    del target
+    with pytest.raises(rt.ZombieError):
+        _ = copy.loose
+
+
 def test_weak_locations():
     obj, first, second, third = NSObject(), Weak(None), Weak(None), Weak(None)
     assert r.objc_initWeak(first, obj) is obj

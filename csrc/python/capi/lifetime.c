@@ -42,6 +42,16 @@ static int check_copy(struct call *call)
                        class_getName(cls), extra);
 }
 
+/* The copy has the same unretained references, and must know as well when their objects die. */
+static PyObject *copy_object(struct call *call)
+{
+    PyObject *copy = call_and_wrap(call);
+    id object;
+    if (copy != NULL && object_peek(copy, &object) > 0 && !_objc_isTaggedPointerOrNil(object))
+        unretained_copy(object, call->argv[0].object);
+    return copy;
+}
+
 /* Freeing an object outright is safe only if nothing but its proxy refers to it. */
 static int check_disposal(struct call *call)
 {
@@ -212,9 +222,9 @@ const struct entry lifetime_entries[] = {
      "Makes an instance in zeroed memory that the caller provides and later frees.", check_creation,
      .runs_code = true},
     {NATIVE(object_copy), "owned(object? object, size= extraBytes)",
-     "Copies an object's ivars into a new instance.", check_copy, .runs_code = true},
+     "Copies an object's ivars into a new instance.", check_copy, copy_object, .runs_code = true},
     {NATIVE(object_copyFromZone), "owned(object? object, size= extraBytes, any?= zone)",
-     "An old form of object_copy.", check_copy, .runs_code = true},
+     "An old form of object_copy.", check_copy, copy_object, .runs_code = true},
     {NATIVE(object_dispose), "void(held? object)",
      "Tears down and frees an object that only Python holds, without sending dealloc.",
      check_disposal, .runs_code = true},
