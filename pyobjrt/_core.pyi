@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 class ObjCClass(type):
     @overload
-    def __new__(cls, name: str | ObjCClass, /) -> ObjCClass: ...
+    def __new__(cls, name: str | bytes | ObjCClass, /) -> ObjCClass: ...
     @overload
     def __new__(
         cls,
@@ -80,7 +80,7 @@ class IMP:
 
 @final
 class SEL(str):
-    def __new__(cls, name: str) -> Self: ...
+    def __new__(cls, name: str | bytes) -> Self: ...
     @property
     def name(self) -> str: ...
 

@@ -137,6 +137,10 @@ def declare(cls: Any) -> str:
     return encoding
 
 
+def void_pointer(address: int) -> ctypes.c_void_p:
+    return ctypes.c_void_p(address)
+
+
 def promoted_encoding(value: Any) -> str:
     """The type in which C passes a value through `...`."""
     encoding = encoding_of(type(value))

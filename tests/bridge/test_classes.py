@@ -85,6 +85,12 @@ def test_a_hot_send_still_follows_changes():
     assert total([hot, Hot()] * 100) == 700
 
 
+def test_the_names_that_rubicon_has():
+    person = Person()
+    assert (person.ptr.value, person.objc_class) == (rt.address_of(person), Person)
+    assert rt.SEL(b"greet:") is rt.SEL("greet:") and rt.ObjCClass(b"NSObject") is NSObject
+
+
 def test_kind_and_membership():
     def answers(receiver, cls):
         return receiver.isKindOfClass(cls), receiver.isMemberOfClass(cls)

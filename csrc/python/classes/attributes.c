@@ -135,6 +135,11 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
         if (bound || PyErr_Occurred())
             return bound;
     }
+    /* rubicon-objc's names, which give way to any member of the class. */
+    if (!start && strcmp(text, "ptr") == 0)
+        return helper_call("_ctypes", "void_pointer", "(N)", PyLong_FromVoidPtr(object));
+    if (!start && strcmp(text, "objc_class") == 0)
+        return class_wrap(cls);
     return error_no_method(cls, text, object);
 }
 

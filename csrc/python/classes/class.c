@@ -1,6 +1,7 @@
 /* class.c: ObjCClass, the type of the types that stand for classes. */
 #include "python/classes/classes.h"
 #include "python/control/control.h"
+#include "python/convert/convert.h"
 
 #include <link.h>
 #include <objcrt/foundation.h>
@@ -242,19 +243,24 @@ static void look_up(void *context)
     lookup->cls = objc_getClass(lookup->name);
 }
 
-static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
+static PyObject *class_named(PyObject *name)
 {
-    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
-        return class_define(metatype, args, keywords);
-    PyObject *name = PyTuple_GET_ITEM(args, 0);
-    if (is_class(name))
-        return Py_NewRef(name);
     struct lookup lookup = {name_from_python(name, "class name"), Nil};
     if (!lookup.name || guard_call(look_up, &lookup) < 0)
         return NULL;
     return lookup.cls
                ? class_wrap(lookup.cls)
                : PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R", name);
+}
+
+static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
+{
+    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
+        return class_define(metatype, args, keywords);
+    PyObject *value = name_decoded(PyTuple_GET_ITEM(args, 0));
+    if (value && !is_class(value))
+        Py_SETREF(value, class_named(value));
+    return value;
 }
 
 static PyObject *class_repr(ClassObject *self)

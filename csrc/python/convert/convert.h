@@ -112,6 +112,10 @@ struct out_parameter {
 
 /* Selectors and Python's spelling of them. */
 
+/* For SEL() and ObjCClass(), which take bytes too: a str for those, and any other value as it is.
+ */
+PyObject *name_decoded(PyObject *value);
+
 size_t selector_arity(SEL selector);
 bool is_python_keyword(const char *name, size_t length);
 

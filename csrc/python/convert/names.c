@@ -22,6 +22,11 @@ const char *name_from_python(PyObject *value, const char *what)
     return NULL;
 }
 
+PyObject *name_decoded(PyObject *value)
+{
+    return PyBytes_Check(value) ? PyUnicode_FromEncodedObject(value, NULL, NULL) : Py_NewRef(value);
+}
+
 /* Programs send the same few str objects over and over. An entry owns its str. */
 static struct known_name {
     PyObject *name;
@@ -106,9 +111,11 @@ static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keyw
     PyObject *name;
     SEL selector;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:SEL", (char *[]){"name", NULL}, &name) ||
-        selector_from_python(name, &selector) < 0)
+        !(name = name_decoded(name)))
         return NULL;
-    return selector_wrap(selector);
+    int status = selector_from_python(name, &selector);
+    Py_DECREF(name);
+    return status < 0 ? NULL : selector_wrap(selector);
 }
 
 static PyObject *selector_repr(PyObject *self)
