@@ -1,6 +1,7 @@
 /* _raises.h: checks which exception a statement raises. */
 #import "check.h"
 #import <Foundation/Foundation.h>
+#import <pthread.h>
 
 #define CHECK_RAISES(expected_name, fragment, ...)                                                 \
     do {                                                                                           \
@@ -24,3 +25,25 @@
             CHECK_FAIL("%s is %s, not %s", #actual, [same_actual description].UTF8String,          \
                        [same_expected description].UTF8String);                                    \
     } while (0)
+
+static inline void *run_block(void *block)
+{
+    @autoreleasepool {
+        ((__bridge void (^)(void))block)();
+    }
+    return NULL;
+}
+
+/* ThreadSanitizer cannot follow a recursion as deep as the main thread's stack allows. */
+static inline void check_too_deep(void (^endless)(void))
+{
+    void (^body)(void) = ^{
+        CHECK_RAISES(NSGenericException, "nested too deeply", endless());
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 256 * 1024);
+    pthread_t thread;
+    CHECK_EQ(pthread_create(&thread, &attributes, run_block, (__bridge void *)body), 0);
+    pthread_join(thread, NULL);
+}

@@ -266,7 +266,9 @@ static void mistakes_raise(void)
 
     NSInvocation *endless = invocation_of([NSInvocation new], @selector(invoke));
     endless.target = endless;
-    CHECK_RAISES(NSGenericException, "nested too deeply", [endless invoke]);
+    check_too_deep(^{
+        [endless invoke];
+    });
 }
 
 int main(void)

@@ -286,7 +286,9 @@ static void paths_cross_objects_and_collections(void)
 
     NSMutableArray *endless = [NSMutableArray new];
     [endless addObject:endless];
-    CHECK_RAISES(NSGenericException, "nested too deeply", [endless valueForKey:@"self"]);
+    check_too_deep(^{
+        [endless valueForKey:@"self"];
+    });
     [endless removeAllObjects];
 }
 

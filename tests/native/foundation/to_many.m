@@ -166,7 +166,9 @@ int main(void)
 
         NSMutableDictionary *loop = [NSMutableDictionary new];
         loop[@"k"] = [loop mutableArrayValueForKey:@"k"];
-        CHECK_RAISES(NSGenericException, "nested too deeply", [loop[@"k"] count]);
+        check_too_deep(^{
+            [loop[@"k"] count];
+        });
         [loop removeAllObjects];
 
         CHECK_RAISES(NSUndefinedKeyException, "missing",
