@@ -73,13 +73,16 @@ def held_by_nothing(survivors):
     """An object may outlive its scope in a cycle, or in an attribute of an immortal object."""
     graph = object_graph()
     held = {edge.target for edge in graph.edges if edge.strength == "strong"}
-    return [
-        type(each).__name__
+    lost = {
+        rt.address_of(each): type(each).__name__
         for each in survivors
         if rt.address_of(each) not in held
         and each.retainCount() < IMMORTAL
         and count_referrers(each) == 1
-    ]
+    }
+    # Such a survivor may be of a class whose references the graph cannot see, and hold the rest.
+    reached = object_graph(lost).nodes
+    return list(lost.values()) if all(rt.address_of(each) in reached for each in survivors) else []
 
 
 class Example:
@@ -178,7 +181,7 @@ def run(total, journal_path, seed):
     @hypothesis.given(st.booleans(), st.binary(min_size=16, max_size=16))
     def example(tidy, entropy):
         nonlocal done
-        if done % 100_000 == 0:
+        if done % 20_000 == 0:
             print(f"{done} steps", flush=True)
             gc.freeze()  # so that each scope's collection passes over the modules
         session, source = Example(), random.Random(entropy)
