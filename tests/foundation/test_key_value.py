@@ -254,7 +254,12 @@ def test_a_notifying_setter_that_is_copied_into_its_own_class_raises():
         setter = runtime.class_getMethodImplementation(
             runtime.object_getClass(instance), "setBalance:"
         )
-    runtime.class_addMethod(Looped, "setBalance:", setter, "v@:q")
+    with pytest.raises(TypeError, match="compiled for"):
+        runtime.class_addMethod(Looped, "setBalance:", setter, "v@:q")
+    library = ctypes.CDLL("libobjcrt.so")  # compiled code is not refused
+    library.sel_registerName.restype = ctypes.c_void_p
+    addresses = rt.address_of(Looped), library.sel_registerName(b"setBalance:"), int(setter)
+    library.class_addMethod(*map(ctypes.c_void_p, addresses), b"v@:q")
     with pytest.raises(rt.ObjCException, match="nested too deeply"):
         instance.balance = 1
 
