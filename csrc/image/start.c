@@ -1,6 +1,6 @@
 /* start.c: linked into every image, to announce it to the runtime before its other constructors.
  *
- * The linker defines each section's bounds; those of a missing section are both null. */
+ * The linker defines each section's bounds; those of an empty section are equal. */
 #include <objcrt/abi.h>
 
 #define LOCAL_IF_PRESENT __attribute__((weak, visibility("hidden")))
@@ -8,6 +8,11 @@
 #define DECLARE_BOUNDS(name)                                                                       \
     extern void *__start_objc_##name[] LOCAL_IF_PRESENT, *__stop_objc_##name[] LOCAL_IF_PRESENT;
 OBJCRT_SECTIONS(DECLARE_BOUNDS)
+
+/* GNU ld lists even hidden bounds among a library's dynamic symbols, and if two libraries on its
+ * command line have a section that this image lacks, the link fails. So none is lacking. */
+#define EMPTY_SECTION(name) __asm__(".pushsection objc_" #name ",\"a\",%progbits\n.popsection");
+OBJCRT_SECTIONS(EMPTY_SECTION)
 
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 

@@ -146,3 +146,13 @@ def test_config_serves_a_plain_c_compiler(cli, write, tmp_path):
     cflags, libs = (shlex.split(cli("config", option).stdout) for option in ("--cflags", "--libs"))
     subprocess.run(["cc", "-Werror", *cflags, "a.c", *libs], cwd=tmp_path, check=True)
     assert subprocess.run([tmp_path / "a.out"]).returncode == 0
+
+
+def test_a_program_with_no_class_links_to_two_images(cli, write, tmp_path):
+    for name in "AB":
+        source = f"@interface {name} : NSObject @end @implementation {name} @end"
+        write(f"{name}.m", f"#import <objc/NSObject.h>\n{source}")
+        assert cli("build", "--shared", "-o", f"{name}.so", f"{name}.m").returncode == 0
+    write("main.m", '#import <objc/runtime.h>\nint main(void) { return !objc_getClass("B"); }')
+    done = cli("run", "main.m", *(str(tmp_path / f"{name}.so") for name in "AB"))
+    assert (done.returncode, done.stderr) == (0, "")
