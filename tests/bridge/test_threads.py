@@ -189,16 +189,18 @@ def test_ctrl_c_interrupts_a_wait(run_script):
         run_script("""
         import signal
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        lock, held = NSObject(), threading.Event()
+        lock, held, waiting = NSObject(), threading.Event(), threading.Event()
         def hold():
             with rt.synchronized(lock):
                 held.set()
+                waiting.wait()
                 time.sleep(0.1)
                 os.kill(os.getpid(), signal.SIGINT)
                 time.sleep(60)
         threading.Thread(target=hold, daemon=True).start()
         held.wait()
         try:
+            waiting.set()
             with rt.synchronized(lock): pass
         except KeyboardInterrupt:
             print("interrupted")
