@@ -30,6 +30,7 @@ LANGUAGE_FLAGS = (
     "-fobjc-arc-exceptions",  # or an exception from a Python method would leak strong locals
     "-fobjc-weak",
     "-fno-constant-cfstrings",
+    "-fsigned-char",  # as on Apple's arm64, and unlike Linux's
     "-fexceptions",
     "-fPIC",
     "-Wno-unused-command-line-argument",
