@@ -210,3 +210,20 @@ def test_unbounded_recursion_raises_on_any_stack(run_script):
     """).split()
         == ["RecursionError"] * 6
     )
+
+
+def test_a_class_method_that_always_throws_does_not_recurse_through_its_exceptions(run_script):
+    printed = run_script("""
+        from pyobjrt import runtime
+
+        class Plain(NSObject): pass
+
+        reports = []
+        sys.unraisablehook = lambda report: reports.append(report.exc_type.__name__)
+        runtime.objc_setExceptionPreprocessor(lambda exception: exception)
+        with rt.scope():
+            for cls in (rt.ObjCClass("NSException"), Plain):
+                runtime.class_replaceMethod(cls, "class", lambda self, _cmd: 1 / 0, "#@:")
+            print(type(Plain()).__name__, *set(reports))
+    """)
+    assert printed == "Plain ZeroDivisionError"

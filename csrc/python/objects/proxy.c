@@ -64,6 +64,10 @@ struct disguise {
     Class cls;
 };
 
+/* A -class that throws makes an exception, whose own proxy would ask again, without end. */
+enum { MOST_NESTED_QUESTIONS = 2 };
+static __thread unsigned nested_questions;
+
 /* The IMP is called directly, so that looking leaves the class's cache alone. */
 static void ask_class(void *context)
 {
@@ -80,10 +84,14 @@ void proxy_retype(Proxy *proxy)
     struct disguise disguise = {proxy->object, real};
     /* A Python -class would need a reference, which a proxy for a counting method must not take. */
     bool may_ask = proxy_status(proxy) == PROXY_OWNS || object_is_dying(proxy->object);
-    if (may_ask && class_overrides(real, OBJCRT_SEL("class")) &&
-        guard_call(ask_class, &disguise) < 0) {
-        PyErr_WriteUnraisable((PyObject *)proxy);
-        disguise.cls = real;
+    if (may_ask && nested_questions < MOST_NESTED_QUESTIONS &&
+        class_overrides(real, OBJCRT_SEL("class"))) {
+        nested_questions++;
+        if (guard_call(ask_class, &disguise) < 0) {
+            PyErr_WriteUnraisable((PyObject *)proxy);
+            disguise.cls = real;
+        }
+        nested_questions--;
     }
     if (!object_isClass((id)disguise.cls))
         disguise.cls = real;

@@ -298,7 +298,7 @@ static void test_fast_paths_notice_overrides(void)
 {
     Class child = objc_allocateClassPair([Postponing class], "Overridden", 0);
     objc_registerClassPair(child);
-    objc_release(objc_retain([child new]));
+    objc_release([child new]);
     class_addMethod([Postponing class], @selector(retain), (IMP)note_retain, "@@:");
     class_addMethod(object_getClass([Postponing class]), @selector(allocWithZone:), (IMP)note_alloc,
                     "@@:^v");
