@@ -42,7 +42,7 @@ def test_the_fixtures(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-p", "_pyobjrt_pytest", "-q"],
         cwd=tmp_path,
-        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""},
         capture_output=True,
         text=True,
     )
