@@ -57,12 +57,10 @@ OBJCRT_EXPORT void objcrt_journal_resume(void);
  * and goes with it, after a call to `will_dispose` (which may be null). */
 OBJCRT_EXPORT void objcrt_class_set_dependent(Class cls, void (*will_dispose)(Class cls));
 
-/* One pointer per class or metaclass for each upper layer, read without a lock. The destructor
- * (which may be null) runs when the class is disposed of. */
-typedef enum { OBJCRT_SLOT_KVC, OBJCRT_SLOT_KVO, OBJCRT_SLOT_COUNT } objcrt_slot;
+/* Pointers that upper layers keep in a class or metaclass, read without a lock. */
+typedef enum { OBJCRT_SLOT_KVO, OBJCRT_SLOT_COUNT } objcrt_slot;
 
 OBJCRT_EXPORT void *objcrt_class_slot(Class cls, objcrt_slot slot);
 OBJCRT_EXPORT void objcrt_class_set_slot(Class cls, objcrt_slot slot, void *value);
-OBJCRT_EXPORT void objcrt_set_slot_destructor(objcrt_slot slot, void (*destroy)(void *value));
 
 #endif

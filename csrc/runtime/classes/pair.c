@@ -13,8 +13,6 @@ struct pair_data {
     char name[];
 };
 
-static void (*slot_destructors[OBJCRT_SLOT_COUNT])(void *);
-
 static struct pair_data *pair_data_of(Class cls)
 {
     return (struct pair_data *)class_rw(cls);
@@ -176,11 +174,6 @@ void objcrt_class_set_dependent(Class cls, void (*will_dispose)(Class))
     class_ext_locked(cls)->will_dispose = will_dispose;
 }
 
-void objcrt_set_slot_destructor(objcrt_slot slot, void (*destroy)(void *))
-{
-    store_release(&slot_destructors[slot], destroy);
-}
-
 static const char *dispose_obstacle_locked(Class cls)
 {
     if (class_is_meta(cls))
@@ -216,18 +209,6 @@ static Class first_dependent(Class cls)
     return subclass;
 }
 
-/* A class is an object too, and may have associations and weak references. */
-static void clean_up_class_object(Class cls)
-{
-    objc_destructInstance((id)cls);
-    for (objcrt_slot slot = 0; slot < OBJCRT_SLOT_COUNT; slot++) {
-        void *value = exchange(&class_rw(cls)->slots[slot], NULL);
-        void (*destroy)(void *) = load_acquire(&slot_destructors[slot]);
-        if (value && destroy)
-            destroy(value);
-    }
-}
-
 static void withdraw_locked(Class cls)
 {
     journal_forget_class_locked(cls);
@@ -244,8 +225,9 @@ static void dispose(Class cls)
     Class metaclass = cls->isa;
     if (class_has_flag(cls, RW_DEPENDENT) && class_rw(cls)->ext->will_dispose)
         class_rw(cls)->ext->will_dispose(cls);
-    clean_up_class_object(cls);
-    clean_up_class_object(metaclass);
+    /* A class is an object too, and may have associations and weak references. */
+    objc_destructInstance((id)cls);
+    objc_destructInstance((id)metaclass);
     TELL_HOST(class_disposed, cls);
 
     lock_acquire(&runtime_lock);
