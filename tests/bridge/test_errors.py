@@ -227,3 +227,22 @@ def test_a_class_method_that_always_throws_does_not_recurse_through_its_exceptio
             print(type(Plain()).__name__, *set(reports))
     """)
     assert printed == "Plain ZeroDivisionError"
+
+
+def test_a_class_that_an_exception_holds_is_not_disposed_of(run_script):
+    printed = run_script("""
+        from pyobjrt import runtime
+
+        class Target(NSObject): pass
+
+        with rt.autoreleasepool():
+            try:
+                Target.valueForKey_("missing")
+            except rt.ObjCException as error:
+                print(error.name)
+            try:
+                runtime.objc_disposeClassPair(Target)
+            except rt.RuntimeFault:
+                print("kept")
+    """)
+    assert printed.split() == ["NSUnknownKeyException", "kept"]

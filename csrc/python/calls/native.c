@@ -171,6 +171,16 @@ static NOINLINE PyObject *call_variadic(struct site site, PyObject *receiver, id
     return status < 0 ? NULL : call_native(&site, receiver, object, args, count);
 }
 
+/* The root class's instance methods treat a class as any object, and may keep it: in an exception's
+ * user info, an observance or a delayed perform. */
+static void note_use_as_object(ClassObject *class, id object, SEL selector)
+{
+    Class owner;
+    if (!class->may_be_stored && objcrt_find_method(object_getClass(object), selector, &owner) &&
+        !class_isMetaClass(owner))
+        class->may_be_stored = true;
+}
+
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count)
 {
@@ -186,6 +196,8 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     keep.count = 0;
     PyObject *result = NULL;
     bool is_counting = site->role != ROLE_PLAIN && site->role <= ROLE_DEALLOC;
+    if (count && site->is_built_in && is_class(receiver))
+        note_use_as_object((ClassObject *)receiver, object, site->selector);
     if ((count || !site->is_leaf) && !is_counting && is_proxy(receiver))
         keep_busy(&keep, (Proxy *)receiver); /* the first entry cannot fail */
     if (((!count && site->is_words) || convert_arguments(&call, lead, args, count, &keep) == 0) &&
