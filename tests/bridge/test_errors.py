@@ -246,3 +246,11 @@ def test_a_class_that_an_exception_holds_is_not_disposed_of(run_script):
                 print("kept")
     """)
     assert printed.split() == ["NSUnknownKeyException", "kept"]
+
+
+@pytest.mark.parametrize("selector", ["retain", "release", "autorelease"])
+def test_a_boxed_python_type_cannot_be_counted(selector):
+    with pytest.raises(TypeError, match="needs an Objective-C object"):
+        rt.send(int, selector)
+    for immortal in (NSObject, rt.ObjCProtocol("NSCopying")):
+        assert rt.send(immortal, selector) in (immortal, None)

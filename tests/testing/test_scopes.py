@@ -29,11 +29,17 @@ def experiment():
         assert Subject().loud() == 1
 
 
+def repeat_experiment(count):
+    for index in range(count):
+        # Python's types are cycles, and the free-threaded collector lets thousands pile up.
+        if index % 500 == 0:
+            gc.collect()
+        experiment()
+
+
 def test_scopes_that_define_and_swizzle_leave_memory_flat():
-    for _ in range(1000):
-        experiment()
+    repeat_experiment(1000)
     before = resident_bytes()
-    for _ in range(SCOPES):
-        experiment()
+    repeat_experiment(SCOPES)
     assert resident_bytes() - before < 1_500_000
     rt.check()

@@ -64,6 +64,13 @@ static PyObject *send_perform(PyObject *receiver, PyObject *const *args, size_t 
                         Py_MIN(count - 1, selector_arity(selector)));
 }
 
+/* Any other Python type travels in a box, which is counted. */
+static bool is_class_or_protocol(PyObject *receiver)
+{
+    id object;
+    return PyType_Check(receiver) && object_peek(receiver, &object) > 0;
+}
+
 PyObject *call_special(const struct site *site, PyObject *receiver, id object,
                        PyObject *const *args, size_t count)
 {
@@ -91,7 +98,7 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
         break;
     }
     default:
-        if (_objc_isTaggedPointer(object) || PyType_Check(receiver))
+        if (_objc_isTaggedPointer(object) || is_class_or_protocol(receiver))
             break; /* these are not counted */
         if (!is_proxy(receiver))
             return PyErr_Format(PyExc_TypeError, "%s needs an Objective-C object, not %s",
