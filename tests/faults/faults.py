@@ -16,8 +16,8 @@ FAULTS = [
         "A weak variable is lost when its entry spills out of line",
         "lifetime",
         "memory/weak.c",
-        "i = 0; i < WEAK_INLINE_COUNT; i++)\n            table_find_or_add(&referrers",
-        "i = 1; i < WEAK_INLINE_COUNT; i++)\n            table_find_or_add(&referrers",
+        "i = 0; i < WEAK_INLINE_COUNT; i++)\n            objcrt_table_find_or_add(&referrers",
+        "i = 1; i < WEAK_INLINE_COUNT; i++)\n            objcrt_table_find_or_add(&referrers",
     ),
     Fault(
         "storeWeak leaves the variable in the old object's entry",
@@ -107,7 +107,7 @@ FAULTS = [
         "An exchange flushes only the first method",
         "dispatch",
         "classes/methods.c",
-        "change_imp_locked(map_get(&owners, other), other, imp);",
+        "change_imp_locked(objcrt_map_get(&owners, other), other, imp);",
         "other->imp = imp;",
     ),
     Fault(

@@ -16,6 +16,7 @@
 #define OBJCRT_EXPORT extern __attribute__((visibility("default")))
 #endif
 
+#define OBJCRT_INLINE static inline __attribute__((always_inline))
 #define objcrt_likely(condition) __builtin_expect(!!(condition), 1)
 #define objcrt_unlikely(condition) __builtin_expect(!!(condition), 0)
 

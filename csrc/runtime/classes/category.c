@@ -10,7 +10,7 @@ struct parking {
     VECTOR(struct category_load) loads;
 };
 
-static struct table parked;
+static objcrt_table parked;
 
 static void log_replaced_methods(Class cls, SEL category, struct objcrt_list *methods)
 {
@@ -58,17 +58,17 @@ void category_load_locked(struct category_load load, Class target, bool is_stub)
         attach(target, load, false);
         return;
     }
-    struct parking *parking = table_find_or_add(&parked, target, sizeof *parking);
+    struct parking *parking = objcrt_table_find_or_add(&parked, target, sizeof *parking);
     vector_push(&parking->loads, load);
 }
 
 void category_attach_parked_locked(const void *target, Class cls)
 {
-    struct parking *parking = table_find(&parked, target, sizeof *parking);
+    struct parking *parking = objcrt_table_find(&parked, target, sizeof *parking);
     if (parking == NULL)
         return;
     __auto_type loads = parking->loads;
-    table_remove(&parked, parking, sizeof *parking);
+    objcrt_table_remove(&parked, parking, sizeof *parking);
     /* They were loaded before any mark that is open now. */
     objcrt_journal_pause();
     for (size_t i = 0; i < loads.count; i++)
@@ -79,7 +79,7 @@ void category_attach_parked_locked(const void *target, Class cls)
 
 size_t category_count_parked_locked(const void *target)
 {
-    struct parking *parking = table_find(&parked, target, sizeof *parking);
+    struct parking *parking = objcrt_table_find(&parked, target, sizeof *parking);
     return parking ? parking->loads.count : 0;
 }
 

@@ -11,7 +11,6 @@
 #define RUNTIME_CLASS_H
 
 #include "runtime/classes/list.h"
-#include "runtime/support/table.h"
 #include "runtime/threads/lock.h"
 #include <objcrt/lookup.h>
 #include <objcrt/redefine.h>
@@ -46,7 +45,7 @@ struct class_rw_ext {
     /* Oldest first. Lookup goes from the end, and then to the class_ro's list. */
     VECTOR(struct attached_list) lists[LIST_KIND_COUNT];
     /* Once there are many method lists, a map from selector to the attached Method in front. */
-    struct table method_index;
+    objcrt_table method_index;
     int version;
     void (*will_dispose)(Class cls);
 };

@@ -13,7 +13,7 @@ struct observer {
 
 /* All guarded by runtime_lock. */
 static VECTOR(struct observer) observers;
-static struct table awaited_by_thread; /* a map from thread number to class */
+static objcrt_table awaited_by_thread; /* a map from thread number to class */
 
 static uint32_t *initializer_of(Class cls)
 {
@@ -80,7 +80,7 @@ static const void *thread_key(uint32_t number)
 static bool leads_to_this_thread_locked(uint32_t thread)
 {
     for (size_t steps = 0; thread != thread_number(); steps++) {
-        Class awaited = map_get(&awaited_by_thread, thread_key(thread));
+        Class awaited = objcrt_map_get(&awaited_by_thread, thread_key(thread));
         if (awaited == Nil || steps > awaited_by_thread.count)
             return false;
         thread = *initializer_of(awaited);
@@ -91,7 +91,7 @@ static bool leads_to_this_thread_locked(uint32_t thread)
 static void stop_waiting(const uint32_t *number)
 {
     HOLD(&runtime_lock);
-    map_set(&awaited_by_thread, thread_key(*number), NULL);
+    objcrt_map_remove(&awaited_by_thread, thread_key(*number));
 }
 
 static void wait_for(Class cls, uint32_t thread)
@@ -148,7 +148,7 @@ void class_initialize_slow(Class either_side)
         if (is_done && !class_is_initialized(cls))
             finish_locked(cls);
         else if (!may_go_on && !is_lost)
-            map_set(&awaited_by_thread, thread_key(thread_number()), cls);
+            objcrt_map_set(&awaited_by_thread, thread_key(thread_number()), cls);
         lock_release(&runtime_lock);
 
         if (may_go_on)
@@ -161,7 +161,7 @@ void class_initialize_slow(Class either_side)
 
 void initialize_recover_from_fork(void)
 {
-    table_destroy(&awaited_by_thread);
+    objcrt_table_destroy(&awaited_by_thread);
 }
 
 void _objc_addWillInitializeClassFunc(_objc_func_willInitializeClass function, void *context)

@@ -28,7 +28,7 @@ static void index_methods(struct class_rw_ext *ext, size_t first_list)
     for (size_t i = first_list; i < ext->lists[LIST_METHODS].count; i++) {
         struct objcrt_list *list = ext->lists[LIST_METHODS].items[i].list;
         FOR_EACH_ENTRY (struct objc_method, method, list)
-            map_set(&ext->method_index, method->name, method);
+            objcrt_map_set(&ext->method_index, method->name, method);
     }
 }
 
@@ -38,7 +38,7 @@ static void update_method_index(struct class_rw_ext *ext, bool went_in_front)
 {
     size_t count = ext->lists[LIST_METHODS].count;
     if (!went_in_front)
-        table_destroy(&ext->method_index);
+        objcrt_table_destroy(&ext->method_index);
     else if (count > MOST_UNINDEXED_LISTS)
         index_methods(ext, ext->method_index.count ? count - 1 : 0);
 }
@@ -128,7 +128,7 @@ void class_drop_all_lists_locked(Class cls)
             drop_list_locked(kind, ext->lists[kind].items[i]);
         vector_clear(&ext->lists[kind]);
     }
-    table_destroy(&ext->method_index);
+    objcrt_table_destroy(&ext->method_index);
 }
 
 static void free_list(struct dropped_list list)

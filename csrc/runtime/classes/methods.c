@@ -7,18 +7,18 @@
 
 /* A Method does not say whose it is. So each one that the API hands out is mapped to its class, and
  * a swizzle then needs to visit only that class's subtree. */
-static struct table owners;
+static objcrt_table owners;
 
 static Method hand_out(Method method, Class owner)
 {
     if (method)
-        map_set(&owners, method, owner);
+        objcrt_map_set(&owners, method, owner);
     return method;
 }
 
 void method_forget_owner_locked(Method method)
 {
-    map_set(&owners, method, NULL);
+    objcrt_map_remove(&owners, method);
 }
 
 Method class_own_method_locked(Class cls, SEL selector)
@@ -27,7 +27,7 @@ Method class_own_method_locked(Class cls, SEL selector)
     const struct class_rw *rw = class_rw(cls);
     Method method = NULL;
     if (rw->ext && rw->ext->method_index.count) {
-        method = map_get(&rw->ext->method_index, selector);
+        method = objcrt_map_get(&rw->ext->method_index, selector);
     } else if (rw->ext) {
         for (size_t i = rw->ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
             method = method_list_search(rw->ext->lists[LIST_METHODS].items[i].list, selector);
@@ -126,7 +126,7 @@ IMP method_setImplementation(Method method, IMP imp)
     if (method == NULL || imp == NULL)
         return NULL;
     HOLD(&runtime_lock);
-    return set_imp_locked(map_get(&owners, method), method, imp);
+    return set_imp_locked(objcrt_map_get(&owners, method), method, imp);
 }
 
 void method_exchangeImplementations(Method one, Method other)
@@ -135,8 +135,8 @@ void method_exchangeImplementations(Method one, Method other)
         return;
     HOLD(&runtime_lock);
     IMP imp = one->imp;
-    change_imp_locked(map_get(&owners, one), one, other->imp);
-    change_imp_locked(map_get(&owners, other), other, imp);
+    change_imp_locked(objcrt_map_get(&owners, one), one, other->imp);
+    change_imp_locked(objcrt_map_get(&owners, other), other, imp);
 }
 
 void _method_setImplementationRawUnsafe(Method method, IMP imp)

@@ -1,9 +1,10 @@
 /* names.c: from names to classes and back. */
 #include "runtime/classes/journal.h"
 #include "runtime/classes/swift_names.h"
+#include "runtime/support/name_table.h"
 
 /* Guarded by runtime_lock. */
-static struct table classes_by_name;
+static objcrt_table classes_by_name;
 
 Class class_named_locked(const char *name)
 {

@@ -17,7 +17,7 @@ typedef bool protocol_test(struct objcrt_protocol *protocol, void *context);
 static bool any_in_closure_locked(const void *start, protocol_test *test, void *context)
 {
     pointer_vector pending OBJCRT_CLEANUP(pointer_vector_clear) = {0};
-    struct table seen OBJCRT_CLEANUP(table_destroy) = {0};
+    objcrt_table seen OBJCRT_CLEANUP(objcrt_table_destroy) = {0};
     for (struct objcrt_protocol *protocol = protocol_canonical_locked(start);;
          protocol = pending.items[--pending.count]) {
         if (test(protocol, context))
@@ -25,10 +25,10 @@ static bool any_in_closure_locked(const void *start, protocol_test *test, void *
         for (size_t i = protocol_list_count(protocol->protocols); i-- > 0;) {
             struct objcrt_protocol *next =
                 protocol_canonical_locked(protocol->protocols->protocols[i]);
-            if (next->protocols && map_get(&seen, next))
+            if (next->protocols && objcrt_map_get(&seen, next))
                 continue;
             if (next->protocols)
-                map_set(&seen, next, next);
+                objcrt_map_set(&seen, next, next);
             vector_push(&pending, next);
         }
         if (pending.count == 0)

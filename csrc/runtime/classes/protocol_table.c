@@ -4,8 +4,9 @@
 #include "runtime/classes/protocol.h"
 #include "runtime/classes/swift_names.h"
 #include "runtime/debug/options.h"
+#include "runtime/support/name_table.h"
 
-static struct table protocols_by_name;
+static objcrt_table protocols_by_name;
 
 struct objcrt_protocol *protocol_named_locked(const char *name)
 {
@@ -115,7 +116,7 @@ Protocol **objc_copyProtocolList(unsigned *count)
 {
     HOLD(&runtime_lock);
     pointer_vector protocols = {0};
-    FOR_EACH_SLOT (struct name_entry, entry, &protocols_by_name)
+    OBJCRT_FOR_EACH_SLOT (struct name_entry, entry, &protocols_by_name)
         vector_push(&protocols, entry->value);
     return pointer_vector_finish(&protocols, count);
 }

@@ -21,7 +21,7 @@ size_t objcrt_check(void (*report)(const char *problem, void *context), void *co
     struct checker checker = {0};
     if (check_classes(&checker))
         check_memory(&checker);
-    table_destroy(&checker.classes);
+    objcrt_table_destroy(&checker.classes);
 
     size_t count = 0;
     for (size_t i = 0; i < checker.problems.count; i++) {

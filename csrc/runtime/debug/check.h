@@ -14,7 +14,7 @@ struct problem {
 
 struct checker {
     VECTOR(struct problem) problems;
-    struct table classes; /* a map: every realized class and metaclass, to itself */
+    objcrt_table classes; /* a map: every realized class and metaclass, to itself */
 };
 
 void check_report(struct checker *checker, const char *format, ...)

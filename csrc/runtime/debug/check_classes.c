@@ -18,11 +18,11 @@ static bool check_tree_locked(struct checker *checker)
         Class parent = parents.items[--parents.count], previous = Nil;
         Class cls = parent ? class_rw(parent)->first_subclass : class_first_in_subtree_locked(Nil);
         for (; cls; previous = cls, cls = class_rw(cls)->next_sibling) {
-            if (map_get(&checker->classes, cls)) {
+            if (objcrt_map_get(&checker->classes, cls)) {
                 REPORT_CLASS("place", cls, "it is in the class tree twice");
                 break;
             }
-            map_set(&checker->classes, cls, cls);
+            objcrt_map_set(&checker->classes, cls, cls);
             vector_push(&parents, cls);
             if (cls->superclass != parent)
                 REPORT_CLASS("superclass", cls, "it is %p, but the class is listed under %p",
@@ -37,7 +37,7 @@ static bool check_tree_locked(struct checker *checker)
 static void check_pair_locked(struct checker *checker, Class cls)
 {
     Class meta = cls->isa, superclass = cls->superclass;
-    if (!map_get(&checker->classes, meta) || !class_is_meta(meta)) {
+    if (!objcrt_map_get(&checker->classes, meta) || !class_is_meta(meta)) {
         REPORT_CLASS("isa", cls, "%p is not a metaclass", (void *)meta);
         return;
     }
@@ -56,18 +56,18 @@ static void check_pair_locked(struct checker *checker, Class cls)
 /* Searches use sorting and an index. This reads the lists plainly, and compares. */
 static void check_attached_methods_locked(struct checker *checker, Class cls)
 {
-    struct table seen = {0};
+    objcrt_table seen = {0};
     FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS) {
         FOR_EACH_ENTRY (struct objc_method, method, list) {
-            if (map_get(&seen, method->name))
+            if (objcrt_map_get(&seen, method->name))
                 continue;
-            map_set(&seen, method->name, method);
+            objcrt_map_set(&seen, method->name, method);
             if (class_own_method_locked(cls, method->name) != method)
                 REPORT_CLASS("methods", cls, "a search for %s misses the method in front",
                              sel_getName(method->name));
         }
     }
-    table_destroy(&seen);
+    objcrt_table_destroy(&seen);
 }
 
 static void check_fast_paths_locked(struct checker *checker, Class cls)
@@ -143,10 +143,10 @@ bool check_classes(struct checker *checker)
 
 bool check_knows_class(struct checker *checker, Class cls)
 {
-    if (cls == Nil || likely(map_get(&checker->classes, cls)))
+    if (cls == Nil || likely(objcrt_map_get(&checker->classes, cls)))
         return cls != Nil;
     HOLD(&runtime_lock);
     FOR_EACH_IN_SUBTREE (each, Nil)
-        map_set(&checker->classes, each, each);
-    return map_get(&checker->classes, cls);
+        objcrt_map_set(&checker->classes, each, each);
+    return objcrt_map_get(&checker->classes, cls);
 }

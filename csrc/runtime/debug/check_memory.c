@@ -24,13 +24,14 @@ static uintptr_t sound_isa(struct checker *checker, const char *holder, id objec
     return 0;
 }
 
-static void check_table(struct checker *checker, const char *name, const struct table *table,
+static void check_table(struct checker *checker, const char *name, const objcrt_table *table,
                         size_t entry_size)
 {
     size_t count = 0;
-    for (const void *entry = NULL; (entry = table_next(table, entry, entry_size)); count++)
-        if (table_find(table, table_key(entry), entry_size) != entry)
-            check_report(checker, "%s: a probe for %p misses its entry", name, table_key(entry));
+    for (const void *entry = NULL; (entry = objcrt_table_next(table, entry, entry_size)); count++)
+        if (objcrt_table_find(table, objcrt_table_key(entry), entry_size) != entry)
+            check_report(checker, "%s: a probe for %p misses its entry", name,
+                         objcrt_table_key(entry));
     if (count != table->count)
         check_report(checker, "%s: it has %zu entries, and counts %zu", name, count, table->count);
 }
@@ -76,9 +77,9 @@ static void check_side_table(struct checker *checker, struct side_table *table)
     HOLD(&table->lock);
     check_table(checker, "a side table", &table->counts, sizeof(struct side_count));
     check_table(checker, "a weak table", &table->weak_entries, sizeof(struct weak_entry));
-    FOR_EACH_SLOT (struct side_count, entry, &table->counts)
+    OBJCRT_FOR_EACH_SLOT (struct side_count, entry, &table->counts)
         check_count_locked(checker, entry);
-    FOR_EACH_SLOT (struct weak_entry, entry, &table->weak_entries)
+    OBJCRT_FOR_EACH_SLOT (struct weak_entry, entry, &table->weak_entries)
         check_weak_entry_locked(checker, entry);
 }
 
@@ -86,7 +87,7 @@ static void check_associations(struct checker *checker, struct association_strip
 {
     HOLD(&stripe->lock);
     check_table(checker, "an association table", &stripe->owners, sizeof(struct association_owner));
-    FOR_EACH_SLOT (struct association_owner, owner, &stripe->owners) {
+    OBJCRT_FOR_EACH_SLOT (struct association_owner, owner, &stripe->owners) {
         id object = owner->object;
         uintptr_t isa = is_tagged(object) ? 0 : sound_isa(checker, "an association table", object);
         if (!isa_is_raw(isa) && !(isa & ISA_HAS_ASSOC))
@@ -103,7 +104,7 @@ static bool is_referrer_locked(id object, id *variable)
 {
     struct weak_entry *entry = weak_entry_find_locked(object);
     if (entry && weak_entry_is_out_of_line(entry))
-        return table_find(&entry->referrers, variable, sizeof variable);
+        return objcrt_table_find(&entry->referrers, variable, sizeof variable);
     for (size_t i = 0; entry && i < WEAK_INLINE_COUNT; i++)
         if (entry->inline_referrers[i] == variable)
             return true;
@@ -163,7 +164,7 @@ static void check_pending_releases(struct checker *checker, const struct pending
 static void check_pools(struct checker *checker)
 {
     const struct pool_state *pool = &this_thread.pool;
-    struct table pending = {0};
+    objcrt_table pending = {0};
     size_t boundaries = pool->has_placeholder;
     for (const struct pool_page *page = pool->hot; page; page = page->parent) {
         const struct pool_page *parent = page->parent;
@@ -178,16 +179,17 @@ static void check_pools(struct checker *checker)
                 boundaries++;
                 continue;
             }
-            struct pending_releases *entry = table_find_or_add(&pending, *slot, sizeof *entry);
+            struct pending_releases *entry =
+                objcrt_table_find_or_add(&pending, *slot, sizeof *entry);
             entry->count++;
         }
     }
     if (boundaries != pool->depth)
         check_report(checker, "autorelease pages: %zu pools are open, but %zu have a boundary",
                      pool->depth, boundaries);
-    FOR_EACH_SLOT (struct pending_releases, entry, &pending)
+    OBJCRT_FOR_EACH_SLOT (struct pending_releases, entry, &pending)
         check_pending_releases(checker, entry);
-    table_destroy(&pending);
+    objcrt_table_destroy(&pending);
 }
 
 void check_memory(struct checker *checker)

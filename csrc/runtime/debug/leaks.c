@@ -14,7 +14,7 @@ struct tally {
 
 static void count_survivor(id object, void *tallies)
 {
-    struct tally *tally = table_find_or_add(tallies, class_of(object), sizeof *tally);
+    struct tally *tally = objcrt_table_find_or_add(tallies, class_of(object), sizeof *tally);
     if (tally->count < ADDRESSES_SHOWN)
         tally->first[tally->count] = object;
     tally->count++;
@@ -41,11 +41,11 @@ __attribute__((destructor)) static void report_leaks(void)
 {
     if (!options.DEBUG_LEAKS)
         return;
-    struct table by_class = {0};
+    objcrt_table by_class = {0};
     VECTOR(struct tally) tallies = {0};
     size_t total = 0;
     objcrt_each_instance(1, count_survivor, &by_class);
-    FOR_EACH_SLOT (struct tally, tally, &by_class) {
+    OBJCRT_FOR_EACH_SLOT (struct tally, tally, &by_class) {
         vector_push(&tallies, *tally);
         total += tally->count;
     }
@@ -58,7 +58,7 @@ __attribute__((destructor)) static void report_leaks(void)
     }
     for (size_t i = 0; i < tallies.count; i++)
         log_tally(&tallies.items[i]);
-    table_destroy(&by_class);
+    objcrt_table_destroy(&by_class);
     vector_clear(&tallies);
     if (total && options.DEBUG_LEAKS == OPTION_FATAL)
         halt("objects were leaked");

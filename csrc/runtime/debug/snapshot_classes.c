@@ -8,6 +8,7 @@
 #include "runtime/debug/snapshot.h"
 #include "runtime/dispatch/cache.h"
 #include "runtime/loading/remap.h"
+#include "runtime/support/name_table.h"
 
 static void put_class_name(objcrt_snapshot *out, const char *field, Class cls)
 {
@@ -208,7 +209,7 @@ void objcrt_snapshot_class_data(objcrt_snapshot *out, Class cls)
 }
 
 static void put_method_list(objcrt_snapshot *out, Class owner, struct attached_list attached,
-                            bool is_attached, struct table *seen)
+                            bool is_attached, objcrt_table *seen)
 {
     FOR_EACH_ENTRY (struct objc_method, method, attached.list) {
         BEGIN_RECORD(NULL, "Method");
@@ -228,7 +229,7 @@ static void put_method_list(objcrt_snapshot *out, Class owner, struct attached_l
 void objcrt_snapshot_methods(objcrt_snapshot *out, Class cls, bool inherited)
 {
     HOLD(&runtime_lock);
-    struct table seen = {0};
+    objcrt_table seen = {0};
     BEGIN_RECORD(NULL, "Methods");
     put_class_name(out, "class_name", cls);
     BEGIN_LIST("items");
@@ -320,11 +321,11 @@ static void put_protocol_members(objcrt_snapshot *out, const struct objcrt_proto
 }
 
 static void put_protocol(objcrt_snapshot *out, const struct objcrt_protocol *protocol,
-                         struct table *seen)
+                         objcrt_table *seen)
 {
-    if (map_get(seen, protocol))
+    if (objcrt_map_get(seen, protocol))
         return;
-    map_set(seen, protocol, seen);
+    objcrt_map_set(seen, protocol, seen);
     const struct objcrt_protocol_list *adopted = protocol->protocols;
     for (size_t i = 0; i < protocol_list_count(adopted); i++)
         put_protocol(out, peek_protocol(adopted->protocols[i]), seen);
@@ -342,7 +343,7 @@ static void put_protocol(objcrt_snapshot *out, const struct objcrt_protocol *pro
 void objcrt_snapshot_protocols(objcrt_snapshot *out, Protocol *protocol)
 {
     HOLD(&runtime_lock);
-    struct table seen = {0};
+    objcrt_table seen = {0};
     BEGIN_LIST(NULL);
     put_protocol(out, peek_protocol((const struct objcrt_protocol *)protocol), &seen);
     END();

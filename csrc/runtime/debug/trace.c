@@ -3,6 +3,7 @@
 #include "runtime/debug/options.h"
 #include "runtime/dispatch/cache.h"
 #include "runtime/memory/isa.h"
+#include "runtime/support/name_table.h"
 #include <objc/objc-internal.h>
 #include <pthread.h>
 
@@ -11,7 +12,7 @@ _Static_assert(OBJCRT_EVENT_COUNT <= 64, "a filter has a bit for each kind");
 struct objcrt_trace {
     objcrt_trace *next;
     objcrt_trace_filter filter;
-    struct table names; /* from a name to the trace's own copy of it */
+    objcrt_table names; /* from a name to the trace's own copy of it */
     size_t count, limit;
     uint64_t dropped;
     objcrt_trace_record records[];
@@ -154,7 +155,7 @@ void objcrt_trace_stop(objcrt_trace *trace)
 void objcrt_trace_free(objcrt_trace *trace)
 {
     objcrt_trace_stop(trace);
-    FOR_EACH_SLOT (struct name_entry, entry, &trace->names)
+    OBJCRT_FOR_EACH_SLOT (struct name_entry, entry, &trace->names)
         free(entry->value);
     free(trace->names.entries);
     free(trace);

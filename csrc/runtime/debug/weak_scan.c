@@ -10,7 +10,7 @@ size_t weak_scan(void)
     size_t wrong = 0;
     for (size_t stripe = 0; stripe < STRIPE_COUNT; stripe++) {
         HOLD(&side_tables[stripe].lock);
-        FOR_EACH_SLOT (struct weak_entry, entry, &side_tables[stripe].weak_entries) {
+        OBJCRT_FOR_EACH_SLOT (struct weak_entry, entry, &side_tables[stripe].weak_entries) {
             size_t length;
             id *const *referrers = weak_entry_referrers(entry, &length);
             for (size_t i = 0; i < length; i++) {

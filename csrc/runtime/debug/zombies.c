@@ -4,14 +4,14 @@
  * which knows it by its flag. There is one for each class name, and it is never disposed of. */
 #include "runtime/dispatch/forward.h"
 #include "runtime/memory/dealloc.h"
-#include "runtime/support/table.h"
+#include "runtime/support/name_table.h"
 #include <objcrt/instances.h>
 #include <objcrt/redefine.h>
 
 static const char prefix[] = "_NSZombie_";
 
 /* By the name of the original class. Guarded by runtime_lock. */
-static struct table zombie_classes;
+static objcrt_table zombie_classes;
 
 void objcrt_set_zombies(bool enabled)
 {

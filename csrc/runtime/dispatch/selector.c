@@ -1,7 +1,6 @@
 #include "runtime/dispatch/selector.h"
 
 #include "asm/layout.h"
-#include "runtime/support/table.h"
 
 enum { FIRST_CAPACITY = 4096, CHUNK_SIZE = 32 * 1024 };
 
@@ -51,7 +50,7 @@ static void grow_locked(void)
         const char *name = (const char *)(table->entries[i] & ADDRESS_MASK);
         SEL unused;
         if (name)
-            *probe(grown, name, hash_text(name, strlen(name)), &unused) = table->entries[i];
+            *probe(grown, name, objcrt_hash_text(name, strlen(name)), &unused) = table->entries[i];
     }
     store_release(&table, grown);
 }
@@ -89,7 +88,7 @@ ALWAYS_INLINE SEL find(const char *name, bool or_insert)
     if (unlikely(name == NULL))
         return NULL;
     size_t length = strlen(name);
-    uint64_t hash = hash_text(name, length);
+    uint64_t hash = objcrt_hash_text(name, length);
     SEL selector;
     probe(load_acquire(&table), name, hash, &selector);
     return likely(selector) || !or_insert ? selector : insert(name, length, hash);

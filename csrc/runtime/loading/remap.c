@@ -1,10 +1,11 @@
 #include "runtime/loading/remap.h"
 
 #include "runtime/debug/options.h"
+#include "runtime/support/name_table.h"
 
-static struct table remapped;
+static objcrt_table remapped;
 static bool any_remapped;
-static struct table futures_by_name;
+static objcrt_table futures_by_name;
 
 bool any_class_is_remapped(void)
 {
@@ -13,7 +14,7 @@ bool any_class_is_remapped(void)
 
 Class class_remap_locked(Class cls)
 {
-    struct map_entry *entry = cls ? table_find(&remapped, cls, sizeof *entry) : NULL;
+    objcrt_map_entry *entry = cls ? objcrt_table_find(&remapped, cls, sizeof *entry) : NULL;
     return entry ? entry->value : cls;
 }
 
@@ -27,7 +28,7 @@ Class class_remap(Class cls)
 
 void class_add_remap_locked(const void *from, Class to)
 {
-    struct map_entry *entry = table_find_or_add(&remapped, from, sizeof *entry);
+    objcrt_map_entry *entry = objcrt_table_find_or_add(&remapped, from, sizeof *entry);
     entry->value = to;
     store_release(&any_remapped, true);
 }

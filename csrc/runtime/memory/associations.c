@@ -23,7 +23,7 @@ ALWAYS_INLINE struct association *find_in(struct association_owner *owner, const
         return NULL;
     return likely(owner->first.key == key)
                ? &owner->first
-               : table_find(&owner->others, key, sizeof(struct association));
+               : objcrt_table_find(&owner->others, key, sizeof(struct association));
 }
 
 NOINLINE static id get_retained_and_unlock(id value, objcrt_lock *lock)
@@ -70,7 +70,7 @@ static void release_value(const struct association *association)
 
 static void remove_owner_locked(struct association_owner *owner)
 {
-    table_remove(&association_stripe_for(owner->object)->owners, owner, sizeof *owner);
+    objcrt_table_remove(&association_stripe_for(owner->object)->owners, owner, sizeof *owner);
 }
 
 /* Each of these two gives the association that was there, or zeros. */
@@ -78,11 +78,12 @@ static struct association put(id object, struct association new, bool *is_first)
 {
     struct association_stripe *stripe = association_stripe_for(object);
     HOLD(&stripe->lock);
-    struct association_owner *owner = table_find_or_add(&stripe->owners, object, sizeof *owner);
+    struct association_owner *owner =
+        objcrt_table_find_or_add(&stripe->owners, object, sizeof *owner);
     *is_first = owner->first.key == NULL && owner->others.count == 0;
     struct association *place = find_in(owner, new.key);
     if (place == NULL)
-        place = owner->first.key ? table_find_or_add(&owner->others, new.key, sizeof new)
+        place = owner->first.key ? objcrt_table_find_or_add(&owner->others, new.key, sizeof new)
                                  : &owner->first;
     struct association old = *place;
     *place = new;
@@ -100,9 +101,9 @@ static struct association take(id object, const void *key)
     if (place == &owner->first)
         *place = (struct association){0};
     else
-        table_remove(&owner->others, place, sizeof *place);
+        objcrt_table_remove(&owner->others, place, sizeof *place);
     if (owner->first.key == NULL && owner->others.count == 0) {
-        table_destroy(&owner->others);
+        objcrt_table_destroy(&owner->others);
         remove_owner_locked(owner);
     }
     return old;
@@ -154,7 +155,7 @@ static bool detach_owner(id object, struct association_owner *detached)
 static void destroy_detached(struct association_owner *detached)
 {
     if (detached->others.entries)
-        table_destroy(&detached->others);
+        objcrt_table_destroy(&detached->others);
 }
 
 static bool is_system(const struct association *association)

@@ -5,7 +5,6 @@
 #ifndef RUNTIME_ASSOCIATIONS_H
 #define RUNTIME_ASSOCIATIONS_H
 
-#include "runtime/support/table.h"
 #include "runtime/threads/lock.h"
 
 struct association {
@@ -17,12 +16,12 @@ struct association {
 struct association_owner {
     id object;
     struct association first; /* unused if its key is null */
-    struct table others;      /* of struct association */
+    objcrt_table others;      /* of struct association */
 };
 
 struct association_stripe {
     objcrt_lock lock;
-    struct table owners;
+    objcrt_table owners;
 } __attribute__((aligned(CACHE_LINE)));
 
 extern struct association_stripe association_stripes[STRIPE_COUNT];
@@ -35,8 +34,8 @@ static inline struct association_stripe *association_stripe_for(id object)
 
 static inline struct association_owner *association_owner_find_locked(id object)
 {
-    return table_find(&association_stripe_for(object)->owners, object,
-                      sizeof(struct association_owner));
+    return objcrt_table_find(&association_stripe_for(object)->owners, object,
+                             sizeof(struct association_owner));
 }
 
 /* The owner's next association (its first, given null); null at the end. */
@@ -45,8 +44,8 @@ static inline struct association *association_next(struct association_owner *own
 {
     if (previous == NULL && owner->first.key)
         return &owner->first;
-    return table_next(&owner->others, previous == &owner->first ? NULL : previous,
-                      sizeof *previous);
+    return objcrt_table_next(&owner->others, previous == &owner->first ? NULL : previous,
+                             sizeof *previous);
 }
 
 static inline bool association_is_strong(const struct association *association)

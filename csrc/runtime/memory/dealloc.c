@@ -10,6 +10,13 @@
 /* Up to this depth, which any stack has room for, nobody is asked whether to go deeper. */
 enum { UNCHECKED_DEALLOC_DEPTH = 16 };
 
+/* One for each dealloc that is running on the thread. */
+struct dealloc_frame {
+    id object;
+    struct dealloc_frame *outer;
+    size_t depth;
+};
+
 static void send_dealloc(id object)
 {
     Class cls = class_of(object);
@@ -23,30 +30,45 @@ static void send_dealloc(id object)
         OBJCRT_SEND(void, object, "dealloc");
 }
 
-static void restore_depth(const uint32_t *depth)
+static void leave_frame(const struct dealloc_frame *frame)
 {
-    this_thread.dealloc_depth = *depth;
+    this_thread.innermost_dealloc = frame->outer;
 }
 
-NOINLINE static void send_deferred_deallocs(void)
+NOINLINE static void send_deferred_deallocs(struct dealloc_frame *frame)
 {
     pointer_vector *deferred = &this_thread.deferred_deallocs;
     while (deferred->count)
-        send_dealloc(deferred->items[--deferred->count]);
+        send_dealloc(frame->object = deferred->items[--deferred->count]);
     vector_clear(deferred);
 }
 
 void dealloc_start(id object)
 {
-    uint32_t depth OBJCRT_CLEANUP(restore_depth) = this_thread.dealloc_depth++;
-    if (unlikely(depth >= UNCHECKED_DEALLOC_DEPTH) &&
+    struct dealloc_frame *outer = this_thread.innermost_dealloc;
+    struct dealloc_frame frame OBJCRT_CLEANUP(leave_frame) = {object, outer,
+                                                              outer ? outer->depth + 1 : 0};
+    this_thread.innermost_dealloc = &frame;
+    if (unlikely(frame.depth >= UNCHECKED_DEALLOC_DEPTH) &&
         (thread_stack_is_half_used() || (host.is_deeply_nested && host.is_deeply_nested()))) {
         vector_push(&this_thread.deferred_deallocs, object);
         return;
     }
     send_dealloc(object);
-    if (unlikely(this_thread.deferred_deallocs.count) && depth == 0)
-        send_deferred_deallocs();
+    if (unlikely(this_thread.deferred_deallocs.count) && outer == NULL)
+        send_deferred_deallocs(&frame);
+}
+
+bool objcrt_is_deallocating_here(id object)
+{
+    for (struct dealloc_frame *frame = this_thread.innermost_dealloc; frame; frame = frame->outer)
+        if (frame->object == object)
+            return true;
+    const pointer_vector *deferred = &this_thread.deferred_deallocs;
+    for (size_t i = deferred->count; i-- > 0;)
+        if (deferred->items[i] == object)
+            return true;
+    return false;
 }
 
 void destruct_ivars(id object, Class cls)

@@ -6,7 +6,6 @@
 #ifndef RUNTIME_SIDE_TABLE_H
 #define RUNTIME_SIDE_TABLE_H
 
-#include "runtime/support/table.h"
 #include "runtime/threads/lock.h"
 
 struct side_count {
@@ -19,8 +18,8 @@ struct side_count {
 
 struct side_table {
     objcrt_lock lock;
-    struct table counts;
-    struct table weak_entries;
+    objcrt_table counts;
+    objcrt_table weak_entries;
 } __attribute__((aligned(CACHE_LINE)));
 
 extern struct side_table side_tables[STRIPE_COUNT];
@@ -32,21 +31,22 @@ static inline struct side_table *side_table_for(const void *object)
 
 static inline struct side_count *side_count_find_locked(id object)
 {
-    return table_find(&side_table_for(object)->counts, object, sizeof(struct side_count));
+    return objcrt_table_find(&side_table_for(object)->counts, object, sizeof(struct side_count));
 }
 
 static inline struct side_count *side_count_add_locked(id object)
 {
-    return table_find_or_add(&side_table_for(object)->counts, object, sizeof(struct side_count));
+    return objcrt_table_find_or_add(&side_table_for(object)->counts, object,
+                                    sizeof(struct side_count));
 }
 
 static inline void side_count_remove_locked(struct side_count *entry)
 {
-    struct table *counts = &side_table_for(entry->object)->counts;
-    table_remove(counts, entry, sizeof *entry);
+    objcrt_table *counts = &side_table_for(entry->object)->counts;
+    objcrt_table_remove(counts, entry, sizeof *entry);
     /* Few objects ever have an entry, and leak checks should not see the room that they took. */
     if (counts->count == 0)
-        table_destroy(counts);
+        objcrt_table_destroy(counts);
 }
 
 #endif

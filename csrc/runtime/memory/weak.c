@@ -12,19 +12,19 @@ static uint32_t freezer;
 NOINLINE static void add_out_of_line(struct weak_entry *entry, id *variable)
 {
     if (!weak_entry_is_out_of_line(entry)) {
-        struct table referrers = {0};
+        objcrt_table referrers = {0};
         for (size_t i = 0; i < WEAK_INLINE_COUNT; i++)
-            table_find_or_add(&referrers, entry->inline_referrers[i], sizeof(id *));
+            objcrt_table_find_or_add(&referrers, entry->inline_referrers[i], sizeof(id *));
         entry->marker = WEAK_OUT_OF_LINE;
         entry->referrers = referrers;
     }
-    table_find_or_add(&entry->referrers, variable, sizeof(id *));
+    objcrt_table_find_or_add(&entry->referrers, variable, sizeof(id *));
 }
 
 ALWAYS_INLINE void register_locked(id object, id *variable)
 {
-    struct table *entries = &side_table_for(object)->weak_entries;
-    struct weak_entry *entry = table_find_or_add(entries, object, sizeof *entry);
+    objcrt_table *entries = &side_table_for(object)->weak_entries;
+    struct weak_entry *entry = objcrt_table_find_or_add(entries, object, sizeof *entry);
     OBJCRT_PROBE(WEAK_REGISTER, object, class_of(object), NULL, variable);
     if (likely(!weak_entry_is_out_of_line(entry))) {
         for (size_t i = 0; i < WEAK_INLINE_COUNT; i++) {
@@ -40,16 +40,16 @@ ALWAYS_INLINE void register_locked(id object, id *variable)
 ALWAYS_INLINE void remove_entry_locked(struct weak_entry *entry)
 {
     if (unlikely(weak_entry_is_out_of_line(entry)))
-        table_destroy(&entry->referrers);
-    table_remove(&side_table_for(entry->referent)->weak_entries, entry, sizeof *entry);
+        objcrt_table_destroy(&entry->referrers);
+    objcrt_table_remove(&side_table_for(entry->referent)->weak_entries, entry, sizeof *entry);
 }
 
 /* Returns whether any referrer is left. */
 NOINLINE static bool remove_out_of_line(struct weak_entry *entry, id *variable)
 {
-    id **referrer = table_find(&entry->referrers, variable, sizeof *referrer);
+    id **referrer = objcrt_table_find(&entry->referrers, variable, sizeof *referrer);
     if (referrer)
-        table_remove(&entry->referrers, referrer, sizeof *referrer);
+        objcrt_table_remove(&entry->referrers, referrer, sizeof *referrer);
     return entry->referrers.count;
 }
 

@@ -21,7 +21,7 @@ struct weak_entry {
         id *inline_referrers[WEAK_INLINE_COUNT]; /* unused ones are null */
         struct {
             id *marker;             /* WEAK_OUT_OF_LINE */
-            struct table referrers; /* of id * */
+            objcrt_table referrers; /* of id * */
         };
     };
 };
@@ -41,7 +41,8 @@ static inline id *const *weak_entry_referrers(const struct weak_entry *entry, si
 
 static inline struct weak_entry *weak_entry_find_locked(id object)
 {
-    return table_find(&side_table_for(object)->weak_entries, object, sizeof(struct weak_entry));
+    return objcrt_table_find(&side_table_for(object)->weak_entries, object,
+                             sizeof(struct weak_entry));
 }
 
 /* Sets every variable that points to the object to nil. */

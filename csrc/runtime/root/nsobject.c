@@ -405,7 +405,7 @@ static BOOL protocol_is_equal(id self, SEL cmd, id other)
 OBJCRT_LEAF static uintptr_t protocol_hash(id self, SEL cmd)
 {
     const char *name = ((struct objcrt_protocol *)self)->name;
-    return hash_text(name, strlen(name));
+    return objcrt_hash_text(name, strlen(name));
 }
 
 static id refuse_alloc(Class self, SEL cmd)

@@ -6,12 +6,13 @@
 #include <objcrt/define.h>
 #include <objcrt/fault.h>
 #include <objcrt/probes.h>
+#include <objcrt/table.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define likely objcrt_likely
 #define unlikely objcrt_unlikely
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE OBJCRT_INLINE
 #define NOINLINE __attribute__((noinline))
 #define EXPORT __attribute__((visibility("default")))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -10,11 +10,11 @@ struct sync_stripe sync_stripes[STRIPE_COUNT] = STRIPES(SYNC_TABLE);
 
 static void unbind_idle_records_locked(struct sync_stripe *stripe)
 {
-    struct table busy = {0};
-    FOR_EACH_SLOT (struct map_entry, entry, &stripe->records) {
+    objcrt_table busy = {0};
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &stripe->records) {
         struct sync_record *record = entry->value;
         if (load_acquire(&record->pins) || !lock_try_as(&record->lock, thread_number())) {
-            map_set(&busy, entry->key, record);
+            objcrt_map_set(&busy, entry->key, record);
             continue;
         }
         store_relaxed(&record->object, NULL);
@@ -22,7 +22,7 @@ static void unbind_idle_records_locked(struct sync_stripe *stripe)
         record->next_free = stripe->free_records;
         stripe->free_records = record;
     }
-    table_destroy(&stripe->records);
+    objcrt_table_destroy(&stripe->records);
     stripe->records = busy;
     stripe->sweep_at = busy.count * 2 + IDLE_RECORDS_KEPT;
 }
@@ -31,7 +31,7 @@ static struct sync_record *pin_record(const void *object)
 {
     struct sync_stripe *stripe = &sync_stripes[stripe_index(object)];
     HOLD(&stripe->lock);
-    struct sync_record *record = map_get(&stripe->records, object);
+    struct sync_record *record = objcrt_map_get(&stripe->records, object);
     if (record == NULL) {
         if (stripe->records.count >= stripe->sweep_at)
             unbind_idle_records_locked(stripe);
@@ -41,7 +41,7 @@ static struct sync_record *pin_record(const void *object)
         else
             record = checked_calloc(sizeof *record);
         store_relaxed(&record->object, object);
-        map_set(&stripe->records, object, record);
+        objcrt_map_set(&stripe->records, object, record);
     }
     __atomic_fetch_add(&record->pins, 1, __ATOMIC_RELAXED);
     return record;
@@ -115,7 +115,7 @@ NOINLINE static int exit_through_table(id object)
         return OBJC_SYNC_SUCCESS;
     struct sync_stripe *stripe = &sync_stripes[stripe_index(object)];
     lock_acquire(&stripe->lock);
-    struct sync_record *record = map_get(&stripe->records, object);
+    struct sync_record *record = objcrt_map_get(&stripe->records, object);
     lock_release(&stripe->lock);
     if (is_held_for(record, object))
         return leave(record);
@@ -143,7 +143,7 @@ void sync_recover_from_fork(void)
 {
     for (struct sync_stripe *stripe = sync_stripes; stripe < sync_stripes + STRIPE_COUNT;
          stripe++) {
-        FOR_EACH_SLOT (struct map_entry, entry, &stripe->records)
+        OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &stripe->records)
             recover_record(entry->value);
         for (struct sync_record *record = stripe->free_records; record; record = record->next_free)
             recover_record(record);

@@ -6,7 +6,6 @@
 #ifndef RUNTIME_SYNC_H
 #define RUNTIME_SYNC_H
 
-#include "runtime/support/table.h"
 #include "runtime/threads/lock.h"
 
 struct sync_record {
@@ -19,7 +18,7 @@ struct sync_record {
 
 struct sync_stripe {
     objcrt_lock lock;
-    struct table records; /* a map from object to record */
+    objcrt_table records; /* a map from object to record */
     struct sync_record *free_records;
     size_t sweep_at; /* idle records are unbound when there are this many */
 } __attribute__((aligned(CACHE_LINE)));

@@ -26,10 +26,10 @@ struct thread_state {
     bool caches_memory;
     bool replaces_with_next_image;
     uint32_t journal_pauses;
-    uint32_t dealloc_depth;
     struct pool_state pool;
     struct sync_record *last_sync;
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
+    struct dealloc_frame *innermost_dealloc;
     pointer_vector deferred_deallocs;
     struct question *class_questions;
     struct alt_handler *alt_handlers;

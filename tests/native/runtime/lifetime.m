@@ -3,6 +3,7 @@
 #include "_support.h"
 #include <objc/objc-sync.h>
 #include <objcrt/abi.h>
+#include <objcrt/host.h>
 
 static void test_counts_overflow_and_return(void)
 {
@@ -36,6 +37,23 @@ static void test_dealloc_may_retain_self(void)
         note("dealloc");
     }) release];
     CHECK_LOG("dealloc");
+}
+
+static void test_thread_knows_what_it_deallocates(void)
+{
+    __block id outer = new_with_last_words(^(id dying) {
+        [new_with_last_words(^(id inner) {
+            CHECK(objcrt_is_deallocating_here(inner) && objcrt_is_deallocating_here(outer));
+            on_threads(1, ^(int thread) {
+                CHECK(!objcrt_is_deallocating_here(outer));
+            });
+            note("inner");
+        }) release];
+    });
+    CHECK(!objcrt_is_deallocating_here(outer));
+    [outer release];
+    CHECK(!objcrt_is_deallocating_here(outer));
+    CHECK_LOG("inner");
 }
 
 static void test_weak_slots(void)
@@ -369,6 +387,7 @@ int main(void)
     void (*const tests[])(void) = {test_forbidden_associations,
                                    test_counts_overflow_and_return,
                                    test_dealloc_may_retain_self,
+                                   test_thread_knows_what_it_deallocates,
                                    test_weak_slots,
                                    test_weak_to_dying,
                                    test_weak_load_races_release,
