@@ -30,6 +30,14 @@
 
 #define BRIDGE_FUNCTION(function) OBJCRT_CAST(PyCFunction, function)
 
+/* Appends a new reference to a list. If that fails or the item is null, it drops the list. */
+static inline void list_add(PyObject **list, PyObject *item)
+{
+    if (!item || PyList_Append(*list, item) < 0)
+        Py_CLEAR(*list);
+    Py_XDECREF(item);
+}
+
 /* Errors. */
 
 extern PyObject *ObjCError, *ObjCException, *UnrecognizedSelector, *ZombieError, *OverReleaseError,
@@ -98,9 +106,6 @@ int object_from_python_retained(PyObject *value, id *object);
 
 /* Raises RuntimeFault for an object that is being deallocated, which no retain can save. */
 int object_check_keepable(PyObject *value);
-
-/* Sends retain, release or autorelease under Python's rules of ownership, as every send does. */
-#define object_send_counting(value, selector) send_message(value, Nil, selector, NULL, 0)
 
 /* Python's share of an object. `proxy` and `attributes` are new references or null; `payload`
  * likewise, and is the value in a box or the function of a block. It changes no retain count. */

@@ -36,6 +36,9 @@ enum role selector_role(SEL selector);
 bool selector_is_init(SEL selector);
 enum family selector_family(SEL selector, const objcrt_signature *signature);
 
+/* Whether two methods have the same role and family. */
+bool selectors_count_alike(SEL first, SEL second, const objcrt_signature *signature);
+
 /* The innermost Python method on this thread that overrides one of the counting methods. */
 struct activation {
     struct activation *outer;
@@ -121,6 +124,9 @@ struct site {
     bool ends_with_nil : 1; /* the last argument in the signature is not the caller's to give */
     bool is_built_in : 1;
 };
+
+enum role site_role(const struct site *site);
+enum family site_family(const struct site *site);
 
 /* Fills in the rest from the class, selector, IMP and signature. */
 void site_classify(struct site *site);
@@ -232,6 +238,18 @@ struct message {
 PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const *args,
                    size_t count);
 
+PyObject *message_send_otherwise(struct message *message, PyObject *receiver, Class start,
+                                 PyObject *const *args, size_t count, PyObject *names);
+
+static inline PyObject *message_send(struct message *message, PyObject *receiver, Class start,
+                                     PyObject *const *args, size_t count, PyObject *names)
+{
+    if (objcrt_likely(!names && count == message->arity))
+        return start ? send_message(receiver, start, message->selector, args, count)
+                     : send_own(message, receiver, args, count);
+    return message_send_otherwise(message, receiver, start, args, count, names);
+}
+
 struct message *message_for(SEL selector, const char *python_name);
 PyObject *message_bind(struct message *message, PyObject *receiver, Class start, PyObject *route);
 
@@ -240,9 +258,10 @@ bool is_bound_message(PyObject *value);
 /* Lets the instruction that is loading this method skip the lookup from now on. */
 void specialize_method_load(ClassObject *type, PyObject *name, struct message *message);
 
-int sites_init(PyObject *module);
+int roles_init(PyObject *module);
 int sends_init(PyObject *module);
 int messages_init(PyObject *module);
+int bound_init(PyObject *module);
 int imps_init(PyObject *module);
 int closures_init(PyObject *module);
 int super_init(PyObject *module);

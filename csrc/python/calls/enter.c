@@ -274,9 +274,7 @@ void closure_enter(void *context, void *result, void *const *arguments)
 
     /* The caller goes by the selector that it sent, which a swizzle may have changed. */
     site->role = closure->kind == CLOSURE_DEALLOC ? ROLE_DEALLOC : selector_role(site->selector);
-    site->family = selector_family(site->selector, site->signature);
-    if (site->family == FAMILY_INIT && class_isMetaClass(site->cls))
-        site->family = FAMILY_NONE;
+    site->family = site_family(site);
     if (site->role == ROLE_PLAIN) {
         run_function(&entry);
         return;

@@ -138,7 +138,7 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
                             .selector = selector,
                             .signature = signature_of(signature, &keep)};
         if (site.signature) {
-            site.family = selector_family(selector, site.signature);
+            site.family = site_family(&site);
             result = call_native(&site, receiver, object, args, count);
         }
     }

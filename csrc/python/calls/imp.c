@@ -2,6 +2,7 @@
 #include "python/calls/calls.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 #include <objc/message.h>
 

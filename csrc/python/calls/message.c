@@ -8,16 +8,7 @@
 
 typedef struct message Message;
 
-typedef struct {
-    PyObject ob_base;
-    vectorcallfunc vectorcall;
-    Message *message;
-    PyObject *receiver;
-    PyObject *start; /* the type of the class at which a send to super begins, or null */
-    PyObject *route; /* found when the name was looked up; it serves the first call */
-} Bound;
-
-static PyTypeObject Message_Type, Bound_Type;
+static PyTypeObject Message_Type;
 static struct table messages[2]; /* by selector: whole names, and stems */
 
 /* A keyword loses the underscore after a Python keyword, and any "__suffix" that makes it unique.
@@ -62,11 +53,6 @@ static SEL other_selector(Message *message, size_t count, PyObject *names)
     return selector;
 }
 
-static bool has_method(Class cls, SEL selector)
-{
-    return objcrt_cached_imp(cls, selector) || objcrt_find_method(cls, selector, NULL);
-}
-
 /* For a call whose arguments are not simply those of the message's own selector. */
 static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *names)
 {
@@ -81,8 +67,8 @@ static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *
         return message->selector;
     SEL selector = other_selector(message, count, names);
     /* Then the error is about the arguments, and not about a selector that nobody meant. */
-    if (selector && !names && cls && !has_method(cls, selector) &&
-        has_method(cls, message->selector) && !class_forwards(cls))
+    if (selector && !names && cls && !class_has_method(cls, selector) &&
+        class_has_method(cls, message->selector) && !class_forwards(cls))
         return message->selector;
     return selector;
 }
@@ -99,8 +85,8 @@ static Class receiver_class(PyObject *receiver)
     return object_getClass(object);
 }
 
-static NOINLINE PyObject *send_otherwise(Message *message, PyObject *receiver, Class start,
-                                         PyObject *const *args, size_t count, PyObject *names)
+PyObject *message_send_otherwise(Message *message, PyObject *receiver, Class start,
+                                 PyObject *const *args, size_t count, PyObject *names)
 {
     if (names && !PyTuple_GET_SIZE(names))
         names = NULL;
@@ -112,15 +98,6 @@ static NOINLINE PyObject *send_otherwise(Message *message, PyObject *receiver, C
         return NULL;
     return send_message(receiver, start, selector, args,
                         count + (names ? PyTuple_GET_SIZE(names) : 0));
-}
-
-static inline PyObject *message_send(Message *message, PyObject *receiver, Class start,
-                                     PyObject *const *args, size_t count, PyObject *names)
-{
-    if (objcrt_likely(!names && count == message->arity))
-        return start ? send_message(receiver, start, message->selector, args, count)
-                     : send_own(message, receiver, args, count);
-    return send_otherwise(message, receiver, start, args, count, names);
 }
 
 static PyObject *message_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
@@ -176,175 +153,7 @@ static PyTypeObject Message_Type = {
     .tp_basicsize = sizeof(Message),
 };
 
-/* Base.method(self, ...) runs the class's own instance method, as it does in Python. */
-static bool is_explicit_call(Bound *self, Class cls, PyObject *const *args, size_t count,
-                             PyObject *names)
-{
-    Message *message = self->message;
-    if (!cls || !count || !is_proxy(args[0]) ||
-        !PyObject_TypeCheck(args[0], (PyTypeObject *)self->receiver))
-        return false;
-    if (names ? count != 2 : count == message->arity && has_method(cls->isa, message->selector))
-        return false;
-    if (names || !message->stem_length || message->arity)
-        return true;
-    SEL with_argument =
-        selector_with_suffix(sel_getName(message->selector), message->stem_length, ":", false);
-    return count > 1 || !with_argument || !has_method(cls->isa, with_argument);
-}
-
-static PyObject *call_with_route(Bound *self, PyObject *const *args, size_t count, PyObject *names)
-{
-    PyObject *route = __atomic_exchange_n(&self->route, NULL, __ATOMIC_ACQ_REL);
-    PyObject *result =
-        route && !names && count == self->message->arity
-            ? forward_along(route, self->receiver, self->message->selector, args, count)
-            : message_send(self->message, self->receiver, Nil, args, count, names);
-    Py_XDECREF(route);
-    return result;
-}
-
-static PyObject *bound_call(PyObject *object, PyObject *const *args, size_t flags, PyObject *names)
-{
-    Bound *self = (Bound *)object;
-    size_t count = PyVectorcall_NARGS(flags);
-    Class start = Nil;
-    if (objcrt_unlikely(load_relaxed(&self->route) != NULL))
-        return call_with_route(self, args, count, names);
-    if (self->start) {
-        if (class_from_python(self->start, &start) < 0 ||
-            send_check_start(self->receiver, start) < 0)
-            return NULL;
-    } else if (count && PyType_Check(self->receiver)) {
-        Class cls = ((ClassObject *)self->receiver)->cls;
-        if (is_explicit_call(self, cls, args, count, names) &&
-            has_method(cls, self->message->selector))
-            return send_check_start(args[0], cls) < 0
-                       ? NULL
-                       : message_send(self->message, args[0], cls, args + 1, count - 1, names);
-    }
-    return message_send(self->message, self->receiver, start, args, count, names);
-}
-
-#ifndef Py_GIL_DISABLED
-static Bound *spare; /* most are called once and dropped */
-#endif
-
-PyObject *message_bind(Message *message, PyObject *receiver, Class start, PyObject *route)
-{
-    PyObject *start_type = start ? class_wrap(start) : NULL;
-    if (start && !start_type)
-        return NULL;
-    Bound *self = NULL;
-#ifndef Py_GIL_DISABLED
-    if (spare)
-        self = (Bound *)PyObject_Init((PyObject *)spare, &Bound_Type);
-    spare = NULL;
-#endif
-    if (!self && !(self = PyObject_GC_New(Bound, &Bound_Type))) {
-        Py_XDECREF(start_type);
-        return NULL;
-    }
-    self->vectorcall = bound_call;
-    self->message = message;
-    self->receiver = Py_NewRef(receiver);
-    self->start = start_type;
-    self->route = Py_XNewRef(route);
-    PyObject_GC_Track(self);
-    return (PyObject *)self;
-}
-
-bool is_bound_message(PyObject *value)
-{
-    return Py_IS_TYPE(value, &Bound_Type);
-}
-
-static void bound_dealloc(Bound *self)
-{
-    PyObject_GC_UnTrack(self);
-    Py_DECREF(self->receiver);
-    Py_XDECREF(self->start);
-    Py_XDECREF(self->route);
-#ifndef Py_GIL_DISABLED
-    if (!spare) {
-        spare = self;
-        return;
-    }
-#endif
-    PyObject_GC_Del(self);
-}
-
-static int bound_traverse(Bound *self, visitproc visit, void *arg)
-{
-    Py_VISIT(self->receiver);
-    Py_VISIT(self->start);
-    Py_VISIT(self->route);
-    return 0;
-}
-
-/* Having __get__ is what makes help() and inspect take this for a method. */
-static PyObject *bound_get(PyObject *self, PyObject *instance, PyObject *type)
-{
-    return Py_NewRef(self);
-}
-
-static PyObject *bound_describe(PyObject *object, void *aspect)
-{
-    Bound *self = (Bound *)object;
-    return helper_call("_describe", "describe_method", "(ONis)", self->receiver,
-                       selector_wrap(self->message->selector), self->message->stem_length != 0,
-                       aspect);
-}
-
-static PyObject *bound_repr(Bound *self)
-{
-    return PyUnicode_FromFormat("<method %s of %R>", sel_getName(self->message->selector),
-                                self->receiver);
-}
-
-static PyObject *bound_compare(Bound *self, Bound *other, int operation)
-{
-    if (!Py_IS_TYPE(other, &Bound_Type) || (operation != Py_EQ && operation != Py_NE))
-        Py_RETURN_NOTIMPLEMENTED;
-    bool is_same = self->message->selector == other->message->selector &&
-                   self->receiver == other->receiver && self->start == other->start;
-    return PyBool_FromLong(is_same == (operation == Py_EQ));
-}
-
-static Py_hash_t bound_hash(Bound *self)
-{
-    return (Py_hash_t)(address_hash(self->receiver) ^ address_hash(self->message->selector));
-}
-
-static PyObject *bound_get_selector(PyObject *self, void *unused)
-{
-    return selector_wrap(((Bound *)self)->message->selector);
-}
-
-static PyTypeObject Bound_Type = {
-    TYPE_HEAD,
-    .tp_name = "pyobjrt.BoundMethod",
-    .tp_basicsize = sizeof(Bound),
-    .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_HAVE_GC,
-    .tp_vectorcall_offset = offsetof(Bound, vectorcall),
-    .tp_call = PyVectorcall_Call,
-    .tp_dealloc = (destructor)bound_dealloc,
-    .tp_traverse = (traverseproc)bound_traverse,
-    .tp_descr_get = bound_get,
-    .tp_repr = (reprfunc)bound_repr,
-    .tp_richcompare = (richcmpfunc)bound_compare,
-    .tp_hash = (hashfunc)bound_hash,
-    .tp_members =
-        (PyMemberDef[]){{"__self__", T_OBJECT, offsetof(Bound, receiver), READONLY, NULL}, {0}},
-    .tp_getset = (PyGetSetDef[]){{"selector", bound_get_selector, NULL, NULL, NULL},
-                                 {"__name__", bound_describe, NULL, NULL, "name"},
-                                 {"__doc__", bound_describe, NULL, NULL, "doc"},
-                                 {"__objclass__", bound_describe, NULL, NULL, "owner"},
-                                 {"__signature__", bound_describe, NULL, NULL, "signature"},
-                                 {0}},
-};
-
 int messages_init(PyObject *module)
 {
-    return PyType_Ready(&Message_Type) < 0 ? -1 : PyType_Ready(&Bound_Type);
+    return PyType_Ready(&Message_Type);
 }

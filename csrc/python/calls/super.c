@@ -1,6 +1,7 @@
 /* super.c: super() as a real send to super. pyobjrt/_super.py makes methods call this one. */
 #include "python/calls/calls.h"
 #include "python/control/control.h"
+#include "python/statements/statements.h"
 
 typedef struct {
     PyObject ob_base;

@@ -52,12 +52,8 @@ int call_runtime(struct call *call)
 static PyObject *wrap_list(const struct call *call, const struct kind *kind, word *items)
 {
     PyObject *list = PyList_New(0);
-    for (word *item = items; list != NULL && item != NULL && item->bits != 0; item++) {
-        PyObject *wrapped = kind->to_python(*item, call);
-        if (wrapped == NULL || PyList_Append(list, wrapped) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(wrapped);
-    }
+    for (word *item = items; list != NULL && item != NULL && item->bits != 0; item++)
+        list_add(&list, kind->to_python(*item, call));
     free(items);
     return list;
 }

@@ -59,8 +59,9 @@ struct entry {
 #define CUSTOM(name) #name, NULL
 
 /* Each ends with a null name. */
-extern const struct entry class_entries[], method_entries[], protocol_entries[], object_entries[],
-    lifetime_entries[], hook_entries[], queue_entries[];
+extern const struct entry class_entries[], method_entries[], send_entries[], property_entries[],
+    protocol_entries[], object_entries[], ivar_entries[], association_entries[], lifetime_entries[],
+    weak_entries[], hook_entries[], exception_entries[], queue_entries[];
 
 /* call.c */
 
@@ -99,23 +100,41 @@ Class handle_owner(PyObject *method);
 /* methods.c */
 
 bool imp_is_forwarder(IMP imp);
+PyObject *imp_wrap_method(Method method, Class cls);
 
-/* protocols.c: the named tuples. */
+/* module.c */
 
-int records_init(PyObject *module);
+/* Adds a type of named tuple, which is made only once. */
+int record_type_add(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *fields);
+
+/* properties.c */
+
+int attributes_init(PyObject *module);
+
+/* The attributes are the third argument, which C takes as an array and a count. */
+PyObject *call_with_attributes(struct call *call);
+
+/* protocols.c */
+
+int descriptions_init(PyObject *module);
 PyObject *description_wrap(SEL name, const char *types);
 
-/* keys.c */
+/* associations.c */
 
 int key_from_python(PyObject *value, word *key, struct call *call);
 
-/* fitting.c: whether code and memory made for one class are safe with another. */
+/* layouts.c */
 
 /* The nearest built-in class at or above this one whose fields only it understands, or Nil. */
 Class opaque_ancestor(Class cls);
 
 /* Why memory laid out for `old` cannot be used as an instance of `new`, or null if it can. */
 const char *layout_obstacle(Class new, Class old);
+
+/* The ivar at an offset in the class or its superclasses, or null. */
+Ivar ivar_at_offset(Class cls, ptrdiff_t offset);
+
+/* homes.c */
 
 /* Raises TypeError if a built-in IMP, as this method of this class, would meet receivers that it
  * was not written for, or callers that count references in another way. */
@@ -127,8 +146,5 @@ PyObject *imp_wrap_from(Class cls, IMP imp, const char *types);
 
 /* Call this before an IMP is taken out of a method, so that its class is still known later. */
 void imp_note_home(IMP imp);
-
-/* The ivar at an offset in the class or its superclasses, or null. */
-Ivar ivar_at_offset(Class cls, ptrdiff_t offset);
 
 #endif

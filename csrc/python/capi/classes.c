@@ -15,17 +15,9 @@ static int check_not_meta(struct call *call)
                        class_getName(call->argv[0].cls));
 }
 
-static size_t depth_of(Class cls)
-{
-    size_t depth = 0;
-    for (; cls != Nil; cls = class_getSuperclass(cls))
-        depth++;
-    return depth;
-}
-
 static int check_superclass(struct call *call)
 {
-    if (depth_of(call->argv[0].cls) >= OBJCRT_MAX_HIERARCHY_DEPTH)
+    if (class_depth(call->argv[0].cls) >= OBJCRT_MAX_HIERARCHY_DEPTH)
         return call_refuse(call, PyExc_ValueError, "a hierarchy may be at most %d classes deep",
                            OBJCRT_MAX_HIERARCHY_DEPTH);
     return check_not_meta(call);
@@ -94,7 +86,7 @@ static int check_new_superclass(struct call *call)
         obstacle = "a metaclass follows its class";
     else if (old == Nil)
         obstacle = "a root class stays one";
-    else if (depth_of(new) >= OBJCRT_MAX_HIERARCHY_DEPTH)
+    else if (class_depth(new) >= OBJCRT_MAX_HIERARCHY_DEPTH)
         obstacle = "the hierarchy would be too deep";
     if (obstacle != NULL)
         return call_refuse(call, PyExc_ValueError, "%s cannot become the superclass of %s: %s",
@@ -169,15 +161,10 @@ static PyObject *cache_entries(struct call *call)
 {
     int count = 0;
     objc_imp_cache_entry *entries = class_copyImpCache(call->argv[0].cls, &count);
-    PyObject *list = PyList_New(count);
-    for (int i = 0; list != NULL && i < count; i++) {
-        PyObject *pair = Py_BuildValue("NN", selector_wrap(entries[i].sel),
-                                       imp_wrap_from(call->argv[0].cls, entries[i].imp, NULL));
-        if (pair == NULL)
-            Py_CLEAR(list);
-        else
-            PyList_SET_ITEM(list, i, pair);
-    }
+    PyObject *list = PyList_New(0);
+    for (int i = 0; list != NULL && i < count; i++)
+        list_add(&list, Py_BuildValue("NN", selector_wrap(entries[i].sel),
+                                      imp_wrap_from(call->argv[0].cls, entries[i].imp, NULL)));
     free(entries);
     return list;
 }

@@ -1,16 +1,10 @@
 /* kinds.c: the kinds of parameter and result, and their conversions. */
 #include "python/capi/capi.h"
 
-#include <objcrt/encoding.h>
+#include "python/convert/convert.h"
 
 /* Far more than any object needs, and little enough that asking for it is harmless. */
 enum { MOST_BYTES = 1 << 28 };
-
-static int wrong_type(const char *expected, PyObject *value)
-{
-    PyErr_Format(PyExc_TypeError, "expected %s, not %s", expected, Py_TYPE(value)->tp_name);
-    return -1;
-}
 
 /* Arguments. */
 
@@ -21,7 +15,7 @@ static int any_from(PyObject *value, word *out, struct call *call)
 
 static int callable_from(PyObject *value, word *out, struct call *call)
 {
-    return PyCallable_Check(value) ? 0 : wrong_type("a callable", value);
+    return PyCallable_Check(value) ? 0 : error_expected("a callable", value);
 }
 
 static int id_from(PyObject *value, word *out, struct call *call)
@@ -36,7 +30,7 @@ static int id_from(PyObject *value, word *out, struct call *call)
 static int held_from(PyObject *value, word *out, struct call *call)
 {
     int found = object_peek(value, &out->object);
-    return found > 0 ? 0 : found < 0 ? -1 : wrong_type("an Objective-C object", value);
+    return found > 0 ? 0 : found < 0 ? -1 : error_expected("an Objective-C object", value);
 }
 
 /* For where a converted value would be a temporary, and the call would come to nothing. */
@@ -96,7 +90,7 @@ static int types_from(PyObject *value, word *out, struct call *call)
 static int bool_from(PyObject *value, word *out, struct call *call)
 {
     if (!PyLong_Check(value))
-        return wrong_type("a bool", value);
+        return error_expected("a bool", value);
     int truth = PyObject_IsTrue(value);
     out->bits = truth > 0;
     return truth < 0 ? -1 : 0;
@@ -140,7 +134,7 @@ static int address_from(PyObject *value, word *out, struct call *call)
 static int weak_from(PyObject *value, word *out, struct call *call)
 {
     if (!PyObject_TypeCheck(value, &Weak_Type))
-        return wrong_type("a pyobjrt.Weak", value);
+        return error_expected("a pyobjrt.Weak", value);
     out->pointer = weak_slot(value);
     return 0;
 }

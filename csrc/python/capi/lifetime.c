@@ -1,4 +1,4 @@
-/* lifetime.c: making objects, counting references, weak references and blocks.
+/* lifetime.c: making objects and blocks, and counting their references.
  *
  * A result that C returns retained is claimed by its proxy, as under ARC. An explicit retain or
  * release goes through the bridge, which lets Python give up only what it holds. */
@@ -109,11 +109,7 @@ static PyObject *new_instance(struct call *call)
 /* With `start`, the class's own override is passed over. Gives the object, or None for release. */
 static PyObject *count(struct call *call, Class start, SEL selector)
 {
-    PyObject *object = call->args[0];
-    if (object == Py_None)
-        Py_RETURN_NONE;
-    return start != Nil ? send_message(object, start, selector, NULL, 0)
-                        : object_send_counting(object, selector);
+    return send_message(call->args[0], start, selector, NULL, 0);
 }
 
 #define COUNTER(function, start, name)                                                             \
@@ -163,55 +159,15 @@ static int check_block(struct call *call)
                        object_getClassName(call->argv[0].object));
 }
 
-/* Weak references. A Weak is always initialized, so the forms for fresh memory store instead. */
-
-static void destroy_weak(id *location)
-{
-    objc_storeWeak(location, nil);
-}
-
-static void copy_weak(id *destination, id *source)
-{
-    OBJCRT_OWNED id object = objc_loadWeakRetained(source);
-    objc_storeWeakOrNil(destination, object);
-}
-
-static void move_weak(id *destination, id *source)
-{
-    copy_weak(destination, source);
-    if (destination != source)
-        destroy_weak(source);
-}
-
-static PyObject *load_weak(struct call *call)
-{
-    return PyObject_CallNoArgs(call->args[0]);
-}
-
-/* C returns what it stored, and that is nil if the object was dying. */
-static PyObject *store_weak(struct call *call)
-{
-    if (call_runtime(call) < 0)
-        return NULL;
-    return Py_NewRef(call->result.object != nil ? call->args[1] : Py_None);
-}
-
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 #define COUNTING(name, result, function, doc)                                                      \
     {                                                                                              \
         CUSTOM(name), result "(held? object)", (doc), .body = (function)                           \
     }
-#define STORE_WEAK(name, function, doc)                                                            \
-    {                                                                                              \
-        ADAPTED(name, function), "any(Weak location, object? object)", (doc), .body = store_weak,  \
-                                                                              .runs_code = true    \
-    }
 #define RETAINS "Retains an object. It leaks unless Python releases it again."
 #define RELEASES "Gives up one of Python's retains, or else the proxy's own reference."
 #define AUTORELEASES "Hands one of Python's references to the innermost pool."
-#define OR_RAISES "Stores an object in a Weak. Raises if the object is being deallocated."
-#define OR_NIL "Stores an object in a Weak, or nil if the object is being deallocated."
 
 const struct entry lifetime_entries[] = {
     {NATIVE(class_createInstance), "owned(Registered cls, size= extraBytes)",
@@ -269,21 +225,6 @@ const struct entry lifetime_entries[] = {
     {CUSTOM(objc_unretainedObject), "any(address? pointer)", "The object at an address.",
      .body = from_address},
     {NATIVE(objc_unretainedPointer), "address?(object? object)", "The object's address."},
-
-    STORE_WEAK(objc_storeWeak, objc_storeWeak, OR_RAISES),
-    STORE_WEAK(objc_initWeak, objc_storeWeak, OR_RAISES),
-    STORE_WEAK(objc_storeWeakOrNil, objc_storeWeakOrNil, OR_NIL),
-    STORE_WEAK(objc_initWeakOrNil, objc_storeWeakOrNil, OR_NIL),
-    {CUSTOM(objc_loadWeak), "any(Weak location)", "The object in a Weak, or None once it has died.",
-     .body = load_weak},
-    {CUSTOM(objc_loadWeakRetained), "any(Weak location)",
-     "The same as objc_loadWeak, since the proxy claims the reference.", .body = load_weak},
-    {ADAPTED(objc_copyWeak, copy_weak), "void(Weak destination, Weak source)",
-     "Makes one Weak refer to another's object.", .runs_code = true},
-    {ADAPTED(objc_moveWeak, move_weak), "void(Weak destination, Weak source)",
-     "Makes one Weak refer to another's object, and the other to nothing.", .runs_code = true},
-    {ADAPTED(objc_destroyWeak, destroy_weak), "void(Weak location)",
-     "Takes a Weak out of the weak table, and leaves it nil."},
 
     {NATIVE(_objc_autoreleasePoolPrint), "void()", "Prints this thread's pools to standard error."},
 

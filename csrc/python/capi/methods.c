@@ -108,7 +108,7 @@ static PyObject *set_implementation(struct call *call)
     return old;
 }
 
-static PyObject *wrap_imp_of(Method method, Class cls)
+PyObject *imp_wrap_method(Method method, Class cls)
 {
     return imp_wrap_from(cls, method_getImplementation(method), method_getTypeEncoding(method));
 }
@@ -117,7 +117,7 @@ static PyObject *wrap_imp_of(Method method, Class cls)
 static int check_move(const struct call *call, size_t from, size_t to)
 {
     Method target = call->argv[to].method;
-    PyObject *imp = wrap_imp_of(call->argv[from].method, handle_owner(call->args[from]));
+    PyObject *imp = imp_wrap_method(call->argv[from].method, handle_owner(call->args[from]));
     int status = imp == NULL ? -1 : 0;
     if (imp != NULL && imp != Py_None)
         status = imp_check_fit(imp, handle_owner(call->args[to]), method_getName(target),
@@ -141,7 +141,7 @@ static int check_exchange(struct call *call)
 
 static PyObject *get_implementation(struct call *call)
 {
-    return wrap_imp_of(call->argv[0].method, handle_owner(call->args[0]));
+    return imp_wrap_method(call->argv[0].method, handle_owner(call->args[0]));
 }
 
 /* The lookup runs +initialize and the resolvers without the GIL, so the IMP that it found may be
@@ -152,7 +152,7 @@ static PyObject *look_up_imp(struct call *call, Class cls)
         return NULL;
     Method method = cls != Nil ? objcrt_find_method(cls, call->argv[1].selector, NULL) : NULL;
     if (method != NULL)
-        return wrap_imp_of(method, cls);
+        return imp_wrap_method(method, cls);
     return imp_wrap(cls != Nil ? (IMP)_objc_msgForward : NULL, NULL);
 }
 
@@ -170,73 +170,6 @@ static PyObject *get_description(struct call *call)
 {
     Method method = call->argv[0].method;
     return description_wrap(method_getName(method), method_getTypeEncoding(method));
-}
-
-static PyObject *invoke_method(struct call *call)
-{
-    PyObject *arguments = PyTuple_New((Py_ssize_t)call->count);
-    PyObject *selector = selector_wrap(method_getName(call->argv[1].method));
-    PyObject *imp = wrap_imp_of(call->argv[1].method, handle_owner(call->args[1])), *result = NULL;
-    if (arguments != NULL && selector != NULL && imp != NULL) {
-        for (size_t i = 0; i < call->count; i++)
-            PyTuple_SET_ITEM(arguments, i, Py_NewRef(i == 1 ? selector : call->args[i]));
-        result =
-            call->args[0] == Py_None ? Py_NewRef(Py_None) : PyObject_Call(imp, arguments, NULL);
-    }
-    Py_XDECREF(arguments);
-    Py_XDECREF(selector);
-    Py_XDECREF(imp);
-    return result;
-}
-
-static PyObject *send(struct call *call)
-{
-    return send_message(call->args[0], Nil, call->argv[1].selector, call->args + 2,
-                        call->count - 2);
-}
-
-static PyObject *send_from(struct call *call, bool starts_above)
-{
-    PyObject *super = call->args[0];
-    Class start;
-    if (!PyTuple_Check(super) || PyTuple_GET_SIZE(super) != 2) {
-        call_refuse(call, PyExc_TypeError, "expected objc_super(receiver, super_class), not %R",
-                    super);
-        return NULL;
-    }
-    if (class_from_python(PyTuple_GET_ITEM(super, 1), &start) < 0)
-        return NULL;
-    PyObject *receiver = PyTuple_GET_ITEM(super, 0);
-    id object = nil;
-    if (object_from_python(receiver, &object, &call->keep) < 0)
-        return NULL;
-    /* As a convenience, a class stands for its metaclass when the receiver is a class too. */
-    if (object_isClass(object) && !class_isMetaClass(start) &&
-        !class_descends_from(object_getClass(object), start))
-        start = object_getClass((id)start);
-    if (object != nil && !class_descends_from(object_getClass(object), start)) {
-        call_refuse(call, PyExc_TypeError, "%s: the receiver, of class %s, is not a %s",
-                    sel_getName(call->argv[1].selector), object_getClassName(object),
-                    class_getName(start));
-        return NULL;
-    }
-    if (starts_above && class_getSuperclass(start) == Nil) {
-        call_refuse(call, PyExc_TypeError, "%s: %s has no superclass",
-                    sel_getName(call->argv[1].selector), class_getName(start));
-        return NULL;
-    }
-    return send_message(receiver, starts_above ? class_getSuperclass(start) : start,
-                        call->argv[1].selector, call->args + 2, call->count - 2);
-}
-
-static PyObject *send_super(struct call *call)
-{
-    return send_from(call, false);
-}
-
-static PyObject *send_super2(struct call *call)
-{
-    return send_from(call, true);
 }
 
 static PyObject *wrap_selector(struct call *call)
@@ -264,22 +197,6 @@ static PyObject *python_function(struct call *call)
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-#define SEND(name)                                                                                 \
-    {                                                                                              \
-        CUSTOM(name), "any(any? receiver, SEL selector, ...)",                                     \
-            "Sends a message. The method's signature picks the real entry point.", .body = send    \
-    }
-#define SEND_SUPER(name, where, function)                                                          \
-    {                                                                                              \
-        CUSTOM(name), "any(any super, SEL selector, ...)",                                         \
-            "Sends a message to objc_super(receiver, super_class), searching from " where ".",     \
-            .body = (function)                                                                     \
-    }
-#define INVOKE(name)                                                                               \
-    {                                                                                              \
-        CUSTOM(name), "any(any? receiver, Method method, ...)", "Calls a method with no lookup.",  \
-            .body = invoke_method                                                                  \
-    }
 #define CLASS_IMP(name)                                                                            \
     {                                                                                              \
         ADAPTED(name, class_getMethodImplementation), "callable?(Registered? cls, SEL name)",      \
@@ -342,17 +259,6 @@ const struct entry method_entries[] = {
      "Gives the method a new IMP, and returns the old one.", .body = set_implementation},
     {NATIVE(method_exchangeImplementations), "void(Method first, Method second)",
      "Swaps the IMPs of two methods whose signatures match.", check_exchange},
-
-    SEND(objc_msgSend),
-    SEND(objc_msgSend_stret),
-    SEND(objc_msgSend_fpret),
-    SEND(objc_msgSend_fp2ret),
-    SEND_SUPER(objc_msgSendSuper, "that class", send_super),
-    SEND_SUPER(objc_msgSendSuper_stret, "that class", send_super),
-    SEND_SUPER(objc_msgSendSuper2, "above that class", send_super2),
-    SEND_SUPER(objc_msgSendSuper2_stret, "above that class", send_super2),
-    INVOKE(method_invoke),
-    INVOKE(method_invoke_stret),
 
     {ADAPTED(trampoline_block_, imp_getBlock), "id(callable imp)",
      "The block behind an IMP that compiled code made from one.", check_native_imp},

@@ -3,6 +3,13 @@
 
 #include <objc/objc-sync.h>
 
+int record_type_add(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *fields)
+{
+    if (*type == NULL && (*type = PyStructSequence_NewType(fields)) == NULL)
+        return -1;
+    return PyModule_AddType(module, *type);
+}
+
 static int add_functions(PyObject *module, const struct entry *entries)
 {
     for (; entries->name != NULL; entries++)
@@ -66,9 +73,11 @@ static int list_exports(PyObject *module)
 
 static int fill_capi(PyObject *module)
 {
-    const struct entry *tables[] = {class_entries,  method_entries,   protocol_entries,
-                                    object_entries, lifetime_entries, hook_entries};
-    if (handles_init(module) < 0 || records_init(module) < 0)
+    const struct entry *tables[] = {class_entries,    method_entries,      send_entries,
+                                    property_entries, protocol_entries,    object_entries,
+                                    ivar_entries,     association_entries, lifetime_entries,
+                                    weak_entries,     hook_entries,        exception_entries};
+    if (handles_init(module) < 0 || descriptions_init(module) < 0 || attributes_init(module) < 0)
         return -1;
     for (size_t i = 0; i < Py_ARRAY_LENGTH(tables); i++)
         if (add_functions(module, tables[i]) < 0)

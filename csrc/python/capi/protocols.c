@@ -1,38 +1,19 @@
-/* protocols.c: protocols and declared properties. */
+/* protocols.c: protocols. */
 #include "python/capi/capi.h"
 
-#include <objcrt/encoding.h>
-
-/* Far more than the dozen attributes that have a meaning. */
-enum { MOST_ATTRIBUTES = 64 };
-
-static PyTypeObject *description_type, *attribute_type;
+static PyTypeObject *description_type;
 
 /* The protocols that objc_allocateProtocol made and that are not registered yet. */
 static PyObject *unregistered;
 
-static int add_record_type(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *fields)
+int descriptions_init(PyObject *module)
 {
-    if (*type == NULL && (*type = PyStructSequence_NewType(fields)) == NULL)
-        return -1;
-    return PyModule_AddType(module, *type);
-}
-
-int records_init(PyObject *module)
-{
-    static PyStructSequence_Desc description = {"pyobjrt.runtime.objc_method_description",
-                                                "A method's selector and type encoding.", NULL, 2};
-    static PyStructSequence_Desc attribute = {"pyobjrt.runtime.objc_property_attribute_t",
-                                              "One attribute of a property.", NULL, 2};
-    static PyStructSequence_Field description_fields[] = {{"name"}, {"types"}, {NULL}};
-    static PyStructSequence_Field attribute_fields[] = {{"name"}, {"value"}, {NULL}};
-    description.fields = description_fields;
-    attribute.fields = attribute_fields;
+    static PyStructSequence_Field fields[] = {{"name"}, {"types"}, {NULL}};
+    static PyStructSequence_Desc record = {"pyobjrt.runtime.objc_method_description",
+                                           "A method's selector and type encoding.", fields, 2};
     if (unregistered == NULL && (unregistered = PySet_New(NULL)) == NULL)
         return -1;
-    if (add_record_type(module, &description_type, &description) < 0)
-        return -1;
-    return add_record_type(module, &attribute_type, &attribute);
+    return record_type_add(module, &description_type, &record);
 }
 
 PyObject *description_wrap(SEL name, const char *types)
@@ -42,82 +23,6 @@ PyObject *description_wrap(SEL name, const char *types)
     return PyObject_CallFunction((PyObject *)description_type, "((Nz))", selector_wrap(name),
                                  types);
 }
-
-/* Appends a new reference, or drops the list if there is none. */
-static void append(PyObject **list, PyObject *item)
-{
-    if (item == NULL || PyList_Append(*list, item) < 0)
-        Py_CLEAR(*list);
-    Py_XDECREF(item);
-}
-
-/* Properties. */
-
-static PyObject *attribute_list(struct call *call)
-{
-    unsigned count = 0;
-    objc_property_attribute_t *attributes =
-        property_copyAttributeList(call->argv[0].pointer, &count);
-    PyObject *list = PyList_New(0);
-    for (unsigned i = 0; list != NULL && i < count; i++)
-        append(&list, PyObject_CallFunction((PyObject *)attribute_type, "((ss))",
-                                            attributes[i].name, attributes[i].value));
-    free(attributes);
-    return list;
-}
-
-static int read_attribute(struct call *call, PyObject *pair, objc_property_attribute_t *attribute)
-{
-    const char *property = call->argv[1].text;
-    if (!PyTuple_Check(pair) || PyTuple_GET_SIZE(pair) != 2)
-        return call_refuse(call, PyExc_TypeError,
-                           "property %s: an attribute is a (name, value) tuple, not %R", property,
-                           pair);
-    if (!PyArg_ParseTuple(pair, "ss", &attribute->name, &attribute->value)) {
-        error_add_context("property %s: attribute %R", property, pair);
-        return -1;
-    }
-    if (attribute->name[0] == '\0' || strpbrk(attribute->name, ",\"") != NULL)
-        return call_refuse(call, PyExc_ValueError, "property %s: %R is not an attribute's name",
-                           property, PyTuple_GET_ITEM(pair, 0));
-    objcrt_encoding type;
-    objcrt_encoding_error error;
-    if (strcmp(attribute->name, "T") == 0 &&
-        !objcrt_encoding_parse(attribute->value, &type, &error))
-        return call_refuse(call, PyExc_ValueError, "property %s: %s", property, error.message);
-    return 0;
-}
-
-/* The attributes are the third argument, which C takes as an array and a count. */
-static PyObject *call_with_attributes(struct call *call)
-{
-    PyObject *given = call->args[2], *result = NULL;
-    objc_property_attribute_t attributes[MOST_ATTRIBUTES];
-    PyObject *pairs = given == Py_None                        ? PyList_New(0)
-                      : PyObject_HasAttrString(given, "keys") ? PyMapping_Items(given)
-                                                              : PySequence_List(given);
-    if (pairs == NULL)
-        return NULL;
-    Py_ssize_t count = PyList_GET_SIZE(pairs), read = 0;
-    if (count > MOST_ATTRIBUTES)
-        call_refuse(call, PyExc_ValueError, "a property may have %d attributes", MOST_ATTRIBUTES);
-    else
-        while (read < count &&
-               read_attribute(call, PyList_GET_ITEM(pairs, read), &attributes[read]) == 0)
-            read++;
-    /* Iterating ran Python code, which may have disposed of the class. */
-    if (read == count && object_peek(call->args[0], &call->argv[0].object) > 0) {
-        call->argv[5] = call->argv[4];
-        call->argv[4] = call->argv[3];
-        call->argv[3].bits = (uintptr_t)count;
-        call->argv[2].pointer = attributes;
-        result = call_and_wrap(call);
-    }
-    Py_DECREF(pairs);
-    return result;
-}
-
-/* Protocols. */
 
 static PyObject *allocate_protocol(struct call *call)
 {
@@ -178,7 +83,7 @@ static PyObject *description_list(struct call *call)
         call->argv[0].object, (BOOL)call->argv[1].bits, (BOOL)call->argv[2].bits, &count);
     PyObject *list = PyList_New(0);
     for (unsigned i = 0; list != NULL && i < count; i++)
-        append(&list, description_wrap(found[i].name, found[i].types));
+        list_add(&list, description_wrap(found[i].name, found[i].types));
     free(found);
     return list;
 }
@@ -191,23 +96,6 @@ static objc_property_t *copy_properties(Protocol *protocol, BOOL is_required, BO
 #define WHICH "bool isRequired, bool isInstance"
 
 const struct entry protocol_entries[] = {
-    {NATIVE(class_getProperty), "Property?(Class? cls, text? name)",
-     "The property of this name, in the class or a superclass."},
-    {NATIVE(class_copyPropertyList), "Property[](Class? cls)",
-     "The properties that the class itself declares."},
-    {NATIVE(class_addProperty), "bool(Class cls, name name, attributes? attributes)",
-     "Declares a property, with no accessors. Gives False if the class has one by that name.",
-     .body = call_with_attributes},
-    {NATIVE(class_replaceProperty), "void(Class cls, name name, attributes? attributes)",
-     "Declares a property, or changes its attributes.", .body = call_with_attributes},
-    {NATIVE(property_getName), "text(Property property)", "The property's name."},
-    {NATIVE(property_getAttributes), "text(Property property)",
-     "The property's attributes, as one string."},
-    {CUSTOM(property_copyAttributeList), "attributes[](Property? property)",
-     "The property's attributes, as (name, value) pairs.", .body = attribute_list},
-    {NATIVE(property_copyAttributeValue), "copied?(Property? property, text name)",
-     "The value of one attribute: \"\" if it has none, and None if it is absent."},
-
     {NATIVE(class_conformsToProtocol), "bool(Class? cls, Protocol? protocol)",
      "Whether the class itself, and not a superclass, adopts the protocol."},
     {NATIVE(class_copyProtocolList), "Protocol[](Class? cls)",

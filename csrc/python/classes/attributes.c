@@ -3,6 +3,7 @@
 #include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 #include <objcrt/foundation.h>
 
@@ -119,17 +120,17 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
      * private names, and looking must not initialize. */
     if ((!is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)) ||
         class_resolves(cls) || class_forwards(cls)) {
-        size_t length = strlen(text);
-        bool has_colons = text[length - 1] == '_' && !is_python_keyword(text, length - 1);
-        size_t stem = length - (text[length - 1] == '_');
+        struct spelling spelling = spelling_of(text);
         struct keep keep = KEEP_INIT;
         PyObject *bound = NULL;
         receiver_hold(receiver, &object, &keep);
-        for (int attempt = 0; attempt < 2 - has_colons && !bound && !PyErr_Occurred(); attempt++)
+        for (int attempt = 0; attempt < 2 - spelling.has_colons && !bound && !PyErr_Occurred();
+             attempt++)
             bound = bind_dynamically(
                 receiver, object, cls, start,
-                has_colons ? selector_spelled_by(text, true)
-                           : selector_with_suffix(text, stem, attempt ? ":" : "", true),
+                spelling.has_colons
+                    ? selector_spelled_by(text, true)
+                    : selector_with_suffix(text, spelling.stem_length, attempt ? ":" : "", true),
                 name);
         keep_clear(&keep);
         if (bound || PyErr_Occurred())

@@ -2,48 +2,11 @@
 #include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
-#include <link.h>
 #include <objcrt/foundation.h>
 
 struct table class_types;
-
-static struct image_range {
-    const void *landmark;
-    uintptr_t start, end;
-} built_in_images[3];
-
-static int measure_image(struct dl_phdr_info *image, size_t size, void *unused)
-{
-    uintptr_t end = 0;
-    for (int i = 0; i < image->dlpi_phnum; i++)
-        if (image->dlpi_phdr[i].p_type == PT_LOAD)
-            end = image->dlpi_addr + image->dlpi_phdr[i].p_vaddr + image->dlpi_phdr[i].p_memsz;
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++) {
-        struct image_range *range = &built_in_images[i];
-        if ((uintptr_t)range->landmark >= image->dlpi_addr && (uintptr_t)range->landmark < end)
-            *range = (struct image_range){range->landmark, image->dlpi_addr, end};
-    }
-    return 0;
-}
-
-bool is_built_in(const void *address)
-{
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++)
-        if ((uintptr_t)address >= built_in_images[i].start &&
-            (uintptr_t)address < built_in_images[i].end)
-            return true;
-    return false;
-}
-
-bool class_overrides(Class cls, SEL selector)
-{
-    Class owner;
-    Method method = objcrt_find_method(cls, selector, &owner);
-    Class root = OBJCRT_CLASS(NSObject);
-    return method && !((owner == root || owner == root->isa) &&
-                       is_built_in((const void *)method_getImplementation(method)));
-}
 
 bool class_may_disguise(ClassObject *type)
 {
@@ -291,10 +254,7 @@ PyTypeObject ObjCClass_Type = {
 
 int classes_init(PyObject *module)
 {
-    built_in_images[0].landmark = OBJCRT_CLASS(NSObject);
-    built_in_images[1].landmark = OBJCRT_CLASS(NSString);
-    built_in_images[2].landmark = box_class;
-    dl_iterate_phdr(measure_image, NULL);
+    built_in_init();
     ObjCClass_Type.tp_base = &PyType_Type;
     if (PyModule_AddType(module, &ObjCClass_Type) < 0)
         return -1;

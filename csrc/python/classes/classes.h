@@ -1,4 +1,4 @@
-/* classes.h: classes as Python types, what their attributes mean, and defining them from Python.
+/* classes.h: classes as Python types, and what their attributes mean.
  *
  * Each class and metaclass gets one type, on first use, which lives until the class is disposed of.
  * A type's dictionary holds only what its class statement declared. Everything else is looked up in
@@ -47,6 +47,22 @@ static inline bool class_descends_from(Class cls, Class ancestor)
     return cls != Nil;
 }
 
+/* The classes from the root down to this one. */
+static inline size_t class_depth(Class cls)
+{
+    size_t depth = 0;
+    for (; cls; cls = cls->superclass)
+        depth++;
+    return depth;
+}
+
+/* It runs no resolver. The selector may be null. */
+static inline bool class_has_method(Class cls, SEL selector)
+{
+    return selector &&
+           (objcrt_cached_imp(cls, selector) || objcrt_find_method(cls, selector, NULL));
+}
+
 /* Null, with no exception, if there is none yet. Any address is safe. */
 PyObject *class_known_type(Class cls);
 
@@ -67,6 +83,12 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
 void class_publish(ClassObject *type, Class cls);
 void class_note_stored(Class cls);
 void class_note_disposed(Class cls);
+
+/* Protocols. Publishing uses up the reference, and returns the protocol's type, which is this one
+ * unless another thread was first. */
+
+extern PyObject *protocol_root_type; /* pyobjrt.Protocol */
+PyObject *protocol_publish(PyObject *type, Protocol *protocol);
 
 /* Storage: an ivar, as a Python attribute or behind a property's accessors. */
 
@@ -137,107 +159,25 @@ PyObject *member_get(const struct member *member, PyObject *receiver, Class star
 /* Tries resolution and forwarding for a name that is no member, and otherwise raises. */
 PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name);
 
-/* The selector that a name spells, if every underscore but the leading ones is a colon. With
- * `register_it` false, it is null unless registered already. */
-SEL selector_spelled_by(const char *name, bool register_it);
-SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it);
-SEL property_setter_for(const char *name);
+/* The built-in classes rely on what is in their ivars, and every class on its isa. */
+static inline bool ivar_is_attribute(Ivar ivar)
+{
+    return !is_built_in(ivar) && ivar_getOffset(ivar) != 0;
+}
 
 /* The offset of the unretained ivar behind a compiled accessor, or zero. */
 ptrdiff_t accessor_unretained_offset(Class cls, SEL selector);
-
-/* For dir() and help(): (kind, name, encoding, class, function) for each member, in lookup order.
- */
-PyObject *class_list_members(PyObject *module, PyObject *args);
 
 PyObject *proxy_getattro(PyObject *self, PyObject *name);
 int proxy_setattro(PyObject *self, PyObject *name, PyObject *value);
 PyObject *class_getattro(PyObject *self, PyObject *name);
 int class_setattro(PyObject *self, PyObject *name, PyObject *value);
 
-/* Declarations in a class body. */
-
-typedef struct {
-    PyObject ob_base;
-    PyObject *function, *encoding; /* each may be null */
-    SEL selector;
-    bool is_class_method, is_optional;
-    /* Set in the copy that a class keeps: */
-    struct message *message;
-    PyObject *owner;
-} MethodDeclaration;
-
-typedef struct {
-    PyObject ob_base;
-    const objcrt_type *type;
-    enum ownership ownership;
-    bool is_atomic, is_readonly;
-    PyObject *name; /* null until it is put in a class */
-} StorageDeclaration;
-
-extern PyTypeObject Method_Type, ClassMethod_Type, Property_Type, Ivar_Type;
-
-static inline bool is_method_declaration(PyObject *value)
-{
-    return Py_IS_TYPE(value, &Method_Type) || Py_IS_TYPE(value, &ClassMethod_Type);
-}
-
-static inline bool is_storage_declaration(PyObject *value)
-{
-    return Py_IS_TYPE(value, &Property_Type) || Py_IS_TYPE(value, &Ivar_Type);
-}
-
-MethodDeclaration *method_declaration_new(PyObject *function, bool is_class_method);
-
-/* Functions. `skip` counts the leading parameters, such as self, that `prefix` ("@:") encodes. */
-
-int function_arity(PyObject *function, size_t *least, size_t *most);
-int function_check_arity(PyObject *function, size_t count);
-
-/* With a negative count, the signature covers the parameters that have no default. */
-const objcrt_signature *function_signature(PyObject *function, size_t skip, Py_ssize_t count,
-                                           const char *prefix);
-
-/* The encoding for a result type followed by argument types. */
-PyObject *encoding_of_types(PyObject *const *types, Py_ssize_t count, const char *prefix);
-
-/* A body: all that a class, category or protocol statement declares, checked before any of it is
- * put into the runtime. */
-
-struct body_method {
-    SEL selector;
-    const objcrt_signature *signature;
-    bool is_class_method, is_optional;
-    PyObject *name;                  /* in the class body */
-    PyObject *function;              /* null for an accessor */
-    StorageDeclaration *declaration; /* of an accessor */
-};
-
-struct body {
-    const char *name;
-    Class inherits;  /* where overridden methods are found; Nil for a protocol */
-    SEL category;    /* its name, if this is one */
-    bool takes_all;  /* every function is a method */
-    PyObject *items; /* a private list of (name, value), which keeps all the below alive */
-    Protocol **protocols;
-    size_t adopted_count, protocol_count; /* the inherited protocols follow the adopted ones */
-    struct body_method *methods;
-    size_t method_count;
-};
-
-int body_read(struct body *body, PyObject *namespace, PyObject *protocols);
-void body_clear(struct body *body);
-
-/* A property's attributes; `attributes` needs room for five. `ivar` may be null. */
-unsigned property_attributes(const StorageDeclaration *declaration, const char *ivar,
-                             objc_property_attribute_t *attributes);
-
-PyObject *class_define(PyTypeObject *metatype, PyObject *args, PyObject *keywords);
-
+void built_in_init(void);
 int classes_init(PyObject *module);
 int protocols_init(PyObject *module);
-int declarations_init(PyObject *module);
-int definitions_init(PyObject *module);
-int changes_init(PyObject *module);
+int listing_init(PyObject *module);
+int swizzle_init(PyObject *module);
+int scope_init(PyObject *module);
 
 #endif

@@ -4,40 +4,11 @@
 #include "python/calls/calls.h"
 #include "python/classes/classes.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 #include <objcrt/foundation.h>
 
 struct known_member known_members[2048];
-
-SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it)
-{
-    char text[length + strlen(suffix) + 1];
-    memcpy(stpncpy(text, name, length), suffix, strlen(suffix) + 1);
-    return register_it ? sel_registerName(text) : sel_lookUpByName(text);
-}
-
-SEL selector_spelled_by(const char *name, bool register_it)
-{
-    size_t length = strlen(name);
-    char text[length + 1];
-    memcpy(text, name, length + 1);
-    for (size_t i = strspn(name, "_"); i < length; i++)
-        if (text[i] == '_')
-            text[i] = ':';
-    return register_it ? sel_registerName(text) : sel_lookUpByName(text);
-}
-
-SEL property_setter_for(const char *name)
-{
-    char text[strlen(name) + sizeof "set:"];
-    snprintf(text, sizeof text, "set%c%s:", Py_TOUPPER(name[0]), name + 1);
-    return sel_registerName(text);
-}
-
-static bool has_method(Class cls, SEL selector)
-{
-    return selector && objcrt_find_method(cls, selector, NULL);
-}
 
 static bool is_spelled(const char *selector, const char *name)
 {
@@ -67,16 +38,15 @@ static SEL search_methods(Class cls, const char *name, size_t stem_length, bool 
 /* Returns false if there is none; the message is null if it could not be made. */
 static bool find_method(Class cls, const char *name, struct member *member)
 {
-    size_t length = strlen(name);
-    bool has_colons = name[length - 1] == '_' && !is_python_keyword(name, length - 1);
-    size_t stem = name[length - 1] == '_' && !has_colons ? length - 1 : length;
-    bool has_stem = false;
+    struct spelling spelling = spelling_of(name);
+    bool has_colons = spelling.has_colons, has_stem = false;
+    size_t stem = spelling.stem_length;
 
     SEL selector =
         has_colons ? selector_spelled_by(name, false) : selector_with_suffix(name, stem, "", false);
-    if (!has_method(cls, selector)) {
+    if (!class_has_method(cls, selector)) {
         selector = has_colons ? NULL : selector_with_suffix(name, stem, ":", false);
-        if (!has_method(cls, selector))
+        if (!class_has_method(cls, selector))
             selector = search_methods(cls, name, stem, &has_stem);
     }
     if (!selector && has_stem && !has_colons)
@@ -111,7 +81,7 @@ static bool find_property(Class cls, const char *name, struct member *member)
     if (!setter)
         setter = property_setter_for(name);
     /* A subclass or a class extension may add a setter to what was declared read-only. */
-    if (has_attribute(property, "R") && !has_method(cls, setter))
+    if (has_attribute(property, "R") && !class_has_method(cls, setter))
         setter = NULL;
     *member = (struct member){
         MEMBER_PROPERTY,
@@ -127,11 +97,10 @@ static bool is_always_called(const char *name)
            strcmp(name, "debugDescription") == 0 || strcmp(name, "superclass") == 0;
 }
 
-/* The built-in classes rely on what is in their ivars, so those are no attributes. */
 static bool find_ivar(Class cls, const char *name, struct member *member)
 {
     Ivar ivar = class_getInstanceVariable(cls, name);
-    if (!ivar || is_built_in(ivar) || ivar_getOffset(ivar) == 0)
+    if (!ivar || !ivar_is_attribute(ivar))
         return false;
     *member = (struct member){MEMBER_IVAR, {.ivar = ivar}};
     return true;
@@ -159,7 +128,7 @@ static int resolve(PyObject *declared, Class cls, PyObject *name_object, struct 
         return member->message ? 0 : -1;
     MethodDeclaration *method =
         declared && is_method_declaration(declared) ? (MethodDeclaration *)declared : NULL;
-    if (method && method->message && has_method(cls, method->selector))
+    if (method && method->message && class_has_method(cls, method->selector))
         *member = (struct member){MEMBER_METHOD, {.message = method->message}};
     else if (!find_method(cls, name, member))
         find_ivar(cls, name, member);
@@ -208,52 +177,4 @@ ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)
     }
     free(properties);
     return offset;
-}
-
-static int append_new(PyObject *list, PyObject *item)
-{
-    int status = item ? PyList_Append(list, item) : -1;
-    Py_XDECREF(item);
-    return status;
-}
-
-PyObject *class_list_members(PyObject *module, PyObject *args)
-{
-    PyObject *type;
-    int class_side;
-    if (!PyArg_ParseTuple(args, "O!p", &ObjCClass_Type, &type, &class_side))
-        return NULL;
-    Class cls = ((ClassObject *)type)->cls;
-    PyObject *list = PyList_New(0);
-    int status = list ? 0 : -1;
-    for (cls = cls && class_side ? cls->isa : cls; cls; cls = class_getSuperclass(cls)) {
-        unsigned count;
-        Method *methods = class_copyMethodList(cls, &count);
-        for (unsigned i = 0; i < count && status == 0; i++) {
-            IMP imp = method_getImplementation(methods[i]);
-            PyObject *function = imp_function(imp);
-            status = append_new(
-                list, Py_BuildValue("sNzNN", "method", selector_wrap(method_getName(methods[i])),
-                                    method_getTypeEncoding(methods[i]), class_wrap(cls),
-                                    function ? function : Py_NewRef(Py_None)));
-        }
-        free(methods);
-        objc_property_t *properties = class_copyPropertyList(cls, &count);
-        for (unsigned i = 0; i < count && status == 0; i++)
-            status =
-                append_new(list, Py_BuildValue("sszNO", "property", property_getName(properties[i]),
-                                               property_getAttributes(properties[i]),
-                                               class_wrap(cls), Py_None));
-        free(properties);
-        Ivar *ivars = class_copyIvarList(cls, &count);
-        for (unsigned i = 0; i < count && status == 0; i++)
-            if (!is_built_in(ivars[i]) && ivar_getOffset(ivars[i]) && ivar_getName(ivars[i]))
-                status = append_new(list, Py_BuildValue("sszNO", "ivar", ivar_getName(ivars[i]),
-                                                        ivar_getTypeEncoding(ivars[i]),
-                                                        class_wrap(cls), Py_None));
-        free(ivars);
-    }
-    if (status < 0)
-        Py_CLEAR(list);
-    return list;
 }

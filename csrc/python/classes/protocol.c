@@ -1,9 +1,6 @@
-/* protocol.c: protocols as Python types, and protocol statements. */
+/* protocol.c: ObjCProtocol, the type of the types that stand for protocols. */
 #include "python/classes/classes.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-
-#include <objcrt/redefine.h>
+#include "python/statements/statements.h"
 
 typedef struct {
     PyHeapTypeObject heap;
@@ -11,10 +8,9 @@ typedef struct {
 } ProtocolObject;
 
 static struct table protocol_types; /* like the protocols, they are never freed */
-static PyObject *root_type;
+PyObject *protocol_root_type;
 
-/* Returns the protocol's type, which is this one unless another thread was first. */
-static PyObject *publish(PyObject *type, Protocol *protocol)
+PyObject *protocol_publish(PyObject *type, Protocol *protocol)
 {
     ((ProtocolObject *)type)->protocol = protocol;
     tables_lock();
@@ -44,8 +40,8 @@ PyObject *protocol_wrap(Protocol *protocol)
     tables_unlock();
     if (type)
         return Py_NewRef(type);
-    type = empty_type(protocol_getName(protocol), PyTuple_Pack(1, root_type), NULL);
-    return type ? publish(type, protocol) : NULL;
+    type = empty_type(protocol_getName(protocol), PyTuple_Pack(1, protocol_root_type), NULL);
+    return type ? protocol_publish(type, protocol) : NULL;
 }
 
 int protocol_from_python(PyObject *value, Protocol **protocol)
@@ -57,60 +53,10 @@ int protocol_from_python(PyObject *value, Protocol **protocol)
     return *protocol ? 0 : -1;
 }
 
-static Protocol *register_protocol(const struct body *body)
-{
-    Protocol *protocol = *body->name ? objcrt_allocate_replacement_protocol(body->name) : NULL;
-    if (!protocol)
-        return (Protocol *)PyErr_Format(PyExc_ValueError, "no protocol can be named '%s'",
-                                        body->name);
-    for (size_t i = 0; i < body->adopted_count; i++)
-        protocol_addProtocol(protocol, body->protocols[i]);
-    for (const struct body_method *method = body->methods;
-         method < body->methods + body->method_count; method++) {
-        protocol_addMethodDescription(protocol, method->selector, method->signature->types,
-                                      !method->is_optional, !method->is_class_method);
-        if (method->declaration && method->signature->argument_count == 2) {
-            objc_property_attribute_t attributes[5];
-            unsigned count = property_attributes(method->declaration, NULL, attributes);
-            protocol_addProperty(protocol, PyUnicode_AsUTF8(method->name), attributes, count, YES,
-                                 YES);
-        }
-    }
-    objc_registerProtocol(protocol);
-    return protocol;
-}
-
-static PyObject *define(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
-{
-    PyObject *name, *bases, *namespace, *listed = NULL, *type = NULL;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "UO!O!|$O:ObjCProtocol",
-                                     (char *[]){"", "", "", "protocols", NULL}, &name,
-                                     &PyTuple_Type, &bases, &PyDict_Type, &namespace, &listed))
-        return NULL;
-    struct body body = {.name = name_from_python(name, "protocol name"), .takes_all = true};
-    PyObject *adopted = !body.name ? NULL : listed ? PySequence_List(listed) : PyList_New(0);
-    for (Py_ssize_t i = 0; adopted && i < PyTuple_GET_SIZE(bases); i++)
-        if (PyTuple_GET_ITEM(bases, i) != root_type &&
-            PyList_Append(adopted, PyTuple_GET_ITEM(bases, i)) < 0)
-            Py_CLEAR(adopted);
-    if (adopted && body_read(&body, namespace, adopted) == 0) {
-        /* Conformance is the runtime's to say, so Python's order of bases is not needed. */
-        PyObject *type_args = Py_BuildValue("O(O)O", name, root_type, namespace);
-        type = type_args ? PyType_Type.tp_new(metatype, type_args, NULL) : NULL;
-        Py_XDECREF(type_args);
-    }
-    Protocol *protocol = type ? register_protocol(&body) : NULL;
-    if (!protocol)
-        Py_CLEAR(type);
-    Py_XDECREF(adopted);
-    body_clear(&body);
-    return type ? publish(type, protocol) : NULL;
-}
-
 static PyObject *protocol_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
 {
     if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
-        return define(metatype, args, keywords);
+        return protocol_define(metatype, args, keywords);
     const char *name = name_from_python(PyTuple_GET_ITEM(args, 0), "protocol name");
     Protocol *protocol = name ? objc_getProtocol(name) : NULL;
     if (name && !protocol)
@@ -172,8 +118,9 @@ int protocols_init(PyObject *module)
     ObjCProtocol_Type.tp_base = &PyType_Type;
     if (PyModule_AddType(module, &ObjCProtocol_Type) < 0)
         return -1;
-    root_type = empty_type("Protocol", PyTuple_New(0),
-                           "The base of protocol statements. Every function in one declares a "
-                           "method, which is required unless marked optional=True.");
-    return PyModule_AddObjectRef(module, "Protocol", root_type);
+    protocol_root_type =
+        empty_type("Protocol", PyTuple_New(0),
+                   "The base of protocol statements. Every function in one declares a "
+                   "method, which is required unless marked optional=True.");
+    return PyModule_AddObjectRef(module, "Protocol", protocol_root_type);
 }

@@ -1,4 +1,4 @@
-/* callback.c: calls from native code into Python, chores, and the end of the interpreter. */
+/* callback.c: calls from native code into Python, for as long as there is an interpreter. */
 #include "python/control/control.h"
 
 #include <objc/objc-exception.h>
@@ -41,6 +41,15 @@ bool callback_enter(struct callback *callback)
     if (objcrt_unlikely(load_relaxed(&chores)))
         chores_run();
     return true;
+}
+
+bool callback_on_main_thread(int (*function)(void *))
+{
+    if (!begin_entering())
+        return false;
+    bool is_scheduled = Py_AddPendingCall(function, NULL) == 0;
+    end_entering();
+    return is_scheduled;
 }
 
 void callback_leave(struct callback *callback)
@@ -93,67 +102,6 @@ void callback_leave_or_throw(struct callback *callback)
     if (objcrt_unlikely(PyErr_Occurred()) && callback->was_guarded)
         callback_throw(callback);
     callback_leave(callback);
-}
-
-struct chore {
-    struct chore *next;
-    void (*function)(void *);
-    void *argument;
-};
-
-struct chore *chores;
-static bool chores_are_scheduled;
-
-static int run_scheduled_chores(void *unused)
-{
-    store_relaxed(&chores_are_scheduled, false);
-    chores_run();
-    return 0;
-}
-
-void chore_add(void (*function)(void *), void *argument)
-{
-    struct chore *chore = malloc(sizeof *chore);
-    if (!chore)
-        return;
-    *chore = (struct chore){load_relaxed(&chores), function, argument};
-    while (!__atomic_compare_exchange_n(&chores, &chore->next, chore, true, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED)) {
-    }
-
-    /* A thread that is not on its way back to Python asks the main thread to look in. */
-    if (this_thread.depth || __atomic_exchange_n(&chores_are_scheduled, true, __ATOMIC_RELAXED) ||
-        !begin_entering())
-        return;
-    if (Py_AddPendingCall(run_scheduled_chores, NULL) < 0)
-        store_relaxed(&chores_are_scheduled, false);
-    end_entering();
-}
-
-void chore_decref(void *object)
-{
-    Py_DECREF((PyObject *)object);
-}
-
-void chores_run(void)
-{
-    if (this_thread.in_chores)
-        return;
-    this_thread.in_chores = true;
-    PyObject *error = PyErr_GetRaisedException();
-    struct incident *incidents = this_thread.incidents;
-    this_thread.incidents = NULL;
-    for (struct chore *next; (next = __atomic_exchange_n(&chores, NULL, __ATOMIC_ACQUIRE));) {
-        while (next) {
-            struct chore chore = *next;
-            free(next);
-            next = chore.next;
-            chore.function(chore.argument);
-        }
-    }
-    this_thread.incidents = incidents;
-    PyErr_SetRaisedException(error);
-    this_thread.in_chores = false;
 }
 
 /* From here on, only this thread's callbacks run. The others return zero. */

@@ -102,6 +102,9 @@ void callback_leave_or_throw(struct callback *callback);
 /* Throws the current exception whatever is above. */
 _Noreturn void callback_throw(struct callback *callback);
 
+/* Has the main thread run a function soon. It does not wait, and returns false if it cannot. */
+bool callback_on_main_thread(int (*function)(void *));
+
 extern bool python_is_exiting;
 
 /* Chores. Adding one needs no GIL. */

@@ -130,15 +130,10 @@ static PyObject *parse_type(PyObject *module, PyObject *encoding)
 {
     const char *text = name_from_python(encoding, "encoding");
     const objcrt_type *type = text ? type_get(text) : NULL;
-    PyObject *members = type ? PyList_New(type->members ? (Py_ssize_t)type->count : 0) : NULL;
-    for (Py_ssize_t i = 0; members && i < PyList_GET_SIZE(members); i++) {
-        PyObject *member =
-            Py_BuildValue("zs", type->members[i].name, type->members[i].type->bare_encoding);
-        if (member)
-            PyList_SET_ITEM(members, i, member);
-        else
-            Py_CLEAR(members);
-    }
+    PyObject *members = type ? PyList_New(0) : NULL;
+    for (size_t i = 0; members && type->members && i < type->count; i++)
+        list_add(&members,
+                 Py_BuildValue("zs", type->members[i].name, type->members[i].type->bare_encoding));
     if (!members)
         return NULL;
     return Py_BuildValue("CznnzN", type->code, type->name,

@@ -43,6 +43,11 @@ static inline bool type_is_object(const objcrt_type *type)
     return type->kind == OBJCRT_KIND_OBJECT || type->kind == OBJCRT_KIND_BLOCK;
 }
 
+static inline bool type_is_integer(const objcrt_type *type)
+{
+    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
+}
+
 static inline bool signature_is_for_method(const objcrt_signature *signature)
 {
     return signature->argument_count >= 2 && signature->arguments[0].size == sizeof(id) &&
@@ -119,8 +124,22 @@ PyObject *name_decoded(PyObject *value);
 size_t selector_arity(SEL selector);
 bool is_python_keyword(const char *name, size_t length);
 
+/* The selector that a name spells, if every underscore but the leading ones is a colon. With
+ * `register_it` false, it is null unless registered already. */
+SEL selector_spelled_by(const char *name, bool register_it);
+SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it);
+SEL property_setter_for(const char *name);
+
+/* A name that ends in an underscore spells a whole selector, unless it is a Python keyword's. Any
+ * other is a stem, which may lack a colon. The name must not be empty. */
+struct spelling {
+    bool has_colons;
+    size_t stem_length;
+};
+struct spelling spelling_of(const char *name);
+
 int names_init(PyObject *module);
-int pointers_init(PyObject *module);
+int ref_init(PyObject *module);
 int aggregates_init(PyObject *module);
 
 #endif

@@ -84,28 +84,6 @@ PyObject *selector_wrap(SEL selector)
     return Py_NewRef(object);
 }
 
-size_t selector_arity(SEL selector)
-{
-    size_t arity = 0;
-    for (const char *c = sel_getName(selector); *c; c++)
-        arity += *c == ':';
-    return arity;
-}
-
-bool is_python_keyword(const char *name, size_t length)
-{
-    static const char *const keywords[] = {
-        "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
-        "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
-        "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
-        "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(keywords); i++)
-        if (keywords[i][0] == name[0] && strncmp(keywords[i], name, length) == 0 &&
-            !keywords[i][length])
-            return true;
-    return false;
-}
-
 static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     PyObject *name;

@@ -5,43 +5,6 @@
 
 #include <float.h>
 
-const objcrt_type *type_get(const char *encoding)
-{
-    objcrt_encoding_error error;
-    const objcrt_type *type = objcrt_type_get(encoding, &error);
-    if (!type)
-        PyErr_Format(PyExc_ValueError, "%s", error.message);
-    return type;
-}
-
-const objcrt_signature *signature_get(const char *types)
-{
-    objcrt_encoding_error error;
-    const objcrt_signature *signature = objcrt_signature_get(types, &error);
-    if (!signature)
-        PyErr_Format(PyExc_ValueError, "%s", error.message);
-    return signature;
-}
-
-static bool type_is_integer(const objcrt_type *type)
-{
-    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
-}
-
-bool types_agree(const objcrt_type *a, const objcrt_type *b)
-{
-    if (a == b || (a->size == b->size && type_is_integer(a) && type_is_integer(b)))
-        return true;
-    if (a->kind != b->kind || a->size != b->size || a->count != b->count)
-        return objcrt_type_matches(a, b);
-    if (a->kind == OBJCRT_KIND_ARRAY)
-        return types_agree(a->element, b->element);
-    for (size_t i = 0; a->members && b->members && i < a->count; i++)
-        if (!types_agree(a->members[i].type, b->members[i].type))
-            return false;
-    return true;
-}
-
 int error_expected(const char *what, PyObject *value)
 {
     PyErr_Format(PyExc_TypeError, "expected %s, not %s", what,

@@ -3,6 +3,7 @@
 #include "python/classes/classes.h"
 #include "python/convert/convert.h"
 #include "python/objects/objects.h"
+#include "python/statements/statements.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>

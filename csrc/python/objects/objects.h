@@ -137,6 +137,7 @@ int receiver_hold(PyObject *receiver, id *object, struct keep *keep);
 /* Wraps without counting, for the receiver of a method that does the counting. */
 PyObject *object_wrap_borrowed(id object);
 
+int object_retain(id object); /* which may run an override */
 bool object_is_dying(id object);
 bool object_is_kind_of(id object, Class cls);
 
@@ -171,6 +172,9 @@ PyObject *proxy_attributes(Proxy *proxy);
 /* Python's own retains. Taking one returns false if there is none. These do not need the GIL. */
 void state_add_retain(id object);
 bool state_take_retain(id object);
+
+struct state *state_of_locked(id object); /* made on first use */
+void unretained_bury_locked(struct state *state);
 
 void state_object_died(id object);
 void state_object_class_changed(id object);

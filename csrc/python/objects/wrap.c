@@ -1,8 +1,6 @@
-/* wrap.c: from objects to their proxies, and back. */
+/* wrap.c: from objects to their proxies. */
 #include "python/classes/classes.h"
 #include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/objects/objects.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
@@ -14,34 +12,6 @@ enum handover {
     USE_REFERENCE,  /* the caller has a reference to give */
     NO_REFERENCE,
 };
-
-bool object_is_dying(id object)
-{
-    if (_objc_isTaggedPointer(object))
-        return false;
-    return class_is_block(object_getClass(object)) ? _Block_isDeallocating(object)
-                                                   : _objc_rootIsDeallocating(object);
-}
-
-bool object_is_kind_of(id object, Class cls)
-{
-    return class_descends_from(object_getClass(object), cls);
-}
-
-static bool counts_by_default(id object)
-{
-    return objcrt_class_traits(object_getClass(object)) & OBJCRT_CLASS_DEFAULT_RR;
-}
-
-static int retain(id object)
-{
-    if (_objc_isTaggedPointer(object))
-        return 0;
-    if (!counts_by_default(object))
-        return guard_apply(objc_retain, object);
-    objc_retain(object);
-    return 0;
-}
 
 INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
 {
@@ -58,8 +28,8 @@ INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
     proxy->status = status;
     PyUnstable_EnableTryIncRef((PyObject *)proxy);
     objcrt_mark_host_state(object);
-    if (objcrt_unlikely(
-            type->python_finalizer)) { /* CPython expects that of what __del__ revives */
+    /* CPython expects what __del__ revives to be tracked. */
+    if (objcrt_unlikely(type->python_finalizer)) {
         proxy->is_tracked = true;
         PyObject_GC_Track(proxy);
     }
@@ -127,15 +97,14 @@ static void proxy_adopt(Proxy *proxy)
 static PyObject *wrap_instance(id object, ClassObject *type, enum handover handover)
 {
     bool is_new = false;
-    bool is_dying = type->kind == CLASS_BLOCK ? _Block_isDeallocating(object)
-                                              : _objc_rootIsDeallocating(object);
+    bool is_dying = object_is_dying(object);
     Proxy *proxy = proxy_for(object, type, &is_new);
     if (is_dying || handover == NO_REFERENCE) {
         /* A dying object counts no references, so the caller has none to give. */
     } else if (!proxy) {
         if (handover == USE_REFERENCE)
             guard_release(object);
-    } else if (handover == USE_REFERENCE || retain(object) == 0) {
+    } else if (handover == USE_REFERENCE || object_retain(object) == 0) {
         proxy_adopt(proxy);
     } else {
         Py_CLEAR(proxy);
@@ -233,152 +202,4 @@ PyObject *object_wrap_address(const void *address)
     if (address && !looks_like_object(address))
         return PyErr_Format(PyExc_ValueError, "there is no object at %p", address);
     return object_wrap((id)address);
-}
-
-PyObject *proxy_raise_dead(Proxy *proxy, SEL selector)
-{
-    const char *name = Py_TYPE(proxy)->tp_name;
-    if (selector)
-        return error_zombie(proxy->object, "-[%s %s]: message sent to deallocated instance %p",
-                            name, sel_getName(selector), proxy->object);
-    return error_zombie(proxy->object, "<%s: %p> is a deallocated instance", name, proxy->object);
-}
-
-enum pin object_pin_locked(id object, unsigned own_depth)
-{
-    if (_objc_isTaggedPointer(object) || !counts_by_default(object))
-        return PIN_NEEDLESS;
-    if (_objc_rootTryRetain(object))
-        return PIN_TAKEN;
-    return this_thread.depth > own_depth ? PIN_NEEDLESS : PIN_TOO_LATE;
-}
-
-int proxy_pin(Proxy *proxy)
-{
-    tables_lock();
-    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE : object_pin_locked(proxy->object, 0);
-    tables_unlock();
-    if (pin != PIN_TOO_LATE)
-        return pin == PIN_TAKEN;
-    proxy_raise_dead(proxy, NULL);
-    return -1;
-}
-
-Class watched_class(Proxy *proxy)
-{
-    tables_lock();
-    Class cls = proxy->status == PROXY_DEAD ? Nil : class_of(proxy->object);
-    tables_unlock();
-    return cls;
-}
-
-int proxy_outlast_uses(Proxy *proxy)
-{
-    proxy_begin_use(proxy);
-    int status = retain(proxy->object);
-    if (status == 0)
-        __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_SEQ_CST);
-    proxy_end_use(proxy);
-    return status;
-}
-
-void proxy_pay_releases(Proxy *proxy)
-{
-    unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
-    while (owed-- && proxy_status(proxy) != PROXY_DEAD)
-        guard_release(proxy->object);
-}
-
-bool proxy_disown(Proxy *proxy)
-{
-    uint8_t owning = PROXY_OWNS;
-    return __atomic_compare_exchange_n(&proxy->status, &owning, PROXY_WATCHES, false,
-                                       __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
-}
-
-int object_peek(PyObject *value, id *object)
-{
-    if (is_proxy(value)) {
-        *object = ((Proxy *)value)->object;
-        if (proxy_status((Proxy *)value) != PROXY_DEAD)
-            return 1;
-        proxy_raise_dead((Proxy *)value, NULL);
-        return -1;
-    }
-    if (value == Py_None) {
-        *object = nil;
-        return 1;
-    }
-    if (is_class(value))
-        return class_from_python(value, (Class *)object) < 0 ? -1 : 1;
-    if (PyObject_TypeCheck(value, &ObjCProtocol_Type))
-        return protocol_from_python(value, (Protocol **)object) < 0 ? -1 : 1;
-    return 0;
-}
-
-/* For a value that is not a proxy. Returns 1 if the caller owns the object. */
-static int convert(PyObject *value, id *object)
-{
-    int status = object_peek(value, object);
-    if (status > 0 && is_class(value)) {
-        ((ClassObject *)value)->may_be_stored = true;
-        return class_check_usable((ClassObject *)value);
-    }
-    if (status)
-        return status < 0 ? -1 : 0;
-    if (stack_check() < 0)
-        return -1;
-    status = foundation_from_python(value, object);
-    if (status == 0)
-        *object = box_new(value);
-    return status < 0 ? -1 : 1;
-}
-
-int object_from_python(PyObject *value, id *object, struct keep *keep)
-{
-    int status;
-    if (is_proxy(value)) {
-        *object = ((Proxy *)value)->object;
-        if (keep_busy(keep, (Proxy *)value) < 0)
-            return -1;
-        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
-    } else {
-        status = convert(value, object);
-    }
-    return status > 0 ? keep_add(keep, KEPT_OBJECT, *object) : status;
-}
-
-int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
-{
-    return is_class(receiver) ? keep_class(keep, receiver, (Class *)object)
-                              : object_from_python(receiver, object, keep);
-}
-
-int object_check_keepable(PyObject *value)
-{
-    /* Outside any method, a dying object is another thread's, and cannot even be pinned. */
-    if (!is_proxy(value) || proxy_status((Proxy *)value) != PROXY_WATCHES || !this_thread.depth ||
-        !object_is_dying(((Proxy *)value)->object))
-        return 0;
-    PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
-    return -1;
-}
-
-int object_from_python_retained(PyObject *value, id *object)
-{
-    id found = nil;
-    int status;
-    if (is_proxy(value)) {
-        found = ((Proxy *)value)->object;
-        status = proxy_enter((Proxy *)value) ? 0 : proxy_pin((Proxy *)value);
-        if (status == 0)
-            status = object_check_keepable(value);
-        if (status == 0)
-            status = retain(found);
-        proxy_leave((Proxy *)value);
-    } else {
-        status = convert(value, &found);
-    }
-    *object = status < 0 ? nil : found;
-    return status < 0 ? -1 : 0;
 }

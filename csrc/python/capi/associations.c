@@ -1,9 +1,12 @@
-/* keys.c: the keys of associated objects.
+/* associations.c: associated objects, and their keys.
  *
  * A Python object's address would not do as its key: a later object could reuse it, and would find
  * the other's associations. So each gets a number that is never reused, and is kept alive
  * meanwhile. One that nothing else refers to can never be asked for again, and is swept out. */
 #include "python/capi/capi.h"
+
+#include <objcrt/fault.h>
+#include <objcrt/host.h>
 
 enum { FEWEST_KEYS_TO_SWEEP = 64 };
 
@@ -55,3 +58,53 @@ int key_from_python(PyObject *value, word *key, struct call *call)
     int found = object_peek(value, &key->object);
     return found > 0 ? 0 : found < 0 ? -1 : number_object(value, key);
 }
+
+static int check_policy(struct call *call)
+{
+    switch (call->argv[3].bits & ~(uintptr_t)_OBJC_ASSOCIATION_SYSTEM_OBJECT) {
+    case OBJC_ASSOCIATION_ASSIGN:
+    case OBJC_ASSOCIATION_RETAIN_NONATOMIC:
+    case OBJC_ASSOCIATION_COPY_NONATOMIC:
+    case OBJC_ASSOCIATION_RETAIN:
+    case OBJC_ASSOCIATION_COPY:
+        return 0;
+    default:
+        return call_refuse(call, PyExc_ValueError, "%R is not an OBJC_ASSOCIATION_ policy",
+                           call->args[3]);
+    }
+}
+
+static void set_association(id object, const void *key, id value, uintptr_t policy)
+{
+    bool is_owned = policy & OBJC_ASSOCIATION_RETAIN_NONATOMIC;
+    if (!is_owned)
+        unretained_note(object, key, value);
+    objc_setAssociatedObject(object, key, value, policy);
+    if (is_owned)
+        unretained_note(object, key, nil);
+}
+
+static id get_association(id object, const void *key)
+{
+    id value = objcrt_association_load(object, key);
+    if (!unretained_is_dead(object, key, value))
+        return value;
+    objcrt_complain(OBJCRT_FAULT_ZOMBIE, value, NULL,
+                    "objc_getAssociatedObject(): the object stored with OBJC_ASSOCIATION_ASSIGN "
+                    "(%p) has since been deallocated",
+                    (void *)value);
+    return nil;
+}
+
+const struct entry association_entries[] = {
+    {ADAPTED(objc_setAssociatedObject, set_association),
+     "void(object object, key? key, id? value, word policy)",
+     "Associates a value with an object; None removes it. The key is a str or SEL (by name), an "
+     "int (an address) or any other object (by identity).",
+     check_policy, .runs_code = true},
+    {ADAPTED(objc_getAssociatedObject, get_association), "id(object? object, key? key)",
+     "The associated value, or None. Raises ZombieError for an assigned one that has died."},
+    {NATIVE(objc_removeAssociatedObjects), "void(object? object)",
+     "Removes all of an object's associations.", .runs_code = true},
+    {NULL},
+};

@@ -1,7 +1,7 @@
 /* body.c: working out which methods a class, category or protocol statement declares. */
 #include "python/calls/calls.h"
-#include "python/classes/classes.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 #include <objcrt/foundation.h>
 

@@ -1,81 +1,10 @@
-/* fitting.c: whether code and memory made for one class are safe with another. */
+/* homes.c: whether an IMP written for one method is safe as another. */
 #include "python/capi/capi.h"
 
 #include "python/calls/calls.h"
-#include "python/objects/objects.h"
 
 #include <dispatch/dispatch.h>
-#include <objcrt/encoding.h>
 #include <objcrt/foundation.h>
-
-/* Layouts. */
-
-Class opaque_ancestor(Class cls)
-{
-    while (cls != Nil && !is_built_in(cls))
-        cls = class_getSuperclass(cls);
-    return class_getSuperclass(cls) != Nil ? cls : Nil; /* a root class has only its isa */
-}
-
-Ivar ivar_at_offset(Class cls, ptrdiff_t offset)
-{
-    Ivar found = NULL;
-    for (; cls != Nil && found == NULL; cls = class_getSuperclass(cls)) {
-        Ivar *ivars = class_copyIvarList(cls, NULL);
-        for (Ivar *ivar = ivars; ivar != NULL && *ivar != NULL; ivar++)
-            if (ivar_getOffset(*ivar) == offset)
-                found = *ivar;
-        free(ivars);
-    }
-    return found;
-}
-
-static bool holds_pointer(Ivar ivar)
-{
-    const char *type = ivar_getTypeEncoding(ivar);
-    return type == NULL || strpbrk(type, "@#:*^") != NULL;
-}
-
-static bool has_twin(Ivar ivar, Class cls, Class other)
-{
-    Ivar twin = ivar_at_offset(other, ivar_getOffset(ivar));
-    objcrt_encoding type, twin_type;
-    return twin != NULL && objcrt_encoding_parse(ivar_getTypeEncoding(ivar) ?: "", &type, NULL) &&
-           objcrt_encoding_parse(ivar_getTypeEncoding(twin) ?: "", &twin_type, NULL) &&
-           objcrt_encoding_matches(&type, &twin_type) &&
-           _class_getIvarMemoryManagement(cls, ivar) == _class_getIvarMemoryManagement(other, twin);
-}
-
-/* Whether the other class treats alike each pointer of this one that it can reach. A weak ivar
- * counts even beyond its end, since the weak table would go on pointing there. */
-static bool pointers_agree(Class cls, Class other)
-{
-    bool agree = true;
-    ptrdiff_t reach = (ptrdiff_t)class_getInstanceSize(other);
-    for (; agree && cls != Nil && !class_descends_from(other, cls);
-         cls = class_getSuperclass(cls)) {
-        Ivar *ivars = class_copyIvarList(cls, NULL);
-        for (Ivar *each = ivars; agree && each != NULL && *each != NULL; each++) {
-            ptrdiff_t offset = ivar_getOffset(*each);
-            bool is_weak = _class_getIvarMemoryManagement(cls, *each) == objc_ivar_memoryWeak;
-            if (offset > 0 && holds_pointer(*each) && (offset < reach || is_weak))
-                agree = has_twin(*each, cls, other);
-        }
-        free(ivars);
-    }
-    return agree;
-}
-
-const char *layout_obstacle(Class new, Class old)
-{
-    if (opaque_ancestor(new) != opaque_ancestor(old))
-        return "they do not descend from the same built-in class";
-    if (class_getInstanceSize(new) > class_getInstanceSize(old))
-        return "its instances are larger";
-    if (!pointers_agree(new, old) || !pointers_agree(old, new))
-        return "they do not keep the same kinds of pointer in the same places";
-    return NULL;
-}
 
 /* Built-in IMPs, each with the methods that it was written for, sorted by address. */
 
@@ -138,13 +67,6 @@ static bool is_at_home(Class cls, Class home)
     return class_descends_from(cls, home);
 }
 
-/* Two methods count references alike if they have the same role and family. */
-static bool count_alike(SEL first, SEL second, const objcrt_signature *signature)
-{
-    return selector_role(first) == selector_role(second) &&
-           selector_family(first, signature) == selector_family(second, signature);
-}
-
 /* Null if the IMP is not built in. Of several homes, it gives the one most like the method. */
 static const struct home *home_of(IMP imp, Class cls, SEL selector)
 {
@@ -172,7 +94,7 @@ static bool is_parking_name(SEL selector, const objcrt_signature *signature)
     for (size_t i = 0; i < home_count; i++)
         if (homes[i].selector == selector)
             return false;
-    return count_alike(selector, OBJCRT_SEL("self"), signature);
+    return selectors_count_alike(selector, OBJCRT_SEL("self"), signature);
 }
 
 int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
@@ -191,7 +113,7 @@ int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
     bool is_accessor = closure != NULL && closure->kind >= CLOSURE_GETTER;
     const objcrt_signature *signature = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
     if (signature != NULL && imp_is_forwarder(imp) && is_built_in(cls) &&
-        !count_alike(selector, OBJCRT_SEL("self"), signature)) {
+        !selectors_count_alike(selector, OBJCRT_SEL("self"), signature)) {
         PyErr_Format(PyExc_TypeError,
                      "%s cannot forward %s: forwarding itself makes and frees objects",
                      class_getName(cls), sel_getName(selector));
@@ -200,7 +122,8 @@ int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
     if (signature == NULL || (home == NULL && !is_accessor))
         return 0;
     SEL written_for = home != NULL ? home->selector : OBJCRT_SEL("self");
-    if (count_alike(written_for, selector, signature) || is_parking_name(selector, signature))
+    if (selectors_count_alike(written_for, selector, signature) ||
+        is_parking_name(selector, signature))
         return 0;
     PyErr_Format(PyExc_TypeError,
                  "the IMP of %s cannot serve as %s, which counts references differently",

@@ -1,7 +1,7 @@
 /* declarations.c: objc_method, objc_classmethod, objc_property and objc_ivar. */
 #include "python/calls/calls.h"
-#include "python/classes/classes.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 MethodDeclaration *method_declaration_new(PyObject *function, bool is_class_method)
 {

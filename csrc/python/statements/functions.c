@@ -1,9 +1,9 @@
 /* functions.c: the arity and signature of a Python function.
  *
  * Plain functions with everyday annotations are read here. pyobjrt/_signatures.py does the rest. */
-#include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/statements/statements.h"
 
 static bool is_plain_function(PyObject *function)
 {
@@ -152,45 +152,14 @@ const objcrt_signature *function_signature(PyObject *function, size_t skip, Py_s
     return signature;
 }
 
-int method_encoding_check(SEL selector, const char *types)
+static PyObject *encode_annotation(PyObject *module, PyObject *annotation)
 {
-    const objcrt_signature *signature = signature_get(types);
-    size_t arity = selector_arity(selector);
-    if (!signature)
-        error_add_context("%s", sel_getName(selector));
-    else if (!signature_is_for_method(signature))
-        PyErr_Format(PyExc_ValueError,
-                     "%s: in a method's encoding, @: follows the result type; got "
-                     "\"%s\"",
-                     sel_getName(selector), types);
-    else if (signature->argument_count - 2 != arity)
-        PyErr_Format(PyExc_ValueError, "%s takes %zu argument%s, but the encoding \"%s\" has %u",
-                     sel_getName(selector), arity, arity == 1 ? "" : "s", types,
-                     signature->argument_count - 2);
-    else
-        return 0;
-    return -1;
+    return encoding_of_annotation(annotation);
 }
 
-int method_encodings_match(SEL selector, const char *types, SEL other, const char *other_types)
+int functions_init(PyObject *module)
 {
-    const objcrt_signature *a = signature_get(types ? types : "");
-    const objcrt_signature *b = a ? signature_get(other_types ? other_types : "") : NULL;
-    if (!b) {
-        error_add_context("%s", sel_getName(a ? other : selector));
-        return -1;
-    }
-    bool agree =
-        a->argument_count == b->argument_count && types_agree(a->result.type, b->result.type);
-    for (uint32_t i = 2; agree && i < a->argument_count; i++)
-        agree = types_agree(a->arguments[i].type, b->arguments[i].type);
-    if (agree)
-        return 0;
-    bool lacks_void = (a->result.type->code == 'v' && b->result.type->code == '@') ||
-                      (a->result.type->code == '@' && b->result.type->code == 'v');
-    PyErr_Format(PyExc_TypeError, "the signatures of %s (%s) and %s (%s) do not match%s",
-                 sel_getName(selector), types, sel_getName(other), other_types,
-                 lacks_void ? "; a Python function returns an object unless annotated -> None"
-                            : "");
-    return -1;
+    static PyMethodDef functions[] = {{"encoding_of_annotation", encode_annotation, METH_O, NULL},
+                                      {0}};
+    return PyModule_AddFunctions(module, functions);
 }

@@ -1,0 +1,91 @@
+/* unwrap.c: from Python values to objects. */
+#include "python/classes/classes.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+int object_peek(PyObject *value, id *object)
+{
+    if (is_proxy(value)) {
+        *object = ((Proxy *)value)->object;
+        if (proxy_status((Proxy *)value) != PROXY_DEAD)
+            return 1;
+        proxy_raise_dead((Proxy *)value, NULL);
+        return -1;
+    }
+    if (value == Py_None) {
+        *object = nil;
+        return 1;
+    }
+    if (is_class(value))
+        return class_from_python(value, (Class *)object) < 0 ? -1 : 1;
+    if (PyObject_TypeCheck(value, &ObjCProtocol_Type))
+        return protocol_from_python(value, (Protocol **)object) < 0 ? -1 : 1;
+    return 0;
+}
+
+/* For a value that is not a proxy. Returns 1 if the caller owns the object. */
+static int convert(PyObject *value, id *object)
+{
+    int status = object_peek(value, object);
+    if (status > 0 && is_class(value)) {
+        ((ClassObject *)value)->may_be_stored = true;
+        return class_check_usable((ClassObject *)value);
+    }
+    if (status)
+        return status < 0 ? -1 : 0;
+    if (stack_check() < 0)
+        return -1;
+    status = foundation_from_python(value, object);
+    if (status == 0)
+        *object = box_new(value);
+    return status < 0 ? -1 : 1;
+}
+
+int object_from_python(PyObject *value, id *object, struct keep *keep)
+{
+    int status;
+    if (is_proxy(value)) {
+        *object = ((Proxy *)value)->object;
+        if (keep_busy(keep, (Proxy *)value) < 0)
+            return -1;
+        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
+    } else {
+        status = convert(value, object);
+    }
+    return status > 0 ? keep_add(keep, KEPT_OBJECT, *object) : status;
+}
+
+int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
+{
+    return is_class(receiver) ? keep_class(keep, receiver, (Class *)object)
+                              : object_from_python(receiver, object, keep);
+}
+
+int object_check_keepable(PyObject *value)
+{
+    /* Outside any method, a dying object is another thread's, and cannot even be pinned. */
+    if (!is_proxy(value) || proxy_status((Proxy *)value) != PROXY_WATCHES || !this_thread.depth ||
+        !object_is_dying(((Proxy *)value)->object))
+        return 0;
+    PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
+    return -1;
+}
+
+int object_from_python_retained(PyObject *value, id *object)
+{
+    id found = nil;
+    int status;
+    if (is_proxy(value)) {
+        found = ((Proxy *)value)->object;
+        status = proxy_enter((Proxy *)value) ? 0 : proxy_pin((Proxy *)value);
+        if (status == 0)
+            status = object_check_keepable(value);
+        if (status == 0)
+            status = object_retain(found);
+        proxy_leave((Proxy *)value);
+    } else {
+        status = convert(value, &found);
+    }
+    *object = status < 0 ? nil : found;
+    return status < 0 ? -1 : 0;
+}
