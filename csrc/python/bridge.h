@@ -31,7 +31,7 @@
 #define BRIDGE_FUNCTION(function) OBJCRT_CAST(PyCFunction, function)
 
 /* Appends a new reference to a list. If that fails or the item is null, it drops the list. */
-static inline void list_add(PyObject **list, PyObject *item)
+static inline void list_append_new(PyObject **list, PyObject *item)
 {
     if (!item || PyList_Append(*list, item) < 0)
         Py_CLEAR(*list);

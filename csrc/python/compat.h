@@ -82,7 +82,6 @@ static inline bool has_keywords(PyObject *keywords)
     return keywords && PyDict_GET_SIZE(keywords);
 }
 
-#define INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 
 /* The first field of a static type. */

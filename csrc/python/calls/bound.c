@@ -152,7 +152,8 @@ static PyObject *bound_compare(Bound *self, Bound *other, int operation)
 
 static Py_hash_t bound_hash(Bound *self)
 {
-    return (Py_hash_t)(address_hash(self->receiver) ^ address_hash(self->message->selector));
+    return (Py_hash_t)(objcrt_hash_address(self->receiver) ^
+                       objcrt_hash_address(self->message->selector));
 }
 
 static PyObject *bound_get_selector(PyObject *self, void *unused)

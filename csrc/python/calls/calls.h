@@ -144,7 +144,7 @@ extern struct known_site {
 
 static inline struct known_site *known_site_for(Class cls, SEL selector)
 {
-    size_t hash = address_hash((const char *)selector + 3 * (uintptr_t)cls);
+    size_t hash = objcrt_hash_address((const char *)selector + 3 * (uintptr_t)cls);
     return &known_sites[hash % Py_ARRAY_LENGTH(known_sites)];
 }
 
@@ -159,7 +159,7 @@ static inline struct known_site *known_site_for(Class cls, SEL selector)
 #endif
 
 /* The class's cache is read last, as the epoch vouches for it. */
-INLINE bool site_is_good(const struct site *site, Class cls, SEL selector)
+OBJCRT_INLINE bool site_is_good(const struct site *site, Class cls, SEL selector)
 {
     return site->cls == cls && site->selector == selector &&
            site->epoch == load_relaxed(&objcrt_class_epoch) &&

@@ -6,8 +6,8 @@
 
 /* The runtime asks about IMPs under its own locks, so this lock only ever spins. */
 static bool is_locked;
-static struct table by_imp;
-static struct table unused; /* signature -> the newest of a ring, whose next is the oldest */
+static objcrt_table by_imp;
+static objcrt_table unused; /* signature -> the newest of a ring, whose next is the oldest */
 
 static void lock(void)
 {
@@ -23,10 +23,10 @@ static void unlock(void)
 static struct closure *take_unused(const objcrt_signature *signature)
 {
     lock();
-    struct closure *newest = table_get(&unused, signature);
+    struct closure *newest = objcrt_map_get(&unused, signature);
     struct closure *oldest = newest ? newest->next_unused : NULL;
     if (oldest && oldest == newest)
-        table_remove(&unused, signature);
+        objcrt_map_remove(&unused, signature);
     else if (oldest)
         newest->next_unused = oldest->next_unused;
     unlock();
@@ -45,11 +45,11 @@ static void retire(void *argument)
     cache_unlock(closure);
 
     lock();
-    struct closure *newest = table_get(&unused, closure->native->signature);
+    struct closure *newest = objcrt_map_get(&unused, closure->native->signature);
     closure->next_unused = newest ? newest->next_unused : closure;
     if (newest)
         newest->next_unused = closure;
-    table_set(&unused, closure->native->signature, closure);
+    objcrt_map_set(&unused, closure->native->signature, closure);
     unlock();
     for (size_t i = 0; i < Py_ARRAY_LENGTH(held); i++)
         Py_XDECREF(held[i]);
@@ -68,7 +68,7 @@ struct closure *closure_new(enum closure_kind kind, const objcrt_signature *sign
             return (struct closure *)PyErr_NoMemory();
         }
         lock();
-        table_set(&by_imp, (const void *)closure_imp(closure), closure);
+        objcrt_map_set(&by_imp, (const void *)closure_imp(closure), closure);
         unlock();
     }
     closure->kind = kind;
@@ -80,7 +80,7 @@ struct closure *closure_new(enum closure_kind kind, const objcrt_signature *sign
 struct closure *closure_of(IMP imp)
 {
     lock();
-    struct closure *closure = table_get(&by_imp, (const void *)imp);
+    struct closure *closure = objcrt_map_get(&by_imp, (const void *)imp);
     unlock();
     return closure;
 }

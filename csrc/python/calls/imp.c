@@ -206,7 +206,7 @@ static PyObject *imp_compare(PyObject *self, PyObject *other, int operation)
 
 static Py_hash_t imp_hash(PyObject *self)
 {
-    return (Py_hash_t)address_hash((const void *)imp_address(self));
+    return (Py_hash_t)objcrt_hash_address((const void *)imp_address(self));
 }
 
 static PyObject *imp_int(PyObject *self)

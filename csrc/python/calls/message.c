@@ -9,7 +9,7 @@
 typedef struct message Message;
 
 static PyTypeObject Message_Type;
-static struct table messages[2]; /* by selector: whole names, and stems */
+static objcrt_table messages[2]; /* by selector: whole names, and stems */
 
 /* A keyword loses the underscore after a Python keyword, and any "__suffix" that makes it unique.
  */
@@ -115,9 +115,7 @@ Message *message_for(SEL selector, const char *python_name)
     bool is_stem = stem && arity <= 1 && strncmp(name, python_name, stem) == 0 &&
                    (!python_name[stem] ||
                     (strcmp(python_name + stem, "_") == 0 && is_python_keyword(name, stem)));
-    tables_lock();
-    Message *message = table_get(&messages[is_stem], selector);
-    tables_unlock();
+    Message *message = tables_get(&messages[is_stem], selector);
     if (message)
         return message;
 
@@ -135,11 +133,7 @@ Message *message_for(SEL selector, const char *python_name)
     fresh->arity = arity;
     fresh->last_site = known_sites;
     fresh->stem_length = is_stem ? stem : 0;
-    tables_lock();
-    message = table_get(&messages[is_stem], selector);
-    if (!message)
-        table_set(&messages[is_stem], selector, message = fresh);
-    tables_unlock();
+    message = tables_publish(&messages[is_stem], selector, fresh);
     if (message != fresh) {
         Py_DECREF(fresh->function);
         Py_DECREF(fresh);

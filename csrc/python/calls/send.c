@@ -47,7 +47,7 @@ static void run_bare(void *context)
     call->result = OBJCRT_CAST(uintptr_t(*)(id, SEL), call->imp)(call->object, call->selector);
 }
 
-INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, id object)
+OBJCRT_INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, id object)
 {
     const objcrt_type *type = site->signature->result.type;
     struct bare_call call = {site->imp, object, site->selector, 0};
@@ -75,8 +75,8 @@ static NOINLINE PyObject *call_copy(const struct site *known, PyObject *receiver
     return call_site(&site, receiver, object, args, count);
 }
 
-INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id object,
-                            PyObject *const *args, size_t count)
+OBJCRT_INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id object,
+                                   PyObject *const *args, size_t count)
 {
     if (objcrt_likely(site->is_bare && !count))
         return call_bare(site, receiver, object);

@@ -53,7 +53,7 @@ static PyObject *wrap_list(const struct call *call, const struct kind *kind, wor
 {
     PyObject *list = PyList_New(0);
     for (word *item = items; list != NULL && item != NULL && item->bits != 0; item++)
-        list_add(&list, kind->to_python(*item, call));
+        list_append_new(&list, kind->to_python(*item, call));
     free(items);
     return list;
 }

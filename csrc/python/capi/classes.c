@@ -163,7 +163,8 @@ static PyObject *cache_entries(struct call *call)
     objc_imp_cache_entry *entries = class_copyImpCache(call->argv[0].cls, &count);
     PyObject *list = PyList_New(0);
     for (int i = 0; list != NULL && i < count; i++)
-        list_add(&list, Py_BuildValue("NN", selector_wrap(entries[i].sel),
+        list_append_new(&list,
+                        Py_BuildValue("NN", selector_wrap(entries[i].sel),
                                       imp_wrap_from(call->argv[0].cls, entries[i].imp, NULL)));
     free(entries);
     return list;

@@ -4,10 +4,7 @@
  * tells of a member's end on any thread, and that clears the record. */
 #include "python/capi/capi.h"
 
-#include <objc/maptable.h>
 #include <objcrt/instances.h>
-#include <objcrt/lock.h>
-#include <pthread.h>
 
 struct record {
     void *member; /* atomic; null once it has been freed */
@@ -21,26 +18,15 @@ struct handle {
     Class owner; /* methods only */
 };
 
-static objcrt_lock records_lock = OBJCRT_LOCK_INIT(HOST);
-static NXMapTable *records;
-
-static void lock_records(void)
-{
-    objcrt_lock_acquire(&records_lock);
-}
-
-static void unlock_records(void)
-{
-    objcrt_lock_release(&records_lock);
-}
+static objcrt_table records; /* under tables_lock, like the records themselves */
 
 static void member_dropped(const void *member)
 {
-    lock_records();
-    struct record *record = NXMapRemove(records, member);
+    tables_lock();
+    struct record *record = objcrt_map_remove(&records, member);
     if (record != NULL)
         __atomic_store_n(&record->member, NULL, __ATOMIC_RELAXED);
-    unlock_records();
+    tables_unlock();
 }
 
 PyObject *handle_wrap(PyTypeObject *type, void *member, Class owner)
@@ -52,28 +38,28 @@ PyObject *handle_wrap(PyTypeObject *type, void *member, Class owner)
         return NULL;
     handle->address = member;
     handle->owner = owner;
-    lock_records();
-    handle->record = NXMapGet(records, member);
+    tables_lock();
+    handle->record = objcrt_map_get(&records, member);
     if (handle->record == NULL) {
         handle->record = objcrt_malloc(sizeof(struct record));
         *handle->record = (struct record){member, 0};
-        NXMapInsert(records, member, handle->record);
+        objcrt_map_set(&records, member, handle->record);
     }
     handle->record->handles++;
-    unlock_records();
+    tables_unlock();
     return (PyObject *)handle;
 }
 
 static void handle_dealloc(struct handle *self)
 {
     struct record *record = self->record;
-    lock_records();
+    tables_lock();
     if (--record->handles == 0) {
         if (record->member != NULL)
-            NXMapRemove(records, record->member);
+            objcrt_map_remove(&records, record->member);
         objcrt_free(record);
     }
-    unlock_records();
+    tables_unlock();
     PyObject_Free(self);
 }
 
@@ -150,12 +136,12 @@ static PyGetSetDef handle_attributes[] = {
 
 #define HANDLE_TYPE(name, doc)                                                                     \
     {                                                                                              \
-        .ob_base = {PyObject_HEAD_INIT(NULL) 0}, .tp_name = "pyobjrt.runtime." name,               \
-        .tp_doc = doc " Using one that the runtime has freed raises ZombieError.",                 \
-        .tp_basicsize = sizeof(struct handle), .tp_flags = Py_TPFLAGS_DEFAULT,                     \
-        .tp_dealloc = (destructor)handle_dealloc, .tp_repr = handle_repr,                          \
-        .tp_richcompare = (richcmpfunc)handle_compare, .tp_hash = (hashfunc)handle_hash,           \
-        .tp_getset = handle_attributes                                                             \
+        TYPE_HEAD, .tp_name = "pyobjrt.runtime." name,                                             \
+                   .tp_doc = doc " Using one that the runtime has freed raises ZombieError.",      \
+                   .tp_basicsize = sizeof(struct handle), .tp_flags = Py_TPFLAGS_DEFAULT,          \
+                   .tp_dealloc = (destructor)handle_dealloc, .tp_repr = handle_repr,               \
+                   .tp_richcompare = (richcmpfunc)handle_compare,                                  \
+                   .tp_hash = (hashfunc)handle_hash, .tp_getset = handle_attributes                \
     }
 
 PyTypeObject MethodHandle_Type = HANDLE_TYPE("Method", "An entry in a class's method list.");
@@ -164,11 +150,7 @@ PyTypeObject PropertyHandle_Type = HANDLE_TYPE("Property", "A declared property.
 
 int handles_init(PyObject *module)
 {
-    if (records == NULL) {
-        records = NXCreateMapTable(NXPtrValueMapPrototype, 0);
-        pthread_atfork(lock_records, unlock_records, unlock_records);
-        __atomic_store_n(&bridge_member_dropped, member_dropped, __ATOMIC_RELEASE);
-    }
+    __atomic_store_n(&bridge_member_dropped, member_dropped, __ATOMIC_RELEASE);
     if (PyModule_AddType(module, &MethodHandle_Type) < 0 ||
         PyModule_AddType(module, &IvarHandle_Type) < 0)
         return -1;

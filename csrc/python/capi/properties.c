@@ -15,8 +15,8 @@ static PyObject *attribute_list(struct call *call)
         property_copyAttributeList(call->argv[0].pointer, &count);
     PyObject *list = PyList_New(0);
     for (unsigned i = 0; list != NULL && i < count; i++)
-        list_add(&list, PyObject_CallFunction((PyObject *)attribute_type, "((ss))",
-                                              attributes[i].name, attributes[i].value));
+        list_append_new(&list, PyObject_CallFunction((PyObject *)attribute_type, "((ss))",
+                                                     attributes[i].name, attributes[i].value));
     free(attributes);
     return list;
 }

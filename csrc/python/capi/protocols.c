@@ -83,7 +83,7 @@ static PyObject *description_list(struct call *call)
         call->argv[0].object, (BOOL)call->argv[1].bits, (BOOL)call->argv[2].bits, &count);
     PyObject *list = PyList_New(0);
     for (unsigned i = 0; list != NULL && i < count; i++)
-        list_add(&list, description_wrap(found[i].name, found[i].types));
+        list_append_new(&list, description_wrap(found[i].name, found[i].types));
     free(found);
     return list;
 }

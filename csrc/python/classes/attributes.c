@@ -162,7 +162,7 @@ static PyObject *dead_getattro(Proxy *proxy, PyObject *name)
                         Py_TYPE(proxy)->tp_name, name, proxy->object);
 }
 
-INLINE PyObject *property_get(struct message *getter, Proxy *proxy, Class cls)
+OBJCRT_INLINE PyObject *property_get(struct message *getter, Proxy *proxy, Class cls)
 {
     struct known_site *known = load_relaxed(&getter->last_site);
     READ_SITE(site, known);

@@ -6,7 +6,7 @@
 
 #include <objcrt/foundation.h>
 
-struct table class_types;
+objcrt_table class_types;
 
 bool class_may_disguise(ClassObject *type)
 {
@@ -47,9 +47,9 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
 void class_publish(ClassObject *type, Class cls)
 {
     tables_lock();
-    if (!table_get(&class_types, cls)) {
+    if (!objcrt_map_get(&class_types, cls)) {
         type->cls = cls;
-        table_set(&class_types, cls, Py_NewRef(type));
+        objcrt_map_set(&class_types, cls, Py_NewRef(type));
     }
     tables_unlock();
 }
@@ -57,7 +57,7 @@ void class_publish(ClassObject *type, Class cls)
 PyObject *class_known_type(Class cls)
 {
     tables_lock();
-    PyObject *type = Py_XNewRef(table_get(&class_types, cls));
+    PyObject *type = Py_XNewRef(objcrt_map_get(&class_types, cls));
     tables_unlock();
     return type;
 }
@@ -123,7 +123,7 @@ PyObject *class_wrap(Class cls)
 void class_note_stored(Class cls)
 {
     tables_lock();
-    ClassObject *type = table_get(&class_types, cls);
+    ClassObject *type = objcrt_map_get(&class_types, cls);
     if (type)
         type->may_be_stored = true;
     tables_unlock();
@@ -134,7 +134,7 @@ void class_note_disposed(Class cls)
     Class pair[] = {cls, cls->isa};
     for (int i = 0; i < 2; i++) {
         tables_lock();
-        ClassObject *type = table_remove(&class_types, pair[i]);
+        ClassObject *type = objcrt_map_remove(&class_types, pair[i]);
         if (type) {
             type->is_disposed = true;
             store_relaxed(&type->cls, Nil);
@@ -189,7 +189,8 @@ bool class_may_be_stored(PyObject *type)
 bool class_is_in_use(Class cls)
 {
     tables_lock();
-    ClassObject *type = table_get(&class_types, cls), *meta = table_get(&class_types, cls->isa);
+    ClassObject *type = objcrt_map_get(&class_types, cls),
+                *meta = objcrt_map_get(&class_types, cls->isa);
     bool is_in_use = (type && load_relaxed(&type->busy)) || (meta && load_relaxed(&meta->busy));
     tables_unlock();
     return is_in_use;

@@ -33,7 +33,7 @@ typedef struct {
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */
 } ClassObject;
 
-extern struct table class_types; /* Class -> ClassObject, which it owns; under tables_lock */
+extern objcrt_table class_types; /* Class -> ClassObject, which it owns; under tables_lock */
 
 static inline bool is_class(PyObject *value)
 {
@@ -136,10 +136,10 @@ int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, Py
 
 /* The key chooses the entry. The type, which is at hand sooner, will do for an instance's lookup.
  */
-INLINE int member_find_by(const void *key, PyTypeObject *type, Class cls, PyObject *name,
-                          struct member *member)
+OBJCRT_INLINE int member_find_by(const void *key, PyTypeObject *type, Class cls, PyObject *name,
+                                 struct member *member)
 {
-    size_t hash = address_hash((char *)name + 3 * (uintptr_t)key);
+    size_t hash = objcrt_hash_address((char *)name + 3 * (uintptr_t)key);
     struct known_member *known = &known_members[hash % Py_ARRAY_LENGTH(known_members)];
     cache_lock(known);
     bool is_good = known->name == name && known->cls == cls &&

@@ -7,9 +7,10 @@ static void list_methods(PyObject **list, Class cls)
     Method *methods = class_copyMethodList(cls, &count);
     for (unsigned i = 0; i < count && *list; i++) {
         PyObject *function = imp_function(method_getImplementation(methods[i]));
-        list_add(list, Py_BuildValue("sNzNN", "method", selector_wrap(method_getName(methods[i])),
-                                     method_getTypeEncoding(methods[i]), class_wrap(cls),
-                                     function ? function : Py_NewRef(Py_None)));
+        list_append_new(list,
+                        Py_BuildValue("sNzNN", "method", selector_wrap(method_getName(methods[i])),
+                                      method_getTypeEncoding(methods[i]), class_wrap(cls),
+                                      function ? function : Py_NewRef(Py_None)));
     }
     free(methods);
 }
@@ -19,9 +20,9 @@ static void list_properties(PyObject **list, Class cls)
     unsigned count;
     objc_property_t *properties = class_copyPropertyList(cls, &count);
     for (unsigned i = 0; i < count && *list; i++)
-        list_add(list,
-                 Py_BuildValue("sszNO", "property", property_getName(properties[i]),
-                               property_getAttributes(properties[i]), class_wrap(cls), Py_None));
+        list_append_new(list, Py_BuildValue("sszNO", "property", property_getName(properties[i]),
+                                            property_getAttributes(properties[i]), class_wrap(cls),
+                                            Py_None));
     free(properties);
 }
 
@@ -31,8 +32,9 @@ static void list_ivars(PyObject **list, Class cls)
     Ivar *ivars = class_copyIvarList(cls, &count);
     for (unsigned i = 0; i < count && *list; i++)
         if (ivar_is_attribute(ivars[i]) && ivar_getName(ivars[i]))
-            list_add(list, Py_BuildValue("sszNO", "ivar", ivar_getName(ivars[i]),
-                                         ivar_getTypeEncoding(ivars[i]), class_wrap(cls), Py_None));
+            list_append_new(list, Py_BuildValue("sszNO", "ivar", ivar_getName(ivars[i]),
+                                                ivar_getTypeEncoding(ivars[i]), class_wrap(cls),
+                                                Py_None));
     free(ivars);
 }
 

@@ -7,18 +7,15 @@ typedef struct {
     Protocol *protocol; /* null for pyobjrt.Protocol itself */
 } ProtocolObject;
 
-static struct table protocol_types; /* like the protocols, they are never freed */
+static objcrt_table protocol_types; /* like the protocols, they are never freed */
 PyObject *protocol_root_type;
 
 PyObject *protocol_publish(PyObject *type, Protocol *protocol)
 {
     ((ProtocolObject *)type)->protocol = protocol;
-    tables_lock();
-    PyObject *published = table_get(&protocol_types, protocol);
-    if (!published)
-        table_set(&protocol_types, protocol, published = Py_NewRef(type));
-    tables_unlock();
-    Py_DECREF(type);
+    PyObject *published = tables_publish(&protocol_types, protocol, type);
+    if (published != type)
+        Py_DECREF(type);
     return Py_NewRef(published);
 }
 
@@ -35,9 +32,7 @@ PyObject *protocol_wrap(Protocol *protocol)
 {
     if (!protocol)
         Py_RETURN_NONE;
-    tables_lock();
-    PyObject *type = table_get(&protocol_types, protocol);
-    tables_unlock();
+    PyObject *type = tables_get(&protocol_types, protocol);
     if (type)
         return Py_NewRef(type);
     type = empty_type(protocol_getName(protocol), PyTuple_Pack(1, protocol_root_type), NULL);

@@ -65,7 +65,7 @@ static PyObject *scope_survivors(PyObject *module, PyObject *argument)
     PyObject *list = PyList_New(0);
     for (size_t i = 0; i < gathered.count; i++) {
         if (list)
-            list_add(&list, object_wrap(gathered.items[i]));
+            list_append_new(&list, object_wrap(gathered.items[i]));
         _objc_rootRelease(gathered.items[i]); /* the proxy has a reference by now */
     }
     free(gathered.items);
@@ -83,7 +83,7 @@ static PyObject *scope_undo(PyObject *module, PyObject *argument)
     objcrt_journal_rollback(mark);
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < gathered.count; i++)
-        list_add(&list, class_wrap(gathered.items[i]));
+        list_append_new(&list, class_wrap(gathered.items[i]));
     free(gathered.items);
     return guard_finish(list);
 }

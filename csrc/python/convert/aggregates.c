@@ -41,15 +41,11 @@ static int copy_memory(PyObject *value, void *other, size_t size, bool into_valu
 /* Encodings are interned, and so are these strings, which spares hashing them each time. */
 static PyObject *encoding_key(const objcrt_type *type)
 {
-    static struct table keys;
-    tables_lock();
-    PyObject *key = table_get(&keys, type);
-    tables_unlock();
-    if (!key && (key = PyUnicode_FromString(type->bare_encoding))) {
-        tables_lock();
-        table_set(&keys, type, key);
-        tables_unlock();
-    }
+    static objcrt_table keys;
+    PyObject *key = tables_get(&keys, type);
+    PyObject *fresh = key ? NULL : PyUnicode_FromString(type->bare_encoding);
+    if (fresh && (key = tables_publish(&keys, type, fresh)) != fresh)
+        Py_DECREF(fresh);
     return Py_XNewRef(key);
 }
 
@@ -132,8 +128,8 @@ static PyObject *parse_type(PyObject *module, PyObject *encoding)
     const objcrt_type *type = text ? type_get(text) : NULL;
     PyObject *members = type ? PyList_New(0) : NULL;
     for (size_t i = 0; members && type->members && i < type->count; i++)
-        list_add(&members,
-                 Py_BuildValue("zs", type->members[i].name, type->members[i].type->bare_encoding));
+        list_append_new(&members, Py_BuildValue("zs", type->members[i].name,
+                                                type->members[i].type->bare_encoding));
     if (!members)
         return NULL;
     return Py_BuildValue("CznnzN", type->code, type->name,

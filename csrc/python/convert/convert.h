@@ -69,7 +69,7 @@ int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, 
 PyObject *word_to_python(const objcrt_type *type, uintptr_t word);
 
 /* The same, for void, bool and the integers. */
-INLINE PyObject *integer_to_python(const objcrt_type *type, uintptr_t word)
+OBJCRT_INLINE PyObject *integer_to_python(const objcrt_type *type, uintptr_t word)
 {
     if (type->kind == OBJCRT_KIND_VOID)
         Py_RETURN_NONE;

@@ -36,7 +36,8 @@ static struct known_name {
 
 int selector_from_python(PyObject *value, SEL *selector)
 {
-    struct known_name *known = &known_names[address_hash(value) % Py_ARRAY_LENGTH(known_names)];
+    struct known_name *known =
+        &known_names[objcrt_hash_address(value) % Py_ARRAY_LENGTH(known_names)];
     cache_lock(known);
     *selector = known->name == value ? known->selector : NULL;
     cache_unlock(known);
@@ -58,15 +59,13 @@ int selector_from_python(PyObject *value, SEL *selector)
     return 0;
 }
 
-static struct table selector_objects; /* like the selectors, they are never freed */
+static objcrt_table selector_objects; /* like the selectors, they are never freed */
 
 PyObject *selector_wrap(SEL selector)
 {
     if (!selector)
         Py_RETURN_NONE;
-    tables_lock();
-    PyObject *object = table_get(&selector_objects, selector);
-    tables_unlock();
+    PyObject *object = tables_get(&selector_objects, selector);
     if (object)
         return Py_NewRef(object);
 
@@ -75,12 +74,9 @@ PyObject *selector_wrap(SEL selector)
     Py_XDECREF(args);
     if (!fresh)
         return NULL;
-    tables_lock();
-    object = table_get(&selector_objects, selector);
-    if (!object)
-        table_set(&selector_objects, selector, object = Py_NewRef(fresh));
-    tables_unlock();
-    Py_DECREF(fresh);
+    object = tables_publish(&selector_objects, selector, fresh);
+    if (object != fresh)
+        Py_DECREF(fresh);
     return Py_NewRef(object);
 }
 

@@ -19,7 +19,7 @@ struct python_block {
     struct closure *closure;
 };
 
-static struct table descriptors; /* by signature; like those, they are never freed */
+static objcrt_table descriptors; /* by signature; like those, they are never freed */
 
 static void copy_block(void *destination, const void *source)
 {
@@ -50,12 +50,12 @@ PyObject *block_function(id object)
 static struct descriptor *descriptor_for(const objcrt_signature *signature)
 {
     tables_lock();
-    struct descriptor *descriptor = table_get(&descriptors, signature);
+    struct descriptor *descriptor = objcrt_map_get(&descriptors, signature);
     if (!descriptor && (descriptor = malloc(sizeof *descriptor))) {
         *descriptor = (struct descriptor){{0, sizeof(struct python_block)},
                                           {copy_block, dispose_block},
                                           {signature->types, NULL}};
-        table_set(&descriptors, signature, descriptor);
+        objcrt_map_set(&descriptors, signature, descriptor);
     }
     tables_unlock();
     return descriptor;

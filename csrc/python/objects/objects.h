@@ -8,13 +8,13 @@
 #ifndef PYOBJRT_OBJECTS_H
 #define PYOBJRT_OBJECTS_H
 
-#include "python/table.h"
+#include "python/lock.h"
 
 #include <objc/objc-tagged.h>
 
 extern uintptr_t isa_class_mask;
 
-INLINE Class class_of(id object)
+OBJCRT_INLINE Class class_of(id object)
 {
     if (objcrt_unlikely(_objc_isTaggedPointer(object)))
         return object_getClass(object);
@@ -40,10 +40,10 @@ struct state {
     PyObject *attributes;
     size_t retains;      /* sent from Python and not yet balanced */
     struct grave *grave; /* shared with the notes that name this object */
-    struct table notes;  /* key -> grave, for what this object refers to unretained */
+    objcrt_table notes;  /* key -> grave, for what this object refers to unretained */
 };
 
-extern struct table proxies, states;
+extern objcrt_table proxies, states;
 
 /* Proxies come and go in quick succession, so the last one's memory is kept for the next. */
 #ifndef Py_GIL_DISABLED
@@ -74,7 +74,7 @@ static inline bool is_owning_proxy(PyObject *value)
 static inline PyObject *proxy_find_owning(const void *address)
 {
     tables_lock();
-    Proxy *proxy = table_get(&proxies, address);
+    Proxy *proxy = objcrt_map_get(&proxies, address);
     if (proxy && !(proxy->status == PROXY_OWNS && PyUnstable_TryIncRef((PyObject *)proxy)))
         proxy = NULL;
     tables_unlock();
@@ -118,7 +118,7 @@ enum { USES_PER_ENTRY = 0 };
 Class watched_class(Proxy *proxy);
 
 /* The object's real class, or Nil if it is dead. */
-INLINE Class proxy_class(Proxy *proxy)
+OBJCRT_INLINE Class proxy_class(Proxy *proxy)
 {
     Class cls = objcrt_likely(proxy_enter(proxy)) ? class_of(proxy->object) : watched_class(proxy);
     proxy_leave(proxy);

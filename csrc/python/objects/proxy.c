@@ -44,9 +44,9 @@ void proxy_dealloc(PyObject *self)
     /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
     id object = proxy->object;
     tables_lock();
-    Proxy *listed = table_remove(&proxies, object);
+    Proxy *listed = objcrt_map_remove(&proxies, object);
     if (objcrt_unlikely(listed && listed != proxy))
-        table_set(&proxies, object, listed);
+        objcrt_map_set(&proxies, object, listed);
     bool owns = proxy->status == PROXY_OWNS;
     tables_unlock();
 

@@ -4,15 +4,15 @@
 
 #include <objcrt/instances.h>
 
-struct table proxies, states;
+objcrt_table proxies, states;
 
 struct state *state_of_locked(id object)
 {
-    struct state *state = table_get(&states, object);
+    struct state *state = objcrt_map_get(&states, object);
     if (!state) {
         state = objcrt_malloc(sizeof *state);
         *state = (struct state){0};
-        table_set(&states, object, state);
+        objcrt_map_set(&states, object, state);
     }
     return state;
 }
@@ -52,7 +52,7 @@ void state_add_retain(id object)
 bool state_take_retain(id object)
 {
     tables_lock();
-    struct state *state = table_get(&states, object);
+    struct state *state = objcrt_map_get(&states, object);
     bool taken = state && state->retains;
     if (taken)
         state->retains--;
@@ -69,8 +69,8 @@ static void empty_and_decref(void *attributes)
 void state_object_died(id object)
 {
     tables_lock();
-    Proxy *proxy = table_remove(&proxies, object);
-    struct state *state = table_remove(&states, object);
+    Proxy *proxy = objcrt_map_remove(&proxies, object);
+    struct state *state = objcrt_map_remove(&states, object);
     /* A dead proxy must not keep the attributes' values alive. In a collection it does, for the
      * sake of the deallocs that are still to run. */
     bool must_empty = proxy && !proxy->collected;
@@ -104,8 +104,8 @@ void object_holdings(id object, struct holdings *holdings)
 {
     *holdings = (struct holdings){0};
     tables_lock();
-    Proxy *proxy = table_get(&proxies, object);
-    struct state *state = table_get(&states, object);
+    Proxy *proxy = objcrt_map_get(&proxies, object);
+    struct state *state = objcrt_map_get(&states, object);
     if (proxy && PyUnstable_TryIncRef((PyObject *)proxy)) {
         holdings->proxy = (PyObject *)proxy;
         holdings->proxy_owns = proxy->status == PROXY_OWNS;

@@ -35,9 +35,9 @@ static void note(id owner, const void *key, id value, id *slot)
     key = note_key(key);
 
     tables_lock();
-    struct state *holder = is_mortal ? state_of_locked(owner) : table_get(&states, owner);
+    struct state *holder = is_mortal ? state_of_locked(owner) : objcrt_map_get(&states, owner);
     if (holder)
-        grave_leave_locked(table_remove(&holder->notes, key));
+        grave_leave_locked(objcrt_map_remove(&holder->notes, key));
     if (is_mortal) {
         struct state *target = state_of_locked(value);
         if (!target->grave) {
@@ -45,7 +45,7 @@ static void note(id owner, const void *key, id value, id *slot)
             *target->grave = (struct grave){value, 1, false};
         }
         target->grave->users++;
-        table_set(&holder->notes, key, target->grave);
+        objcrt_map_set(&holder->notes, key, target->grave);
     }
     if (slot)
         store_relaxed(slot, value);
@@ -67,13 +67,14 @@ void unretained_copy(id copy, id original)
     size_t size = class_getInstanceSize(object_getClass(original));
     objcrt_mark_host_state(copy);
     tables_lock();
-    const struct state *source = table_get(&states, original);
-    for (size_t i = 0; source && source->notes.count && i <= source->notes.mask; i++) {
-        struct grave *grave = source->notes.entries[i].value;
-        size_t offset = (uintptr_t)source->notes.entries[i].key - (uintptr_t)original;
-        if (grave && offset < size) {
+    const struct state *source = objcrt_map_get(&states, original);
+    const objcrt_table notes = source ? source->notes : (objcrt_table){0};
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &notes) {
+        struct grave *grave = entry->value;
+        size_t offset = (uintptr_t)entry->key - (uintptr_t)original;
+        if (offset < size) {
             grave->users++;
-            table_set(&state_of_locked(copy)->notes, (char *)copy + offset, grave);
+            objcrt_map_set(&state_of_locked(copy)->notes, (char *)copy + offset, grave);
         }
     }
     tables_unlock();
@@ -81,8 +82,8 @@ void unretained_copy(id copy, id original)
 
 static struct grave *grave_of_locked(id owner, const void *key, id value)
 {
-    struct state *holder = table_get(&states, owner);
-    struct grave *grave = holder ? table_get(&holder->notes, note_key(key)) : NULL;
+    struct state *holder = objcrt_map_get(&states, owner);
+    struct grave *grave = holder ? objcrt_map_get(&holder->notes, note_key(key)) : NULL;
     return grave && grave->object == value ? grave : NULL;
 }
 
@@ -121,10 +122,10 @@ bool unretained_is_dead(id owner, const void *key, id value)
 
 void unretained_bury_locked(struct state *state)
 {
-    for (size_t i = 0; state->notes.count && i <= state->notes.mask; i++)
-        grave_leave_locked(state->notes.entries[i].value);
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &state->notes)
+        grave_leave_locked(entry->value);
     if (state->grave)
         state->grave->is_dead = true;
     grave_leave_locked(state->grave);
-    free(state->notes.entries);
+    objcrt_table_destroy(&state->notes);
 }

@@ -13,7 +13,7 @@ enum handover {
     NO_REFERENCE,
 };
 
-INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
+OBJCRT_INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
 {
     Proxy *proxy = NULL;
 #ifndef Py_GIL_DISABLED
@@ -44,7 +44,7 @@ PyObject *object_wrap_fresh(id object, PyObject *type)
         return NULL;
     }
     tables_lock();
-    table_set(&proxies, object, proxy);
+    objcrt_map_set(&proxies, object, proxy);
     tables_unlock();
     if (objcrt_unlikely(class_may_disguise((ClassObject *)type)))
         proxy_retype(proxy);
@@ -55,7 +55,7 @@ PyObject *object_wrap_fresh(id object, PyObject *type)
 static void keep_recent(Proxy *proxy)
 {
     static PyObject *recent[256];
-    PyObject **place = &recent[address_hash(proxy->object) % Py_ARRAY_LENGTH(recent)];
+    PyObject **place = &recent[objcrt_hash_address(proxy->object) % Py_ARRAY_LENGTH(recent)];
     Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(proxy), __ATOMIC_ACQ_REL));
 }
 
@@ -67,12 +67,12 @@ static Proxy *proxy_for(id object, ClassObject *type, bool *is_new)
         return NULL;
 
     tables_lock();
-    Proxy *proxy = table_get(&proxies, object);
+    Proxy *proxy = objcrt_map_get(&proxies, object);
     *is_new = !proxy || !PyUnstable_TryIncRef((PyObject *)proxy);
     if (*is_new) {
-        struct state *state = table_get(&states, object);
+        struct state *state = objcrt_map_get(&states, object);
         fresh->attributes = state ? Py_XNewRef(state->attributes) : NULL;
-        table_set(&proxies, object, proxy = fresh);
+        objcrt_map_set(&proxies, object, proxy = fresh);
     }
     tables_unlock();
 
@@ -123,10 +123,11 @@ static PyObject *wrap(id object, enum handover handover)
     Class cls = class_of(object);
 
     tables_lock();
-    Proxy *proxy = table_get(&proxies, object);
+    Proxy *proxy = objcrt_map_get(&proxies, object);
     bool is_ready = proxy && (proxy->status == PROXY_OWNS || handover == NO_REFERENCE) &&
                     PyUnstable_TryIncRef((PyObject *)proxy);
-    ClassObject *type = is_ready ? NULL : (ClassObject *)Py_XNewRef(table_get(&class_types, cls));
+    ClassObject *type =
+        is_ready ? NULL : (ClassObject *)Py_XNewRef(objcrt_map_get(&class_types, cls));
     tables_unlock();
 
     PyObject *result = (PyObject *)proxy;
@@ -184,9 +185,7 @@ static bool looks_like_object(const void *address)
     for (int step = 0;
          step < 4 && (uintptr_t)address % sizeof(id) == 0 && objcrt_is_readable(address); step++) {
         const void *isa = object_getClass((id)address);
-        tables_lock();
-        bool is_known = table_get(&class_types, isa);
-        tables_unlock();
+        bool is_known = tables_get(&class_types, isa);
         if (is_known || isa == address)
             return is_known || step > 0;
         address = isa;

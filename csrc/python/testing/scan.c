@@ -58,8 +58,8 @@ struct scan {
     LIST(struct edge) edges;
     LIST(struct unregistered) unread;
     bool is_reading_unregistered;
-    struct table seen;  /* the addresses in `nodes` and `unread` */
-    struct table texts; /* copies of names, by the original's address: a class may go meanwhile */
+    objcrt_table seen;  /* the addresses in `nodes` and `unread` */
+    objcrt_table texts; /* copies of names, by the original's address: a class may go meanwhile */
 };
 
 /* The context of a visitor. */
@@ -71,16 +71,16 @@ struct source {
 
 static const char *copy_text(struct scan *scan, const char *text)
 {
-    if (text && !table_get(&scan->texts, text))
-        table_set(&scan->texts, text, strdup(text));
-    return text ? table_get(&scan->texts, text) : NULL;
+    if (text && !objcrt_map_get(&scan->texts, text))
+        objcrt_map_set(&scan->texts, text, strdup(text));
+    return text ? objcrt_map_get(&scan->texts, text) : NULL;
 }
 
 static bool is_first_sight(struct scan *scan, const void *address)
 {
-    if (table_get(&scan->seen, address))
+    if (objcrt_map_get(&scan->seen, address))
         return false;
-    table_set(&scan->seen, address, scan);
+    objcrt_map_set(&scan->seen, address, scan);
     return true;
 }
 
@@ -174,9 +174,7 @@ static void read_instance(id object, void *context)
 
 static bool is_wrapped_class(const void *address)
 {
-    tables_lock();
-    bool found = table_get(&class_types, address);
-    tables_unlock();
+    bool found = tables_get(&class_types, address);
     return found;
 }
 
@@ -195,9 +193,9 @@ static void read_everything(struct scan *scan)
     objcrt_each_instance(1, read_instance, scan);
     LIST(const void *) wrapped = {0};
     tables_lock();
-    for (size_t i = 0; proxies.count && i <= proxies.mask; i++)
-        if (proxies.entries[i].key && !table_get(&scan->seen, proxies.entries[i].key))
-            *list_add(&wrapped) = proxies.entries[i].key;
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &proxies)
+        if (!objcrt_map_get(&scan->seen, entry->key))
+            *list_add(&wrapped) = entry->key;
     tables_unlock();
     for (size_t i = 0; i < wrapped.count; i++)
         read_address(scan, wrapped.items[i]);
@@ -283,10 +281,10 @@ static PyObject *scan_objects(PyObject *module, PyObject *addresses)
     scheduler_pauses--;
 
     PyObject *nodes = nodes_to_python(&scan), *edges = edges_to_python(&scan);
-    for (size_t i = 0; scan.texts.count && i <= scan.texts.mask; i++)
-        free(scan.texts.entries[i].value);
-    free(scan.texts.entries);
-    free(scan.seen.entries);
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &scan.texts)
+        free(entry->value);
+    objcrt_table_destroy(&scan.texts);
+    objcrt_table_destroy(&scan.seen);
     free(scan.unread.items);
     return Py_BuildValue("(NN)", nodes, edges);
 }
