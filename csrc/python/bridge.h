@@ -82,6 +82,9 @@ PyObject *object_wrap_address(const void *address);
  * or 0 with no exception for another value, or -1 for a dead object or disposed class. */
 int object_peek(PyObject *value, id *object);
 
+/* The same, but it gives the object's class, which is safe even if another thread is freeing it. */
+int object_peek_class(PyObject *value, Class *cls);
+
 /* What must outlive a native call: converted objects, copied strings, exported buffers. Start from
  * `struct keep keep = KEEP_INIT` and always end with keep_clear, which keeps any exception. */
 struct keep {
@@ -176,6 +179,11 @@ int method_encodings_match(SEL selector, const char *types, SEL other, const cha
 
 PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
                        size_t count);
+
+/* A send to super that starts at the type's class, or above it. For a receiver that is a class, the
+ * type stands for its metaclass. */
+PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL selector,
+                    PyObject *const *args, size_t count);
 
 /* IMPs. In Python an IMP is a callable of (self, _cmd, ...). */
 

@@ -24,8 +24,9 @@ static inline void tables_unlock(void)
     __atomic_store_n(&tables_are_locked, 0, __ATOMIC_RELEASE);
 }
 
-/* For a table whose values are never freed, or that the caller has other reason to trust. */
-static inline void *tables_get(const objcrt_table *table, const void *key)
+/* These two are for tables whose values outlive the lock. They are always inlined, as gcc 12.2
+ * would otherwise specialize them for one static table, and then take that for a constant. */
+OBJCRT_INLINE void *tables_get(const objcrt_table *table, const void *key)
 {
     tables_lock();
     void *value = objcrt_map_get(table, key);
@@ -34,7 +35,7 @@ static inline void *tables_get(const objcrt_table *table, const void *key)
 }
 
 /* Stores the value unless another thread was first, and returns the one that the key now has. */
-static inline void *tables_publish(objcrt_table *table, const void *key, void *value)
+OBJCRT_INLINE void *tables_publish(objcrt_table *table, const void *key, void *value)
 {
     tables_lock();
     void *published = objcrt_map_get(table, key);

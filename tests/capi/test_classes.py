@@ -121,7 +121,7 @@ def test_super_sends():
     r.class_addMethod(child, "level", lambda self, cmd: 2)
     assert r.objc_msgSendSuper(r.objc_super(child(), parent), "level") == 1
     assert r.objc_msgSendSuper2(r.objc_super(child(), child), "level") == 1
-    with pytest.raises(TypeError, match="is not a NSArray"):
+    with pytest.raises(TypeError, match="count.*is not an instance of NSArray"):
         r.objc_msgSendSuper(r.objc_super(child(), NSArray), "count")
 
 

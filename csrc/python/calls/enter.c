@@ -44,8 +44,8 @@ static PyObject *argument_to_python(const objcrt_type *type, void *place)
 /* Gives an object that the caller owns. A dying one cannot be owned, and is given as it is. */
 static int owned_object(const objcrt_type *type, PyObject *value, id *object)
 {
-    if (is_proxy(value) && proxy_status((Proxy *)value) == PROXY_WATCHES &&
-        type->kind == OBJCRT_KIND_OBJECT && object_is_dying(((Proxy *)value)->object)) {
+    if (is_proxy(value) && type->kind == OBJCRT_KIND_OBJECT &&
+        proxy_is_ending_here((Proxy *)value)) {
         *object = ((Proxy *)value)->object;
         return 0;
     }

@@ -37,10 +37,10 @@ static id address_for_probe(PyObject *value)
 /* The route is a tuple of the new target and the method signature; at least one is None. */
 PyObject *forward_route(PyObject *receiver, SEL selector)
 {
-    id object;
-    if (object_peek(receiver, &object) < 0)
+    Class cls;
+    if (object_peek_class(receiver, &cls) < 0)
         return NULL;
-    Class cls = object_getClass(object);
+    id object = address_for_probe(receiver);
     OBJCRT_PROBE(FORWARD, object, cls, selector, 0);
     PyObject *target = ask(receiver, cls, OBJCRT_SEL("forwardingTargetForSelector:"), selector);
     if (!target)
@@ -59,14 +59,13 @@ int forward_route_reaches(PyObject *route, PyObject *name, PyObject **property)
 {
     PyObject *target = PyTuple_GET_ITEM(route, 0);
     struct member member;
-    id object;
+    Class cls;
     *property = NULL;
     if (target == Py_None)
         return PyTuple_GET_ITEM(route, 1) != Py_None;
-    int found = stack_check() < 0 ? -1 : object_peek(target, &object);
+    int found = stack_check() < 0 ? -1 : object_peek_class(target, &cls);
     if (found <= 0)
         return found;
-    Class cls = object_getClass(object);
     if (member_find(is_class(target) ? (PyTypeObject *)target : Py_TYPE(target), cls, name,
                     &member) < 0)
         return -1;

@@ -83,20 +83,19 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
         return PyErr_Format(PyExc_TypeError, "an IMP is called with (self, _cmd, *arguments)");
     if (selector_from_python(args[1], &site.selector) < 0)
         return NULL;
-    id receiver;
-    int found = object_peek(args[0], &receiver);
-    if (found <= 0 || !receiver)
+    int found = object_peek_class(args[0], &site.cls);
+    if (found <= 0 || !site.cls)
         return found < 0 ? NULL
                          : PyErr_Format(PyExc_TypeError, "an IMP's self must be an object, not %s",
                                         Py_TYPE(args[0])->tp_name);
 
     struct keep keep = KEEP_INIT;
     PyObject *result = NULL;
-    site.cls = object_getClass(receiver);
-    if (is_class(args[0])
-            ? receiver_hold(args[0], &receiver, &keep) < 0
-            : !is_owning_proxy(args[0]) && selector_role(site.selector) == ROLE_PLAIN &&
-                  object_from_python(args[0], &receiver, &keep) < 0) {
+    /* Holding the receiver of a counting method would disturb the count. */
+    bool is_counting = is_proxy(args[0]) && selector_role(site.selector) != ROLE_PLAIN;
+    id receiver;
+    if ((is_counting ? object_peek(args[0], &receiver) : receiver_hold(args[0], &receiver, &keep)) <
+        0) {
         /* nothing more to do */
     } else if (self->imp == OBJCRT_CAST(IMP, _objc_msgForward)) {
         result = forward_message(args[0], receiver, site.cls, site.selector, args + 2, count - 2);

@@ -75,14 +75,10 @@ static SEL choose_selector(Message *message, Class cls, size_t count, PyObject *
 
 static Class receiver_class(PyObject *receiver)
 {
-    id object = nil;
-    if (is_proxy(receiver))
-        return proxy_class((Proxy *)receiver);
-    if (object_peek(receiver, &object) < 0) {
+    Class cls;
+    if (object_peek_class(receiver, &cls) < 0)
         PyErr_Clear(); /* the send will say so */
-        return Nil;
-    }
-    return object_getClass(object);
+    return cls;
 }
 
 PyObject *message_send_otherwise(Message *message, PyObject *receiver, Class start,

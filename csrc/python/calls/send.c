@@ -200,11 +200,11 @@ PyObject *send_alloc_init(ClassObject *type)
 
 int send_check_start(PyObject *receiver, Class start)
 {
-    id object;
-    int found = object_peek(receiver, &object);
+    Class cls;
+    int found = object_peek_class(receiver, &cls);
     if (found < 0)
         return -1;
-    if (found && (!object || object_is_kind_of(object, start)))
+    if (found && (!cls || class_descends_from(cls, start)))
         return 0;
     PyErr_Format(PyExc_TypeError, "%.200R is not an instance of %s", receiver,
                  class_getName(start));

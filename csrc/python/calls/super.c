@@ -125,24 +125,33 @@ static PyTypeObject Super_Type = {
     .tp_dealloc = (destructor)super_dealloc,
 };
 
+PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL selector,
+                    PyObject *const *args, size_t count)
+{
+    Class start, cls;
+    if (class_from_python(type, &start) < 0 || object_peek_class(receiver, &cls) < 0)
+        return NULL;
+    if (class_isMetaClass(cls) && !class_isMetaClass(start))
+        start = start->isa;
+    if (send_check_start(receiver, start) < 0) {
+        error_add_context("cannot send %s", sel_getName(selector));
+        return NULL;
+    }
+    if (starts_above && !(start = start->superclass))
+        return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %s to", type,
+                            sel_getName(selector));
+    return send_message(receiver, start, selector, args, count);
+}
+
 static PyObject *send_super(PyObject *module, PyObject *const *args, Py_ssize_t count)
 {
-    Class start;
     SEL selector;
     if (count < 3)
         return PyErr_Format(PyExc_TypeError,
                             "send_super() takes a class, a receiver, a selector and the arguments");
-    if (class_from_python(args[0], &start) < 0 || selector_from_python(args[2], &selector) < 0)
-        return NULL;
-    if (is_class(args[1]) && !class_isMetaClass(start))
-        start = start->isa;
-    if (send_check_start(args[1], start) < 0)
-        return NULL;
-    start = class_getSuperclass(start);
-    if (!start)
-        return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %R to", args[0],
-                            args[2]);
-    return send_message(args[1], start, selector, args + 3, (size_t)count - 3);
+    return selector_from_python(args[2], &selector) < 0
+               ? NULL
+               : send_from(args[0], true, args[1], selector, args + 3, (size_t)count - 3);
 }
 
 /* In a category, __class__ must be the class that is extended. */

@@ -98,22 +98,21 @@ static int check_new_superclass(struct call *call)
                        class_getName(new), class_getName(old), class_getName(cls), obstacle);
 }
 
-/* The type follows, so that isinstance and Python's own attributes agree with the runtime. */
+/* The type follows, so that isinstance and Python's own attributes agree with the runtime. It goes
+ * first, as Python may find no order for the new bases. */
 static PyObject *set_superclass(struct call *call)
 {
-    PyObject *type = call->args[0], *old = call_and_wrap(call);
-    PyObject *bases = old != NULL ? PySequence_List(((PyTypeObject *)type)->tp_bases) : NULL;
+    PyObject *type = call->args[0], *bases = PySequence_List(((PyTypeObject *)type)->tp_bases);
     for (Py_ssize_t i = 0; bases != NULL && i < PyList_GET_SIZE(bases); i++)
         if (is_class(PyList_GET_ITEM(bases, i)))
             PyList_SetItem(bases, i, Py_NewRef(call->args[1]));
     if (bases != NULL)
         Py_SETREF(bases, PyList_AsTuple(bases));
     PyObject *name = bases != NULL ? PyUnicode_FromString("__bases__") : NULL;
-    if (name == NULL || PyType_Type.tp_setattro(type, name, bases) < 0)
-        Py_CLEAR(old);
+    int status = name != NULL ? PyType_Type.tp_setattro(type, name, bases) : -1;
     Py_XDECREF(name);
     Py_XDECREF(bases);
-    return old;
+    return status < 0 ? NULL : call_and_wrap(call);
 }
 
 static int check_ivar(struct call *call)
@@ -211,7 +210,7 @@ const struct entry class_entries[] = {
      allocate_pair, .runs_code = true},
     {NATIVE(objc_registerClassPair), "void(Class cls)", "Finishes a class, and makes it usable.",
      check_under_construction, register_pair},
-    {NATIVE(objc_disposeClassPair), "void(Class cls)",
+    {NATIVE(objc_disposeClassPair), "void(Doomed cls)",
      "Frees a class made at run time. Raises RuntimeFault if it has instances or subclasses.",
      check_disposal, .runs_code = true},
     {NATIVE(objc_duplicateClass), "Class(Registered original, name name, size= extraBytes)",

@@ -18,11 +18,22 @@ static int callable_from(PyObject *value, word *out, struct call *call)
     return PyCallable_Check(value) ? 0 : error_expected("a callable", value);
 }
 
+/* For the one function that needs its class to be in nobody's use. */
+static int doomed_from(PyObject *value, word *out, struct call *call)
+{
+    return class_from_python(value, &out->cls);
+}
+
+static int class_from(PyObject *value, word *out, struct call *call)
+{
+    return class_from_python(value, &out->cls) < 0 ? -1 : keep_class_busy(&call->keep, value);
+}
+
 static int id_from(PyObject *value, word *out, struct call *call)
 {
     /* No function keeps its first argument, so a class given there can still be disposed of. */
     if (out == call->argv && is_class(value))
-        return class_from_python(value, &out->cls);
+        return class_from(value, out, call);
     return object_from_python(value, &out->object, &call->keep);
 }
 
@@ -37,11 +48,6 @@ static int held_from(PyObject *value, word *out, struct call *call)
 static int object_from(PyObject *value, word *out, struct call *call)
 {
     return held_from(value, out, call) < 0 ? -1 : id_from(value, out, call);
-}
-
-static int class_from(PyObject *value, word *out, struct call *call)
-{
-    return class_from_python(value, &out->cls);
 }
 
 static int registered_from(PyObject *value, word *out, struct call *call)
@@ -277,6 +283,7 @@ static const struct kind kinds[] = {
     {"any", "Any", "Any", any_from},
     {"callable", IMP_LIKE, "IMP", callable_from},
     {"Class", "type", "Any", class_from, class_to},
+    {"Doomed", "type", NULL, doomed_from},
     {"Registered", "type", NULL, registered_from},
     {"Protocol", "type", "Any", protocol_from, protocol_to},
     {"SEL", "str", "SEL", selector_from, selector_to},

@@ -63,6 +63,9 @@ static int check_disposal(struct call *call)
     if (_objc_rootIsDeallocating(object))
         return call_refuse(call, RuntimeFault, "this %s is already being deallocated",
                            object_getClassName(object));
+    if (is_proxy(call->args[0]) && load_relaxed(&((Proxy *)call->args[0])->busy))
+        return call_refuse(call, RuntimeFault, "a call that uses this %s is in progress",
+                           object_getClassName(object));
     struct holdings holdings;
     object_holdings(object, &holdings);
     Py_XDECREF(holdings.proxy);

@@ -59,8 +59,7 @@ PyObject *call_with_attributes(struct call *call)
         while (read < count &&
                read_attribute(call, PyList_GET_ITEM(pairs, read), &attributes[read]) == 0)
             read++;
-    /* Iterating ran Python code, which may have disposed of the class. */
-    if (read == count && object_peek(call->args[0], &call->argv[0].object) > 0) {
+    if (read == count) {
         call->argv[5] = call->argv[4];
         call->argv[4] = call->argv[3];
         call->argv[3].bits = (uintptr_t)count;

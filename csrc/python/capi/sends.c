@@ -25,48 +25,26 @@ static PyObject *send(struct call *call)
                         call->count - 2);
 }
 
-static PyObject *send_from(struct call *call, bool starts_above)
+static PyObject *send_with_super(struct call *call, bool starts_above)
 {
     PyObject *super = call->args[0];
-    Class start;
     if (!PyTuple_Check(super) || PyTuple_GET_SIZE(super) != 2) {
         call_refuse(call, PyExc_TypeError, "expected objc_super(receiver, super_class), not %R",
                     super);
         return NULL;
     }
-    if (class_from_python(PyTuple_GET_ITEM(super, 1), &start) < 0)
-        return NULL;
-    PyObject *receiver = PyTuple_GET_ITEM(super, 0);
-    id object = nil;
-    if (object_from_python(receiver, &object, &call->keep) < 0)
-        return NULL;
-    /* As a convenience, a class stands for its metaclass when the receiver is a class too. */
-    if (object_isClass(object) && !class_isMetaClass(start) &&
-        !class_descends_from(object_getClass(object), start))
-        start = object_getClass((id)start);
-    if (object != nil && !class_descends_from(object_getClass(object), start)) {
-        call_refuse(call, PyExc_TypeError, "%s: the receiver, of class %s, is not a %s",
-                    sel_getName(call->argv[1].selector), object_getClassName(object),
-                    class_getName(start));
-        return NULL;
-    }
-    if (starts_above && class_getSuperclass(start) == Nil) {
-        call_refuse(call, PyExc_TypeError, "%s: %s has no superclass",
-                    sel_getName(call->argv[1].selector), class_getName(start));
-        return NULL;
-    }
-    return send_message(receiver, starts_above ? class_getSuperclass(start) : start,
-                        call->argv[1].selector, call->args + 2, call->count - 2);
+    return send_from(PyTuple_GET_ITEM(super, 1), starts_above, PyTuple_GET_ITEM(super, 0),
+                     call->argv[1].selector, call->args + 2, call->count - 2);
 }
 
 static PyObject *send_super(struct call *call)
 {
-    return send_from(call, false);
+    return send_with_super(call, false);
 }
 
 static PyObject *send_super2(struct call *call)
 {
-    return send_from(call, true);
+    return send_with_super(call, true);
 }
 
 #define SEND(name)                                                                                 \

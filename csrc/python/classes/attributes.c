@@ -291,8 +291,13 @@ int class_setattro(PyObject *self, PyObject *name, PyObject *value)
                          name, self);
             return -1;
         }
-        if (PyUnicode_CompareWithASCIIString(name, "__del__") == 0) {
-            PyErr_SetString(PyExc_TypeError, "__del__ must be in the class statement; see dealloc");
+        const char *refusal = PyUnicode_CompareWithASCIIString(name, "__del__") == 0
+                                  ? "__del__ must be in the class statement; see dealloc"
+                              : PyUnicode_CompareWithASCIIString(name, "__bases__") == 0
+                                  ? "change a superclass with runtime.class_setSuperclass"
+                                  : NULL;
+        if (refusal) {
+            PyErr_SetString(PyExc_TypeError, refusal);
             return -1;
         }
     }

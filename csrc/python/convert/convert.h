@@ -21,6 +21,7 @@ enum kept_kind {
 /* These take over the item, even if they fail. */
 int keep_add(struct keep *keep, enum kept_kind kind, void *item);
 int keep_busy(struct keep *keep, Proxy *proxy);
+int keep_class_busy(struct keep *keep, PyObject *type);
 
 /* Raises unless the value is a class that can be used. */
 int keep_class(struct keep *keep, PyObject *value, Class *cls);

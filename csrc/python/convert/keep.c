@@ -63,12 +63,17 @@ int keep_busy(struct keep *keep, Proxy *proxy)
     return keep_add(keep, KEPT_BUSY, Py_NewRef(proxy));
 }
 
+int keep_class_busy(struct keep *keep, PyObject *type)
+{
+    add_uses((ClassObject *)type, 1);
+    return keep_add(keep, KEPT_CLASS, Py_NewRef(type));
+}
+
 int keep_class(struct keep *keep, PyObject *value, Class *cls)
 {
     if (class_from_python(value, cls) < 0 || class_check_usable((ClassObject *)value) < 0)
         return -1;
-    add_uses((ClassObject *)value, 1);
-    return keep_add(keep, KEPT_CLASS, Py_NewRef(value));
+    return keep_class_busy(keep, value);
 }
 
 void *keep_allocate(struct keep *keep, size_t size)

@@ -4,16 +4,17 @@
  * collector cannot see. A proxy that holds the only reference to its object claims that reference
  * as its own, and so the cycle shows.
  *
- * If anything can notice the object's end, that is, a dealloc method or a weak reference, the proxy
- * gives the object up in the finalizer pass, while all attributes are whole, and never claims
+ * If anything can notice the object's end, that is, a dealloc, a release or a weak reference, the
+ * proxy gives the object up in the finalizer pass, while all attributes are whole, and never claims
  * again. So whatever races with a collection, a live object keeps its attributes. Weak loads on
  * other threads wait meanwhile, so that they cannot revive one member of a half-freed cycle. */
-#include "python/classes/classes.h"
+#include "python/calls/calls.h"
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
+#include <objcrt/define.h>
 
 /* A finalizer may be waiting for the very thread that the freeze has stopped. */
 enum { LONGEST_FREEZE_SECONDS = 2 };
@@ -54,6 +55,18 @@ static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t
     Py_RETURN_NONE;
 }
 
+/* Python's overrides always leave the count to NSObject. Compiled ones may keep their own. */
+static bool root_does_the_counting(Class cls)
+{
+    SEL retain = OBJCRT_SEL("retain");
+    Class owner;
+    Method method;
+    while ((method = objcrt_find_method(cls, retain, &owner)) && owner->superclass &&
+           closure_of(method_getImplementation(method)))
+        cls = owner->superclass;
+    return method && owner == OBJCRT_CLASS(NSObject) && !class_overrides(owner, retain);
+}
+
 /* Until some object has attributes, collections cost nothing extra. */
 int collector_track(Proxy *proxy)
 {
@@ -72,6 +85,9 @@ int collector_track(Proxy *proxy)
         if (status < 0)
             return -1;
     }
+    Class cls = proxy_class(proxy);
+    if (cls && !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR))
+        proxy->counts_by_itself = !root_does_the_counting(cls);
     if (!__atomic_exchange_n(&proxy->is_tracked, true, __ATOMIC_RELAXED))
         PyObject_GC_Track(proxy);
     return 0;
@@ -84,15 +100,16 @@ static bool is_sole_owner(Proxy *proxy)
     if (block_function(proxy->object))
         return (load_relaxed(&((struct Block_layout *)proxy->object)->flags) &
                 BLOCK_REFCOUNT_MASK) == 2;
-    return objcrt_is_uniquely_referenced(proxy->object);
+    return !proxy->counts_by_itself && objcrt_is_uniquely_referenced(proxy->object);
 }
 
 /* A block stays to the last, as a dealloc may want to call it. */
 static bool end_is_noticed(id object)
 {
+    const uint32_t quiet = OBJCRT_CLASS_DEFAULT_DEALLOC | OBJCRT_CLASS_DEFAULT_RR;
     return !block_function(object) &&
            (objcrt_is_weakly_referenced(object) ||
-            !(objcrt_class_traits(object_getClass(object)) & OBJCRT_CLASS_DEFAULT_DEALLOC));
+            (objcrt_class_traits(object_getClass(object)) & quiet) != quiet);
 }
 
 int proxy_traverse(PyObject *self, visitproc visit, void *arg)

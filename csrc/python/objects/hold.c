@@ -1,5 +1,5 @@
 /* hold.c: keeping an object alive while Python uses it, whoever owns it. */
-#include "python/classes/classes.h"
+#include "python/calls/calls.h"
 #include "python/control/control.h"
 
 #include <Block_private.h>
@@ -42,19 +42,28 @@ PyObject *proxy_raise_dead(Proxy *proxy, SEL selector)
     return error_zombie(proxy->object, "<%s: %p> is a deallocated instance", name, proxy->object);
 }
 
-enum pin object_pin_locked(id object, unsigned own_depth)
+/* A class may have its -dealloc sent later, or on another thread, than its last release. */
+static bool is_ending_here(id object)
+{
+    const struct activation *activation = this_thread.activation;
+    while (activation && activation->object != object)
+        activation = activation->outer;
+    return activation || objcrt_is_deallocating_here(object);
+}
+
+enum pin object_pin_locked(id object)
 {
     if (_objc_isTaggedPointer(object) || !counts_by_default(object))
         return PIN_NEEDLESS;
     if (_objc_rootTryRetain(object))
         return PIN_TAKEN;
-    return this_thread.depth > own_depth ? PIN_NEEDLESS : PIN_TOO_LATE;
+    return is_ending_here(object) ? PIN_NEEDLESS : PIN_TOO_LATE;
 }
 
 int proxy_pin(Proxy *proxy)
 {
     tables_lock();
-    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE : object_pin_locked(proxy->object, 0);
+    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE : object_pin_locked(proxy->object);
     tables_unlock();
     if (pin != PIN_TOO_LATE)
         return pin == PIN_TAKEN;
@@ -68,6 +77,18 @@ Class watched_class(Proxy *proxy)
     Class cls = proxy->status == PROXY_DEAD ? Nil : class_of(proxy->object);
     tables_unlock();
     return cls;
+}
+
+bool proxy_is_ending_here(Proxy *proxy)
+{
+    if (proxy_status(proxy) != PROXY_WATCHES)
+        return false;
+    tables_lock();
+    id object = proxy->object;
+    bool is_ending = proxy->status == PROXY_WATCHES && object_is_dying(object) &&
+                     (!counts_by_default(object) || is_ending_here(object));
+    tables_unlock();
+    return is_ending;
 }
 
 int proxy_outlast_uses(Proxy *proxy)

@@ -29,11 +29,12 @@ typedef struct {
     PyObject *attributes; /* a second reference to the state's dictionary, or null */
     PyObject *weak_references;
     uint8_t status;
-    bool collected;  /* the collector gave up the reference; see collector.c */
-    bool is_tracked; /* by the collector, which only matters once there can be a cycle */
-    bool is_leaving; /* its last reference has gone, and __del__ is running */
-    uint32_t owed;   /* references taken for the sake of the uses in progress */
-    uint32_t busy;   /* native calls in progress that rely on the object */
+    bool collected;        /* the collector gave up the reference; see collector.c */
+    bool is_tracked;       /* by the collector, which only matters once there can be a cycle */
+    bool is_leaving;       /* its last reference has gone, and __del__ is running */
+    bool counts_by_itself; /* the class may keep a count that the collector cannot see */
+    uint32_t owed;         /* references taken for the sake of the uses in progress */
+    uint32_t busy;         /* native calls in progress that rely on the object */
 } Proxy;
 
 struct state {
@@ -142,11 +143,10 @@ bool object_is_dying(id object);
 bool object_is_kind_of(id object, Class cls);
 
 /* Tries to retain an object that has host state. While the lock is held the notice of its death
- * cannot arrive, so the memory stays. A dying object may be used by the methods that its dealloc
- * runs and by nobody else; `own_depth` is how many of the calls in progress are the caller's own.
- */
+ * cannot arrive, so the memory stays. A dying object may be used by the thread that is
+ * deallocating it, and by no other. */
 enum pin { PIN_NEEDLESS, PIN_TAKEN, PIN_TOO_LATE };
-enum pin object_pin_locked(id object, unsigned own_depth);
+enum pin object_pin_locked(id object);
 
 /* An assign ivar, inside a guard. Loading returns the object as a method would, or false if it has
  * died since Python stored it. */
@@ -156,6 +156,9 @@ bool unretained_load(id owner, id *slot, id *value);
 /* Keeps a watched object alive. Returns 1 if it took a reference, which guard_release gives back; 0
  * if the object is safe to use without; -1 with ZombieError. */
 int proxy_pin(Proxy *proxy);
+
+/* Whether this thread is deallocating the proxy's object. */
+bool proxy_is_ending_here(Proxy *proxy);
 
 /* Raises ZombieError; the selector may be null. */
 PyObject *proxy_raise_dead(Proxy *proxy, SEL selector);

@@ -94,7 +94,7 @@ bool unretained_load(id owner, id *slot, id *value)
     struct grave *grave = grave_of_locked(owner, slot, *value);
     enum pin pin = !grave           ? PIN_NEEDLESS
                    : grave->is_dead ? PIN_TOO_LATE
-                                    : object_pin_locked(*value, 1);
+                                    : object_pin_locked(*value);
     tables_unlock();
     if (pin == PIN_TAKEN)
         objc_autoreleaseReturnValue(*value);

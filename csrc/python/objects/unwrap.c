@@ -23,6 +23,16 @@ int object_peek(PyObject *value, id *object)
     return 0;
 }
 
+int object_peek_class(PyObject *value, Class *cls)
+{
+    id object = nil;
+    *cls = is_proxy(value) ? proxy_class((Proxy *)value) : Nil;
+    int found = *cls ? 1 : object_peek(value, &object);
+    if (found > 0 && !*cls)
+        *cls = object_getClass(object);
+    return found;
+}
+
 /* For a value that is not a proxy. Returns 1 if the caller owns the object. */
 static int convert(PyObject *value, id *object)
 {
@@ -63,9 +73,7 @@ int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
 
 int object_check_keepable(PyObject *value)
 {
-    /* Outside any method, a dying object is another thread's, and cannot even be pinned. */
-    if (!is_proxy(value) || proxy_status((Proxy *)value) != PROXY_WATCHES || !this_thread.depth ||
-        !object_is_dying(((Proxy *)value)->object))
+    if (!is_proxy(value) || !proxy_is_ending_here((Proxy *)value))
         return 0;
     PyErr_Format(RuntimeFault, "%R cannot be kept: it is being deallocated", value);
     return -1;

@@ -31,6 +31,8 @@ OBJCRT_INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status s
     /* CPython expects what __del__ revives to be tracked. */
     if (objcrt_unlikely(type->python_finalizer)) {
         proxy->is_tracked = true;
+        proxy->counts_by_itself =
+            !(objcrt_class_traits(class_of(object)) & OBJCRT_CLASS_DEFAULT_RR);
         PyObject_GC_Track(proxy);
     }
     return proxy;
