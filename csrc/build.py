@@ -30,6 +30,14 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "pyobjrt"
 TARGETS = ("runtime", "foundation", "python")  # each needs those before it
 CPUS = ("x86_64", "aarch64")
+PYTHON_HEADERS = "-isystem" + sysconfig.get_path("include")
+
+# A header that each target needs, and what to say if it is missing.
+NEEDED_HEADERS = {
+    "runtime": ("gnu/libc-version.h", "glibc (not musl) and its headers: install libc6-dev"),
+    "foundation": ("ffi.h", "libffi's headers: install libffi-dev (or libffi-devel)"),
+    "python": ("Python.h", "Python's headers: install python3-dev (or python3-devel)"),
+}
 
 COMPILE_FLAGS = shlex.split(
     "-std=gnu11 -Icsrc/include -Icsrc -D_GNU_SOURCE -O2 -fPIC -pthread -fexceptions"
@@ -165,17 +173,15 @@ class Build:
             cc = [*(word for word in cc[:1] if Path(word).name == "ccache"), self.variant.cc]
         return cc
 
-    def check_tools(self, needs_ffi: bool) -> None:
+    def check_tools(self, targets: Sequence[str]) -> None:
         if self.variant.cpu not in CPUS:
             raise BuildError(f"pyobjrt needs an x86-64 or AArch64 CPU, not {self.variant.cpu}")
         if not shutil.which(self.cc[0]):
             raise BuildError(f"pyobjrt needs a C compiler, and {self.cc[0]} was not found")
-        probe = [*self.cc, *self.flags, "-E", "-x", "c", "-include", "ffi.h", os.devnull]
-        if needs_ffi and subprocess.run(probe, capture_output=True, check=False).returncode:
-            raise BuildError(
-                "pyobjrt needs libffi's headers: install libffi-dev (Debian, Ubuntu) "
-                "or libffi-devel (Fedora, RHEL, SUSE)"
-            )
+        probe = [*self.cc, *self.flags, PYTHON_HEADERS, "-E", "-x", "c", os.devnull, "-include"]
+        for header, advice in (NEEDED_HEADERS[target] for target in targets):
+            if subprocess.run([*probe, header], capture_output=True, check=False).returncode:
+                raise BuildError(f"pyobjrt needs {advice}")
 
     def compile(self, source: Path, *flags: str, folder: str = "", out: Path | None = None) -> Step:
         record = self.scratch / folder / f"{source}.step"
@@ -220,8 +226,7 @@ class Build:
         if "python" in targets:
             paths = sources("python/**/*.c")
             suffix = sysconfig.get_config_var("EXT_SUFFIX")
-            headers = "-isystem" + sysconfig.get_path("include")
-            objects = [self.compile(path, headers, folder=f"core{suffix}") for path in paths]
+            objects = [self.compile(path, PYTHON_HEADERS, folder=f"core{suffix}") for path in paths]
             compiles += objects
             flags = ["-Wl,-rpath,$ORIGIN/lib", "-lffi", "-ldl", "-lm"]
             links.append(
@@ -238,7 +243,7 @@ class Build:
 
     def run(self, target: str = "python") -> None:
         targets = TARGETS[: TARGETS.index(target) + 1]
-        self.check_tools(needs_ffi="foundation" in targets)
+        self.check_tools(targets)
         self.scratch.mkdir(parents=True, exist_ok=True)
         self.lib.mkdir(parents=True, exist_ok=True)
         with (self.scratch / "lock").open("w") as lock:

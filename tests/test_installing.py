@@ -26,6 +26,16 @@ def test_other_systems_are_pointed_to_the_container_recipe(platform):
     assert f"## {heading}\n" in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("cc", "cause"), [("cc -nostdinc", "libffi-dev"), ("no-cc", "C compiler")])
-def test_a_missing_build_tool_is_named(cc, cause, tmp_path):
-    assert cause in only_line_of(ROOT / "csrc" / "build.py", "--out", tmp_path, CC=cc)
+def test_a_missing_compiler_is_named(tmp_path):
+    assert "C compiler" in only_line_of(ROOT / "csrc" / "build.py", "--out", tmp_path, CC="no-cc")
+
+
+@pytest.mark.parametrize(
+    ("header", "package"),
+    [("gnu/libc-version.h", "libc6-dev"), ("ffi.h", "libffi-dev"), ("Python.h", "python3-dev")],
+)
+def test_the_package_of_a_missing_header_is_named(header, package, tmp_path):
+    (tmp_path / header).parent.mkdir(exist_ok=True)
+    (tmp_path / header).write_text("#error missing\n")
+    line = only_line_of(ROOT / "csrc" / "build.py", "--out", tmp_path, CPPFLAGS=f"-I{tmp_path}")
+    assert package in line
