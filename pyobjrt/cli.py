@@ -1,6 +1,7 @@
 """The `pyobjrt` command."""
 
 import argparse
+import importlib.util
 import os
 import shlex
 import signal
@@ -9,15 +10,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from pyobjrt import ObjCError
+from pyobjrt import CompileError, ObjCError
 from pyobjrt.compiling.driver import Job, build
 from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.compiling.toolchain import Kit
 
+# The variable that each sets, its value, and what it does.
 DEBUG_SWITCHES = {
-    "trace": ("OBJC_TRACE", "print what the runtime does"),
-    "zombies": ("NSZombieEnabled", "keep dead objects, and report messages to them"),
-    "leaks": ("OBJC_DEBUG_LEAKS", "list the objects that are still alive at exit"),
+    "trace": ("OBJC_TRACE", "YES", "print what the runtime does"),
+    "zombies": ("NSZombieEnabled", "YES", "keep dead objects, and report messages to them"),
+    "leaks": ("OBJC_DEBUG_LEAKS", "FATAL", "list the objects still alive at exit, and fail if any"),
 }
 PASS_THROUGH = "Any other argument, such as -O2, -DNAME or -lz, goes to the compiler."
 
@@ -40,8 +42,8 @@ def make_parser() -> argparse.ArgumentParser:
     run = add_compiling_command(
         "run", "compile a program and run it", "[options] FILE... [-- ARGS]"
     )
-    for name, (variable, summary) in DEBUG_SWITCHES.items():
-        run.add_argument(f"--{name}", action="store_true", help=f"{summary} (sets {variable})")
+    for name, (variable, value, summary) in DEBUG_SWITCHES.items():
+        run.add_argument(f"--{name}", action="store_true", help=f"{summary} ({variable}={value})")
 
     make = add_compiling_command(
         "build", "compile a program or an image", "[options] -o OUT FILE..."
@@ -59,8 +61,11 @@ def make_parser() -> argparse.ArgumentParser:
 
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
-    program = memory_file(Job([], words, arc=not options.no_arc).link(shared=False))
-    switches = {var: "YES" for name, (var, _) in DEBUG_SWITCHES.items() if getattr(options, name)}
+    job = Job([], words, arc=not options.no_arc)
+    if not job.links:
+        raise CompileError("these flags stop before linking, so there is no program to run")
+    program = memory_file(job.link(shared=False))
+    switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if getattr(options, name))
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
@@ -80,6 +85,8 @@ def config_flags(options: argparse.Namespace) -> list[str]:
 
 def dispatch(argv: list[str]) -> int:
     if argv[:1] == ["fuzz"]:
+        if not importlib.util.find_spec("hypothesis"):
+            raise ObjCError("fuzz needs Hypothesis: pip install hypothesis")
         from pyobjrt.testing.fuzz import main as fuzz
 
         return fuzz(argv[1:])
@@ -90,6 +97,8 @@ def dispatch(argv: list[str]) -> int:
     if options.command in ("run", "build"):
         if all(word.startswith("-") for word in words):
             parser.error(f"{options.command} needs a source file")
+        # Unwinding ends the compiler too, and removes its files.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         if options.command == "run":
             run_program(options, words, argv[split + 1 :])
         flags = words + argv[split + 1 :]
@@ -119,11 +128,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return dispatch(list(sys.argv[1:] if argv is None else argv))
     except (ObjCError, OSError) as error:
-        message = str(error)
-        print(message if "error: " in message else f"pyobjrt: {message}", file=sys.stderr)
-        return 1
-    except ModuleNotFoundError as error:
-        print(f"pyobjrt: this command needs {error.name}: pip install it", file=sys.stderr)
+        print(getattr(error, "diagnostics", "") or f"pyobjrt: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

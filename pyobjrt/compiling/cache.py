@@ -13,6 +13,17 @@ from pathlib import Path
 MAX_ENTRIES = 1000  # tens of megabytes, for typical snippets
 DIGEST_SIZE = hashlib.sha256().digest_size
 
+# The effect of these flags shows in the command or in the preprocessed text. Any other argument
+# might name a file that the compiler reads or writes behind the cache's back.
+CACHEABLE_PREFIXES = ("-D", "-U", "-I", "-O", "-std=", "-W", "-fobjc-", "-fno-objc-")
+CACHEABLE_FLAGS = {"-g", "-g0", "-gline-tables-only", "-w", "-pthread", "-lm"}
+UNCACHEABLE_PREFIXES = ("-Wl,", "-Wa,", "-Wp,")
+
+
+def is_cacheable(flag: str) -> bool:
+    is_plain = flag.startswith(CACHEABLE_PREFIXES) and not flag.startswith(UNCACHEABLE_PREFIXES)
+    return is_plain or flag in CACHEABLE_FLAGS
+
 
 def private_folder() -> Path | None:
     base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")

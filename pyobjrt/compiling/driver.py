@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,19 +19,8 @@ StrPath = str | os.PathLike[str]
 
 SOURCE_SUFFIXES = (".m", ".c", *CXX_SUFFIXES)
 STOPS_BEFORE_LINKING = {"-c", "-S", "-E", "-fsyntax-only"}
-# The effect of these flags shows in the command or in the preprocessed text. Any other argument
-# might name a file that the compiler reads or writes behind the cache's back.
-CACHEABLE_PREFIXES = ("-D", "-U", "-I", "-O", "-std=", "-W", "-fobjc-", "-fno-objc-")
-CACHEABLE_FLAGS = {
-    "-g",
-    "-g0",
-    "-gline-tables-only",
-    "-w",
-    "-pthread",
-    "-lm",
-    "-fcolor-diagnostics",
-}
-UNCACHEABLE_PREFIXES = ("-Wl,", "-Wa,", "-Wp,")
+# Given only a warning, an NSString literal from a file that is not UTF-8 would hold other text.
+STRICT_FLAGS = ("-Werror=CFString-literal",)
 LINKER_ENVIRONMENT = ("LIBRARY_PATH", "LD_RUN_PATH", "CCC_OVERRIDE_OPTIONS")
 
 
@@ -60,6 +50,14 @@ def compile_error(diagnostics: str) -> CompileError:
     return error
 
 
+def ending(status: int) -> str:
+    """How a child process ended, to follow its name in a sentence."""
+    if status >= 0:
+        return f"exited with status {status}"
+    name = {each.value: each.name for each in signal.Signals}.get(-status, "a signal")
+    return f"was ended by {name} ({signal.strsignal(-status)})"
+
+
 class Job:
     """One run of the compiler over files, flags and at most one `Source`."""
 
@@ -76,54 +74,54 @@ class Job:
         self.arc = arc
         self.stdin = texts[0].encode() if texts else b""
         self.words = [*(os.fspath(item) for item in inputs if not isinstance(item, Source)), *flags]
-        self.stdin_arguments = []
-        for text in texts:
-            language = "objective-c++" if text.cxx else "objective-c"
-            # zig copies its input to a folder of its own, so "here" has to be spelled out.
-            self.stdin_arguments = ["-iquote", os.curdir, "-x", language, "-", "-x", "none"]
-        self.arguments = [
-            *self.stdin_arguments,
-            *(p for word in self.words for p in anchored(word)),
-        ]
+        # zig copies its input to a folder of its own, so "here" has to be spelled out.
+        language = "objective-c++" if texts and texts[0].cxx else "objective-c"
+        from_stdin = ["-iquote", os.curdir, "-x", language, "-", "-x", "none"]
+        self.stdin_arguments = from_stdin if texts else []
 
-    def run(self, command: list[str]) -> subprocess.CompletedProcess[bytes]:
-        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
-            zig_cache = str(cache.private_folder() or scratch)
-            environment = os.environ | {
-                "TMPDIR": scratch,
-                "ZIG_GLOBAL_CACHE_DIR": os.path.join(zig_cache, "zig"),
-                "ZIG_LOCAL_CACHE_DIR": scratch,
-            }
-            environment.pop("LD_PRELOAD", None)  # a sanitizer's library is not for the compiler
-            done = subprocess.run(command, input=self.stdin, capture_output=True, env=environment)
+    @property
+    def links(self) -> bool:
+        return STOPS_BEFORE_LINKING.isdisjoint(self.words)
+
+    def run(self, command: list[str], scratch: str) -> subprocess.CompletedProcess[bytes]:
+        environment = os.environ | {
+            "TMPDIR": scratch,
+            "ZIG_GLOBAL_CACHE_DIR": os.path.join(cache.private_folder() or scratch, "zig"),
+            "ZIG_LOCAL_CACHE_DIR": scratch,
+        }
+        environment.pop("LD_PRELOAD", None)  # a sanitizer's library is not for the compiler
+        done = subprocess.run(command, input=self.stdin, capture_output=True, env=environment)
         if done.returncode != 0:
             message = done.stderr.decode(errors="replace").rstrip()
-            raise compile_error(message or f"{command[0]} ended with status {done.returncode}")
+            raise compile_error(message or f"{command[0]} {ending(done.returncode)}")
         return done
 
     def preprocess(self, arguments: Sequence[str]) -> bytes:
         command = self.toolchain.compile_command([*arguments, "-E", "-w"], arc=self.arc)
-        return self.run(command).stdout
+        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
+            return self.run(command, scratch).stdout
 
     def produce(self, command: list[str]) -> tuple[bytes, bytes]:
         """Returns the content of the output file, and the warnings."""
-        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
-            output = Path(folder, "image")
-            warnings = self.run([*command, "-o", str(output)]).stderr
+        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
+            output = Path(scratch, "image")
+            warnings = self.run([*command, "-o", str(output)], scratch).stderr
             if not output.exists():
                 raise CompileError("the compiler wrote no output, given these flags")
             return output.read_bytes(), warnings
 
     def command(self, *, shared: bool) -> list[str]:
-        if STOPS_BEFORE_LINKING.intersection(self.words):
-            return self.toolchain.compile_command(self.arguments, arc=self.arc)
-        return self.toolchain.link_command(self.arguments, arc=self.arc, shared=shared)
+        arguments = [*STRICT_FLAGS, *self.stdin_arguments]
+        arguments += (part for word in self.words for part in anchored(word))
+        if self.links:
+            return self.toolchain.link_command(arguments, arc=self.arc, shared=shared)
+        return self.toolchain.compile_command(arguments, arc=self.arc)
 
     def cache_key(self, command: list[str]) -> str | None:
         """A digest of all that the result depends on, or None if that cannot be known."""
         sources = [word for word in self.words if word.endswith(SOURCE_SUFFIXES) and word[0] != "-"]
         flags = [word for word in self.words if word not in sources]
-        if not all(map(is_cacheable, flags)) or not all(map(os.path.isfile, sources)):
+        if not all(map(cache.is_cacheable, flags)) or not all(map(os.path.isfile, sources)):
             return None
         # One at a time: given several, zig preprocesses with other headers than it compiles with.
         units = filter(None, [self.stdin_arguments, *([source] for source in sources)])
@@ -161,11 +159,6 @@ def anchored(word: str) -> list[str]:
     return [path, *run_path_flags(os.path.dirname(path))]
 
 
-def is_cacheable(flag: str) -> bool:
-    is_plain = flag.startswith(CACHEABLE_PREFIXES) and not flag.startswith(UNCACHEABLE_PREFIXES)
-    return is_plain or flag in CACHEABLE_FLAGS
-
-
 def build(
     inputs: Sequence[Input],
     output: StrPath,
@@ -185,13 +178,15 @@ def build(
         raise CompileError(f"the output would overwrite a source file or an input: {output}")
     if not output.parent.is_dir():
         raise CompileError(f"the output's folder does not exist: {output.parent}")
-    content = job.link(shared=shared)
     if output.exists() and not output.is_file():  # /dev/null, say, must not be replaced
-        output.write_bytes(content)
+        output.write_bytes(job.link(shared=shared))
         return output
+    if not os.access(output.parent, os.W_OK):
+        raise CompileError(f"the output's folder cannot be written to: {output.parent.absolute()}")
+    content = job.link(shared=shared)
     with tempfile.TemporaryDirectory(prefix=".pyobjrt-", dir=output.parent) as folder:
         partial = Path(folder, "image")
-        partial.touch(mode=0o666 if STOPS_BEFORE_LINKING.intersection(job.words) else 0o777)
+        partial.touch(mode=0o777 if job.links else 0o666)
         partial.write_bytes(content)
         partial.replace(output)
     return output

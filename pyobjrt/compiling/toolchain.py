@@ -13,6 +13,7 @@ import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from glob import glob
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -42,8 +43,9 @@ ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=no
 
 def find_clang() -> str | None:
     """`clang` on the search path, or else the newest `clang-N` there."""
+    # Unlike Path.glob, this passes over a folder that may not be entered.
     versioned = [
-        path.name for folder in os.get_exec_path() for path in Path(folder).glob("clang-[1-9][0-9]")
+        name for folder in os.get_exec_path() for name in glob("clang-[1-9][0-9]", root_dir=folder)
     ]
     return next(filter(None, map(shutil.which, ["clang", *sorted(versioned, reverse=True)])), None)
 
@@ -77,12 +79,11 @@ def system_library(soname: str) -> str:
 def system_cxx_includes() -> list[str]:
     """Flags for the newest libstdc++ headers installed. The runtime's exceptions are built on that
     library, so zig's own libc++ will not do."""
-    versions = sorted(Path("/usr/include/c++").glob("[0-9]*"), key=lambda p: int(float(p.name[:2])))
-    folders = []
-    for newest in versions[-1:]:
-        arch = f"{platform.machine()}-*"
-        folders += [newest, *newest.glob(arch)]
-        folders += Path("/usr/include").glob(f"{arch}/c++/{newest.name}")
+    versions, arch = list(Path("/usr/include/c++").glob("[0-9]*")), f"{platform.machine()}-*"
+    if not versions:
+        return []
+    newest = max(versions, key=lambda path: int(path.name.partition(".")[0]))
+    folders = [newest, *newest.glob(arch), *Path("/usr/include").glob(f"{arch}/c++/{newest.name}")]
     return [f"-I{folder}" for folder in folders]
 
 

@@ -2,7 +2,6 @@
 
 import os
 import selectors
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyobjrt.compiling import Source, build
+from pyobjrt.compiling.driver import ending
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import Unit
 
@@ -27,11 +27,9 @@ def build_program(unit: Unit, folder: Path) -> Path:
         inputs: list[Source | Path] = [used.source, *(libraries[each] for each in used.uses)]
         output = folder / f"cell{number}.so"
         libraries[used] = build(inputs, output, arc=used.arc, shared=True, flags=used.flags)
-    # The linker would drop a library that has only categories.
-    flags = [*unit.flags, "-Wl,--no-as-needed", *map(str, libraries.values())] if libraries else []
     source = replace(unit.source, text=UNBUFFER_STDOUT + unit.source.text)
     try:
-        return build([source], folder / "cell", arc=unit.arc, flags=flags or unit.flags)
+        return build([source, *libraries.values()], folder / "cell", arc=unit.arc, flags=unit.flags)
     except CompileError as error:
         for name in {name for each in [unit, *unit.uses] for name in each.foreign_classes}:
             if f"OBJC_CLASS_$_{name}" in str(error):
@@ -68,8 +66,5 @@ def run_program(unit: Unit) -> None:
                 status = child.wait()
             finally:
                 child.kill()
-    if status < 0:
-        name, meaning = signal.Signals(-status).name, signal.strsignal(-status)
-        print(f"The program was ended by {name} ({meaning}).", file=sys.stderr)
-    elif status:
-        print(f"The program exited with status {status}.", file=sys.stderr)
+    if status:
+        print(f"The program {ending(status)}.", file=sys.stderr)

@@ -20,10 +20,10 @@ def links(monkeypatch):
     """The commands that went beyond preprocessing."""
     commands, run = [], Job.run
 
-    def spy(job, command):
+    def spy(job, command, scratch):
         if "-E" not in command:
             commands.append(command)
-        return run(job, command)
+        return run(job, command, scratch)
 
     monkeypatch.setattr(Job, "run", spy)
     return commands
@@ -107,8 +107,17 @@ def test_a_compiler_killed_halfway_leaves_nothing_behind(cli, write, folder):
     write("a.m", "int main(void) { return 4; }")
     done = cli("run", "a.m", PYOBJRT_CC=str(dying))
     assert done.returncode == 1
-    assert f"status {-signal.SIGKILL}" in done.stderr
+    assert "was ended by SIGKILL" in done.stderr
     assert entries(folder) == []
+
+
+def test_a_terminated_command_removes_its_files(cli, write, tmp_path):
+    stalling = write("stalling-cc", '#!/bin/sh\ntouch "$TMPDIR/half"; kill $PPID; exec sleep 60\n')
+    stalling.chmod(0o755)
+    (scratch := tmp_path / "scratch").mkdir()
+    done = cli("run", write("a.m", ""), PYOBJRT_CC=str(stalling), TMPDIR=str(scratch))
+    assert done.returncode == 128 + signal.SIGTERM
+    assert list(scratch.iterdir()) == []
 
 
 def test_the_least_recently_used_entries_go_first(folder, monkeypatch):

@@ -1,3 +1,4 @@
+import os
 import shlex
 import signal
 import subprocess
@@ -38,6 +39,13 @@ def test_source_runs_the_same_however_it_was_saved(cli, write, name, content):
     assert (done.stdout, done.stderr, done.returncode) == ("你好, café\n", "", 0)
 
 
+@pytest.mark.parametrize(("encoding", "cause"), [("gbk", "UTF-8"), ("utf-16", "UTF-16")])
+def test_source_in_another_encoding_is_refused_rather_than_misread(cli, write, encoding, cause):
+    done = cli("run", write("a.m", GREETER.encode(encoding)))
+    assert (done.stdout, done.returncode) == ("", 1)
+    assert cause in done.stderr
+
+
 def test_the_program_gets_its_arguments_input_and_exit_status(cli, write):
     write("a.m", program('printf("%s|%s|%c", argv[1], argv[2], getchar()); return 7;'))
     done = cli("run", "a.m", "--", "--no-arc", "two words", stdin="x")
@@ -60,7 +68,7 @@ def test_flags_pass_through_and_arc_can_be_turned_off(cli, write):
 def test_debugging_options_set_the_runtimes_variables(cli, write):
     names = ("OBJC_TRACE", "NSZombieEnabled", "OBJC_DEBUG_LEAKS")
     write("a.m", program("".join(f'puts(getenv("{name}"));' for name in names)))
-    assert cli("run", "--trace", "--zombies", "--leaks", "a.m").stdout == "YES\n" * 3
+    assert cli("run", "--trace", "--zombies", "--leaks", "a.m").stdout == "YES\nYES\nFATAL\n"
 
 
 def test_objective_cxx_uses_the_standard_library_and_catches_objects(cli, write):
@@ -113,6 +121,7 @@ def test_an_image_named_as_an_input_is_found_at_run_time(cli, write):
         (["run", "missing.m"], "missing.m"),
         (["run"], "needs a source file"),
         (["build", "-o", "no/folder", "a.m"], "folder does not exist"),
+        (["run", "-c", "a.m"], "no program to run"),
         (["config"], "--cflags or --libs"),
         ([], "choose a command"),
     ],
@@ -134,6 +143,11 @@ def test_with_no_compiler_one_line_says_what_to_install(monkeypatch, capsys):
     [line] = capsys.readouterr().err.splitlines()
     assert "clang" in line
     assert "ziglang" in line
+
+
+def test_a_folder_on_the_path_that_cannot_be_read_is_passed_over(cli, write):
+    path = os.pathsep.join(["/" + "too long" * 40, os.environ["PATH"]])  # even for root
+    assert cli("run", write("a.m", program("return 3;")), PATH=path).returncode == 3
 
 
 def test_ziglang_builds_a_program_with_its_classes(cli, write):

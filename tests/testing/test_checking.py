@@ -173,6 +173,7 @@ def test_the_leak_report_of_a_program(tmp_path):
         command = [sys.executable, "-m", "pyobjrt", "run", "--leaks", "a.m", "--", *args]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    assert "LEAKS: none" in run().stderr
-    report = run("cycle").stderr
-    assert "2 objects are still alive" in report and " 2 Node: 0x" in report
+    clean, leaky = run(), run("cycle")
+    assert clean.returncode == 0 and "LEAKS: none" in clean.stderr
+    assert leaky.returncode != 0
+    assert "2 objects are still alive" in leaky.stderr and " 2 Node: 0x" in leaky.stderr
