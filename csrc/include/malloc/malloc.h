@@ -7,8 +7,8 @@
 #include <objcrt/base.h>
 #include <stdlib.h>
 
-/* The pointer must be null or come from malloc. For an object this gives Darwin's figure, a
- * multiple of 16, which is for showing: up to eight of those bytes may not be there. */
+/* The pointer must be null or come from malloc. All the bytes that it reports may be used.
+ * For an object that the runtime allocated, that is Darwin's figure: a multiple of 16. */
 OBJCRT_EXPORT size_t malloc_size(const void *block);
 
 #endif

@@ -37,8 +37,8 @@ OBJCRT_EXPORT void objcrt_set_host(const objcrt_host *host);
 OBJCRT_EXPORT void objcrt_mark_host_state(id object);
 OBJCRT_EXPORT bool objcrt_has_host_state(id object);
 
-/* These two take no lock, and give the cautious answer (false, true) for a raw isa or a class that
- * counts its own references. */
+/* These two take no lock, and read the isa alone, whatever the class overrides. For a raw isa they
+ * give the cautious answers, false and true. */
 OBJCRT_EXPORT bool objcrt_is_uniquely_referenced(id object);
 OBJCRT_EXPORT bool objcrt_is_weakly_referenced(id object);
 

@@ -1,9 +1,6 @@
 /* class.c: plain facts about a class. */
 #include "runtime/classes/members.h"
 
-/* What objc4 reports for a metaclass whose version was never set. */
-enum { METACLASS_VERSION = 7 };
-
 BOOL class_isMetaClass(Class cls)
 {
     return cls && class_is_meta(cls);
@@ -17,19 +14,13 @@ size_t class_getInstanceSize(Class cls)
     return cls->alloc_size;
 }
 
-static int first_version(Class cls)
-{
-    return class_is_meta(cls) ? METACLASS_VERSION : 0;
-}
-
-/* The extension holds the version's difference from the first, so that zero means unchanged. */
 int class_getVersion(Class cls)
 {
     if (cls == Nil)
         return 0;
     class_realize(cls);
     HOLD(&runtime_lock);
-    return first_version(cls) ^ (class_rw(cls)->ext ? class_rw(cls)->ext->version : 0);
+    return class_rw(cls)->ext ? class_rw(cls)->ext->version : class_first_version(cls);
 }
 
 void class_setVersion(Class cls, int version)
@@ -38,7 +29,7 @@ void class_setVersion(Class cls, int version)
         return;
     class_realize(cls);
     HOLD(&runtime_lock);
-    class_ext_locked(cls)->version = first_version(cls) ^ version;
+    class_ext_locked(cls)->version = version;
 }
 
 void *objcrt_class_slot(Class cls, objcrt_slot slot)

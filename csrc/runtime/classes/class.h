@@ -119,6 +119,12 @@ static inline Class class_instance_side(Class cls)
     return class_is_meta(cls) ? class_rw(cls)->instance_class : cls;
 }
 
+/* What objc4 reports for a class whose version was never set. */
+static inline int class_first_version(Class cls)
+{
+    return class_is_meta(cls) ? 7 : 0;
+}
+
 static inline void class_note_change_locked(void)
 {
     store_release(&objcrt_class_epoch, objcrt_class_epoch + 1);
@@ -145,6 +151,7 @@ void class_unlink_locked(Class cls);
 void class_set_superclass_locked(Class cls, Class superclass);
 size_t class_depth(Class cls);
 bool class_inherits_from(Class cls, Class ancestor);
+bool class_superclass_would_loop(Class cls, Class superclass);
 void class_list_is_corrupt(void) __attribute__((noreturn, cold));
 
 /* The class and its superclasses. A loop among them halts, rather than hanging. */

@@ -97,13 +97,22 @@ void class_set_superclass_locked(Class cls, Class superclass)
     class_note_change_locked();
 }
 
+/* A duplicate is no relative of its original, but has the same metaclass. */
+bool class_superclass_would_loop(Class cls, Class superclass)
+{
+    return superclass &&
+           (class_inherits_from(superclass, cls) || class_inherits_from(superclass->isa, cls->isa));
+}
+
 static const char *superclass_obstacle_locked(Class cls, Class superclass)
 {
     if (class_is_meta(cls) || (superclass && class_is_meta(superclass)))
         return "a metaclass follows its class";
     if (class_has_flag(cls, RW_DEPENDENT))
         return "it belongs to its superclass";
-    if (class_inherits_from(superclass, cls))
+    if (class_instance_side(cls->isa) != cls)
+        return "a duplicate's metaclass belongs to its original";
+    if (class_superclass_would_loop(cls, superclass))
         return "that would make a loop";
     if (superclass && class_has_flag(superclass, RW_CONSTRUCTING))
         return "the new superclass is not registered";

@@ -262,16 +262,10 @@ void ivars_fix_up_copy(id copy, id original)
     }
 }
 
-static bool declares(Class cls, Ivar ivar)
-{
-    const struct objcrt_list *list = class_ro(cls)->ivars;
-    return list && (uintptr_t)ivar - (uintptr_t)list < list_size(list);
-}
-
 objc_ivar_memory_management_t _class_getIvarMemoryManagement(Class cls, Ivar ivar)
 {
     FOR_EACH_ANCESTOR (owner, ivar ? cls : Nil) {
-        if (!declares(owner, ivar) || !has_exact_layouts(owner))
+        if (!list_contains(class_ro(owner)->ivars, ivar) || !has_exact_layouts(owner))
             continue;
         FOR_EACH_WORD (word, owner, strong_layout) {
             if (word.offset == (size_t)*ivar->offset)

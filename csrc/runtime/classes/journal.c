@@ -79,6 +79,25 @@ void journal_forget_class_locked(Class cls)
         changes.count--;
 }
 
+static const void *member_changed_by(const struct change *change)
+{
+    return change->kind == CHANGE_IMP          ? (const void *)change->imp.method
+           : change->kind == CHANGE_ATTRIBUTES ? (const void *)change->attributes.property
+                                               : NULL;
+}
+
+void journal_forget_list_locked(Class cls, enum list_kind kind, const void *list)
+{
+    if (marks.count == 0 || is_newer_than_mark(cls))
+        return;
+    for (size_t i = 0; i < changes.count; i++) {
+        struct change *change = &changes.items[i];
+        if ((change->kind == CHANGE_ATTACHED && change->lists.attached.list == list) ||
+            (kind != LIST_PROTOCOLS && list_contains(list, member_changed_by(change))))
+            discard(change);
+    }
+}
+
 static void undo(struct change change)
 {
     switch (change.kind) {
@@ -102,7 +121,7 @@ static void undo(struct change change)
         store_release(&change.attributes.property->attributes, change.attributes.old);
         break;
     case CHANGE_SUPERCLASS:
-        if (!class_inherits_from(change.other, change.cls))
+        if (!class_superclass_would_loop(change.cls, change.other))
             class_set_superclass_locked(change.cls, change.other);
         break;
     case CHANGE_CLASS_NAMED:

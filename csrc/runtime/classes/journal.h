@@ -9,7 +9,7 @@
 
 struct change {
     enum {
-        CHANGE_NONE, /* its class has been disposed of */
+        CHANGE_NONE, /* its class or list is gone */
         CHANGE_IMP,
         CHANGE_ATTACHED,
         CHANGE_DETACHED,
@@ -48,6 +48,8 @@ bool journal_is_recording_locked(void);
 /* Counts the marks made so far. */
 uint64_t journal_serial_locked(void);
 
+/* Before a class or one of its lists goes for good: no rollback will touch it. */
+void journal_forget_list_locked(Class cls, enum list_kind kind, const void *list);
 void journal_forget_class_locked(Class cls);
 
 #endif

@@ -22,6 +22,11 @@ static inline size_t list_size(const struct objcrt_list *list)
     return sizeof *list + list->count * list_entry_size(list);
 }
 
+static inline bool list_contains(const struct objcrt_list *list, const void *address)
+{
+    return list && (uintptr_t)address - (uintptr_t)list < list_size(list);
+}
+
 /* Null past the end. */
 static inline void *list_entry(const struct objcrt_list *list, size_t index)
 {

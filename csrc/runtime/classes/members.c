@@ -18,8 +18,10 @@ struct class_rw_ext *class_ext_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
     struct class_rw *rw = class_rw(cls);
-    if (rw->ext == NULL)
+    if (rw->ext == NULL) {
         rw->ext = checked_calloc(sizeof *rw->ext);
+        rw->ext->version = class_first_version(cls);
+    }
     return rw->ext;
 }
 
@@ -99,9 +101,11 @@ void class_detach_category_locked(Class cls, SEL category)
             if (attached.category != category)
                 continue;
             class_remove_list_locked(cls, kind, attached.list);
-            if (!journal_record_locked((struct change){
+            if (journal_record_locked((struct change){
                     .kind = CHANGE_DETACHED, .cls = cls, .lists = {kind, attached, i}}))
-                drop_list_locked(kind, attached);
+                continue;
+            journal_forget_list_locked(cls, kind, attached.list);
+            drop_list_locked(kind, attached);
         }
     }
 }

@@ -143,24 +143,21 @@ static size_t value_length(const char *value)
     return value[length] || strchr(value, '}') ? length : strcspn(value, ",");
 }
 
+/* One whose quoted name is not closed is skipped. */
 static bool next_attribute(const char **cursor, struct attribute_text *attribute)
 {
-    const char *text = *cursor + strspn(*cursor, ",");
-    if (*text == '\0')
-        return false;
-    if (*text == '"') {
-        size_t length = strcspn(text + 1, "\",");
-        if (text[1 + length] != '"') {
-            *cursor = text + 1 + length;
-            return next_attribute(cursor, attribute);
-        }
-        *attribute = (struct attribute_text){text + 1, text + length + 2, length, 0};
-    } else {
-        *attribute = (struct attribute_text){text, text + 1, 1, 0};
+    for (const char *text = *cursor; *(text += strspn(text, ","));) {
+        size_t quotes = *text == '"', length = quotes ? strcspn(text + 1, "\",") : 1;
+        const char *name = text + quotes;
+        text = name + length;
+        if (quotes && *text != '"')
+            continue;
+        *attribute =
+            (struct attribute_text){name, text + quotes, length, value_length(text + quotes)};
+        *cursor = attribute->value + attribute->value_length;
+        return true;
     }
-    attribute->value_length = value_length(attribute->value);
-    *cursor = attribute->value + attribute->value_length;
-    return true;
+    return false;
 }
 
 static const char *copy_span(char **space, const char *text, size_t length)

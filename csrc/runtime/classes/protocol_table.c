@@ -121,8 +121,9 @@ Protocol **objc_copyProtocolList(unsigned *count)
     return pointer_vector_finish(&protocols, count);
 }
 
-/* Every protocol built at run time, named or not: classes may still list one that lost its name. */
-static pointer_vector built_protocols;
+/* Protocols built at run time, and their lists of properties. A class may still list one that has
+ * lost its name, so none is ever freed; this keeps leak checkers from reporting them. */
+static pointer_vector never_freed;
 
 static Protocol *allocate(const char *name, uint32_t flags)
 {
@@ -134,7 +135,7 @@ static Protocol *allocate(const char *name, uint32_t flags)
                                          .size = sizeof *protocol,
                                          .flags = PROTOCOL_CANONICAL | flags};
     HOLD(&runtime_lock);
-    vector_push(&built_protocols, protocol);
+    vector_push(&never_freed, protocol);
     return (Protocol *)protocol;
 }
 
@@ -216,6 +217,22 @@ void protocol_addMethodDescription(Protocol *handle, SEL name, const char *types
     *list = list_append(*list, &method, sizeof method);
 }
 
+/* Handles into the list must stay good, so a full one is copied into twice the room, and kept. */
+static void append_keeping_entries_locked(struct objcrt_list **list, struct objc_property property)
+{
+    size_t count = list_count(*list);
+    if ((count & (count - 1)) == 0) {
+        struct objcrt_list *grown =
+            list_allocate(count, sizeof property, (count + 1) * sizeof property);
+        if (*list)
+            memcpy(grown, *list, list_size(*list));
+        vector_push(&never_freed, grown);
+        *list = grown;
+    }
+    (*list)->count++;
+    *(objc_property_t)list_entry(*list, count) = property;
+}
+
 /* The ABI has no place for optional properties. */
 void protocol_addProperty(Protocol *handle, const char *name,
                           const objc_property_attribute_t *attributes, unsigned count,
@@ -229,9 +246,5 @@ void protocol_addProperty(Protocol *handle, const char *name,
     struct objcrt_list **list = instance ? &protocol->properties : &protocol->class_properties;
     struct objc_property property = {checked_strdup(name),
                                      property_attributes_format(attributes, count)};
-    /* Handles into the old list stay good, so it is copied and kept. */
-    if (*list)
-        vector_push(&built_protocols, *list);
-    *list = list_append(*list ? checked_copy(*list, list_size(*list)) : NULL, &property,
-                        sizeof property);
+    append_keeping_entries_locked(list, property);
 }

@@ -89,7 +89,7 @@ static void check_fast_paths_locked(struct checker *checker, Class cls)
 static void check_bucket_locked(struct checker *checker, Class cls, const struct bucket *bucket)
 {
     Method method = class_find_method_locked(cls, bucket->selector, NULL);
-    IMP expected = method ? method->imp : (IMP)forward_from_cache;
+    IMP expected = cache_imp_for(method);
     if (bucket->imp != expected)
         REPORT_CLASS("cache", cls, "%s leads to %p, but a search finds %p",
                      sel_getName(bucket->selector), (void *)bucket->imp,

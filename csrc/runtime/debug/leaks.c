@@ -3,8 +3,9 @@
 #include "runtime/memory/isa.h"
 #include <objcrt/instances.h>
 #include <stdio.h>
+#include <unistd.h>
 
-enum { ADDRESSES_SHOWN = 4 };
+enum { ADDRESSES_SHOWN = 4, STATUS_FOR_LEAKS = 23 /* LeakSanitizer's */ };
 
 struct tally {
     Class cls;
@@ -36,11 +37,8 @@ static void log_tally(const struct tally *tally)
              tally->count > ADDRESSES_SHOWN ? " ..." : "");
 }
 
-/* A destructor, so that it follows the program's own exit handlers and destructors. */
-__attribute__((destructor)) static void report_leaks(void)
+static void report_leaks(int status, void *unused)
 {
-    if (!options.DEBUG_LEAKS)
-        return;
     objcrt_table by_class = {0};
     VECTOR(struct tally) tallies = {0};
     size_t total = 0;
@@ -60,8 +58,17 @@ __attribute__((destructor)) static void report_leaks(void)
         log_tally(&tallies.items[i]);
     objcrt_table_destroy(&by_class);
     vector_clear(&tallies);
-    if (total && options.DEBUG_LEAKS == OPTION_FATAL)
-        halt("objects were leaked");
+    if (total && options.DEBUG_LEAKS == OPTION_FATAL && status == 0) {
+        (void)fflush(NULL);
+        _exit(STATUS_FOR_LEAKS);
+    }
+}
+
+/* Registered this late, the handler follows all of the program's own handlers and destructors. */
+__attribute__((destructor)) static void report_leaks_last(void)
+{
+    if (options.DEBUG_LEAKS)
+        on_exit(report_leaks, NULL);
 }
 
 __attribute__((constructor)) static void watch_for_leaks(void)

@@ -40,6 +40,12 @@ void send_invalidated(void);
 void send_to_empty_cache(void);
 void forward_from_cache(void);
 
+/* What a bucket holds for a method. With none, or with a null IMP, the message is forwarded. */
+static inline IMP cache_imp_for(Method method)
+{
+    return method && method->imp ? method->imp : (IMP)forward_from_cache;
+}
+
 static inline bool bucket_is_live(const struct bucket *bucket)
 {
     return load_acquire(&bucket->imp) != (IMP)send_invalidated;

@@ -14,7 +14,7 @@ static IMP search_locked(id receiver, Class cls, SEL selector)
         Method method = class_own_method_locked(ancestor, selector);
         OBJCRT_PROBE(CLASS_SEARCH, receiver, ancestor, selector, method ? method->imp : NULL);
         if (method)
-            return method->imp ? method->imp : FORWARD;
+            return cache_imp_for(method);
     }
     return NULL;
 }

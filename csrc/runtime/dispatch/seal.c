@@ -82,7 +82,7 @@ bool objcrt_class_seal(Class cls)
         Method method = entry->value;
         struct bucket *bucket =
             &cache_buckets(cache)[sealed_index(cache->multiplier, cache->capacity, method->name)];
-        store_release(&bucket->imp, method->imp ? method->imp : (IMP)forward_from_cache);
+        store_release(&bucket->imp, cache_imp_for(method));
         store_release(&bucket->selector, method->name);
     }
     store_release(&cache->in_force, true);

@@ -55,6 +55,7 @@ static void grow_locked(void)
     store_release(&table, grown);
 }
 
+/* Chunks fill downward: on Apple too, addresses do not follow the order of registration. */
 static char *copy_name_locked(const char *name, size_t length)
 {
     size_t size = round_up(length + 1, BUCKET_SIZE);

@@ -4,7 +4,8 @@
 #include "runtime/memory/dealloc.h"
 #include "runtime/memory/instances.h"
 
-enum { MINIMUM_INSTANCE_SIZE = 16 };
+/* As on Darwin, an instance owns a multiple of this, which is what malloc_size reports. */
+enum { INSTANCE_GRANULE = 16 };
 
 struct construction {
     id object;
@@ -67,10 +68,8 @@ static void note_birth(id object, Class cls, size_t size)
 
 static size_t size_with_extra(Class cls, size_t extra_bytes)
 {
-    size_t size;
-    if (__builtin_add_overflow(cls->alloc_size, extra_bytes, &size))
-        return SIZE_MAX;
-    return size < MINIMUM_INSTANCE_SIZE ? MINIMUM_INSTANCE_SIZE : size;
+    return extra_bytes > PTRDIFF_MAX ? SIZE_MAX
+                                     : round_up(cls->alloc_size + extra_bytes, INSTANCE_GRANULE);
 }
 
 id class_createInstance(Class cls, size_t extra_bytes)
@@ -120,7 +119,7 @@ ALWAYS_INLINE id allocate(Class cls)
     if (unlikely((traits & (OBJCRT_CLASS_REALIZED | OBJCRT_CLASS_HAS_CXX_CTOR)) !=
                  OBJCRT_CLASS_REALIZED))
         return allocate_slow(cls);
-    size_t size_class = alloc_size_class(cls->alloc_size);
+    size_t size_class = alloc_size_class(size_with_extra(cls, 0));
     uintptr_t *words = alloc_cache_take(size_class);
     if (unlikely(words == NULL))
         return allocate_slow(cls);

@@ -274,7 +274,7 @@ bool objcrt_is_uniquely_referenced(id object)
     if (is_nil_or_tagged(object))
         return false;
     uintptr_t isa = isa_load(object);
-    return isa_has_default_rr(isa) && isa_extra_rc(isa) == 1 && !(isa & ISA_HAS_SIDETABLE_RC);
+    return isa_extra_rc(isa) == 1 && !(isa & ISA_HAS_SIDETABLE_RC);
 }
 
 bool objcrt_is_weakly_referenced(id object)

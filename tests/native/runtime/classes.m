@@ -1,6 +1,7 @@
 // Classes: the root loop, making and changing them at run time, their methods and their caches.
 // MEMORY: mrc
 #include "_support.h"
+#include <objcrt/check.h>
 #include <objcrt/lookup.h>
 #include <objcrt/redefine.h>
 
@@ -106,6 +107,11 @@ static void test_selectors(void)
     CHECK(sel_isMapped(sel_getUid(name)) && !sel_isMapped((SEL)name));
     CHECK_EQ(sel_lookUpByName("never registered"), NULL);
     CHECK_STR(sel_getName(NULL), "<null selector>");
+
+    /* Code that wrongly takes the order of registration for that of addresses must not get by. */
+    uintptr_t first = (uintptr_t)sel_registerName("new1"),
+              second = (uintptr_t)sel_registerName("new2");
+    CHECK(second < first || (uintptr_t)sel_registerName("new3") < second);
 }
 
 static void test_class_list(void)
@@ -203,6 +209,8 @@ static void test_changing_classes(void)
     CHECK_EQ([bird legs], 4);
     CHECK_EQ(class_getSuperclass(object_getClass(leaf)), object_getClass([Animal class]));
     CHECK_FATAL("that would make a loop", class_setSuperclass([Animal class], leaf));
+    CHECK_FATAL("that would make a loop", class_setSuperclass([Bird class], copy));
+    CHECK_FATAL("belongs to its original", class_setSuperclass(copy, [Bird class]));
     objcrt_class_set_dependent(leaf, NULL);
     CHECK_FATAL("it belongs to its superclass", class_setSuperclass(leaf, [Bird class]));
     [bird release];
@@ -257,6 +265,7 @@ static void test_null_imp_hides_inherited_method(void)
     CHECK(class_addMethod(cls, @selector(legs), NULL, "q@:"));
     CHECK(!class_addMethod(cls, @selector(legs), (IMP)give_7, "q@:"));
     CHECK_EQ(class_getMethodImplementation(cls, @selector(legs)), _objc_msgForward);
+    CHECK_EQ(objcrt_check(NULL, NULL), 0);
     CHECK(objcrt_class_seal(cls));
     CHECK_EQ(class_getMethodImplementation(cls, @selector(legs)), _objc_msgForward);
 }
@@ -337,6 +346,29 @@ static void test_bulk_methods(void)
     CHECK_EQ([[[cls new] autorelease] legs], 8);
 }
 
+static void attach_legs(Class cls, IMP imp)
+{
+    struct objc_method method = { @selector(legs), "q@:", imp };
+    objcrt_class_attach_category(
+        cls, &(objcrt_category_spec){.name = "Legs", .methods = &method, .method_count = 1});
+}
+
+/* As when +initialize replaces a category: its old methods are freed, and are not undone. */
+static void test_rollback_spares_permanent_category(void)
+{
+    Class cls = make_class([Animal class], "Categorized");
+    id object = [[cls new] autorelease];
+    size_t mark = objcrt_journal_mark();
+    attach_legs(cls, (IMP)give_7);
+    class_replaceMethod(cls, @selector(legs), (IMP)give_selector, "q@:");
+    objcrt_journal_pause();
+    attach_legs(cls, (IMP)give_7);
+    attach_legs(cls, (IMP)give_8); /* which malloc tends to put where the first one was */
+    objcrt_journal_resume();
+    objcrt_journal_rollback(mark);
+    CHECK_EQ([object legs], 8);
+}
+
 static void test_superclass_loop_halts(void)
 {
     Class cls = make_class([Animal class], "Looped");
@@ -359,6 +391,7 @@ int main(void)
         test_method_types();
         test_sealed_caches();
         test_bulk_methods();
+        test_rollback_spares_permanent_category();
         test_superclass_loop_halts();
         test_sends_during_growth_and_flushes();
     }

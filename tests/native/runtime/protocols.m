@@ -121,6 +121,27 @@ static void test_made_at_run_time(void)
     CHECK([Counted conformsToProtocol:@protocol(Named)]);
 }
 
+/* Old lists are kept for the sake of handles, so each new one is memory that never comes back. */
+static void test_many_properties_take_few_lists(void)
+{
+    Protocol *protocol = objc_allocateProtocol("Wide");
+    protocol_addProperty(protocol, "first", attributes, 1, YES, YES);
+    objc_property_t oldest = protocol_getProperty(protocol, "first", YES, YES), newest = oldest;
+    unsigned moves = 0, count;
+    for (int i = 1; i < 1024; i++) {
+        protocol_addProperty(protocol, "later", attributes, 2, YES, YES);
+        objc_property_t found = protocol_getProperty(protocol, "first", YES, YES);
+        moves += found != newest;
+        newest = found;
+    }
+    CHECK(moves <= 10);
+    CHECK_STR(property_getName(oldest), "first");
+    objc_property_t *all = protocol_copyPropertyList(protocol, &count);
+    CHECK_EQ(count, 1024);
+    CHECK_STR(property_getAttributes(all[1023]), "Tq,R");
+    free(all);
+}
+
 static void test_properties(void)
 {
     objc_property_t name = class_getProperty([Guest class], "name");
@@ -152,6 +173,7 @@ int main(void)
         test_compiled();
         test_short_structure();
         test_made_at_run_time();
+        test_many_properties_take_few_lists();
         test_properties();
     }
 }

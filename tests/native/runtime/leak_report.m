@@ -1,0 +1,28 @@
+// OBJC_DEBUG_LEAKS=FATAL fails a program that would have passed, and loses none of its output.
+// MEMORY: mrc
+// ENV: OBJC_DEBUG_LEAKS=FATAL
+// OUTPUT: LEAKS: 1 object is still alive at exit
+// OUTPUT: LEAKS: none
+#include "_support.h"
+
+static id leaked;
+
+static int status_after_leaking(int status, FILE *file)
+{
+    if (fork() == 0) {
+        leaked = [NSObject new];
+        fputs("buffered", file);
+        exit(status);
+    }
+    wait(&status);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+int main(void)
+{
+    FILE *file = tmpfile();
+    CHECK_EQ(status_after_leaking(0, file), 23);
+    CHECK_EQ(status_after_leaking(5, file), 5);
+    CHECK_EQ(lseek(fileno(file), 0, SEEK_END), 2 * strlen("buffered"));
+    fclose(file);
+}
