@@ -5,7 +5,7 @@ import weakref
 from typing import Any
 
 import pyobjrt as rt
-from pyobjrt import NSObject, foundation, objc_method, objc_property, runtime
+from pyobjrt import NSObject, objc_method, objc_property, runtime
 
 image: Any = rt.compile(
     """
@@ -63,12 +63,9 @@ parent.friend = child
 compiled = image.Compiled()
 weak, reference = rt.Weak(parent), weakref.ref(plain)
 point, block = Point(1, 2), rt.Block(increment)
-text = foundation.ns_from_py("a string too long to be tagged")
 class_getName = runtime.class_getName
 
-ctypes_send = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p)(
-    ("objc_msgSend", image.library)
-)
-ctypes_send.argtypes = (ctypes.c_void_p, ctypes.c_void_p)
+ctypes_send = image.library.objc_msgSend
+ctypes_send.argtypes, ctypes_send.restype = (ctypes.c_void_p, ctypes.c_void_p), None
 register = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(("sel_registerName", image.library))
 address, selector = rt.address_of(compiled), register(b"nothing")

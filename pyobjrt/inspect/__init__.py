@@ -4,6 +4,7 @@ Taking or showing one sends no message and changes no count, cache or class. A s
 addresses, never references. Where a class is wanted, its name or an instance will do.
 """
 
+from pyobjrt.inspect._bits import Isa, Tagged, isa, tagged
 from pyobjrt.inspect._blocks import Block, block
 from pyobjrt.inspect._classes import Cache, ClassData, Hierarchy, cache, class_data, hierarchy
 from pyobjrt.inspect._comparing import Change, Comparison, compare
@@ -22,7 +23,6 @@ from pyobjrt.inspect._side_tables import (
 )
 from pyobjrt.inspect._snapshot import Snapshot
 from pyobjrt.inspect._tables import Table, table
-from pyobjrt.inspect._words import Isa, Tagged, isa, tagged
 
 __all__ = [
     "Associations", "Block", "Cache", "Change", "ClassData", "Comparison", "Graph", "Hierarchy",

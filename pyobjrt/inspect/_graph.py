@@ -6,7 +6,7 @@ from pyobjrt import _inspect, address_of
 from pyobjrt.inspect._snapshot import RECORDS, Snapshot
 from pyobjrt.pictures.model import Card, Diagram, Link, Tone, row
 from pyobjrt.pictures.words import counted, listed, object_name
-from pyobjrt.testing import find_cycles
+from pyobjrt.testing._cycles import cycles_in
 from pyobjrt.testing.graph import Edge, Node, object_graph
 
 MOST_NODES, MOST_EDGES = 16, 30
@@ -24,12 +24,7 @@ def edge_link(source: object, target: object, label: str, strength: str) -> Link
 
 
 def edge_legend(strengths: set[str]) -> list[Link]:
-    names = {
-        "strong": "strong",
-        "weak": "weak",
-        "unretained": "unretained",
-        "cycle": "strong cycle",
-    }
+    names = {each: each for each in ("strong", *LOOSE)} | {"cycle": "strong cycle"}
     return [edge_link(None, None, name, key) for key, name in names.items() if key in strengths]
 
 
@@ -140,5 +135,5 @@ def graph(*roots: object) -> Graph:
         roots=addresses,
         nodes=tuple(found.nodes.values()),
         edges=tuple(found.edges),
-        cycles=tuple(tuple(node.address for node in each.members) for each in find_cycles(*roots)),
+        cycles=tuple(tuple(node.address for node in each.members) for each in cycles_in(found)),
     )

@@ -17,10 +17,8 @@ class Record:
     """Each subclass is a frozen dataclass."""
 
     def __init_subclass__(cls) -> None:
-        is_listing = issubclass(cls, Sequence)
-        dataclass(frozen=True, kw_only=True, repr=not issubclass(cls, Visible), eq=not is_listing)(
-            cls
-        )
+        has_repr, has_eq = issubclass(cls, Visible), issubclass(cls, Sequence)
+        dataclass(frozen=True, kw_only=True, repr=not has_repr, eq=not has_eq)(cls)
         RECORDS.setdefault(cls.__name__, cls)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyobjrt import address_of
-from pyobjrt.testing.graph import Edge, Node, object_graph
+from pyobjrt.testing.graph import Edge, Graph, Node, object_graph
 
 EDGES_SHOWN = 12
 
@@ -42,7 +42,10 @@ def find_cycles(*roots: object) -> list[Cycle]:
     It follows strong ivars and properties, associations, collections, block captures and Python
     attributes. Each group of objects that keep one another alive gives one cycle.
     """
-    graph = object_graph([address_of(root) for root in roots] if roots else None)
+    return cycles_in(object_graph([address_of(root) for root in roots] if roots else None))
+
+
+def cycles_in(graph: Graph) -> list[Cycle]:
     outgoing: defaultdict[int, list[Edge]] = defaultdict(list)
     for edge in graph.edges:
         if edge.strength == "strong":

@@ -1,10 +1,11 @@
 """DispatchMachine: the runtime's method lookup, through its caches, against a model."""
 
 import itertools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from types import new_class
-from typing import Any, ClassVar
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, consumes, initialize, invariant, multiple, rule
@@ -13,7 +14,7 @@ import pyobjrt as rt
 from pyobjrt import _testing, runtime
 from pyobjrt.foundation import observe
 from pyobjrt.testing._dispatch_model import ModelClass, ModelObject
-from pyobjrt.testing._machine import Machine, expect
+from pyobjrt.testing._machine import ClassMachine, expect
 from pyobjrt.testing._properties import Property, writable_properties
 
 # Few, so that they often meet; enough to make a cache grow.
@@ -23,11 +24,16 @@ _SELECTORS = st.sampled_from(_INSTANCE_SELECTORS + _CLASS_SELECTORS)
 _SELECTOR_LISTS = st.lists(_SELECTORS, unique=True)
 _ENCODING = "@@:"
 
-# The object, the property, the values reported so far, and what ends the observation.
-_Observation = tuple[ModelObject, Property, list[Any], ExitStack]
+
+@dataclass(eq=False)
+class _Observation:
+    owner: ModelObject
+    watched: Property
+    values: list[Any] = field(default_factory=list)  # reported since the last change
+    observing: ExitStack = field(default_factory=ExitStack)
 
 
-class DispatchMachine(Machine):
+class DispatchMachine(ClassMachine):
     """Fuzzes hierarchies, categories, swizzles, resolution, forwarding, isa changes and observers.
 
     After each step it sends every selector to every object and class, so caches are always warm.
@@ -35,9 +41,6 @@ class DispatchMachine(Machine):
     grow below them, and their integer properties are observed. Your rules draw handles from the
     bundles `objects` and `types`, and `self[handle]` is the object or class.
     """
-
-    classes: ClassVar[Sequence[rt.ObjCClass]] = ()
-    ignored_properties: ClassVar[Collection[str]] = ()
 
     types: Bundle[ModelClass] = Bundle("types")
     objects: Bundle[ModelObject] = Bundle("objects")
@@ -51,9 +54,7 @@ class DispatchMachine(Machine):
         self._objects: list[ModelObject] = []
         self._observations: list[_Observation] = []
         self._answers = itertools.count(1)
-        self._open_sandbox()
-        self._bases = list(self.classes) or [_define_base()]
-        self._base = self._bases[0]
+        self._base = self.classes[0] if self.classes else _define_base()
 
     def make(self) -> Any:
         """A new object, whose class the machine then changes to a subclass of its own making."""
@@ -196,7 +197,7 @@ class DispatchMachine(Machine):
 
     @rule(obj=objects, cls=types)
     def set_class(self, obj: ModelObject, cls: ModelClass) -> None:
-        if cls.root is obj.cls.root and not any(each[0] is obj for each in self._observations):
+        if cls.root is obj.cls.root and not any(each.owner is obj for each in self._observations):
             runtime.object_setClass(self[obj], self[cls])
             obj.cls = cls
 
@@ -220,28 +221,29 @@ class DispatchMachine(Machine):
     def observe(self, obj: ModelObject, which: int = 0) -> Any:
         if not (choices := self._observable(obj)):
             return multiple()
-        watched, stack = choices[which % len(choices)], ExitStack()
-        values: list[Any] = []
-        stack.enter_context(observe(self[obj], watched.name, lambda c: values.append(c.new)))
-        self._observations.append((obj, watched, values, stack))
-        return self._observations[-1]
+        new = _Observation(obj, choices[which % len(choices)])
+        observing = observe(self[obj], new.watched.name, lambda it: new.values.append(it.new))
+        new.observing.enter_context(observing)
+        self._observations.append(new)
+        return new
 
     @rule(observation=consumes(observations))
     def stop_observing(self, observation: _Observation) -> None:
-        self._observations = [each for each in self._observations if each is not observation]
-        observation[3].close()
+        self._observations.remove(observation)
+        observation.observing.close()
 
     @rule(obj=objects, which=st.integers(0, 3), value=st.integers(0, 9))
     def set_value(self, obj: ModelObject, which: int, value: int) -> None:
         if not (choices := self._observable(obj)):
             return
         changed = choices[which % len(choices)]
-        for _, _, values, _ in self._observations:
-            values.clear()
+        for each in self._observations:
+            each.values.clear()
         old = rt.send(self[obj], changed.getter)
         rt.send(self[obj], changed.setter, value)
         new = rt.send(self[obj], changed.getter)
-        for owner, watched, values, _ in self._observations:
+        for each in self._observations:
+            owner, watched, values = each.owner, each.watched, each.values
             wanted = [new] if (owner, watched) == (obj, changed) else []
             # A class of the user's may notify more often, and need not when nothing changes.
             passes = not wanted or old == new or values[-1:] == wanted
@@ -271,7 +273,7 @@ class DispatchMachine(Machine):
 
     def _abandon(self) -> None:
         while self._observations:
-            self._observations.pop()[3].close()
+            self._observations.pop().observing.close()
         for obj in self._objects:
             del self._real[obj]
         self._objects.clear()

@@ -34,7 +34,7 @@ def explore(
 
     Given a `schedule`, such as a ScheduleError's, only that is tried.
     """
-    for role in (*threads, setup or tuple, verify or tuple):
+    for role in (*threads, *(each for each in (setup, verify) if each is not None)):
         if not callable(role):
             raise TypeError(f"explore() takes callables, not {type(role).__name__}")
     if max_examples < 1:

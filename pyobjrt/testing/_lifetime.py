@@ -2,10 +2,10 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, consumes, invariant, precondition, rule
@@ -16,7 +16,7 @@ from pyobjrt.foundation import ns_from_py
 from pyobjrt.testing import _specimens
 from pyobjrt.testing._checking import raise_for_leaks
 from pyobjrt.testing._lifetime_model import Handle, LifetimeModel, Place
-from pyobjrt.testing._machine import Machine, expect
+from pyobjrt.testing._machine import ClassMachine, expect
 from pyobjrt.testing._properties import Property, writable_properties
 from pyobjrt.testing.graph import object_graph
 
@@ -41,7 +41,7 @@ class _Slot:
     target: Handle | None
 
 
-class LifetimeMachine(Machine):
+class LifetimeMachine(ClassMachine):
     """Fuzzes retain, release, pools, weak variables, properties, associations, blocks and dealloc.
 
     To test your own classes, subclass it and set `classes` or override `make`. Your rules draw
@@ -51,9 +51,6 @@ class LifetimeMachine(Machine):
     cannot see, so in a subclass the model's counts are lower bounds: nothing may die early, and all
     must be dead at the end.
     """
-
-    classes: ClassVar[Sequence[rt.ObjCClass]] = ()
-    ignored_properties: ClassVar[Collection[str]] = ()
 
     objects: Bundle[Handle] = Bundle("objects")  # from make(), and alive
     anything: Bundle[Handle] = Bundle("anything")  # of any kind; a dead one acts as nil
@@ -73,7 +70,6 @@ class LifetimeMachine(Machine):
         self._autoreleased_in_dealloc: list[tuple[int, int]] = []  # address, number of pools
         self._kind = 0
         self._excused: set[int] = set()
-        self._open_sandbox()
         self._pools = [rt.autoreleasepool().__enter__()]
         specimen = _specimens.define_specimen()
         self._witness = _specimens.define_witness(specimen, self._in_dealloc)
@@ -312,8 +308,10 @@ class LifetimeMachine(Machine):
 
     def _would_close_cycle(self, owner: Handle, value: Handle) -> bool:
         """A cycle that these rules made on purpose would be nobody's bug."""
-        if self._is_exact or value not in self._alive():
-            return value in self._alive() and owner in self._model.reachable([value])
+        if value not in self._alive():
+            return False
+        if self._is_exact:
+            return owner in self._model.reachable([value])
         edges = [edge for edge in object_graph([value.address]).edges if edge.strength == "strong"]
         reached, size = {value.address}, 0
         while size < len(reached):

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from hypothesis import Phase, currently_in_test_context, note, settings
 from hypothesis.stateful import RULE_MARKER, RuleBasedStateMachine
 
+from pyobjrt import ObjCClass
 from pyobjrt.testing._checking import Sandbox
 
 DEFAULT_STEPS = 30  # the time to shrink a failure grows with the square of this
@@ -40,8 +41,6 @@ class Machine(RuleBasedStateMachine):
         if currently_in_test_context():
             note(_import_line(type(self)))
         self._outer_error = sys.exception()
-
-    def _open_sandbox(self) -> None:
         self._sandbox = Sandbox()
 
     def saw(self, situation: str) -> None:
@@ -64,6 +63,20 @@ class Machine(RuleBasedStateMachine):
 
     def _abandon(self) -> None:
         """Lets go of whatever the example still holds."""
+
+
+class ClassMachine(Machine):
+    """A machine that a subclass can point at the user's own classes."""
+
+    classes: ClassVar[Sequence[ObjCClass]] = ()
+    ignored_properties: ClassVar[Collection[str]] = ()
+
+    def __init__(self) -> None:
+        # Before the sandbox opens: a machine that fails to start gets no teardown.
+        classes: object = self.classes
+        if not isinstance(classes, Sequence) or not all(isinstance(c, ObjCClass) for c in classes):
+            raise TypeError(f"classes must be a list of Objective-C classes, not {classes!r}")
+        super().__init__()
 
 
 def _counted(function: Callable[..., Any]) -> Callable[..., Any]:

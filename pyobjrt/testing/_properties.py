@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from pyobjrt import NSObject, ObjCClass, runtime
 
+_OWNERSHIPS = {"&": "strong", "C": "copy", "W": "weak"}
+
 
 class Property(NamedTuple):
     name: str
@@ -28,32 +30,23 @@ class Property(NamedTuple):
         )
 
 
+def _if_writable(declared: runtime.Property) -> Property | None:
+    name = runtime.property_getName(declared)
+    parts = {part[:1]: part[1:] for part in runtime.property_getAttributes(declared).split(",")}
+    if "R" in parts:
+        return None
+    ownership = next((word for code, word in _OWNERSHIPS.items() if code in parts), "assign")
+    setter = parts.get("S", f"set{name[0].upper()}{name[1:]}:")
+    return Property(name, parts.get("T", "?"), ownership, parts.get("G", name), setter)
+
+
 def writable_properties(cls: ObjCClass, ignored: Collection[str]) -> list[Property]:
     """Those of the class and its ancestors that have a setter, by name."""
     found: dict[str, Property] = {}
     ancestor = cls
     while ancestor not in (None, NSObject):
-        for declared in runtime.class_copyPropertyList(ancestor):
-            name = runtime.property_getName(declared)
-            parts = {
-                part[:1]: part[1:] for part in runtime.property_getAttributes(declared).split(",")
-            }
-            ownership = next(
-                (
-                    word
-                    for code, word in zip("&CW", ("strong", "copy", "weak"), strict=True)
-                    if code in parts
-                ),
-                "assign",
-            )
-            setter = parts.get("S", f"set{name[0].upper()}{name[1:]}:")
-            if (
-                name not in ignored
-                and "R" not in parts
-                and runtime.class_getInstanceMethod(cls, setter)
-            ):
-                found.setdefault(
-                    name, Property(name, parts["T"], ownership, parts.get("G", name), setter)
-                )
+        for each in filter(None, map(_if_writable, runtime.class_copyPropertyList(ancestor))):
+            if each.name not in ignored and runtime.class_getInstanceMethod(cls, each.setter):
+                found.setdefault(each.name, each)
         ancestor = runtime.class_getSuperclass(ancestor)
     return sorted(found.values())

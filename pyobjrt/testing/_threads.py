@@ -35,10 +35,6 @@ _Program = Sequence[Operation]
 class ThreadMachine(Machine):
     """Fuzzes the runtime's thread safety: Hypothesis writes the threads and their schedule."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._open_sandbox()
-
     @rule(programs=_PAIRS)
     def interrupt_everywhere(self, programs: Sequence[_Program]) -> None:
         steps = self._race(programs, [])

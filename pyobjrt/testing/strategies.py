@@ -4,7 +4,6 @@ Hypothesis keeps what a strategy gave it, so these give plain descriptions. Turn
 or objects with its `build()`, inside a scope().
 """
 
-import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -82,7 +81,7 @@ def values(encoding: str) -> st.SearchStrategy[Any]:
     if code in "CSILQ":
         return st.integers(0, 2**bits - 1)
     if code in "fdD":
-        return st.floats(allow_nan=False, width=32 if size == ctypes.sizeof(ctypes.c_float) else 64)
+        return st.floats(allow_nan=False, width=32 if code == "f" else 64)
     if code == "B":
         return st.booleans()
     if code == ":":

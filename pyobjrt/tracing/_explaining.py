@@ -21,13 +21,6 @@ from pyobjrt.tracing._events import Event, EventKind
 from pyobjrt.tracing._recording import Trace, trace
 from pyobjrt.tracing._route import Leg, read_route
 
-FALLBACKS = (
-    "method lists",
-    "resolver",
-    "forwardingTargetForSelector:",
-    "forwardInvocation:",
-    "doesNotRecognizeSelector:",
-)
 MOST_LEGS = 3
 
 
@@ -75,9 +68,9 @@ def search_stages(leg: Leg) -> Iterator[Stage]:
     if found:
         sentence = f"The search of the method lists finds it in {class_of(leg.searches[-1])}"
         sentence += f", after trying {misses}." if len(rows) > 1 else "."
-        yield Stage(FALLBACKS[0], "found", sentence + filled, rows, filling)
+        yield Stage("method lists", "found", sentence + filled, rows, filling)
         return
-    yield Stage(FALLBACKS[0], "not found", f"No method is found in {misses}.", rows)
+    yield Stage("method lists", "not found", f"No method is found in {misses}.", rows)
     resolver = "+resolveClassMethod:" if leg.lookup.is_meta else "+resolveInstanceMethod:"
     if leg.imp:
         verdict, sentence = "added it", f"{resolver} adds the method, and a second search finds it."
@@ -91,7 +84,7 @@ def search_stages(leg: Leg) -> Iterator[Stage]:
 
 
 def forwarding_stages(leg: Leg) -> Iterator[Stage]:
-    title = FALLBACKS[2]
+    title = "forwardingTargetForSelector:"
     if step := leg.steps.get(EventKind.FORWARD_TARGET):
         if leg.target:
             target = object_name(step.detail_name, leg.target)
@@ -102,16 +95,17 @@ def forwarding_stages(leg: Leg) -> Iterator[Stage]:
             yield Stage(
                 title, "no target", f"Forwarding starts, and {title} names no other target."
             )
-    title = FALLBACKS[3]
+    title = "forwardInvocation:"
     if EventKind.FORWARD_INVOCATION in leg.steps:
         sentence = f"methodSignatureForSelector: gives the types, and {title} gets an NSInvocation."
         yield Stage(title, "takes it", sentence, (row("methodSignatureForSelector:", "types"),))
     elif EventKind.FORWARD_SIGNATURE in leg.steps:
         sentence = f"methodSignatureForSelector: gives nil, so {title} is not sent."
         yield Stage(title, "not sent", sentence, (row("methodSignatureForSelector:", "nil"),))
+    title = "doesNotRecognizeSelector:"
     if EventKind.UNRECOGNIZED in leg.steps:
-        sentence = f"The selector is unrecognized, so {FALLBACKS[4]} is sent."
-        yield Stage(FALLBACKS[4], "sent", sentence)
+        sentence = f"The selector is unrecognized, so {title} is sent."
+        yield Stage(title, "sent", sentence)
 
 
 def stages_of(leg: Leg) -> list[Stage]:
@@ -231,9 +225,10 @@ def find_method(leg: Leg, receiver: object) -> tuple[str | None, str | None]:
     from pyobjrt.inspect import methods
 
     lookup, finder = leg.lookup, leg.finder
-    for subject, meta in ((receiver, lookup.is_meta), (lookup.class_name, lookup.is_meta)):
+    # After forwarding, or for a Python value, only the name of the receiver's class is known.
+    for subject in (receiver, lookup.class_name):
         try:
-            candidates = methods(subject, meta=meta, inherited=True)
+            candidates = methods(subject, meta=lookup.is_meta, inherited=True)
         except (TypeError, LookupError, ZombieError):
             continue
         for each in candidates:

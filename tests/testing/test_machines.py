@@ -101,6 +101,14 @@ def test_dispatch_below_a_users_class(manual):
     assert Machine.rules_run["observe"]
 
 
+@pytest.mark.parametrize("base", [LifetimeMachine, DispatchMachine])
+@pytest.mark.parametrize("classes", [rt.NSObject, ["NSObject"], [dict]])
+def test_a_mistake_in_classes_is_named_and_leaves_no_scope_open(base, classes):
+    machine = type("Machine", (base,), {"classes": classes})
+    with rt.scope(), pytest.raises(TypeError, match="classes must be a list"):
+        machine()
+
+
 def test_fuzz_prints_a_short_script_that_fails_by_itself(tmp_path):
     (tmp_path / "mine.py").write_text("""
 import pyobjrt as rt

@@ -16,12 +16,8 @@ static PyObject *read_item(PyObject *types, const objcrt_item **cursor);
 static PyObject *read_list(PyObject *types, const objcrt_item **cursor)
 {
     PyObject *list = PyList_New(0);
-    while (list && (*cursor)->kind != OBJCRT_ITEM_END) {
-        PyObject *member = read_item(types, cursor);
-        if (!member || PyList_Append(list, member) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(member);
-    }
+    while (list && (*cursor)->kind != OBJCRT_ITEM_END)
+        list_append_new(&list, read_item(types, cursor));
     ++*cursor;
     PyObject *tuple = list ? PyList_AsTuple(list) : NULL;
     Py_XDECREF(list);
@@ -219,12 +215,10 @@ static PyObject *observances(PyObject *module, PyObject *value)
     objcrt_observance *all = objcrt_copy_observances(object, &count);
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && all && i < count; i++) {
-        PyObject *each =
-            Py_BuildValue("NNkkk", text_or_none(all[i].key), text_or_none(all[i].key_path),
-                          (uintptr_t)all[i].observer, (uintptr_t)all[i].observed, all[i].options);
-        if (!each || PyList_Append(list, each) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(each);
+        list_append_new(&list,
+                        Py_BuildValue("NNkkk", text_or_none(all[i].key),
+                                      text_or_none(all[i].key_path), (uintptr_t)all[i].observer,
+                                      (uintptr_t)all[i].observed, all[i].options));
     }
     free(all);
     bool is_notifying = objcrt_class_is_notifying(objcrt_peek_class_of(object));
@@ -245,24 +239,20 @@ static PyObject *python_share(PyObject *module, PyObject *value)
 }
 
 PyMethodDef snapshot_functions[] = {
-#define TAKE(name)                                                                                 \
-    {                                                                                              \
-#name, take_##name, METH_VARARGS, NULL                                                     \
-    }
-    TAKE(isa),
-    TAKE(tagged),
-    TAKE(weak_entry),
-    TAKE(associations),
-    TAKE(block),
-    TAKE(block_at),
-    TAKE(side_table),
-    TAKE(cache),
-    TAKE(class_data),
-    TAKE(hierarchy),
-    TAKE(layout),
-    TAKE(methods),
-    TAKE(protocols),
-    TAKE(table_at),
+    {"isa", take_isa, METH_VARARGS, NULL},
+    {"tagged", take_tagged, METH_VARARGS, NULL},
+    {"weak_entry", take_weak_entry, METH_VARARGS, NULL},
+    {"associations", take_associations, METH_VARARGS, NULL},
+    {"block", take_block, METH_VARARGS, NULL},
+    {"block_at", take_block_at, METH_VARARGS, NULL},
+    {"side_table", take_side_table, METH_VARARGS, NULL},
+    {"cache", take_cache, METH_VARARGS, NULL},
+    {"class_data", take_class_data, METH_VARARGS, NULL},
+    {"hierarchy", take_hierarchy, METH_VARARGS, NULL},
+    {"layout", take_layout, METH_VARARGS, NULL},
+    {"methods", take_methods, METH_VARARGS, NULL},
+    {"protocols", take_protocols, METH_VARARGS, NULL},
+    {"table_at", take_table_at, METH_VARARGS, NULL},
     {"pool", take_pool, METH_O, NULL},
     {"observances", observances, METH_O, NULL},
     {"python_share", python_share, METH_O, NULL},

@@ -2,7 +2,7 @@
 #include "python/testing/testing.h"
 
 #include <objcrt/lock.h>
-#include <objcrt/probes.h>
+#include <objcrt/trace.h>
 
 /* A long history keeps its start and its end, with None for what was between. */
 enum { KEPT_AT_START = 16, KEPT_AT_END = 240, TRIMMED_AT = 512 };
@@ -22,7 +22,7 @@ static PyObject *entry_after(PyObject *history, const objcrt_event *event)
     size_t in_side_table = moves_counts(event) ? event->detail : 0;
     if (length && !moves_counts(event))
         in_side_table = PyLong_AsSize_t(PyTuple_GetItem(PyList_GET_ITEM(history, length - 1), 2));
-    return Py_BuildValue("(skkIN)", event_name(event->kind), event->detail, in_side_table,
+    return Py_BuildValue("(skkIN)", objcrt_event_name(event->kind), event->detail, in_side_table,
                          objcrt_thread_number(), python_location());
 }
 

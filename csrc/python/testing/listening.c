@@ -2,8 +2,6 @@
 #include "python/control/control.h"
 #include "python/testing/testing.h"
 
-#include <objcrt/probes.h>
-
 bool intrusion_begin(struct intrusion *intrusion)
 {
     if (load_relaxed(&python_is_exiting))
@@ -44,11 +42,4 @@ PyObject *python_location(void)
     Py_DECREF(code);
     Py_DECREF(frame);
     return location;
-}
-
-const char *event_name(int kind)
-{
-#define EVENT_NAME(name, detail) #name,
-    static const char *const names[] = {OBJCRT_EVENTS(EVENT_NAME)};
-    return names[kind];
 }

@@ -10,10 +10,8 @@
 static void add_problem(const char *problem, void *context)
 {
     PyObject **problems = context;
-    PyObject *text = *problems ? PyUnicode_FromFormat("%s", problem) : NULL;
-    if (!text || PyList_Append(*problems, text) < 0)
-        Py_CLEAR(*problems);
-    Py_XDECREF(text);
+    if (*problems)
+        list_append_new(problems, PyUnicode_FromFormat("%s", problem));
 }
 
 static PyObject *problems(PyObject *module, PyObject *unused)

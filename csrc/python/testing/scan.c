@@ -224,14 +224,11 @@ static PyObject *nodes_to_python(struct scan *scan)
     PyObject *list = PyList_New(0);
     for (size_t i = 0; i < scan->nodes.count; i++) {
         const struct node *node = &scan->nodes.items[i];
-        PyObject *item =
-            list ? Py_BuildValue("(kzskOO)", node->address, node->class_name, node->kind,
-                                 node->retain_count, or_none(node->holdings.attributes),
-                                 or_none(node->holdings.payload))
-                 : NULL;
-        if (!item || PyList_Append(list, item) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(item);
+        if (list)
+            list_append_new(&list,
+                            Py_BuildValue("(kzskOO)", node->address, node->class_name, node->kind,
+                                          node->retain_count, or_none(node->holdings.attributes),
+                                          or_none(node->holdings.payload)));
         Py_XDECREF(node->holdings.proxy);
         Py_XDECREF(node->holdings.attributes);
         Py_XDECREF(node->holdings.payload);
@@ -253,11 +250,9 @@ static PyObject *edges_to_python(struct scan *scan)
         const char *name = strcmp(edge->kind, "association") == 0
                                ? name_of_key((const void *)reference->place)
                                : reference->name;
-        PyObject *item = Py_BuildValue("(kksszk)", edge->source, reference->target, edge->kind,
-                                       strengths[reference->strength], name, reference->place);
-        if (!item || PyList_Append(list, item) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(item);
+        list_append_new(&list,
+                        Py_BuildValue("(kksszk)", edge->source, reference->target, edge->kind,
+                                      strengths[reference->strength], name, reference->place));
     }
     free(scan->edges.items);
     return list;

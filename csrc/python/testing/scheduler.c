@@ -3,6 +3,7 @@
 #include "python/control/control.h"
 
 #include <objcrt/lookup.h>
+#include <objcrt/trace.h>
 
 /* Once the schedule is used up, turns last this many steps, so that a polling loop ends. */
 enum { DEFAULT_TURN_STEPS = 1000, SECOND_NS = 1000 * 1000 * 1000 };
@@ -130,7 +131,7 @@ void player_end_step(struct player *player, const objcrt_event *event)
     struct player *next = choose(run, player->index + 1);
     if (next == player)
         return;
-    player_log(player, "stopped", "(szzk)", event_name(event->kind),
+    player_log(player, "stopped", "(szzk)", objcrt_event_name(event->kind),
                event->cls ? objcrt_class_name(event->cls) : NULL,
                event->selector ? sel_getName(event->selector) : NULL, event->detail);
     give_turn(run, player->index, next->index);

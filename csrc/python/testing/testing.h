@@ -22,9 +22,6 @@ void intrusion_end(struct intrusion *intrusion);
 /* (file, line) of this thread's innermost Python frame outside the package, or None. */
 PyObject *python_location(void);
 
-/* The name of an objcrt_event_kind. */
-const char *event_name(int kind);
-
 /* While this is above zero, the scheduler leaves this thread running. */
 extern __thread int scheduler_pauses;
 
