@@ -238,12 +238,12 @@ int foundation_from_python(PyObject *value, id *object);
  * made, and goes first among the bases. It must add no fields to `object` or Proxy_Type. */
 PyObject *foundation_mixin(Class cls);
 
-/* Whether a method that `owner` implements takes a format's arguments or a nil-terminated list. */
-bool foundation_is_variadic(Class owner, SEL selector);
+/* Whether a method takes a format's arguments or a nil-terminated list. */
+bool foundation_is_variadic(IMP imp);
 
 /* For such a method, called with `count` values of which the first `fixed` are declared: writes a
  * one-character encoding for each of the others to `codes`. The caller adds the final nil. */
-int foundation_type_variadics(SEL selector, PyObject *const *args, size_t fixed, size_t count,
-                              char *codes);
+int foundation_type_variadics(IMP imp, SEL selector, PyObject *const *args, size_t fixed,
+                              size_t count, char *codes);
 
 #endif

@@ -9,7 +9,15 @@ from hypothesis import strategies as st
 
 import pyobjrt as rt
 from pyobjrt import NSObject, objc_classmethod, objc_ivar, objc_method, objc_property, runtime
-from pyobjrt.foundation import NSInvocation, NSMethodSignature, NSProxy, NSSet, ns_from_py, observe
+from pyobjrt.foundation import (
+    NSIndexSet,
+    NSInvocation,
+    NSMethodSignature,
+    NSProxy,
+    NSSet,
+    ns_from_py,
+    observe,
+)
 
 
 class Extent(ctypes.Structure):
@@ -120,6 +128,42 @@ def test_observing_keeps_neither_side_alive():
     account.balance = 1
     del account
     assert weak_account() is None
+
+
+def test_a_will_with_no_did_lets_go_with_its_observer():
+    account = Account()
+    account.entries = NSObject()
+    old = rt.Weak(account.entries)
+    with observe(account, "entries", print):
+        account.willChangeValueForKey("entries")
+    account.entries = None
+    assert old() is None
+
+
+def test_members_are_observed_all_or_none():
+    account, observer = Account(), NSObject()
+    both = NSIndexSet.indexSetWithIndexesInRange((0, 2))
+    with pytest.raises(rt.ObjCException, match="not supported"):
+        ns_from_py([account, []]).addObserver(
+            observer, toObjectsAtIndexes=both, forKeyPath="balance", options=0, context=None
+        )
+    assert runtime.object_getClass(account) is Account
+
+
+def test_a_to_many_proxy_needs_a_collection():
+    class Lookalike(NSObject):
+        @objc_method
+        def count(self) -> int:
+            return 2
+
+        @objc_method
+        def objectAtIndex_(self, index):
+            return index
+
+    account = Account()
+    account.entries = Lookalike()
+    with pytest.raises(rt.ObjCException, match="not an array"):
+        account.mutableArrayValueForKey("entries").objectAtIndex(1)
 
 
 def test_a_class_that_was_observed_can_be_disposed_of_and_made_again():

@@ -144,6 +144,64 @@ def test_members_are_not_sent_what_would_corrupt_them(selector):
     assert array[0] == [1]
 
 
+def test_a_value_gives_only_objects_that_live():
+    value = f.NSValue.valueWithNonretainedObject_(rt.Block(lambda: None))
+    with pytest.raises(rt.ZombieError):
+        _ = value.nonretainedObjectValue
+    with pytest.raises(rt.ObjCException, match="no live object"):
+        _ = ns_from_py(b"some bytes").valueForKey_("bytes").nonretainedObjectValue
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        lambda self: self.performSelector("self", withObject=None, afterDelay=0),
+        lambda self: self.performSelectorInBackground("self", withObject=None),
+        lambda self: self.mutableArrayValueForKey("key"),
+        lambda self: self.objectEnumerator(),
+    ],
+)
+def test_an_object_in_its_dealloc_is_not_kept(keep):
+    refusals = []
+
+    class Dying(f.NSArray):
+        def count(self):
+            return 0
+
+        def dealloc(self):
+            with pytest.raises(rt.RuntimeFault) as refusal:
+                keep(self)
+            refusals.append(str(refusal.value))
+
+    Dying()
+    assert len(refusals) == 1 and "being deallocated" in refusals[0]
+
+
+def test_a_class_that_lies_is_not_taken_at_its_word():
+    class Unmade(f.NSDate):
+        def alloc(cls):
+            return None
+
+    class Boaster(f.NSMutableData):
+        def isKindOfClass_(self, cls):
+            return True
+
+    assert isinstance(Unmade.date(), Unmade)
+    with pytest.raises(rt.ObjCException, match="abstract class"):
+        Boaster().resetBytesInRange_((0, 1))
+
+
+def test_a_key_path_outlasts_a_getter_that_cuts_it():
+    class Cutter(rt.NSObject):
+        @rt.objc_method
+        def cut(self):
+            outer["inner"].clear()
+            return 1
+
+    outer = ns_from_py({"inner": {"list": [Cutter(), Cutter()]}})
+    assert outer.valueForKeyPath_("inner.list.@sum.cut") == 2
+
+
 def test_raising_needs_no_working_copy():
     with rt.scope():
         copy = runtime.class_getInstanceMethod(rt.NSObject, "copy")

@@ -1,6 +1,6 @@
 /* collection.c: methods that several kinds of collection have. */
+#include "foundation/invocation/vet.h"
 #include "table.h"
-#include <objcrt/signature.h>
 
 static id init_with(id self, const id *objects, size_t count)
 {
@@ -17,13 +17,13 @@ id init_with_members(id self, SEL cmd, id collection, objcrt_family family, bool
     return init_with(take(&consumed), copies ? list_objects(copied) : items.at, items.count);
 }
 
-id collection_init_with_arguments(id self, SEL cmd, id first, ...)
+TAKES_LIST id collection_init_with_arguments(id self, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
     return init_with(self, list_objects(list), run_count(list));
 }
 
-id collection_with_arguments(id cls, SEL cmd, id first, ...)
+TAKES_LIST id collection_with_arguments(id cls, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
     return objc_autorelease(init_with(objc_alloc((Class)cls), list_objects(list), run_count(list)));
@@ -89,41 +89,17 @@ NSUInteger collection_hash(id self, SEL cmd)
     return hash;
 }
 
-void require_object_method(id self, SEL cmd, id object, SEL selector)
-{
-    require_pointer(self, cmd, selector, "the selector");
-    const char *name = sel_getName(selector);
-    bool is_initializer = strncmp(name, "init", 4) == 0 && !(name[4] >= 'a' && name[4] <= 'z');
-    if (is_initializer || objcrt_variadics_of(selector) != OBJCRT_NOT_VARIADIC)
-        raise_in(self, cmd, NSInvalidArgumentException, "%s must be sent directly: it %s", name,
-                 is_initializer ? "uses up a reference" : "is variadic");
-    Method method = class_getInstanceMethod(object_getClass(object), selector);
-    const char *types = method ? method_getTypeEncoding(method) : NULL;
-    const objcrt_signature *signature = types ? objcrt_signature_get(types, NULL) : NULL;
-    if (!signature)
-        return;
-    bool fits = !signature->is_stret && signature->result.size <= 2 * sizeof(id) &&
-                signature->result.type->code != 'D' && signature->argument_count <= 3;
-    for (size_t i = 2; fits && i < signature->argument_count; i++)
-        fits = signature->arguments[i].type->kind == OBJCRT_KIND_OBJECT;
-    if (!fits)
-        raise_in(self, cmd, NSInvalidArgumentException,
-                 "-[%s %s], of type %s, cannot be sent with one object",
-                 object_getClassName(object), sel_getName(selector), types);
-}
-
-/* Compiled code may pass anything that fits in a register; a host is held to objects. */
 void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
 {
     require_pointer(self, cmd, selector, "the selector");
-    bool is_checked = objcrt_has_host_state(self);
     OBJCRT_ITEMS(items, self);
-    for (size_t i = 0; is_checked && i < items.count; i++) {
-        if (i == 0 || object_getClass(items.at[i]) != object_getClass(items.at[i - 1]))
-            require_object_method(self, cmd, items.at[i], selector);
+    /* So that one unfit member does not leave the work half done. */
+    for (size_t i = 0; is_hosted() && i < items.count; i++) {
+        struct callee callee = callee_in_class(object_getClass(items.at[i]), selector);
+        vet_perform(&callee, items.at[i], selector, argument);
     }
     for (size_t i = 0; i < items.count; i++)
-        OBJCRT_SEND_AS(void (*)(id, SEL, id))(items.at[i], selector, argument);
+        perform_selector(items.at[i], selector, argument);
 }
 
 void collection_perform(id self, SEL cmd, SEL selector)

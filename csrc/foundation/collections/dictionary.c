@@ -78,7 +78,7 @@ static id init_with_pairs(id self, SEL cmd, const struct run *pairs)
     return init_with(take(&consumed), columns, columns + count, count);
 }
 
-static id dictionary_init_with_arguments(id self, SEL cmd, id first, ...)
+TAKES_LIST static id dictionary_init_with_arguments(id self, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(pairs, first);
     return init_with_pairs(self, cmd, pairs);
@@ -101,7 +101,7 @@ static id dictionary_init_with_dictionary(id self, SEL cmd, id other)
     return dictionary_init_copying(self, cmd, other, NO);
 }
 
-static id dictionary_with_arguments(id cls, SEL cmd, id first, ...)
+TAKES_LIST static id dictionary_with_arguments(id cls, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(pairs, first);
     return objc_autorelease(init_with_pairs(objc_alloc((Class)cls), cmd, pairs));

@@ -1,5 +1,6 @@
 /* enumerator.c: NSEnumerator, and the enumerators of arrays and tables. */
 #include "array.h"
+#include "foundation/support/hosted.h"
 #include "table.h"
 
 OBJCRT_DECLARE_CLASS(__NSCollectionEnumerator);
@@ -68,6 +69,7 @@ OBJCRT_DEFINE_CLASS(NSEnumerator, NSObject, sizeof(Class),
 
 static struct enumerator *enumerator_for(id collection)
 {
+    require_keepable(collection);
     struct enumerator *enumerator =
         (void *)objc_autorelease(instance_new(OBJCRT_CLASS(__NSCollectionEnumerator), 0));
     enumerator->watch = watch_start(objc_retain(collection));

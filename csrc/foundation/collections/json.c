@@ -239,8 +239,8 @@ static id read_value(struct reader *reader, size_t depth);
 
 static id read_collection(struct reader *reader, bool is_keyed, size_t depth)
 {
-    enum { MAX_DEPTH = 512, STACK_RESERVE = 48 * 1024 };
-    if (depth >= MAX_DEPTH || objcrt_stack_left() < STACK_RESERVE)
+    enum { MAX_DEPTH = 512 };
+    if (depth >= MAX_DEPTH || stack_is_low())
         return refuse(reader, "Too many nested arrays or dictionaries");
     LIST(keys);
     LIST(values);

@@ -103,9 +103,6 @@ id collection_description(id self, SEL cmd);
 void collection_perform_with(id self, SEL cmd, SEL selector, id argument);
 void collection_perform(id self, SEL cmd, SEL selector);
 
-/* Raises unless it is safe to send this message with one object and to ignore its result. */
-void require_object_method(id self, SEL cmd, id object, SEL selector);
-
 /* Autoreleased enumerators. */
 id array_enumerator(id array, bool is_reversed);
 id table_enumerator(id owner, bool gives_values);

@@ -11,11 +11,13 @@ struct pointer_array {
 #define COUNT(object) (((struct pointer_array *)(object))->count)
 #define PLACE(index) ((id)(uintptr_t)((index) + 1))
 
-static id pointers_alloc(id cls, SEL cmd, NSZone *zone)
+/* The keys are set up on use, so that an instance that is all zeros is valid. */
+static struct table *places_of(id self)
 {
-    id self = _objc_rootAllocWithZone((Class)cls, NULL);
-    TABLE(self)->keys = (struct column){HELD_OPAQUELY, .by_address = true, .is_raw = true};
-    return self;
+    struct table *table = TABLE(self);
+    if (!table->keys.is_raw)
+        table->keys = (struct column){HELD_OPAQUELY, .by_address = true, .is_raw = true};
+    return table;
 }
 
 static id pointers_init(id self, SEL cmd, NSPointerFunctionsOptions options)
@@ -27,15 +29,15 @@ static id pointers_init(id self, SEL cmd, NSPointerFunctionsOptions options)
 
 /* Declares `name`, the pointer at an index, which stays alive to the end of the scope. */
 #define POINTER_AT(name, array, index)                                                             \
-    id name = table_copy_value(TABLE(array), PLACE(index));                                        \
+    id name = table_copy_value(places_of(array), PLACE(index));                                    \
     OBJCRT_OWNED id name##_owned = TABLE(array)->values.holding == HELD_OPAQUELY ? nil : name
 
 static void store(id self, size_t index, id pointer)
 {
     if (pointer)
-        table_put(TABLE(self), PLACE(index), pointer);
+        table_put(places_of(self), PLACE(index), pointer);
     else
-        table_remove(TABLE(self), PLACE(index));
+        table_remove(places_of(self), PLACE(index));
 }
 
 static void move(id self, size_t to, size_t from)
@@ -130,7 +132,7 @@ static id pointers_all_objects(id self, SEL cmd)
 
 static id pointers_copy(id self, SEL cmd, NSZone *zone)
 {
-    OBJCRT_OWNED id copy = objc_alloc(OBJCRT_CLASS(NSPointerArray));
+    OBJCRT_OWNED id copy = instance_new(OBJCRT_CLASS(NSPointerArray), 0);
     TABLE(copy)->values = TABLE(self)->values;
     for (size_t i = 0; i < COUNT(self); i++) {
         POINTER_AT(pointer, self, i);
@@ -183,7 +185,6 @@ OBJCRT_DEFINE_CLASS(
          FAST_ENUMERATION_METHOD(pointers_enumerate), TABLE_DEALLOC_METHOD),
      .properties = OBJCRT_PROPERTIES({"count", "TQ"}, COPY_PROPERTY("allObjects", NSArray)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, OBJCRT_PROTOCOL_DATA(NSFastEnumeration))),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(pointers_alloc),
-                               METHOD("pointerArrayWithOptions:", "@@:Q", pointers_with_options),
+    (.methods = OBJCRT_METHODS(METHOD("pointerArrayWithOptions:", "@@:Q", pointers_with_options),
                                METHOD("strongObjectsPointerArray", "@@:", pointers_strong),
                                METHOD("weakObjectsPointerArray", "@@:", pointers_weak))));

@@ -11,23 +11,15 @@ static void visit_objects(const id *objects, size_t count, objcrt_reference_visi
         visit(objects[i], false, "element", i, context);
 }
 
-static bool descends_from(id object, Class ancestor)
-{
-    Class cls = object_getClass(object);
-    while (cls && cls != ancestor)
-        cls = cls->superclass;
-    return cls;
-}
-
 bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void *context)
 {
     objcrt_family family = objcrt_family_of(object);
-    if (table_of(object) || descends_from(object, OBJCRT_CLASS(NSPointerArray))) {
+    if (table_of(object) || is_instance_of(object, OBJCRT_CLASS(NSPointerArray))) {
         table_visit(TABLE(object), visit, context);
-    } else if (descends_from(object, OBJCRT_CLASS(__NSArrayI))) {
+    } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayI))) {
         visit_objects(((struct array *)object)->objects, ((struct array *)object)->count, visit,
                       context);
-    } else if (descends_from(object, OBJCRT_CLASS(__NSArrayM))) {
+    } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayM))) {
         struct mutable_array *array = (void *)object;
         GUARD(&array->lock);
         visit_objects(list_objects(array->list), run_count(array->list), visit, context);

@@ -1,6 +1,7 @@
 /* sort.c: a stable merge sort. The C library's would leak if a comparison threw, and may misbehave
  * if the comparisons disagree. */
 #include "array.h"
+#include "foundation/invocation/vet.h"
 #include "table.h"
 
 typedef NSInteger (*comparison)(id a, id b, void *context);
@@ -30,33 +31,15 @@ id array_new_sorted_by_function(id self, SEL cmd, comparison compare, void *cont
     return objcrt_array_new(sorted, items.count);
 }
 
-struct selector_sort {
-    id array;
-    SEL cmd, selector;
-    bool is_checked;
-    Class checked_class;
-};
-
-static NSInteger compare_by_selector(id a, id b, void *context)
+static NSInteger compare_by_selector(id a, id b, void *selector)
 {
-    struct selector_sort *sort = context;
-    if (sort->is_checked && object_getClass(a) != sort->checked_class) {
-        require_object_method(sort->array, sort->cmd, a, sort->selector);
-        sort->checked_class = object_getClass(a);
-    }
-    return OBJCRT_SEND_AS(NSInteger(*)(id, SEL, id))(a, sort->selector, b);
-}
-
-static struct selector_sort selector_sort_for(id self, SEL cmd, SEL selector)
-{
-    require_pointer(self, cmd, selector, "the selector");
-    return (struct selector_sort){self, cmd, selector, objcrt_has_host_state(self), Nil};
+    return perform_selector(a, selector, b);
 }
 
 id array_new_sorted_by_selector(id self, SEL cmd, SEL selector)
 {
-    struct selector_sort sort = selector_sort_for(self, cmd, selector);
-    return array_new_sorted_by_function(self, cmd, compare_by_selector, &sort);
+    require_pointer(self, cmd, selector, "the selector");
+    return array_new_sorted_by_function(self, cmd, compare_by_selector, (void *)selector);
 }
 
 NSInteger compare_by_block(id a, id b, void *block)
@@ -86,8 +69,8 @@ static NSInteger compare_values(id a, id b, void *context)
 
 static id keys_by_selector(id self, SEL cmd, SEL selector)
 {
-    struct selector_sort by_selector = selector_sort_for(self, cmd, selector);
-    struct value_sort sort = {self, compare_by_selector, &by_selector};
+    require_pointer(self, cmd, selector, "the selector");
+    struct value_sort sort = {self, compare_by_selector, (void *)selector};
     return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
 }
 

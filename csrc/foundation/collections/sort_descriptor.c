@@ -1,5 +1,6 @@
 /* sort_descriptor.c: NSSortDescriptor, which never changes once it has been made. */
 #include "array.h"
+#include "foundation/invocation/vet.h"
 
 OBJCRT_DECLARE_CLASS(NSSortDescriptor);
 
@@ -71,23 +72,20 @@ static id copy_sorted_value(id self, id object)
     return objc_retain(key ? SEND(id, object, "valueForKeyPath:", key) : object);
 }
 
-static NSInteger compare_values(id self, SEL cmd, id a, id b)
+static NSInteger compare_values(id self, id a, id b)
 {
     if (!a || !b)
         return (a != nil) - (b != nil);
     if (DESCRIPTOR(self)->comparator)
         return compare_by_block(a, b, DESCRIPTOR(self)->comparator);
-    SEL selector = DESCRIPTOR(self)->selector ?: OBJCRT_SEL("compare:");
-    if (objcrt_has_host_state(self))
-        require_object_method(self, cmd, a, selector);
-    return OBJCRT_SEND_AS(NSInteger(*)(id, SEL, id))(a, selector, b);
+    return perform_selector(a, DESCRIPTOR(self)->selector ?: OBJCRT_SEL("compare:"), b);
 }
 
 static NSComparisonResult descriptor_compare(id self, SEL cmd, id first, id second)
 {
     OBJCRT_OWNED id a = copy_sorted_value(self, first);
     OBJCRT_OWNED id b = copy_sorted_value(self, second);
-    NSInteger order = compare_values(self, cmd, a, b);
+    NSInteger order = compare_values(self, a, b);
     order = (order > 0) - (order < 0);
     return DESCRIPTOR(self)->is_descending ? -order : order;
 }

@@ -29,7 +29,7 @@ static double seconds_of(id date)
 
 static id date_with_seconds(Class cls, SEL cmd, double seconds)
 {
-    struct date *date = (struct date *)objc_alloc(cls);
+    struct date *date = (struct date *)instance_new(cls, 0);
     date->seconds = seconds;
     return objc_autorelease((id)date);
 }

@@ -32,7 +32,7 @@ static void refresh_locked(dispatch_group_t group)
 
 dispatch_group_t dispatch_group_create(void)
 {
-    return (dispatch_group_t)class_createInstance(OBJCRT_CLASS(OS_dispatch_group), 0);
+    return (dispatch_group_t)instance_new(OBJCRT_CLASS(OS_dispatch_group), 0);
 }
 
 void dispatch_group_enter(dispatch_group_t group)

@@ -40,7 +40,7 @@ static id notification_create(Class cls, id name, id object, id user_info)
 {
     if (name == nil)
         objcrt_raise(NSInvalidArgumentException, "a notification needs a name");
-    OBJCRT_OWNED id owned = objc_alloc(cls);
+    OBJCRT_OWNED id owned = instance_new(cls, 0);
     struct notification *notification = (struct notification *)owned;
     notification->name = SEND(id, name, "copy");
     notification->object = objc_retain(object);
@@ -166,7 +166,7 @@ static void sweep(struct center *center)
 static id add(struct center *center, id observer, SEL selector, id block, id name, id sender)
 {
     struct registration *registration =
-        (struct registration *)objc_autorelease(objc_alloc(OBJCRT_CLASS(__NSObserver)));
+        (struct registration *)objc_autorelease(instance_new(OBJCRT_CLASS(__NSObserver), 0));
     registration->name = SEND(id, name, "copy");
     registration->selector = selector;
     registration->block = objc_retainBlock(block);

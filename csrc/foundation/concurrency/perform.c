@@ -32,7 +32,8 @@ static void cancel_matching(Class cls, SEL cmd, id target, SEL selector, id argu
     OBJCRT_ITEMS(timers, run_loop_find(CFRunLoopGetCurrent(), TIMER_DELAYED_PERFORM, target));
     for (size_t i = 0; i < timers.count; i++) {
         struct timer *timer = (struct timer *)timers.at[i];
-        if (timer->action.selector == selector && objcrt_equal(timer->action.argument, argument))
+        OBJCRT_OWNED id held = objc_retain(timer->action.argument); /* -isEqual: may cancel it */
+        if (timer->action.selector == selector && objcrt_equal(held, argument))
             timer_invalidate(timer);
     }
 }

@@ -336,8 +336,7 @@ dispatch_queue_t dispatch_get_global_queue(intptr_t identifier, uintptr_t flags)
 
 dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t attributes)
 {
-    dispatch_queue_t queue =
-        (dispatch_queue_t)class_createInstance(OBJCRT_CLASS(OS_dispatch_queue), 0);
+    dispatch_queue_t queue = (dispatch_queue_t)instance_new(OBJCRT_CLASS(OS_dispatch_queue), 0);
     queue->label = label != NULL ? strdup(label) : NULL;
     queue->is_concurrent = attributes != DISPATCH_QUEUE_SERIAL;
     return queue;

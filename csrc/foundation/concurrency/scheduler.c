@@ -35,14 +35,6 @@ int pthread_main_np(void)
     return is_main;
 }
 
-bool is_instance_of(id object, Class cls)
-{
-    Class kind = object_getClass(object);
-    while (kind != Nil && kind != cls)
-        kind = class_getSuperclass(kind);
-    return kind != Nil;
-}
-
 void *scheduler_expect(const void *object, Class cls, const char *caller)
 {
     if (!is_instance_of((id)object, cls))

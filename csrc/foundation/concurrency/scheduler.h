@@ -32,7 +32,6 @@ static inline void scheduler_unlock_at_exit(const bool *unused)
 void *scheduler_expect(const void *object, Class cls, const char *caller);
 
 void *expect_block(void *block, const char *caller);
-bool is_instance_of(id object, Class cls);
 
 /* An instance that belongs to a thread or to the process. It stays out of the registry of
  * instances, so that it is not taken for a leak of whoever first asked for it. */

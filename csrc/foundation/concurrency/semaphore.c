@@ -21,7 +21,7 @@ dispatch_semaphore_t dispatch_semaphore_create(intptr_t value)
     if (value < 0)
         return NULL;
     dispatch_semaphore_t semaphore =
-        (dispatch_semaphore_t)class_createInstance(OBJCRT_CLASS(OS_dispatch_semaphore), 0);
+        (dispatch_semaphore_t)instance_new(OBJCRT_CLASS(OS_dispatch_semaphore), 0);
     semaphore->state = value < INT32_MAX ? (uint64_t)value : INT32_MAX;
     return semaphore;
 }

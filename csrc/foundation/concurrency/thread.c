@@ -179,7 +179,11 @@ static void thread_run_action(struct thread *self, SEL cmd)
     if ((id)self != current_thread && state_of(self) != THREAD_NEW)
         objcrt_raise(NSInvalidArgumentException,
                      "*** -[NSThread main]: the thread has been started, and sends this itself");
-    action_call(&self->action, self->action.argument);
+    /* The action may start this very thread, which releases the action when it ends. */
+    OBJCRT_CLEANUP(action_release)
+    struct action action = {objc_retain(self->action.target), self->action.selector,
+                            objc_retain(self->action.argument)};
+    action_call(&action, action.argument);
 }
 
 static id init_with_action(id owned, struct action action)
@@ -206,7 +210,7 @@ static id thread_init_with_block(id self, SEL cmd, void *block)
 
 static void detach(struct action action)
 {
-    OBJCRT_OWNED id thread = objc_alloc(OBJCRT_CLASS(NSThread));
+    OBJCRT_OWNED id thread = instance_new(OBJCRT_CLASS(NSThread), 0);
     ((struct thread *)thread)->action = action;
     SEND(void, thread, "start");
 }
@@ -337,13 +341,12 @@ static id thread_call_stack(Class cls, SEL cmd)
     enum { MOST_FRAMES = 512 };
     void *frames[MOST_FRAMES];
     int count = backtrace(frames, MOST_FRAMES);
-    char **symbols = backtrace_symbols(frames, count);
+    FREED char **symbols = backtrace_symbols(frames, count);
     id lines = objc_autorelease(objc_alloc_init(OBJCRT_CLASS(NSMutableArray)));
     for (int i = 1; symbols != NULL && i < count; i++) {
         OBJCRT_OWNED id line = objcrt_string_new_format("%-3d %s", i - 1, symbols[i]);
         SEND(void, lines, "addObject:", line);
     }
-    free(symbols);
     return lines;
 }
 

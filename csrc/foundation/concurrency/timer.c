@@ -7,7 +7,7 @@ static const double SHORTEST_INTERVAL = 0.0001;
 
 struct timer *timer_new(timer_kind kind, struct action action, dispatch_time_t deadline)
 {
-    struct timer *timer = (struct timer *)objc_alloc(OBJCRT_CLASS(NSTimer));
+    struct timer *timer = (struct timer *)instance_new(OBJCRT_CLASS(NSTimer), 0);
     timer->kind = kind;
     timer->action = action;
     timer->alarm.deadline = deadline;

@@ -7,12 +7,13 @@
 
 struct forwarded {
     id invocation;
+    void *const *arguments;
     void *result; /* null unless forwardInvocation: returned */
 };
 
 static void finish_forwarding(struct forwarded *forwarded)
 {
-    invocation_finish(forwarded->invocation, forwarded->result);
+    invocation_finish(forwarded->invocation, forwarded->arguments, forwarded->result);
 }
 
 void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
@@ -20,7 +21,7 @@ void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
 {
     id receiver = *(id *)arguments[0];
     OBJCRT_CLEANUP(finish_forwarding)
-    struct forwarded forwarded = {invocation_new(signature, arguments), NULL};
+    struct forwarded forwarded = {invocation_new(signature, arguments), arguments, NULL};
     OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver), *(SEL *)arguments[1],
                  forwarded.invocation);
     SEND(void, receiver, "forwardInvocation:", forwarded.invocation);
@@ -89,6 +90,9 @@ static id class_instance_signature(Class self, SEL cmd, SEL selector)
 
 static void object_forward_invocation(id self, SEL cmd, id invocation)
 {
+    if (!objcrt_is_invocation(invocation))
+        raise_in(self, cmd, NSInvalidArgumentException, "needs an NSInvocation, not %s",
+                 object_getClassName(invocation));
     SEL selector = SEND(SEL, invocation, "selector");
     SEND(void, self, "doesNotRecognizeSelector:", selector);
 }

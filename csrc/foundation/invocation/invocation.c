@@ -1,42 +1,16 @@
-/* invocation.c: NSInvocation.
- *
- * Values are numbered as -getArgument:atIndex: numbers them, with the result at -1. They lie in a
- * frame that is allocated with the object.
- *
- * Like Apple's, an invocation does not own its arguments until it is told to. But once a host such
- * as Python has seen it, it watches them through weak slots and checks the method's types before a
- * call, so that a mistake there raises and does not crash. */
+/* invocation.c: NSInvocation. A guarded one (see frame.h) has its calls vetted. */
 #include "invocation.h"
 
-#include "convention.h"
-#include "interned.h"
+#include "frame.h"
 #include "type.h"
 #include "vet.h"
 #include <Block_private.h>
-#include <objcrt/fault.h>
-#include <objcrt/lookup.h>
-#include <stdlib.h>
 
-enum { RESULT = -1, TARGET = 0, SELECTOR = 1, FRAME_ALIGNMENT = 16 };
-
-/* What is kept beside a value. */
-struct hold {
-    id owned; /* the object, or the NSData that holds a copied C string */
-    id weak;
-    bool is_watched;
-};
-
-struct invocation {
-    Class isa;
-    const objcrt_signature *signature; /* null in one that was merely allocated */
-    char *frame;
-    struct hold *holds; /* the result's, then the arguments'; null until one is needed */
-    bool retains;
-};
+enum { FRAME_ALIGNMENT = 16 };
 
 bool objcrt_is_invocation(id object)
 {
-    return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSInvocation));
+    return is_instance_of(object, OBJCRT_CLASS(NSInvocation));
 }
 
 static struct invocation *checked(id self)
@@ -46,99 +20,6 @@ static struct invocation *checked(id self)
         objcrt_raise(NSInvalidArgumentException,
                      "an NSInvocation must be made by +invocationWithMethodSignature:");
     return invocation;
-}
-
-static NSInteger argument_count(const struct invocation *invocation)
-{
-    return invocation->signature->argument_count;
-}
-
-static const objcrt_parameter *parameter_at(const struct invocation *invocation, NSInteger index)
-{
-    return index == RESULT ? &invocation->signature->result
-                           : &invocation->signature->arguments[index];
-}
-
-static void *value_at(const struct invocation *invocation, NSInteger index)
-{
-    return invocation->frame + parameter_at(invocation, index)->offset;
-}
-
-static struct hold *hold_at(struct invocation *invocation, NSInteger index)
-{
-    if (invocation->holds == NULL)
-        invocation->holds = zeroed_alloc((argument_count(invocation) + 1) * sizeof(struct hold));
-    return &invocation->holds[index + 1];
-}
-
-static void check_alive(struct invocation *invocation, NSInteger index)
-{
-    if (objcrt_likely(invocation->holds == NULL))
-        return;
-    /* The slot is read, not loaded, because an object in its dealloc may still be messaged. */
-    struct hold *hold = hold_at(invocation, index);
-    if (hold->is_watched && __atomic_load_n(&hold->weak, __ATOMIC_RELAXED) == nil)
-        objcrt_fail(OBJCRT_FAULT_ZOMBIE, *(id *)value_at(invocation, index), NULL,
-                    "argument %ld of NSInvocation %p has been deallocated; send "
-                    "-retainArguments to keep an invocation's arguments alive",
-                    index, (void *)invocation);
-}
-
-static void watch_object(struct invocation *invocation, NSInteger index)
-{
-    id object = *(id *)value_at(invocation, index);
-    bool is_on_stack = object_getClass(object) == (Class)_NSConcreteStackBlock;
-    struct hold *hold = hold_at(invocation, index);
-    hold->is_watched = objc_storeWeakOrNil(&hold->weak, is_on_stack ? nil : object) != nil;
-}
-
-/* Once a forwarded call has returned, whatever an argument points to is gone unless it is owned or
- * can be watched. */
-static void watch_after_call(struct invocation *invocation, NSInteger index)
-{
-    const objcrt_type *type = parameter_at(invocation, index)->type;
-    struct hold *hold = hold_at(invocation, index);
-    if (hold->owned != nil || hold->is_watched ||
-        (!type_is_object(type) && type->kind != OBJCRT_KIND_STRING))
-        return;
-    if (type_is_object(type))
-        watch_object(invocation, index);
-    hold->is_watched = *(void **)value_at(invocation, index) != NULL;
-}
-
-static void own_value(struct invocation *invocation, NSInteger index)
-{
-    const objcrt_type *type = parameter_at(invocation, index)->type;
-    void **value = value_at(invocation, index);
-    id owned = nil;
-    if (type->kind == OBJCRT_KIND_BLOCK) {
-        *value = owned = objc_retainBlock(*value);
-    } else if (type_is_object(type)) {
-        owned = *value == nil || _objc_rootIsDeallocating(*value) ? nil : objc_retain(*value);
-    } else if (type->kind != OBJCRT_KIND_STRING) {
-        return;
-    } else if (*value != NULL) {
-        owned = objcrt_data_new(*value, strlen(*value) + 1);
-        *value = SEND(void *, owned, "bytes");
-    }
-    struct hold *hold = hold_at(invocation, index);
-    id replaced = hold->owned;
-    hold->owned = owned;
-    hold->is_watched = false;
-    objc_autorelease(replaced); /* whoever got it from the invocation may still be using it */
-}
-
-static void value_changed(struct invocation *invocation, NSInteger index)
-{
-    if (invocation->holds != NULL)
-        hold_at(invocation, index)->is_watched = false;
-    bool is_guarded = type_is_object(parameter_at(invocation, index)->type) &&
-                      objcrt_has_host_state((id)invocation);
-    /* A host may drain its pool as soon as -invoke returns, before it can ask for the result. */
-    if (invocation->retains || (is_guarded && index == RESULT))
-        own_value(invocation, index);
-    else if (is_guarded)
-        watch_object(invocation, index);
 }
 
 static struct invocation *new_empty(Class cls, const objcrt_signature *signature)
@@ -161,21 +42,36 @@ id invocation_new(const objcrt_signature *signature, void *const *arguments)
     return (id)invocation;
 }
 
-void invocation_finish(id self, void *result)
+/* A host does not count references by hand, so the duties of the message's family fall here. */
+static void finish_guarded(struct invocation *invocation, void *const *arguments, void *result)
+{
+    if (_objc_rootRetainCount((id)invocation) > 1)
+        frame_outlive_call(invocation);
+    id receiver = *(id *)arguments[0];
+    objcrt_result_rule family = OBJCRT_RESULT_LENT;
+    if (invocation->debt != DEBT_NATIVE && signature_is_for_message(invocation->signature))
+        family =
+            callee_family(object_getClass(receiver), *(SEL *)arguments[1], invocation->signature);
+    id reference = result != NULL ? frame_get(invocation, RESULT, result) : nil;
+    if (family == OBJCRT_RESULT_LENT)
+        objc_release(reference);
+    else if (family == OBJCRT_RESULT_INITIALIZED)
+        objc_release(receiver);
+}
+
+void invocation_finish(id self, void *const *arguments, void *result)
 {
     struct invocation *invocation = (struct invocation *)self;
     const objcrt_parameter *returned = &invocation->signature->result;
-    if (objcrt_has_host_state(self) && _objc_rootRetainCount(self) > 1) {
-        for (NSInteger i = 0; i < argument_count(invocation); i++)
-            watch_after_call(invocation, i);
-    }
     /* A result that points somewhere may be alive only through the invocation. */
     bool may_point = returned->type->kind > OBJCRT_KIND_FLOAT;
     OBJCRT_OWNED id released = may_point ? nil : self;
     if (may_point)
         objc_autorelease(self);
-    if (result != NULL)
-        value_copy(result, value_at(invocation, RESULT), returned->size);
+    if (frame_is_guarded(invocation))
+        finish_guarded(invocation, arguments, result);
+    else if (result != NULL)
+        value_copy(result, frame_value(invocation, RESULT), returned->size);
 }
 
 static id invocation_with_signature(Class self, SEL cmd, id method_signature)
@@ -189,14 +85,7 @@ static id invocation_with_signature(Class self, SEL cmd, id method_signature)
 
 static void invocation_dealloc(id self, SEL cmd)
 {
-    struct invocation *invocation = (struct invocation *)self;
-    if (invocation->holds != NULL) {
-        for (NSInteger i = RESULT; i < argument_count(invocation); i++) {
-            objc_destroyWeak(&hold_at(invocation, i)->weak);
-            objc_release(hold_at(invocation, i)->owned);
-        }
-        free(invocation->holds);
-    }
+    frame_destroy((struct invocation *)self);
     instance_finish(self);
 }
 
@@ -208,39 +97,53 @@ OBJCRT_LEAF static id invocation_signature(id self, SEL cmd)
 static struct invocation *check_access(id self, SEL cmd, const void *buffer, NSInteger index)
 {
     struct invocation *invocation = checked(self);
-    if (objcrt_unlikely(index < RESULT || index >= argument_count(invocation)))
+    if (objcrt_unlikely(index < RESULT || index >= frame_argument_count(invocation)))
         objcrt_raise(NSInvalidArgumentException,
                      "-[NSInvocation %s]: index (%ld) out of bounds [-1, %ld]", sel_getName(cmd),
-                     index, argument_count(invocation) - 1);
-    if (objcrt_unlikely(buffer == NULL && parameter_at(invocation, index)->size != 0))
+                     index, frame_argument_count(invocation) - 1);
+    if (objcrt_unlikely(buffer == NULL && frame_parameter(invocation, index)->size != 0))
         objcrt_raise(NSInvalidArgumentException, "-[NSInvocation %s]: NULL address argument",
                      sel_getName(cmd));
     return invocation;
 }
 
-OBJCRT_LEAF static void invocation_get(id self, SEL cmd, void *buffer, NSInteger index)
+static void invocation_get(id self, SEL cmd, void *buffer, NSInteger index)
 {
     struct invocation *invocation = check_access(self, cmd, buffer, index);
-    check_alive(invocation, index);
-    if (buffer != NULL)
-        value_copy(buffer, value_at(invocation, index), parameter_at(invocation, index)->size);
+    id reference = buffer != NULL ? frame_get(invocation, index, buffer) : nil;
+    if (reference == nil)
+        return;
+    if (index == RESULT && invocation->debt == DEBT_DEFERRED)
+        invocation->debt = DEBT_NATIVE;
+    else
+        objc_release(reference);
 }
 
 static void invocation_set(id self, SEL cmd, const void *buffer, NSInteger index)
 {
     struct invocation *invocation = check_access(self, cmd, buffer, index);
     if (buffer != NULL)
-        value_copy(value_at(invocation, index), buffer, parameter_at(invocation, index)->size);
-    value_changed(invocation, index);
+        frame_set(invocation, index, buffer, false);
+    if (index == RESULT)
+        invocation->debt = DEBT_NATIVE;
+}
+
+id objcrt_invocation_load(id self, NSInteger index, void *value)
+{
+    return frame_get(check_access(self, OBJCRT_SEL("getArgument:atIndex:"), value, index), index,
+                     value);
 }
 
 void objcrt_invocation_store(id self, NSInteger index, const void *value)
 {
-    invocation_set(self, OBJCRT_SEL("setArgument:atIndex:"), value, index);
-    own_value((struct invocation *)self, index);
+    struct invocation *invocation =
+        check_access(self, OBJCRT_SEL("setArgument:atIndex:"), value, index);
+    frame_set(invocation, index, value, true);
+    if (index == RESULT)
+        invocation->debt = DEBT_NONE;
 }
 
-OBJCRT_LEAF static void invocation_get_result(id self, SEL cmd, void *buffer)
+static void invocation_get_result(id self, SEL cmd, void *buffer)
 {
     invocation_get(self, cmd, buffer, RESULT);
 }
@@ -250,13 +153,14 @@ static void invocation_set_result(id self, SEL cmd, const void *buffer)
     invocation_set(self, cmd, buffer, RESULT);
 }
 
-static void *target_slot(struct invocation *invocation)
+static struct invocation *with_target(id self)
 {
-    if (objcrt_unlikely(argument_count(invocation) == 0 ||
-                        !type_is_object(parameter_at(invocation, TARGET)->type)))
+    struct invocation *invocation = checked(self);
+    if (objcrt_unlikely(frame_argument_count(invocation) == 0 ||
+                        !type_is_object(frame_parameter(invocation, TARGET)->type)))
         objcrt_raise(NSInvalidArgumentException, "an NSInvocation of type '%s' has no target",
                      invocation->signature->types);
-    return value_at(invocation, TARGET);
+    return invocation;
 }
 
 static SEL *selector_slot(struct invocation *invocation)
@@ -264,27 +168,24 @@ static SEL *selector_slot(struct invocation *invocation)
     if (objcrt_unlikely(!signature_is_for_message(invocation->signature)))
         objcrt_raise(NSInvalidArgumentException, "an NSInvocation of type '%s' has no selector",
                      invocation->signature->types);
-    return value_at(invocation, SELECTOR);
+    return frame_value(invocation, SELECTOR);
 }
 
-OBJCRT_LEAF static id invocation_target(id self, SEL cmd)
+static id invocation_target(id self, SEL cmd)
 {
-    id *slot = target_slot(checked(self));
-    check_alive((struct invocation *)self, TARGET);
-    return *slot;
+    id target, reference = frame_get(with_target(self), TARGET, &target);
+    return reference != nil ? objc_autoreleaseReturnValue(reference) : target;
 }
 
 static void invocation_set_target(id self, SEL cmd, id target)
 {
-    struct invocation *invocation = checked(self);
-    id *slot = target_slot(invocation);
-    if (parameter_at(invocation, TARGET)->type->kind == OBJCRT_KIND_BLOCK && target != nil &&
+    struct invocation *invocation = with_target(self);
+    if (frame_parameter(invocation, TARGET)->type->kind == OBJCRT_KIND_BLOCK && target != nil &&
         !object_is_block(target))
         objcrt_raise(NSInvalidArgumentException,
                      "the target of an NSInvocation of type '%s' must be a block, not %s",
                      invocation->signature->types, object_getClassName(target));
-    *slot = target;
-    value_changed(invocation, TARGET);
+    frame_set(invocation, TARGET, &target, false);
 }
 
 OBJCRT_LEAF static SEL invocation_selector(id self, SEL cmd)
@@ -304,66 +205,108 @@ OBJCRT_LEAF static BOOL invocation_retains(id self, SEL cmd)
 
 static void invocation_retain_arguments(id self, SEL cmd)
 {
-    struct invocation *invocation = checked(self);
-    if (invocation->retains)
-        return;
-    for (NSInteger i = RESULT; i < argument_count(invocation); i++)
-        check_alive(invocation, i);
-    invocation->retains = true;
-    for (NSInteger i = RESULT; i < argument_count(invocation); i++)
-        own_value(invocation, i);
+    frame_retain_all(checked(self));
 }
 
-static IMP block_callee(struct invocation *invocation, id block)
+static bool calls_block(const objcrt_signature *signature)
 {
-    if (!object_is_block(block))
-        objcrt_raise(NSInvalidArgumentException,
-                     "an NSInvocation of type '%s' has no selector to send to %s",
-                     invocation->signature->types, object_getClassName(block));
-    if (objcrt_has_host_state((id)invocation))
-        vet_block_call(invocation->signature, block);
-    return OBJCRT_CAST(IMP, ((struct Block_layout *)block)->invoke);
+    return !signature_is_for_message(signature) ||
+           signature->arguments[TARGET].type->kind == OBJCRT_KIND_BLOCK;
 }
 
-static IMP method_callee(struct invocation *invocation, id target)
+/* Null if the target is nil, so that there is nothing to call. */
+static IMP function_for(const objcrt_signature *signature, void *const *arguments)
 {
-    SEL selector = *selector_slot(invocation);
-    if (selector == NULL)
-        objcrt_raise(NSInvalidArgumentException, "-[NSInvocation invoke]: no selector is set");
-    if (objcrt_has_host_state((id)invocation))
-        vet_send(invocation->signature, target, selector);
-    return objcrt_signature_messenger(invocation->signature);
-}
-
-static void invocation_call(id self, SEL cmd, IMP function)
-{
-    struct invocation *invocation = checked(self);
-    if (function == NULL)
-        objcrt_raise(NSInvalidArgumentException, "-[NSInvocation %s]: NULL IMP", sel_getName(cmd));
-    require_stack("an invocation");
-    NSInteger count = argument_count(invocation);
-    void *arguments[count + 1];
-    for (NSInteger i = 0; i < count; i++) {
-        check_alive(invocation, i);
-        arguments[i] = value_at(invocation, i);
+    id target = *(id *)arguments[TARGET];
+    if (target == nil)
+        return NULL;
+    if (!calls_block(signature)) {
+        if (*(SEL *)arguments[SELECTOR] == NULL)
+            objcrt_raise(NSInvalidArgumentException, "-[NSInvocation invoke]: no selector is set");
+        return objcrt_signature_messenger(signature);
     }
+    if (!object_is_block(target))
+        objcrt_raise(NSInvalidArgumentException,
+                     "an NSInvocation of type '%s' has no selector to send to %s", signature->types,
+                     object_getClassName(target));
+    return OBJCRT_CAST(IMP, ((struct Block_layout *)target)->invoke);
+}
+
+static void point_to_arguments(const objcrt_signature *signature, char *frame, void **arguments)
+{
+    for (uint32_t i = 0; i < signature->argument_count; i++)
+        arguments[i] = frame + signature->arguments[i].offset;
+}
+
+static struct callee vet_call(const objcrt_signature *signature, void *const *arguments)
+{
+    if (calls_block(signature)) {
+        vet_block_call(signature, arguments);
+        return (struct callee){0};
+    }
+    struct callee callee = callee_of_message(arguments[TARGET], *(SEL *)arguments[SELECTOR]);
+    vet_send(signature, &callee, arguments);
+    callee_prepare(&callee, *(id *)arguments[TARGET]);
+    return callee;
+}
+
+/* It works on a copy, as the method or another thread may change the invocation meanwhile. */
+static void call_guarded(struct invocation *invocation, IMP given, void **arguments)
+{
+    const objcrt_signature *signature = invocation->signature;
+    FREED char *frame = allocate(signature->frame_size, 1);
+    LIST(references);
+    frame_copy(invocation, frame, &references);
+    point_to_arguments(signature, frame, arguments);
+    IMP function = given != NULL ? given : function_for(signature, arguments);
+    if (function == NULL)
+        return;
+    struct callee callee = given != NULL ? (struct callee){0} : vet_call(signature, arguments);
+    void *result = frame + signature->result.offset;
+    objcrt_signature_call(signature, function, result, arguments);
+    OBJCRT_OWNED id surplus = callee.family != OBJCRT_RESULT_LENT ? *(id *)result : nil;
+    callee_finish(&callee, arguments);
+    frame_set(invocation, RESULT, result, false);
+    invocation->debt = given != NULL ? DEBT_NATIVE : surplus != nil ? DEBT_DEFERRED : DEBT_NONE;
+}
+
+static void call_plainly(struct invocation *invocation, IMP given, void **arguments)
+{
+    const objcrt_signature *signature = invocation->signature;
+    point_to_arguments(signature, invocation->frame, arguments);
+    IMP function = given != NULL ? given : function_for(signature, arguments);
+    if (function == NULL)
+        return;
+    void *result = frame_value(invocation, RESULT);
+    objcrt_signature_call(signature, function, result, arguments);
+    invocation->debt = DEBT_NATIVE;
+    if (invocation->retains || frame_is_guarded(invocation))
+        frame_keep(invocation, RESULT);
+}
+
+/* With no function, it calls the target: a method of it, or the block that it is. */
+static void call(struct invocation *invocation, IMP function)
+{
+    require_stack("an invocation");
+    void *arguments[frame_argument_count(invocation) + 1];
     /* The method may drop the last other reference to the invocation. */
-    OBJCRT_OWNED id alive = objc_retain(self);
-    objcrt_signature_call(invocation->signature, function, value_at(invocation, RESULT), arguments);
-    value_changed(invocation, RESULT);
+    OBJCRT_OWNED id alive = objc_retain((id)invocation);
+    if (frame_is_guarded(invocation))
+        call_guarded(invocation, function, arguments);
+    else
+        call_plainly(invocation, function, arguments);
 }
 
 static void invocation_invoke(id self, SEL cmd)
 {
-    struct invocation *invocation = checked(self);
-    id target = invocation_target(self, cmd);
-    if (target == nil)
-        return;
-    bool calls_block = !signature_is_for_message(invocation->signature) ||
-                       parameter_at(invocation, TARGET)->type->kind == OBJCRT_KIND_BLOCK;
-    invocation_call(self, cmd,
-                    calls_block ? block_callee(invocation, target)
-                                : method_callee(invocation, target));
+    call(with_target(self), NULL);
+}
+
+static void invocation_call(id self, SEL cmd, IMP function)
+{
+    if (function == NULL)
+        objcrt_raise(NSInvalidArgumentException, "-[NSInvocation %s]: NULL IMP", sel_getName(cmd));
+    call(checked(self), function);
 }
 
 static void invocation_invoke_with_target(id self, SEL cmd, id target)

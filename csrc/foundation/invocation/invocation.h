@@ -18,30 +18,11 @@ id method_signature_in_class(Class cls, SEL selector);
 id invocation_new(const objcrt_signature *signature, void *const *arguments);
 
 /* Copies out the result of a forwarded call, and gives up the reference from invocation_new. */
-void invocation_finish(id invocation, void *result);
-
-static inline bool class_descends_from(Class cls, Class ancestor)
-{
-    while (cls != Nil && cls != ancestor)
-        cls = cls->superclass;
-    return cls != Nil;
-}
+void invocation_finish(id invocation, void *const *arguments, void *result);
 
 static inline bool class_implements(Class cls, SEL selector)
 {
     return objcrt_cached_imp(cls, selector) != NULL || class_respondsToSelector(cls, selector);
-}
-
-/* As "init" starts initWithName: and not initialize. */
-static inline bool starts_with_word(const char *name, const char *word)
-{
-    size_t length = strlen(word);
-    return strncmp(name, word, length) == 0 && (name[length] < 'a' || name[length] > 'z');
-}
-
-static inline bool object_is_block(id object)
-{
-    return class_descends_from(object_getClass(object), objc_lookUpClass("NSBlock"));
 }
 
 static inline bool signature_is_for_message(const objcrt_signature *signature)
@@ -57,15 +38,6 @@ static inline objcrt_closure *closure_require(const objcrt_signature *signature,
     if (closure == NULL)
         objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, NULL, NULL, "no executable memory for a closure");
     return closure;
-}
-
-/* Raises before a recursion that a user's data drives can overflow the stack. */
-static inline void require_stack(const char *activity)
-{
-    enum { RESERVE = 48 * 1024 }; /* enough to format and throw the exception */
-    if (objcrt_unlikely(objcrt_stack_left() < RESERVE))
-        objcrt_raise(NSGenericException, "%s is nested too deeply for this thread's stack",
-                     activity);
 }
 
 #endif

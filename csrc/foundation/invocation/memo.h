@@ -8,9 +8,10 @@
 #include <objcrt/lookup.h>
 
 enum memo_kind {
-    MEMO_SIGNATURE, /* by class and selector */
-    MEMO_KEY,       /* by immortal string, as are the rest */
-    MEMO_GETTER,    /* these are by class too */
+    MEMO_SIGNATURE, /* these two are by class and selector */
+    MEMO_CALLEE,
+    MEMO_KEY,    /* by immortal string, as are the rest */
+    MEMO_GETTER, /* these are by class too */
     MEMO_SETTER,
     MEMO_HOOK,
     MEMO_WRAPPED,

@@ -52,7 +52,7 @@ static const objcrt_signature *parsed(id self)
 
 static bool is_method_signature(id object)
 {
-    return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSMethodSignature));
+    return is_instance_of(object, OBJCRT_CLASS(NSMethodSignature));
 }
 
 const objcrt_signature *objcrt_method_signature_parsed(id method_signature)

@@ -1,5 +1,6 @@
 #include "accessor.h"
 
+#include "foundation/invocation/callee.h"
 #include "foundation/invocation/type.h"
 #include "notifying.h"
 #include "to_many.h"
@@ -31,27 +32,30 @@ static const objcrt_type *without_names(const objcrt_type *type)
     return stripped != NULL && stripped->size == type->size ? stripped : type;
 }
 
-/* These return an object as a getter does, but they change who owns the receiver. */
-static bool manages_memory(SEL selector)
+/* These return a value as a getter does, but they change who owns the receiver. */
+static bool manages_memory(struct hook method)
 {
+    SEL selector = method.selector;
     return selector == OBJCRT_SEL("retain") || selector == OBJCRT_SEL("autorelease") ||
-           starts_with_word(sel_getName(selector), "init") ||
-           selector == OBJCRT_SEL("_tryRetain") || selector == OBJCRT_SEL("retainWeakReference");
+           selector == OBJCRT_SEL("_tryRetain") || selector == OBJCRT_SEL("retainWeakReference") ||
+           objcrt_method_family(selector, method.signature) == OBJCRT_RESULT_INITIALIZED;
 }
 
-/* Other names in these families are left alone, since a getter may have opted out of its family. */
-static bool returns_retained(SEL selector)
+/* A compiled getter may have opted out of its family, which nothing records. So a native program
+ * leaks what newName returns, as on Apple, while a host goes by the name as its own sends do. */
+static bool returns_retained(const struct callee *callee, SEL selector)
 {
-    return selector == OBJCRT_SEL("copy") || selector == OBJCRT_SEL("mutableCopy") ||
-           selector == OBJCRT_SEL("new") || selector == OBJCRT_SEL("alloc");
+    return callee->family == OBJCRT_RESULT_OWNED &&
+           (is_hosted() || selector == OBJCRT_SEL("copy") ||
+            selector == OBJCRT_SEL("mutableCopy") || selector == OBJCRT_SEL("new") ||
+            selector == OBJCRT_SEL("alloc"));
 }
 
 static struct hook getter_method(Class cls, const struct key *key)
 {
     for (const char *const *pattern = getter_patterns; *pattern != NULL; pattern++) {
         struct hook hook = hook_find(cls, key, *pattern);
-        if (hook.selector != NULL && hook.signature->result.size != 0 &&
-            !manages_memory(hook.selector))
+        if (hook.selector != NULL && hook.signature->result.size != 0 && !manages_memory(hook))
             return hook;
     }
     return (struct hook){0};
@@ -93,8 +97,10 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
     if (signature != NULL) {
         accessor.access = ACCESS_METHOD;
         const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
-        accessor.is_retained = type_is_object(type) && returns_retained(accessor.method.selector);
-        accessor.is_word = !accessor.is_retained &&
+        struct callee callee = callee_in_class(cls, accessor.method.selector);
+        accessor.is_retained = returns_retained(&callee, accessor.method.selector);
+        accessor.is_unretained = callee.unretained_offset != 0;
+        accessor.is_word = !accessor.is_retained && !accessor.is_unretained &&
                            (type_is_object(type) || type_is_integer(type)) &&
                            (gets || signature->result.size == 0);
         accessor.type =

@@ -12,31 +12,10 @@ id array_proxy(id object, const struct key *key, bool is_mutable)
                           object, key);
 }
 
-bool array_accessors_exist(Class cls, const struct key *key)
-{
-    return (hook_named(cls, key, HOOK_OBJECT_AT).selector != NULL ||
-            hook_named(cls, key, HOOK_OBJECTS_AT).selector != NULL) &&
-           hook_named(cls, key, HOOK_COUNT_OF).selector != NULL;
-}
-
-static bool has_accessors(const struct to_many *proxy)
-{
-    return array_accessors_exist(object_getClass(proxy->object), proxy->key);
-}
-
-static NSUInteger proxy_count(id self, SEL cmd)
-{
-    const struct to_many *proxy = to_many_checked(self);
-    if (has_accessors(proxy))
-        return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
-    TO_MANY_VALUE(value, proxy);
-    return SEND(NSUInteger, value, "count");
-}
-
 /* `room` is the number of objects that are about to be inserted. */
 static void check_index(id self, SEL cmd, NSUInteger index, NSUInteger room)
 {
-    NSUInteger count = proxy_count(self, cmd);
+    NSUInteger count = to_many_count(self, cmd);
     if (index >= count + room)
         objcrt_raise(NSRangeException, "*** -[%s %s]: index %lu beyond bounds of %lu objects",
                      object_getClassName(self), sel_getName(cmd), index, count);
@@ -46,7 +25,7 @@ static id proxy_object_at(id self, SEL cmd, NSUInteger index)
 {
     const struct to_many *proxy = to_many_checked(self);
     check_index(self, cmd, index, 0);
-    if (!has_accessors(proxy)) {
+    if (!to_many_has_accessors(proxy)) {
         TO_MANY_VALUE(value, proxy);
         return SEND(id, value, "objectAtIndex:", index);
     }
@@ -56,6 +35,7 @@ static id proxy_object_at(id self, SEL cmd, NSUInteger index)
     OBJCRT_OWNED id indexes = objcrt_index_set_new(NSMakeRange(index, 1));
     id found =
         hook_call(to_many_hook(proxy, HOOK_OBJECTS_AT), proxy->object, (uintptr_t)indexes, 0);
+    require_family(self, cmd, found, OBJCRT_FAMILY_ARRAY);
     return SEND(id, found, "objectAtIndex:", (NSUInteger)0);
 }
 
@@ -142,7 +122,7 @@ static void proxy_insert(id self, SEL cmd, id object, NSUInteger index)
 
 static void proxy_add(id self, SEL cmd, id object)
 {
-    proxy_insert(self, cmd, object, proxy_count(self, cmd));
+    proxy_insert(self, cmd, object, to_many_count(self, cmd));
 }
 
 static void proxy_remove(id self, SEL cmd, NSUInteger index)
@@ -152,7 +132,7 @@ static void proxy_remove(id self, SEL cmd, NSUInteger index)
 
 static void proxy_remove_last(id self, SEL cmd)
 {
-    NSUInteger count = proxy_count(self, cmd);
+    NSUInteger count = to_many_count(self, cmd);
     if (count != 0)
         proxy_remove(self, cmd, count - 1);
 }
@@ -179,7 +159,7 @@ static void proxy_replace_many(id self, SEL cmd, id indexes, id objects)
 
 static void proxy_add_many(id self, SEL cmd, id objects)
 {
-    NSRange range = {proxy_count(self, cmd), SEND(NSUInteger, objects, "count")};
+    NSRange range = {to_many_count(self, cmd), SEND(NSUInteger, objects, "count")};
     OBJCRT_OWNED id indexes = objcrt_index_set_new(range);
     if (objects != nil)
         proxy_insert_many(self, cmd, objects, indexes);
@@ -193,11 +173,11 @@ static void proxy_remove_range(id self, SEL cmd, NSRange range)
 
 static void proxy_remove_all(id self, SEL cmd)
 {
-    proxy_remove_range(self, cmd, NSMakeRange(0, proxy_count(self, cmd)));
+    proxy_remove_range(self, cmd, NSMakeRange(0, to_many_count(self, cmd)));
 }
 
 #define READING_METHODS                                                                            \
-    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", proxy_count),                \
+    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", to_many_count),              \
         METHOD("objectAtIndex:", "@@:Q", proxy_object_at)
 
 OBJCRT_DEFINE_CLASS(NSKeyValueArray, NSArray, sizeof(struct to_many),

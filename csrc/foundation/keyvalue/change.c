@@ -62,6 +62,28 @@ static void abandon_since(uint64_t mark)
     }
 }
 
+static bool can_be_heard(const struct pending *pending)
+{
+    for (size_t i = 0; i < pending->count; i++) {
+        if (registration_is_active(pending->listeners[i].node->registration))
+            return true;
+    }
+    return false;
+}
+
+void change_forget_unheard(void)
+{
+    for (struct pending **link = &thread.newest; *link != NULL;) {
+        if (can_be_heard(*link)) {
+            link = &(*link)->older;
+            continue;
+        }
+        OWNED_PENDING unheard = *link;
+        *link = unheard->older;
+        link = &thread.newest; /* releasing its old values may change the list */
+    }
+}
+
 static void abandon_all(void *unused)
 {
     abandon_since(0);

@@ -23,6 +23,9 @@ void change_close(struct change *change);
     OBJCRT_CLEANUP(change_close)                                                                   \
     struct change name = {.object = objc_retain(changed), .key = (key_name)}
 
+/* Drops this thread's wills that have lost all their observers, since their dids may never come. */
+void change_forget_unheard(void);
+
 /* Sends the notification that NSKeyValueObservingOptionInitial asks for. */
 void change_send_initial(struct registration *registration, id object);
 

@@ -4,6 +4,7 @@
 #include "change.h"
 #include "foundation/invocation/convention.h"
 #include "foundation/invocation/type.h"
+#include "foundation/invocation/vet.h"
 #include "notifying.h"
 #include "to_many.h"
 #include <objc/objc-exception.h>
@@ -43,8 +44,7 @@ static void unbox(const struct accessor *accessor, id object, id value, void *by
     if (is_number(type)) {
         objcrt_number_read(value, type->code, bytes);
     } else if (type_is_object(type)) {
-        if (value != nil && ((type->kind == OBJCRT_KIND_CLASS && !object_isClass(value)) ||
-                             (type->kind == OBJCRT_KIND_BLOCK && !object_is_block(value))))
+        if (!object_fits(value, type))
             refuse_value(accessor, object, value);
         memcpy(bytes, &value, sizeof(id));
     } else if (type->code == 'D' && objcrt_family_of(value) == OBJCRT_FAMILY_NUMBER) {
@@ -73,6 +73,20 @@ static inline id get_word(id object, SEL getter, const objcrt_type *type)
     return box(type, &word);
 }
 
+static void call_accessor(const struct accessor *accessor, IMP function, void *result,
+                          void *const *arguments)
+{
+    id object = *(id *)arguments[0];
+    struct callee callee = {0};
+    if (accessor->is_unretained) {
+        callee = callee_in_class(object_getClass(object), accessor->method.selector);
+        callee_prepare(&callee, object);
+    }
+    objcrt_signature_call(accessor->method.signature, function, result, arguments);
+    if (accessor->is_unretained)
+        callee_finish(&callee, arguments);
+}
+
 static id get_by_method(const struct accessor *accessor, id object)
 {
     struct hook method = accessor->method;
@@ -80,9 +94,13 @@ static id get_by_method(const struct accessor *accessor, id object)
         return box(accessor->type,
                    &(double){OBJCRT_SEND_AS(double (*)(id, SEL))(object, method.selector)});
     VALUE_BUFFER(result, accessor->type->size);
-    objcrt_signature_call(method.signature, objcrt_signature_messenger(method.signature), result,
-                          (void *[]){&object, &method.selector});
-    return accessor->is_retained ? objc_autorelease(*(id *)result) : box(accessor->type, result);
+    call_accessor(accessor, objcrt_signature_messenger(method.signature), result,
+                  (void *[]){&object, &method.selector});
+    if (!type_is_object(accessor->type))
+        return box(accessor->type, result);
+    id value;
+    memcpy(&value, result, sizeof(id));
+    return accessor->is_retained ? objc_autorelease(value) : value;
 }
 
 __attribute__((noinline)) static id get_in_general(id self, SEL cmd, id key,
@@ -95,7 +113,7 @@ __attribute__((noinline)) static id get_in_general(id self, SEL cmd, id key,
     if (accessor.access == ACCESS_METHOD)
         return get_by_method(&accessor, self);
     if (accessor_reaches_ivar(&accessor, self)) {
-        return type_is_object(accessor.type) ? object_getIvar(self, accessor.ivar)
+        return type_is_object(accessor.type) ? ivar_load(self, accessor.ivar)
                                              : box(accessor.type, ivar_address(&accessor, self));
     }
     if (accessor.access == ACCESS_ARRAY)
@@ -119,8 +137,7 @@ static void set_by_method(const struct accessor *accessor, id object, id value, 
     VALUE_BUFFER(argument, accessor->type->size);
     VALUE_BUFFER(ignored, method.signature->result.size);
     unbox(accessor, object, value, argument);
-    objcrt_signature_call(method.signature, function, ignored,
-                          (void *[]){&object, &method.selector, argument});
+    call_accessor(accessor, function, ignored, (void *[]){&object, &method.selector, argument});
 }
 
 static void set_ivar(const struct accessor *accessor, id object, id value)
@@ -130,7 +147,7 @@ static void set_ivar(const struct accessor *accessor, id object, id value)
         return;
     }
     unbox(accessor, object, value, &value);
-    object_setIvarWithStrongDefault(object, accessor->ivar, value);
+    ivar_store(object, accessor->ivar, value);
 }
 
 void accessor_set_quietly(const struct accessor *accessor, id object, id value)

@@ -1,6 +1,7 @@
 #include "hooks.h"
 
 #include "foundation/invocation/type.h"
+#include "foundation/support/hosted.h"
 
 const struct hook_form hook_forms[HOOK_NAME_COUNT] = {
     [HOOK_INSERT_ONE] = {"insertObject:in%AtIndex:", "v@:@Q", NSKeyValueChangeInsertion, 0, 3,
@@ -43,7 +44,8 @@ struct hook hook_find(Class cls, const struct key *key, const char *pattern)
     for (; *pattern != '\0'; pattern++)
         argument_count += *pattern == ':';
     if (signature == NULL || signature->argument_count != argument_count ||
-        !signature_is_for_message(signature))
+        !signature_is_for_message(signature) ||
+        objcrt_variadics_of(method_getImplementation(method)) != OBJCRT_NOT_VARIADIC)
         return (struct hook){0};
     return (struct hook){selector, signature};
 }
@@ -85,7 +87,9 @@ id hook_call(struct hook hook, id receiver, uintptr_t first, uintptr_t second)
     id result = nil;
     objcrt_signature_call(hook.signature, objcrt_signature_messenger(hook.signature), &result,
                           (void *[]){&receiver, &hook.selector, &first, &second});
-    return result;
+    bool is_owned =
+        is_hosted() && objcrt_method_family(hook.selector, hook.signature) == OBJCRT_RESULT_OWNED;
+    return is_owned ? objc_autorelease(result) : result;
 }
 
 NSUInteger hook_call_for_integer(struct hook hook, id receiver, uintptr_t first, uintptr_t second)

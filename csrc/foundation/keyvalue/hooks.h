@@ -48,7 +48,7 @@ struct hook_form {
 
 extern const struct hook_form hook_forms[HOOK_NAME_COUNT];
 
-/* Any method that has as many arguments as its name says. */
+/* Any method that takes just as many arguments as its name says. */
 struct hook hook_find(Class cls, const struct key *key, const char *pattern);
 
 /* Whether the method's types allow it to be called as that hook. */

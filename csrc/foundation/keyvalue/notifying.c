@@ -2,6 +2,7 @@
 
 #include "accessor.h"
 #include "change.h"
+#include "foundation/invocation/callee.h"
 #include "foundation/invocation/interned.h"
 #include <objc/objc-sync.h>
 #include <objc/objc-tagged.h>
@@ -109,6 +110,7 @@ static void notifying_dealloc(id self, SEL cmd)
 {
     OBJCRT_CAST(void (*)(id, SEL), overridden_imp_or_forwarder(self, cmd))(self, cmd);
     registry_forget(self);
+    change_forget_unheard();
 }
 
 /* The overrides of accessors. */
@@ -172,6 +174,10 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
     if (notifies)
         change_will(&change);
     objcrt_signature_call(wrapper->method.signature, wrapped_imp(wrapper, self), result, arguments);
+    if (is_setter && is_hosted()) {
+        struct callee setter = callee_in_class(original_class(self), wrapper->method.selector);
+        callee_finish(&setter, arguments);
+    }
     if (notifies)
         change_did(&change);
 }
@@ -270,7 +276,7 @@ static bool can_change_class(id object)
         return !_objc_isTaggedPointer(object) && !object_isClass(object) &&
                !object_is_block(object);
     case OBJCRT_FAMILY_DICTIONARY:
-        return class_descends_from(object_getClass(object), OBJCRT_CLASS(NSMutableDictionary));
+        return is_instance_of(object, OBJCRT_CLASS(NSMutableDictionary));
     case OBJCRT_FAMILY_ERROR:
     case OBJCRT_FAMILY_EXCEPTION:
         return true;

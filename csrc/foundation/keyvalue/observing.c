@@ -45,6 +45,7 @@ static void remove_observer(id self, SEL cmd, id observer, id path, void *const 
                      "because it is not registered as an observer.",
                      class_getName(SEND(Class, observer, "class")), observer, path,
                      class_getName(SEND(Class, self, "class")), self);
+    change_forget_unheard();
 }
 
 static void object_remove_observer(id self, SEL cmd, id observer, id path)
@@ -107,13 +108,30 @@ OBJCRT_DEFINE_CATEGORY(
         METHOD("keyPathsForValuesAffectingValueForKey:", "@@:@", class_affecting_paths),
         METHOD("automaticallyNotifiesObserversForKey:", "c@:@", class_notifies_automatically)));
 
+/* Undoes the additions if a later member refuses. */
+struct additions {
+    const objcrt_items *members;
+    size_t count;
+    id observer;
+    const struct key *path;
+    void *context;
+};
+
+static void finish_additions(const struct additions *made)
+{
+    for (size_t i = 0; made->count < made->members->count && i < made->count; i++)
+        registry_remove(made->members->at[i], made->observer, made->path, &made->context);
+}
+
 static void members_add_observer(id self, SEL cmd, id observer, id indexes, id path,
                                  NSKeyValueObservingOptions options, void *context)
 {
     OBJCRT_ITEMS(members, SEND(id, self, "objectsAtIndexes:", indexes));
-    for (size_t i = 0; i < members.count; i++)
-        SEND(void, members.at[i], "addObserver:forKeyPath:options:context:", observer, path,
-             options, context);
+    OBJCRT_CLEANUP(finish_additions)
+    struct additions made = {&members, 0, observer, key_for(path, cmd), context};
+    for (; made.count < members.count; made.count++)
+        SEND(void, members.at[made.count], "addObserver:forKeyPath:options:context:", observer,
+             path, options, context);
 }
 
 static void members_remove_observer(id self, SEL cmd, id observer, id indexes, id path)

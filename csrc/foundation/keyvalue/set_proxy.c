@@ -11,31 +11,10 @@ id set_proxy(id object, const struct key *key, bool is_mutable)
         is_mutable ? OBJCRT_CLASS(NSKeyValueMutableSet) : OBJCRT_CLASS(NSKeyValueSet), object, key);
 }
 
-bool set_accessors_exist(Class cls, const struct key *key)
-{
-    return hook_named(cls, key, HOOK_ENUMERATOR_OF).selector != NULL &&
-           hook_named(cls, key, HOOK_MEMBER_OF).selector != NULL &&
-           hook_named(cls, key, HOOK_COUNT_OF).selector != NULL;
-}
-
-static bool has_accessors(const struct to_many *proxy)
-{
-    return set_accessors_exist(object_getClass(proxy->object), proxy->key);
-}
-
-static NSUInteger proxy_count(id self, SEL cmd)
-{
-    const struct to_many *proxy = to_many_checked(self);
-    if (has_accessors(proxy))
-        return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
-    TO_MANY_VALUE(value, proxy);
-    return SEND(NSUInteger, value, "count");
-}
-
 static id proxy_member(id self, SEL cmd, id object)
 {
     const struct to_many *proxy = to_many_checked(self);
-    if (has_accessors(proxy))
+    if (to_many_has_accessors(proxy))
         return hook_call(to_many_hook(proxy, HOOK_MEMBER_OF), proxy->object, (uintptr_t)object, 0);
     TO_MANY_VALUE(value, proxy);
     return SEND(id, value, "member:", object);
@@ -44,7 +23,7 @@ static id proxy_member(id self, SEL cmd, id object)
 static id proxy_enumerator(id self, SEL cmd)
 {
     const struct to_many *proxy = to_many_checked(self);
-    if (has_accessors(proxy))
+    if (to_many_has_accessors(proxy))
         return hook_call(to_many_hook(proxy, HOOK_ENUMERATOR_OF), proxy->object, 0, 0);
     TO_MANY_VALUE(value, proxy);
     return SEND(id, value, "objectEnumerator");
@@ -150,7 +129,7 @@ static void proxy_remove_all(id self, SEL cmd)
 }
 
 #define READING_METHODS                                                                            \
-    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", proxy_count),                \
+    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", to_many_count),              \
         METHOD("member:", "@@:@", proxy_member),                                                   \
         METHOD("objectEnumerator", "@@:", proxy_enumerator)
 

@@ -2,10 +2,12 @@
 
 #include "coding.h"
 #include "foundation/invocation/type.h"
+#include "foundation/support/hosted.h"
 #include "notifying.h"
 
 id to_many_create(Class cls, id object, const struct key *key)
 {
+    require_keepable(object);
     struct to_many *proxy = (struct to_many *)instance_new(cls, 0);
     proxy->object = objc_retain(object);
     proxy->key = key;
@@ -39,9 +41,57 @@ bool to_many_has(const struct to_many *proxy, enum hook_name one)
            to_many_hook(proxy, one + 1).selector != NULL;
 }
 
+static bool is_ordered(const struct to_many *proxy)
+{
+    return objcrt_family_of((id)proxy) == OBJCRT_FAMILY_ARRAY;
+}
+
+static bool has_hook(Class cls, const struct key *key, enum hook_name name)
+{
+    return hook_named(cls, key, name).selector != NULL;
+}
+
+bool array_accessors_exist(Class cls, const struct key *key)
+{
+    return (has_hook(cls, key, HOOK_OBJECT_AT) || has_hook(cls, key, HOOK_OBJECTS_AT)) &&
+           has_hook(cls, key, HOOK_COUNT_OF);
+}
+
+bool set_accessors_exist(Class cls, const struct key *key)
+{
+    return has_hook(cls, key, HOOK_ENUMERATOR_OF) && has_hook(cls, key, HOOK_MEMBER_OF) &&
+           has_hook(cls, key, HOOK_COUNT_OF);
+}
+
+bool to_many_has_accessors(const struct to_many *proxy)
+{
+    Class cls = object_getClass(proxy->object);
+    return is_ordered(proxy) ? array_accessors_exist(cls, proxy->key)
+                             : set_accessors_exist(cls, proxy->key);
+}
+
+/* Another class might have methods of a collection's names, with other types. */
+static id checked_value(const struct to_many *proxy, id value)
+{
+    if (value != nil && !is_in_family(value, objcrt_family_of((id)proxy)))
+        objcrt_raise(NSInvalidArgumentException,
+                     "the value of the key %@ is an instance of %s, not %s", key_string(proxy->key),
+                     object_getClassName(value), is_ordered(proxy) ? "an array" : "a set");
+    return value;
+}
+
 id to_many_value(const struct to_many *proxy)
 {
-    return SEND(id, proxy->object, "valueForKey:", key_string(proxy->key));
+    return checked_value(proxy, SEND(id, proxy->object, "valueForKey:", key_string(proxy->key)));
+}
+
+NSUInteger to_many_count(id self, SEL cmd)
+{
+    const struct to_many *proxy = to_many_checked(self);
+    if (to_many_has_accessors(proxy))
+        return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
+    TO_MANY_VALUE(value, proxy);
+    return SEND(NSUInteger, value, "count");
 }
 
 void to_many_change_value(const struct to_many *proxy, Class mutable_class, struct change *change,
@@ -51,8 +101,9 @@ void to_many_change_value(const struct to_many *proxy, Class mutable_class, stru
     id object = proxy->object;
     struct accessor setter = accessor_for(MEMO_SETTER, object, key_string(proxy->key), NULL);
     bool in_ivar = accessor_reaches_ivar(&setter, object) && type_is_object(setter.type);
-    id value = in_ivar ? object_getIvar(object, setter.ivar) : to_many_value(proxy);
-    bool in_place = in_ivar && class_descends_from(object_getClass(value), mutable_class);
+    id value =
+        in_ivar ? checked_value(proxy, ivar_load(object, setter.ivar)) : to_many_value(proxy);
+    bool in_place = in_ivar && is_instance_of(value, mutable_class);
     OBJCRT_OWNED id collection = in_place       ? objc_retain(value)
                                  : value != nil ? SEND(id, value, "mutableCopy")
                                                 : objc_alloc_init(mutable_class);

@@ -24,6 +24,8 @@ struct to_many {
 id to_many_create(Class cls, id object, const struct key *key);
 void to_many_dealloc(id self, SEL cmd);
 const struct to_many *to_many_checked(id self);
+NSUInteger to_many_count(id self, SEL cmd);
+bool to_many_has_accessors(const struct to_many *proxy);
 struct hook to_many_hook(const struct to_many *proxy, enum hook_name name);
 
 /* Whether the object has this mutator, in its form for one or for many. */

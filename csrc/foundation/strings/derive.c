@@ -40,7 +40,7 @@ static id string_appending(id self, SEL cmd, id tail)
                                   tail);
 }
 
-static id string_appending_format(id self, SEL cmd, id format, ...)
+TAKES_FORMAT static id string_appending_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

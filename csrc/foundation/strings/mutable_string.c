@@ -89,7 +89,7 @@ static void mutable_append(id self, SEL cmd, id string)
     replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), string);
 }
 
-static void mutable_append_format(id self, SEL cmd, id format, ...)
+TAKES_FORMAT static void mutable_append_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -78,7 +78,7 @@ static id string_init_with_arguments(id self, SEL cmd, id format, va_list *argum
     return finish_init(self, cmd, string_new_format(format, arguments, self, cmd));
 }
 
-static id string_init_with_format(id self, SEL cmd, id format, ...)
+TAKES_FORMAT static id string_init_with_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -87,7 +87,7 @@ static id string_init_with_format(id self, SEL cmd, id format, ...)
     return string;
 }
 
-static id string_with_format(id cls, SEL cmd, id format, ...)
+TAKES_FORMAT static id string_with_format(id cls, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

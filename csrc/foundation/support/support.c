@@ -179,7 +179,7 @@ static _Thread_local const struct nesting *innermost;
 void nesting_enter(struct nesting *level)
 {
     /* A user's method may come back to a collection once or twice and then stop by itself. */
-    enum { MAX_RETURNS = 3, STACK_RESERVE = 48 * 1024 };
+    enum { MAX_RETURNS = 3 };
     unsigned depth = 0, returns = 0;
     level->outer = innermost;
     for (const struct nesting *outer = innermost; outer; outer = outer->outer, depth++)
@@ -187,7 +187,7 @@ void nesting_enter(struct nesting *level)
     if (returns >= MAX_RETURNS)
         objcrt_raise(NSGenericException, "*** Collection <%s: %p> contains itself.",
                      object_getClassName(level->first), level->first);
-    if (depth >= MAX_NESTING || objcrt_stack_left() < STACK_RESERVE)
+    if (depth >= MAX_NESTING || stack_is_low())
         objcrt_raise(NSGenericException, "*** Collections are nested too deeply (%u levels).",
                      depth);
     innermost = level;

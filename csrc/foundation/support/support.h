@@ -9,6 +9,7 @@
 #define FOUNDATION_SUPPORT_H
 
 #include <objcrt/foundation.h>
+#include <objcrt/host.h>
 #include <objcrt/lock.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,10 @@
     {                                                                                              \
         name, "T@\"" #Class "\",R,C"                                                               \
     }
+/* Every variadic method is marked with one of these, for objcrt_variadics_of. */
+#define TAKES_FORMAT __attribute__((section("objcrt_formattext")))
+#define TAKES_LIST __attribute__((section("objcrt_listtext")))
+
 #define COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSCopying)
 #define MUTABLE_COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSMutableCopying)
 
@@ -32,6 +37,25 @@ enum {
     /* Collections within collections, for work that must recurse. */
     MAX_NESTING = 1000,
 };
+
+/* Classes. These go by the real class, and so can vouch for an object's layout. */
+
+static inline bool class_descends_from(Class cls, Class ancestor)
+{
+    while (cls && cls != ancestor)
+        cls = cls->superclass;
+    return cls;
+}
+
+static inline bool is_instance_of(id object, Class cls)
+{
+    return class_descends_from(object_getClass(object), cls);
+}
+
+static inline bool object_is_block(id object)
+{
+    return is_instance_of(object, objc_lookUpClass("NSBlock"));
+}
 
 /* Errors. */
 
@@ -135,6 +159,20 @@ static inline void guard_leave(objcrt_lock **guard)
 #define GUARD(lock) OBJCRT_CLEANUP(guard_leave) objcrt_lock *guard = guard_enter(lock)
 
 /* Recursion. */
+
+static inline bool stack_is_low(void)
+{
+    enum { RESERVE = 48 * 1024 }; /* enough to format and throw an exception */
+    return objcrt_stack_left() < RESERVE;
+}
+
+/* Raises before a recursion that a user's data drives can overflow the stack. */
+static inline void require_stack(const char *activity)
+{
+    if (objcrt_unlikely(stack_is_low()))
+        objcrt_raise(NSGenericException, "%s is nested too deeply for this thread's stack",
+                     activity);
+}
 
 /* One level of a walk through an object, or through a pair that is being compared. It raises when
  * the walk is too deep, or keeps coming back to the same place. */

@@ -20,8 +20,8 @@ static void fail(id self, SEL cmd, id place, id file, NSInteger line, id format,
     objcrt_raise(NSInternalInconsistencyException, "%@", reason);
 }
 
-static void fail_in_method(id self, SEL cmd, SEL selector, id object, id file, NSInteger line,
-                           id format, ...)
+TAKES_FORMAT static void fail_in_method(id self, SEL cmd, SEL selector, id object, id file,
+                                        NSInteger line, id format, ...)
 {
     OBJCRT_OWNED id place =
         objcrt_string_new_format("%c[%s %s]", object_isClass(object) ? '+' : '-',
@@ -32,7 +32,8 @@ static void fail_in_method(id self, SEL cmd, SEL selector, id object, id file, N
     va_end(arguments);
 }
 
-static void fail_in_function(id self, SEL cmd, id function, id file, NSInteger line, id format, ...)
+TAKES_FORMAT static void fail_in_function(id self, SEL cmd, id function, id file, NSInteger line,
+                                          id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -74,7 +74,7 @@ static void raise_with_arguments(id cls, SEL cmd, id name, id format, va_list *a
     SEND(void, SEND(id, cls, "exceptionWithName:reason:userInfo:", name, reason, (id)nil), "raise");
 }
 
-static void raise_with_format(id cls, SEL cmd, id name, id format, ...)
+TAKES_FORMAT static void raise_with_format(id cls, SEL cmd, id name, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -77,7 +77,7 @@ static void mutable_replace(id self, SEL cmd, NSRange range, const void *bytes, 
     if (bytes)
         run_append(&copy, 1, bytes, length);
     bytes = bytes ? run_elements(copy) : NULL;
-    if (!objc_opt_isKindOfClass(self, OBJCRT_CLASS(NSConcreteMutableData))) {
+    if (!is_instance_of(self, OBJCRT_CLASS(NSConcreteMutableData))) {
         subclass_replace(self, cmd, range, bytes, length);
         return;
     }

@@ -1,8 +1,8 @@
 /* value.c: NSValue. */
 #include "data.h"
 #include "foundation/strings/text.h"
+#include "foundation/support/hosted.h"
 #include <objcrt/fault.h>
-#include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/signature.h>
 
@@ -15,8 +15,9 @@ OBJCRT_DECLARE_CLASS(NSConcreteValue);
 struct value {
     Class isa;
     const objcrt_type *type; /* null until initialized; the bytes follow the object */
+    bool is_object;          /* it was made by valueWithNonretainedObject: */
     bool is_watching;
-    id watched; /* weak: the object of valueWithNonretainedObject: */
+    id watched; /* weak */
 };
 
 static const objcrt_type *type_named(const char *encoding, id self, SEL cmd)
@@ -150,15 +151,14 @@ DEFINE_KIND(size, CGSize, SIZE_TYPE)
 DEFINE_KIND(rect, CGRect, RECT_TYPE)
 DEFINE_KIND(pointer, void *, "^v")
 
-/* Only a host turns the registry of instances on. It then hears of a dangling pointer, where
- * compiled code would crash. */
+/* A host hears of a dangling pointer, where compiled code would crash. */
 static id value_with_object(id cls, SEL cmd, id object)
 {
     struct value *value = (void *)value_with_pointer(cls, cmd, object);
-    if (objcrt_instance_is_live(object)) {
-        value->is_watching = true;
+    value->is_object = true;
+    value->is_watching = is_watchable(object);
+    if (value->is_watching)
         objc_initWeakOrNil(&value->watched, object);
-    }
     return (id)value;
 }
 
@@ -169,8 +169,12 @@ static id value_object(id self, SEL cmd)
         raise_in(self, cmd, NSInvalidArgumentException, "type %s is no object", type->encoding);
     id object = value_pointer(self, cmd);
     struct value *value = (void *)self;
-    if (object_getClass(self) != OBJCRT_CLASS(NSConcreteValue) || !value->is_watching ||
-        !objcrt_has_host_state(self))
+    if (object_getClass(self) != OBJCRT_CLASS(NSConcreteValue) || !objcrt_has_host_state(self))
+        return object;
+    if (object && type->code == '^' && !value->is_object && !objcrt_instance_is_live(object))
+        raise_in(self, cmd, NSInvalidArgumentException, "the pointer %p is to no live object",
+                 object);
+    if (!value->is_watching)
         return object;
     id alive = objc_loadWeakRetained(&value->watched);
     if (!alive)

@@ -66,10 +66,25 @@ static inline void objcrt_release_local(id *local)
 }
 #define OBJCRT_OWNED OBJCRT_CLEANUP(objcrt_release_local)
 
-/* What Foundation's method of this name takes after its last declared argument, which is the format
- * or the first of a nil-terminated list. */
+/* What a method of Foundation's takes after its last declared argument, which is the format or the
+ * first of a nil-terminated list. It goes by the function, since a swizzle may change the name. */
 typedef enum { OBJCRT_NOT_VARIADIC, OBJCRT_VARIADIC_FORMAT, OBJCRT_VARIADIC_LIST } objcrt_variadics;
-OBJCRT_EXPORT objcrt_variadics objcrt_variadics_of(SEL selector);
+OBJCRT_EXPORT objcrt_variadics objcrt_variadics_of(IMP imp);
+
+/* What a host that promises safety lends to Foundation. With one, messages that Foundation sends by
+ * name are checked, and an unretained ivar whose object has died is a fault. */
+typedef struct {
+    /* Stores an object in an unretained ivar, or notes that a method has done so. */
+    void (*store)(id owner, id *slot, id value);
+    void (*note)(id owner, const void *slot, id value);
+    bool (*is_noted)(id owner, const void *slot, id value);
+    /* Gives the ivar's value, as a method's +0 result. Returns false if that was noted and died. */
+    bool (*load)(id owner, id *slot, id *value);
+    bool (*owns_imp)(IMP imp);
+} objcrt_foundation_host;
+
+/* The structure is not copied. Call it once, before Foundation is used. */
+OBJCRT_EXPORT void objcrt_foundation_set_host(const objcrt_foundation_host *host);
 
 /* Strings. */
 

@@ -14,8 +14,12 @@ OBJCRT_EXPORT const objcrt_signature *objcrt_method_signature_parsed(id method_s
 
 OBJCRT_EXPORT bool objcrt_is_invocation(id object);
 
-/* Like -setArgument:atIndex:, where -1 is the result, but the invocation keeps this one value alive
- * as -retainArguments would. */
+/* Like -getArgument:atIndex:, where -1 is the result. For an invocation with host state it returns
+ * a reference that keeps the value alive, or nil if none is needed. */
+OBJCRT_EXPORT id objcrt_invocation_load(id invocation, long index, void *value);
+
+/* Like -setArgument:atIndex:, but the invocation keeps this one value alive as
+ * -retainArguments would. */
 OBJCRT_EXPORT void objcrt_invocation_store(id invocation, long index, const void *value);
 
 /* Makes an NSInvocation of a message, and sends forwardInvocation: to arguments[0]. */

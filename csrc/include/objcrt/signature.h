@@ -74,6 +74,16 @@ OBJCRT_EXPORT const objcrt_signature *objcrt_signature_get(const char *types,
 /* Whether a function of one signature may be called with the other: all their types match. */
 OBJCRT_EXPORT bool objcrt_signature_matches(const objcrt_signature *a, const objcrt_signature *b);
 
+/* ARC's method families, by who owns what after the call. */
+typedef enum {
+    OBJCRT_RESULT_LENT,
+    OBJCRT_RESULT_OWNED,       /* alloc, copy, mutableCopy and new: the caller must release it */
+    OBJCRT_RESULT_INITIALIZED, /* init: the same, and a reference to the receiver is used up */
+} objcrt_result_rule;
+
+OBJCRT_EXPORT objcrt_result_rule objcrt_method_family(SEL selector,
+                                                      const objcrt_signature *signature);
+
 /* Calls a function. `result` may be null only if the result is void. */
 OBJCRT_EXPORT void objcrt_signature_call(const objcrt_signature *signature, IMP function,
                                          void *result, void *const *arguments);

@@ -70,7 +70,7 @@ static int describe(struct site *site)
     if (PyErr_Occurred())
         return -1;
     site_classify(site);
-    site->is_variadic = site->is_built_in && named && foundation_is_variadic(owner, site->selector);
+    site->is_variadic = foundation_is_variadic(site->imp);
     return 0;
 }
 

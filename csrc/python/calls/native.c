@@ -164,7 +164,7 @@ static NOINLINE PyObject *call_variadic(struct site site, PyObject *receiver, id
     char *codes = PyMem_Calloc(count - fixed + 1, 1);
     if (!codes)
         return PyErr_NoMemory();
-    int status = foundation_type_variadics(site.selector, args, fixed, count, codes);
+    int status = foundation_type_variadics(site.imp, site.selector, args, fixed, count, codes);
     if (status == 0)
         status = site_add_variadics(&site, args, count, codes);
     PyMem_Free(codes);

@@ -73,7 +73,7 @@ static int describe(struct site *site, Method method, Class owner)
     if (!site->imp)
         site->imp = objcrt_signature_forwarder(site->signature);
     site_classify(site);
-    site->is_variadic = site->is_built_in && foundation_is_variadic(owner, site->selector);
+    site->is_variadic = foundation_is_variadic(site->imp);
     if (!site->is_built_in && site->role == ROLE_PLAIN && site->signature->argument_count <= 3 &&
         !closure_of(site->imp))
         site->unretained_offset = (int32_t)accessor_unretained_offset(owner, site->selector);

@@ -1,10 +1,9 @@
-/* variadics.c: the types of the arguments that follow a format, or make up a nil-terminated list.
- */
+/* variadics.c: the types of the arguments of a format, or of a nil-terminated list. */
 #include "foundation.h"
 
-bool foundation_is_variadic(Class owner, SEL selector)
+bool foundation_is_variadic(IMP imp)
 {
-    return objcrt_variadics_of(selector) != OBJCRT_NOT_VARIADIC;
+    return objcrt_variadics_of(imp) != OBJCRT_NOT_VARIADIC;
 }
 
 struct format {
@@ -58,10 +57,10 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
     return 0;
 }
 
-int foundation_type_variadics(SEL selector, PyObject *const *args, size_t fixed, size_t count,
-                              char *codes)
+int foundation_type_variadics(IMP imp, SEL selector, PyObject *const *args, size_t fixed,
+                              size_t count, char *codes)
 {
-    if (!fixed || objcrt_variadics_of(selector) != OBJCRT_VARIADIC_FORMAT) {
+    if (!fixed || objcrt_variadics_of(imp) != OBJCRT_VARIADIC_FORMAT) {
         memset(codes, '@', count - fixed);
         return 0;
     }

@@ -1,5 +1,4 @@
 /* module.c: pyobjrt._invocation, which converts an NSInvocation's values by their types. */
-#include "python/calls/calls.h"
 #include "python/convert/convert.h"
 
 #include <objcrt/foundation.h>
@@ -13,6 +12,7 @@ struct access {
     const objcrt_signature *signature;
     const objcrt_type *type;
     void *value;
+    id reference; /* keeps a value that was read alive */
 };
 
 static void find_signature(void *context)
@@ -47,23 +47,13 @@ static int prepare(struct access *access, PyObject *invocation, struct keep *kee
 static void read_value(void *context)
 {
     struct access *access = context;
-    OBJCRT_SEND(void, access->invocation, "getArgument:atIndex:", access->value, access->index);
-    if (type_is_object(access->type))
-        objc_retain(*(id *)access->value);
+    access->reference = objcrt_invocation_load(access->invocation, access->index, access->value);
 }
 
 static void write_value(void *context)
 {
     struct access *access = context;
     objcrt_invocation_store(access->invocation, access->index, access->value);
-    if (access->index != RESULT || !type_is_object(access->type) ||
-        !signature_is_for_method(access->signature))
-        return;
-    /* The caller of a method such as -copy will release what it gets. */
-    SEL selector = OBJCRT_SEND(SEL, access->invocation, "selector");
-    enum family family = selector ? selector_family(selector, access->signature) : FAMILY_NONE;
-    if (family == FAMILY_RETAINED || family == FAMILY_INIT)
-        objc_retain(*(id *)access->value);
 }
 
 static PyObject *get_value(PyObject *module, PyObject *args)
@@ -72,9 +62,9 @@ static PyObject *get_value(PyObject *module, PyObject *args)
     struct access access = {0};
     struct keep keep = KEEP_INIT;
     if (PyArg_ParseTuple(args, "On", &invocation, &access.index) &&
-        prepare(&access, invocation, &keep) == 0 && guard_call(read_value, &access) == 0 &&
-        (!type_is_object(access.type) || keep_add(&keep, KEPT_OBJECT, *(id *)access.value) == 0))
+        prepare(&access, invocation, &keep) == 0 && guard_call(read_value, &access) == 0)
         result = value_to_python(access.type, access.value);
+    guard_release(access.reference);
     keep_clear(&keep);
     return result;
 }

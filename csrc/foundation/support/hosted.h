@@ -1,0 +1,30 @@
+/* hosted.h: the care that Foundation takes under a host such as Python, whose users' mistakes must
+ * raise. A native program has no host, and gets Apple's behaviour at Apple's cost. */
+#ifndef FOUNDATION_HOSTED_H
+#define FOUNDATION_HOSTED_H
+
+#include "support.h"
+
+extern const objcrt_foundation_host *foundation_host;
+
+static inline bool is_hosted(void)
+{
+    return foundation_host != NULL;
+}
+
+/* Whether the host can be told of this object's death. A block on the stack just vanishes. */
+bool is_watchable(id object);
+
+/* Raises for a host's object that is in its dealloc, since no retain can keep that. */
+void require_keepable(id object);
+
+/* Object ivars, by their own memory semantics. A load gives a +0 result, and a store into an ivar
+ * of unknown ownership retains. */
+id ivar_load(id object, Ivar ivar);
+void ivar_store(id object, Ivar ivar, id value);
+
+/* These two need a host. The first is a fault if the object in the slot is known to have died. */
+id unretained_slot_load(id owner, id *slot);
+void unretained_slot_note(id owner, id *slot, id value);
+
+#endif
