@@ -85,7 +85,7 @@ FAULTS = [
     Fault(
         "Dealloc leaves weak ivars registered",
         "lifetime",
-        "classes/ivars.c",
+        "classes/layouts.c",
         "objc_storeWeak(word_of(object, word.offset), nil);",
         "*word_of(object, word.offset) = nil;",
     ),

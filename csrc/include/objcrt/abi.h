@@ -7,8 +7,7 @@
 
 #include <objcrt/base.h>
 
-/* Changes whenever code linked into images (the start-up object, the send fast path) must change.
- */
+/* Changes with the code that is linked into images: the start-up object and the cached send. */
 #define OBJCRT_LAYOUT_VERSION 1
 
 struct objc_method {

@@ -93,11 +93,9 @@ IMP imp_implementationWithBlock(id block)
 
 id imp_getBlock(IMP imp)
 {
-    lock_acquire(&runtime_lock);
+    HOLD(&runtime_lock);
     struct trampoline *trampoline = trampoline_find_locked(imp);
-    id block = trampoline ? (id)trampoline->block : nil;
-    lock_release(&runtime_lock);
-    return block;
+    return trampoline ? (id)trampoline->block : nil;
 }
 
 BOOL imp_removeBlock(IMP imp)

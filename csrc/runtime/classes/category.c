@@ -51,6 +51,7 @@ static void attach(Class cls, struct category_load load, bool owned)
 
 void category_load_locked(struct category_load load, Class target, bool is_stub)
 {
+    lock_assert_held(&runtime_lock);
     /* A rollback can undo only what has been attached. */
     if (!is_stub && journal_is_recording_locked())
         class_realize_locked(target);
@@ -64,6 +65,7 @@ void category_load_locked(struct category_load load, Class target, bool is_stub)
 
 void category_attach_parked_locked(const void *target, Class cls)
 {
+    lock_assert_held(&runtime_lock);
     struct parking *parking = objcrt_table_find(&parked, target, sizeof *parking);
     if (parking == NULL)
         return;
@@ -79,6 +81,7 @@ void category_attach_parked_locked(const void *target, Class cls)
 
 size_t category_count_parked_locked(const void *target)
 {
+    lock_assert_held(&runtime_lock);
     struct parking *parking = objcrt_table_find(&parked, target, sizeof *parking);
     return parking ? parking->loads.count : 0;
 }

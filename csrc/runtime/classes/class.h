@@ -169,8 +169,7 @@ static inline Class ancestor_after(Class cls, size_t steps)
 Class class_first_in_subtree_locked(Class top);
 Class class_next_in_subtree_locked(Class cls, Class top);
 
-/* A realized class and all below it, parents first. With Nil, every realized class and metaclass.
- */
+/* A realized class and all below it, parents first. Nil stands for the whole tree. */
 #define FOR_EACH_IN_SUBTREE(cls, top)                                                              \
     for (Class cls = class_first_in_subtree_locked(top); cls;                                      \
          cls = class_next_in_subtree_locked(cls, top))

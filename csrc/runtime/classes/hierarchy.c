@@ -28,6 +28,7 @@ void class_link_locked(Class cls)
 
 void class_unlink_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     Class previous = class_rw(cls)->previous_sibling, next = class_rw(cls)->next_sibling;
     *(previous ? &class_rw(previous)->next_sibling : first_sibling(cls)) = next;
     if (next)
@@ -42,6 +43,7 @@ Class class_first_in_subtree_locked(Class top)
 
 Class class_next_in_subtree_locked(Class cls, Class top)
 {
+    lock_assert_held(&runtime_lock);
     if (class_rw(cls)->first_subclass)
         return class_rw(cls)->first_subclass;
     FOR_EACH_ANCESTOR (ancestor, cls) {
@@ -88,6 +90,7 @@ static void move_locked(Class cls, Class superclass)
 
 void class_set_superclass_locked(Class cls, Class superclass)
 {
+    lock_assert_held(&runtime_lock);
     move_locked(cls, superclass);
     move_locked(cls->isa, superclass ? superclass->isa : cls);
     Class root_metaclass = superclass ? superclass->isa->isa : cls->isa;

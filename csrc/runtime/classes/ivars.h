@@ -49,8 +49,18 @@ static inline bool has_exact_layouts(Class cls)
     return class_ro(cls)->flags & (OBJCRT_RO_IS_ARC | OBJCRT_RO_HAS_WEAK_WITHOUT_ARC);
 }
 
+/* ivars.c */
+
+Ivar class_own_ivar(Class cls, const char *name);
+bool class_may_change_layout(Class cls);
+
+/* For an allocated class that is being disposed of. Call with no lock held. */
+void ivars_free(struct objcrt_class_ro *ro);
+
 /* Moves an unrealized class's ivars up, if its superclass has grown since it was compiled. */
 void ivars_slide_locked(Class cls, uint32_t superclass_size);
+
+/* layouts.c */
 
 /* After a bitwise copy: retains the strong ivars and registers the weak ones. */
 void ivars_fix_up_copy(id copy, id original);
@@ -60,8 +70,5 @@ void ivars_destroy_managed(id object, Class cls);
 
 /* Whether the object has no destructor to run, and its managed ivars hold nothing. */
 bool ivars_need_no_destruction(id object, Class cls);
-
-/* For an allocated class that is being disposed of. Call with no lock held. */
-void ivars_free(struct objcrt_class_ro *ro);
 
 #endif

@@ -15,6 +15,7 @@ static uint64_t last_serial;
 
 uint64_t journal_serial_locked(void)
 {
+    lock_assert_held(&runtime_lock);
     return last_serial;
 }
 
@@ -39,6 +40,7 @@ static bool is_newer_than_mark(Class cls)
 
 bool journal_record_locked(struct change change)
 {
+    lock_assert_held(&runtime_lock);
     if (!journal_is_recording_locked() ||
         (change.kind != CHANGE_CLASS_NAMED && is_newer_than_mark(change.cls)))
         return false;
@@ -62,6 +64,7 @@ static void discard(struct change *change)
 
 void journal_forget_class_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     for (size_t i = changes.count; i-- > 0 && class_rw(cls)->journal_entries;) {
         struct change *change = &changes.items[i];
         if (change->cls != cls && change->other != cls)
@@ -88,6 +91,7 @@ static const void *member_changed_by(const struct change *change)
 
 void journal_forget_list_locked(Class cls, enum list_kind kind, const void *list)
 {
+    lock_assert_held(&runtime_lock);
     if (marks.count == 0 || is_newer_than_mark(cls))
         return;
     for (size_t i = 0; i < changes.count; i++) {

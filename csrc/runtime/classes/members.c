@@ -55,6 +55,7 @@ static void list_changed(Class cls, enum list_kind kind, struct objcrt_list *lis
 void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_list attached,
                               size_t index)
 {
+    lock_assert_held(&runtime_lock);
     struct class_rw_ext *ext = class_ext_locked(cls);
     __auto_type lists = &ext->lists[kind];
     size_t later = index < lists->count ? lists->count - index : 0;
@@ -71,6 +72,7 @@ void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_li
 
 bool class_remove_list_locked(Class cls, enum list_kind kind, const void *list)
 {
+    lock_assert_held(&runtime_lock);
     struct class_rw_ext *ext = class_ext_locked(cls);
     __auto_type lists = &ext->lists[kind];
     for (size_t i = lists->count; i-- > 0;) {
@@ -88,6 +90,7 @@ bool class_remove_list_locked(Class cls, enum list_kind kind, const void *list)
 
 void class_attach_locked(Class cls, enum list_kind kind, struct attached_list attached)
 {
+    lock_assert_held(&runtime_lock);
     class_insert_list_locked(cls, kind, attached, SIZE_MAX);
     journal_record_locked(
         (struct change){.kind = CHANGE_ATTACHED, .cls = cls, .lists = {kind, attached, 0}});
@@ -95,6 +98,7 @@ void class_attach_locked(Class cls, enum list_kind kind, struct attached_list at
 
 void class_detach_category_locked(Class cls, SEL category)
 {
+    lock_assert_held(&runtime_lock);
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = class_attached_count(cls, kind); i-- > 0;) {
             struct attached_list attached = class_rw(cls)->ext->lists[kind].items[i];
@@ -112,6 +116,7 @@ void class_detach_category_locked(Class cls, SEL category)
 
 void drop_list_locked(enum list_kind kind, struct attached_list attached)
 {
+    lock_assert_held(&runtime_lock);
     if (!attached.owned)
         return;
     if (kind == LIST_METHODS) {
@@ -124,6 +129,7 @@ void drop_list_locked(enum list_kind kind, struct attached_list attached)
 
 void class_drop_all_lists_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     struct class_rw_ext *ext = class_rw(cls)->ext;
     if (ext == NULL)
         return;

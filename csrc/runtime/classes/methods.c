@@ -18,6 +18,7 @@ static Method hand_out(Method method, Class owner)
 
 void method_forget_owner_locked(Method method)
 {
+    lock_assert_held(&runtime_lock);
     objcrt_map_remove(&owners, method);
 }
 
@@ -37,6 +38,7 @@ Method class_own_method_locked(Class cls, SEL selector)
 
 Method class_find_method_locked(Class cls, SEL selector, Class *owner)
 {
+    lock_assert_held(&runtime_lock);
     FOR_EACH_ANCESTOR (ancestor, cls) {
         Method method = class_own_method_locked(ancestor, selector);
         if (method && owner)
@@ -89,6 +91,7 @@ Method *class_copyMethodList(Class cls, unsigned *count)
 
 void class_methods_changed_locked(Class cls, SEL selector)
 {
+    lock_assert_held(&runtime_lock);
     cache_invalidate_subtree_locked(cls, selector);
     if (cls && (selector == NULL || traits_for_selector(selector)))
         class_update_traits_locked(cls, 0);
@@ -97,6 +100,7 @@ void class_methods_changed_locked(Class cls, SEL selector)
 
 void method_store_imp_locked(Class cls, Method method, IMP imp)
 {
+    lock_assert_held(&runtime_lock);
     store_release(&method->imp, imp);
     OBJCRT_PROBE(METHOD_CHANGE, NULL, cls, method->name, imp);
     class_methods_changed_locked(cls, method->name);

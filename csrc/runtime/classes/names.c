@@ -14,12 +14,14 @@ Class class_named_locked(const char *name)
 
 void class_restore_name_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     names_set(&classes_by_name, class_name(cls), cls);
     class_note_change_locked();
 }
 
 void class_take_name_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     journal_record_locked((struct change){
         .kind = CHANGE_CLASS_NAMED, .cls = cls, .other = class_named_locked(class_name(cls))});
     class_restore_name_locked(cls);
@@ -27,6 +29,7 @@ void class_take_name_locked(Class cls)
 
 void class_drop_name_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     if (class_named_locked(class_name(cls)) == cls)
         names_set(&classes_by_name, class_name(cls), NULL);
     class_note_change_locked();

@@ -38,6 +38,7 @@ static struct pair_data *new_pair_data(const char *name)
 
 Class class_pair_allocate_locked(Class superclass, const char *name, size_t extra_bytes)
 {
+    lock_assert_held(&runtime_lock);
     Class metaclass = new_class_object(Nil, Nil, extra_bytes);
     Class cls = new_class_object(metaclass, superclass, extra_bytes);
     metaclass->superclass = superclass ? superclass->isa : cls;

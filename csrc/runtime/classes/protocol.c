@@ -240,6 +240,14 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
     return class_conforms_locked(cls, protocol);
 }
 
+bool class_conforms_or_inherits(Class cls, Protocol *protocol)
+{
+    FOR_EACH_ANCESTOR (ancestor, cls)
+        if (class_conformsToProtocol(ancestor, protocol))
+            return true;
+    return false;
+}
+
 BOOL class_addProtocol(Class cls, Protocol *protocol)
 {
     if (cls == Nil || !is_protocol(protocol))

@@ -30,6 +30,9 @@ void protocol_take_name_locked(struct objcrt_protocol *protocol);
 /* Not journaled. A null protocol frees the name. */
 void protocol_restore_name_locked(const char *name, struct objcrt_protocol *protocol);
 
+/* Takes the lock itself. */
+bool class_conforms_or_inherits(Class cls, Protocol *protocol);
+
 /* One of the four method lists. */
 struct objcrt_list **protocol_methods(struct objcrt_protocol *protocol, bool required,
                                       bool instance);

@@ -16,12 +16,14 @@ struct objcrt_protocol *protocol_named_locked(const char *name)
 
 void protocol_restore_name_locked(const char *name, struct objcrt_protocol *protocol)
 {
+    lock_assert_held(&runtime_lock);
     names_set(&protocols_by_name, protocol ? protocol->name : name, protocol);
     class_note_change_locked();
 }
 
 void protocol_take_name_locked(struct objcrt_protocol *protocol)
 {
+    lock_assert_held(&runtime_lock);
     journal_record_locked(
         (struct change){.kind = CHANGE_PROTOCOL_NAMED,
                         .protocol = {protocol, protocol_named_locked(protocol->name)}});
@@ -76,6 +78,7 @@ static bool same_content(struct objcrt_protocol *one, struct objcrt_protocol *ot
 
 struct objcrt_protocol *protocol_read_locked(struct objcrt_protocol *protocol, bool replaces)
 {
+    lock_assert_held(&runtime_lock);
     if (protocol->flags & PROTOCOL_REDIRECTED)
         return (struct objcrt_protocol *)protocol->protocols;
     if (protocol->flags & PROTOCOL_CANONICAL)

@@ -1,3 +1,4 @@
+/* fault.c: logging, halting, and handing errors to the fault hook. */
 #include "runtime/debug/options.h"
 #include "runtime/support/basics.h"
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* probes.c: the listeners, and taking the caches out of the senders' sight while there are any. */
 #include "runtime/dispatch/cache.h"
 
 uint32_t objcrt_modes;

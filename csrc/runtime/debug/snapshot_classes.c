@@ -1,4 +1,4 @@
-/* snapshot_classes.c: classes, their caches and members, and protocols.
+/* snapshot_classes.c: classes, their caches and their members.
  *
  * Until a class is realized its selectors are plain strings, and it has no class_rw. */
 #include "runtime/classes/category.h"
@@ -79,14 +79,6 @@ void objcrt_snapshot_hierarchy(objcrt_snapshot *out, Class cls, id instance)
         put_class_node(out, ancestor->isa);
     END();
     END();
-}
-
-/* Reads a protocol through an image's copy of it, without making any canonical. */
-static const struct objcrt_protocol *peek_protocol(const struct objcrt_protocol *protocol)
-{
-    while (protocol->flags & PROTOCOL_REDIRECTED)
-        protocol = (const struct objcrt_protocol *)protocol->protocols;
-    return protocol;
 }
 
 static void put_member_names(objcrt_snapshot *out, const char *field, enum list_kind kind,
@@ -244,7 +236,7 @@ void objcrt_snapshot_methods(objcrt_snapshot *out, Class cls, bool inherited)
     }
     END();
     END();
-    free(seen.entries);
+    objcrt_table_destroy(&seen);
 }
 
 static void put_ivar(objcrt_snapshot *out, Class owner, Ivar ivar, id instance)
@@ -291,61 +283,4 @@ void objcrt_snapshot_layout(objcrt_snapshot *out, Class cls, id instance)
                 put_ivar(out, chain.items[i], ivar, has_memory ? instance : nil);
     END();
     END();
-}
-
-static void put_protocol_members(objcrt_snapshot *out, const struct objcrt_protocol *protocol)
-{
-    const struct objcrt_list *lists[] = {protocol->methods, protocol->class_methods,
-                                         protocol->optional_methods,
-                                         protocol->optional_class_methods};
-    BEGIN_LIST("methods");
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        FOR_EACH_ENTRY (struct objc_method, method, lists[i]) {
-            BEGIN_RECORD(NULL, "ProtocolMethod");
-            PUT_TEXT("selector", method->name);
-            PUT_TEXT("types", method->types);
-            PUT_FLAG("required", i < 2);
-            PUT_FLAG("is_class_method", i % 2);
-            END();
-        }
-    }
-    END();
-    BEGIN_LIST("properties");
-    FOR_EACH_ENTRY (struct objc_property, property, protocol->properties) {
-        BEGIN_RECORD(NULL, "Property");
-        PUT_TEXT("name", property->name);
-        PUT_TEXT("attributes", property->attributes);
-        END();
-    }
-    END();
-}
-
-static void put_protocol(objcrt_snapshot *out, const struct objcrt_protocol *protocol,
-                         objcrt_table *seen)
-{
-    if (objcrt_map_get(seen, protocol))
-        return;
-    objcrt_map_set(seen, protocol, seen);
-    const struct objcrt_protocol_list *adopted = protocol->protocols;
-    for (size_t i = 0; i < protocol_list_count(adopted); i++)
-        put_protocol(out, peek_protocol(adopted->protocols[i]), seen);
-    BEGIN_RECORD(NULL, "Protocol");
-    PUT_TEXT("name", protocol->name);
-    PUT_NUMBER("address", protocol);
-    BEGIN_LIST("adopted");
-    for (size_t i = 0; i < protocol_list_count(adopted); i++)
-        PUT_NUMBER(NULL, peek_protocol(adopted->protocols[i]));
-    END();
-    put_protocol_members(out, protocol);
-    END();
-}
-
-void objcrt_snapshot_protocols(objcrt_snapshot *out, Protocol *protocol)
-{
-    HOLD(&runtime_lock);
-    objcrt_table seen = {0};
-    BEGIN_LIST(NULL);
-    put_protocol(out, peek_protocol((const struct objcrt_protocol *)protocol), &seen);
-    END();
-    free(seen.entries);
 }

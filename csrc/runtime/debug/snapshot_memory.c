@@ -207,15 +207,12 @@ static void put_page(objcrt_snapshot *out, const struct pool_page *page, bool in
 void objcrt_snapshot_pool(objcrt_snapshot *out)
 {
     const struct pool_state *pool = &this_thread.pool;
-    const struct pool_page *page = pool->hot;
-    while (page && page->parent)
-        page = page->parent;
     BEGIN_RECORD(NULL, "Pool");
     PUT_NUMBER("depth", pool->depth);
     PUT_FLAG("has_placeholder", pool->has_placeholder);
     PUT_NUMBER("offered", pool->offered);
     BEGIN_LIST("pages");
-    for (; page; page = page->child)
+    for (const struct pool_page *page = pool_first_page(pool); page; page = page->child)
         put_page(out, page, page->depth <= pool->hot->depth);
     END();
     END();

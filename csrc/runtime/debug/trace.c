@@ -1,10 +1,8 @@
-#include <objcrt/trace.h>
+#include "runtime/debug/trace.h"
 
-#include "runtime/debug/options.h"
 #include "runtime/dispatch/cache.h"
 #include "runtime/memory/isa.h"
 #include "runtime/support/name_table.h"
-#include <objc/objc-internal.h>
 #include <pthread.h>
 
 _Static_assert(OBJCRT_EVENT_COUNT <= 64, "a filter has a bit for each kind");
@@ -51,8 +49,7 @@ static const char *detail_name(const objcrt_event *event)
     }
 }
 
-/* Its names are borrowed. */
-static objcrt_trace_record record_of(const objcrt_event *event)
+objcrt_trace_record trace_record_of(const objcrt_event *event)
 {
     return (objcrt_trace_record){
         .event = *event,
@@ -106,7 +103,7 @@ static void record_event(const objcrt_event *event)
             trace->dropped++;
             continue;
         }
-        objcrt_trace_record record = record_of(event);
+        objcrt_trace_record record = trace_record_of(event);
         record.class_name = keep_name(trace, record.class_name);
         record.detail_name = keep_name(trace, record.detail_name);
         trace->records[trace->count++] = record;
@@ -157,7 +154,7 @@ void objcrt_trace_free(objcrt_trace *trace)
     objcrt_trace_stop(trace);
     OBJCRT_FOR_EACH_SLOT (struct name_entry, entry, &trace->names)
         free(entry->value);
-    free(trace->names.entries);
+    objcrt_table_destroy(&trace->names);
     free(trace);
 }
 
@@ -169,34 +166,6 @@ const objcrt_trace_record *objcrt_trace_records(objcrt_trace *trace, size_t *cou
     *dropped = trace->dropped;
     pthread_mutex_unlock(&mutex);
     return trace->records;
-}
-
-static void print_event(const objcrt_event *event)
-{
-    /* These are there for schedulers. */
-    if (event->kind == OBJCRT_EVENT_LOCK || event->kind == OBJCRT_EVENT_UNLOCK ||
-        event->kind == OBJCRT_EVENT_WILL_COUNT)
-        return;
-    objcrt_trace_record record = record_of(event);
-    char *text = objcrt_trace_describe(&record);
-    log_line("TRACE: thread %u  %-19s  %s", record.thread, objcrt_event_name(event->kind), text);
-    free(text);
-}
-
-static void print_send(const objcrt_event *event)
-{
-    if (event->kind != OBJCRT_EVENT_CACHE_HIT && event->kind != OBJCRT_EVENT_CACHE_MISS)
-        return;
-    objcrt_trace_record record = record_of(event);
-    log_line("%c %s %s", record.is_meta ? '+' : '-', record.class_name,
-             sel_getName(event->selector));
-}
-
-void instrumentObjcMessageSends(BOOL enabled)
-{
-    objcrt_remove_listener(print_send);
-    if (enabled && !objcrt_add_listener(print_send))
-        log_line("cannot log message sends: the runtime has too many listeners");
 }
 
 static void before_fork(void)
@@ -217,10 +186,8 @@ static void after_fork_in_child(void)
     is_forking = false;
 }
 
-/* The runtime has started by now: it announces itself before its other constructors run. */
-__attribute__((constructor)) static void start_tracing(void)
+/* Installed after the runtime's own, so before_fork runs ahead of them and the others behind. */
+__attribute__((constructor)) static void install_fork_handlers(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-    if (options.TRACE)
-        objcrt_add_listener(print_event);
 }

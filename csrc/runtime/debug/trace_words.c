@@ -1,9 +1,8 @@
 /* trace_words.c: the one wording of events, for OBJC_TRACE and for Python. */
 #include <objcrt/trace.h>
 
-#include "runtime/support/basics.h"
+#include "runtime/threads/lock.h"
 #include <inttypes.h>
-#include <objcrt/lock.h>
 #include <stdio.h>
 
 /* %o is the object and %a its address, %c the class, %m the method, and %s the selector or key.
@@ -71,8 +70,6 @@ const char *objcrt_event_name(objcrt_event_kind kind)
 
 static void put_field(FILE *out, char field, const objcrt_trace_record *record)
 {
-#define RANK_TEXT(name, text) text,
-    static const char *const ranks[] = {OBJCRT_LOCK_RANKS(RANK_TEXT)};
     const objcrt_event *event = &record->event;
     const char *cls = record->class_name ? record->class_name : "Nil";
     switch (field) {
@@ -101,7 +98,7 @@ static void put_field(FILE *out, char field, const objcrt_trace_record *record)
         fprintf(out, "0x%" PRIxPTR, event->detail);
         break;
     case 'r':
-        fputs(ranks[event->detail], out);
+        fputs(lock_rank_names[event->detail], out);
         break;
     default:
         fputs(record->detail_name ? record->detail_name : "nil", out);

@@ -165,6 +165,7 @@ static void invalidate_locked(Class cls, SEL selector)
 
 void cache_invalidate_subtree_locked(Class top, SEL selector)
 {
+    lock_assert_held(&runtime_lock);
     FOR_EACH_IN_SUBTREE (cls, top)
         invalidate_locked(cls, selector);
 }
@@ -190,6 +191,7 @@ static void free_tables(struct cache *cache)
 
 void cache_destroy_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     free_tables(class_rw(cls)->cache);
     free_tables(class_rw(cls)->sealed_cache);
 }

@@ -1,4 +1,5 @@
 /* parse.c: a recursive-descent parser of type encodings, which lays types out as it reads them. */
+#include "runtime/support/basics.h"
 #include <limits.h>
 #include <objcrt/encoding.h>
 #include <stdarg.h>
@@ -79,11 +80,6 @@ static bool check_size(const struct parser *parser, size_t size)
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
-}
-
-static size_t round_up(size_t value, size_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 static objcrt_span span_to_here(const struct parser *parser, const char *start)
@@ -267,7 +263,7 @@ static bool parse_aggregate(struct parser *parser, objcrt_encoding *type, char c
 
 static bool parse_scalar(struct parser *parser, objcrt_encoding *type, bool among_named_fields)
 {
-    const struct scalar *scalar = scalars, *end = scalars + sizeof scalars / sizeof scalars[0];
+    const struct scalar *scalar = scalars, *end = scalars + COUNT_OF(scalars);
     while (scalar != end && scalar->code != type->code)
         scalar++;
     if (scalar == end) {

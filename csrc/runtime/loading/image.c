@@ -204,13 +204,13 @@ void objcrt_replace_with_next_image(bool replace)
     this_thread.replaces_with_next_image = replace;
 }
 
-static bool is_known(const struct objcrt_image_record *record)
+struct image *image_with_header(const void *header)
 {
     FOR_EACH_IMAGE (image) {
-        if (image->record.header == record->header)
-            return true;
+        if (image->record.header == header)
+            return image;
     }
-    return false;
+    return NULL;
 }
 
 void objcrt_image_announce(const struct objcrt_image_record *record)
@@ -225,7 +225,7 @@ void objcrt_image_announce(const struct objcrt_image_record *record)
                     "version %d; build it again",
                     record->layout_version, OBJCRT_LAYOUT_VERSION);
     /* The start-up object may have been linked in twice. */
-    if (is_known(record))
+    if (image_with_header(record->header))
         return;
     struct image *image = checked_copy(&(struct image){*record, NULL, NULL}, sizeof *image);
     image->path = platform_pin_image(record->header);

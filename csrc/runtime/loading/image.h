@@ -23,8 +23,8 @@ extern struct image *first_image;
     for (type *place = (type *)(image)->record.section.start;                                      \
          place < (type *)(image)->record.section.stop; place++)
 
-/* Null if no image that has been read holds the address. It takes the dynamic loader's lock. */
-struct image *image_containing(const void *address);
+/* Null if no such image has been read. */
+struct image *image_with_header(const void *header);
 
 /* Sets the runtime up. The first image to be announced is the runtime's own, and does this. */
 void runtime_start(void);

@@ -30,6 +30,7 @@ static void schedule(struct load_queue *queue, Class cls, const char *category,
 
 void load_schedule_class_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     if (cls == Nil || class_has_flag(cls, RW_LOAD_SCHEDULED))
         return;
     load_schedule_class_locked(cls->superclass);
@@ -39,6 +40,7 @@ void load_schedule_class_locked(Class cls)
 
 void load_schedule_category_locked(const struct objc_category *category, Class cls)
 {
+    lock_assert_held(&runtime_lock);
     schedule(&category_queue, cls, category->name, category->class_methods);
 }
 
@@ -62,6 +64,7 @@ static void end_calls(void **pool)
 
 void load_call_scheduled_locked(void)
 {
+    lock_assert_held(&load_lock);
     if (calling_thread == thread_number() ||
         class_queue.calls.count + category_queue.calls.count == 0)
         return;

@@ -1,19 +1,12 @@
 /* queries.c: listing images and classes. */
+#include "runtime/classes/protocol.h"
 #include "runtime/loading/image.h"
 #include "runtime/loading/remap.h"
 #include "runtime/platform/platform.h"
 #include <Block_private.h>
 
-static struct image *image_with_header(const void *header)
-{
-    FOR_EACH_IMAGE (image) {
-        if (image->record.header == header)
-            return image;
-    }
-    return NULL;
-}
-
-struct image *image_containing(const void *address)
+/* Null if no image that has been read holds the address. It takes the dynamic loader's lock. */
+static struct image *image_containing(const void *address)
 {
     return image_with_header(platform_image_containing(address));
 }
@@ -137,14 +130,6 @@ static pointer_vector classes_to_enumerate(const void *which, const void *caller
     return classes_of(image_with_header(is_header ? which : platform_image_for_handle(which)));
 }
 
-static bool conforms_or_inherits(Class cls, Protocol *protocol)
-{
-    FOR_EACH_ANCESTOR (ancestor, cls)
-        if (class_conformsToProtocol(ancestor, protocol))
-            return true;
-    return false;
-}
-
 void objc_enumerateClasses(const void *image, const char *prefix, Protocol *protocol,
                            Class superclass, void *block)
 {
@@ -159,7 +144,7 @@ void objc_enumerateClasses(const void *image, const char *prefix, Protocol *prot
             continue;
         class_realize(cls);
         if ((!superclass || class_inherits_from(cls->superclass, superclass)) &&
-            (!protocol || conforms_or_inherits(cls, protocol)))
+            (!protocol || class_conforms_or_inherits(cls, protocol)))
             visit(block, cls, &stop);
     }
 }

@@ -14,6 +14,7 @@ bool any_class_is_remapped(void)
 
 Class class_remap_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     objcrt_map_entry *entry = cls ? objcrt_table_find(&remapped, cls, sizeof *entry) : NULL;
     return entry ? entry->value : cls;
 }
@@ -28,6 +29,7 @@ Class class_remap(Class cls)
 
 void class_add_remap_locked(const void *from, Class to)
 {
+    lock_assert_held(&runtime_lock);
     objcrt_map_entry *entry = objcrt_table_find_or_add(&remapped, from, sizeof *entry);
     entry->value = to;
     store_release(&any_remapped, true);
@@ -64,6 +66,7 @@ BOOL _class_isFutureClass(Class cls)
 
 Class class_fill_future_locked(Class cls)
 {
+    lock_assert_held(&runtime_lock);
     Class future = names_get(&futures_by_name, class_name(cls));
     if (future == Nil)
         return cls;

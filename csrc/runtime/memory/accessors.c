@@ -1,6 +1,6 @@
 #include "runtime/memory/accessors.h"
 
-#include "runtime/memory/refcount.h"
+#include "runtime/memory/custom_counting.h"
 #include <objc/objc-abi.h>
 
 struct property_stripe property_stripes[STRIPE_COUNT] = STRIPES(PROPERTY);

@@ -1,6 +1,6 @@
 #include "runtime/memory/associations.h"
 
-#include "runtime/memory/refcount.h"
+#include "runtime/memory/custom_counting.h"
 #include <objcrt/host.h>
 
 /* The parts of a policy. */

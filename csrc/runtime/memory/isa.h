@@ -62,6 +62,12 @@ static inline bool isa_is_raw(uintptr_t isa)
     return !(isa & ISA_NONPOINTER);
 }
 
+/* Whether the object that has this isa is itself a class. */
+static inline bool isa_is_of_class(uintptr_t isa)
+{
+    return class_is_meta(isa_class(isa));
+}
+
 static inline uintptr_t isa_extra_rc(uintptr_t isa)
 {
     return isa >> ISA_RC_SHIFT;

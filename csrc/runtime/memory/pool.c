@@ -1,19 +1,12 @@
 #include "runtime/memory/pool.h"
 
 #include "runtime/debug/options.h"
+#include "runtime/memory/handshake.h"
 #include "runtime/memory/refcount.h"
 #include <objcrt/host.h>
 
 /* The token of a thread's first pool while nothing is in it, so that it needs no page. */
 #define PLACEHOLDER_TOKEN ((void *)1)
-
-/* Bytes from the return address of a call to that of a claim right after it: a move and a direct
- * call on x86-64, and a marker and a branch on AArch64. */
-enum { CLAIM_DISTANCE = 8 };
-
-/* Unoptimized code that has cleanups saves the result, jumps to the very next instruction and loads
- * it again before the claim. */
-enum { UNOPTIMIZED_CLAIM_DISTANCE = 40 };
 
 #define pool (this_thread.pool)
 
@@ -69,22 +62,6 @@ static void free_pages_from(struct pool_page *page)
         free(page);
         page = child;
     }
-}
-
-NOINLINE static void autorelease_offer(void)
-{
-    /* A custom autorelease may itself leave an offer. */
-    for (id object; (object = pool.offered);) {
-        pool.offered = nil;
-        OBJCRT_PROBE(HANDSHAKE_MISS, object, class_of(object), NULL, 0);
-        objc_autorelease(object);
-    }
-}
-
-ALWAYS_INLINE void settle_offer(void)
-{
-    if (unlikely(pool.offered))
-        autorelease_offer();
 }
 
 NOINLINE static id root_autorelease_slow(id object)
@@ -170,14 +147,6 @@ static void release_down_to(uint32_t page_depth, const id *stop)
         free_pages_from(options.DEBUG_POOL_ALLOCATION ? spare : spare->child);
 }
 
-static struct pool_page *first_page(void)
-{
-    struct pool_page *page = pool.hot;
-    while (page && page->parent)
-        page = page->parent;
-    return page;
-}
-
 static struct pool_page *page_with_boundary(const id *token)
 {
     for (struct pool_page *page = pool.hot; page; page = page->parent)
@@ -197,7 +166,7 @@ void objc_autoreleasePoolPop(void *token)
             pool.depth--;
             return;
         }
-        boundary = pool.hot ? first_page()->slots : NULL;
+        boundary = pool.hot ? pool_first_page(&pool)->slots : NULL;
     }
     struct pool_page *page = page_with_boundary(boundary);
     if (unlikely(page == NULL)) {
@@ -222,7 +191,7 @@ void _objc_autoreleasePoolPrint(void)
 {
     settle_offer();
     log_line("AUTORELEASE POOLS for thread %u", thread_number());
-    for (struct pool_page *page = first_page(); page;
+    for (struct pool_page *page = pool_first_page(&pool); page;
          page = page == pool.hot ? NULL : page->child) {
         log_line("[%p]  ................  PAGE%s", (void *)page, page == pool.hot ? " (hot)" : "");
         for (id *slot = page->slots; slot < pool_page_top(&pool, page); slot++) {
@@ -238,13 +207,13 @@ static void release_all(void)
 {
     settle_offer();
     if (pool.hot)
-        release_down_to(0, first_page()->slots);
+        release_down_to(0, pool_first_page(&pool)->slots);
 }
 
 void pool_drain_thread(void)
 {
     release_all();
-    free_pages_from(first_page());
+    free_pages_from(pool_first_page(&pool));
     pool = (struct pool_state){0};
 }
 
@@ -263,128 +232,4 @@ void objcrt_pool_drain_loose(void)
 size_t objcrt_pool_depth(void)
 {
     return pool.depth;
-}
-
-NOINLINE static id offer_slow(id object, const char *return_address)
-{
-    thread_start();
-    settle_offer();
-    OBJCRT_PROBE(HANDSHAKE_OFFER, object, class_of(object), NULL, 0);
-    pool.offered_to = return_address;
-    return pool.offered = object;
-}
-
-ALWAYS_INLINE id offer(id object, const char *return_address)
-{
-    if (is_nil_or_tagged(object))
-        return object;
-    if (unlikely(pool.offered || !this_thread.started || objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
-        return offer_slow(object, return_address);
-    pool.offered_to = return_address;
-    return pool.offered = object;
-}
-
-id objc_autoreleaseReturnValue(id object)
-{
-    return offer(object, __builtin_return_address(0));
-}
-
-/* Whether the code at a return address is "mov %rax, %rdi" and a call, through a bound PLT entry,
- * to the claim that takes no reference. Each byte is read only once those before it have matched.
- */
-NOINLINE static bool caller_drops_result(const char *code)
-{
-#ifdef __x86_64__
-    int32_t offset;
-    if (strncmp(code, "\x48\x89\xc7\xe8", 4) != 0)
-        return false;
-    memcpy(&offset, code + 4, sizeof offset);
-    code += CLAIM_DISTANCE + offset;
-    code += strncmp(code, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0; /* endbr64 */
-    code += *code == '\xf2';                                   /* bnd */
-    if (strncmp(code, "\xff\x25", 2) != 0)
-        return false;
-    memcpy(&offset, code + 2, sizeof offset);
-    return load_relaxed((void *const *)(code + 6 + offset)) ==
-           (void *)objc_unsafeClaimAutoreleasedReturnValue;
-#else
-    return false;
-#endif
-}
-
-id objc_retainAutoreleaseReturnValue(id object)
-{
-    /* Only a custom retain could tell that a result nobody wants was retained and released. */
-    if (!is_nil_or_tagged(object) && !isa_has_default_rr(isa_load(object)) &&
-        caller_drops_result(__builtin_return_address(0))) {
-        settle_offer();
-        return object;
-    }
-    return offer(objc_retain(object), __builtin_return_address(0));
-}
-
-ALWAYS_INLINE bool claim(id object)
-{
-    if (pool.offered != object || object == nil)
-        return false;
-    pool.offered = nil;
-    OBJCRT_PROBE(HANDSHAKE_CLAIM, object, class_of(object), NULL, 0);
-    return true;
-}
-
-static bool has_jump_to_next_instruction(const char *code, size_t length)
-{
-#ifdef __aarch64__
-    return memmem(code, length, "\x01\x00\x00\x14", 4);
-#else
-    return memmem(code, length, "\xe9\x00\x00\x00\x00", 5) || memmem(code, length, "\xeb\x00", 2);
-#endif
-}
-
-NOINLINE static bool claim_or_settle(id object, size_t distance)
-{
-    if (distance <= UNOPTIMIZED_CLAIM_DISTANCE &&
-        has_jump_to_next_instruction(pool.offered_to, distance) && claim(object))
-        return true;
-    autorelease_offer();
-    return false;
-}
-
-ALWAYS_INLINE bool claim_from(id object, const char *return_address)
-{
-    size_t distance = (uintptr_t)return_address - (uintptr_t)pool.offered_to;
-    return likely(distance == CLAIM_DISTANCE && claim(object)) ||
-           (pool.offered && claim_or_settle(object, distance));
-}
-
-id objc_retainAutoreleasedReturnValue(id object)
-{
-    return claim_from(object, __builtin_return_address(0)) ? object : objc_retain(object);
-}
-
-/* This form has no marker instruction in front of it on AArch64. */
-id objc_claimAutoreleasedReturnValue(id object)
-{
-    const char *return_address = __builtin_return_address(0);
-#ifdef __aarch64__
-    return_address += (uintptr_t)return_address - (uintptr_t)pool.offered_to == 4 ? 4 : 0;
-#endif
-    return claim_from(object, return_address) ? object : objc_retain(object);
-}
-
-id objc_unsafeClaimAutoreleasedReturnValue(id object)
-{
-    if (claim_from(object, __builtin_return_address(0)))
-        objc_release(object);
-    return object;
-}
-
-id objcrt_claim_result(id object)
-{
-    return claim(object) ? object : objc_retain(object);
-}
-
-void pool_settle_offer(void *unused)
-{
-    settle_offer();
 }

@@ -1,12 +1,8 @@
-/* pool.h: autorelease pools and the return-value handshake.
+/* pool.h: autorelease pools.
  *
  * Each thread has a stack of objects in linked pages, which only it touches. A nil entry is a
  * pool's boundary, and the boundary's address is the pool's token. Objects below the first boundary
- * are "loose": they were autoreleased with no pool in place, and go when the thread exits.
- *
- * A returned object is first only offered. The caller claims it if its next act is to retain it,
- * which shows in the two return addresses. Any other use of the pool autoreleases the offer first.
- */
+ * are "loose": they were autoreleased with no pool in place, and go when the thread exits. */
 #ifndef RUNTIME_POOL_H
 #define RUNTIME_POOL_H
 
@@ -28,8 +24,14 @@ static inline id *pool_page_top(const struct pool_state *pool, const struct pool
     return page == pool->hot ? pool->top : page->top;
 }
 
-/* Autoreleases the offer, if there is one. */
-void pool_settle_offer(void *unused);
+/* Null if the thread has none. */
+static inline struct pool_page *pool_first_page(const struct pool_state *pool)
+{
+    struct pool_page *page = pool->hot;
+    while (page && page->parent)
+        page = page->parent;
+    return page;
+}
 
 /* Releases everything and frees the pages. */
 void pool_drain_thread(void);

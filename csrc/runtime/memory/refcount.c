@@ -1,9 +1,7 @@
 #include "runtime/memory/refcount.h"
 
-#include "runtime/classes/ivars.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/platform/platform.h"
-#include "runtime/support/host.h"
 
 /* After losing a race for an isa, a thread stays away for this many pauses. The winner then gets
  * through many retains and releases before the cache line moves again. */
@@ -15,11 +13,6 @@ static void back_off(void)
 {
     for (int i = 0; i < CONTENTION_PAUSES; i++)
         platform_spin_pause();
-}
-
-static bool is_class_object(uintptr_t isa)
-{
-    return class_is_meta(isa_class(isa));
 }
 
 static uintptr_t with_extra_rc(uintptr_t isa, uintptr_t extra_rc)
@@ -57,7 +50,7 @@ bool root_try_retain_slow(id object)
     for (;; back_off()) {
         uintptr_t isa = isa_load(object);
         if (isa_is_raw(isa))
-            return is_class_object(isa) || raw_try_retain(object, isa_class(isa));
+            return isa_is_of_class(isa) || raw_try_retain(object, isa_class(isa));
         if (isa_is_deallocating(isa))
             return false;
         if (isa_extra_rc(isa) == ISA_RC_MAX) {
@@ -131,7 +124,7 @@ static bool root_release_was_last(id object)
     for (;; back_off()) {
         uintptr_t isa = isa_load(object);
         if (isa_is_raw(isa))
-            return !is_class_object(isa) && raw_release_was_last(object, isa_class(isa));
+            return !isa_is_of_class(isa) && raw_release_was_last(object, isa_class(isa));
         if (isa_is_deallocating(isa))
             return false;
         if (isa_extra_rc(isa) == 0) {
@@ -265,109 +258,6 @@ bool objc_isUniquelyReferenced(id object)
         return false;
     uintptr_t isa = isa_load(object);
     if (isa_has_default_rr(isa))
-        return !is_class_object(isa) && _objc_rootRetainCount(object) == 1;
+        return !isa_is_of_class(isa) && _objc_rootRetainCount(object) == 1;
     return OBJCRT_SEND(uintptr_t, object, "retainCount") == 1;
-}
-
-bool objcrt_is_uniquely_referenced(id object)
-{
-    if (is_nil_or_tagged(object))
-        return false;
-    uintptr_t isa = isa_load(object);
-    return isa_extra_rc(isa) == 1 && !(isa & ISA_HAS_SIDETABLE_RC);
-}
-
-bool objcrt_is_weakly_referenced(id object)
-{
-    if (is_nil_or_tagged(object))
-        return false;
-    uintptr_t isa = isa_load(object);
-    return isa_is_raw(isa) || (isa & ISA_WEAKLY_REFERENCED);
-}
-
-bool objcrt_release_if_quiet(id object)
-{
-    if (is_nil_or_tagged(object))
-        return true;
-    for (uintptr_t isa = isa_load(object);;) {
-        uint32_t traits = class_traits(isa_class(isa));
-        if (!(traits & OBJCRT_CLASS_DEFAULT_RR) || isa_extra_rc(isa) == 0 ||
-            objcrt_mode_is_on(OBJCRT_MODE_PROBES))
-            return false;
-        bool is_last = isa_is_deallocating(isa - ISA_RC_ONE);
-        if (is_last &&
-            (!dealloc_is_just_free(isa & ISA_HAS_ASSOC, traits) ||
-             (isa & ISA_HAS_CXX_DTOR && !ivars_need_no_destruction(object, isa_class(isa)))))
-            return false;
-        if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
-            if (is_last)
-                _objc_rootDealloc(object);
-            return true;
-        }
-    }
-}
-
-bool must_call_unlocked(Class cls, SEL selector)
-{
-    /* A class's count needs no protection, and messaging it may run +initialize. */
-    if (class_is_meta(cls))
-        return true;
-    Method method = host.owns_imp ? objcrt_find_method(cls, selector, NULL) : NULL;
-    return method && host.owns_imp(load_relaxed(&method->imp));
-}
-
-bool retain_custom_or_pin(id object)
-{
-    if (must_call_unlocked(class_of(object), OBJCRT_SEL("retain")))
-        return root_try_retain_slow(object);
-    OBJCRT_SEND(id, object, "retain");
-    return false;
-}
-
-void unpin(id *object)
-{
-    _objc_rootRelease(*object);
-}
-
-void retain_pinned(id object)
-{
-    id pinned OBJCRT_CLEANUP(unpin) = object;
-    OBJCRT_SEND(id, pinned, "retain");
-}
-
-void tell_raw_object(id object, SEL notice)
-{
-    uintptr_t isa = isa_load(object);
-    if (!isa_has_default_rr(isa) && !is_class_object(isa) &&
-        class_respondsToSelector(isa_class(isa), notice))
-        OBJCRT_SEND_AS(void (*)(id, SEL))(object, notice);
-}
-
-void objcrt_mark_host_state(id object)
-{
-    if (is_nil_or_tagged(object))
-        return;
-    if (likely(!isa_is_raw(isa_load(object)))) {
-        isa_set_flag(object, ISA_HAS_HOST_STATE);
-        return;
-    }
-    /* A zombie will not die again, so nothing would remove its entry. */
-    if (class_has_flag(class_of(object), RW_ZOMBIE))
-        return;
-    lock_acquire(&side_table_for(object)->lock);
-    side_count_add_locked(object)->has_host_state = true;
-    lock_release(&side_table_for(object)->lock);
-    tell_raw_object(object, OBJCRT_SEL("_noteHostState"));
-}
-
-bool objcrt_has_host_state(id object)
-{
-    if (is_nil_or_tagged(object))
-        return false;
-    uintptr_t isa = isa_load(object);
-    if (likely(!isa_is_raw(isa)))
-        return isa & ISA_HAS_HOST_STATE;
-    HOLD_AGAIN(&side_table_for(object)->lock);
-    struct side_count *entry = side_count_find_locked(object);
-    return entry && entry->has_host_state;
 }

@@ -2,7 +2,7 @@
 
 #include "runtime/classes/initialize.h"
 #include "runtime/debug/options.h"
-#include "runtime/memory/refcount.h"
+#include "runtime/memory/custom_counting.h"
 #include <limits.h>
 #include <objcrt/host.h>
 

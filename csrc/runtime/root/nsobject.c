@@ -1,38 +1,38 @@
 /* nsobject.c: the root class. Foundation adds what needs strings or invocations, by category. */
-#include "runtime/classes/class.h"
+#include "runtime/classes/protocol.h"
 #include "runtime/dispatch/forward.h"
-#include "runtime/memory/isa.h"
-
-static bool has_default_core(id object)
-{
-    return likely(class_traits(class_of(object)) & OBJCRT_CLASS_DEFAULT_CORE);
-}
+#include "runtime/root/root.h"
 
 static Class class_by_message(id object)
 {
     return has_default_core(object) ? class_of(object) : OBJCRT_SEND(Class, object, "class");
 }
 
-OBJCRT_LEAF static void do_nothing(id self, SEL cmd) {}
+OBJCRT_LEAF void do_nothing(id self, SEL cmd) {}
 
-OBJCRT_LEAF static id return_self(id self, SEL cmd)
+OBJCRT_LEAF id return_self(id self, SEL cmd)
 {
     return self;
 }
 
-OBJCRT_LEAF static id return_nil(id self, SEL cmd)
+OBJCRT_LEAF id return_nil(id self, SEL cmd)
 {
     return nil;
 }
 
-OBJCRT_LEAF static BOOL return_yes(id self, SEL cmd)
+OBJCRT_LEAF BOOL return_yes(id self, SEL cmd)
 {
     return YES;
 }
 
-OBJCRT_LEAF static BOOL return_no(id self, SEL cmd)
+OBJCRT_LEAF BOOL return_no(id self, SEL cmd)
 {
     return NO;
+}
+
+OBJCRT_LEAF uintptr_t endless_retain_count(id self, SEL cmd)
+{
+    return UINTPTR_MAX;
 }
 
 /* Classes. */
@@ -84,10 +84,7 @@ static BOOL class_is_ancestor_of_object(Class self, SEL cmd, id object)
 
 OBJCRT_LEAF static BOOL class_conforms(Class self, SEL cmd, Protocol *protocol)
 {
-    FOR_EACH_ANCESTOR (ancestor, self)
-        if (class_conformsToProtocol(ancestor, protocol))
-            return YES;
-    return NO;
+    return class_conforms_or_inherits(self, protocol);
 }
 
 static BOOL instance_conforms(id self, SEL cmd, Protocol *protocol)
@@ -233,11 +230,6 @@ OBJCRT_LEAF static uintptr_t retain_count(id self, SEL cmd)
     return _objc_rootRetainCount(self);
 }
 
-OBJCRT_LEAF static uintptr_t endless_retain_count(id self, SEL cmd)
-{
-    return UINTPTR_MAX;
-}
-
 OBJCRT_LEAF static BOOL try_retain(id self, SEL cmd)
 {
     return _objc_rootTryRetain(self);
@@ -258,41 +250,6 @@ static BOOL retain_weak_reference(id self, SEL cmd)
     return OBJCRT_SEND(BOOL, self, "_tryRetain");
 }
 
-/* The entry points that a compiler may call in place of a send. */
-
-id objc_opt_new(Class cls)
-{
-    return cls && has_default_core((id)cls) ? objc_alloc_init(cls) : OBJCRT_SEND(id, cls, "new");
-}
-
-id objc_opt_self(id object)
-{
-    return object == nil || has_default_core(object) ? object : OBJCRT_SEND(id, object, "self");
-}
-
-Class objc_opt_class(id object)
-{
-    if (object == nil || !has_default_core(object))
-        return OBJCRT_SEND(Class, object, "class");
-    return object_isClass(object) ? (Class)object : class_of(object);
-}
-
-BOOL objc_opt_isKindOfClass(id object, Class cls)
-{
-    return object && has_default_core(object) ? class_inherits_from(class_of(object), cls)
-                                              : OBJCRT_SEND(BOOL, object, "isKindOfClass:", cls);
-}
-
-BOOL objc_opt_respondsToSelector(id object, SEL selector)
-{
-    return object && has_default_core(object)
-               ? class_respondsToSelector(class_of(object), selector)
-               : OBJCRT_SEND(BOOL, object, "respondsToSelector:", selector);
-}
-
-#define M OBJCRT_METHOD
-#define ZONE "^{_NSZone=}"
-
 /* What classes and instances answer alike. */
 #define SHARED_METHODS                                                                             \
     M("self", "@16@0:8", return_self), M("hash", "Q16@0:8", hash),                                 \
@@ -309,16 +266,6 @@ BOOL objc_opt_respondsToSelector(id object, SEL selector)
         M("forwardInvocation:", "v24@0:8@16", forward_invocation),                                 \
         M("doesNotRecognizeSelector:", "v24@0:8:16", does_not_recognize),                          \
         M("init", "@16@0:8", return_self)
-
-/* The counting methods of what lives for ever. */
-#define IMMORTAL_METHODS                                                                           \
-    M("retain", "@16@0:8", return_self), M("release", "Vv16@0:8", do_nothing),                     \
-        M("autorelease", "@16@0:8", return_self),                                                  \
-        M("retainCount", "Q16@0:8", endless_retain_count), M("_tryRetain", "c16@0:8", return_yes), \
-        M("_isDeallocating", "c16@0:8", return_no),                                                \
-        M("allowsWeakReference", "c16@0:8", return_yes),                                           \
-        M("retainWeakReference", "c16@0:8", return_yes), M("dealloc", "v16@0:8", do_nothing),      \
-        M("copy", "@16@0:8", return_self), M("copyWithZone:", "@24@0:8" ZONE "16", return_self)
 
 #define NSOBJECT_PROPERTIES                                                                        \
     OBJCRT_PROPERTIES({"hash", "TQ,R"}, {"superclass", "T#,R"},                                    \
@@ -391,38 +338,3 @@ OBJCRT_NONLAZY_CLASS(NSObject);
 
 /* Compiled code that names NSObject's isa ivar binds to this. */
 EXPORT const int64_t nsobject_isa_offset __asm__("OBJC_IVAR_$_NSObject.isa") = 0;
-
-/* Protocols are objects that live for ever. */
-
-OBJCRT_DECLARE_CLASS(Protocol);
-OBJCRT_DECLARE_CLASS(__IncompleteProtocol);
-
-static BOOL protocol_is_equal(id self, SEL cmd, id other)
-{
-    return protocol_isEqual((Protocol *)self, (Protocol *)other);
-}
-
-OBJCRT_LEAF static uintptr_t protocol_hash(id self, SEL cmd)
-{
-    const char *name = ((struct objcrt_protocol *)self)->name;
-    return objcrt_hash_text(name, strlen(name));
-}
-
-static id refuse_alloc(Class self, SEL cmd)
-{
-    objcrt_fail(OBJCRT_FAULT_MISUSE, self, cmd, "protocols are made with objc_allocateProtocol");
-}
-
-#define PROTOCOL_CLASS_SIDE                                                                        \
-    (.methods = OBJCRT_METHODS(M("allocWithZone:", "@24@0:8" ZONE "16", refuse_alloc)))
-
-OBJCRT_DEFINE_CLASS(Protocol, NSObject, sizeof(struct objcrt_protocol),
-                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS,
-                                               M("hash", "Q16@0:8", protocol_hash),
-                                               M("isEqual:", "c24@0:8@16", protocol_is_equal))),
-                    PROTOCOL_CLASS_SIDE);
-OBJCRT_NONLAZY_CLASS(Protocol);
-
-OBJCRT_DEFINE_CLASS(__IncompleteProtocol, NSObject, sizeof(struct objcrt_protocol),
-                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS)), PROTOCOL_CLASS_SIDE);
-OBJCRT_NONLAZY_CLASS(__IncompleteProtocol);

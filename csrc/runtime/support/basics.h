@@ -50,8 +50,7 @@ void log_line(const char *format, ...) __attribute__((cold, format(printf, 1, 2)
 /* Darwin's abort writes out what printf has buffered, and glibc's does not. */
 void flush_before_abort(void) __attribute__((cold));
 
-/* Logs and aborts, whatever hook is installed: for corruption, and for errors found under a lock.
- */
+/* Logs and aborts, whatever hook is installed: for corruption, and for errors under a lock. */
 void halt(const char *format, ...) __attribute__((noreturn, cold, format(printf, 1, 2)));
 
 bool fault_hook_is_installed(void);

@@ -1,3 +1,4 @@
+/* checked_memory.c: allocation that halts when it fails. */
 #include "runtime/support/basics.h"
 
 static void *checked(void *block, size_t size)

@@ -1,3 +1,4 @@
+/* table.c: the parts of objcrt/table.h that are not inline. */
 #include "runtime/support/basics.h"
 
 static void *empty_entry_for(const objcrt_table *table, const void *key, size_t entry_size)

@@ -12,7 +12,7 @@ objcrt_lock runtime_lock = OBJCRT_LOCK_INIT(RUNTIME);
 
 static objcrt_wait_hook wait_hook = objcrt_wait_sleep;
 
-static const char *const rank_names[] = {
+const char *const lock_rank_names[] = {
 #define RANK_NAME(name, text) text,
     OBJCRT_LOCK_RANKS(RANK_NAME)
 #undef RANK_NAME
@@ -25,7 +25,8 @@ objcrt_wait_hook objcrt_set_wait_hook(objcrt_wait_hook hook)
 
 void objcrt_wait_once(const objcrt_wait *wait)
 {
-    load_acquire (&wait_hook)(wait);
+    objcrt_wait_hook hook = load_acquire(&wait_hook);
+    hook(wait);
 }
 
 void objcrt_wait_sleep(const objcrt_wait *wait)
@@ -45,11 +46,11 @@ void lock_check_order(const objcrt_lock *lock)
     if (lock->rank <= OBJCRT_RANK_LOAD)
         return;
     if (lock_is_mine(lock))
-        halt("lock order: the %s is already held by this thread", rank_names[lock->rank]);
-    for (size_t rank = lock->rank + 1U; rank < COUNT_OF(rank_names); rank++)
+        halt("lock order: the %s is already held by this thread", lock_rank_names[lock->rank]);
+    for (size_t rank = lock->rank + 1U; rank < COUNT_OF(lock_rank_names); rank++)
         if (this_thread.locks_held[rank])
-            halt("lock order: taking the %s under the %s", rank_names[lock->rank],
-                 rank_names[rank]);
+            halt("lock order: taking the %s under the %s", lock_rank_names[lock->rank],
+                 lock_rank_names[rank]);
 }
 #endif
 
@@ -67,7 +68,7 @@ static void sleep_while_held(objcrt_lock *lock)
     uint32_t owner = load_relaxed(&lock->owner);
     if (owner)
         objcrt_wait_once(&(objcrt_wait){
-            .what = rank_names[lock->rank],
+            .what = lock_rank_names[lock->rank],
             .resource = lock,
             .word = &lock->owner,
             .value = owner,

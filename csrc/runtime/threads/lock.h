@@ -13,6 +13,8 @@
 /* Guards classes, protocols, categories, images and the writing of caches. */
 extern objcrt_lock runtime_lock;
 
+extern const char *const lock_rank_names[];
+
 enum { STRIPE_COUNT = 64, CACHE_LINE = 64 };
 
 static inline size_t stripe_index(const void *address)

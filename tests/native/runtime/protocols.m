@@ -2,6 +2,8 @@
 // MEMORY: mrc
 #include "_support.h"
 #include <objcrt/define.h>
+#include <objcrt/redefine.h>
+#include <objcrt/snapshot.h>
 
 @protocol Named <NSObject>
 @property (nonatomic, copy, getter=title) Counted *name;
@@ -142,6 +144,24 @@ static void test_many_properties_take_few_lists(void)
     free(all);
 }
 
+static void test_snapshot_of_a_long_chain(void)
+{
+    enum { LENGTH = 100000 };
+    Protocol *last = NULL;
+    for (int i = 0; i < LENGTH; i++) {
+        Protocol *next = objcrt_allocate_replacement_protocol("Link");
+        protocol_addProtocol(next, last);
+        objc_registerProtocol(last = next);
+    }
+    objcrt_snapshot snapshot = {0};
+    objcrt_snapshot_protocols(&snapshot, last);
+    size_t records = 0;
+    for (size_t i = 0; i < snapshot.count; i++)
+        records += snapshot.items[i].kind == OBJCRT_ITEM_RECORD;
+    CHECK_EQ(records, LENGTH);
+    objcrt_snapshot_clear(&snapshot);
+}
+
 static void test_properties(void)
 {
     objc_property_t name = class_getProperty([Guest class], "name");
@@ -174,6 +194,7 @@ int main(void)
         test_short_structure();
         test_made_at_run_time();
         test_many_properties_take_few_lists();
+        test_snapshot_of_a_long_chain();
         test_properties();
     }
 }

@@ -1,5 +1,6 @@
-/* A @try is known by its landing pad, which the function's exception table gives for each call. */
-#include "runtime/dispatch/alt_handlers.h"
+/* alt_handlers.c: a @try is known by its landing pad, which the exception table gives for a call.
+ */
+#include "runtime/exceptions/alt_handlers.h"
 
 #include "runtime/threads/thread.h"
 #include <objc/objc-exception.h>

@@ -4,10 +4,10 @@
  * can catch each other's. It asks a clause's type_info whether it takes an exception, and the
  * vtable here answers by the class hierarchy. */
 #include "runtime/debug/options.h"
-#include "runtime/dispatch/alt_handlers.h"
-#include "runtime/dispatch/cxx_abi.h"
+#include "runtime/exceptions/alt_handlers.h"
+#include "runtime/exceptions/cxx_abi.h"
 #include "runtime/loading/remap.h"
-#include "runtime/memory/pool.h"
+#include "runtime/memory/handshake.h"
 #include <objc/objc-exception.h>
 #include <pthread.h>
 
@@ -100,12 +100,18 @@ static bool clause_takes(const struct objc_type_info *clause, const struct cxx_t
     return true;
 }
 
+static void call_uncaught_handler(id exception)
+{
+    objc_uncaught_exception_handler handler = load_acquire(&uncaught_handler);
+    handler(exception);
+}
+
 static void report_and_terminate(void)
 {
     struct thrown_object *thrown = as_thrown_object(__cxa_current_exception_type());
     flush_before_abort();
     if (thrown) {
-        load_acquire (&uncaught_handler)(thrown->object);
+        call_uncaught_handler(thrown->object);
         log_line("terminating due to uncaught exception of type %s", thrown->type.base.name);
     }
     flush_before_abort(); /* the handler may have printed */
@@ -202,11 +208,16 @@ NOINLINE static bool take_apart(struct _Unwind_Exception *exception, objcrt_caug
     return false;
 }
 
+static void settle_offer_as_body(void *unused)
+{
+    settle_offer();
+}
+
 bool objcrt_try(void (*body)(void *), void *context, objcrt_caught *caught)
 {
     /* Otherwise the body could claim a result that was offered to some frame further out. */
     struct _Unwind_Exception *exception =
-        unlikely(this_thread.pool.offered) ? call_catching(NULL, pool_settle_offer) : NULL;
+        unlikely(this_thread.pool.offered) ? call_catching(NULL, settle_offer_as_body) : NULL;
     if (likely(exception == NULL))
         exception = call_catching(context, body);
     return likely(exception == NULL) || take_apart(exception, caught);
@@ -215,7 +226,7 @@ bool objcrt_try(void (*body)(void *), void *context, objcrt_caught *caught)
 void objcrt_report_uncaught(const objcrt_caught *caught)
 {
     if (caught->object && !fault_hook_is_installed())
-        load_acquire (&uncaught_handler)(caught->object);
+        call_uncaught_handler(caught->object);
     objcrt_complain(OBJCRT_FAULT_UNCAUGHT, caught->object, NULL,
                     "terminating due to uncaught exception of type %s",
                     caught->object ? object_getClassName(caught->object) : caught->other);

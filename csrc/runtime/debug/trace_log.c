@@ -1,0 +1,39 @@
+/* trace_log.c: printing events as they happen, for OBJC_TRACE and instrumentObjcMessageSends. */
+#include "runtime/debug/options.h"
+#include "runtime/debug/trace.h"
+#include "runtime/support/basics.h"
+
+static void print_event(const objcrt_event *event)
+{
+    /* These are there for schedulers. */
+    if (event->kind == OBJCRT_EVENT_LOCK || event->kind == OBJCRT_EVENT_UNLOCK ||
+        event->kind == OBJCRT_EVENT_WILL_COUNT)
+        return;
+    objcrt_trace_record record = trace_record_of(event);
+    char *text = objcrt_trace_describe(&record);
+    log_line("TRACE: thread %u  %-19s  %s", record.thread, objcrt_event_name(event->kind), text);
+    free(text);
+}
+
+static void print_send(const objcrt_event *event)
+{
+    if (event->kind != OBJCRT_EVENT_CACHE_HIT && event->kind != OBJCRT_EVENT_CACHE_MISS)
+        return;
+    objcrt_trace_record record = trace_record_of(event);
+    log_line("%c %s %s", record.is_meta ? '+' : '-', record.class_name,
+             sel_getName(event->selector));
+}
+
+void instrumentObjcMessageSends(BOOL enabled)
+{
+    objcrt_remove_listener(print_send);
+    if (enabled && !objcrt_add_listener(print_send))
+        log_line("cannot log message sends: the runtime has too many listeners");
+}
+
+/* The options have been read by now: the runtime announces itself before its other constructors. */
+__attribute__((constructor)) static void start_printing(void)
+{
+    if (options.TRACE)
+        objcrt_add_listener(print_event);
+}
