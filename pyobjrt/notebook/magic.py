@@ -6,7 +6,6 @@ from typing import Any
 
 from pyobjrt import compiling
 from pyobjrt.errors import CompileError
-from pyobjrt.notebook.declarations import defines_main
 from pyobjrt.notebook.lowered import describe_lowering
 from pyobjrt.notebook.program import run_program
 from pyobjrt.notebook.units import Workspace
@@ -32,7 +31,7 @@ class ObjCMagic:
 
     def __call__(self, line: str, cell: str) -> None:
         try:
-            self._run(shlex.split(line), cell)
+            self._run(shlex.split(line), cell.replace("\r\n", "\n"))
         except CompileError as error:
             # IPython shows these lines in place of a traceback through the compiler driver.
             vars(error)["_render_traceback_"] = [str(error)].copy
@@ -44,13 +43,13 @@ class ObjCMagic:
         unit = self._workspace.unit_for(cell, arc=arc, cxx=cxx, flags=flags)
         if "--lowered" in words:
             print(describe_lowering(unit, cell))
-        if defines_main(cell):
+        if unit.has_main:
             run_program(unit)
             return
         source = unit.source
         image = compiling.compile(source.text, arc, flags=flags, name=source.name, cxx=cxx)
         self._workspace.remember(unit, image)
-        # A class wins over a protocol of the same name, and an image lists NSObject's too.
+        # A class wins over a protocol of the same name. An image also lists those that it adopts.
         declared = {each.key for each in unit.declarations}
         protocols = [name for name in image.protocols if f"@protocol {name}" in declared]
         self._define_names({**{name: image.protocols[name] for name in protocols}, **image.classes})

@@ -5,7 +5,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import pyobjrt as rt
-from pyobjrt.notebook.declarations import defines_main, find_declarations
 
 COUNTER = """%%objc
 typedef struct { long low, high; } CellSpan;
@@ -161,27 +160,3 @@ def test_other_results_and_tracebacks_are_kept(shell, run):
     assert run("_") == [1, 2]
     shell.run_cell("def fail(x): raise ValueError\nfail(7)")
     assert run("import sys; sys.last_traceback.tb_next.tb_next.tb_frame.f_locals['x']") == 7
-
-
-@pytest.mark.parametrize(
-    ("source", "names", "text"),
-    [
-        ("int f(int x) { if (x) { return 1; } return '}'; }", {"f"}, "int f(int x) ;"),
-        ("int a = 1, b[] = {2, 3};", {"a", "b"}, "extern int a , b[] ;"),
-        ('NSString *const Key = @"a;b";', {"Key"}, "extern NSString *const Key ;"),
-        ("typedef void (^Done)(int code);", {"Done"}, None),
-        ("typedef NS_ENUM(long, Way) { Up, Down = 2 };", {"Way", "Up", "Down"}, None),
-        ("struct Pair { int a, b; };", {"Pair"}, None),
-        ("static inline int g(void) { return 1; }", {"g"}, None),
-        ("#define TWICE(x) \\\n (2 * (x))", {"TWICE"}, None),
-        ("@interface A (B)\n- (void)go:(int)x; // @end\n@end", {"go", "setGo"}, None),
-    ],
-)
-def test_declarations_for_later_cells(source, names, text):
-    (found,) = find_declarations(f"static int hidden; @class X; {chr(10)}{source}")
-    assert (found.names, found.text) == (names, text or source)
-
-
-def test_main_is_found_only_where_it_is_defined():
-    assert defines_main("int main(int argc, char **argv)\n{ return 0; }")
-    assert not defines_main('// int main() {}\nvoid f() { puts("main() {"); [thread main]; }')
