@@ -160,6 +160,10 @@ static void read_unregistered(struct scan *scan, struct unregistered first)
 static void read_instance(id object, void *context)
 {
     struct scan *scan = context;
+    if (class_is_block(object_getClass(object))) {
+        read_unregistered(scan, (struct unregistered){object, false});
+        return;
+    }
     if (!is_first_sight(scan, object))
         return;
     struct node *node = add_node(scan, object, "object", object_getClass(object));
