@@ -3,8 +3,8 @@ from typing import Any
 
 def ns_from_py(value: object, /) -> Any: ...
 def py_from_ns(obj: object, /) -> Any: ...
-def ascii_length(string: object, /) -> int:
-    """The length of a string that is stored a byte to the character, or -1 for any other."""
+def measure_string(string: object, /) -> tuple[int, int, int] | None:
+    """A built-in string's UTF-16 units, its code points and how often it has been changed."""
 
 def is_built_in(obj: object, /) -> bool:
     """Whether it is alive, and of a class whose contents can be read without a message."""

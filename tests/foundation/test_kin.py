@@ -1,6 +1,7 @@
 """Proxies of Foundation's objects behave as Python's own do."""
 
 import operator
+import tracemalloc
 from collections import abc
 
 import pytest
@@ -14,6 +15,7 @@ from pyobjrt.foundation import ns_from_py, py_from_ns
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 numbers = st.integers(-(2**63), 2**64 - 1) | st.floats(allow_nan=False) | st.booleans()
 small = st.integers(-6, 6)
+slices = st.builds(slice, st.none() | small, st.none() | small, st.none() | small)
 
 
 def outcome(function, *operands):
@@ -52,6 +54,37 @@ def test_strings(a, b, index):
         assert x.stringByReplacingOccurrencesOfString(b, withString="-") == a.replace(b, "-")
 
 
+@quick
+@given(st.text("a😀é", max_size=8), small | slices)
+def test_strings_and_data_are_indexed_as_python_does(text, index):
+    get = operator.itemgetter(index)
+    for string in (ns_from_py(text), ns_from_py(text).mutableCopy(), f.literal(text)):
+        assert (len(string), outcome(get, string)) == (len(text), outcome(get, text))
+    assert outcome(get, ns_from_py(text.encode())) == outcome(get, text.encode())
+
+
+@quick
+@given(st.lists(st.tuples(small, small, st.sampled_from(["", "a", "😀", "\ud83d", "\ude00"]))))
+def test_a_mutable_string_keeps_count_as_pairs_are_joined_and_parted(edits):
+    string = f.NSMutableString.stringWithString_("😀a😀")
+    for start, stop, text in edits:
+        span = range(string.length)[start:stop]
+        string.replaceCharactersInRange((span.start, len(span)), withString=text)
+        assert [string[i] for i in range(len(string))] == list(str(string))
+
+
+@pytest.mark.parametrize("character", ["é", "😀"])
+def test_measuring_and_indexing_do_not_convert_the_whole_string(character):
+    string = ns_from_py(character * 100_000)
+    assert string[0] == character
+    tracemalloc.start()
+    try:
+        assert (len(string), string[-1], string[5:7]) == (100_000, character, character * 2)
+        assert tracemalloc.get_traced_memory()[1] < 50_000
+    finally:
+        tracemalloc.stop()
+
+
 def test_a_numeral_converts():
     assert int(ns_from_py(" 12")) == 12 and float(ns_from_py("1.5")) == 1.5
 
@@ -74,9 +107,6 @@ def test_data():
         [97, 98, 99],
     )
     assert data == b"abc" and hash(data) == hash(b"abc") and data.mutableCopy() == data
-
-
-slices = st.builds(slice, st.none() | small, st.none() | small, st.none() | small)
 
 
 def calls(name, *arguments):

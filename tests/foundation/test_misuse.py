@@ -191,6 +191,21 @@ def test_a_class_that_lies_is_not_taken_at_its_word():
         Boaster().resetBytesInRange_((0, 1))
 
 
+def test_reading_a_string_does_not_ask_its_class():
+    class Secretive(f.NSString):
+        def length(self):
+            return 0
+
+        def class_(self):
+            questions.append("class")
+            return Secretive
+
+    questions = []
+    string = Secretive()
+    questions.clear()
+    assert f.py_from_ns(string) == "" and questions == []
+
+
 def test_a_key_path_outlasts_a_getter_that_cuts_it():
     class Cutter(rt.NSObject):
         @rt.objc_method

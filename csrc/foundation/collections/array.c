@@ -109,7 +109,8 @@ static BOOL array_contains(id self, SEL cmd, id object)
 /* Returns the index at which the block, if it is a test, first passed. */
 static NSUInteger walk(id self, SEL cmd, NSEnumerationOptions options, id block, bool is_test)
 {
-    IMP function = block_function(self, cmd, block);
+    array_visitor *visit = OBJCRT_CAST(array_visitor *, block_function(self, cmd, block));
+    array_test *passes = OBJCRT_CAST(array_test *, visit);
     struct watch watch = watch_start(self);
     OBJCRT_ITEMS(items, self);
     BOOL stop = NO;
@@ -117,10 +118,9 @@ static NSUInteger walk(id self, SEL cmd, NSEnumerationOptions options, id block,
         size_t i = options & NSEnumerationReverse ? items.count - 1 - step : step;
         watch_check(&watch);
         if (!is_test)
-            OBJCRT_CAST(void (*)(id, id, NSUInteger, BOOL *), function)
-        (block, items.at[i], i, &stop);
-        else if (OBJCRT_CAST(BOOL(*)(id, id, NSUInteger, BOOL *), function)(block, items.at[i], i,
-                                                                            &stop)) return i;
+            visit(block, items.at[i], i, &stop);
+        else if (passes(block, items.at[i], i, &stop))
+            return i;
     }
     return NSNotFound;
 }

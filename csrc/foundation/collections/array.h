@@ -33,6 +33,9 @@ id array_copy_member(id array, size_t index);
 /* Replaces a range of a __NSArrayM, all at once. */
 void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, size_t count);
 
+typedef void array_visitor(id block, id member, NSUInteger index, BOOL *stop);
+typedef BOOL array_test(id block, id member, NSUInteger index, BOOL *stop);
+
 #define COMPARATOR_TYPE "@?<q@?@@>"
 
 NSInteger compare_by_block(id a, id b, void *block);
@@ -42,5 +45,8 @@ id array_new_sorted_by_selector(id self, SEL cmd, SEL selector);
 id array_new_sorted_by_block(id self, SEL cmd, id block);
 id array_new_sorted_by_function(id self, SEL cmd, NSInteger (*compare)(id, id, void *),
                                 void *context);
+
+/* Puts those in the watched array, unless a comparison has changed it. It uses up `sorted`. */
+void mutable_array_finish_sort(const struct watch *watch, SEL cmd, id sorted);
 
 #endif

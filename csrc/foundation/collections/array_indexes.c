@@ -1,5 +1,5 @@
 /* array_indexes.c: the methods of arrays that take an index set. */
-#include "foundation/support/support.h"
+#include "array.h"
 
 /* The range from the first index to the last, which must lie below `limit`. */
 static NSRange checked_span(id self, SEL cmd, id indexes, NSUInteger limit)
@@ -32,12 +32,13 @@ static id array_objects_at(id self, SEL cmd, id indexes)
 
 static id array_indexes_passing(id self, SEL cmd, id test)
 {
-    BOOL(*passes)
-    (id, id, NSUInteger, BOOL *) = OBJCRT_CAST(__typeof__(passes), block_function(self, cmd, test));
+    array_test *passes = OBJCRT_CAST(array_test *, block_function(self, cmd, test));
+    struct watch watch = watch_start(self);
     OBJCRT_OWNED id indexes = objc_alloc_init(OBJCRT_CLASS(NSMutableIndexSet));
     OBJCRT_ITEMS(members, self);
     BOOL stop = NO;
     for (NSUInteger i = 0; i < members.count && !stop; i++) {
+        watch_check(&watch);
         if (passes(test, members.at[i], i, &stop))
             SEND(void, indexes, "addIndex:", i);
     }

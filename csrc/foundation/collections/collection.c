@@ -1,6 +1,6 @@
 /* collection.c: methods that several kinds of collection have. */
 #include "foundation/invocation/vet.h"
-#include "table.h"
+#include "table_classes.h"
 
 static id init_with(id self, const id *objects, size_t count)
 {

@@ -1,5 +1,4 @@
-/* concrete_arrays.c: the arrays that have storage. Their names are Apple's, which people swizzle.
- */
+/* concrete_arrays.c: the arrays that have storage, under Apple's names, which people swizzle. */
 #include "array.h"
 
 static struct array empty = {OBJCRT_CLASS(__NSArray0), 0, NULL};

@@ -1,7 +1,7 @@
 /* description.c: the -description of arrays, dictionaries and sets, as old-style property lists. */
 #include "array.h"
 #include "foundation/strings/text.h"
-#include "table.h"
+#include "table_classes.h"
 #include <stdio.h>
 
 enum { INDENT = 4 };

@@ -1,5 +1,5 @@
 /* dictionary.c: NSDictionary, in terms of its primitives. */
-#include "table.h"
+#include "table_classes.h"
 
 #define TEST_TYPE "@?<c@?@@^c>"
 #define VISITOR_TYPE "@?<v@?@@^c>"

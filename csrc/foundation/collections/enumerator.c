@@ -1,7 +1,7 @@
 /* enumerator.c: NSEnumerator, and the enumerators of arrays and tables. */
 #include "array.h"
 #include "foundation/support/hosted.h"
-#include "table.h"
+#include "table_classes.h"
 
 OBJCRT_DECLARE_CLASS(__NSCollectionEnumerator);
 

@@ -1,6 +1,6 @@
 /* list.c: lists of objects, and a collection's members as one. */
 #include "array.h"
-#include "table.h"
+#include "table_classes.h"
 
 unsigned long no_mutations;
 

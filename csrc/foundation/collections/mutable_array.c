@@ -103,11 +103,13 @@ static void remove_matches(id self, SEL cmd, bool (*matches)(id wanted, id membe
     /* Past this many, one pass over the array costs less than closing each gap. */
     enum { FEW = 16 };
     RUN(indexes);
+    struct watch watch = watch_start(self);
     OBJCRT_ITEMS(items, self);
     for (size_t i = 0; i < items.count; i++) {
         if (matches(wanted, items.at[i]))
             run_append(&indexes, sizeof i, &i, 1);
     }
+    watch_check(&watch);
     const size_t *doomed = run_elements(indexes);
     size_t count = run_count(indexes);
     if (count <= FEW || !is_exactly(self, OBJCRT_CLASS(__NSArrayM))) {
@@ -153,16 +155,23 @@ static void mutable_remove_array(id self, SEL cmd, id other)
     remove_matches(self, cmd, is_in_set, set);
 }
 
+void mutable_array_finish_sort(const struct watch *watch, SEL cmd, id sorted)
+{
+    OBJCRT_OWNED id owned = sorted;
+    watch_check(watch);
+    mutable_set_array(watch->collection, cmd, owned);
+}
+
 static void mutable_sort_by_selector(id self, SEL cmd, SEL selector)
 {
-    OBJCRT_OWNED id sorted = array_new_sorted_by_selector(self, cmd, selector);
-    mutable_set_array(self, cmd, sorted);
+    struct watch watch = watch_start(self);
+    mutable_array_finish_sort(&watch, cmd, array_new_sorted_by_selector(self, cmd, selector));
 }
 
 static void mutable_sort_by_block(id self, SEL cmd, id block)
 {
-    OBJCRT_OWNED id sorted = array_new_sorted_by_block(self, cmd, block);
-    mutable_set_array(self, cmd, sorted);
+    struct watch watch = watch_start(self);
+    mutable_array_finish_sort(&watch, cmd, array_new_sorted_by_block(self, cmd, block));
 }
 
 static void mutable_sort_with_options(id self, SEL cmd, NSSortOptions options, id block)
@@ -173,8 +182,9 @@ static void mutable_sort_with_options(id self, SEL cmd, NSSortOptions options, i
 static void mutable_sort_by_function(id self, SEL cmd, NSInteger (*compare)(id, id, void *),
                                      void *context)
 {
-    OBJCRT_OWNED id sorted = array_new_sorted_by_function(self, cmd, compare, context);
-    mutable_set_array(self, cmd, sorted);
+    struct watch watch = watch_start(self);
+    mutable_array_finish_sort(&watch, cmd,
+                              array_new_sorted_by_function(self, cmd, compare, context));
 }
 
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableArray, __NSArrayM)

@@ -1,5 +1,5 @@
 /* mutable_dictionary.c: NSMutableDictionary, and its concrete class. */
-#include "table.h"
+#include "table_classes.h"
 
 static void put_all(id self, const id *objects, const id *keys, size_t count)
 {

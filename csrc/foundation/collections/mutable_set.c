@@ -1,5 +1,5 @@
 /* mutable_set.c: NSMutableSet, its concrete class, and NSCountedSet. */
-#include "table.h"
+#include "table_classes.h"
 
 static void add_all(id self, const id *objects, size_t count)
 {

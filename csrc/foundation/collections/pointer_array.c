@@ -1,6 +1,6 @@
 /* pointer_array.c: NSPointerArray. It is a table from places to pointers, which already knows each
  * way of holding them. A place that holds null has no entry. */
-#include "table.h"
+#include "table_classes.h"
 
 struct pointer_array {
     Class isa;

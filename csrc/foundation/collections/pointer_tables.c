@@ -1,6 +1,6 @@
 /* pointer_tables.c: NSHashTable and NSMapTable. */
 #include "foundation/strings/text.h"
-#include "table.h"
+#include "table_classes.h"
 
 static struct column column_with_options(id self, SEL cmd, NSPointerFunctionsOptions options)
 {

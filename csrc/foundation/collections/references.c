@@ -2,7 +2,7 @@
 #include "array.h"
 #include "foundation/concurrency/holdings.h"
 #include "foundation/values/report.h"
-#include "table.h"
+#include "table_classes.h"
 
 static void visit_objects(const id *objects, size_t count, objcrt_reference_visitor visit,
                           void *context)
@@ -32,7 +32,8 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
         visit_one(enumerator_collection(object), "collection", visit, context);
     } else {
         return timer_visit_holdings(object, visit, context) ||
-               notification_visit_holdings(object, visit, context);
+               notification_visit_holdings(object, visit, context) ||
+               registration_visit_holdings(object, visit, context);
     }
     return true;
 }

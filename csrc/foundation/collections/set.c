@@ -1,5 +1,5 @@
 /* set.c: NSSet, in terms of its primitives, and its immutable concrete class. */
-#include "table.h"
+#include "table_classes.h"
 
 #define TEST_TYPE "@?<c@?@^c>"
 #define VISITOR_TYPE "@?<v@?@^c>"

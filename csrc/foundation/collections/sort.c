@@ -2,7 +2,7 @@
  * if the comparisons disagree. */
 #include "array.h"
 #include "foundation/invocation/vet.h"
-#include "table.h"
+#include "table_classes.h"
 
 typedef NSInteger (*comparison)(id a, id b, void *context);
 

@@ -108,7 +108,8 @@ static id sorted_by_descriptors(id self, SEL cmd, id array)
 
 static void sort_by_descriptors(id self, SEL cmd, id array)
 {
-    SEND(void, self, "setArray:", sorted_by_descriptors(self, cmd, array));
+    struct watch watch = watch_start(self);
+    mutable_array_finish_sort(&watch, cmd, objc_retain(sorted_by_descriptors(self, cmd, array)));
 }
 
 OBJCRT_DEFINE_CLASS(

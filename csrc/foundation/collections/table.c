@@ -22,11 +22,6 @@ static size_t slot_mask(const struct table *table)
     return (size_t)table->capacity * 2 - 1;
 }
 
-static bool is_weak(const struct table *table)
-{
-    return table->keys.holding == HELD_WEAKLY || table->values.holding == HELD_WEAKLY;
-}
-
 static void note_mutation_locked(struct table *table)
 {
     __atomic_store_n(&table->mutations, table->mutations + 1, __ATOMIC_RELAXED);
@@ -207,7 +202,7 @@ size_t table_count(struct table *table)
 {
     LIST(released);
     LOCK_TABLE(table);
-    if (is_weak(table)) {
+    if (table_is_weak(table)) {
         table->sweep_credit += SWEEP_CREDIT;
         bool is_affordable = table->sweep_credit >= table->used;
         table->sweep_credit -= is_affordable ? table->used : 0;
@@ -249,7 +244,7 @@ static struct entry *insert_locked(struct table *table, uint64_t hash, id key, i
                                    struct run **released)
 {
     if (table->used == table->capacity) {
-        if (is_weak(table))
+        if (table_is_weak(table))
             sweep_locked(table, released);
         rebuild_locked(table);
     }
@@ -402,27 +397,14 @@ void table_visit(struct table *table, objcrt_reference_visitor visit, void *cont
     }
 }
 
-/* Strong and opaque keys go out in batches. A weak one must be kept alive, which the pool does. */
-NSUInteger table_method_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
-                                       NSUInteger capacity)
+size_t table_peek_keys(struct table *table, size_t *position, id *keys, size_t capacity)
 {
-    require_pointer(self, cmd, state, "the state");
-    require_pointer(self, cmd, buffer, "the buffer");
-    struct table *table = TABLE(self);
-    state->itemsPtr = buffer;
-    state->mutationsPtr = &table->mutations;
-    if (is_weak(table)) {
-        id key = capacity ? table_copy_next(table, &state->state, false) : nil;
-        if (key)
-            buffer[0] = column_lend(self, table->keys, key);
-        return key != nil;
-    }
     LOCK_TABLE(table);
-    size_t filled = 0, position = MAX(state->state, table->first);
-    for (; position < table->used && filled < capacity; position++) {
-        if (table->entries[position].hash)
-            buffer[filled++] = table->entries[position].key;
+    size_t filled = 0, next = MAX(*position, table->first);
+    for (; next < table->used && filled < capacity; next++) {
+        if (table->entries[next].hash)
+            keys[filled++] = table->entries[next].key;
     }
-    state->state = position;
+    *position = next;
     return filled;
 }

@@ -10,7 +10,6 @@
 #define FOUNDATION_TABLE_H
 
 #include "list.h"
-#include <Foundation/NSPointerFunctions.h>
 
 typedef enum __attribute__((packed)) { HELD_STRONGLY, HELD_WEAKLY, HELD_OPAQUELY } holding;
 
@@ -38,26 +37,13 @@ struct table {
     bool is_frozen; /* it will never change, and so needs no lock */
 };
 
-struct table_object {
-    Class isa;
-    struct table table;
-};
-
-#define TABLE(object) (&((struct table_object *)(object))->table)
-
-/* The table of a built-in collection, or null. Hash tables and map tables always have one. */
-struct table *table_of(id object);
-
-/* Sets up the table of a table_object. It raises if the table has been used. */
-void table_choose_columns(id self, SEL cmd, NSPointerFunctionsOptions key_options,
-                          NSPointerFunctionsOptions value_options);
+static inline bool table_is_weak(const struct table *table)
+{
+    return table->keys.holding == HELD_WEAKLY || table->values.holding == HELD_WEAKLY;
+}
 
 /* The result of -copyWithZone:, which must not be nil. */
 id copy_for_table(id object);
-
-/* Makes what a function below gave the +0 result of a method. Opaque pointers carry no reference.
- */
-id column_lend(id owner, struct column column, id pointer);
 
 size_t table_count(struct table *table);
 bool table_contains(struct table *table, id key);
@@ -80,70 +66,11 @@ void table_tally(struct table *table, id key, intptr_t change);
 /* The key or value of the next entry at or after *position, with a reference; nil at the end. */
 id table_copy_next(struct table *table, size_t *position, bool gives_value);
 
+/* For a table that is not weak: a batch of such keys, with no references. Returns how many. */
+size_t table_peek_keys(struct table *table, size_t *position, id *keys, size_t capacity);
+
 /* Appends every key, and every value unless that list is null. It raises for raw pointers. */
 void table_list(struct table *table, struct run **keys, struct run **values);
 void table_visit(struct table *table, objcrt_reference_visitor visit, void *context);
-
-/* Methods of any class whose instances are table_objects. */
-NSUInteger table_method_count(id self, SEL cmd);
-id table_method_member(id self, SEL cmd, id key);
-id table_method_value(id self, SEL cmd, id key);
-id table_method_any_key(id self, SEL cmd);
-id table_method_key_enumerator(id self, SEL cmd);
-id table_method_value_enumerator(id self, SEL cmd);
-void table_method_clear(id self, SEL cmd);
-void table_method_dealloc(id self, SEL cmd);
-NSUInteger table_method_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
-                                       NSUInteger capacity);
-
-#define TABLE_METHODS                                                                              \
-    METHOD("count", "Q@:", table_method_count), FAST_ENUMERATION_METHOD(table_method_fast_enumerate)
-#define TABLE_DEALLOC_METHOD METHOD("dealloc", "v@:", table_method_dealloc)
-
-OBJCRT_DECLARE_CLASS(__NSDictionary0);
-OBJCRT_DECLARE_CLASS(__NSDictionaryI);
-OBJCRT_DECLARE_CLASS(__NSDictionaryM);
-OBJCRT_DECLARE_CLASS(__NSSetI);
-OBJCRT_DECLARE_CLASS(__NSSetM);
-OBJCRT_DECLARE_CLASS(NSCountedSet);
-OBJCRT_DECLARE_CLASS(NSPointerArray);
-
-/* For any dictionary or map table: a value, with a reference; and all keys and values, in step. */
-id dictionary_copy_value(id dictionary, id key);
-void dictionary_list(id dictionary, struct run **keys, struct run **values);
-
-/* A dictionary's keys, in order if they are all strings. */
-id keys_new_sorted(id dictionary);
-
-BOOL dictionary_is_equal(id self, SEL cmd, id other);
-id dictionary_copy(id self, SEL cmd, NSZone *zone);
-
-/* Files an object in a built-in dictionary, under a copy of the key. */
-void dictionary_put(id dictionary, id key, id object);
-
-#define DICTIONARY_METHODS                                                                         \
-    TABLE_METHODS, METHOD("objectForKey:", "@@:@", table_method_value),                            \
-        METHOD("keyEnumerator", "@@:", table_method_key_enumerator),                               \
-        METHOD("objectEnumerator", "@@:", table_method_value_enumerator)
-
-#define ENTRIES(keys, values, dictionary)                                                          \
-    LIST(keys);                                                                                    \
-    LIST(values);                                                                                  \
-    dictionary_list((dictionary), &keys, &values)
-
-#define SET_METHODS                                                                                \
-    TABLE_METHODS, TABLE_DEALLOC_METHOD, METHOD("member:", "@@:@", table_method_member),           \
-        METHOD("anyObject", "@@:", table_method_any_key),                                          \
-        METHOD("objectEnumerator", "@@:", table_method_key_enumerator)
-
-/* Methods that sets and hash tables share. The argument must be of the receiver's family. */
-BOOL set_contains(id self, SEL cmd, id object);
-id set_all_objects(id self, SEL cmd);
-BOOL set_is_equal(id self, SEL cmd, id other);
-BOOL set_is_subset(id self, SEL cmd, id other);
-BOOL set_intersects(id self, SEL cmd, id other);
-void set_union(id self, SEL cmd, id other);
-void set_minus(id self, SEL cmd, id other);
-void set_intersect(id self, SEL cmd, id other);
 
 #endif

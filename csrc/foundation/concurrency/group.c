@@ -17,7 +17,7 @@ struct dispatch_group_s {
 
 static dispatch_group_t expect_group(dispatch_group_t group, const char *caller)
 {
-    return scheduler_expect(group, OBJCRT_CLASS(OS_dispatch_group), caller);
+    return expect_instance(group, OBJCRT_CLASS(OS_dispatch_group), caller);
 }
 
 static void refresh_locked(dispatch_group_t group)

@@ -7,6 +7,7 @@
 /* Each returns false for an object of another kind. */
 bool timer_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool registration_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 
 static inline void visit_one(id target, const char *role, objcrt_reference_visitor visit,
                              void *context)

@@ -57,7 +57,7 @@ static bool wait_for(struct timer *timer, id thread)
 
 static void perform_on_thread(id self, SEL cmd, SEL selector, id thread, id argument, BOOL wait)
 {
-    scheduler_expect(thread, OBJCRT_CLASS(NSThread), sel_getName(cmd));
+    expect_instance(thread, OBJCRT_CLASS(NSThread), sel_getName(cmd));
     OBJCRT_OWNED id owned = (id)timer_new(
         TIMER_THREAD_PERFORM, action_with_selector(self, selector, argument), time_now());
     struct timer *timer = (struct timer *)owned;

@@ -56,6 +56,29 @@ static inline struct work *work_list_take(struct work_list *list)
     return work;
 }
 
+struct dispatch_queue_s {
+    Class isa;
+    char *label;
+    bool is_concurrent; /* so that a zeroed instance is a valid serial queue */
+    bool is_global;
+    bool barrier_is_running;
+    uint32_t generation;
+    size_t running, suspensions;
+    size_t unfinished; /* waiting or running */
+    struct work_list waiting;
+    struct work *admitted; /* main queue only: what the run loop has yet to take */
+    struct specific *specifics;
+};
+
+extern struct dispatch_queue_s main_queue;
+
+static inline dispatch_queue_t expect_queue(dispatch_queue_t queue, const char *caller)
+{
+    return expect_instance(queue, OBJCRT_CLASS(OS_dispatch_queue), caller);
+}
+
+/* work.c */
+
 /* Makes asynchronous work. A null function means that the context is a block, which is copied. */
 struct work *work_create(dispatch_queue_t queue, void *context, dispatch_function_t function,
                          const char *caller);
@@ -67,7 +90,6 @@ void work_perform(void *work);
 /* Runs the function on the queue and waits for it. */
 void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
                 dispatch_function_t function, const char *caller);
-bool queue_is_serial(dispatch_queue_t queue);
 
 /* Whether the queue is among this thread's frames. */
 bool queue_is_current(dispatch_queue_t queue);

@@ -1,180 +1,18 @@
-/* run_loop.c: NSRunLoop, its C face, and ports. */
+/* run_loop.c: running a loop, from C and as NSRunLoop. */
 #include "run_loop.h"
 
 #include "queue.h"
 
-#include <objcrt/instances.h>
-#include <stdlib.h>
-
 OBJCRT_DECLARE_CLASS(NSPort);
 OBJCRT_DECLARE_CLASS(NSMachPort);
 
-OBJCRT_DEFINE_STRING(NSDefaultRunLoopMode, "kCFRunLoopDefaultMode");
-OBJCRT_DEFINE_STRING(NSRunLoopCommonModes, "kCFRunLoopCommonModes");
-const CFRunLoopMode kCFRunLoopDefaultMode =
-    (CFRunLoopMode) & (struct objcrt_constant_string)OBJCRT_STRING_INIT("kCFRunLoopDefaultMode");
-
-/* Modes. Their names are interned as selectors, so that they compare with no message. */
-
-enum { MOST_MODES = 64 };
-
-static SEL mode_names[MOST_MODES]; /* the first is the default mode's, and stays null */
-
-mode_set mode_named(id name)
-{
-    if (objcrt_equal(name, NSDefaultRunLoopMode) || objcrt_equal(name, NSRunLoopCommonModes))
-        return DEFAULT_MODE;
-    OBJCRT_UTF8(text, name);
-    SEL interned = sel_registerName(text.bytes);
-    for (unsigned i = 1; i < MOST_MODES; i++) {
-        SEL known = __sync_val_compare_and_swap(&mode_names[i], NULL, interned);
-        if (known == NULL || known == interned)
-            return (mode_set)1 << i;
-    }
-    objcrt_raise(NSInvalidArgumentException,
-                 "no room for the run loop mode \"%@\": a process may have %d", name, MOST_MODES);
-}
-
-/* The heap. */
-
-/* Lives on the stack of a call that is running a loop. */
-struct run {
-    CFRunLoopRef loop;
-    struct run *outer;
-    mode_set mode;
-    struct signal *signal;
-    bool serves_main_queue, is_stopped;
-};
-
-static struct timer *timer_at(CFRunLoopRef loop, size_t index)
-{
-    return (struct timer *)((char *)loop->timers.heap[index] - offsetof(struct timer, alarm));
-}
-
-static void refresh_locked(CFRunLoopRef loop)
-{
-    if (loop->generation != fork_generation) {
-        loop->generation = fork_generation;
-        loop->timers = (struct alarms){0};
-    }
-}
-
-static void wake_locked(CFRunLoopRef loop)
-{
-    if (loop->run != NULL)
-        signal_wake_locked(loop->run->signal, 1);
-}
-
-void run_loop_insert_locked(struct timer *timer)
-{
-    if (timer->loop == NULL || timer->is_in_heap || timer->generation != fork_generation)
-        return;
-    refresh_locked(timer->loop);
-    alarms_add(&timer->loop->timers, &timer->alarm);
-    timer->is_in_heap = true;
-    wake_locked(timer->loop);
-}
-
-void run_loop_extract_locked(struct timer *timer)
-{
-    if (timer->is_in_heap && timer->generation == fork_generation) {
-        alarms_remove(&timer->loop->timers, &timer->alarm);
-        wake_locked(timer->loop);
-    }
-    timer->is_in_heap = false;
-}
-
-void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes)
-{
-    {
-        SCHEDULER_GUARD;
-        if (!timer->is_valid || (timer->loop != NULL && timer->loop != loop))
-            return; /* as on Apple, a timer belongs to the first loop that gets it */
-        if (!loop->is_closed) {
-            timer->modes |= modes;
-            if (timer->loop == NULL) {
-                _objc_rootRetain((id)timer);
-                timer->loop = loop;
-                timer->generation = fork_generation;
-                run_loop_insert_locked(timer);
-            }
-            wake_locked(loop);
-            return;
-        }
-    }
-    timer_invalidate(timer);
-}
-
-/* Only a loop with timers in several modes has to look past the top of the heap. */
-static struct timer *earliest_locked(CFRunLoopRef loop, mode_set modes)
-{
-    refresh_locked(loop);
-    struct timer *earliest = NULL;
-    for (size_t i = 0; i < loop->timers.count; i++) {
-        struct timer *timer = timer_at(loop, i);
-        if (!(timer->modes & modes))
-            continue;
-        if (i == 0)
-            return timer;
-        if (earliest == NULL || alarm_is_before(&timer->alarm, &earliest->alarm))
-            earliest = timer;
-    }
-    return earliest;
-}
-
-/* The caller owns the result. */
-static struct timer *take_due(CFRunLoopRef loop, mode_set modes, dispatch_time_t limit)
-{
-    SCHEDULER_GUARD;
-    struct timer *timer = earliest_locked(loop, modes);
-    if (timer == NULL || timer->alarm.deadline > limit)
-        return NULL;
-    run_loop_extract_locked(timer);
-    return (struct timer *)_objc_rootRetain((id)timer);
-}
-
-void run_loop_close(CFRunLoopRef loop)
-{
-    {
-        SCHEDULER_GUARD;
-        loop->is_closed = true;
-    }
-    for (struct timer *timer; (timer = take_due(loop, ~(mode_set)0, DISPATCH_TIME_FOREVER));) {
-        timer_invalidate(timer);
-        _objc_rootRelease((id)timer);
-    }
-}
-
-id run_loop_find(CFRunLoopRef loop, timer_kind kind, id target)
-{
-    id *found;
-    size_t count = 0;
-    {
-        SCHEDULER_GUARD;
-        refresh_locked(loop);
-        found = objcrt_malloc((loop->timers.count + 1) * sizeof(id));
-        for (size_t i = 0; i < loop->timers.count; i++) {
-            struct timer *timer = timer_at(loop, i);
-            if (timer->kind == kind && timer->action.target == target)
-                found[count++] = _objc_rootRetain((id)timer);
-        }
-    }
-    id array = objcrt_array_new(found, count);
-    while (count > 0)
-        _objc_rootRelease(found[--count]);
-    objcrt_free(found);
-    return objc_autorelease(array);
-}
-
-/* Running. */
-
 /* Does all that is due now, but nothing that this schedules. Returns whether any of it came from
  * outside the loop, which is what Apple calls an input source. */
-static bool make_pass(const struct run *run)
+static bool make_pass(const struct run_frame *run)
 {
     bool had_source = false;
     dispatch_time_t now = time_now();
-    for (struct timer *timer; (timer = take_due(run->loop, run->mode, now)) != NULL;) {
+    for (struct timer *timer; (timer = run_loop_take_due(run->loop, run->mode, now)) != NULL;) {
         if (timer->kind == TIMER_THREAD_PERFORM)
             had_source = timer->has_fired = true;
         call_in_pool(timer_fire, timer);
@@ -201,23 +39,23 @@ static bool make_pass(const struct run *run)
     return had_source;
 }
 
-static bool is_empty_locked(const struct run *run)
+static bool is_empty_locked(const struct run_frame *run)
 {
-    return !run->serves_main_queue && earliest_locked(run->loop, run->mode) == NULL;
+    return !run->serves_main_queue && run_loop_earliest_locked(run->loop, run->mode) == NULL;
 }
 
-static void sleep_locked(const struct run *run, dispatch_time_t deadline)
+static void sleep_locked(const struct run_frame *run, dispatch_time_t deadline)
 {
     if (run->serves_main_queue && main_queue_backlog_locked() > 0)
         return;
-    const struct timer *next = earliest_locked(run->loop, run->mode);
+    const struct timer *next = run_loop_earliest_locked(run->loop, run->mode);
     if (next != NULL && next->alarm.deadline < deadline)
         deadline = next->alarm.deadline;
     objcrt_wait wait = {.what = "run loop", .resource = run->loop, .may_throw = true};
     signal_wait_locked(run->signal, wait, deadline);
 }
 
-static void end_run(struct run *run)
+static void end_run(struct run_frame *run)
 {
     SCHEDULER_GUARD;
     run->loop->run = run->outer;
@@ -228,7 +66,7 @@ static CFRunLoopRunResult run_until(CFRunLoopRef loop, mode_set mode, dispatch_t
 {
     if (loop != CFRunLoopGetCurrent())
         objcrt_raise(NSInvalidArgumentException, "a run loop can be run only by its own thread");
-    OBJCRT_CLEANUP(end_run) struct run run = {.loop = loop, .outer = loop->run, .mode = mode};
+    OBJCRT_CLEANUP(end_run) struct run_frame run = {.loop = loop, .outer = loop->run, .mode = mode};
     run.serves_main_queue =
         mode == DEFAULT_MODE && pthread_main_np() && !queue_is_current(dispatch_get_main_queue());
     run.signal = run.serves_main_queue ? &main_signal : &loop->signal;
@@ -278,11 +116,11 @@ void CFRunLoopRun(void)
 
 void CFRunLoopStop(CFRunLoopRef loop)
 {
-    scheduler_expect(loop, OBJCRT_CLASS(NSRunLoop), __func__);
+    expect_instance(loop, OBJCRT_CLASS(NSRunLoop), __func__);
     SCHEDULER_GUARD;
     if (loop->run != NULL)
         loop->run->is_stopped = true;
-    wake_locked(loop);
+    run_loop_wake_locked(loop);
 }
 
 void dispatch_main(void)
@@ -329,15 +167,12 @@ static id loop_current_mode(CFRunLoopRef self, SEL cmd)
         SCHEDULER_GUARD;
         mode = self->run != NULL ? self->run->mode : 0;
     }
-    if (mode <= DEFAULT_MODE)
-        return mode == DEFAULT_MODE ? NSDefaultRunLoopMode : nil;
-    return NSStringFromSelector(
-        __atomic_load_n(&mode_names[__builtin_ctzll(mode)], __ATOMIC_ACQUIRE));
+    return mode != 0 ? mode_name(mode) : nil;
 }
 
 static void loop_add_timer(CFRunLoopRef self, SEL cmd, id timer, id mode)
 {
-    run_loop_add(self, scheduler_expect(timer, OBJCRT_CLASS(NSTimer), sel_getName(cmd)),
+    run_loop_add(self, expect_instance(timer, OBJCRT_CLASS(NSTimer), sel_getName(cmd)),
                  mode_named(mode));
 }
 
@@ -360,7 +195,7 @@ static void loop_remove_port(CFRunLoopRef self, SEL cmd, id port, id mode)
 static void loop_add_port(CFRunLoopRef self, SEL cmd, id port, id mode)
 {
     mode_set modes = mode_named(mode);
-    scheduler_expect(port, OBJCRT_CLASS(NSPort), sel_getName(cmd));
+    expect_instance(port, OBJCRT_CLASS(NSPort), sel_getName(cmd));
     OBJCRT_OWNED id timer = (id)timer_new(
         TIMER_PORT, action_with_selector(port, OBJCRT_SEL("self"), nil), DISPATCH_TIME_FOREVER);
     run_loop_add(self, (struct timer *)timer, modes);
@@ -375,6 +210,7 @@ static void loop_dealloc(CFRunLoopRef self, SEL cmd)
 {
     run_loop_close(self);
     free(self->timers.heap);
+    free(self->by_target.buckets);
     instance_finish((id)self);
 }
 

@@ -9,6 +9,7 @@
 #define FOUNDATION_RUN_LOOP_H
 
 #include "action.h"
+#include "foundation/support/chains.h"
 
 #include <CoreFoundation/CFRunLoop.h>
 
@@ -21,12 +22,24 @@ typedef uint64_t mode_set;
 
 enum { DEFAULT_MODE = 1 };
 
+/* modes.c */
 mode_set mode_named(id name);
+id mode_name(mode_set mode); /* of a single one; autoreleased */
+
+/* Lives on the stack of a call that is running a loop. */
+struct run_frame {
+    CFRunLoopRef loop;
+    struct run_frame *outer;
+    mode_set mode;
+    struct signal *signal;
+    bool serves_main_queue, is_stopped;
+};
 
 struct __CFRunLoop {
     Class isa;
     struct alarms timers;
-    struct run *run; /* the innermost call that is running the loop */
+    struct chains by_target; /* the same timers */
+    struct run_frame *run;   /* the innermost call that is running the loop */
     struct signal signal;
     uint32_t generation;
     bool is_closed; /* its thread has ended */
@@ -37,6 +50,7 @@ typedef enum { TIMER_PLAIN, TIMER_DELAYED_PERFORM, TIMER_THREAD_PERFORM, TIMER_P
 struct timer {
     Class isa;
     struct alarm alarm;
+    struct chained by_target;
     struct action action; /* released once the timer is invalid and has no users */
     size_t users;
     CFRunLoopRef loop;
@@ -55,13 +69,20 @@ void timer_invalidate(struct timer *timer);
 /* Fires a timer that was taken out of the heap, and then reschedules or invalidates it. */
 void timer_fire(void *timer);
 
-/* run_loop.c. A closed loop invalidates the timer instead. */
+/* agenda.c. A closed loop invalidates the timer instead. */
 void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes);
 void run_loop_close(CFRunLoopRef loop);
 
 /* Moves a timer into or out of its loop's heap. Either may already be so. */
 void run_loop_insert_locked(struct timer *timer);
 void run_loop_extract_locked(struct timer *timer);
+
+void run_loop_wake_locked(CFRunLoopRef loop);
+struct timer *run_loop_earliest_locked(CFRunLoopRef loop, mode_set modes);
+
+/* Takes the earliest timer out of the heap if it is due by the limit. The caller owns the result.
+ */
+struct timer *run_loop_take_due(CFRunLoopRef loop, mode_set modes, dispatch_time_t limit);
 
 /* An autoreleased array of the loop's timers of one kind and target. */
 id run_loop_find(CFRunLoopRef loop, timer_kind kind, id target);

@@ -1,9 +1,6 @@
-/* scheduler.c: the shared lock, time, signals, and calls into users' code. */
+/* scheduler.c: the shared lock, and the threads, time and signals that go with it. */
 #include "scheduler.h"
 
-#include <objc/objc-exception.h>
-#include <objc/objc-internal.h>
-#include <objcrt/lookup.h>
 #include <objcrt/platform.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -33,21 +30,6 @@ int pthread_main_np(void)
         is_main = objcrt_thread_id() == getpid();
     }
     return is_main;
-}
-
-void *scheduler_expect(const void *object, Class cls, const char *caller)
-{
-    if (!is_instance_of((id)object, cls))
-        objcrt_raise(NSInvalidArgumentException, "%s needs an instance of %s, but was given %s",
-                     caller, objcrt_class_name(cls), object_getClassName((id)object));
-    return (void *)object;
-}
-
-void *expect_block(void *block, const char *caller)
-{
-    if (block == NULL)
-        objcrt_raise(NSInvalidArgumentException, "%s needs a block, but was given nil", caller);
-    return block;
 }
 
 id create_unregistered(Class cls)
@@ -115,42 +97,6 @@ void signal_wake_locked(struct signal *signal, int count)
         return;
     __atomic_fetch_add(&signal->sequence, 1, __ATOMIC_RELAXED);
     objcrt_wake(&signal->sequence, count);
-}
-
-void call_block(void *block)
-{
-    BLOCK_FUNCTION(void (*)(void *), block)(block);
-}
-
-void call_in_pool(dispatch_function_t function, void *context)
-{
-    /* As with @autoreleasepool, an exception leaves the pool, which may hold it, to an outer one.
-     * There may be none, so the exception is kept alive and the pool is popped here. */
-    void *pool = objc_autoreleasePoolPush();
-    objcrt_caught caught = {0};
-    objcrt_try(function, context, &caught);
-    objc_autoreleasePoolPop(pool);
-    rethrow_caught(&caught);
-}
-
-void call_detached(dispatch_function_t function, void *context)
-{
-    void *pool = objc_autoreleasePoolPush();
-    objcrt_caught caught;
-    if (!objcrt_try(function, context, &caught)) {
-        objcrt_report_uncaught(&caught);
-        objc_release(caught.object);
-    }
-    objc_autoreleasePoolPop(pool);
-}
-
-void rethrow_caught(const objcrt_caught *caught)
-{
-    if (caught->object != nil)
-        objc_exception_throw(objc_autorelease(caught->object));
-    if (caught->other != NULL)
-        objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, NULL,
-                    "a C++ exception of type %s escaped from queued work", caught->other);
 }
 
 int start_thread(void *(*body)(void *), void *context, size_t stack_size)

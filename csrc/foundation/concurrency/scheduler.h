@@ -28,11 +28,6 @@ static inline void scheduler_unlock_at_exit(const bool *unused)
     __attribute__((unused)) OBJCRT_CLEANUP(scheduler_unlock_at_exit) bool scheduler_guard =        \
         (objcrt_lock_acquire(&scheduler_lock), true)
 
-/* Gives `object` back if it is an instance of `cls`, and otherwise raises, naming the caller. */
-void *scheduler_expect(const void *object, Class cls, const char *caller);
-
-void *expect_block(void *block, const char *caller);
-
 /* An instance that belongs to a thread or to the process. It stays out of the registry of
  * instances, so that it is not taken for a leak of whoever first asked for it. */
 id create_unregistered(Class cls);
@@ -76,7 +71,7 @@ bool alarm_is_before(const struct alarm *first, const struct alarm *second);
 void alarms_add(struct alarms *alarms, struct alarm *alarm);
 void alarms_remove(struct alarms *alarms, struct alarm *alarm);
 
-/* Running users' code. */
+/* callout.c: running users' code. */
 
 #define BLOCK_FUNCTION(type, block) OBJCRT_CAST(type, ((struct Block_layout *)(block))->invoke)
 

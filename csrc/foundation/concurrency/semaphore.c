@@ -12,7 +12,7 @@ static const uint64_t ONE_WAITER = (uint64_t)1 << 32;
 
 static uint64_t *state_of(dispatch_semaphore_t semaphore, const char *caller)
 {
-    scheduler_expect(semaphore, OBJCRT_CLASS(OS_dispatch_semaphore), caller);
+    expect_instance(semaphore, OBJCRT_CLASS(OS_dispatch_semaphore), caller);
     return &semaphore->state;
 }
 

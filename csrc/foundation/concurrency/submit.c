@@ -140,7 +140,7 @@ static void lead(void *context)
     struct loop *loop = allocate(1, sizeof(*loop));
     *loop = *(struct loop *)context;
     loop->frames = current_frame;
-    size_t threads = queue_is_serial(current_frame->queue) ? 1 : workers_parallelism();
+    size_t threads = current_frame->queue->is_concurrent ? workers_parallelism() : 1;
     threads = threads < loop->iterations ? threads : loop->iterations;
     loop->references = threads;
     for (size_t i = 1; i < threads; i++)

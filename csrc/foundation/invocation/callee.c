@@ -1,7 +1,7 @@
 #include "callee.h"
 
+#include "foundation/support/memo.h"
 #include "invocation.h"
-#include "memo.h"
 #include "type.h"
 #include <ctype.h>
 

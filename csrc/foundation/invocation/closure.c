@@ -4,7 +4,7 @@
  * registers and calls closure_enter with its own address. That is several times as fast as a libffi
  * closure, which serves the other signatures, and all of them once the bank is used up. */
 #include "convention.h"
-#include "interned.h"
+#include "foundation/support/support.h"
 #include "type.h"
 #include <objcrt/lock.h>
 #include <pthread.h>

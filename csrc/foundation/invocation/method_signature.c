@@ -1,8 +1,8 @@
 /* method_signature.c: NSMethodSignature, an immortal face on an interned signature. */
 #include "convention.h"
-#include "interned.h"
+#include "foundation/support/memo.h"
+#include "foundation/support/support.h"
 #include "invocation.h"
-#include "memo.h"
 #include <stdlib.h>
 
 struct method_signature {

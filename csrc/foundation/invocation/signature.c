@@ -1,6 +1,6 @@
 /* signature.c: interned signatures, and the plan for calling with each. */
 #include "convention.h"
-#include "interned.h"
+#include "foundation/support/interned.h"
 #include "type.h"
 #include <objc/message.h>
 #include <stdlib.h>

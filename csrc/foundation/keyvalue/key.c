@@ -1,6 +1,6 @@
 #include "key.h"
 
-#include "foundation/invocation/interned.h"
+#include "foundation/support/interned.h"
 #include <string.h>
 
 static struct interned *keys;

@@ -3,7 +3,7 @@
 #define FOUNDATION_KEY_H
 
 #include "foundation/invocation/invocation.h"
-#include "foundation/invocation/memo.h"
+#include "foundation/support/memo.h"
 
 /* Limits, far above real use. */
 enum { MAX_KEY_LENGTH = 4096, MAX_KEY_COMPONENTS = 128 };

@@ -3,8 +3,7 @@
 #include "accessor.h"
 #include "change.h"
 #include "foundation/invocation/callee.h"
-#include "foundation/invocation/interned.h"
-#include <objc/objc-sync.h>
+#include "foundation/support/interned.h"
 #include <objc/objc-tagged.h>
 #include <objcrt/observers.h>
 #include <objcrt/probes.h>
@@ -23,21 +22,9 @@ struct wrapper {
 
 static struct interned *wrappers;
 
-/* Held while subclasses are made and isas are changed. It is @synchronized's kind of lock, which is
- * recursive, because those tell the host and the host may run anything. */
-static id take_class_lock(void)
-{
-    id token = OBJCRT_STRING("NSKVONotifying_");
-    objc_sync_enter(token);
-    return token;
-}
-
-static void drop_class_lock(id *token)
-{
-    objc_sync_exit(*token);
-}
-
-#define HOLD_CLASS_LOCK OBJCRT_CLEANUP(drop_class_lock) id class_lock = take_class_lock()
+/* The class lock is held while subclasses are made and isas are changed. It must be recursive,
+ * because those tell the host and the host may run anything. */
+static struct objcrt_constant_string class_lock = OBJCRT_STRING_INIT("NSKVONotifying_");
 
 bool objcrt_class_is_notifying(Class cls)
 {
@@ -253,7 +240,7 @@ static Class subclass_for_key(Class cls, const struct key *key)
     for (enum hook_name name = 0; name <= HOOK_LAST_MUTATOR; name++)
         mutators[name] = hook_find(cls, key, hook_forms[name].pattern);
 
-    HOLD_CLASS_LOCK;
+    SYNCHRONIZED(&class_lock);
     objcrt_journal_pause();
     OBJCRT_CLEANUP(resume_journal) const bool paused = true;
     Class subclass = objcrt_class_slot(cls, OBJCRT_SLOT_KVO);
@@ -291,7 +278,7 @@ void notifying_prepare(id object, const struct key *key)
         return;
     Class original = original_class(object), subclass = subclass_for_key(original, key);
     SEND(id, subclass, "self"); /* so that +initialize does not run under the lock */
-    HOLD_CLASS_LOCK;
+    SYNCHRONIZED(&class_lock);
     if (object_getClass(object) == original && registry_has_subject(object))
         object_setClass(object, subclass);
 }
@@ -300,7 +287,7 @@ void notifying_restore(id object)
 {
     if (registry_has_subject(object))
         return;
-    HOLD_CLASS_LOCK;
+    SYNCHRONIZED(&class_lock);
     Class cls = object_getClass(object);
     if (objcrt_class_is_notifying(cls) && !registry_has_subject(object))
         object_setClass(object, cls->superclass);

@@ -1,6 +1,6 @@
 #include "registry.h"
 
-#include "foundation/invocation/interned.h"
+#include "foundation/support/support.h"
 #include "notifying.h"
 #include <objcrt/instances.h>
 #include <objcrt/observers.h>

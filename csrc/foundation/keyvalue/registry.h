@@ -14,20 +14,20 @@
 #ifndef FOUNDATION_REGISTRY_H
 #define FOUNDATION_REGISTRY_H
 
-#include "chains.h"
+#include "foundation/support/chains.h"
 #include "key.h"
 #include <objcrt/lock.h>
 
 /* An object that has nodes. */
 struct subject {
-    struct entry by_address;
+    struct chained by_address;
     id object; /* weak */
     struct link *nodes;
     size_t references;
 };
 
 struct node {
-    struct entry by_key; /* by object and key */
+    struct chained by_key; /* by object and key */
     struct link in_subject, in_parent;
     struct link *children;
     struct node *next_garbage;
@@ -45,7 +45,7 @@ struct node {
 
 struct registration {
     struct node root;
-    struct entry by_observer, by_context;
+    struct chained by_observer, by_context;
     id observer; /* weak */
     NSUInteger options;
     void *context;

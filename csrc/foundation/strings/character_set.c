@@ -1,5 +1,4 @@
-/* character_set.c: NSCharacterSet. A set is a test, a range or a list of members, or the opposite.
- */
+/* character_set.c: NSCharacterSet: a test, a range or a list of members, or the opposite. */
 #include "text.h"
 
 #include <wctype.h>

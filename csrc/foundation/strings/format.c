@@ -39,16 +39,9 @@ static char peek(const struct scanner *scanner)
     return (char)(unit < 0x80 ? unit : 0);
 }
 
-/* Takes the next character if it is one of these, and else returns NUL. */
 static char accept(struct scanner *scanner, const char *choices)
 {
-    for (char next = peek(scanner); *choices; choices++) {
-        if (*choices == next) {
-            scanner->index++;
-            return next;
-        }
-    }
-    return '\0';
+    return span_accept(scanner->format, &scanner->index, choices);
 }
 
 static int scan_number(struct scanner *scanner)

@@ -48,6 +48,7 @@ size_t tagged_string_read(id string, char characters[12])
 struct decoded {
     id string;
     span text;
+    size_t pairs;
     struct run *run;
     struct decoded *next;
 };
@@ -55,25 +56,26 @@ struct decoded {
 enum { DECODED_CHAINS = 4096, QUICKLY_SCANNED = 40 };
 static struct decoded *decoded_chains[DECODED_CHAINS];
 
-static span decode_once(id string, span bytes)
+static const struct decoded *decode_once(id string, span bytes)
 {
     struct decoded **chain = &decoded_chains[hash_mix(0, (uintptr_t)string) % DECODED_CHAINS];
     struct decoded *first = __atomic_load_n(chain, __ATOMIC_ACQUIRE);
     for (const struct decoded *known = first; known; known = known->next) {
         if (known->string == string)
-            return known->text;
+            return known;
     }
     struct decoded *entry = allocate(1, sizeof *entry);
-    *entry = (struct decoded){string, bytes, NULL, first};
+    *entry = (struct decoded){string, bytes, 0, NULL, first};
     text_add_utf8(&entry->run, bytes.units, bytes.length);
     if (span_of_run(entry->run).is_wide)
         entry->text = span_of_run(entry->run);
     else
         run_drop(&entry->run);
+    entry->pairs = span_count_pairs(entry->text);
     while (!__atomic_compare_exchange_n(chain, &entry->next, entry, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED)) {
     }
-    return entry->text;
+    return entry;
 }
 
 span constant_string_span(id string)
@@ -83,7 +85,7 @@ span constant_string_span(id string)
     unichar bits = bytes.length > QUICKLY_SCANNED ? 0x80 : 0;
     for (size_t i = 0; i < bytes.length && bits < 0x80; i++)
         bits |= span_at(bytes, i);
-    return bits < 0x80 ? bytes : decode_once(string, bytes);
+    return bits < 0x80 ? bytes : decode_once(string, bytes)->text;
 }
 
 /* Heap strings. The units follow the object, with a NUL after them. */
@@ -91,8 +93,8 @@ span constant_string_span(id string)
 struct heap_string {
     Class isa;
     const void *units;
-    uint32_t length;
-    bool is_wide;
+    uint32_t length : 31, is_wide : 1;
+    uint32_t pairs;  /* of surrogates */
     NSUInteger hash; /* zero until it is first asked for */
 };
 
@@ -116,6 +118,7 @@ id string_new(span text)
     heap->units = heap + 1;
     heap->length = (uint32_t)text.length;
     heap->is_wide = is_wide;
+    heap->pairs = is_wide ? (uint32_t)span_count_pairs(text) : 0;
     span_copy(text, heap + 1, is_wide);
     return string;
 }
@@ -167,6 +170,23 @@ void objcrt_string_read(id string,
 {
     TEXT_FOR(text, string, nil, NULL);
     read(text.units, text.length, text.is_wide, context);
+}
+
+bool objcrt_string_measure(id string, objcrt_string_measures *measures)
+{
+    Class cls = object_getClass(string);
+    if (cls == OBJCRT_CLASS(__NSCFMutableString)) {
+        *measures = mutable_string_measure(string);
+        return true;
+    }
+    if (!string_is_plain(string))
+        return false;
+    TEXT_FOR(text, string, nil, NULL);
+    size_t pairs = !text.is_wide                       ? 0
+                   : cls == OBJCRT_CLASS(__NSCFString) ? ((struct heap_string *)string)->pairs
+                                                       : decode_once(string, text)->pairs;
+    *measures = (objcrt_string_measures){text.length, text.length - pairs, 0};
+    return true;
 }
 
 bool strings_are_equal(id a, id b)

@@ -5,12 +5,35 @@ struct mutable_string {
     Class isa;
     objcrt_lock lock;
     struct run *run;
+    size_t pairs; /* of surrogates */
+    uint64_t edits;
 };
+
+/* An edit may join or part a pair at either end of its range. */
+static size_t pairs_around(const struct run *run, NSRange range)
+{
+    size_t start = range.location - (range.location > 0),
+           end = MIN(NSMaxRange(range) + 1, run_count(run));
+    return span_count_pairs(span_part(span_of_run(run), start, end - start));
+}
+
+static void replace_locked(struct mutable_string *string, NSRange range, span text)
+{
+    size_t replaced_pairs = pairs_around(string->run, range);
+    run_unshare(&string->run);
+    if (range.location == run_count(string->run))
+        text_add(&string->run, text);
+    else
+        text_replace(&string->run, range, text);
+    string->pairs +=
+        pairs_around(string->run, NSMakeRange(range.location, text.length)) - replaced_pairs;
+    string->edits++;
+}
 
 id string_new_mutable(span text)
 {
     OBJCRT_OWNED id string = instance_new(OBJCRT_CLASS(__NSCFMutableString), 0);
-    text_add(&((struct mutable_string *)string)->run, text);
+    replace_locked((struct mutable_string *)string, NSMakeRange(0, 0), text);
     return take(&string);
 }
 
@@ -19,6 +42,14 @@ struct run *mutable_string_share(id self)
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
     return run_share(string->run);
+}
+
+objcrt_string_measures mutable_string_measure(id self)
+{
+    struct mutable_string *string = (void *)self;
+    GUARD(&string->lock);
+    size_t units = run_count(string->run);
+    return (objcrt_string_measures){units, units - string->pairs, string->edits};
 }
 
 OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
@@ -43,8 +74,7 @@ static void concrete_replace(id self, SEL cmd, NSRange range, id replacement)
     TEXT(text, replacement);
     GUARD(&string->lock);
     require_range(self, cmd, range, run_count(string->run));
-    run_unshare(&string->run);
-    text_replace(&string->run, range, text);
+    replace_locked(string, range, text);
 }
 
 static void concrete_append(id self, SEL cmd, id tail)
@@ -52,8 +82,7 @@ static void concrete_append(id self, SEL cmd, id tail)
     struct mutable_string *string = (void *)self;
     TEXT(text, tail);
     GUARD(&string->lock);
-    run_unshare(&string->run);
-    text_add(&string->run, text);
+    replace_locked(string, NSMakeRange(run_count(string->run), 0), text);
 }
 
 static void concrete_dealloc(id self, SEL cmd)

@@ -4,22 +4,7 @@
 #include <stdio.h>
 #include <wctype.h>
 
-/* Moves past the next unit if it is one of these. */
-static bool accept(span text, size_t *index, const char *choices)
-{
-    unichar unit = *index < text.length ? span_at(text, *index) : 0;
-    bool is_taken = unit && unit < 0x80 && strchr(choices, unit);
-    *index += is_taken;
-    return is_taken;
-}
-
-static bool accept_digits(span text, size_t *index)
-{
-    size_t start = *index;
-    while (accept(text, index, "0123456789")) {
-    }
-    return *index > start;
-}
+static const char decimal_digits[] = "0123456789";
 
 static span without_leading_space(span text)
 {
@@ -32,20 +17,19 @@ static span without_leading_space(span text)
 size_t span_numeral_length(span text, bool is_real)
 {
     size_t end = 0;
-    accept(text, &end, "+-");
-    bool has_digits = accept_digits(text, &end);
-    if (is_real && accept(text, &end, "."))
-        has_digits |= accept_digits(text, &end);
+    span_accept(text, &end, "+-");
+    bool has_digits = span_accept_many(text, &end, decimal_digits);
+    if (is_real && span_accept(text, &end, "."))
+        has_digits |= span_accept_many(text, &end, decimal_digits);
     size_t exponent = end;
-    if (is_real && accept(text, &exponent, "eE")) {
-        accept(text, &exponent, "+-");
-        end = accept_digits(text, &exponent) ? exponent : end;
+    if (is_real && span_accept(text, &exponent, "eE")) {
+        span_accept(text, &exponent, "+-");
+        end = span_accept_many(text, &exponent, decimal_digits) ? exponent : end;
     }
     return has_digits ? end : 0;
 }
 
-/* The decimal numeral at the start, with a NUL after it. strtod alone would take "nan" and "0x1p3".
- */
+/* The decimal numeral at the start, as a C string. strtod alone would take "nan" and "0x1p3". */
 static char *copy_numeral(span text, size_t *consumed)
 {
     span rest = without_leading_space(text);
@@ -103,10 +87,9 @@ static BOOL string_bool(id self, SEL cmd)
     TEXT(whole, self);
     span text = without_leading_space(whole);
     size_t index = 0;
-    accept(text, &index, "+-");
-    while (accept(text, &index, "0")) {
-    }
-    return (BOOL)accept(text, &index, "YyTt123456789");
+    span_accept(text, &index, "+-");
+    span_accept_many(text, &index, "0");
+    return (BOOL)(span_accept(text, &index, "YyTt123456789") != '\0');
 }
 
 OBJCRT_DEFINE_CATEGORY(

@@ -21,8 +21,7 @@ static unichar unit_met(span text, size_t step, NSStringCompareOptions options)
                 options);
 }
 
-/* Knuth, Morris and Pratt: borders[i] is how much of a match survives a mismatch after i + 1 units.
- */
+/* Knuth-Morris-Pratt: borders[i] is how much of a match survives a mismatch after i + 1 units. */
 static size_t advance(span part, const uint32_t *borders, size_t matched, unichar unit,
                       NSStringCompareOptions options)
 {
@@ -197,9 +196,8 @@ static BOOL string_has_prefix(id self, SEL cmd, id part)
 
 static BOOL string_has_suffix(id self, SEL cmd, id part)
 {
-    return (
-        BOOL)(string_find_options(self, cmd, part, NSAnchoredSearch | NSBackwardsSearch).length !=
-              0);
+    NSRange found = string_find_options(self, cmd, part, NSAnchoredSearch | NSBackwardsSearch);
+    return (BOOL)(found.length != 0);
 }
 
 static NSRange string_find_character_in_range(id self, SEL cmd, id set,

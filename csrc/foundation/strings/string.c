@@ -117,11 +117,6 @@ static BOOL string_is_equal(id self, SEL cmd, id other)
     return (BOOL)(is_in_family(other, OBJCRT_FAMILY_STRING) && strings_are_equal(self, other));
 }
 
-static BOOL string_is_equal_to_string(id self, SEL cmd, id other)
-{
-    return string_is_equal(self, cmd, other);
-}
-
 static id string_copy(id self, SEL cmd, NSZone *zone)
 {
     TEXT(text, self);
@@ -151,9 +146,9 @@ OBJCRT_DEFINE_CLASS(
          METHOD("initWithFormat:", "@@:@", string_init_with_format),
          METHOD("initWithFormat:arguments:", "@@:@^v", string_init_with_arguments),
          METHOD("isEqual:", "c@:@", string_is_equal),
-         METHOD("isEqualToString:", "c@:@", string_is_equal_to_string),
-         METHOD("hash", "Q@:", string_hash), METHOD("description", "@@:", method_self),
-         COPY_METHOD(string_copy), MUTABLE_COPY_METHOD(string_mutable_copy)),
+         METHOD("isEqualToString:", "c@:@", string_is_equal), METHOD("hash", "Q@:", string_hash),
+         METHOD("description", "@@:", method_self), COPY_METHOD(string_copy),
+         MUTABLE_COPY_METHOD(string_mutable_copy)),
      .properties = OBJCRT_PROPERTIES({"length", "TQ,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
     (.methods =

@@ -12,6 +12,14 @@ uint32_t span_next(span text, size_t *index)
     return 0x10000 + ((unit & 0x3ff) << 10 | (span_at(text, (*index)++) & 0x3ff));
 }
 
+size_t span_count_pairs(span text)
+{
+    size_t pairs = 0;
+    for (size_t index = 0; text.is_wide && index < text.length;)
+        pairs += span_next(text, &index) > 0xffff;
+    return pairs;
+}
+
 bool span_is_ascii(span text)
 {
     unichar bits = 0;

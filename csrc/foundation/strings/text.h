@@ -55,6 +55,31 @@ static inline bool is_surrogate(uint32_t code_point)
     return code_point >= 0xd800 && code_point <= 0xdfff;
 }
 
+/* Moves past the next unit if it is one of these ASCII characters, and returns it; else NUL. */
+static inline char span_accept(span text, size_t *index, const char *choices)
+{
+    unichar unit = *index < text.length ? span_at(text, *index) : 0;
+    for (; *choices; choices++) {
+        if (*choices == unit) {
+            ++*index;
+            return *choices;
+        }
+    }
+    return '\0';
+}
+
+/* Moves past as many as there are, and returns whether there were any. */
+static inline bool span_accept_many(span text, size_t *index, const char *choices)
+{
+    size_t start = *index;
+    while (span_accept(text, index, choices))
+        continue;
+    return *index > start;
+}
+
+/* How many surrogate pairs there are: the number of units less that of code points. */
+size_t span_count_pairs(span text);
+
 bool span_is_ascii(span text);
 bool span_equal(span a, span b);
 NSUInteger span_hash(span text);
@@ -110,8 +135,7 @@ id string_new_decoded(const void *bytes, size_t length, NSStringEncoding encodin
 /* Appends bytes to a run, and returns whether the encoding had every character. */
 bool span_encode(span text, NSStringEncoding encoding, struct run **bytes);
 
-/* The locale for printing and reading numbers and for the case of letters, whatever the process's.
- */
+/* The locale for numbers and for the case of letters, whatever the process's is. */
 locale_t text_locale(void);
 
 /* Strings. */
@@ -134,6 +158,7 @@ NSUInteger string_hash(id self, SEL cmd);
 
 /* A reference to the run of a built-in mutable string. */
 struct run *mutable_string_share(id self);
+objcrt_string_measures mutable_string_measure(id self);
 
 /* The forms of tagged strings. The first returns nil for text that has none. */
 id tagged_string_make(span text);

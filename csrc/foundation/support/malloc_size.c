@@ -26,5 +26,5 @@ size_t malloc_size(const void *block)
     if (usable < 16 || !is_object(block))
         return usable;
     size_t declared = class_getInstanceSize(object_getClass((id)block));
-    return MAX(declared + 15, usable) & ~(size_t)15;
+    return MIN(MAX(declared + 15, usable) & ~(size_t)15, usable);
 }

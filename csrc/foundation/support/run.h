@@ -39,8 +39,7 @@ static inline bool run_is_shared(const struct run *run)
     return run && __atomic_load_n(&run->sharers, __ATOMIC_ACQUIRE) != 0;
 }
 
-/* Gives up a reference, and returns true if it was the last, so that the caller must free the run.
- */
+/* Gives up a reference. Returns true if it was the last, so that the caller must free the run. */
 static inline bool run_leave(struct run *run)
 {
     return run &&

@@ -1,13 +1,15 @@
-/* support.h: what the classes of strings, values and collections share.
+/* support.h: what all of Foundation's classes share.
  *
- * Most are class clusters. The public class has no storage and does everything through a few
- * primitive methods; a hidden concrete subclass supplies those. Three rules keep misuse harmless:
+ * Strings, values and collections are mostly class clusters. The public class has no storage and
+ * does everything through a few primitive methods; a hidden concrete subclass supplies those. Three
+ * rules keep misuse harmless:
  *   - an instance that is all zeros is a valid, empty one;
  *   - an initializer never changes an immutable object: it returns a new one in its place;
  *   - a mutable object has a lock, under which no user's code runs but a custom retain. */
 #ifndef FOUNDATION_SUPPORT_H
 #define FOUNDATION_SUPPORT_H
 
+#include <objc/objc-sync.h>
 #include <objcrt/foundation.h>
 #include <objcrt/host.h>
 #include <objcrt/lock.h>
@@ -80,10 +82,21 @@ static inline void require_pointer(id self, SEL cmd, const void *pointer, const 
         raise_in(self, cmd, NSInvalidArgumentException, "%s cannot be nil", what);
 }
 
+/* For functions. These give their argument back if it is good, and else raise, naming the caller.
+ */
+void *expect_instance(const void *object, Class cls, const char *caller);
+void *expect_block(void *block, const char *caller);
+
+/* The function of a block that is a method's argument. It raises for nil. */
+IMP block_function(id self, SEL cmd, id block);
+
 /* Memory. */
 
 /* Zeroed. It raises NSMallocException, and never returns null. */
 void *allocate(size_t count, size_t size);
+
+/* The same, for where nothing may be thrown, as under a shared lock. Running out is a fault. */
+void *zeroed_alloc(size_t size) __attribute__((malloc, returns_nonnull));
 
 static inline void free_local(void *local)
 {
@@ -158,6 +171,16 @@ static inline void guard_leave(objcrt_lock **guard)
 }
 #define GUARD(lock) OBJCRT_CLEANUP(guard_leave) objcrt_lock *guard = guard_enter(lock)
 
+static inline void synchronized_leave(id *token)
+{
+    objc_sync_exit(*token);
+}
+
+/* @synchronized, to the end of the scope. It is recursive, so a user's code may run under it. */
+#define SYNCHRONIZED(object)                                                                       \
+    __attribute__((unused)) OBJCRT_CLEANUP(synchronized_leave) id synchronized = (id)(object);     \
+    objc_sync_enter(synchronized)
+
 /* Recursion. */
 
 static inline bool stack_is_low(void)
@@ -199,8 +222,5 @@ uint64_t hash_bytes(const void *bytes, size_t length);
 
 /* Settles equality without a message if both objects are built-in immutable strings or numbers. */
 bool compare_plainly(id a, id b, bool *equal);
-
-/* The function of a block that is a method's argument. It raises for nil. */
-IMP block_function(id self, SEL cmd, id block);
 
 #endif

@@ -2,12 +2,12 @@
 #include "foundation/strings/text.h"
 
 OBJCRT_DECLARE_CLASS(NSAssertionHandler);
+OBJCRT_DECLARE_CLASS(NSThread);
 OBJCRT_DEFINE_STRING(NSAssertionHandlerKey, "NSAssertionHandler");
 
-/* NSThread lies above this layer, so it is found by name. */
 static id current_handler(id cls, SEL cmd)
 {
-    id thread = SEND(id, objc_lookUpClass("NSThread"), "currentThread");
+    id thread = SEND(id, OBJCRT_CLASS(NSThread), "currentThread");
     id handler =
         SEND(id, SEND(id, thread, "threadDictionary"), "objectForKey:", NSAssertionHandlerKey);
     return handler ? handler : objc_autorelease(objc_alloc_init((Class)cls));

@@ -269,8 +269,7 @@ OBJCRT_LEAF static void concrete_get_value(id self, SEL cmd, void *value)
     store(stored(self), *concrete_type(self, cmd), value);
 }
 
-/* Each kind: its name in selectors, its getter, its C type, its encoding and how it is converted.
- */
+/* Each kind: its name in selectors, its getter, its C type, its encoding and its conversion. */
 #define NUMBER_KINDS(X)                                                                            \
     X(Char, charValue, signed char, "c", 'c')                                                      \
     X(UnsignedChar, unsignedCharValue, unsigned char, "C", 'C')                                    \

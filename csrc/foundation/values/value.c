@@ -96,7 +96,9 @@ static void *copy_bytes(id self, const objcrt_type *type)
 {
     FREED void *bytes = allocate(type->size, 1);
     SEND(void, self, "getValue:", bytes);
-    return __atomic_exchange_n(&bytes, NULL, __ATOMIC_RELAXED);
+    void *filled = bytes;
+    bytes = NULL;
+    return filled;
 }
 
 static BOOL value_is_equal(id self, SEL cmd, id other)

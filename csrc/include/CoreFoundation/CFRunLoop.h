@@ -1,6 +1,6 @@
 /* CFRunLoop.h: running and stopping a run loop from C. A CFRunLoopRef is the NSRunLoop itself. */
-#ifndef OBJCRT_CFRUNLOOP_H
-#define OBJCRT_CFRUNLOOP_H
+#ifndef COREFOUNDATION_CFRUNLOOP_H
+#define COREFOUNDATION_CFRUNLOOP_H
 
 #include <objcrt/base.h>
 

@@ -1,5 +1,4 @@
-/* NSTimer.h: timers. A run loop holds its timers, and a timer holds its target until invalidated.
- */
+/* NSTimer.h: a run loop holds its timers, and a timer holds its target until invalidated. */
 #import <Foundation/NSObject.h>
 
 @class NSDate;

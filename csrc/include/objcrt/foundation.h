@@ -145,6 +145,14 @@ OBJCRT_EXPORT void objcrt_string_read(id string,
                                                    void *context),
                                       void *context);
 
+typedef struct {
+    size_t units, code_points;
+    uint64_t edits; /* how often the string has been changed */
+} objcrt_string_measures;
+
+/* It takes constant time and sends no message. Returns false for a string that is not built in. */
+OBJCRT_EXPORT bool objcrt_string_measure(id string, objcrt_string_measures *measures);
+
 /* What a format takes after it: one of "iIqQdD@*^" for each argument, in order ('^' is %p, and
  * 'S' is the UTF-16 text of %S). The caller frees the result. A malformed format raises. */
 OBJCRT_EXPORT char *objcrt_format_argument_types(id format);

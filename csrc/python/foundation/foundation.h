@@ -10,7 +10,4 @@
  * proxy. The caller keeps the object alive. */
 PyObject *foundation_to_python(id object);
 
-/* The length of a string that is stored a byte to the character, or -1 for any other. */
-PyObject *foundation_ascii_length(id string);
-
 #endif

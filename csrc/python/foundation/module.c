@@ -45,9 +45,33 @@ static PyObject *py_from_ns(PyObject *module, PyObject *value)
     return Proxy_Check(value) ? with_object(value, foundation_to_python) : Py_NewRef(value);
 }
 
-static PyObject *ascii_length(PyObject *module, PyObject *string)
+struct measuring {
+    id string;
+    objcrt_string_measures measures;
+    bool is_known;
+};
+
+static void measure(void *context)
 {
-    return with_object(string, foundation_ascii_length);
+    struct measuring *measuring = context;
+    measuring->is_known = objcrt_string_measure(measuring->string, &measuring->measures);
+}
+
+static PyObject *measure_object(id string)
+{
+    struct measuring measuring = {.string = string};
+    if (guard_call_leaf(measure, &measuring) < 0)
+        return NULL;
+    if (!measuring.is_known)
+        Py_RETURN_NONE;
+    return Py_BuildValue("nnK", (Py_ssize_t)measuring.measures.units,
+                         (Py_ssize_t)measuring.measures.code_points,
+                         (unsigned long long)measuring.measures.edits);
+}
+
+static PyObject *measure_string(PyObject *module, PyObject *string)
+{
+    return with_object(string, measure_object);
 }
 
 static PyObject *is_built_in(PyObject *module, PyObject *value)
@@ -125,9 +149,8 @@ static PyMethodDef functions[] = {
      "one."},
     {"py_from_ns", py_from_ns, METH_O,
      "py_from_ns(obj, /)\n--\n\nA string, number, data, null or collection as Python's own kind, "
-     "all "
-     "the way down.\n\nAnything else is returned as it is."},
-    {"ascii_length", ascii_length, METH_O, NULL},
+     "all the way down.\n\nAnything else is returned as it is."},
+    {"measure_string", measure_string, METH_O, NULL},
     {"is_built_in", is_built_in, METH_O, NULL},
     {"new_literal", new_literal, METH_O, NULL},
     {"log_line", log_line, METH_O, NULL},

@@ -159,24 +159,3 @@ PyObject *foundation_to_python(id object)
 {
     return convert(object, false);
 }
-
-static void note_length(const void *units, size_t length, bool is_wide, void *context)
-{
-    *(PyObject **)context = PyLong_FromSsize_t(is_wide ? -1 : (Py_ssize_t)length);
-}
-
-static void read_length(void *context)
-{
-    struct reading *reading = context;
-    objcrt_string_read(reading->object, note_length, &reading->result);
-}
-
-PyObject *foundation_ascii_length(id string)
-{
-    struct reading reading = {.object = string};
-    if (!objcrt_is_built_in(string))
-        return PyLong_FromLong(-1);
-    if (guard_call_leaf(read_length, &reading) < 0)
-        Py_CLEAR(reading.result);
-    return reading.result;
-}

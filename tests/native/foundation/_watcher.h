@@ -1,5 +1,5 @@
 /* _watcher.h: an observer that keeps what it hears. */
-#import "_raises.h"
+#import "_checks.h"
 #import <objc/runtime.h>
 
 enum {

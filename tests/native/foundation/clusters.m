@@ -1,6 +1,6 @@
 // A subclass of a class cluster gets everything from its primitive methods.
 // FLAGS: -O1 -fobjc-arc-exceptions
-#import "foundation_check.h"
+#import "_token.h"
 
 @interface Letters : NSString
 @end
@@ -142,9 +142,9 @@ static void immutable_subclasses(void)
         sum += member.longValue;
     CHECK_EQ(sum, 7);
     CHECK_SAME([Digits new], [NSSet setWithObjects:@1, @0, nil]);
-    CHECK_RAISES(NSInvalidArgumentException, @"Define -[Unfinished count]!",
+    CHECK_RAISES(NSInvalidArgumentException, "Define -[Unfinished count]!",
                  (void)[Unfinished new].lastObject);
-    CHECK_RAISES(NSInvalidArgumentException, @"abstract class", [Tokens arrayWithObject:@1]);
+    CHECK_RAISES(NSInvalidArgumentException, "abstract class", [Tokens arrayWithObject:@1]);
 }
 
 static void mutable_subclasses(void)

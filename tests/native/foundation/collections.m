@@ -1,7 +1,7 @@
 // FLAGS: -O1 -fobjc-arc-exceptions
-#import "foundation_check.h"
+#import "_token.h"
 
-static NSString *const mutated = @"was mutated while being enumerated";
+static const char mutated[] = "was mutated while being enumerated";
 
 static void arrays(void)
 {
@@ -12,7 +12,7 @@ static void arrays(void)
     CHECK_EQ([array indexOfObjectIdenticalTo:token(1)], NSNotFound);
     CHECK_SAME(array.reverseObjectEnumerator.allObjects, @[ token(1), @"b", @3 ]);
     CHECK([[NSArray alloc] initWithArray:array copyItems:YES][2] != array[2]);
-    CHECK_RAISES(NSRangeException, @"-[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 2]",
+    CHECK_RAISES(NSRangeException, "-[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 2]",
                  [array objectAtIndex:3]);
     CHECK([array firstObjectCommonWithArray:@[ token(1), @"b" ]] == array[1]);
     CHECK_EQ([array indexOfObjectIdenticalTo:@3 inRange:NSMakeRange(1, 2)], NSNotFound);
@@ -22,10 +22,10 @@ static void arrays(void)
                                  }],
              1);
     id nothing = nil;
-    CHECK_RAISES(NSInvalidArgumentException, @"nil object from objects[1]",
+    CHECK_RAISES(NSInvalidArgumentException, "nil object from objects[1]",
                  (void)@[ token(1), nothing ]);
-    CHECK_RAISES(NSInvalidArgumentException, @"uninitialized", (void)[NSArray alloc].count);
-    CHECK_RAISES(NSInvalidArgumentException, @"not an NSArray",
+    CHECK_RAISES(NSInvalidArgumentException, "uninitialized", (void)[NSArray alloc].count);
+    CHECK_RAISES(NSInvalidArgumentException, "not an NSArray",
                  [array arrayByAddingObjectsFromArray:(id) @{}]);
 }
 
@@ -40,10 +40,10 @@ static void mutable_arrays(void)
     CHECK_SAME(array, @[ @7, @2, @2, @0 ]);
     [array replaceObjectsInRange:NSMakeRange(1, 2) withObjectsFromArray:@[ @5 ]];
     [array sortUsingSelector:@selector(compare:)];
-    CHECK_RAISES(NSRangeException, @"index 4 beyond", [array insertObject:@1 atIndex:4]);
-    CHECK_RAISES(NSRangeException, @"beyond", [array removeObjectAtIndex:NSUIntegerMax]);
-    CHECK_RAISES(NSInvalidArgumentException, @"cannot be nil", [array addObject:nil]);
-    CHECK_RAISES(@"Sort", @"no", [array sortUsingComparator:^NSComparisonResult(id a, id b) {
+    CHECK_RAISES(NSRangeException, "index 4 beyond", [array insertObject:@1 atIndex:4]);
+    CHECK_RAISES(NSRangeException, "beyond", [array removeObjectAtIndex:NSUIntegerMax]);
+    CHECK_RAISES(NSInvalidArgumentException, "cannot be nil", [array addObject:nil]);
+    CHECK_RAISES(@"Sort", "no", [array sortUsingComparator:^NSComparisonResult(id a, id b) {
                      @throw [NSException exceptionWithName:@"Sort" reason:@"no" userInfo:nil];
                  }]);
     CHECK_SAME(array, @[ @0, @5, @7 ]);
@@ -76,12 +76,12 @@ static void dictionaries(void)
     CHECK_SAME([dictionary allKeysForObject:@1], @[ @"key" ]);
     CHECK_SAME(([dictionary objectsForKeys:@[ @"key", @"none" ] notFoundMarker:@0]), @[ @1, @0 ]);
     CHECK([dictionary objectForKey:nil] == nil && [NSDictionary new] == (id) @{});
-    CHECK_RAISES(NSInvalidArgumentException, @"object cannot be nil (key: a)",
+    CHECK_RAISES(NSInvalidArgumentException, "object cannot be nil (key: a)",
                  [dictionary setObject:nil forKey:@"a"]);
-    CHECK_RAISES(NSInvalidArgumentException, @"key cannot be nil",
+    CHECK_RAISES(NSInvalidArgumentException, "key cannot be nil",
                  [dictionary removeObjectForKey:nil]);
     CHECK_RAISES(NSInvalidArgumentException,
-                 @"copyWithZone:", dictionary[(id)[NSObject new]] = token(5));
+                 "copyWithZone:", dictionary[(id)[NSObject new]] = token(5));
     CHECK_SAME(([@{@"a" : @2,
                    @"b" : @1} keysSortedByValueUsingSelector:@selector(compare:)]),
                @[ @"b", @"a" ]);
@@ -119,6 +119,48 @@ static void sets(void)
     [bag removeObject:@"b"];
     CHECK(bag.count == 1 && [[bag copy] countForObject:@"a"] == 2 &&
           [bag countForObject:@"b"] == 0);
+}
+
+static void index_sets_agree_with_a_bitmap(void)
+{
+    NSMutableIndexSet *set = [NSMutableIndexSet indexSet];
+    uint64_t model = 0;
+    srand(1);
+    for (int step = 0; step < 2000; step++) {
+        NSRange range = NSMakeRange(rand() % 50, rand() % 6);
+        uint64_t bits = ((1ULL << range.length) - 1) << range.location;
+        NSIndexSet *before = [set copy];
+        uint64_t old = model;
+        if (rand() % 2) {
+            [set addIndexesInRange:range];
+            model |= bits;
+        } else {
+            [set removeIndexesInRange:range];
+            model &= ~bits;
+        }
+        __block uint64_t seen = 0;
+        [set enumerateIndexesUsingBlock:^(NSUInteger index, BOOL *stop) {
+            seen |= 1ULL << index;
+        }];
+        CHECK_EQ(seen, model);
+        CHECK_EQ([set isEqual:before], model == old);
+        uint64_t below = model & ((1ULL << 25) - 1), above = model >> 26;
+        CHECK_EQ([set indexLessThanIndex:25], below ? 63 - __builtin_clzll(below) : NSNotFound);
+        CHECK_EQ([set indexGreaterThanIndex:25], above ? 26 + __builtin_ctzll(above) : NSNotFound);
+    }
+    CHECK_RAISES(NSRangeException, "exceeds", [set addIndexesInRange:NSMakeRange(5, -1)]);
+
+    [set removeAllIndexes];
+    [set addIndex:1];
+    [set addIndex:3];
+    NSMutableArray *array = [@[ @0, @2, @4 ] mutableCopy];
+    [array insertObjects:@[ @1, @3 ] atIndexes:set];
+    CHECK_SAME(array, @[ @0, @1, @2, @3, @4 ]);
+    [array replaceObjectsAtIndexes:set withObjects:@[ @"a", @"b" ]];
+    CHECK_SAME([array objectsAtIndexes:set], @[ @"a", @"b" ]);
+    [array removeObjectsAtIndexes:set];
+    CHECK_RAISES(NSRangeException, "index 3", [array removeObjectsAtIndexes:set]);
+    CHECK_SAME(array, @[ @0, @2, @4 ]);
 }
 
 static void weak_tables(void)
@@ -175,8 +217,7 @@ static void pointer_tables(void)
     [copied setObject:@1 forKey:key];
     CHECK(uncopied.keyEnumerator.nextObject == key && copied.keyEnumerator.nextObject != key);
     CHECK_SAME(uncopied, copied);
-    CHECK_RAISES(NSInvalidArgumentException, @"not supported",
-                 [NSHashTable hashTableWithOptions:3]);
+    CHECK_RAISES(NSInvalidArgumentException, "not supported", [NSHashTable hashTableWithOptions:3]);
 }
 
 static void mutation_while_enumerating_raises(void)
@@ -209,7 +250,18 @@ static void members_may_change_their_collection(void)
     };
     CHECK(![set containsObject:probe]);
 
-    NSMutableArray *array = [NSMutableArray array];
+    NSMutableArray *array = [@[ token(1), token(2) ] mutableCopy];
+    probe.onCompare = ^{
+        [array insertObject:@0 atIndex:0];
+    };
+    CHECK_RAISES(NSGenericException, mutated, [array removeObject:probe]);
+    CHECK_SAME(array, @[ @0, @0, token(1), token(2) ]);
+    CHECK_RAISES(NSGenericException, mutated, [array sortUsingComparator:^(id a, id b) {
+                     [array addObject:@"kept"];
+                     return NSOrderedSame;
+                 }]);
+    CHECK_SAME(array.lastObject, @"kept");
+
     @autoreleasepool {
         Token *member = token(1);
         member.onDealloc = ^{
@@ -226,15 +278,15 @@ static void endless_recursion_raises(void)
     NSMutableArray *a = [NSMutableArray array], *b = [NSMutableArray array];
     [a addObject:@{@1 : a}];
     [b addObject:@{@1 : b}];
-    CHECK_RAISES(NSGenericException, @"contains itself", (void)a.description);
-    CHECK_RAISES(NSGenericException, @"contains itself", [a isEqual:b]);
+    CHECK_RAISES(NSGenericException, "contains itself", (void)a.description);
+    CHECK_RAISES(NSGenericException, "contains itself", [a isEqual:b]);
     CHECK([a isEqual:a] && a.hash == b.hash);
     [a removeAllObjects];
     [b removeAllObjects];
     id deep = @[];
     for (int i = 0; i < 1100; i++)
         deep = @[ deep ];
-    CHECK_RAISES(NSGenericException, @"nested too deeply", [deep description]);
+    CHECK_RAISES(NSGenericException, "nested too deeply", [deep description]);
 }
 
 /* A quadratic step here would take hours. */
@@ -288,6 +340,7 @@ int main(void)
     RUN(mutable_arrays);
     RUN(dictionaries);
     RUN(sets);
+    RUN(index_sets_agree_with_a_bitmap);
     RUN(weak_tables);
     RUN(a_large_weak_table_that_is_often_counted_notices_deaths);
     RUN(pointer_tables);

@@ -1,6 +1,6 @@
 // FLAGS: -fobjc-arc-exceptions
 // OUTPUT: - Model rank
-#import "foundation_check.h"
+#import "_token.h"
 #import <Block_private.h>
 #import <mach/mach_time.h>
 #import <malloc/malloc.h>
@@ -70,8 +70,8 @@ static void a_weak_pointer_array_keeps_the_places_of_the_dead(void)
     CHECK_EQ(nulls, 2);
     [array compact];
     CHECK(array.count == 1 && [array pointerAtIndex:0] == (__bridge void *)kept);
-    CHECK_RAISES(NSRangeException, @"index 1", [array removePointerAtIndex:1]);
-    CHECK_RAISES(NSGenericException, @"mutated",
+    CHECK_RAISES(NSRangeException, "index 1", [array removePointerAtIndex:1]);
+    CHECK_RAISES(NSGenericException, "mutated",
                  for (__unused id member in array)[array addPointer:NULL]);
 }
 
@@ -119,7 +119,7 @@ static void a_scanner_reads_numbers(void)
     CHECK(![scanner scanString:@"-X" intoString:NULL] && [scanner scanString:@"-x"
                                                                   intoString:NULL]);
     CHECK(scanner.atEnd);
-    CHECK_RAISES(NSRangeException, @"out of bounds", scanner.scanLocation = 99);
+    CHECK_RAISES(NSRangeException, "out of bounds", scanner.scanLocation = 99);
 }
 
 static void descriptors_sort_by_each_key_in_turn(void)
@@ -147,7 +147,7 @@ static void a_coder_is_a_subclass(void)
     OneSlotCoder *coder = [OneSlotCoder new];
     [model(@"Ada", 0) encodeWithCoder:coder];
     CHECK_TEXT([[Model alloc] initWithCoder:coder].name, "Ada");
-    CHECK_RAISES(NSInvalidArgumentException, @"not NSNumber",
+    CHECK_RAISES(NSInvalidArgumentException, "not NSNumber",
                  [coder decodeObjectOfClass:NSNumber.class forKey:@"name"]);
 }
 

@@ -1,5 +1,5 @@
 // NSMethodSignature, NSInvocation, forwardInvocation: and NSProxy.
-#import "_raises.h"
+#import "_checks.h"
 #import <objc/message.h>
 #import <objc/runtime.h>
 

@@ -1,5 +1,5 @@
 // Key-value coding: the search order, boxing, ivars, hooks, paths and operators.
-#import "_raises.h"
+#import "_checks.h"
 #import <objc/runtime.h>
 
 typedef struct {
@@ -329,48 +329,6 @@ static void operators_summarize(void)
                  [rows valueForKeyPath:@"@unionOfObjects.absent"]);
 }
 
-static void index_sets_agree_with_a_bitmap(void)
-{
-    NSMutableIndexSet *set = [NSMutableIndexSet indexSet];
-    uint64_t model = 0;
-    srand(1);
-    for (int step = 0; step < 2000; step++) {
-        NSRange range = NSMakeRange(rand() % 50, rand() % 6);
-        uint64_t bits = ((1ULL << range.length) - 1) << range.location;
-        NSIndexSet *before = [set copy];
-        uint64_t old = model;
-        if (rand() % 2) {
-            [set addIndexesInRange:range];
-            model |= bits;
-        } else {
-            [set removeIndexesInRange:range];
-            model &= ~bits;
-        }
-        __block uint64_t seen = 0;
-        [set enumerateIndexesUsingBlock:^(NSUInteger index, BOOL *stop) {
-            seen |= 1ULL << index;
-        }];
-        CHECK_EQ(seen, model);
-        CHECK_EQ([set isEqual:before], model == old);
-        uint64_t below = model & ((1ULL << 25) - 1), above = model >> 26;
-        CHECK_EQ([set indexLessThanIndex:25], below ? 63 - __builtin_clzll(below) : NSNotFound);
-        CHECK_EQ([set indexGreaterThanIndex:25], above ? 26 + __builtin_ctzll(above) : NSNotFound);
-    }
-    CHECK_RAISES(NSRangeException, "exceeds", [set addIndexesInRange:NSMakeRange(5, -1)]);
-
-    [set removeAllIndexes];
-    [set addIndex:1];
-    [set addIndex:3];
-    NSMutableArray *array = [@[ @0, @2, @4 ] mutableCopy];
-    [array insertObjects:@[ @1, @3 ] atIndexes:set];
-    CHECK_SAME(array, @[ @0, @1, @2, @3, @4 ]);
-    [array replaceObjectsAtIndexes:set withObjects:@[ @"a", @"b" ]];
-    CHECK_SAME([array objectsAtIndexes:set], @[ @"a", @"b" ]);
-    [array removeObjectsAtIndexes:set];
-    CHECK_RAISES(NSRangeException, "index 3", [array removeObjectsAtIndexes:set]);
-    CHECK_SAME(array, @[ @0, @2, @4 ]);
-}
-
 int main(void)
 {
     @autoreleasepool {
@@ -382,6 +340,5 @@ int main(void)
         values_are_validated();
         paths_cross_objects_and_collections();
         operators_summarize();
-        index_sets_agree_with_a_bitmap();
     }
 }

@@ -38,8 +38,49 @@ static Listener *listener(NSString *tag, NSString *name, id sender)
         CHECK_STR(heard.UTF8String, expected);                                                     \
     }
 
+/* A quadratic step here would take minutes. */
+static void check_many_senders(void)
+{
+    enum { COUNT = 200000 };
+    NSNotificationCenter *center = [NSNotificationCenter new];
+    NS_VALID_UNTIL_END_OF_SCOPE Listener *observer = [Listener new];
+    observer.tag = @"";
+    heard = [NSMutableString new];
+    for (long i = 0; i < COUNT; i++)
+        [center addObserver:observer selector:@selector(hear:) name:@"x" object:@(i)];
+    for (long i = 0; i < COUNT; i++) {
+        @autoreleasepool {
+            [center postNotificationName:@"x" object:@(i)];
+            [center removeObserver:observer name:nil object:@(i)];
+            [center postNotificationName:@"x" object:@(i)];
+        }
+    }
+    CHECK_EQ(heard.length, COUNT);
+}
+
+static void check_that_the_dead_do_not_pile_up(void)
+{
+    NSNotificationCenter *center = [NSNotificationCenter new];
+    NSHashTable *tokens = [NSHashTable weakObjectsHashTable];
+    for (int i = 0; i < 1000; i++) {
+        @autoreleasepool {
+            [tokens addObject:[center addObserverForName:@"never"
+                                                  object:[NSObject new]
+                                                   queue:nil
+                                              usingBlock:^(NSNotification *notification){
+                                              }]];
+        }
+    }
+    CHECK(tokens.count < 100);
+    [center self];
+}
+
 int main(void)
 {
+    @autoreleasepool {
+        check_many_senders();
+        check_that_the_dead_do_not_pile_up();
+    }
     NSNotificationCenter *center = NSNotificationCenter.defaultCenter;
     NS_VALID_UNTIL_END_OF_SCOPE id sender = [NSObject new], token, first, third;
     __block id second;

@@ -107,6 +107,22 @@ static void delayed_performs(void)
     CHECK_THROWS([recorder performSelector:@selector(takeRect:) withObject:nil afterDelay:0]);
 }
 
+/* A quadratic step here would take minutes. */
+static void many_performs_are_cancelled(void)
+{
+    deaths = 0;
+    @autoreleasepool {
+        NSMutableArray *targets = [NSMutableArray array];
+        for (int i = 0; i < 200000; i++) {
+            [targets addObject:[[Recorder new] autorelease]];
+            [targets[i] performSelector:@selector(note:) withObject:@"x" afterDelay:1000];
+        }
+        for (id target in targets)
+            [NSObject cancelPreviousPerformRequestsWithTarget:target];
+    }
+    CHECK_EQ(deaths, 200000);
+}
+
 static void timers_hold_their_targets(void)
 {
     deaths = 0;
@@ -193,6 +209,7 @@ int main(void)
         pools();
         each_pass_drains_its_pool();
         delayed_performs();
+        many_performs_are_cancelled();
         timers_hold_their_targets();
         performs_on_other_threads();
     }

@@ -1,7 +1,7 @@
 // The encoding parser against the compiler's layouts, and calls and closures against its calling
 // convention.
 // FLAGS: -O0
-#import "_raises.h"
+#import "_checks.h"
 #import <objcrt/signature.h>
 
 // clang-format off

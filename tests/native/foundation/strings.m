@@ -1,6 +1,6 @@
 // FLAGS: -O1 -fobjc-arc-exceptions -Wno-format -Wno-objc-redundant-literal-use
 // OUTPUT: ^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3} \S+\[\d+:\d+\] héllo 42$
-#import "foundation_check.h"
+#import "_token.h"
 
 static NSString *made(const char *text)
 {
@@ -48,9 +48,9 @@ static void indexes_are_utf16(void)
     CHECK_EQ([@"é😀" lengthOfBytesUsingEncoding:NSUTF8StringEncoding], 6);
     CHECK_TEXT([@"é😀x" substringWithRange:NSMakeRange(1, 2)], "😀");
     CHECK([@"😀" substringToIndex:1].UTF8String == NULL);
-    CHECK_RAISES(NSRangeException, @"index 3 beyond bounds [0 .. 2]", [@"abc" characterAtIndex:3]);
-    CHECK_RAISES(NSRangeException, @"out of bounds", [@"abc" substringFromIndex:4]);
-    CHECK_RAISES(NSRangeException, @"out of bounds",
+    CHECK_RAISES(NSRangeException, "index 3 beyond bounds [0 .. 2]", [@"abc" characterAtIndex:3]);
+    CHECK_RAISES(NSRangeException, "out of bounds", [@"abc" substringFromIndex:4]);
+    CHECK_RAISES(NSRangeException, "out of bounds",
                  [@"abc" substringWithRange:NSMakeRange(1, NSUIntegerMax)]);
 }
 
@@ -62,7 +62,7 @@ static void encodings(void)
         CHECK(made(bad[i]) == nil);
         CHECK([NSMutableString stringWithUTF8String:bad[i]] == nil);
     }
-    CHECK_RAISES(NSInvalidArgumentException, @"NULL cString", made(NULL));
+    CHECK_RAISES(NSInvalidArgumentException, "NULL cString", made(NULL));
     NSStringEncoding all[] = {NSUTF8StringEncoding, NSISOLatin1StringEncoding,
                               NSUTF16StringEncoding, NSUTF16BigEndianStringEncoding,
                               NSUTF16LittleEndianStringEncoding};
@@ -99,9 +99,9 @@ static void searching(void)
     CHECK(NSEqualRanges([@"a😀b😀c" rangeOfCharacterFromSet:faces options:NSBackwardsSearch],
                         NSMakeRange(4, 2)));
     CHECK_SAME([@"a😀b," componentsSeparatedByCharactersInSet:faces], @[ @"a", @"b", @"" ]);
-    CHECK_RAISES(NSInvalidArgumentException, @"nil argument", [@"a" hasPrefix:nil]);
-    CHECK_RAISES(NSInvalidArgumentException, @"not an NSString", [@"a" compare:(id) @1]);
-    CHECK_RAISES(NSInvalidArgumentException, @"unknown options",
+    CHECK_RAISES(NSInvalidArgumentException, "nil argument", [@"a" hasPrefix:nil]);
+    CHECK_RAISES(NSInvalidArgumentException, "not an NSString", [@"a" compare:(id) @1]);
+    CHECK_RAISES(NSInvalidArgumentException, "unknown options",
                  [@"a" rangeOfString:@"." options:1024]);
 }
 
@@ -148,9 +148,9 @@ static void mutating(void)
                                         range:NSMakeRange(3, 7)],
              2);
     CHECK_TEXT(text, "é212-é");
-    CHECK_RAISES(NSRangeException, @"out of bounds", [text insertString:@"x" atIndex:99]);
-    CHECK_RAISES(NSInvalidArgumentException, @"nil argument", [text appendString:nil]);
-    CHECK_RAISES(NSInvalidArgumentException, @"unrecognized selector",
+    CHECK_RAISES(NSRangeException, "out of bounds", [text insertString:@"x" atIndex:99]);
+    CHECK_RAISES(NSInvalidArgumentException, "nil argument", [text appendString:nil]);
+    CHECK_RAISES(NSInvalidArgumentException, "unrecognized selector",
                  [(id)before appendString:@"x"]);
     CHECK_TEXT(before, "12");
 }
@@ -169,13 +169,13 @@ static void formats(void)
     CHECK_FORMAT("a€hi 5% 100%", @"%c%C%S 5%% 100%", 'a', 0x20ac, u"hi");
     CHECK_FORMAT("1234567890 1.5", @"%d%d%d%d%d%d%d%d%d%d %g", 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1.5);
     CHECK_EQ(([NSString stringWithFormat:@"%0500d", 1].length), 500);
-    CHECK_RAISES(NSInvalidArgumentException, @"%n is not allowed",
+    CHECK_RAISES(NSInvalidArgumentException, "%n is not allowed",
                  [NSString stringWithFormat:@"%n", &(int){0}]);
-    CHECK_RAISES(NSInvalidArgumentException, @"never used",
+    CHECK_RAISES(NSInvalidArgumentException, "never used",
                  [NSString stringWithFormat:@"%2$d", 1, 2]);
-    CHECK_RAISES(NSInvalidArgumentException, @"two types",
+    CHECK_RAISES(NSInvalidArgumentException, "two types",
                  [NSString stringWithFormat:@"%1$d%1$@", 1]);
-    CHECK_RAISES(NSInvalidArgumentException, @"limit",
+    CHECK_RAISES(NSInvalidArgumentException, "limit",
                  [NSString stringWithFormat:@"%*d", INT_MIN, 1]);
     NSLog(@"h%@llo %d", @"é", 42);
 }

@@ -1,7 +1,7 @@
 // FLAGS: -O1 -fobjc-arc-exceptions
 // OUTPUT: \*\*\* Assertion failure in -\[Checker check:\], .*values.m:\d+
 // CRASH: Terminating app due to uncaught exception 'Last', reason: 'nobody catches 1'
-#import "foundation_check.h"
+#import "_token.h"
 
 static void numbers_are_tagged_where_they_fit(void)
 {
@@ -37,7 +37,7 @@ static void numbers_compare_exactly(void)
     CHECK_EQ([@(ULONG_MAX) compare:@-1], NSOrderedDescending);
     CHECK_EQ([@((1L << 53) + 1) compare:@0x1p53], NSOrderedDescending);
     CHECK(![@1 isEqual:[NSValue valueWithBytes:&(int){1} objCType:"i"]]);
-    CHECK_RAISES(NSInvalidArgumentException, @"not an NSNumber", [@1 compare:(id) @"1"]);
+    CHECK_RAISES(NSInvalidArgumentException, "not an NSNumber", [@1 compare:(id) @"1"]);
 }
 
 static void values(void)
@@ -50,9 +50,9 @@ static void values(void)
     CHECK_TEXT(@(NSRangeFromString(@"{3, 4}")), "NSRange: {3, 4}");
     CHECK(NSEqualRanges(NSIntersectionRange(NSMakeRange(1, 4), NSMakeRange(3, 9)),
                         NSMakeRange(3, 2)));
-    CHECK_RAISES(NSInvalidArgumentException, @"expected to be 16 bytes",
+    CHECK_RAISES(NSInvalidArgumentException, "expected to be 16 bytes",
                  (void)@(CGPointZero).rectValue);
-    CHECK_RAISES(NSInvalidArgumentException, @"{bad", [NSValue valueWithBytes:"" objCType:"{bad"]);
+    CHECK_RAISES(NSInvalidArgumentException, "{bad", [NSValue valueWithBytes:"" objCType:"{bad"]);
     Token *object = token(1);
     CHECK([NSValue valueWithNonretainedObject:object].nonretainedObjectValue == object);
     CHECK([NSNull new] == [NSNull null] && [[NSNull null] copy] == [NSNull null]);
@@ -73,8 +73,8 @@ static void data(void)
         "{length = 27, bytes = 0x00000000 00000000 00000000 00000000 ... 00000000 00000000 }");
     char *owned = strdup("xy");
     CHECK([NSData dataWithBytesNoCopy:owned length:2].bytes == owned);
-    CHECK_RAISES(NSRangeException, @"out of bounds", [before subdataWithRange:NSMakeRange(3, 2)]);
-    CHECK_RAISES(NSMallocException, @"limit", data.length = 1UL << 40);
+    CHECK_RAISES(NSRangeException, "out of bounds", [before subdataWithRange:NSMakeRange(3, 2)]);
+    CHECK_RAISES(NSMallocException, "limit", data.length = 1UL << 40);
     CHECK_EQ(data.length, 13);
 }
 
@@ -87,7 +87,7 @@ static void errors(void)
     CHECK_SAME(error, [NSError errorWithDomain:@"D" code:3 userInfo:error.userInfo]);
     CHECK_TEXT([NSError errorWithDomain:@"D" code:3 userInfo:nil].localizedDescription,
                "The operation couldn’t be completed. (D error 3.)");
-    CHECK_RAISES(NSInvalidArgumentException, @"already initialized",
+    CHECK_RAISES(NSInvalidArgumentException, "already initialized",
                  (void)[error initWithDomain:@"E" code:0 userInfo:nil]);
 }
 
@@ -107,18 +107,17 @@ static void exceptions(void)
 {
     Checker *checker = [[Checker alloc] initWithName:@"N" reason:@"why" userInfo:@{@1 : token(1)}];
     checker.detail = token(2);
-    CHECK_RAISES(@"N", @"why", [checker raise]);
-    CHECK_RAISES(@"N", @"a 1", [NSException raise:@"N" format:@"%s %@", "a", @1]);
+    CHECK_RAISES(@"N", "why", [checker raise]);
+    CHECK_RAISES(@"N", "a 1", [NSException raise:@"N" format:@"%s %@", "a", @1]);
     [checker check:2];
-    CHECK_RAISES(NSInternalInconsistencyException, @"not satisfying: value % 2 == 0",
+    CHECK_RAISES(NSInternalInconsistencyException, "not satisfying: value % 2 == 0",
                  [checker check:1]);
-    CHECK_RAISES(NSInternalInconsistencyException, @"12 is too big", [checker check:12]);
-    CHECK_RAISES(NSInternalInconsistencyException, @"plain", NSCAssert(NO, @"plain"));
+    CHECK_RAISES(NSInternalInconsistencyException, "12 is too big", [checker check:12]);
+    CHECK_RAISES(NSInternalInconsistencyException, "plain", NSCAssert(NO, @"plain"));
     CHECK_RAISES(NSInvalidArgumentException,
-                 @"-[Token count]: unrecognized selector sent to instance 0x",
-                 [(id)token(1) count]);
+                 "-[Token count]: unrecognized selector sent to instance 0x", [(id)token(1) count]);
     CHECK_RAISES(NSInvalidArgumentException,
-                 @"+[Token array]: unrecognized selector sent to class 0x",
+                 "+[Token array]: unrecognized selector sent to class 0x",
                  [(id)[Token class] array]);
 }
 

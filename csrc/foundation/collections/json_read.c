@@ -1,143 +1,10 @@
-/* json.c: NSJSONSerialization. */
-#include "foundation/strings/text.h"
+/* json_read.c: the JSON parser, whose functions return a new object, or nil and note a problem. */
 #include "foundation/values/data.h"
-#include "foundation/values/number.h"
-#include "table.h"
+#include "json.h"
+#include "list.h"
 #include <Foundation/NSError.h>
-#include <Foundation/NSJSONSerialization.h>
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
-
-OBJCRT_DECLARE_CLASS(NSJSONSerialization);
-
-/* Each of these characters is written as a backslash and the letter at the same place. */
-static const char escaped[] = "\"\\/\b\f\n\r\t", escape_letters[] = "\"\\/bfnrt";
-
-/* The index of a unit in one of those strings, or -1. */
-static int escape_index(const char *choices, unichar unit)
-{
-    const char *found = unit && unit < 0x80 ? strchr(choices, unit) : NULL;
-    return found ? (int)(found - choices) : -1;
-}
-
-/* Writing. Each function returns null, or else what is wrong. */
-
-static void write_string(struct run **out, id string, NSJSONWritingOptions options)
-{
-    TEXT_FOR(text, string, nil, NULL);
-    text_add_ascii(out, "\"");
-    for (size_t index = 0; index < text.length;) {
-        uint32_t c = span_next(text, &index);
-        bool is_plain = c > 0xffff || (c == '/' && options & NSJSONWritingWithoutEscapingSlashes);
-        int known = is_plain ? -1 : escape_index(escaped, (unichar)c);
-        char escape[16] = {'\\'};
-        if (known >= 0)
-            escape[1] = escape_letters[known];
-        else if (c < ' ' || is_surrogate(c))
-            (void)snprintf(escape, sizeof escape, "\\u%04x", c);
-        if (escape[1])
-            text_add_ascii(out, escape);
-        else
-            text_add_code_point(out, c);
-    }
-    text_add_ascii(out, "\"");
-}
-
-static const char *write_number(struct run **out, id number)
-{
-    char type = objcrt_number_type(number), digits[32];
-    double value = 0;
-    objcrt_number_read(number, 'd', &value);
-    if (!isfinite(value))
-        return "Invalid number value (NaN or infinite) in JSON write";
-    if (type == 'B') {
-        text_add_ascii(out, value != 0 ? "true" : "false");
-    } else if (type == 'f' || type == 'd') {
-        format_double(value, digits);
-        text_add_ascii(out, digits);
-    } else {
-        text_add_description(out, number);
-    }
-    return NULL;
-}
-
-static const char *write_value(struct run **out, id value, NSJSONWritingOptions options,
-                               size_t depth);
-
-static void start_line(struct run **out, NSJSONWritingOptions options, size_t depth)
-{
-    if (options & NSJSONWritingPrettyPrinted) {
-        text_add_ascii(out, "\n");
-        text_add_repeated(out, ' ', 2 * depth);
-    }
-}
-
-static const char *write_collection(struct run **out, id collection, NSJSONWritingOptions options,
-                                    size_t depth)
-{
-    NESTING(collection, nil);
-    bool is_keyed = objcrt_family_of(collection) == OBJCRT_FAMILY_DICTIONARY;
-    OBJCRT_OWNED id sorted =
-        is_keyed && options & NSJSONWritingSortedKeys ? keys_new_sorted(collection) : nil;
-    OBJCRT_ITEMS(items, sorted ? sorted : collection);
-    text_add_ascii(out, is_keyed ? "{" : "[");
-    for (size_t i = 0; i < items.count; i++) {
-        text_add_ascii(out, i ? "," : "");
-        start_line(out, options, depth + 1);
-        if (is_keyed && objcrt_family_of(items.at[i]) != OBJCRT_FAMILY_STRING)
-            return "Invalid (non-string) key in JSON dictionary";
-        if (is_keyed) {
-            write_string(out, items.at[i], options);
-            text_add_ascii(out, options & NSJSONWritingPrettyPrinted ? " : " : ":");
-        }
-        OBJCRT_OWNED id value = is_keyed ? dictionary_copy_value(collection, items.at[i]) : nil;
-        const char *problem = write_value(out, is_keyed ? value : items.at[i], options, depth + 1);
-        if (problem)
-            return problem;
-    }
-    start_line(out, options, depth);
-    text_add_ascii(out, is_keyed ? "}" : "]");
-    return NULL;
-}
-
-static const char *write_value(struct run **out, id value, NSJSONWritingOptions options,
-                               size_t depth)
-{
-    objcrt_family family = objcrt_family_of(value);
-    if (family == OBJCRT_FAMILY_ARRAY || family == OBJCRT_FAMILY_DICTIONARY)
-        return write_collection(out, value, options, depth);
-    if (depth == 0 && !(options & NSJSONWritingFragmentsAllowed))
-        return "Invalid top-level type in JSON write";
-    if (family == OBJCRT_FAMILY_NUMBER)
-        return write_number(out, value);
-    if (family == OBJCRT_FAMILY_STRING)
-        write_string(out, value, options);
-    else if (family == OBJCRT_FAMILY_NULL)
-        text_add_ascii(out, "null");
-    else
-        return "Invalid type in JSON write";
-    return NULL;
-}
-
-static BOOL json_is_valid(id self, SEL cmd, id object)
-{
-    RUN(text);
-    return (BOOL)!write_value(&text, object, 0, 0);
-}
-
-static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, id *error)
-{
-    RUN(text);
-    const char *problem = write_value(&text, object, options, 0);
-    if (problem)
-        raise_in(self, cmd, NSInvalidArgumentException, "%s", problem);
-    RUN(bytes);
-    span_encode(span_of_run(text), NSUTF8StringEncoding, &bytes);
-    return objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
-}
-
-/* Reading. Each function returns a new object, or nil once it has noted a problem. */
 
 struct reader {
     span text;
@@ -154,18 +21,12 @@ static id refuse(struct reader *reader, const char *problem)
 
 static bool accept(struct reader *reader, const char *choices)
 {
-    bool is_next = reader->index < reader->text.length &&
-                   escape_index(choices, span_at(reader->text, reader->index)) >= 0;
-    reader->index += is_next;
-    return is_next;
+    return span_accept(reader->text, &reader->index, choices);
 }
 
 static bool accept_many(struct reader *reader, const char *choices)
 {
-    size_t start = reader->index;
-    while (accept(reader, choices)) {
-    }
-    return reader->index > start;
+    return span_accept_many(reader->text, &reader->index, choices);
 }
 
 static bool accept_mark(struct reader *reader, const char *mark)
@@ -284,7 +145,7 @@ static id read_value(struct reader *reader, size_t depth)
                                                    : read_number(reader);
 }
 
-static id json_read(id self, SEL cmd, id data, NSJSONReadingOptions options, id *error)
+id json_read(id self, SEL cmd, id data, NSJSONReadingOptions options, id *error)
 {
     BYTES(bytes, data);
     bool is_utf16 = bytes.length >= 2 && (uint8_t)bytes.at[0] >= 0xfe;
@@ -307,9 +168,3 @@ static id json_read(id self, SEL cmd, id data, NSJSONReadingOptions options, id 
                  (NSInteger)NSPropertyListReadCorruptError, user_info);
     return nil;
 }
-
-OBJCRT_DEFINE_CLASS(
-    NSJSONSerialization, NSObject, sizeof(Class), (),
-    (.methods = OBJCRT_METHODS(METHOD("isValidJSONObject:", "c@:@", json_is_valid),
-                               METHOD("dataWithJSONObject:options:error:", "@@:@Q^@", json_write),
-                               METHOD("JSONObjectWithData:options:error:", "@@:@Q^@", json_read))));

@@ -1,27 +1,6 @@
 #include "interned.h"
 
-#include <objcrt/instances.h>
-#include <stdlib.h>
-#include <string.h>
-
-void *zeroed_alloc(size_t size)
-{
-    return memset(objcrt_malloc(size), 0, size);
-}
-
-static uint64_t hash_text(objcrt_span text)
-{
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    uint64_t hash = text.length, word;
-    size_t done = 0;
-    for (; done + sizeof word <= text.length; done += sizeof word) {
-        memcpy(&word, text.start + done, sizeof word);
-        hash = (hash ^ word ^ hash >> 32) * golden_ratio;
-    }
-    for (word = 0; done < text.length; done++)
-        word = word << 8 | (uint8_t)text.start[done];
-    return (hash ^ word ^ hash >> 32) * golden_ratio;
-}
+#include <objcrt/table.h>
 
 /* Gives the node with that text, or else null and the empty link where it belongs. */
 static struct interned *find(struct interned ***link, objcrt_span text, uint64_t hash)
@@ -54,7 +33,7 @@ static void *insert(struct interned **root, struct interned *fresh)
 
 void *interned_get(struct interned **root, objcrt_span text, interned_maker make, void *context)
 {
-    uint64_t hash = hash_text(text);
+    uint64_t hash = objcrt_hash_text(text.start, text.length);
     struct interned **link = root;
     struct interned *node = find(&link, text, hash);
     if (objcrt_likely(node != NULL))

@@ -12,7 +12,7 @@ struct link {
     struct link *next, **previous;
 };
 
-struct entry {
+struct chained {
     struct link link;
     uint64_t hash;
 };
@@ -45,7 +45,7 @@ static inline struct link *chains_first(const struct chains *table, uint64_t has
     return table->capacity != 0 ? table->buckets[hash & (table->capacity - 1)] : NULL;
 }
 
-void chains_insert(struct chains *table, struct entry *entry, uint64_t hash);
-void chains_remove(struct chains *table, struct entry *entry);
+void chains_insert(struct chains *table, struct chained *entry, uint64_t hash);
+void chains_remove(struct chains *table, struct chained *entry);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef FOUNDATION_INTERNED_H
 #define FOUNDATION_INTERNED_H
 
+#include "support.h"
 #include <objcrt/encoding.h>
 
 enum { INTERNED_FAN_OUT_BITS = 3 };
@@ -23,8 +24,5 @@ typedef void *(*interned_maker)(const char *text, void *context);
 
 /* With no maker, it only looks. */
 void *interned_get(struct interned **root, objcrt_span text, interned_maker make, void *context);
-
-/* Zeroed memory that may be given to free(). Running out is a fault. */
-void *zeroed_alloc(size_t size) __attribute__((malloc, returns_nonnull));
 
 #endif

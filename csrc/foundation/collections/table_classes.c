@@ -1,5 +1,4 @@
-/* table_methods.c: the methods of the classes that keep a table. */
-#include "table.h"
+#include "table_classes.h"
 
 struct table *table_of(id object)
 {
@@ -37,6 +36,7 @@ id table_method_value(id self, SEL cmd, id key)
     return column_lend(self, TABLE(self)->values, value);
 }
 
+/* A function of its own, as a local whose address is taken would stop the caller's tail call. */
 static id copy_first_key(id self)
 {
     return table_copy_next(TABLE(self), &(size_t){0}, false);
@@ -56,6 +56,23 @@ id table_method_key_enumerator(id self, SEL cmd)
 id table_method_value_enumerator(id self, SEL cmd)
 {
     return table_enumerator(self, true);
+}
+
+/* Strong and opaque keys go out in batches. A weak one must be kept alive, which the pool does. */
+NSUInteger table_method_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
+                                       NSUInteger capacity)
+{
+    require_pointer(self, cmd, state, "the state");
+    require_pointer(self, cmd, buffer, "the buffer");
+    struct table *table = TABLE(self);
+    state->itemsPtr = buffer;
+    state->mutationsPtr = &table->mutations;
+    if (!table_is_weak(table))
+        return table_peek_keys(table, &state->state, buffer, capacity);
+    id key = capacity ? table_copy_next(table, &state->state, false) : nil;
+    if (key)
+        buffer[0] = column_lend(self, table->keys, key);
+    return key != nil;
 }
 
 void table_method_clear(id self, SEL cmd)

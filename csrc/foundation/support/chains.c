@@ -1,6 +1,6 @@
 #include "chains.h"
 
-#include "foundation/invocation/interned.h"
+#include "foundation/support/support.h"
 #include <stdlib.h>
 
 enum { LEAST_CAPACITY = 64, SHRINK_RATIO = 8 };
@@ -18,7 +18,7 @@ static void resize(struct chains *table, size_t capacity)
         }
         for (struct link *link = oldest_first, *next; link != NULL; link = next) {
             next = link->next;
-            link_insert(&buckets[((struct entry *)link)->hash & (capacity - 1)], link);
+            link_insert(&buckets[((struct chained *)link)->hash & (capacity - 1)], link);
         }
     }
     free(table->buckets);
@@ -26,7 +26,7 @@ static void resize(struct chains *table, size_t capacity)
     table->capacity = capacity;
 }
 
-void chains_insert(struct chains *table, struct entry *entry, uint64_t hash)
+void chains_insert(struct chains *table, struct chained *entry, uint64_t hash)
 {
     if (table->count++ == table->capacity)
         resize(table, table->capacity != 0 ? 2 * table->capacity : LEAST_CAPACITY);
@@ -34,7 +34,7 @@ void chains_insert(struct chains *table, struct entry *entry, uint64_t hash)
     link_insert(&table->buckets[hash & (table->capacity - 1)], &entry->link);
 }
 
-void chains_remove(struct chains *table, struct entry *entry)
+void chains_remove(struct chains *table, struct chained *entry)
 {
     link_remove(&entry->link);
     if (--table->count < table->capacity / SHRINK_RATIO && table->capacity > LEAST_CAPACITY)

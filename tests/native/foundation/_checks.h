@@ -1,4 +1,4 @@
-/* _raises.h: checks which exception a statement raises. */
+/* _checks.h: checks on Foundation's objects and exceptions. */
 #import "check.h"
 #import <Foundation/Foundation.h>
 #import <pthread.h>
@@ -18,12 +18,15 @@
                        raised.reason.UTF8String);                                                  \
     } while (0)
 
+#define CHECK_TEXT(object, expected) CHECK_STR([[(object) description] UTF8String], expected)
+
+/* Equal both ways, and hashing alike. */
 #define CHECK_SAME(actual, ...)                                                                    \
     do {                                                                                           \
-        id same_actual = (actual), same_expected = (__VA_ARGS__);                                  \
-        if (![same_actual isEqual:same_expected])                                                  \
-            CHECK_FAIL("%s is %s, not %s", #actual, [same_actual description].UTF8String,          \
-                       [same_expected description].UTF8String);                                    \
+        id check_a = (actual), check_b = (__VA_ARGS__);                                            \
+        if (![check_a isEqual:check_b] || ![check_b isEqual:check_a] ||                            \
+            [check_a hash] != [check_b hash])                                                      \
+            CHECK_FAIL("%s is %s", #actual, [[check_a description] UTF8String]);                   \
     } while (0)
 
 static inline void *run_block(void *block)

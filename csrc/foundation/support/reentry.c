@@ -1,0 +1,36 @@
+/* reentry.c: raising where coming back to a collection would deadlock or never end. */
+#include "support.h"
+
+objcrt_lock *guard_enter(objcrt_lock *lock)
+{
+    if (!lock || objcrt_likely(objcrt_lock_try(lock)))
+        return lock;
+    if (__atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == objcrt_thread_number())
+        objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
+    objcrt_lock_acquire(lock);
+    return lock;
+}
+
+static _Thread_local const struct nesting *innermost;
+
+void nesting_enter(struct nesting *level)
+{
+    /* A user's method may come back to a collection once or twice and then stop by itself. */
+    enum { MAX_RETURNS = 3 };
+    unsigned depth = 0, returns = 0;
+    level->outer = innermost;
+    for (const struct nesting *outer = innermost; outer; outer = outer->outer, depth++)
+        returns += outer->first == level->first && outer->second == level->second;
+    if (returns >= MAX_RETURNS)
+        objcrt_raise(NSGenericException, "*** Collection <%s: %p> contains itself.",
+                     object_getClassName(level->first), level->first);
+    if (depth >= MAX_NESTING || stack_is_low())
+        objcrt_raise(NSGenericException, "*** Collections are nested too deeply (%u levels).",
+                     depth);
+    innermost = level;
+}
+
+void nesting_leave(struct nesting *level)
+{
+    innermost = level->outer;
+}

@@ -1,0 +1,288 @@
+"""The mixins of arrays, dictionaries, sets, index sets and enumerators."""
+
+from __future__ import annotations
+
+import operator
+from collections import abc
+from itertools import islice
+
+from pyobjrt._core import ObjCInstance, autoreleasepool, send
+from pyobjrt._foundation import is_built_in, ns_from_py
+from pyobjrt.errors import ObjCException
+from pyobjrt.foundation._kin import Kin, Unhashable
+from pyobjrt.foundation.constants import NSNotFound
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
+
+_SHOWN_MEMBERS = 6
+
+
+def _brief(value: object, depth: int) -> str:
+    return value._brief(depth) if isinstance(value, Kin) and is_built_in(value) else repr(value)
+
+
+def _null_for_none(value: object) -> object:
+    return ns_from_py((None,))[0] if value is None else value
+
+
+class Enumerator:
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        member = send(self, "nextObject")
+        if member is None:
+            raise StopIteration
+        return member
+
+
+def _enumerate(collection: object, selector: str) -> Iterator[Any]:
+    # In an outer pool the enumerator would keep the collection alive long after the loop.
+    with autoreleasepool():
+        return iter(send(collection, selector) or ())
+
+
+class Collection(Kin):
+    __slots__ = ()
+    _brackets = "{}"
+    _python_kinds: tuple[type, ...] = ()
+
+    def __len__(self) -> int:
+        return int(send(self, "count"))
+
+    def __iter__(self) -> Iterator[Any]:
+        return _enumerate(self, "objectEnumerator")
+
+    def __contains__(self, member: object) -> bool:
+        return bool(send(self, "containsObject:", _null_for_none(member)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (Collection, *self._python_kinds)):
+            return NotImplemented
+        try:
+            return bool(send(self, "isEqual:", other))
+        except OverflowError:  # it holds an integer that no NSNumber can equal
+            return False
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def _brief_member(self, member: object, depth: int) -> str:
+        return _brief(member, depth)
+
+    def _brief(self, depth: int) -> str:
+        members = islice(self, _SHOWN_MEMBERS if depth else 0)
+        shown = [self._brief_member(member, depth - 1) for member in members]
+        if len(self) > len(shown):
+            shown.append(f"...{len(self) - len(shown)} more")
+        return self._brackets[0] + ", ".join(shown) + self._brackets[1]
+
+
+def _on_members(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    """A special method that treats both arrays, or an array and a list or tuple, as lists."""
+    return lambda self, other: (
+        function(list(self), list(other))
+        if isinstance(other, Array | list | tuple)
+        else NotImplemented
+    )
+
+
+class Array(Collection):
+    __slots__ = ()
+    _brackets = "[]"
+    _python_kinds = (list, tuple)
+    __lt__, __le__ = _on_members(operator.lt), _on_members(operator.le)
+    __gt__, __ge__ = _on_members(operator.gt), _on_members(operator.ge)
+    __add__, __radd__ = _on_members(operator.add), _on_members(lambda mine, other: other + mine)
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+    def _position(self, index: int) -> int:
+        position, count = operator.index(index), len(self)
+        if not -count <= position < count:
+            raise IndexError(f"index {position} is out of range for an array of {count}")
+        return position % count
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return ns_from_py(tuple(self[i] for i in range(len(self))[index]))
+        return send(self, "objectAtIndex:", self._position(index))
+
+    def __iter__(self) -> Iterator[Any]:
+        """As with a list, members may be replaced meanwhile."""
+        count = len(self)
+        for index in range(count):
+            yield send(self, "objectAtIndex:", index)
+            if send(self, "count") != count:
+                collection = ObjCInstance.__repr__(self)
+                reason = f"*** Collection {collection} was mutated while being enumerated."
+                raise ObjCException("NSGenericException", reason)
+
+    def __reversed__(self) -> Iterator[Any]:
+        return _enumerate(self, "reverseObjectEnumerator")
+
+    def index(self, member: object) -> int:
+        position = int(send(self, "indexOfObject:", _null_for_none(member)))
+        if position == NSNotFound:
+            raise ValueError(f"{member!r} is not in the array")
+        return position
+
+
+class MutableArray(Unhashable, Array):  # type: ignore[misc]
+    __slots__ = ()
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        if not isinstance(index, slice):
+            position = self._position(index)
+            send(self, "replaceObjectAtIndex:withObject:", position, _null_for_none(value))
+        elif (span := range(len(self))[index]).step == 1:
+            replaced = (span.start, len(span))
+            send(self, "replaceObjectsInRange:withObjectsFromArray:", replaced, tuple(value))
+        else:
+            members = list(self)
+            members[index] = value
+            send(self, "setArray:", members)
+
+    def __delitem__(self, index: int | slice) -> None:
+        if not isinstance(index, slice):
+            send(self, "removeObjectAtIndex:", self._position(index))
+        elif index.step is None:
+            self[index] = ()
+        else:
+            members = list(self)
+            del members[index]
+            send(self, "setArray:", members)
+
+    def insert(self, index: int, value: object) -> None:
+        position = len(range(len(self))[:index])
+        send(self, "insertObject:atIndex:", _null_for_none(value), position)
+
+    def append(self, value: object) -> None:
+        send(self, "addObject:", _null_for_none(value))
+
+    def extend(self, values: Iterable[object]) -> None:
+        send(self, "addObjectsFromArray:", tuple(values))
+
+    def clear(self) -> None:
+        send(self, "removeAllObjects")
+
+    pop = abc.MutableSequence.pop
+    remove = abc.MutableSequence.remove
+    reverse = abc.MutableSequence.reverse
+    __iadd__ = abc.MutableSequence.__iadd__
+
+
+class Dictionary(Collection):
+    __slots__ = ()
+    _python_kinds = (dict,)
+
+    def __iter__(self) -> Iterator[Any]:
+        return _enumerate(self, "keyEnumerator")
+
+    def __getitem__(self, key: object) -> Any:
+        value = send(self, "objectForKey:", _null_for_none(key))
+        if value is None:
+            raise KeyError(key)
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return send(self, "objectForKey:", _null_for_none(key)) is not None
+
+    def _brief_member(self, member: object, depth: int) -> str:
+        return f"{_brief(member, depth)}: {_brief(send(self, 'objectForKey:', member), depth)}"
+
+    __reversed__ = None
+    get = abc.Mapping.get
+    keys = abc.Mapping.keys
+    values = abc.Mapping.values
+    items = abc.Mapping.items
+
+
+class MutableDictionary(Dictionary):
+    __slots__ = ()
+
+    def __setitem__(self, key: object, value: object) -> None:
+        send(self, "setObject:forKey:", _null_for_none(value), _null_for_none(key))
+
+    def __delitem__(self, key: object) -> None:
+        if key not in self:
+            raise KeyError(key)
+        send(self, "removeObjectForKey:", _null_for_none(key))
+
+    def pop(self, key: object, *default: object) -> Any:
+        if default and key not in self:
+            return default[0]
+        value = self[key]
+        del self[key]
+        return value
+
+    clear = MutableArray.clear
+    popitem = abc.MutableMapping.popitem
+    setdefault = abc.MutableMapping.setdefault
+    update = abc.MutableMapping.update
+
+
+class Set(Collection):
+    __slots__ = ()
+    _python_kinds = (set, frozenset)
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
+
+    @staticmethod
+    def _from_iterable(members: Iterable[object]) -> Any:
+        return send(type(ns_from_py(frozenset())), "setWithArray:", tuple(members))
+
+    __le__, __lt__, __ge__, __gt__ = abc.Set.__le__, abc.Set.__lt__, abc.Set.__ge__, abc.Set.__gt__
+    __and__ = __rand__ = abc.Set.__and__
+    __or__ = __ror__ = abc.Set.__or__
+    __xor__ = __rxor__ = abc.Set.__xor__
+    __sub__, __rsub__ = abc.Set.__sub__, abc.Set.__rsub__  # type: ignore[attr-defined]
+    isdisjoint = abc.Set.isdisjoint
+
+
+class MutableSet(Unhashable, Set):  # type: ignore[misc]
+    __slots__ = ()
+
+    def add(self, member: object) -> None:
+        send(self, "addObject:", _null_for_none(member))
+
+    def discard(self, member: object) -> None:
+        send(self, "removeObject:", _null_for_none(member))
+
+    clear = MutableArray.clear
+    pop = abc.MutableSet.pop
+    remove = abc.MutableSet.remove
+    __ior__, __iand__ = abc.MutableSet.__ior__, abc.MutableSet.__iand__
+    __isub__, __ixor__ = abc.MutableSet.__isub__, abc.MutableSet.__ixor__
+
+
+class IndexSet:
+    __slots__ = ()
+    __len__ = Collection.__len__
+
+    def __contains__(self, index: object) -> bool:
+        is_index = isinstance(index, int) and 0 <= index < NSNotFound
+        return is_index and bool(send(self, "containsIndex:", index))
+
+    def __iter__(self) -> Iterator[int]:
+        index = send(self, "firstIndex")
+        while index != NSNotFound:
+            yield index
+            index = send(self, "indexGreaterThanIndex:", index)
+
+
+abc.Sequence.register(Array)
+abc.MutableSequence.register(MutableArray)
+abc.Mapping.register(Dictionary)
+abc.MutableMapping.register(MutableDictionary)
+abc.Set.register(Set)
+abc.MutableSet.register(MutableSet)
