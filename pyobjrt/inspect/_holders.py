@@ -41,7 +41,8 @@ class Holders(Listing[Holder]):
             if members:
                 rows = [row(each.kind, each.name, key=each) for each in members]
                 cards.append(Card(title, title, rows, tone, note, most_rows=12))
-                links.append(edge_link(title, "object", "", strength))
+                # The arrows share a head, which the last one drawn colours.
+                links.insert(0, edge_link(title, "object", "", strength))
         name = object_name(self.class_name, self.address)
         count = f"retain count {self.retain_count}" if self.retain_count else "not counted"
         return Diagram(

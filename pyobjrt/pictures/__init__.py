@@ -4,10 +4,14 @@ Whatever can be shown describes itself as a `model.Diagram`. `text` and `drawing
 """
 
 import os
+from html import escape
 from pathlib import Path
 
 from pyobjrt.pictures import drawing, text
 from pyobjrt.pictures.model import Diagram
+
+# A notebook that is not trusted loses its SVG and style sheets, and with this one shows the text.
+PICTURE_IN_PLACE_OF_TEXT = ".pyobjrt-picture{display:block!important}.pyobjrt-text{display:none}"
 
 
 class Visible:
@@ -31,6 +35,14 @@ class Visible:
     def _repr_svg_(self) -> str:
         return self.svg()
 
+    def _html(self) -> str:
+        return self.svg()
+
     # Notebooks put SVG in an <img>, which cannot take its text colour from the page. HTML can.
     def _repr_html_(self) -> str:
-        return f'<div style="overflow-x:auto">{self.svg()}</div>'
+        return (
+            f"<style>{PICTURE_IN_PLACE_OF_TEXT}</style>"
+            f'<div class="pyobjrt-picture" style="display:none;overflow-x:auto">'
+            f"{self._html()}</div>"
+            f'<pre class="pyobjrt-text">{escape(repr(self))}</pre>'
+        )

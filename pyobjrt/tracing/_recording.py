@@ -95,7 +95,7 @@ class Trace(Visible, Sequence[Event]):
     def __repr__(self) -> str:
         return _showing.text(self)
 
-    def _repr_html_(self) -> str:
+    def _html(self) -> str:
         return _showing.stepper(self)
 
 

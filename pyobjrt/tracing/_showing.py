@@ -103,7 +103,8 @@ def stepper(trace: "Trace") -> str:
     for position, (index, kind, words) in enumerate(lines_of(events)):
         event, name = events[position], f"{group}-{position}"
         steps.append(
-            f'<input type="radio" name="{group}" id="{name}"{" checked" * (not position)}>'
+            f'<input type="radio" name="{group}" id="{name}"{" checked" * (not position)}'
+            " data-lm-suppress-shortcuts>"  # or JupyterLab would take the arrow keys
             f'<label class="event" for="{name}" style="--tone:{TONES[event.kind.group]}">'
             f"<i>{index}</i><b>{kind}</b><span>{escape(words)}</span></label>"
             f'<div class="panel">{button(position - 1, "Back")}{button(position + 1, "Next")}'

@@ -74,6 +74,13 @@ def test_names_stay_text():
         assert "\x1b" not in html
 
 
+def test_without_style_sheets_a_notebook_shows_the_text_and_not_the_picture(dog):
+    picture = inspect.hierarchy(dog)
+    _, drawn, written = ElementTree.fromstring(f"<div>{picture._repr_html_()}</div>")
+    assert "display:none" in drawn.get("style")
+    assert written.text == repr(picture)
+
+
 def test_a_change_in_a_summarized_table_is_shown_and_marked():
     names = [f"field{n}" for n in range(200)]
     wide = subclass("Wide", **{name: rt.objc_property(int) for name in names})()
@@ -96,6 +103,7 @@ def test_each_stepper_leads_through_its_own_events(dog):
         dog.speak()
     one, other = (re.findall(r' id="(.+?)"', events._repr_html_()) for _ in range(2))
     assert len(one) == len(events) == 4
+    assert events._repr_html_().count("data-lm-suppress-shortcuts") == 4
     assert not set(one) & set(other)
     assert rt.EventKind.CACHE_FILL.meaning in str(events.step(-1))
 
