@@ -47,8 +47,8 @@ OBJCRT_EXPORT bool objcrt_is_weakly_referenced(id object);
  * Otherwise it does nothing and returns false. */
 OBJCRT_EXPORT bool objcrt_release_if_quiet(id object);
 
-/* Whether this thread is inside the dealloc that NSObject's release started for the object, or has
- * put that dealloc off. It takes no lock and does not read the object. */
+/* Whether this thread is inside the dealloc that NSObject's release or _Block_release started
+ * for the object, or has put that dealloc off. It takes no lock and does not read the object. */
 OBJCRT_EXPORT bool objcrt_is_deallocating_here(id object);
 
 /* Like objc_getAssociatedObject, but atomic under every policy that owns its value. */

@@ -1,7 +1,7 @@
 /* instances.h: finding live objects, and keeping dead ones as zombies.
  *
- * The registry covers what class_createInstance, +alloc and object_copy made while it was on. It
- * costs a few nanoseconds per object and a byte per 16 bytes of heap. */
+ * The registry covers what class_createInstance, +alloc, object_copy and _Block_copy made while it
+ * was on. It costs a few nanoseconds per object and a byte per 16 bytes of heap. */
 #ifndef OBJCRT_INSTANCES_H
 #define OBJCRT_INSTANCES_H
 

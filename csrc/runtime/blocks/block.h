@@ -24,8 +24,28 @@ static inline int32_t block_flags(const struct Block_layout *block)
     return __atomic_load_n(&block->flags, __ATOMIC_RELAXED);
 }
 
-/* The number of references to a heap block. */
-size_t block_retain_count(const struct Block_layout *block);
+/* A count carries on past BLOCK_REFCOUNT_MASK into five bits that the ABI leaves unused, since
+ * 32,767 blocks that share a __block variable are not rare. A full count sticks. */
+enum { BLOCK_COUNT_MASK = 0x1ffffe, BLOCK_COUNT_ONE = 2 };
+
+static inline int32_t block_count_in(int32_t flags)
+{
+    return (flags & BLOCK_COUNT_MASK) / BLOCK_COUNT_ONE;
+}
+
+static inline size_t block_retain_count(const struct Block_layout *block)
+{
+    return (size_t)block_count_in(block_flags(block));
+}
+
+/* Where the value of a __block variable starts. An extended layout is in the word before it. */
+static inline size_t byref_value_offset(int32_t flags)
+{
+    bool is_extended = (flags & BLOCK_BYREF_LAYOUT_MASK) == BLOCK_BYREF_LAYOUT_EXTENDED;
+    return sizeof(struct Block_byref) +
+           (flags & BLOCK_BYREF_HAS_COPY_DISPOSE ? sizeof(struct Block_byref_2) : 0) +
+           (is_extended ? sizeof(struct Block_byref_3) : 0);
+}
 
 /* Says that the runtime knows of a heap block (by a weak reference, an association or host state),
  * so that it must be told of the block's death, and may hand out new references until then. */

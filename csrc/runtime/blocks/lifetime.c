@@ -1,24 +1,15 @@
 /* lifetime.c: copying blocks and __block variables to the heap, and counting references to them. */
 #include "runtime/blocks/block.h"
 
-#include "runtime/memory/alloc_cache.h"
-#include <objcrt/instances.h>
-
-/* A count carries on past BLOCK_REFCOUNT_MASK into five bits that the ABI leaves unused, since
- * 32,767 blocks that share a __block variable are not rare. A full count sticks. */
-enum { COUNT_MASK = 0x1ffffe, COUNT_ONE = 2 };
-
-static int32_t count_of(int32_t flags)
-{
-    return (flags & COUNT_MASK) / COUNT_ONE;
-}
+#include "runtime/memory/dealloc.h"
+#include "runtime/memory/instances.h"
 
 /* Adds a reference unless one of the `refuse` bits is set. Returns the flags as they were. */
 static int32_t count_retain(int32_t *flags, int32_t refuse)
 {
     int32_t old = __atomic_load_n(flags, __ATOMIC_RELAXED);
-    while (!(old & refuse) && (old & COUNT_MASK) != COUNT_MASK &&
-           !__atomic_compare_exchange_n(flags, &old, old + COUNT_ONE, true, __ATOMIC_RELAXED,
+    while (!(old & refuse) && (old & BLOCK_COUNT_MASK) != BLOCK_COUNT_MASK &&
+           !__atomic_compare_exchange_n(flags, &old, old + BLOCK_COUNT_ONE, true, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED)) {
     }
     return old;
@@ -26,15 +17,15 @@ static int32_t count_retain(int32_t *flags, int32_t refuse)
 
 static bool is_last_reference(int32_t flags)
 {
-    return (flags & (COUNT_MASK | BLOCK_DEALLOCATING)) == COUNT_ONE;
+    return (flags & (BLOCK_COUNT_MASK | BLOCK_DEALLOCATING)) == BLOCK_COUNT_ONE;
 }
 
 static int32_t flags_after_release(int32_t flags)
 {
-    int32_t count = flags & COUNT_MASK;
-    if (count == 0 || count == COUNT_MASK)
+    int32_t count = flags & BLOCK_COUNT_MASK;
+    if (count == 0 || count == BLOCK_COUNT_MASK)
         return flags;
-    return (flags - COUNT_ONE) | (count == COUNT_ONE ? BLOCK_DEALLOCATING : 0);
+    return (flags - BLOCK_COUNT_ONE) | (count == BLOCK_COUNT_ONE ? BLOCK_DEALLOCATING : 0);
 }
 
 /* Drops a reference, given the flags as last seen. Returns the flags as they were. */
@@ -100,7 +91,7 @@ void *_Block_copy(const void *pointer)
     int32_t flags = block_flags(block);
     if (flags & BLOCK_NEEDS_FREE) {
         flags = count_retain(&block->flags, 0);
-        OBJCRT_PROBE(RETAIN, block, block->isa, NULL, count_of(flags) + 1);
+        OBJCRT_PROBE(RETAIN, block, block->isa, NULL, block_count_in(flags) + 1);
         return block;
     }
     if (flags & BLOCK_IS_GLOBAL)
@@ -110,11 +101,14 @@ void *_Block_copy(const void *pointer)
     struct Block_layout *copy = allocate(size);
     copy_from_offset(copy, block, offsetof(struct Block_layout, invoke), size);
     copy->isa = OBJCRT_CLASS(__NSMallocBlock__);
-    copy->flags = (flags & ~(COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | COUNT_ONE;
+    copy->flags =
+        (flags & ~(BLOCK_COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | BLOCK_COUNT_ONE;
     copy->reserved = 0;
     OBJCRT_PROBE(BLOCK_COPY, copy, copy->isa, NULL, block);
     if (flags & BLOCK_HAS_COPY_DISPOSE)
         block_copy_captures(copy, block);
+    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
+        instance_register((id)copy);
     return copy;
 }
 
@@ -133,6 +127,19 @@ static bool block_has_runtime_state(const struct Block_layout *block)
     return __atomic_load_n(&block->reserved, __ATOMIC_RELAXED);
 }
 
+static inline void block_destroy(id object)
+{
+    struct Block_layout *block = (struct Block_layout *)object;
+    size_t size = block->descriptor->size;
+    OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
+    if (block_flags(block) & BLOCK_HAS_COPY_DISPOSE)
+        block_helpers(block)->dispose(block);
+    if (block_has_runtime_state(block))
+        objc_destructInstance(object);
+    OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
+    deallocate(block, size);
+}
+
 void _Block_release(const void *pointer)
 {
     struct Block_layout *block = (struct Block_layout *)pointer;
@@ -142,30 +149,26 @@ void _Block_release(const void *pointer)
     if (!(flags & BLOCK_NEEDS_FREE))
         return;
 
-    /* With no weak reference, no other thread can come by a sole owner's block. Whoever made one
-     * held a reference then, and the load above saw it given up, so it sees the note too. */
-    if (is_last_reference(flags) && !block_has_runtime_state(block))
+    /* With no registry or weak reference, no other thread can come by a sole owner's block. Whoever
+     * made a weak one held a reference then, and the load above saw it given up, so it sees the
+     * note too. */
+    bool is_tracking = objcrt_mode_is_on(OBJCRT_MODE_TRACKING);
+    if (is_last_reference(flags) && !is_tracking && !block_has_runtime_state(block))
         __atomic_store_n(&block->flags, flags_after_release(flags), __ATOMIC_RELAXED);
     else
         flags = count_release(&block->flags, flags);
     OBJCRT_PROBE(RELEASE, block, OBJCRT_CLASS(__NSMallocBlock__), NULL,
-                 count_of(flags_after_release(flags)));
+                 block_count_in(flags_after_release(flags)));
     if (!is_last_reference(flags))
         return;
 
-    size_t size = block->descriptor->size;
-    OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
-    if (flags & BLOCK_HAS_COPY_DISPOSE)
-        block_helpers(block)->dispose(block);
-    if (block_has_runtime_state(block))
-        objc_destructInstance((id)block);
-    OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
-    deallocate(block, size);
-}
-
-size_t block_retain_count(const struct Block_layout *block)
-{
-    return (size_t)count_of(block_flags(block));
+    /* First, since a visitor may be reading the captures. */
+    if (is_tracking)
+        instance_unregister((id)block);
+    if ((flags & BLOCK_HAS_COPY_DISPOSE) || block_has_runtime_state(block))
+        dealloc_nest((id)block, block_destroy);
+    else
+        block_destroy((id)block);
 }
 
 bool _Block_tryRetain(const void *pointer)
@@ -176,7 +179,7 @@ bool _Block_tryRetain(const void *pointer)
     int32_t flags = count_retain(&block->flags, BLOCK_DEALLOCATING);
     if (flags & BLOCK_DEALLOCATING)
         return false;
-    OBJCRT_PROBE(RETAIN, block, block->isa, NULL, count_of(flags) + 1);
+    OBJCRT_PROBE(RETAIN, block, block->isa, NULL, block_count_in(flags) + 1);
     return true;
 }
 
@@ -204,7 +207,7 @@ static struct Block_byref *byref_copy(const struct Block_byref *reference)
     copy->isa = NULL;
     copy->size = variable->size;
     /* One reference is the block's, and the other that of the scope that declares the variable. */
-    copy->flags = flags | BLOCK_BYREF_NEEDS_FREE | 2 * COUNT_ONE;
+    copy->flags = flags | BLOCK_BYREF_NEEDS_FREE | 2 * BLOCK_COUNT_ONE;
     copy->forwarding = variable->forwarding = copy;
     OBJCRT_PROBE(BYREF_COPY, copy, Nil, NULL, variable);
     if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)

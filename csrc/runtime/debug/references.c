@@ -1,11 +1,11 @@
 #include <objcrt/references.h>
 
+#include "runtime/blocks/block.h"
 #include "runtime/classes/ivars.h"
 #include "runtime/classes/members.h"
 #include "runtime/memory/accessors.h"
 #include "runtime/memory/associations.h"
 #include "runtime/memory/isa.h"
-#include <Block_private.h>
 
 /* A block's layout below this is no pointer, but three counts. */
 enum { INLINE_LAYOUT_LIMIT = 0x1000 };
@@ -151,13 +151,12 @@ void objcrt_each_byref_reference(const void *address, objcrt_reference_callback 
     const struct Block_byref *variable = ((const struct Block_byref *)address)->forwarding;
     struct visitor visitor = {visit, context};
     int32_t flags = load_relaxed(&variable->flags);
-    size_t offset = sizeof *variable;
-    if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)
-        offset += sizeof(struct Block_byref_2);
+    size_t offset = byref_value_offset(flags);
     switch (flags & BLOCK_BYREF_LAYOUT_MASK) {
     case BLOCK_BYREF_LAYOUT_EXTENDED:
-        visit_layout(variable, offset + sizeof(struct Block_byref_3),
-                     (const char *)*word_of((id)variable, offset), visitor);
+        visit_layout(variable, offset,
+                     (const char *)*word_of((id)variable, offset - sizeof(struct Block_byref_3)),
+                     visitor);
         break;
     case BLOCK_BYREF_LAYOUT_STRONG:
         visit_run(variable, offset, BLOCK_LAYOUT_STRONG, 1, visitor);

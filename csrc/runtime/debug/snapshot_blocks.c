@@ -14,9 +14,7 @@ static const char *kind_of(const struct Block_layout *block)
 static void put_byref(objcrt_snapshot *out, const char *field, const struct Block_byref *variable)
 {
     int32_t flags = load_relaxed(&variable->flags), layout = flags & BLOCK_BYREF_LAYOUT_MASK;
-    size_t offset = sizeof *variable +
-                    (flags & BLOCK_BYREF_HAS_COPY_DISPOSE ? sizeof(struct Block_byref_2) : 0) +
-                    (layout == BLOCK_BYREF_LAYOUT_EXTENDED ? sizeof(struct Block_byref_3) : 0);
+    size_t offset = byref_value_offset(flags);
     uintptr_t value = 0;
     if (offset + sizeof value <= variable->size)
         memcpy(&value, (const char *)variable + offset, sizeof value);
@@ -27,7 +25,7 @@ static void put_byref(objcrt_snapshot *out, const char *field, const struct Bloc
     PUT_NUMBER("address", variable);
     PUT_NUMBER("forwarding", variable->forwarding);
     PUT_FLAG("on_heap", flags & BLOCK_BYREF_NEEDS_FREE);
-    PUT_NUMBER("refcount", (flags & BLOCK_REFCOUNT_MASK) / 2);
+    PUT_NUMBER("refcount", block_count_in(flags));
     PUT_NUMBER("size", variable->size);
     PUT_FLAG("is_object", is_object);
     PUT_NUMBER("value", value);

@@ -7,16 +7,6 @@
 #include "runtime/memory/weak.h"
 #include "runtime/support/host.h"
 
-/* Up to this depth, which any stack has room for, nobody is asked whether to go deeper. */
-enum { UNCHECKED_DEALLOC_DEPTH = 16 };
-
-/* One for each dealloc that is running on the thread. */
-struct dealloc_frame {
-    id object;
-    struct dealloc_frame *outer;
-    size_t depth;
-};
-
 static void send_dealloc(id object)
 {
     Class cls = class_of(object);
@@ -30,33 +20,28 @@ static void send_dealloc(id object)
         OBJCRT_SEND(void, object, "dealloc");
 }
 
-static void leave_frame(const struct dealloc_frame *frame)
-{
-    this_thread.innermost_dealloc = frame->outer;
-}
-
-NOINLINE static void send_deferred_deallocs(struct dealloc_frame *frame)
-{
-    pointer_vector *deferred = &this_thread.deferred_deallocs;
-    while (deferred->count)
-        send_dealloc(frame->object = deferred->items[--deferred->count]);
-    vector_clear(deferred);
-}
-
 void dealloc_start(id object)
 {
-    struct dealloc_frame *outer = this_thread.innermost_dealloc;
-    struct dealloc_frame frame OBJCRT_CLEANUP(leave_frame) = {object, outer,
-                                                              outer ? outer->depth + 1 : 0};
-    this_thread.innermost_dealloc = &frame;
-    if (unlikely(frame.depth >= UNCHECKED_DEALLOC_DEPTH) &&
-        (thread_stack_is_half_used() || (host.is_deeply_nested && host.is_deeply_nested()))) {
-        vector_push(&this_thread.deferred_deallocs, object);
-        return;
+    dealloc_nest(object, send_dealloc);
+}
+
+bool dealloc_defer_if_deep(struct dealloc dealloc)
+{
+    if (!thread_stack_is_half_used() && !(host.is_deeply_nested && host.is_deeply_nested()))
+        return false;
+    vector_push(&this_thread.deferred_deallocs, dealloc);
+    return true;
+}
+
+void dealloc_run_deferred(struct dealloc_frame *outermost)
+{
+    __auto_type deferred = &this_thread.deferred_deallocs;
+    while (deferred->count) {
+        struct dealloc next = deferred->items[--deferred->count];
+        outermost->object = next.object;
+        next.run(next.object);
     }
-    send_dealloc(object);
-    if (unlikely(this_thread.deferred_deallocs.count) && outer == NULL)
-        send_deferred_deallocs(&frame);
+    vector_clear(deferred);
 }
 
 bool objcrt_is_deallocating_here(id object)
@@ -64,9 +49,9 @@ bool objcrt_is_deallocating_here(id object)
     for (struct dealloc_frame *frame = this_thread.innermost_dealloc; frame; frame = frame->outer)
         if (frame->object == object)
             return true;
-    const pointer_vector *deferred = &this_thread.deferred_deallocs;
+    __auto_type deferred = &this_thread.deferred_deallocs;
     for (size_t i = deferred->count; i-- > 0;)
-        if (deferred->items[i] == object)
+        if (deferred->items[i].object == object)
             return true;
     return false;
 }

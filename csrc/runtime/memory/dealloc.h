@@ -16,9 +16,47 @@ static inline bool dealloc_is_just_free(uintptr_t isa, uint32_t traits)
     return (traits & deciding) == OBJCRT_CLASS_DEFAULT_DEALLOC && !(isa & ISA_NEEDS_TEARDOWN);
 }
 
-/* For an object whose count has just reached zero. When deallocs are nested so deeply that the
- * stack is at risk, the message waits until the outermost one has returned. */
+/* Sends -dealloc to an object whose count has just reached zero, through dealloc_nest. */
 void dealloc_start(id object);
+
+/* Up to this depth, which any stack has room for, nobody is asked whether to go deeper. */
+enum { UNCHECKED_DEALLOC_DEPTH = 16 };
+
+struct dealloc {
+    id object;
+    void (*run)(id object);
+};
+
+/* One for each dealloc that is running on the thread. */
+struct dealloc_frame {
+    id object;
+    struct dealloc_frame *outer;
+    size_t depth;
+};
+
+bool dealloc_defer_if_deep(struct dealloc dealloc);
+void dealloc_run_deferred(struct dealloc_frame *outermost);
+
+static inline void dealloc_leave(const struct dealloc_frame *frame)
+{
+    this_thread.innermost_dealloc = frame->outer;
+}
+
+/* Calls run(object), which may release other objects. When such calls are nested so deeply that the
+ * stack is at risk, this one waits until the outermost has returned. */
+ALWAYS_INLINE void dealloc_nest(id object, void (*run)(id))
+{
+    struct dealloc_frame *outer = this_thread.innermost_dealloc;
+    struct dealloc_frame frame OBJCRT_CLEANUP(dealloc_leave) = {object, outer,
+                                                                outer ? outer->depth + 1 : 0};
+    if (unlikely(frame.depth >= UNCHECKED_DEALLOC_DEPTH) &&
+        dealloc_defer_if_deep((struct dealloc){object, run}))
+        return;
+    this_thread.innermost_dealloc = &frame;
+    run(object);
+    if (unlikely(this_thread.deferred_deallocs.count) && outer == NULL)
+        dealloc_run_deferred(&frame);
+}
 
 /* Runs the ivar destructors of `cls` and its ancestors. */
 void destruct_ivars(id object, Class cls);

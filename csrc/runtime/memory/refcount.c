@@ -1,5 +1,6 @@
 #include "runtime/memory/refcount.h"
 
+#include "runtime/blocks/block.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/platform/platform.h"
 
@@ -20,8 +21,16 @@ static uintptr_t with_extra_rc(uintptr_t isa, uintptr_t extra_rc)
     return (isa & (ISA_RC_ONE - 1)) | extra_rc << ISA_RC_SHIFT;
 }
 
+/* Its count is in its own flags, and a second one in the side table would not keep it alive. */
+static bool is_heap_block(uintptr_t isa)
+{
+    return isa == (uintptr_t)OBJCRT_CLASS(__NSMallocBlock__);
+}
+
 static bool raw_try_retain(id object, Class cls)
 {
+    if (is_heap_block((uintptr_t)cls))
+        return _Block_tryRetain(object);
     HOLD_AGAIN(&side_table_for(object)->lock);
     struct side_count *entry = side_count_add_locked(object);
     if (entry->deallocating)
@@ -139,7 +148,9 @@ static bool root_release_was_last(id object)
 
 NOINLINE static void root_release_slow(id object)
 {
-    if (survives_probe(object, 0) && root_release_was_last(object))
+    if (is_heap_block(isa_load(object)))
+        _Block_release(object);
+    else if (survives_probe(object, 0) && root_release_was_last(object))
         dealloc_start(object);
 }
 
@@ -223,6 +234,8 @@ bool root_is_deallocating(id object)
     uintptr_t isa = isa_load(object);
     if (!isa_is_raw(isa))
         return isa_is_deallocating(isa);
+    if (is_heap_block(isa))
+        return _Block_isDeallocating(object);
     HOLD_AGAIN(&side_table_for(object)->lock);
     struct side_count *entry = side_count_find_locked(object);
     return entry && entry->deallocating;
@@ -249,7 +262,8 @@ uintptr_t _objc_rootRetainCount(id object)
     uintptr_t isa = isa_load(object);
     if (likely(!isa_is_raw(isa) && !(isa & ISA_HAS_SIDETABLE_RC)))
         return isa_extra_rc(isa);
-    return retain_count_with_side_table(object);
+    return is_heap_block(isa) ? block_retain_count((struct Block_layout *)object)
+                              : retain_count_with_side_table(object);
 }
 
 bool objc_isUniquelyReferenced(id object)

@@ -30,7 +30,7 @@ struct thread_state {
     struct sync_record *last_sync;
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
     struct dealloc_frame *innermost_dealloc;
-    pointer_vector deferred_deallocs;
+    VECTOR(struct dealloc) deferred_deallocs;
     struct question *class_questions;
     struct alt_handler *alt_handlers;
     char *stack_low;

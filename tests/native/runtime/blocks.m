@@ -2,6 +2,8 @@
 // MEMORY: both
 #include "_support.h"
 #include <Block_private.h>
+#include <objcrt/check.h>
+#include <objcrt/instances.h>
 
 #define RAW(block) ((__bridge void *)(block))
 
@@ -166,6 +168,61 @@ static void test_weak_load_races_last_release(void)
     });
 }
 
+static void test_long_chain_is_released(void)
+{
+    void *chain = copy_holding_an_object(0);
+    for (int i = 0; i < 300000; i++) {
+        void *rest = chain;
+        Action inner = (__bridge Action)rest;
+        chain = _Block_copy(RAW(^{
+            return inner();
+        }));
+        _Block_release(rest);
+    }
+    _Block_release(chain);
+}
+
+static void keep_if_block(__unsafe_unretained id object, void *kept)
+{
+    if (strcmp(object_getClassName(object), "__NSMallocBlock__") == 0 &&
+        _objc_rootTryRetain(object))
+        *(void **)kept = RAW(object);
+}
+
+static void test_registry_has_heap_blocks(void)
+{
+    objcrt_track_instances();
+    void *block = copy_holding_an_object(5), *kept = NULL;
+    objcrt_each_instance(1, keep_if_block, &kept);
+    CHECK_EQ(kept, block);
+    CHECK_EQ(objcrt_check(NULL, NULL), 0);
+    _Block_release(block);
+    CHECK_EQ(((__bridge Action)kept)(), 5);
+    _objc_rootRelease((__bridge id)kept);
+    CHECK(!objcrt_instance_is_live(block));
+}
+
+static void test_visit_races_last_release(void)
+{
+    static void *latest;
+    static int done;
+    on_threads(2, ^(int thread) {
+        for (int i = 0; thread == 0 && i < 20000; i++) {
+            void *block = copy_holding_an_object(42);
+            __atomic_store_n(&latest, block, __ATOMIC_RELAXED);
+            _Block_release(block);
+        }
+        if (thread == 0)
+            INCREMENT(done);
+        while (!READ(done)) {
+            void *kept = NULL;
+            objcrt_visit_instance(READ(latest), keep_if_block, &kept);
+            CHECK(!kept || ((__bridge Action)kept)() == 42);
+            _Block_release(kept);
+        }
+    });
+}
+
 typedef struct {
     long words[4];
 } Big;
@@ -243,7 +300,10 @@ int main(void)
                                    test_weak_references_and_associations,
                                    test_signatures,
                                    test_blocks_as_imps,
-                                   test_weak_load_races_last_release};
+                                   test_weak_load_races_last_release,
+                                   test_long_chain_is_released,
+                                   test_registry_has_heap_blocks,
+                                   test_visit_races_last_release};
     for (size_t i = 0; i < COUNT(tests); i++) {
         @autoreleasepool {
             tests[i]();
