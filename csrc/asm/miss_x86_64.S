@@ -12,7 +12,8 @@
 #define SAVED_R9 -48
 #define SAVED_RAX -56
 #define SAVED_WIDTH -64
-#define FRAME_SIZE (64 + 8 * 64)
+#define SAVED_CLASS -72
+#define FRAME_SIZE (80 + 8 * 64)
 
 /* Bits of xgetbv's answer. */
 #define YMM_IN_USE 0x04
@@ -45,7 +46,7 @@
 3:
 .endm
 
-.macro SAVE_ARGUMENTS
+.macro SAVE_INTEGERS
     push    %rbp
     .cfi_def_cfa_offset 16
     .cfi_offset %rbp, -16
@@ -59,7 +60,9 @@
     mov     %r8, SAVED_R8(%rbp)
     mov     %r9, SAVED_R9(%rbp)
     mov     %rax, SAVED_RAX(%rbp)
+.endm
 
+.macro SAVE_WHOLE_VECTORS
     xor     %eax, %eax
     cmpl    $VECTORS_ARE_AVX, cpu_vector_mode(%rip)
     jb      1f
@@ -87,39 +90,47 @@
     .cfi_same_value %rbp
 .endm
 
-FUNCTION objcrt_send_miss
-.Lmiss:
-    SAVE_ARGUMENTS
-    mov     %r10, %rdx
-    call    lookup_for_send
-    RESTORE_ARGUMENTS
-    cmp     %r11, %r11
-    jmp     *%r11
-END objcrt_send_miss
+.macro LOOK_UP function, receiver, selector
+    mov     \receiver(%rbp), %rdi
+    mov     \selector(%rbp), %rsi
+    mov     SAVED_CLASS(%rbp), %rdx
+    call    \function
+.endm
 
-FUNCTION objcrt_send_miss_stret
-.Lmiss_stret:
-    SAVE_ARGUMENTS
-    mov     %rsi, %rdi
-    mov     SAVED_RDX(%rbp), %rsi
-    mov     %r10, %rdx
-    call    lookup_for_send
-    RESTORE_ARGUMENTS
-    test    %r11, %r11
+/* `set_flag` leaves the zero flag as the send had it. */
+.macro MISS name, receiver, selector, set_flag
+FUNCTION \name
+.L\name:
+    SAVE_INTEGERS
+    mov     %r10, SAVED_CLASS(%rbp)
+    movl    $0, SAVED_WIDTH(%rbp)
+    SAVE_VECTORS movaps, xmm
+    LOOK_UP lookup_staying_inside, \receiver, \selector
+    test    %rax, %rax
+    jnz     4f
+    RESTORE_VECTORS movaps, xmm
+    SAVE_WHOLE_VECTORS
+    LOOK_UP lookup_for_send, \receiver, \selector
+4:  RESTORE_ARGUMENTS
+    \set_flag %r11, %r11
     jmp     *%r11
-END objcrt_send_miss_stret
+END \name
+.endm
+
+MISS objcrt_send_miss, SAVED_RDI, SAVED_RSI, cmp
+MISS objcrt_send_miss_stret, SAVED_RSI, SAVED_RDX, test
 
 INTERNAL send_invalidated
     mov     CACHE_OWNER_OFFSET(%r10), %r10
-    je      .Lmiss
-    jmp     .Lmiss_stret
+    je      .Lobjcrt_send_miss
+    jmp     .Lobjcrt_send_miss_stret
 END send_invalidated
 
 /* Only a null selector matches the empty cache's bucket. */
 INTERNAL send_to_empty_cache
     mov     $0, %r10d
-    je      .Lmiss
-    jmp     .Lmiss_stret
+    je      .Lobjcrt_send_miss
+    jmp     .Lobjcrt_send_miss_stret
 END send_to_empty_cache
 
 INTERNAL forward_from_cache
@@ -138,7 +149,8 @@ END _objc_msgForward_stret
 
 .macro FORWARD name, receiver, selector, stret
 INTERNAL \name
-    SAVE_ARGUMENTS
+    SAVE_INTEGERS
+    SAVE_WHOLE_VECTORS
     lea     \receiver(%rbp), %rdi
     mov     \selector(%rbp), %rsi
     mov     $\stret, %edx

@@ -12,10 +12,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Any of the result's 32 bits may be used. */
+/* Any of the result's bits may be used. Half of the product alone would not do: it sends evenly
+ * spaced addresses, such as malloc's, into runs of dozens in a large table. */
+static inline uint64_t objcrt_hash_word(uint64_t word)
+{
+    unsigned __int128 product = (unsigned __int128)word * 0x9e3779b97f4a7c15;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
 static inline size_t objcrt_hash_address(const void *address)
 {
-    return (uintptr_t)address * 0x9e3779b97f4a7c15 >> 32;
+    return objcrt_hash_word((uintptr_t)address);
 }
 
 static inline uint64_t objcrt_hash_text(const char *text, size_t length)
@@ -32,8 +39,7 @@ static inline uint64_t objcrt_hash_text(const char *text, size_t length)
         for (size_t at = 0; at < length; at++)
             word = (word | (unsigned char)text[at]) << 8;
     }
-    unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0xd6e8feb86659fd93;
-    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+    return objcrt_hash_word(hash ^ word);
 }
 
 typedef struct {

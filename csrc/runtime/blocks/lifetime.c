@@ -127,17 +127,26 @@ static bool block_has_runtime_state(const struct Block_layout *block)
     return __atomic_load_n(&block->reserved, __ATOMIC_RELAXED);
 }
 
-static inline void block_destroy(id object)
+ALWAYS_INLINE void block_free(struct Block_layout *block, size_t size)
+{
+    OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
+    deallocate(block, size);
+}
+
+static void block_tear_down(id object)
 {
     struct Block_layout *block = (struct Block_layout *)object;
     size_t size = block->descriptor->size;
-    OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
     if (block_flags(block) & BLOCK_HAS_COPY_DISPOSE)
         block_helpers(block)->dispose(block);
     if (block_has_runtime_state(block))
         objc_destructInstance(object);
-    OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
-    deallocate(block, size);
+    block_free(block, size);
+}
+
+NOINLINE static void block_tear_down_nested(id block)
+{
+    dealloc_nest(block, block_tear_down);
 }
 
 void _Block_release(const void *pointer)
@@ -162,13 +171,14 @@ void _Block_release(const void *pointer)
     if (!is_last_reference(flags))
         return;
 
-    /* First, since a visitor may be reading the captures. */
+    OBJCRT_PROBE(DEALLOC, block, block->isa, NULL, 0);
+    /* Before the captures go, since a visitor may be reading them. */
     if (is_tracking)
         instance_unregister((id)block);
     if ((flags & BLOCK_HAS_COPY_DISPOSE) || block_has_runtime_state(block))
-        dealloc_nest((id)block, block_destroy);
+        block_tear_down_nested((id)block);
     else
-        block_destroy((id)block);
+        block_free(block, block->descriptor->size);
 }
 
 bool _Block_tryRetain(const void *pointer)

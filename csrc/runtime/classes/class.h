@@ -103,6 +103,12 @@ static inline bool class_is_meta(Class cls)
     return load_relaxed(&class_ro(cls)->flags) & OBJCRT_RO_META;
 }
 
+/* Either side of it. */
+static inline bool class_is_nsobject(Class cls)
+{
+    return cls == OBJCRT_CLASS(NSObject) || cls == OBJCRT_CLASS(NSObject)->isa;
+}
+
 static inline bool class_has_flag(Class cls, uint32_t flag)
 {
     return class_is_realized(cls) && (load_relaxed(&class_rw(cls)->flags) & flag);
@@ -167,7 +173,19 @@ static inline Class ancestor_after(Class cls, size_t steps)
 }
 
 Class class_first_in_subtree_locked(Class top);
-Class class_next_in_subtree_locked(Class cls, Class top);
+
+static inline Class class_next_in_subtree_locked(Class cls, Class top)
+{
+    if (class_rw(cls)->first_subclass)
+        return class_rw(cls)->first_subclass;
+    FOR_EACH_ANCESTOR (ancestor, cls) {
+        if (ancestor == top)
+            break;
+        if (class_rw(ancestor)->next_sibling)
+            return class_rw(ancestor)->next_sibling;
+    }
+    return Nil;
+}
 
 /* A realized class and all below it, parents first. Nil stands for the whole tree. */
 #define FOR_EACH_IN_SUBTREE(cls, top)                                                              \

@@ -41,20 +41,6 @@ Class class_first_in_subtree_locked(Class top)
     return top ? top : first_root;
 }
 
-Class class_next_in_subtree_locked(Class cls, Class top)
-{
-    lock_assert_held(&runtime_lock);
-    if (class_rw(cls)->first_subclass)
-        return class_rw(cls)->first_subclass;
-    FOR_EACH_ANCESTOR (ancestor, cls) {
-        if (ancestor == top)
-            break;
-        if (class_rw(ancestor)->next_sibling)
-            return class_rw(ancestor)->next_sibling;
-    }
-    return Nil;
-}
-
 size_t class_depth(Class cls)
 {
     size_t depth = 0;

@@ -106,13 +106,21 @@ void method_store_imp_locked(Class cls, Method method, IMP imp)
     class_methods_changed_locked(cls, method->name);
 }
 
-static void change_imp_locked(Class cls, Method method, IMP imp)
+NOINLINE static void record_imp_change_locked(Class cls, Method method)
 {
     uint32_t swizzled = cls ? class_rw(cls)->swizzled_traits : 0;
     if (journal_record_locked((struct change){
             .kind = CHANGE_IMP, .cls = cls, .imp = {method, method->imp, swizzled}}))
         TELL_HOST(retain_imp, method->imp);
-    if (cls && method == method_list_search(class_ro(cls)->methods, method->name))
+}
+
+static void change_imp_locked(Class cls, Method method, IMP imp)
+{
+    if (journal_is_recording_locked())
+        record_imp_change_locked(cls, method);
+    /* In any other class, having the method at all is what turns a fast path off. */
+    if (class_is_nsobject(cls) &&
+        method == method_list_search(class_ro(cls)->methods, method->name))
         class_rw(cls)->swizzled_traits |= traits_for_selector(method->name);
     method_store_imp_locked(cls, method, imp);
 }

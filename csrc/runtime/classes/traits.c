@@ -34,15 +34,11 @@ static const uint32_t watched_traits[] = {WATCHED_SELECTORS(TRAIT_OF)};
 
 uint32_t traits_for_selector(SEL selector)
 {
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(watched_traits); i++)
         if (watched_selectors[i] == selector)
             return watched_traits[i];
     return 0;
-}
-
-static bool is_nsobject(Class cls)
-{
-    return cls == OBJCRT_CLASS(NSObject) || cls == OBJCRT_CLASS(NSObject)->isa;
 }
 
 static uint32_t overridden_by(Class cls)
@@ -53,7 +49,7 @@ static uint32_t overridden_by(Class cls)
     for (size_t i = 0; i < COUNT_OF(watched_traits); i++) {
         SEL selector = watched_selectors[i];
         Method original =
-            is_nsobject(cls) ? method_list_search(class_ro(cls)->methods, selector) : NULL;
+            class_is_nsobject(cls) ? method_list_search(class_ro(cls)->methods, selector) : NULL;
         if (class_own_method_locked(cls, selector) != original)
             overridden |= watched_traits[i];
     }
@@ -81,9 +77,9 @@ static void log_lost_fast_paths(Class cls, uint32_t lost, uint32_t overridden)
 static uint32_t fast_paths_of(Class cls, uint32_t old_traits)
 {
     uint32_t possible = RR | CORE | (class_is_meta(cls) ? ALLOC : DEALLOC);
-    uint32_t inherited = is_nsobject(cls)  ? possible
-                         : cls->superclass ? cls->superclass->traits
-                                           : 0;
+    uint32_t inherited = class_is_nsobject(cls) ? possible
+                         : cls->superclass      ? cls->superclass->traits
+                                                : 0;
     uint32_t overridden = overridden_by(cls);
     uint32_t allowed = possible & inherited & ~overridden;
     uint32_t before = old_traits & OBJCRT_CLASS_INITIALIZED ? old_traits & possible : possible;

@@ -74,8 +74,7 @@ static void check_fast_paths_locked(struct checker *checker, Class cls)
 {
     const SEL selectors[] = {OBJCRT_SEL("retain"), OBJCRT_SEL("release"), OBJCRT_SEL("autorelease"),
                              OBJCRT_SEL("dealloc"), OBJCRT_SEL("alloc")};
-    Class root = OBJCRT_CLASS(NSObject);
-    if (cls == root || cls == root->isa)
+    if (class_is_nsobject(cls))
         return;
     uint32_t inherited = cls->superclass ? class_traits(cls->superclass) : 0;
     for (size_t i = 0; i < COUNT_OF(selectors); i++) {

@@ -90,7 +90,7 @@ struct cache *cache_create(Class cls, uint32_t capacity)
     return cache;
 }
 
-static struct cache *grow_locked(Class cls)
+static void grow_locked(Class cls)
 {
     struct cache *old = class_rw(cls)->cache;
     struct cache *cache = cache_create(cls, old ? old->capacity * 2 : CACHE_FIRST_CAPACITY);
@@ -103,7 +103,6 @@ static struct cache *grow_locked(Class cls)
         LOG_IF(PRINT_CACHE_SETUP, "CACHES: %s%s grows to %u buckets", class_name(cls),
                class_is_meta(cls) ? " (meta)" : "", cache->capacity);
     }
-    return cache;
 }
 
 /* objc4's rule: three quarters, counting its end marker as an entry. */
@@ -112,23 +111,28 @@ static bool has_room(const struct cache *cache)
     return cache->occupied + 2 <= cache->capacity / 4 * 3;
 }
 
-void cache_fill_locked(Class cls, SEL selector, IMP imp)
+bool cache_try_fill_locked(Class cls, SEL selector, IMP imp)
 {
     lock_assert_held(&runtime_lock);
     struct cache *cache = cache_in_use(cls);
     if (selector == NULL || (uintptr_t)selector % BUCKET_SIZE || (cache && cache->multiplier))
-        return;
-    struct bucket *bucket = cache ? probe(cache, selector) : NULL;
-    if (bucket == NULL || (bucket->selector == NULL && !has_room(cache))) {
-        if (cache && cache->capacity == CACHE_MAX_CAPACITY)
-            return;
-        cache = grow_locked(cls);
-        bucket = probe(cache, selector);
-    }
+        return true;
+    if (cache == NULL)
+        return false;
+    struct bucket *bucket = probe(cache, selector);
+    if (bucket->selector == NULL && !has_room(cache))
+        return cache->capacity == CACHE_MAX_CAPACITY;
     cache->occupied += bucket->selector == NULL;
     store_release(&bucket->imp, imp);
     store_release(&bucket->selector, selector);
     OBJCRT_PROBE(CACHE_FILL, NULL, cls, selector, imp);
+    return true;
+}
+
+void cache_fill_locked(Class cls, SEL selector, IMP imp)
+{
+    while (!cache_try_fill_locked(cls, selector, imp))
+        grow_locked(cls);
 }
 
 static size_t invalidate_bucket(struct bucket *bucket)
@@ -139,7 +143,7 @@ static size_t invalidate_bucket(struct bucket *bucket)
     return 1;
 }
 
-static void invalidate_locked(Class cls, SEL selector)
+ALWAYS_INLINE void invalidate_locked(Class cls, SEL selector)
 {
     struct class_rw *rw = class_rw(cls);
     size_t count = 0;

@@ -68,6 +68,9 @@ IMP cache_find(Class cls, SEL selector);
 
 void cache_fill_locked(Class cls, SEL selector, IMP imp);
 
+/* The same, but it does nothing and gives false if that would allocate. */
+bool cache_try_fill_locked(Class cls, SEL selector, IMP imp);
+
 /* A null selector stands for all of them, and Nil for all classes. */
 void cache_invalidate_subtree_locked(Class top, SEL selector);
 

@@ -83,6 +83,28 @@ ALWAYS_INLINE IMP look_up(id receiver, Class cls, SEL selector, bool initializes
     return imp;
 }
 
+#ifdef __x86_64__
+/* These would run instructions that change the upper parts of vector registers. */
+#if defined(__AVX__) || UNDER_TSAN
+enum { CAN_STAY_INSIDE = false };
+#else
+enum { CAN_STAY_INSIDE = true };
+#endif
+
+IMP lookup_staying_inside(id receiver, SEL selector, Class cls)
+{
+    cls = cls ? cls : class_of(receiver);
+    if (!CAN_STAY_INSIDE || !class_is_initialized(cls) || !lock_try_fast(&runtime_lock))
+        return NULL;
+    /* Only the holder of the lock can turn probes on. */
+    IMP imp = objcrt_mode_is_on(OBJCRT_MODE_PROBES) ? NULL : search_locked(receiver, cls, selector);
+    if (imp && !cache_try_fill_locked(cls, selector, imp))
+        imp = NULL;
+    lock_release_unprobed(&runtime_lock);
+    return imp;
+}
+#endif
+
 IMP lookup_for_send(id receiver, SEL selector, Class cls)
 {
     return look_up(receiver, cls ? cls : class_of(receiver), selector, true);

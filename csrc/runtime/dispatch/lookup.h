@@ -11,6 +11,12 @@
 /* Called by assembly on a cache miss. A Nil class stands for the receiver's. */
 IMP lookup_for_send(id receiver, SEL selector, Class cls);
 
+/* What x86-64 tries before that, without saving the upper parts of the vector registers: asking the
+ * processor whether they are in use takes as long as the lookup. So nothing that this reaches may
+ * call a string function, malloc or a user's code. It gives null for any miss that would need to.
+ */
+IMP lookup_staying_inside(id receiver, SEL selector, Class cls);
+
 /* Gives null if the message would be forwarded. A resolver may still initialize the class. */
 IMP lookup_without_initializing(Class cls, SEL selector);
 

@@ -14,7 +14,7 @@ struct cxx_type_info {
 };
 
 void *__cxa_allocate_exception(size_t size);
-void __cxa_throw(void *thrown, void *type, void (*destroy)(void *)) __attribute__((noreturn));
+void __cxa_throw(void *thrown, void *type, void (*destroy)(void *));
 void __cxa_rethrow(void) __attribute__((noreturn));
 void *__cxa_begin_catch(void *unwind_exception);
 void __cxa_end_catch(void);

@@ -128,7 +128,9 @@ static void release_thrown(void *thrown)
     objc_release(((struct thrown_object *)thrown)->object);
 }
 
-void objc_exception_throw(id exception)
+/* Neither this nor __cxa_throw is declared noreturn, so that it ends in a jump: the unwinder's time
+ * goes by the number of frames. */
+static void throw_object(id exception)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_terminate_handler);
@@ -141,6 +143,8 @@ void objc_exception_throw(id exception)
            (void *)object, thrown->type.base.name);
     __cxa_throw(thrown, &thrown->type, release_thrown);
 }
+
+void objc_exception_throw(id exception) __attribute__((alias("throw_object")));
 
 void objc_exception_rethrow(void)
 {

@@ -91,13 +91,18 @@ void lock_acquire_slow(objcrt_lock *lock)
     }
 }
 
-void lock_release_slow(objcrt_lock *lock)
+void lock_release_and_wake(objcrt_lock *lock)
 {
-    objcrt_lock_rank rank = lock->rank;
     bool wakes = exchange(&lock->waiters, 0);
     store_release(&lock->owner, 0);
     if (wakes)
         platform_wake(&lock->owner, 1);
+}
+
+void lock_release_slow(objcrt_lock *lock)
+{
+    objcrt_lock_rank rank = lock->rank;
+    lock_release_and_wake(lock);
     OBJCRT_PROBE(UNLOCK, lock, Nil, NULL, rank);
 }
 

@@ -40,6 +40,7 @@ void lock_check_order(const objcrt_lock *lock);
 
 void lock_acquire_slow(objcrt_lock *lock);
 void lock_release_slow(objcrt_lock *lock);
+void lock_release_and_wake(objcrt_lock *lock);
 
 static inline bool lock_is_mine(const objcrt_lock *lock)
 {
@@ -74,6 +75,16 @@ ALWAYS_INLINE void lock_release(objcrt_lock *lock)
     lock_note_held(lock, -1);
     if (unlikely(load_relaxed(&lock->waiters) | objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
         lock_release_slow(lock);
+    else
+        store_release(&lock->owner, 0);
+}
+
+/* After lock_try_fast, for a caller that must not reach a listener. */
+ALWAYS_INLINE void lock_release_unprobed(objcrt_lock *lock)
+{
+    lock_note_held(lock, -1);
+    if (unlikely(load_relaxed(&lock->waiters)))
+        lock_release_and_wake(lock);
     else
         store_release(&lock->owner, 0);
 }

@@ -175,6 +175,43 @@ static void check_miss_then_hit(Class cls)
     [receiver release];
 }
 
+#ifdef __x86_64__
+typedef long Wide __attribute__((vector_size(32)));
+#define USES_AVX __attribute__((target("avx")))
+
+USES_AVX static long sum_wide(id self, SEL cmd, Wide value)
+{
+    return value[0] + value[1] + value[2] + value[3];
+}
+
+static BOOL resolve_as_sum(Class cls, SEL cmd, SEL selector)
+{
+    class_addMethod(cls, selector, (IMP)sum_wide, "");
+    __asm__ volatile("vzeroall" ::
+                         : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                           "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+    return YES;
+}
+
+/* The first round resolves and grows the cache. Later ones only search, and save less. */
+USES_AVX static void test_wide_vectors_survive_misses(void)
+{
+    Class cls = objc_allocateClassPair([NSObject class], "Summing", 0);
+    class_addMethod(object_getClass(cls), @selector(resolveInstanceMethod:), (IMP)resolve_as_sum,
+                    "");
+    objc_registerClassPair(cls);
+    id object = [cls new];
+    for (int round = 0; round < 3; round++) {
+        for (char name[] = "a:"; name[0] <= 'z'; name[0]++) {
+            long (*send)(id, SEL, Wide) = (long (*)(id, SEL, Wide))objc_msgSend;
+            CHECK_EQ(send(object, sel_registerName(name), (Wide){1, 20, 300, 4000}), 4321);
+        }
+        _objc_flush_caches(cls);
+    }
+    [object release];
+}
+#endif
+
 @interface Chain : NSObject
 @end
 @implementation Chain
@@ -276,6 +313,10 @@ int main(void)
     CHECK(((double (*)(struct objc_super *, SEL, int, ...))objc_msgSendSuper)(
               &exactly, @selector(sum:), 1, 1L, 0.5) == 1.5);
 
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx"))
+        test_wide_vectors_survive_misses();
+#endif
     test_lookup_chain();
     test_forward_handler();
     [echo release];
