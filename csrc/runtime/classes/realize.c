@@ -57,6 +57,12 @@ void class_realize_slow(Class cls)
     if (load_relaxed(&class_ro(cls)->flags) & RO_FUTURE)
         objcrt_fail(OBJCRT_FAULT_MISUSE, cls, NULL, "future class %s has not been loaded",
                     class_name(cls));
+    /* The one that moved has the same metaclass, which can be in the tree only once. */
+    Class moved_to = class_remap(cls);
+    if (moved_to && moved_to != cls)
+        objcrt_fail(OBJCRT_FAULT_MISUSE, cls, NULL,
+                    "class %s has moved to %p, which objc_getFutureClass reserved for it",
+                    class_name(cls), (void *)moved_to);
     HOLD(&runtime_lock);
     class_realize_locked(cls);
 }

@@ -111,28 +111,29 @@ static bool has_room(const struct cache *cache)
     return cache->occupied + 2 <= cache->capacity / 4 * 3;
 }
 
-bool cache_try_fill_locked(Class cls, SEL selector, IMP imp)
+bool cache_must_grow_locked(Class cls, SEL selector)
 {
-    lock_assert_held(&runtime_lock);
     struct cache *cache = cache_in_use(cls);
-    if (selector == NULL || (uintptr_t)selector % BUCKET_SIZE || (cache && cache->multiplier))
-        return true;
-    if (cache == NULL)
-        return false;
-    struct bucket *bucket = probe(cache, selector);
-    if (bucket->selector == NULL && !has_room(cache))
-        return cache->capacity == CACHE_MAX_CAPACITY;
-    cache->occupied += bucket->selector == NULL;
-    store_release(&bucket->imp, imp);
-    store_release(&bucket->selector, selector);
-    OBJCRT_PROBE(CACHE_FILL, NULL, cls, selector, imp);
-    return true;
+    return cache == NULL ||
+           (!has_room(cache) && !cache->multiplier && cache->capacity < CACHE_MAX_CAPACITY &&
+            probe(cache, selector)->selector == NULL);
 }
 
 void cache_fill_locked(Class cls, SEL selector, IMP imp)
 {
-    while (!cache_try_fill_locked(cls, selector, imp))
+    lock_assert_held(&runtime_lock);
+    if (selector == NULL || (uintptr_t)selector % BUCKET_SIZE)
+        return;
+    if (cache_must_grow_locked(cls, selector))
         grow_locked(cls);
+    struct cache *cache = cache_in_use(cls);
+    struct bucket *bucket = cache->multiplier ? NULL : probe(cache, selector);
+    if (bucket == NULL || (bucket->selector == NULL && !has_room(cache)))
+        return;
+    cache->occupied += bucket->selector == NULL;
+    store_release(&bucket->imp, imp);
+    store_release(&bucket->selector, selector);
+    OBJCRT_PROBE(CACHE_FILL, NULL, cls, selector, imp);
 }
 
 static size_t invalidate_bucket(struct bucket *bucket)

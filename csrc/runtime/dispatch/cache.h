@@ -68,8 +68,8 @@ IMP cache_find(Class cls, SEL selector);
 
 void cache_fill_locked(Class cls, SEL selector, IMP imp);
 
-/* The same, but it does nothing and gives false if that would allocate. */
-bool cache_try_fill_locked(Class cls, SEL selector, IMP imp);
+/* Whether a fill would allocate. */
+bool cache_must_grow_locked(Class cls, SEL selector);
 
 /* A null selector stands for all of them, and Nil for all classes. */
 void cache_invalidate_subtree_locked(Class top, SEL selector);

@@ -97,9 +97,11 @@ IMP lookup_staying_inside(id receiver, SEL selector, Class cls)
     if (!CAN_STAY_INSIDE || !class_is_initialized(cls) || !lock_try_fast(&runtime_lock))
         return NULL;
     /* Only the holder of the lock can turn probes on. */
-    IMP imp = objcrt_mode_is_on(OBJCRT_MODE_PROBES) ? NULL : search_locked(receiver, cls, selector);
-    if (imp && !cache_try_fill_locked(cls, selector, imp))
-        imp = NULL;
+    bool would_leave =
+        objcrt_mode_is_on(OBJCRT_MODE_PROBES) || cache_must_grow_locked(cls, selector);
+    IMP imp = would_leave ? NULL : search_locked(receiver, cls, selector);
+    if (imp)
+        cache_fill_locked(cls, selector, imp);
     lock_release_unprobed(&runtime_lock);
     return imp;
 }

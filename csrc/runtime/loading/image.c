@@ -38,8 +38,9 @@ static bool superclass_is_missing_locked(Class cls)
 }
 
 /* `duplicates` gets the class that has the name, and then the one that wanted it. */
-static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicates)
+static void read_class_locked(Class *place, bool replaces, pointer_vector *duplicates)
 {
+    Class cls = *place;
     struct objcrt_class_ro *ro = class_ro(cls);
     /* The dynamic linker may have bound this entry to another image's class of the same name. */
     if (ro->flags & RO_READ)
@@ -51,7 +52,11 @@ static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicat
         class_add_remap_locked(cls, Nil);
         return;
     }
+    /* A host finds the image's classes in this list, and must not find one where it no longer is.
+     */
     cls = class_fill_future_locked(cls);
+    if (cls != *place)
+        *place = cls;
     link_unrealized_metaclass(cls);
     if (ro->name == NULL)
         return;
@@ -102,7 +107,7 @@ static void read_locked(struct image *image, bool replaces, pointer_vector *dupl
         *place = sel_registerName((const char *)*place);
     }
     FOR_EACH_IN_SECTION (Class, place, image, classlist) {
-        read_class_locked(*place, replaces, duplicates);
+        read_class_locked(place, replaces, duplicates);
     }
     if (any_class_is_remapped()) {
         remap_references_locked(image->record.classrefs);

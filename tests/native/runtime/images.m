@@ -161,6 +161,15 @@ static void check_category(id leaf)
     free(methods);
 }
 
+static void note_if_future_is_listed(const struct mach_header *header,
+                                     struct _dyld_section_location_info_s *sections)
+{
+    struct objcrt_section list = ((struct objcrt_image_record *)sections)->classlist;
+    for (void **place = list.start; place < list.stop; place++)
+        if (*place == objc_getClass("Awaited"))
+            note("listed");
+}
+
 static void test_plugin(void)
 {
     id leaf = [[Leaf new] autorelease];
@@ -185,6 +194,10 @@ static void test_plugin(void)
     CHECK(objc_getClass("Awaited") == future && !_class_isFutureClass(future));
     CHECK_EQ(SEND(Class, future, "reference"), future);
     CHECK_EQ(class_getSuperclass(objc_getClass("Opener")), future);
+    Class vacated = dlsym(dlopen("./_plugin.so", RTLD_NOW), "OBJC_CLASS_$_Awaited");
+    CHECK_FATAL("class Awaited has moved", class_getInstanceSize(vacated));
+    objc_addLoadImageFunc2(note_if_future_is_listed);
+    CHECK_LOG("listed");
     CHECK(ends_with(class_getImageName(objc_getClass("Twice")), "/_library.so"));
 }
 
