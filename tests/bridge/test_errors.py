@@ -254,3 +254,11 @@ def test_a_boxed_python_type_cannot_be_counted(selector):
         rt.send(int, selector)
     for immortal in (NSObject, rt.ObjCProtocol("NSCopying")):
         assert rt.send(immortal, selector) in (immortal, None)
+
+
+def test_bases_cannot_be_assigned():
+    class Child(Worker): ...
+
+    with pytest.raises(TypeError, match="class_setSuperclass"):
+        Child.__bases__ = (NSObject,)
+    assert isinstance(Child(), Worker)

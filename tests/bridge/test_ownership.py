@@ -339,3 +339,49 @@ def test_releasing_a_long_chain(run_script, link):
     """)
         == "None None"
     )
+
+
+def test_a_cycle_through_python_overrides_of_counting_is_collected(Node, deaths):
+    class Counted(Node):
+        def retain(self):
+            return super().retain()
+
+        def release(self):
+            released.append(self.names[0])
+            super().release()
+
+    released, counted = [], Counted.alloc()
+    counted.names = ["whole"]
+    counted = counted.initWithName("counted")
+    counted.me = counted
+    del counted
+    gc.collect()
+    assert deaths == ["counted"] and set(released) == {"whole"}
+
+
+def test_a_cycle_through_a_count_that_compiled_code_keeps_is_left_alone():
+    image = rt.compile(
+        """
+        #import <Foundation/Foundation.h>
+        @interface OwnCount : NSObject { long extra; }
+        @end
+        @implementation OwnCount
+        - (id)retain { extra++; return self; }
+        - (oneway void)release { if (extra-- == 0) [self dealloc]; }
+        @end
+        """,
+        arc=False,
+    )
+
+    class Logged(image.OwnCount):
+        def retain(self):
+            return super().retain()
+
+    for cls in (image.OwnCount, Logged):
+        member = cls()
+        member.names, member.me = ["whole"], member
+        holder = rt.foundation.ns_from_py([member])
+        del member
+        gc.collect()
+        assert holder[0].me.names == ["whole"]
+        del holder[0].me

@@ -263,3 +263,33 @@ def test_importing_loads_nothing_else(run_script):
     """)
         == "['pyobjrt', 'pyobjrt._core', 'pyobjrt.errors']"
     )
+
+
+def test_an_object_that_another_thread_is_deallocating_cannot_be_used():
+    is_dying, was_tried, dying = threading.Event(), threading.Event(), []
+
+    class Slow(NSObject):
+        name = objc_property()
+
+        def dealloc(self):
+            dying.extend([self, self.name])
+            is_dying.set()
+            was_tried.wait()
+
+        @objc_method
+        def nameOfTheDying(self):
+            return dying[0].name
+
+    def make_and_drop():
+        Slow().name = "slow"
+
+    reader, thread = Slow(), threading.Thread(target=make_and_drop)
+    thread.start()
+    is_dying.wait()
+    try:
+        with pytest.raises(rt.ZombieError):
+            reader.nameOfTheDying()
+    finally:
+        was_tried.set()
+        thread.join()
+    assert dying[1] == "slow"

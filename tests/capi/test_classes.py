@@ -121,7 +121,7 @@ def test_super_sends():
     r.class_addMethod(child, "level", lambda self, cmd: 2)
     assert r.objc_msgSendSuper(r.objc_super(child(), parent), "level") == 1
     assert r.objc_msgSendSuper2(r.objc_super(child(), child), "level") == 1
-    with pytest.raises(TypeError, match="count.*is not an instance of NSArray"):
+    with pytest.raises(TypeError, match=r"count.*is not an instance of NSArray"):
         r.objc_msgSendSuper(r.objc_super(child(), NSArray), "count")
 
 
@@ -275,3 +275,30 @@ def test_misuse_names_its_cause_and_changes_nothing(misuse, error, cause):
         misuse(cls)
     assert r.class_copyMethodList(cls) == r.class_copyPropertyList(cls) == []
     assert r.class_getVersion(cls) == 0 and cls().isEqual_(None) is False
+
+
+def test_a_class_is_not_disposed_of_while_later_arguments_are_read():
+    cls = new_class()
+
+    class Version:
+        def __index__(self):
+            r.objc_disposeClassPair(cls)
+            return 1
+
+    with pytest.raises(rt.RuntimeFault, match="in progress"):
+        r.class_setVersion(cls, Version())
+    assert r.class_getVersion(cls) == 0
+
+
+def test_a_superclass_that_python_cannot_order_changes_nothing():
+    class Mixin: ...
+
+    class Parent(NSObject): ...
+
+    class Other(Mixin, NSObject): ...
+
+    class Child(Mixin, Parent): ...
+
+    with pytest.raises(TypeError, match="method resolution"):
+        r.class_setSuperclass(Child, Other)
+    assert r.class_getSuperclass(Child) is Parent

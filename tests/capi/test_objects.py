@@ -217,3 +217,15 @@ def test_images():
     assert sorted(r.objc_copyClassNamesForImage(path)) == ["CapiBase", "CapiLeaf"]
     r.objc_enumerateClasses(path, "Capi", None, image.CapiBase, lambda c, stop: found.append(c))
     assert found == [image.CapiLeaf]
+
+
+def test_an_object_is_not_disposed_of_during_a_native_call_to_it():
+    class Rash(NSObject):
+        @rt.objc_method
+        def ending(self):
+            r.object_dispose(self)
+
+    rash = Rash()
+    with pytest.raises(rt.RuntimeFault, match="in progress"):
+        rash.valueForKey("ending")
+    assert rash.retainCount() == 1

@@ -14,11 +14,14 @@ from words import (
     FLOATS,
     INTEGERS,
     KEY_PATHS,
+    KEYS,
+    MANAGERS,
     NAMES,
     ODDITIES,
     OPERATIONS,
     PROPERTY_OPTIONS,
     SELECTORS,
+    SOURCES,
     SPECIMENS,
     TEXTS,
 )
@@ -32,11 +35,13 @@ MODULES = {
     "foundation": "pyobjrt.foundation",
     "dispatch": "pyobjrt.foundation.dispatch",
     "seeing": "pyobjrt.inspect",
+    "testing": "pyobjrt.testing",
 }
 VARIABLES = [f"v{number}" for number in range(16)]
 
-# Raw addresses are documented as unsafe, and the compiler is too slow to run at every step.
-LEFT_OUT = re.compile(r"^(from_address|compile|load|load_ipython_extension|.*Print)$")
+# Raw addresses are documented as unsafe. `compile` and `explore` are slow, so they have writers of
+# their own, which ask little of them. The rest only print, or need IPython.
+LEFT_OUT = re.compile(r"^(from_address|compile|explore|load_ipython_extension|.*Print)$")
 # These can block. On the main thread a timer interrupts them, as Ctrl-C would.
 WAITS = re.compile(
     r"\brun(?!time)|\block|[sS]leep|[wW]ait|_sync|dispatch_apply|dispatch_once|synchronized|within"
@@ -293,7 +298,7 @@ class Writer:
         return f"{receiver}.{selector.replace(':', '_')}({', '.join(arguments)})"
 
     def attribute(self):
-        target, name = self.argument("object"), self.pick(["name", "friend", "age", "extra"])
+        target, name = self.argument("object"), self.pick([*KEYS, "extra"])
         if self.chance(0.3):
             target = self.pick(VARIABLES)
             name = self.pick([name, "value", "store", "address", "__class__", "__dict__"])
@@ -318,8 +323,9 @@ class Writer:
     def operation(self):
         template = self.pick(OPERATIONS)
         if self.chance(0.1):
-            manager = self.pick(["rt.scope()", "rt.trace()", "rt.autoreleasepool()"])
-            return f"within({manager}, {self.callable()})"
+            return f"within({self.pick(MANAGERS)}, {self.callable()})"
+        if self.chance(0.03):
+            return f"on_thread({self.callable()})"
         if not self.allows(template):
             return None
         return template.format(*(f"({self.argument('any')})" for _ in range(3)))
@@ -342,11 +348,20 @@ class Writer:
         )
         return f"define({self.pick(NAMES[:3])!r}, {{{members}}}, {base})"
 
+    def slow_call(self):
+        if self.depth or not self.chance(0.03):
+            return None
+        if self.chance(0.3):
+            return f"testing.explore({self.callable()}, {self.callable()}, max_examples=2, seed=0)"
+        source = self.argument("odd") if self.chance(0.3) else repr(self.pick(SOURCES))
+        return f"rt.compile({source}, {self.argument('bool')}).Alpha"
+
     def expression(self):
         writers = [self.function_call] * 7 + [self.message] * 7 + [self.attribute] * 2
         writers += [self.operation] * 2 + [
             self.key_value,
             self.definition,
+            self.slow_call,
             lambda: self.argument("object"),
         ]
         writers += [lambda: f"{self.argument('class')}()"]

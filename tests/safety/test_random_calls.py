@@ -25,5 +25,5 @@ def test_random_steps(tmp_path):
 
 def test_a_leak_is_noticed(tmp_path):
     journal = tmp_path / "journal"
-    journal.write_text("# tidy\nv0 = Seed().retain()\n")
+    journal.write_text("# tidy\nv0 = seed_class(False)().retain()\n")
     assert "leaked ['Seed']" in campaign("replay", journal).stderr

@@ -10,9 +10,11 @@ TEXTS = [
     "%@", "%d %s", "%n%", "é😀", "\ud800", "x\0y", "a string too long to be tagged",
 ]
 NAMES = ["Alpha", "Beta", "Gamma", "name", "friend", "age", "_name", "NSObject", "NSCopying", ""]
-KEY_PATHS = ["name", "friend", "age", "friend.name", "friend.friend.age"]
+KEYS = ["name", "friend", "age", "faint", "loose"]
+KEY_PATHS = [*KEYS, "friend.name", "friend.friend.age", "loose.faint"]
 SELECTORS = """
-    first second: third:and: name setName: friend setFriend: age setAge: init dealloc copy
+    first second: third:and: name setName: friend setFriend: age setAge: loose setLoose:
+    init dealloc copy
     description hash isEqual: self class retain release autorelease count length objectAtIndex:
     initialize load alloc new copyWithZone: forwardingTargetForSelector: forwardInvocation:
     methodSignatureForSelector: resolveInstanceMethod: respondsToSelector: valueForUndefinedKey:
@@ -38,6 +40,18 @@ SPECIMENS = [
         "Seed().methodSignatureForSelector_('first'))",
     "foundation.NSTimer.timerWithTimeInterval_target_selector_userInfo_repeats_("
         "0, v0, 'self', v1, True)",
+]
+MANAGERS = """
+    rt.scope() rt.trace() rt.autoreleasepool() testing.no_leaks() testing.record_history()
+    testing.zombies()
+""".split()
+SOURCES = [
+    "#import <objc/NSObject.h>\n@interface Alpha : NSObject\n" + rest
+    for rest in (
+        "@end\n@implementation Alpha\n@end",
+        "@property (copy) id name;\n@property long age;\n@end\n@implementation Alpha\n@end",
+        "@end\n@implementation Alpha (Extras)\n- (id)first { return self; }\n@end",
+    )
 ]
 PROPERTY_OPTIONS = ["", "", "int", "float", "copy=True", "weak=True", "assign=True", "atomic=True"]
 OPERATIONS = """

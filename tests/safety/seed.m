@@ -1,0 +1,19 @@
+// The compiled twin of the campaign's Seed. It has no code of its own that could be at fault.
+#import <Foundation/Foundation.h>
+
+@interface CompiledSeed : NSObject
+@property (copy) NSString *name;
+@property (nonatomic) id friend;
+@property (nonatomic) long age;
+@property (weak) id faint;
+@property (assign) id loose;
+@property NSRange range;
+@property (copy) id (^action)(id);
+@end
+
+@implementation CompiledSeed
+- (id)first
+{
+    return self;
+}
+@end
