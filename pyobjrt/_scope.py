@@ -1,7 +1,7 @@
 """scope(): a world for one experiment."""
 
 import gc
-from collections import deque
+from collections import Counter, deque
 from types import TracebackType
 from typing import Any, Self
 
@@ -61,10 +61,22 @@ class scope:
     def _collect(self) -> bool:
         """A full collection takes milliseconds, so it is made only if it might free something."""
         for generation in (1, 2):
-            if not _core.scope_survivors(self._generation):
+            survivors = tuple(map(_core.address_of, _core.scope_survivors(self._generation)))
+            if not survivors:
                 return False
+            if generation == 2 and _hold_only_one_another(survivors):
+                break
             gc.collect(generation)
         return True
+
+
+def _hold_only_one_another(addresses: tuple[int, ...]) -> bool:
+    """Whether native references among these objects and their blocks make up all their counts."""
+    from pyobjrt import _testing
+
+    nodes, edges = _testing.scan(addresses)
+    held = Counter(target for _, target, _, strength, _, _ in edges if strength == "strong")
+    return all(0 < count <= held[address] for address, _, _, count, _, _ in nodes)
 
 
 def _discard(classes: list[_core.ObjCClass]) -> None:

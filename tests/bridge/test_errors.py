@@ -262,3 +262,16 @@ def test_bases_cannot_be_assigned():
     with pytest.raises(TypeError, match="class_setSuperclass"):
         Child.__bases__ = (NSObject,)
     assert isinstance(Child(), Worker)
+
+
+def test_a_retain_that_recurses_twice_over_comes_to_an_end(unraisable):
+    class Greedy(NSObject):
+        def retain(self):
+            rt.foundation.ns_from_py([self, self])
+            return super().retain()
+
+    greedy = Greedy()
+    holder = rt.foundation.ns_from_py([greedy])
+    assert any(isinstance(error, RecursionError) for error in unraisable)
+    unraisable.clear()
+    assert len(holder) == 1 and greedy.retainCount() == 2

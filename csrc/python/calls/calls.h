@@ -24,16 +24,16 @@ enum role {
 
 /* Who owns the result, by ARC's method families. */
 enum family {
-    FAMILY_NONE,     /* nobody: it is claimed through the return handshake */
-    FAMILY_RETAINED, /* the caller */
-    FAMILY_INIT,     /* the caller, and the method takes over a reference to the receiver */
+    FAMILY_NONE = OBJCRT_RESULT_LENT,      /* nobody: it is claimed through the return handshake */
+    FAMILY_RETAINED = OBJCRT_RESULT_OWNED, /* the caller */
+    FAMILY_INIT = OBJCRT_RESULT_INITIALIZED, /* the caller, and the method takes over a reference to
+                                                the receiver */
     FAMILY_RECEIVER, /* it is the receiver, and no count is to change on that account */
 };
 
 extern IMP root_alloc, root_init; /* NSObject's own */
 
 enum role selector_role(SEL selector);
-bool selector_is_init(SEL selector);
 enum family selector_family(SEL selector, const objcrt_signature *signature);
 
 /* Whether two methods have the same role and family. */

@@ -158,10 +158,17 @@ static void count_by_default(struct entry *entry)
     case ROLE_RETAIN:
         _objc_rootRetain(entry->self);
         break;
+    case ROLE_TRY_RETAIN:
+        *(BOOL *)entry->result = _objc_rootTryRetain(entry->self);
+        break;
     default:
         break;
     }
 }
+
+/* An override that recurses without end would go on at every level, as its errors stop nobody. So
+ * once one has overflowed, NSObject counts until the overrides in progress have returned. */
+static __thread bool is_running_away;
 
 /* Whoever counts references expects no exception, so those raised here are unraisable. */
 static void run_counting(struct entry *entry)
@@ -173,14 +180,17 @@ static void run_counting(struct entry *entry)
         *(id *)entry->result = entry->self;
 
     struct callback callback;
-    if (callback_enter(&callback)) {
+    if ((role == ROLE_DEALLOC || !is_running_away) && callback_enter(&callback)) {
         if (is_counted && (role == ROLE_RELEASE || role == ROLE_AUTORELEASE))
             state_add_retain(entry->self);
         struct activation activation = {this_thread.activation, entry->self, role, chains, false};
         this_thread.activation = &activation;
-        if (call_function(entry) < 0)
+        if (call_function(entry) < 0) {
+            is_running_away |= PyErr_ExceptionMatches(PyExc_RecursionError);
             PyErr_WriteUnraisable(entry->closure->function);
+        }
         this_thread.activation = activation.outer;
+        is_running_away &= activation.outer && activation.outer->role != ROLE_DEALLOC;
         bool owes = role == ROLE_RETAIN || (role == ROLE_TRY_RETAIN && *(BOOL *)entry->result);
         if (is_counted && owes && !entry->self_died && !state_take_retain(entry->self))
             _objc_rootRetain(entry->self);

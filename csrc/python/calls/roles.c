@@ -33,40 +33,9 @@ enum role selector_role(SEL selector)
     return ROLE_PLAIN;
 }
 
-static bool begins_with_word(const char *name, const char *word)
-{
-    size_t length = strlen(word);
-    return strncmp(name, word, length) == 0 && !Py_ISLOWER(name[length]);
-}
-
-static const char *family_name(SEL selector)
-{
-    const char *name = sel_getName(selector);
-    return name + strspn(name, "_");
-}
-
-static bool makes_instance(SEL selector)
-{
-    return begins_with_word(family_name(selector), "alloc") ||
-           begins_with_word(family_name(selector), "new");
-}
-
-bool selector_is_init(SEL selector)
-{
-    return begins_with_word(family_name(selector), "init");
-}
-
 enum family selector_family(SEL selector, const objcrt_signature *signature)
 {
-    if (!selector || !type_is_object(signature->result.type))
-        return FAMILY_NONE;
-    const char *name = family_name(selector);
-    if (selector_is_init(selector))
-        return FAMILY_INIT;
-    return makes_instance(selector) || begins_with_word(name, "copy") ||
-                   begins_with_word(name, "mutableCopy")
-               ? FAMILY_RETAINED
-               : FAMILY_NONE;
+    return (enum family)objcrt_method_family(selector, signature);
 }
 
 enum family site_family(const struct site *site)
@@ -79,6 +48,11 @@ bool selectors_count_alike(SEL first, SEL second, const objcrt_signature *signat
 {
     return selector_role(first) == selector_role(second) &&
            selector_family(first, signature) == selector_family(second, signature);
+}
+
+static bool makes_instance(const struct site *site)
+{
+    return site_family(site) == FAMILY_RETAINED && !strcasestr(sel_getName(site->selector), "copy");
 }
 
 enum role site_role(const struct site *site)
@@ -95,7 +69,7 @@ enum role site_role(const struct site *site)
         return site->closure->kind == CLOSURE_DEALLOC ? ROLE_DEALLOC : ROLE_PLAIN;
     if (!site->is_built_in)
         return ROLE_PLAIN;
-    if (class_isMetaClass(site->cls) && makes_instance(site->selector))
+    if (class_isMetaClass(site->cls) && makes_instance(site))
         return ROLE_ALLOC;
     return site->selector == OBJCRT_SEL("performSelector:") ||
                    site->selector == OBJCRT_SEL("performSelector:withObject:") ||

@@ -26,7 +26,8 @@ static int check_selector(const struct site *site, PyObject *value)
         return -1;
     enum role role = selector_role(selector);
     if ((role >= ROLE_RELEASE && role <= ROLE_DEALLOC) ||
-        (selector_is_init(selector) && site->selector != OBJCRT_SEL("setSelector:"))) {
+        (selector_family(selector, signature_get("@@:")) == FAMILY_INIT &&
+         site->selector != OBJCRT_SEL("setSelector:"))) {
         PyErr_Format(RuntimeFault, "%s must be sent directly, so that Python can account for it",
                      sel_getName(selector));
         return -1;

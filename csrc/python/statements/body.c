@@ -67,11 +67,7 @@ static Method inherited_method(const struct body *body, SEL selector, bool is_cl
 
 static struct body_method *own_method(const struct body *body, SEL selector, bool is_class_method)
 {
-    for (size_t i = 0; i < body->method_count; i++)
-        if (body->methods[i].selector == selector &&
-            body->methods[i].is_class_method == is_class_method)
-            return &body->methods[i];
-    return NULL;
+    return objcrt_map_get(&body->by_selector[is_class_method], selector);
 }
 
 /* The encoding that a method must have, because a property, a superclass or a protocol says so. */
@@ -134,7 +130,9 @@ static int add_method(struct body *body, struct body_method method)
                      sel_getName(method.selector));
         return -1;
     }
-    *(same ? same : &body->methods[body->method_count++]) = method;
+    struct body_method *place = same ? same : &body->methods[body->method_count++];
+    *place = method;
+    objcrt_map_set(&body->by_selector[method.is_class_method], method.selector, place);
     return 0;
 }
 
@@ -313,4 +311,6 @@ void body_clear(struct body *body)
     Py_XDECREF(body->items);
     PyMem_Free(body->protocols);
     PyMem_Free(body->methods);
+    for (int side = 0; side < 2; side++)
+        objcrt_table_destroy(&body->by_selector[side]);
 }

@@ -76,6 +76,7 @@ struct body {
     size_t adopted_count, protocol_count; /* the inherited protocols follow the adopted ones */
     struct body_method *methods;
     size_t method_count;
+    objcrt_table by_selector[2]; /* into `methods`: the instance side, and the class side */
 };
 
 int body_read(struct body *body, PyObject *namespace, PyObject *protocols);
