@@ -17,10 +17,64 @@ from pyobjrt.foundation import ns_from_py
 CLASSES = """
     NSString NSMutableString NSCharacterSet NSValue NSNumber NSNull NSData NSMutableData NSError
     NSException NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet
-    NSCountedSet NSHashTable NSMapTable NSEnumerator NSJSONSerialization
+    NSCountedSet NSHashTable NSMapTable NSEnumerator NSJSONSerialization NSIndexSet
+    NSMutableIndexSet NSSortDescriptor NSScanner NSInvocation NSMethodSignature NSNotification
+    NSNotificationCenter NSTimer NSDate
 """.split()  # noqa: SIM905
 
+# NSObject's own methods that are worth sending, and keys for them.
+CODING = """
+    valueForKey: valueForKeyPath: setValue:forKey: setValue:forKeyPath: mutableArrayValueForKey:
+    mutableSetValueForKey: addObserver:forKeyPath:options:context: removeObserver:forKeyPath:
+    willChangeValueForKey: didChangeValueForKey: forwardInvocation: methodSignatureForSelector:
+""".split()  # noqa: SIM905
+KEYS = ["held", "lent", "meddle", "held.lent", "held.@sum.meddle", "@count", "copy", "allKeys"]
+
+SELECTORS = """
+    compare: count objectAtIndex: addObject: release dealloc rectValue init copy meddle invoke fire
+    appendFormat: setLent: postNotification: removeAllObjects
+""".split()  # noqa: SIM905
+
+# A buffer's length is the caller's word; an index set may be too long to walk; and a scheduled
+# timer would outlive the test.
+UNSENT = ("getCString", "enumerateIndexes", "scheduledTimer")
+
 NUMBERS = [0, 1, 2, 4, 5, 10, 258, 512, 2**31, 2**63 - 1, 2**64 - 1]
+
+
+class Meddler(rt.NSObject):
+    """Whenever Foundation calls it, it empties or drops one of the objects in play."""
+
+    held = rt.objc_property()
+    lent = rt.objc_property(assign=True)
+    play = None
+
+    @rt.objc_method
+    def meddle(self):
+        rng, objects = self.play
+        victim = objects.pop(rng.randrange(len(objects)))
+        if len(objects) < 80 or rng.random() < 0.5:
+            objects.append(victim)
+            with contextlib.suppress(rt.ObjCError):
+                victim.removeAllObjects()
+
+    def hash(self):
+        self.meddle()
+        return 1
+
+    def isEqual_(self, other):
+        return self.meddle() or isinstance(other, Meddler)
+
+    def description(self):
+        return self.meddle() or "meddler"
+
+    def observeValueForKeyPath_ofObject_change_context_(self, path, obj, change, context):
+        self.meddle()
+
+
+def invocation(types):
+    signature = f.NSMethodSignature.signatureWithObjCTypes_(types)
+    return f.NSInvocation.invocationWithMethodSignature_(signature)
 
 
 def samples():
@@ -41,19 +95,23 @@ def samples():
     objects += [f.NSValue.valueWithRange_((1, 2)), f.NSCharacterSet.letterCharacterSet]
     objects += [f.NSHashTable.weakObjectsHashTable(), f.NSMapTable.weakToWeakObjectsMapTable()]
     objects += [ns_from_py({1: 2}).keyEnumerator(), ns_from_py([1]).reverseObjectEnumerator()]
+    objects += [Meddler(), Meddler(), ns_from_py([Meddler(), Meddler()]), f.NSNotificationCenter()]
+    objects += [invocation(b"@@:"), invocation(b"v@:@"), *map(ns_from_py, KEYS)]
     return objects + [getattr(f, name).alloc() for name in CLASSES]
+
+
+def with_types(method):
+    indexes = range(2, runtime.method_getNumberOfArguments(method))
+    types = [runtime.method_copyArgumentType(method, index) for index in indexes]
+    return runtime.method_getName(method), types
 
 
 @functools.cache
 def own_methods(cls):
-    """The selector and argument types of each method that NSObject does not supply."""
+    """The selector and argument types of each method that NSObject does not supply, and CODING."""
     if cls in (rt.NSObject, runtime.object_getClass(rt.NSObject)):
-        return []
-    found = []
-    for method in runtime.class_copyMethodList(cls):
-        indexes = range(2, runtime.method_getNumberOfArguments(method))
-        types = [runtime.method_copyArgumentType(method, index) for index in indexes]
-        found.append((runtime.method_getName(method), types))
+        return [with_types(runtime.class_getInstanceMethod(cls, name)) for name in CODING]
+    found = [with_types(method) for method in runtime.class_copyMethodList(cls)]
     return found + own_methods(runtime.class_getSuperclass(cls))
 
 
@@ -63,23 +121,11 @@ def argument(encoding, objects, rng):
         victim = rng.choice(objects)
         return rng.choice([None, lambda *_: 1, lambda *_: victim.removeAllObjects() or 0])
     if code == "@":
-        return rng.choice([*objects, None, None, rt.NSObject, object()])
+        return rng.choice([*objects, *KEYS, None, None, rt.NSObject, object()])
     if code == "{":
         return tuple(argument(member, objects, rng) for _, member in parse_type(encoding)[5])
     if code == ":":
-        return rng.choice(
-            [
-                None,
-                "compare:",
-                "count",
-                "objectAtIndex:",
-                "addObject:",
-                "release",
-                "dealloc",
-                "rectValue",
-                "init",
-            ]
-        )
+        return rng.choice([None, *SELECTORS])
     if code == "*":
         return rng.choice([None, b"", b"\xff", b"{?=", b"v"])
     return None if code == "^" else rng.choice(NUMBERS)
@@ -88,23 +134,24 @@ def argument(encoding, objects, rng):
 def misuse(seed, steps):
     """Returns how many sends went through, and how many were refused."""
     rng, done, refused = random.Random(seed), 0, 0
-    objects = samples()
+    objects = []
+    Meddler.play = rng, objects
+    objects += samples()
     for _ in range(steps):
         receiver = rng.choice([*objects, getattr(f, rng.choice(CLASSES))])
         try:
             selector, types = rng.choice(own_methods(runtime.object_getClass(receiver)))
             arguments = [argument(encoding, objects, rng) for encoding in types]
-            if selector.startswith("getCString"):  # its buffer's length is the caller's word
+            if selector.startswith(UNSENT):
                 continue
             result = rt.send(receiver, selector, *arguments)
-            # An index set may be too long to walk.
-            if isinstance(result, rt.ObjCInstance) and not isinstance(result, f.NSIndexSet):
+            if isinstance(result, rt.ObjCInstance):
                 objects.append(result)
                 repr(result)
             done += 1
         except (rt.ObjCError, TypeError, ValueError, OverflowError, IndexError, RecursionError):
             refused += 1
-    for obj in objects:
+    for obj in list(objects):
         with contextlib.suppress(rt.ObjCError):
             obj.removeAllObjects()
     return done, refused
