@@ -224,6 +224,43 @@ def test_an_object_in_its_dealloc_is_not_kept(keep):
     assert len(refusals) == 1 and "being deallocated" in refusals[0]
 
 
+def test_coding_does_not_collect_an_object_in_its_dealloc():
+    kept = []
+
+    class Parent(rt.NSObject):
+        def dealloc(self):
+            child = self.child
+            kept.append(ns_from_py([child]).valueForKey_("lent"))
+            kept.append(child.dictionaryWithValuesForKeys_(["lent"]))
+            kept.append(ns_from_py([child]).valueForKeyPath_("@max.lent"))
+            with f.observe(child, "lent", lambda change: kept.append(change.old)):
+                child.lent = None
+
+    parent = Parent()
+    parent.child = Meddler()
+    parent.child.lent = parent
+    del parent
+    assert f.py_from_ns(ns_from_py(kept)) == [[None], {"lent": None}, None, None]
+
+
+def test_a_subclass_must_give_a_real_enumerator():
+    class Counter(rt.NSObject):
+        @rt.objc_method
+        def nextObject(self) -> int:
+            return 16
+
+    class Odd(f.NSSet):
+        def count(self):
+            return 1
+
+        def objectEnumerator(self):
+            return Counter()
+
+    for selector in ("allObjects", "anyObject"):
+        with pytest.raises(rt.ObjCException, match="not an NSEnumerator"):
+            rt.send(Odd(), selector)
+
+
 def test_a_class_that_lies_is_not_taken_at_its_word():
     class Unmade(f.NSDate):
         def alloc(cls):

@@ -27,13 +27,22 @@ static NSUInteger enumerator_fast_enumerate(id self, SEL cmd, NSFastEnumerationS
     return give_next(self, cmd, self, state, buffer, capacity);
 }
 
+id enumerator_from(id collection, SEL primitive)
+{
+    id enumerator = OBJCRT_SEND_AS(id(*)(id, SEL))(collection, primitive);
+    if (is_hosted() && enumerator && !is_in_family(enumerator, OBJCRT_FAMILY_ENUMERATOR))
+        raise_in(collection, primitive, NSInternalInconsistencyException,
+                 "the result is an instance of %s, not an NSEnumerator",
+                 object_getClassName(enumerator));
+    return enumerator;
+}
+
 NSUInteger enumerate_through(id self, SEL cmd, SEL selector, NSFastEnumerationState *state,
                              id *buffer, NSUInteger capacity)
 {
     require_pointer(self, cmd, state, "the state");
     if (!state->state)
-        state->extra[0] =
-            (unsigned long)objc_retainAutorelease(OBJCRT_SEND_AS(id(*)(id, SEL))(self, selector));
+        state->extra[0] = (unsigned long)objc_retainAutorelease(enumerator_from(self, selector));
     return give_next(self, cmd, (id)state->extra[0], state, buffer, capacity);
 }
 

@@ -59,10 +59,9 @@ static void list_add_by_primitives(struct run **list, id collection)
                      object_getClassName(collection));
     size_t count = SEND(NSUInteger, collection, "count");
     require_length(count);
+    SEL primitive = is_dictionary ? OBJCRT_SEL("keyEnumerator") : OBJCRT_SEL("objectEnumerator");
     OBJCRT_OWNED id enumerator =
-        objc_retain(is_array        ? nil
-                    : is_dictionary ? SEND(id, collection, "keyEnumerator")
-                                    : SEND(id, collection, "objectEnumerator"));
+        is_array ? nil : objc_retain(enumerator_from(collection, primitive));
     for (size_t i = 0; i < count; i++) {
         id member = is_array ? SEND(id, collection, "objectAtIndex:", i)
                              : SEND(id, enumerator, "nextObject");

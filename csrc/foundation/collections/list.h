@@ -107,6 +107,9 @@ void collection_perform(id self, SEL cmd, SEL selector);
 id array_enumerator(id array, bool is_reversed);
 id table_enumerator(id owner, bool gives_values);
 
+/* What a subclass's primitive gives as its enumerator. Under a host it must be an NSEnumerator. */
+id enumerator_from(id collection, SEL primitive);
+
 /* Fast enumeration for a subclass whose primitive is the enumerator that `selector` returns. */
 NSUInteger enumerate_through(id self, SEL cmd, SEL selector, NSFastEnumerationState *state,
                              id *buffer, NSUInteger capacity);

@@ -61,7 +61,7 @@ id set_all_objects(id self, SEL cmd)
 
 static id set_any_object(id self, SEL cmd)
 {
-    return SEND(id, SEND(id, self, "objectEnumerator"), "nextObject");
+    return SEND(id, enumerator_from(self, OBJCRT_SEL("objectEnumerator")), "nextObject");
 }
 
 /* Whether any member of the receiver is in the other, or else whether any is not. */

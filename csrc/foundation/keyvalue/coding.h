@@ -3,6 +3,7 @@
 #define FOUNDATION_CODING_H
 
 #include "accessor.h"
+#include "foundation/support/hosted.h"
 
 id object_value_for_key(id self, SEL cmd, id key);
 void object_set_value_for_key(id self, SEL cmd, id value, id key);
@@ -28,9 +29,10 @@ id object_value_for_split_path(id self, const struct split_path *path);
 /* -valueForKeyPath: of arrays and sets, which understands the collection operators. */
 id collection_value_for_key_path(id self, SEL cmd, id path);
 
+/* A value as a collection or a change can hold it. */
 static inline id null_for_nil(id value)
 {
-    return value != nil ? value : objcrt_null();
+    return nil_if_dying(value) != nil ? value : objcrt_null();
 }
 
 #endif

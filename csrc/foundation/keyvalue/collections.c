@@ -22,7 +22,7 @@ static id members_value_for_key(id self, SEL cmd, id key)
         objc_alloc_init(is_array ? OBJCRT_CLASS(NSMutableArray) : OBJCRT_CLASS(NSMutableSet));
     OBJCRT_ITEMS(members, self);
     for (size_t i = 0; i < members.count; i++) {
-        id value = SEND(id, members.at[i], "valueForKey:", key);
+        id value = nil_if_dying(SEND(id, members.at[i], "valueForKey:", key));
         if (value != nil || is_array)
             SEND(void, values, "addObject:", null_for_nil(value));
     }

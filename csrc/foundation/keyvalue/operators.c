@@ -30,7 +30,7 @@ struct operands {
 
 static id operand_at(const struct operands *operands, size_t index)
 {
-    return SEND(id, operands->members.at[index], "valueForKeyPath:", operands->path);
+    return nil_if_dying(SEND(id, operands->members.at[index], "valueForKeyPath:", operands->path));
 }
 
 /* Integers are summed apart, so that a sum of integers is exact. */

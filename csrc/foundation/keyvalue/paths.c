@@ -1,7 +1,6 @@
 /* paths.c: key paths. Each object takes the first key and hands the rest to what it finds there, so
  * that any class along the way can override the method. */
 #include "coding.h"
-#include "foundation/support/hosted.h"
 #include <string.h>
 
 void split_path_open(struct split_path *split, id path, SEL cmd)
@@ -31,12 +30,12 @@ void split_path_close(struct split_path *split)
 }
 
 /* A getter further along may take this value out of its owner, and a host must survive that. */
-static id first_value(id self, const struct split_path *path)
+static inline id first_value(id self, const struct split_path *path)
 {
     id value = SEND(id, self, "valueForKey:", path->head);
-    bool is_at_risk =
-        path->rest != nil && is_hosted() && value != nil && !_objc_rootIsDeallocating(value);
-    return is_at_risk ? objc_retainAutorelease(value) : value;
+    if (objcrt_likely(!is_hosted()) || path->rest == nil || value == nil)
+        return value;
+    return _objc_rootIsDeallocating(value) ? value : objc_retainAutorelease(value);
 }
 
 id object_value_for_split_path(id self, const struct split_path *path)

@@ -2,7 +2,6 @@
 
 #include "coding.h"
 #include "foundation/invocation/type.h"
-#include "foundation/support/hosted.h"
 #include "notifying.h"
 
 id to_many_create(Class cls, id object, const struct key *key)

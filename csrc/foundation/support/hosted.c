@@ -22,7 +22,7 @@ bool is_watchable(id object)
 
 void require_keepable(id object)
 {
-    if (object != nil && objcrt_has_host_state(object) && _objc_rootIsDeallocating(object))
+    if (!is_keepable(object))
         objcrt_fail(OBJCRT_FAULT_MISUSE, object, NULL,
                     "cannot keep a reference to <%s: %p>, which is being deallocated",
                     object_getClassName(object), (void *)object);

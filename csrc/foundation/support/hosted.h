@@ -15,8 +15,20 @@ static inline bool is_hosted(void)
 /* Whether the host can be told of this object's death. A block on the stack just vanishes. */
 bool is_watchable(id object);
 
-/* Raises for a host's object that is in its dealloc, since no retain can keep that. */
+/* False for a host's object that is in its dealloc, since no retain can keep that. */
+static inline bool is_keepable(id object)
+{
+    return !is_hosted() || object == nil || !objcrt_has_host_state(object) ||
+           !_objc_rootIsDeallocating(object);
+}
+
 void require_keepable(id object);
+
+/* For a value that is about to be collected. A dying one reads as it would through a weak slot. */
+static inline id nil_if_dying(id object)
+{
+    return is_keepable(object) ? object : nil;
+}
 
 /* Object ivars, by their own memory semantics. A load gives a +0 result, and a store into an ivar
  * of unknown ownership retains. */
