@@ -95,7 +95,7 @@ void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
     OBJCRT_ITEMS(items, self);
     /* So that one unfit member does not leave the work half done. */
     for (size_t i = 0; is_hosted() && i < items.count; i++) {
-        struct callee callee = callee_in_class(object_getClass(items.at[i]), selector);
+        objcrt_callee callee = objcrt_callee_in_class(object_getClass(items.at[i]), selector);
         vet_perform(&callee, items.at[i], selector, argument);
     }
     for (size_t i = 0; i < items.count; i++)

@@ -10,13 +10,6 @@ OBJCRT_DECLARE_CLASS(NSJSONSerialization);
 /* Each of these characters is written as a backslash and the letter at the same place. */
 static const char escaped[] = "\"\\/\b\f\n\r\t", escape_letters[] = "\"\\/bfnrt";
 
-/* The index of a unit in one of those strings, or -1. */
-static inline int escape_index(const char *choices, unichar unit)
-{
-    const char *found = unit && unit < 0x80 ? strchr(choices, unit) : NULL;
-    return found ? (int)(found - choices) : -1;
-}
-
 id json_read(id self, SEL cmd, id data, NSJSONReadingOptions options, id *error);
 
 #endif

@@ -41,8 +41,9 @@ static bool accept_mark(struct reader *reader, const char *mark)
 static bool read_escape(struct reader *reader, unichar *unit)
 {
     size_t start = reader->index;
-    if (accept(reader, escape_letters)) {
-        *unit = (unichar)escaped[escape_index(escape_letters, span_at(reader->text, start))];
+    char letter = span_accept(reader->text, &reader->index, escape_letters);
+    if (letter) {
+        *unit = (unichar)escaped[strchr(escape_letters, letter) - escape_letters];
         return true;
     }
     bool is_good = accept(reader, "u");

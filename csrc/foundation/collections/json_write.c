@@ -12,11 +12,12 @@ static void write_string(struct run **out, id string, NSJSONWritingOptions optio
     text_add_ascii(out, "\"");
     for (size_t index = 0; index < text.length;) {
         uint32_t c = span_next(text, &index);
-        bool is_plain = c > 0xffff || (c == '/' && options & NSJSONWritingWithoutEscapingSlashes);
-        int known = is_plain ? -1 : escape_index(escaped, (unichar)c);
+        bool is_plain =
+            c == 0 || c >= 0x80 || (c == '/' && options & NSJSONWritingWithoutEscapingSlashes);
+        const char *known = is_plain ? NULL : strchr(escaped, (int)c);
         char escape[16] = {'\\'};
-        if (known >= 0)
-            escape[1] = escape_letters[known];
+        if (known)
+            escape[1] = escape_letters[known - escaped];
         else if (c < ' ' || is_surrogate(c))
             (void)snprintf(escape, sizeof escape, "\\u%04x", c);
         if (escape[1])

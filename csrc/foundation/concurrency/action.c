@@ -9,7 +9,7 @@ void action_check(id target, SEL selector, id argument)
     if (target == nil || selector == NULL)
         objcrt_raise(NSInvalidArgumentException, "a deferred message needs a %s",
                      target == nil ? "target" : "selector");
-    struct callee callee = callee_in_class(object_getClass(target), selector);
+    objcrt_callee callee = objcrt_callee_in_class(object_getClass(target), selector);
     vet_perform(&callee, target, selector, argument);
 }
 

@@ -82,21 +82,21 @@ objcrt_result_rule callee_family(Class cls, SEL selector, const objcrt_signature
                                                                          : family;
 }
 
-static struct callee describe_message(Class cls, SEL selector, const objcrt_signature *signature)
+static objcrt_callee describe_message(Class cls, SEL selector, const objcrt_signature *signature)
 {
-    return (struct callee){.signature = signature,
+    return (objcrt_callee){.signature = signature,
                            .family = callee_family(cls, selector, signature)};
 }
 
-static struct callee describe_method(Class cls, SEL selector)
+static objcrt_callee describe_method(Class cls, SEL selector)
 {
     Class owner;
     Method method = objcrt_find_method(cls, selector, &owner);
     const objcrt_signature *signature =
         method != NULL ? objcrt_signature_get(method_getTypeEncoding(method), NULL) : NULL;
     if (signature == NULL)
-        return (struct callee){0};
-    struct callee callee = describe_message(cls, selector, signature);
+        return (objcrt_callee){0};
+    objcrt_callee callee = describe_message(cls, selector, signature);
     IMP imp = method_getImplementation(method);
     callee.is_variadic = objcrt_variadics_of(imp) != OBJCRT_NOT_VARIADIC;
     if (!is_hosted() || foundation_host->owns_imp(imp) || !could_be_object_accessor(signature))
@@ -112,34 +112,34 @@ static struct callee describe_method(Class cls, SEL selector)
     return callee;
 }
 
-struct callee callee_in_class(Class cls, SEL selector)
+objcrt_callee objcrt_callee_in_class(Class cls, SEL selector)
 {
-    const struct callee *known = memo_find(MEMO_CALLEE, cls, selector);
+    const objcrt_callee *known = memo_find(MEMO_CALLEE, cls, selector);
     if (known != NULL)
         return *known;
     uint64_t epoch = memo_epoch();
-    struct callee callee = describe_method(cls, selector);
+    objcrt_callee callee = describe_method(cls, selector);
     memo_store(MEMO_CALLEE, cls, selector, epoch, &callee, sizeof callee);
     return callee;
 }
 
-static struct callee describe_forwarded(id receiver, SEL selector)
+static objcrt_callee describe_forwarded(id receiver, SEL selector)
 {
     Class cls = object_getClass(receiver);
     id found = class_implements(cls, OBJCRT_SEL("methodSignatureForSelector:"))
                    ? SEND(id, receiver, "methodSignatureForSelector:", selector)
                    : nil;
     return found != nil ? describe_message(cls, selector, objcrt_method_signature_parsed(found))
-                        : (struct callee){0};
+                        : (objcrt_callee){0};
 }
 
-struct callee callee_of_message(id *receiver, SEL selector)
+objcrt_callee callee_of_message(id *receiver, SEL selector)
 {
     enum { MAX_HOPS = 1000 };
     for (int hops = 0; hops < MAX_HOPS; hops++) {
         Class cls = object_getClass(*receiver);
         if (class_implements(cls, selector))
-            return callee_in_class(cls, selector);
+            return objcrt_callee_in_class(cls, selector);
         id next = class_implements(cls, OBJCRT_SEL("forwardingTargetForSelector:"))
                       ? SEND(id, *receiver, "forwardingTargetForSelector:", selector)
                       : nil;
@@ -151,12 +151,12 @@ struct callee callee_of_message(id *receiver, SEL selector)
                  sel_getName(selector), MAX_HOPS);
 }
 
-static id *unretained_slot(const struct callee *callee, id receiver)
+static id *unretained_slot(const objcrt_callee *callee, id receiver)
 {
     return (id *)((char *)receiver + callee->unretained_offset);
 }
 
-void callee_prepare(const struct callee *callee, id receiver)
+void callee_prepare(const objcrt_callee *callee, id receiver)
 {
     if (callee->unretained_offset != 0 && callee->signature->argument_count == 2)
         unretained_slot_load(receiver, unretained_slot(callee, receiver));
@@ -164,7 +164,7 @@ void callee_prepare(const struct callee *callee, id receiver)
         objc_retain(receiver);
 }
 
-void callee_finish(const struct callee *callee, void *const *arguments)
+void callee_finish(const objcrt_callee *callee, void *const *arguments)
 {
     if (callee->unretained_offset == 0 || callee->signature->argument_count != 3)
         return;

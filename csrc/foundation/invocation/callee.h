@@ -3,29 +3,18 @@
 #define FOUNDATION_CALLEE_H
 
 #include "foundation/support/hosted.h"
-#include <objcrt/signature.h>
-
-struct callee {
-    const objcrt_signature *signature; /* null if there is no method, or its types are unknown */
-    ptrdiff_t
-        unretained_offset; /* under a host, of the ivar behind an assign property's accessor */
-    objcrt_result_rule family;
-    bool is_variadic;
-};
+#include <objcrt/invocation.h>
 
 /* The family of a message to an instance of the class. A class object has no initializers. */
 objcrt_result_rule callee_family(Class cls, SEL selector, const objcrt_signature *signature);
 
-/* This is memoized. It runs no resolver, nor any other code of a user's. */
-struct callee callee_in_class(Class cls, SEL selector);
-
 /* Follows a message as forwarding will, and leaves in *receiver the object that has the method or a
  * signature for it. Send the message to that one: the others may not answer alike twice. */
-struct callee callee_of_message(id *receiver, SEL selector);
+objcrt_callee callee_of_message(id *receiver, SEL selector);
 
 /* These go around the call. The first raises if a getter would return a dead object, and takes the
  * reference that an initializer uses up. `arguments` starts with the receiver and the selector. */
-void callee_prepare(const struct callee *callee, id receiver);
-void callee_finish(const struct callee *callee, void *const *arguments);
+void callee_prepare(const objcrt_callee *callee, id receiver);
+void callee_finish(const objcrt_callee *callee, void *const *arguments);
 
 #endif

@@ -238,13 +238,13 @@ static void point_to_arguments(const objcrt_signature *signature, char *frame, v
         arguments[i] = frame + signature->arguments[i].offset;
 }
 
-static struct callee vet_call(const objcrt_signature *signature, void *const *arguments)
+static objcrt_callee vet_call(const objcrt_signature *signature, void *const *arguments)
 {
     if (calls_block(signature)) {
         vet_block_call(signature, arguments);
-        return (struct callee){0};
+        return (objcrt_callee){0};
     }
-    struct callee callee = callee_of_message(arguments[TARGET], *(SEL *)arguments[SELECTOR]);
+    objcrt_callee callee = callee_of_message(arguments[TARGET], *(SEL *)arguments[SELECTOR]);
     vet_send(signature, &callee, arguments);
     callee_prepare(&callee, *(id *)arguments[TARGET]);
     return callee;
@@ -261,7 +261,7 @@ static void call_guarded(struct invocation *invocation, IMP given, void **argume
     IMP function = given != NULL ? given : function_for(signature, arguments);
     if (function == NULL)
         return;
-    struct callee callee = given != NULL ? (struct callee){0} : vet_call(signature, arguments);
+    objcrt_callee callee = given != NULL ? (objcrt_callee){0} : vet_call(signature, arguments);
     void *result = frame + signature->result.offset;
     objcrt_signature_call(signature, function, result, arguments);
     OBJCRT_OWNED id surplus = callee.family != OBJCRT_RESULT_LENT ? *(id *)result : nil;

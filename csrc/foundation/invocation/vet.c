@@ -93,14 +93,14 @@ static void vet_selector_arguments(const objcrt_signature *callee, void *const *
     }
 }
 
-static void refuse_if_variadic(const struct callee *callee, SEL selector)
+static void refuse_if_variadic(const objcrt_callee *callee, SEL selector)
 {
     if (callee->is_variadic)
         objcrt_raise(NSInvalidArgumentException, "%s is variadic, so it must be sent directly",
                      sel_getName(selector));
 }
 
-void vet_send(const objcrt_signature *caller, const struct callee *callee, void *const *arguments)
+void vet_send(const objcrt_signature *caller, const objcrt_callee *callee, void *const *arguments)
 {
     SEL selector = *(SEL *)arguments[1];
     if (gives_up_object(selector) || performs_unchecked(selector))
@@ -131,7 +131,7 @@ static bool can_ignore_result(const objcrt_signature *signature)
            objcrt_signature_messenger(signature) == OBJCRT_CAST(IMP, objc_msgSend);
 }
 
-void vet_perform(const struct callee *callee, id receiver, SEL selector, id argument)
+void vet_perform(const objcrt_callee *callee, id receiver, SEL selector, id argument)
 {
     const objcrt_signature *signature = callee->signature;
     refuse_if_variadic(callee, selector);
@@ -153,7 +153,7 @@ intptr_t perform_selector(id receiver, SEL selector, id argument)
     if (!is_hosted() || receiver == nil)
         return send_with_object(receiver, selector, argument);
     require_stack("performing a selector");
-    struct callee callee = callee_of_message(&receiver, selector);
+    objcrt_callee callee = callee_of_message(&receiver, selector);
     vet_perform(&callee, receiver, selector, argument);
     callee_prepare(&callee, receiver);
     intptr_t result = send_with_object(receiver, selector, argument);

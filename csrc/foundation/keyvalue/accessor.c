@@ -43,7 +43,7 @@ static bool manages_memory(struct hook method)
 
 /* A compiled getter may have opted out of its family, which nothing records. So a native program
  * leaks what newName returns, as on Apple, while a host goes by the name as its own sends do. */
-static bool returns_retained(const struct callee *callee, SEL selector)
+static bool returns_retained(const objcrt_callee *callee, SEL selector)
 {
     return callee->family == OBJCRT_RESULT_OWNED &&
            (is_hosted() || selector == OBJCRT_SEL("copy") ||
@@ -97,7 +97,7 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
     if (signature != NULL) {
         accessor.access = ACCESS_METHOD;
         const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
-        struct callee callee = callee_in_class(cls, accessor.method.selector);
+        objcrt_callee callee = objcrt_callee_in_class(cls, accessor.method.selector);
         accessor.is_retained = returns_retained(&callee, accessor.method.selector);
         accessor.is_unretained = callee.unretained_offset != 0;
         accessor.is_word = !accessor.is_retained && !accessor.is_unretained &&

@@ -77,9 +77,9 @@ static void call_accessor(const struct accessor *accessor, IMP function, void *r
                           void *const *arguments)
 {
     id object = *(id *)arguments[0];
-    struct callee callee = {0};
+    objcrt_callee callee = {0};
     if (accessor->is_unretained) {
-        callee = callee_in_class(object_getClass(object), accessor->method.selector);
+        callee = objcrt_callee_in_class(object_getClass(object), accessor->method.selector);
         callee_prepare(&callee, object);
     }
     objcrt_signature_call(accessor->method.signature, function, result, arguments);

@@ -162,7 +162,8 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
         change_will(&change);
     objcrt_signature_call(wrapper->method.signature, wrapped_imp(wrapper, self), result, arguments);
     if (is_setter && is_hosted()) {
-        struct callee setter = callee_in_class(original_class(self), wrapper->method.selector);
+        objcrt_callee setter =
+            objcrt_callee_in_class(original_class(self), wrapper->method.selector);
         callee_finish(&setter, arguments);
     }
     if (notifies)

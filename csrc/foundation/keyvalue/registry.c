@@ -4,6 +4,7 @@
 #include "notifying.h"
 #include <objcrt/instances.h>
 #include <objcrt/observers.h>
+#include <objcrt/table.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -30,11 +31,6 @@ __attribute__((constructor)) static void prepare_registry_for_fork(void)
     pthread_atfork(lock_for_fork, unlock_after_fork, unlock_after_fork);
 }
 
-static uint64_t hash_address(const void *object)
-{
-    return hash_pair((uintptr_t)object, 0);
-}
-
 static uint64_t hash_key(id object, const struct key *key)
 {
     return hash_pair((uintptr_t)object, (uintptr_t)key);
@@ -47,7 +43,7 @@ static uint64_t hash_observer(id object, id observer, const struct key *path)
 
 static struct subject *find_subject_locked(const void *object)
 {
-    for (struct link *link = chains_first(&subjects, hash_address(object)); link;
+    for (struct link *link = chains_first(&subjects, objcrt_hash_address(object)); link;
          link = link->next) {
         struct subject *subject = OWNER_OF(link, struct subject, by_address);
         if (slot_peek(&subject->object) == object)
@@ -192,7 +188,7 @@ void registry_forget(const void *address)
 {
     struct node *doomed = NULL, *garbage = NULL;
     objcrt_lock_acquire(&registry_lock);
-    for (struct link *link = chains_first(&subjects, hash_address(address)); link;
+    for (struct link *link = chains_first(&subjects, objcrt_hash_address(address)); link;
          link = link->next) {
         struct subject *subject = OWNER_OF(link, struct subject, by_address);
         if (slot_peek(&subject->object) != nil)
@@ -271,7 +267,7 @@ static struct subject *attach_locked(struct node *node, id object)
 {
     struct subject *spare = NULL, *current = find_subject_locked(object);
     if (current == NULL) {
-        chains_insert(&subjects, &node->subject->by_address, hash_address(object));
+        chains_insert(&subjects, &node->subject->by_address, objcrt_hash_address(object));
     } else if (current != node->subject) {
         spare = node->subject;
         node->subject = current;

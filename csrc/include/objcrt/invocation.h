@@ -1,4 +1,4 @@
-/* invocation.h: NSMethodSignature and NSInvocation, for callers in C. */
+/* invocation.h: NSMethodSignature, NSInvocation and calls by name, for callers in C. */
 #ifndef OBJCRT_INVOCATION_H
 #define OBJCRT_INVOCATION_H
 
@@ -21,6 +21,17 @@ OBJCRT_EXPORT id objcrt_invocation_load(id invocation, long index, void *value);
 /* Like -setArgument:atIndex:, but the invocation keeps this one value alive as
  * -retainArguments would. */
 OBJCRT_EXPORT void objcrt_invocation_store(id invocation, long index, const void *value);
+
+/* What a caller must know of a method, beyond its types. */
+typedef struct {
+    const objcrt_signature *signature; /* null if there is no method, or its types are unknown */
+    ptrdiff_t unretained_offset;       /* of the ivar behind a compiled assign property, or zero */
+    objcrt_result_rule family;         /* a compiled property's getter lends, whatever its name */
+    bool is_variadic;                  /* it is one of Foundation's variadic methods */
+} objcrt_callee;
+
+/* Properties are looked at only under a host. It is memoized, and runs no user's code. */
+OBJCRT_EXPORT objcrt_callee objcrt_callee_in_class(Class cls, SEL selector);
 
 /* Makes an NSInvocation of a message, and sends forwardInvocation: to arguments[0]. */
 OBJCRT_EXPORT void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
