@@ -183,3 +183,48 @@ def test_a_cycle_through_a_block_and_an_attribute_is_collected():
     weak = make()
     gc.collect()
     assert weak() is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda f: f.NSData.dataWithBytes_length_(b"abc", 4),
+        lambda f: f.NSData.dataWithBytes_length_(None, 1),
+        lambda f: f.NSData.dataWithBytes_length_(NSObject(), 4096),
+        lambda f: f.NSArray.arrayWithObjects_count_([1, 2], 3),
+        lambda f: f.NSArray.arrayWithObjects_count_([1, 2], 2**63),
+        lambda f: f.NSDictionary.dictionaryWithObjects_forKeys_count_([1, 2], ["a"], 2),
+        lambda f: f.ns_from_py([1, 2]).getObjects_range_(rt.Ref(), (0, 2)),
+        lambda f: f.ns_from_py(b"abcd").getBytes_length_(ctypes.create_string_buffer(2), 4),
+        lambda f: f.ns_from_py("abcd").getCString_maxLength_encoding_(bytearray(2), 9, 4),
+        lambda f: f.NSValue.valueWithBytes_objCType_(bytes(8), "{P=dd}"),
+        lambda f: f.NSValue.valueWithRange((1, 2)).getValue(bytearray(15)),
+        lambda f: f.NSString.stringWithUTF8String(bytearray(b"no end")),
+    ],
+)
+def test_memory_that_is_too_short_for_foundation_is_refused(call):
+    with pytest.raises(ValueError, match=r"argument \d: .*(but it has|NUL)"):
+        call(rt.foundation)
+
+
+def test_memory_that_is_long_enough_is_used():
+    f, place = rt.foundation, bytearray(16)
+    f.NSValue.valueWithRange((1, 2)).getValue(place)
+    assert memoryview(place).cast("Q").tolist() == [1, 2]
+    assert f.NSArray.arrayWithObjects_count_([1, 2, 3], 2) == [1, 2]
+    text = ctypes.c_char_p(b"longer than a pointer")
+    assert f.NSData.dataWithBytes_length_(text, 11) == b"longer than"
+
+
+def test_a_format_cannot_change_between_its_two_readings():
+    formats = iter(["%ld"])
+
+    class Fickle(rt.foundation.NSString):
+        def length(self):
+            self.text = next(formats, "%@ ")
+            return 3
+
+        def characterAtIndex_(self, index):
+            return ord(self.text[index])
+
+    assert rt.foundation.NSString.stringWithFormat_(Fickle(), 1) in ("1", "1 ")

@@ -16,6 +16,7 @@ from words import (
     KEY_PATHS,
     KEYS,
     MANAGERS,
+    MEMORY,
     NAMES,
     ODDITIES,
     OPERATIONS,
@@ -42,6 +43,8 @@ VARIABLES = [f"v{number}" for number in range(16)]
 # Raw addresses are documented as unsafe. `compile` and `explore` are slow, so they have writers of
 # their own, which ask little of them. The rest only print, or need IPython.
 LEFT_OUT = re.compile(r"^(from_address|compile|explore|load_ipython_extension|.*Print)$")
+# The bytes that these take may hold addresses.
+READS_ADDRESSES = re.compile(r"[oO]bjCType:|Pointer:")
 # These can block. On the main thread a timer interrupts them, as Ctrl-C would.
 WAITS = re.compile(
     r"\brun(?!time)|\block|[sS]leep|[wW]ait|_sync|dispatch_apply|dispatch_once|synchronized|within"
@@ -135,15 +138,12 @@ FUNCTIONS, BUILT_IN_CLASSES = discover()
 
 
 def argument_kind(selector, encoding):
-    """None for a raw pointer."""
+    """None where any argument would be a raw address."""
     bare = encoding.lstrip("rnNoORV")
     if bare.startswith("{"):
         return "struct"
-    if bare.startswith("^"):
-        is_harmless = selector.endswith(("error:", "context:", "Zone:"))
-        return "nil" if is_harmless else None
-    if bare == "*" and not encoding.startswith("r"):
-        return None
+    if bare.startswith("^") or (bare == "*" and not encoding.startswith("r")):
+        return None if READS_ADDRESSES.search(selector) else "memory"
     return ENCODING_KINDS.get(bare[:2]) or ENCODING_KINDS.get(bare[0])
 
 
@@ -178,7 +178,7 @@ class Writer:
         return f"(lambda *a: {body} if fuel() else None)"
 
     def argument(self, kind):
-        if kind != "nil" and self.chance(0.06):
+        if kind != "memory" and self.chance(0.06):
             kind = "any"
         if self.depth and kind in ("object", "value", "any") and self.chance(0.4):
             return self.pick(["a[0]", "a[0]", "a[-1]"])
@@ -245,7 +245,7 @@ class Writer:
                 "float": FLOATS,
                 "odd": ODDITIES,
                 "bool": ["True", "False"],
-                "nil": ["None"],
+                "memory": MEMORY,
                 "ref": ["rt.Ref()"],
                 "time": ["0", "1"],
                 "group": ["dispatch.dispatch_group_create()"],

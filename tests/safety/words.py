@@ -28,6 +28,10 @@ ODDITIES = [
     "None", "True", "object()", "b'bytes'", "[]", "(1, 2)", "{'a': 1}", "{1, 2}", "...", "[None]",
     "int", "rt.Ref()", "ctypes.c_int(3)", "bytearray(8)", "1j",
 ]
+MEMORY = [
+    "None", "None", "rt.Ref()", "rt.Ref()", "b''", "b'12345678'", "bytearray(8)", "'text'", "[]",
+    "[1, 2]", "[Seed(), None]", "[Seed()] * 3", "Seed()", "memoryview(b'abc')",
+]
 SPECIMENS = [
     "ns_from_py({'name': Seed(), 'age': 3})",
     "ns_from_py({Seed()})",

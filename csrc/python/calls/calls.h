@@ -123,6 +123,7 @@ struct site {
     bool is_variadic : 1;
     bool ends_with_nil : 1; /* the last argument in the signature is not the caller's to give */
     bool is_built_in : 1;
+    bool takes_memory : 1; /* it is built in, and one of its declared arguments is a pointer */
 };
 
 enum role site_role(const struct site *site);
@@ -179,12 +180,21 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);
 
-/* Gives the site a signature for `count` arguments, of which those past its own have these
- * encodings or, if that is null, types that follow from their values. */
-int site_add_variadics(struct site *site, PyObject *const *args, size_t count, const char *codes);
+/* For one of Foundation's variadic methods. */
+PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *args,
+                        size_t count);
+
+/* No encoding says that a compiled method is variadic, so its caller gives the `extra` apart. */
+PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
+                        PyObject *extra);
 
 /* Raises TypeError unless a built-in method can safely be given this argument. */
 int argument_check(const struct site *site, id receiver, const objcrt_type *type, PyObject *value);
+
+/* Raises unless each buffer is as long as the other arguments say. `values` points to what the
+ * Python arguments were converted to. */
+int extents_check(const struct site *site, id receiver, PyObject *const *args, size_t count,
+                  void *const *values);
 
 /* "-[Class selector]", or "block". */
 PyObject *site_name(const struct site *site);

@@ -121,54 +121,11 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
             return -1;
         }
     }
-    return 0;
-}
-
-static PyObject *promoted_encoding(PyObject *value)
-{
-    if (!is_ctypes_value(value))
-        return PyUnicode_FromString(PyLong_Check(value)    ? "q"
-                                    : PyFloat_Check(value) ? "d"
-                                    : PyBytes_Check(value) ? "r*"
-                                                           : "@");
-    return helper_call("_ctypes", "promoted_encoding", "(O)", value);
-}
-
-/* A final nil goes in too. It ends a list, and a format never reads it. */
-int site_add_variadics(struct site *site, PyObject *const *args, size_t count, const char *codes)
-{
-    size_t fixed = site->signature->argument_count - 2;
-    PyObject *types = PyUnicode_FromFormat("%s%s", site->signature->types, codes ? codes : "");
-    for (size_t i = fixed; types && !codes && i < count; i++)
-        PyUnicode_AppendAndDel(&types, promoted_encoding(args[i]));
-    if (types)
-        PyUnicode_AppendAndDel(&types, PyUnicode_FromString("@"));
-    const objcrt_signature *signature = types ? signature_get(PyUnicode_AsUTF8(types)) : NULL;
-    Py_XDECREF(types);
-    if (!signature) {
-        error_add_context("%s with %zu arguments", sel_getName(site->selector), count);
-        return -1;
-    }
-    site->signature = signature;
-    site->is_words = site->is_variadic = false;
-    site->ends_with_nil = true;
-    return 0;
-}
-
-static NOINLINE PyObject *call_variadic(struct site site, PyObject *receiver, id object,
-                                        PyObject *const *args, size_t count)
-{
-    size_t fixed = site.signature->argument_count - 2;
-    if (count < fixed)
-        return error_argument_count(&site, fixed, count);
-    char *codes = PyMem_Calloc(count - fixed + 1, 1);
-    if (!codes)
-        return PyErr_NoMemory();
-    int status = foundation_type_variadics(site.imp, site.selector, args, fixed, count, codes);
-    if (status == 0)
-        status = site_add_variadics(&site, args, count, codes);
-    PyMem_Free(codes);
-    return status < 0 ? NULL : call_native(&site, receiver, object, args, count);
+    if (objcrt_likely(!site->takes_memory))
+        return 0;
+    void *words[] = {&call->words[2], &call->words[3], &call->words[4], &call->words[5]};
+    return extents_check(site, (id)call->words[0], args, count,
+                         call->arguments ? call->arguments + lead : words);
 }
 
 /* The root class's instance methods treat a class as any object, and may keep it: in an exception's

@@ -57,7 +57,7 @@ int argument_check(const struct site *site, id receiver, const objcrt_type *type
         return will_send < 0 ? -1 : 0;
     }
     const char *name = sel_getName(site->selector);
-    if (type->kind >= OBJCRT_KIND_STRING && type->kind <= OBJCRT_KIND_POINTER)
+    if (type_is_pointer(type))
         return check_pointer(name, type, value);
     if (!is_proxy(value) || mentions_any(name, keeping_nothing, true) || strstr(name, "Format:"))
         return 0;

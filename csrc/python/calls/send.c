@@ -211,41 +211,6 @@ int send_check_start(PyObject *receiver, Class start)
     return -1;
 }
 
-/* An encoding does not say that a method is variadic, so the caller must. */
-static PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args,
-                               size_t count, PyObject *extra)
-{
-    if (!PyList_Check(extra) && !PyTuple_Check(extra))
-        return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s",
-                            Py_TYPE(extra)->tp_name);
-    if (receiver == Py_None)
-        Py_RETURN_NONE;
-    PyObject *all = PySequence_List(extra), *result = NULL;
-    for (size_t i = 0; all && i < count; i++)
-        if (PyList_Insert(all, (Py_ssize_t)i, args[i]) < 0)
-            Py_CLEAR(all);
-    struct keep keep = KEEP_INIT;
-    struct site site;
-    id object;
-    int found = !all || receiver_hold(receiver, &object, &keep) < 0
-                    ? -1
-                    : site_resolve(&site, object, object_getClass(object), selector);
-    if (found == 0 || (found > 0 && site.is_variadic))
-        result =
-            send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
-    else if (found > 0 && count != site.signature->argument_count - 2)
-        error_argument_count(&site, site.signature->argument_count - 2, count);
-    else if (found > 0 && (site.is_built_in || site.role != ROLE_PLAIN || closure_of(site.imp)))
-        PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
-    else if (found > 0 &&
-             site_add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
-        result =
-            call_native(&site, receiver, object, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
-    keep_clear(&keep);
-    Py_XDECREF(all);
-    return result;
-}
-
 static PyObject *send(PyObject *module, PyObject *const *args, Py_ssize_t count, PyObject *names)
 {
     SEL selector;

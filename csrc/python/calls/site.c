@@ -27,12 +27,15 @@ void site_classify(struct site *site)
     /* A pointer is good only during a native call, so such a call cannot stay in Python. */
     const objcrt_signature *signature = site->signature;
     bool has_pointers = signature->result.type->kind >= OBJCRT_KIND_STRING;
+    site->takes_memory = false;
     site->is_words =
         type_is_word(signature->result.type) && signature->argument_count <= MAX_WORD_ARGUMENTS;
     for (uint32_t i = 0; i < signature->argument_count; i++) {
         has_pointers |= signature->arguments[i].type->kind >= OBJCRT_KIND_STRING;
         site->is_words &= type_is_word(signature->arguments[i].type);
+        site->takes_memory |= type_is_pointer(signature->arguments[i].type);
     }
+    site->takes_memory &= site->is_built_in && site->selector;
     if (has_pointers || site->role != ROLE_PLAIN)
         site->closure = NULL;
 }

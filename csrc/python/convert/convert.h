@@ -44,6 +44,11 @@ static inline bool type_is_object(const objcrt_type *type)
     return type->kind == OBJCRT_KIND_OBJECT || type->kind == OBJCRT_KIND_BLOCK;
 }
 
+static inline bool type_is_pointer(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_STRING || type->kind == OBJCRT_KIND_POINTER;
+}
+
 static inline bool type_is_integer(const objcrt_type *type)
 {
     return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;

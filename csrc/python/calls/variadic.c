@@ -1,0 +1,105 @@
+/* variadic.c: sends with more arguments than the method declares. */
+#include "python/calls/calls.h"
+#include "python/control/control.h"
+#include "python/convert/convert.h"
+
+#include <objcrt/foundation.h>
+#include <objcrt/invocation.h>
+
+static PyObject *promoted_encoding(PyObject *value)
+{
+    if (!is_ctypes_value(value))
+        return PyUnicode_FromString(PyLong_Check(value)    ? "q"
+                                    : PyFloat_Check(value) ? "d"
+                                    : PyBytes_Check(value) ? "r*"
+                                                           : "@");
+    return helper_call("_ctypes", "promoted_encoding", "(O)", value);
+}
+
+/* Gives the site a signature for `count` arguments, of which those past its own have these
+ * encodings or, if that is null, types that follow from their values. A final nil goes in too: it
+ * ends a list, and a format never reads it. */
+static int add_variadics(struct site *site, PyObject *const *args, size_t count, const char *codes)
+{
+    size_t fixed = site->signature->argument_count - 2;
+    PyObject *types = PyUnicode_FromFormat("%s%s", site->signature->types, codes ? codes : "");
+    for (size_t i = fixed; types && !codes && i < count; i++)
+        PyUnicode_AppendAndDel(&types, promoted_encoding(args[i]));
+    if (types)
+        PyUnicode_AppendAndDel(&types, PyUnicode_FromString("@"));
+    const objcrt_signature *signature = types ? signature_get(PyUnicode_AsUTF8(types)) : NULL;
+    Py_XDECREF(types);
+    if (!signature) {
+        error_add_context("%s with %zu arguments", sel_getName(site->selector), count);
+        return -1;
+    }
+    site->signature = signature;
+    site->is_words = site->is_variadic = site->takes_memory = false;
+    site->ends_with_nil = true;
+    return 0;
+}
+
+/* A format is read twice, here and by the method, so it must be one that cannot change. */
+static int freeze_format(const struct site *site, PyObject **args, size_t fixed, struct keep *keep)
+{
+    if (!fixed || objcrt_variadics_of(site->imp) != OBJCRT_VARIADIC_FORMAT ||
+        !is_proxy(args[fixed - 1]) ||
+        !class_descends_from(proxy_class((Proxy *)args[fixed - 1]), OBJCRT_CLASS(NSString)))
+        return 0;
+    args[fixed - 1] = PyObject_Str(args[fixed - 1]);
+    return args[fixed - 1] ? keep_add(keep, KEPT_PYTHON, args[fixed - 1]) : -1;
+}
+
+PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *args,
+                        size_t count)
+{
+    size_t fixed = site.signature->argument_count - 2;
+    if (count < fixed)
+        return error_argument_count(&site, fixed, count);
+    struct keep keep = KEEP_INIT;
+    PyObject **own = keep_allocate(&keep, (count + 1) * sizeof *own), *result = NULL;
+    char *codes = own ? keep_allocate(&keep, count - fixed + 1) : NULL;
+    if (codes) {
+        memcpy(own, args, count * sizeof *own);
+        if (freeze_format(&site, own, fixed, &keep) == 0 &&
+            foundation_type_variadics(site.imp, site.selector, own, fixed, count, codes) == 0 &&
+            add_variadics(&site, own, count, codes) == 0)
+            result = call_native(&site, receiver, object, own, count);
+    }
+    keep_clear(&keep);
+    return result;
+}
+
+PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
+                        PyObject *extra)
+{
+    if (!PyList_Check(extra) && !PyTuple_Check(extra))
+        return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s",
+                            Py_TYPE(extra)->tp_name);
+    if (receiver == Py_None)
+        Py_RETURN_NONE;
+    PyObject *all = PySequence_List(extra), *result = NULL;
+    for (size_t i = 0; all && i < count; i++)
+        if (PyList_Insert(all, (Py_ssize_t)i, args[i]) < 0)
+            Py_CLEAR(all);
+    struct keep keep = KEEP_INIT;
+    struct site site;
+    id object;
+    int found = !all || receiver_hold(receiver, &object, &keep) < 0
+                    ? -1
+                    : site_resolve(&site, object, object_getClass(object), selector);
+    if (found == 0 || (found > 0 && site.is_variadic))
+        result =
+            send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
+    else if (found > 0 && count != site.signature->argument_count - 2)
+        error_argument_count(&site, site.signature->argument_count - 2, count);
+    else if (found > 0 && (site.is_built_in || site.role != ROLE_PLAIN || closure_of(site.imp)))
+        PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
+    else if (found > 0 &&
+             add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
+        result =
+            call_native(&site, receiver, object, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
+    keep_clear(&keep);
+    Py_XDECREF(all);
+    return result;
+}
