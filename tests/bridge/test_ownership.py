@@ -385,3 +385,20 @@ def test_a_cycle_through_a_count_that_compiled_code_keeps_is_left_alone():
         gc.collect()
         assert holder[0].me.names == ["whole"]
         del holder[0].me
+
+
+def test_a_compiled_property_can_opt_out_of_its_family():
+    image = rt.compile(
+        """
+        #import <objc/NSObject.h>
+        @interface Change : NSObject
+        @property id newValue;
+        - (id)newValue __attribute__((objc_method_family(none)));
+        @end
+        @implementation Change
+        @end
+        """
+    )
+    change, value = image.Change(), NSObject()
+    change.newValue = value
+    assert change.newValue is value and value.retainCount() == 2

@@ -4,6 +4,7 @@
 #include "python/convert/convert.h"
 
 #include <objcrt/foundation.h>
+#include <objcrt/invocation.h>
 
 enum { MAX_WORD_ARGUMENTS = 6 }; /* what x86-64 passes in registers */
 
@@ -61,7 +62,7 @@ int site_look_up(id object, Class cls, SEL selector, IMP *imp)
     return status;
 }
 
-static int describe(struct site *site, Method method, Class owner)
+static int describe(struct site *site, Method method)
 {
     const char *types = method_getTypeEncoding(method);
     site->signature = signature_get(types ? types : "");
@@ -77,9 +78,11 @@ static int describe(struct site *site, Method method, Class owner)
         site->imp = objcrt_signature_forwarder(site->signature);
     site_classify(site);
     site->is_variadic = foundation_is_variadic(site->imp);
-    if (!site->is_built_in && site->role == ROLE_PLAIN && site->signature->argument_count <= 3 &&
-        !closure_of(site->imp))
-        site->unretained_offset = (int32_t)accessor_unretained_offset(owner, site->selector);
+    if (!site->is_built_in && site->role == ROLE_PLAIN && !closure_of(site->imp)) {
+        objcrt_callee callee = objcrt_callee_in_class(site->cls, site->selector);
+        site->family = (enum family)callee.family;
+        site->unretained_offset = (int32_t)callee.unretained_offset;
+    }
     if (site->unretained_offset)
         site->role = ROLE_UNRETAINED;
     site->is_getter = site->closure && site->closure->kind == CLOSURE_GETTER &&
@@ -103,12 +106,11 @@ int site_resolve(struct site *site, id object, Class cls, SEL selector)
     cache_unlock(known);
     if (site->cls != cls || site->selector != selector || site->imp != imp ||
         site->epoch != epoch) {
-        Class owner;
-        Method method = objcrt_find_method(cls, selector, &owner);
+        Method method = objcrt_find_method(cls, selector, NULL);
         if (!method)
             return 0;
         *site = (struct site){.cls = cls, .selector = selector, .imp = imp, .epoch = epoch};
-        if (describe(site, method, owner) < 0)
+        if (describe(site, method) < 0)
             return -1;
     }
 

@@ -165,9 +165,6 @@ static inline bool ivar_is_attribute(Ivar ivar)
     return !is_built_in(ivar) && ivar_getOffset(ivar) != 0;
 }
 
-/* The offset of the unretained ivar behind a compiled accessor, or zero. */
-ptrdiff_t accessor_unretained_offset(Class cls, SEL selector);
-
 PyObject *proxy_getattro(PyObject *self, PyObject *name);
 int proxy_setattro(PyObject *self, PyObject *name, PyObject *value);
 PyObject *class_getattro(PyObject *self, PyObject *name);

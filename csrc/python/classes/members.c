@@ -156,25 +156,3 @@ int member_resolve(struct known_member *known, PyTypeObject *type, Class cls, Py
     Py_XDECREF(evicted);
     return 0;
 }
-
-ptrdiff_t accessor_unretained_offset(Class cls, SEL selector)
-{
-    ptrdiff_t offset = 0;
-    unsigned count;
-    objc_property_t *properties = class_copyPropertyList(cls, &count);
-    for (unsigned i = 0; i < count && !offset; i++) {
-        struct member member;
-        if (strncmp(property_getAttributes(properties[i]), "T@", 2) != 0 ||
-            has_attribute(properties[i], "&") || has_attribute(properties[i], "C") ||
-            has_attribute(properties[i], "W") ||
-            !find_property(cls, property_getName(properties[i]), &member) || !member.message ||
-            (member.message->selector != selector && member.setter != selector))
-            continue;
-        char *name = property_copyAttributeValue(properties[i], "V");
-        Ivar ivar = name ? class_getInstanceVariable(cls, name) : NULL;
-        offset = ivar ? ivar_getOffset(ivar) : 0;
-        free(name);
-    }
-    free(properties);
-    return offset;
-}
