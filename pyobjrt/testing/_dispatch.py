@@ -72,8 +72,8 @@ class DispatchMachine(ClassMachine):
 
     def _root_for(self, base: Any) -> ModelClass:
         if base not in self._roots:
-            hooks = _define_hooks(self._resolve, self._forwarding_target)
-            self._roots[base] = self._define(None, base, hooks)
+            hooks = _define_hooks(base, self._resolve, self._forwarding_target)
+            self._roots[base] = self._define(None, hooks, {})
         return self._roots[base]
 
     def _define(self, parent: ModelClass | None, base: Any, body: dict[str, Any]) -> ModelClass:
@@ -310,12 +310,24 @@ def _define_base() -> rt.ObjCClass:
 
 
 def _define_hooks(
-    resolve: Callable[[Any, str], bool], forwarding_target: Callable[[Any], Any]
-) -> dict[str, Any]:
-    return {
-        "resolveInstanceMethod_": lambda cls, selector: resolve(cls, str(selector)),
-        "resolveClassMethod_": lambda cls, selector: resolve(cls, f"+{selector}"),
-        "forwardingTargetForSelector_": rt.objc_method(
-            lambda self, selector: forwarding_target(self), encoding="@@::"
-        ),
-    }
+    base: Any, resolve: Callable[[Any, str], bool], forwarding_target: Callable[[Any], Any]
+) -> Any:
+    """Any selector but the machine's own is left to the user's class to resolve or forward."""
+
+    class FuzzedHooks(base):  # type: ignore[misc]
+        def resolveInstanceMethod_(cls, selector: rt.SEL) -> Any:
+            if str(selector) in _INSTANCE_SELECTORS:
+                return resolve(cls, str(selector))
+            return super().resolveInstanceMethod_(selector)
+
+        def resolveClassMethod_(cls, selector: rt.SEL) -> Any:
+            if f"+{selector}" in _CLASS_SELECTORS:
+                return resolve(cls, f"+{selector}")
+            return super().resolveClassMethod_(selector)
+
+        def forwardingTargetForSelector_(self, selector: rt.SEL) -> Any:
+            if str(selector) in _INSTANCE_SELECTORS:
+                return forwarding_target(self)
+            return super().forwardingTargetForSelector_(selector)
+
+    return FuzzedHooks

@@ -104,6 +104,8 @@ class LifetimeMachine(ClassMachine):
         """Adds an object to the model, for a rule whose target is `objects`."""
         if not isinstance(obj, rt.ObjCInstance):
             raise TypeError(f"expected an Objective-C object, not {type(obj).__name__}")
+        if kind == "object" and not _testing.is_live(rt.address_of(obj)):
+            kind = "immortal"  # a tagged pointer, a constant string or a shared empty collection
         handle = Handle(type(obj).__name__, kind, rt.address_of(obj))
         cls: Any = type(obj)
         declared = writable_properties(cls, self.ignored_properties) if kind == "object" else []
@@ -133,8 +135,8 @@ class LifetimeMachine(ClassMachine):
     @rule(target=anything, value=st.sampled_from([1, "tag"]))
     def create_tagged(self, value: int | str) -> Handle:
         obj = ns_from_py(value)
-        same = (h for h in self._model.handles if h.kind == "tagged" and self._names[h] is obj)
-        return next(same, None) or self.track(obj, "tagged")
+        same = (h for h in self._model.handles if h.kind == "immortal" and self._names[h] is obj)
+        return next(same, None) or self.track(obj)
 
     @rule(target=anything, captured=anything)
     def create_block(self, captured: Handle) -> Handle:
@@ -153,8 +155,9 @@ class LifetimeMachine(ClassMachine):
         self._drop(obj)
 
     def _drop(self, obj: Handle) -> None:
-        obj.is_named = False
-        del self._names[obj]
+        if obj.kind != "immortal":
+            obj.is_named = False
+            del self._names[obj]
 
     @rule(obj=anything)
     def drop_helper(self, obj: Handle) -> None:
@@ -183,7 +186,7 @@ class LifetimeMachine(ClassMachine):
 
     @rule(target=retains, obj=anything, times=_TIMES)
     def retain(self, obj: Handle, times: int = 1) -> tuple[Handle, int]:
-        if obj.kind == "tagged" or obj not in self._alive():
+        if obj.kind == "immortal" or obj not in self._alive():
             return obj, 0
         self._repeat(obj, "retain", times)
         obj.retains += times
@@ -385,7 +388,7 @@ class LifetimeMachine(ClassMachine):
 
     def _verify_count(self, handle: Handle, count: int) -> None:
         expect(self._is_really_alive(handle), f"{handle} died while something held it")
-        if handle.kind == "tagged":
+        if handle.kind == "immortal":
             return
         actual = rt.send(rt.from_address(handle.address), "retainCount")
         expect(
@@ -423,7 +426,7 @@ class LifetimeMachine(ClassMachine):
         for handle in self._model.handles:
             self._repeat(handle, "release", handle.retains)
             handle.retains = 0
-            if handle.is_named and handle.kind != "tagged":
+            if handle.is_named:
                 self._drop(handle)
         self._pop_pools_above(0)
 
@@ -435,7 +438,7 @@ class LifetimeMachine(ClassMachine):
                     handle.retains -= 1
                     rt.from_address(handle.address).release()
         for handle, obj in self._names.items():
-            if handle.kind == "tagged":  # it is immortal, and its associations would stay
+            if handle.kind == "immortal":  # its associations would stay
                 runtime.objc_removeAssociatedObjects(obj)
         self._names.clear()
         self._slots.clear()

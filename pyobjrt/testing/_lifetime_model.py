@@ -14,7 +14,7 @@ class Handle:
     """Stands for an object in a rule's arguments, without keeping it alive."""
 
     name: str
-    kind: str  # object, block or tagged
+    kind: str  # object, block or immortal
     address: int
     is_named: bool = True  # the test has a Python name for it
     retains: int = 0  # sent by the test, and neither released nor handed to a pool

@@ -34,6 +34,15 @@ MANUAL = """
 @end
 @implementation Forgetful @end
 
+@interface Wrapper : NSObject @end
+@implementation Wrapper
+- (id)forwardingTargetForSelector:(SEL)selector { return @"wrapped"; }
++ (BOOL)resolveInstanceMethod:(SEL)selector {
+    IMP imp = [self instanceMethodForSelector:@selector(self)];
+    return selector == @selector(me) && class_addMethod(self, selector, imp, "@@:");
+}
+@end
+
 @interface Stingy : NSObject
 @property(nonatomic, retain) id child;
 @end
@@ -90,6 +99,27 @@ def test_declared_properties_enter_the_model(manual, name, error):
 
     with pytest.raises(error, match="leaked" if error is LeakError else "references are held"):
         run(Machine, 300)
+
+
+def test_objects_that_never_die_are_no_failure():
+    class Machine(LifetimeMachine):
+        classes = [rt.foundation.NSArray, rt.foundation.NSString]
+
+    run(Machine, 30)
+    assert Machine.rules_run["drop"]
+
+
+def test_a_users_class_still_resolves_and_forwards_its_own_selectors(manual):
+    class Machine(DispatchMachine):
+        classes = [manual.Wrapper]
+
+        @rule(obj=DispatchMachine.objects)
+        def use(self, obj):
+            assert rt.send(self[obj], "length") == len("wrapped")
+            assert rt.send(self[obj], "me") is self[obj]
+
+    run(Machine, 10)
+    assert Machine.rules_run["use"]
 
 
 def test_dispatch_below_a_users_class(manual):
