@@ -6,7 +6,7 @@ from pyobjrt.inspect._pool import pool
 from pyobjrt.inspect._side_tables import weak_entry
 from pyobjrt.inspect._snapshot import Listing, Record
 from pyobjrt.inspect._variables import python_paths
-from pyobjrt.pictures.model import Card, Diagram, Tone, row
+from pyobjrt.pictures.model import Card, Diagram, Link, Tone, row
 from pyobjrt.pictures.words import counted, object_name
 from pyobjrt.testing.graph import Edge, object_graph
 
@@ -36,7 +36,8 @@ class Holders(Listing[Holder]):
             ("native", "one reference each", native, Tone.BLUE, "strong"),
             ("weak", "no reference", list(self.weak), Tone.PURPLE, "weak"),
         ]
-        cards, links = [], []
+        cards: list[Card] = []
+        links: list[Link] = []
         for title, note, members, tone, strength in groups:
             if members:
                 rows = [row(each.kind, each.name, key=each) for each in members]

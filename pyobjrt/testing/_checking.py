@@ -41,7 +41,7 @@ def check_except(known: Collection[str]) -> None:
 def live_objects(cls: ObjCClass | None = None) -> list[Any]:
     """Every live instance, or those of one class and its subclasses. The list keeps them alive.
 
-    Blocks, classes, constant strings and tagged pointers are not instances in this sense.
+    Heap blocks count. Other blocks, classes, constant strings and tagged pointers do not.
     """
     if cls is not None and not isinstance(cls, ObjCClass):
         raise TypeError(f"live_objects() takes an Objective-C class, not {type(cls).__name__}")

@@ -2,6 +2,8 @@ import gc
 import os
 from pathlib import Path
 
+import pytest
+
 import pyobjrt as rt
 
 SCOPES = int(os.environ.get("SCOPES", "3000"))
@@ -43,3 +45,34 @@ def test_scopes_that_define_and_swizzle_leave_memory_flat():
     repeat_experiment(SCOPES)
     assert resident_bytes() - before < 1_500_000
     rt.check()
+
+
+class Link(rt.NSObject):
+    next = rt.objc_property()
+
+
+def test_a_native_cycle_is_reported_without_a_full_collection(monkeypatch):
+    generations = []
+    monkeypatch.setattr(gc, "collect", generations.append)
+    with rt.scope() as world:
+        link = Link()
+        link.next = [link]
+        del link
+    assert len(world.leaked) == 2
+    assert 2 not in generations
+    next(each for each in world.leaked if isinstance(each, Link)).next = None
+
+
+@pytest.mark.parametrize("beside_a_cycle", [False, True])
+def test_what_only_old_garbage_holds_is_no_leak(beside_a_cycle):
+    garbage = []
+    garbage.append(garbage)
+    gc.collect()
+    with rt.scope() as world:
+        garbage.append(rt.NSObject())
+        link = Link()
+        link.next = link if beside_a_cycle else None
+        del garbage, link
+    assert [type(each) for each in world.leaked] == [Link] * beside_a_cycle
+    for each in world.leaked:
+        each.next = None
