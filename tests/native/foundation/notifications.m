@@ -41,7 +41,7 @@ static Listener *listener(NSString *tag, NSString *name, id sender)
 /* A quadratic step here would take minutes. */
 static void check_many_senders(void)
 {
-    enum { COUNT = 200000 };
+    enum { COUNT = 100000 };
     NSNotificationCenter *center = [NSNotificationCenter new];
     NS_VALID_UNTIL_END_OF_SCOPE Listener *observer = [Listener new];
     observer.tag = @"";

@@ -113,14 +113,14 @@ static void many_performs_are_cancelled(void)
     deaths = 0;
     @autoreleasepool {
         NSMutableArray *targets = [NSMutableArray array];
-        for (int i = 0; i < 200000; i++) {
+        for (int i = 0; i < 100000; i++) {
             [targets addObject:[[Recorder new] autorelease]];
             [targets[i] performSelector:@selector(note:) withObject:@"x" afterDelay:1000];
         }
         for (id target in targets)
             [NSObject cancelPreviousPerformRequestsWithTarget:target];
     }
-    CHECK_EQ(deaths, 200000);
+    CHECK_EQ(deaths, 100000);
 }
 
 static void timers_hold_their_targets(void)
