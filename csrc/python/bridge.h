@@ -202,7 +202,7 @@ const char *imp_types(PyObject *imp); /* null if unknown; else it lasts for ever
 /* Compiled code relies on its class's layout. Once an IMP object is told the class that it came
  * from, it refuses other receivers, and the check raises TypeError for a class it does not suit. */
 int imp_restrict(PyObject *imp, Class owner);
-int imp_check_class(PyObject *imp, Class cls);
+int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor);
 
 /* Gives up the hold on an old IMP that method_setImplementation or class_replaceMethod passed to
  * its caller. Wrap the IMP first. It does not need the GIL. */

@@ -302,3 +302,30 @@ def test_a_superclass_that_python_cannot_order_changes_nothing():
     with pytest.raises(TypeError, match="method resolution"):
         r.class_setSuperclass(Child, Other)
     assert r.class_getSuperclass(Child) is Parent
+
+
+def test_compiled_code_stays_with_the_ivars_that_it_uses():
+    image = rt.compile(
+        """
+        #import <objc/NSObject.h>
+        @interface Bare : NSObject
+        @end
+        @implementation Bare
+        - (long)one { return 1; }
+        @end
+        @interface Aged : Bare
+        @property long age;
+        @end
+        @implementation Aged
+        - (long)two { return 2; }
+        @end
+        """
+    )
+    age, one, two = (r.class_getInstanceMethod(image.Aged, name) for name in ("age", "one", "two"))
+    with pytest.raises(TypeError, match="compiled for <class Aged>"):
+        r.method_invoke(NSObject(), age)
+    with pytest.raises(TypeError, match="compiled for <class Aged>"):
+        r.class_addMethod(new_class(), "age", r.method_getImplementation(age))
+    assert r.class_getMethodImplementation(image.Aged, "one")(NSObject(), "one") == 1
+    r.method_exchangeImplementations(one, two)
+    assert image.Bare().one() == 2

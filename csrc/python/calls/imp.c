@@ -15,19 +15,30 @@ typedef struct {
     PyObject *owner;                   /* the type of the class whose layout it needs, or null */
 } Imp;
 
+/* The highest class that has all of this one's ivars; Nil if there are none to rely on. */
+static Class layout_owner(Class cls)
+{
+    while (cls->superclass && class_getInstanceSize(cls->superclass) == class_getInstanceSize(cls))
+        cls = cls->superclass;
+    return cls->superclass ? cls : Nil;
+}
+
 /* A Python function takes any receiver, and an accessor checks its own. */
 int imp_restrict(PyObject *imp, Class owner)
 {
     Imp *self = (Imp *)imp;
-    if (Py_IS_TYPE(imp, &Imp_Type) && !self->closure && !self->owner && owner)
-        return (self->owner = class_wrap(owner)) ? 0 : -1;
-    return 0;
+    if (!Py_IS_TYPE(imp, &Imp_Type) || self->closure || self->owner || !owner)
+        return 0;
+    if (!is_built_in((const void *)self->imp))
+        owner = class_isMetaClass(owner) ? Nil : layout_owner(owner);
+    return !owner || (self->owner = class_wrap(owner)) ? 0 : -1;
 }
 
-int imp_check_class(PyObject *imp, Class cls)
+int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor)
 {
     ClassObject *owner = (ClassObject *)((Imp *)imp)->owner;
-    if (!owner || class_descends_from(cls, owner->cls))
+    if (!owner || class_descends_from(cls, owner->cls) ||
+        (may_be_ancestor && class_descends_from(owner->cls, cls)))
         return 0;
     PyErr_Format(PyExc_TypeError, "this IMP was compiled for %R, which %s does not descend from",
                  owner, class_getName(cls));
@@ -51,8 +62,7 @@ static Method method_with_imp(Class cls, IMP imp)
 /* Completes the site from the method that has the IMP, or failing that the selector. */
 static int describe(struct site *site)
 {
-    Class owner = site->cls;
-    Method named = objcrt_find_method(site->cls, site->selector, &owner), method = named;
+    Method named = objcrt_find_method(site->cls, site->selector, NULL), method = named;
     if (!site->signature) {
         if (!named || method_getImplementation(named) != site->imp)
             method = method_with_imp(site->cls, site->imp);
@@ -99,7 +109,7 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
         /* nothing more to do */
     } else if (self->imp == OBJCRT_CAST(IMP, _objc_msgForward)) {
         result = forward_message(args[0], receiver, site.cls, site.selector, args + 2, count - 2);
-    } else if (imp_check_class(object, site.cls) == 0 && describe(&site) == 0) {
+    } else if (imp_check_class(object, site.cls, false) == 0 && describe(&site) == 0) {
         result = call_site(&site, args[0], receiver, args + 2, count - 2);
     }
     keep_clear(&keep);

@@ -140,8 +140,7 @@ Ivar ivar_at_offset(Class cls, ptrdiff_t offset);
  * was not written for, or callers that count references in another way. */
 int imp_check_fit(PyObject *imp, Class cls, SEL selector, const char *types);
 
-/* Wraps an IMP that was found in a class. A built-in one refuses receivers that it does not suit.
- */
+/* Wraps an IMP that was found in a class, so that it refuses receivers that it does not suit. */
 PyObject *imp_wrap_from(Class cls, IMP imp, const char *types);
 
 /* Call this before an IMP is taken out of a method, so that its class is still known later. */

@@ -161,10 +161,12 @@ static PyObject *cache_entries(struct call *call)
     int count = 0;
     objc_imp_cache_entry *entries = class_copyImpCache(call->argv[0].cls, &count);
     PyObject *list = PyList_New(0);
-    for (int i = 0; list != NULL && i < count; i++)
-        list_append_new(&list,
-                        Py_BuildValue("NN", selector_wrap(entries[i].sel),
-                                      imp_wrap_from(call->argv[0].cls, entries[i].imp, NULL)));
+    for (int i = 0; list != NULL && i < count; i++) {
+        Class owner = call->argv[0].cls;
+        objcrt_find_method(owner, entries[i].sel, &owner);
+        list_append_new(&list, Py_BuildValue("NN", selector_wrap(entries[i].sel),
+                                             imp_wrap_from(owner, entries[i].imp, NULL)));
+    }
     free(entries);
     return list;
 }

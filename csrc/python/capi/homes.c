@@ -101,7 +101,9 @@ int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
 {
     IMP imp = imp_address(wrapped);
     const struct home *home = home_of(imp, cls, selector);
-    if (home == NULL && imp_check_class(wrapped, cls) < 0)
+    /* To move their own code into their own superclass is a mistake that users make on purpose. */
+    bool is_own = !is_built_in((const void *)imp) && !is_built_in(cls);
+    if (home == NULL && imp_check_class(wrapped, cls, is_own) < 0)
         return -1;
     if (home != NULL && !is_at_home(cls, home->cls)) {
         PyErr_Format(PyExc_TypeError, "a built-in %s method of %s cannot run on %s %s",
@@ -131,11 +133,12 @@ int imp_check_fit(PyObject *wrapped, Class cls, SEL selector, const char *types)
     return -1;
 }
 
-/* A built-in IMP with no home, such as an observed setter's, stays with the class that has it. */
+/* An IMP with no home, such as a compiled one or an observed setter's, stays with the class that
+ * has it. */
 PyObject *imp_wrap_from(Class cls, IMP imp, const char *types)
 {
     PyObject *wrapped = imp_wrap(imp, types);
-    if (wrapped == NULL || !is_built_in((const void *)imp) || imp_is_forwarder(imp))
+    if (wrapped == NULL || imp_is_forwarder(imp))
         return wrapped;
     const struct home *home = home_of(imp, cls, NULL);
     Class owner = home != NULL ? home->cls : cls;

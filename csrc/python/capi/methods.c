@@ -150,9 +150,10 @@ static PyObject *look_up_imp(struct call *call, Class cls)
 {
     if (call_runtime(call) < 0)
         return NULL;
-    Method method = cls != Nil ? objcrt_find_method(cls, call->argv[1].selector, NULL) : NULL;
+    Class owner;
+    Method method = cls != Nil ? objcrt_find_method(cls, call->argv[1].selector, &owner) : NULL;
     if (method != NULL)
-        return imp_wrap_method(method, cls);
+        return imp_wrap_method(method, owner);
     return imp_wrap(cls != Nil ? (IMP)_objc_msgForward : NULL, NULL);
 }
 
