@@ -44,6 +44,7 @@ static inline void dealloc_leave(const struct dealloc_frame *frame)
 
 /* Calls run(object), which may release other objects. When such calls are nested so deeply that the
  * stack is at risk, this one waits until the outermost has returned. */
+/* NOLINTBEGIN(clang-analyzer-core.StackAddressEscape): the cleanup unlinks the frame */
 ALWAYS_INLINE void dealloc_nest(id object, void (*run)(id))
 {
     struct dealloc_frame *outer = this_thread.innermost_dealloc;
@@ -56,7 +57,7 @@ ALWAYS_INLINE void dealloc_nest(id object, void (*run)(id))
     run(object);
     if (unlikely(this_thread.deferred_deallocs.count) && outer == NULL)
         dealloc_run_deferred(&frame);
-}
+} /* NOLINTEND(clang-analyzer-core.StackAddressEscape) */
 
 /* Runs the ivar destructors of `cls` and its ancestors. */
 void destruct_ivars(id object, Class cls);

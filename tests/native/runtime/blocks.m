@@ -168,10 +168,17 @@ static void test_weak_load_races_last_release(void)
     });
 }
 
+static void *release_block(void *block)
+{
+    _Block_release(block);
+    return NULL;
+}
+
+/* On a small stack, since TSan cannot follow as many frames as half of a large one holds. */
 static void test_long_chain_is_released(void)
 {
     void *chain = copy_holding_an_object(0);
-    for (int i = 0; i < 300000; i++) {
+    for (int i = 0; i < 100000; i++) {
         void *rest = chain;
         Action inner = (__bridge Action)rest;
         chain = _Block_copy(RAW(^{
@@ -179,7 +186,13 @@ static void test_long_chain_is_released(void)
         }));
         _Block_release(rest);
     }
-    _Block_release(chain);
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 1 << 20);
+    CHECK_EQ(pthread_create(&thread, &attributes, release_block, chain), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }
 
 static void keep_if_block(__unsafe_unretained id object, void *kept)
