@@ -276,3 +276,33 @@ def test_scopes_leave_memory_flat(run_script):
         print((churn(8000) - before) // 8000)
     """)
     assert int(growth) < 200  # bytes for each scope, where a class alone takes thousands
+
+
+def test_a_category_cannot_skip_a_built_in_dealloc():
+    deaths, info = [], NSObject()
+    error_class = rt.foundation.NSError
+    with rt.scope():
+
+        class Logging(rt.Category, of=error_class):
+            def dealloc(self):
+                deaths.append(self.code)
+
+        error_class.errorWithDomain("Test", code=7, userInfo={"info": info})
+    assert deaths == [7] and info.retainCount() == 1
+
+
+def test_a_built_in_dealloc_is_one_under_any_name():
+    info, error_class = NSObject(), rt.foundation.NSError
+    with rt.scope():
+
+        class Logging(rt.Category, of=error_class):
+            def parked(self) -> None:
+                self.parked()
+
+        rt.swizzle(error_class, "dealloc", "parked")
+        with rt.autoreleasepool():
+            error = error_class.errorWithDomain("Test", code=7, userInfo={"info": info})
+        with pytest.raises(rt.RuntimeFault, match="it runs once"):
+            error.parked()
+        del error
+    assert info.retainCount() == 1

@@ -176,6 +176,10 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
 PyObject *call_python(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);
 
+/* The dealloc that a built-in class was born with, or null. An override in that very class has only
+ * super to send to, but this must run: others may point into the object. */
+IMP hidden_dealloc(Class cls);
+
 /* If the site has no IMP, the arguments go to forwardInvocation:. */
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);

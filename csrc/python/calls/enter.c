@@ -140,6 +140,11 @@ static void send_super_dealloc(struct entry *entry, Class owner)
         _objc_rootDealloc(entry->self);
         return;
     }
+    IMP hidden = hidden_dealloc(owner);
+    if (hidden) {
+        OBJCRT_CAST(void (*)(id, SEL), hidden)(entry->self, OBJCRT_SEL("dealloc"));
+        return;
+    }
     struct objc_super super = {entry->self, owner->superclass};
     void (*volatile send)(struct objc_super *, SEL) =
         OBJCRT_CAST(void (*)(struct objc_super *, SEL), objc_msgSendSuper);

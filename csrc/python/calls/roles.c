@@ -8,7 +8,6 @@ static struct special_method {
     const char *name;
     enum role role;
     SEL selector;
-    IMP original; /* NSObject's, which keeps its role under whatever name it is swizzled to */
 } special_methods[] = {
     {.name = "retain", ROLE_RETAIN},
     {.name = "release", ROLE_RELEASE},
@@ -38,9 +37,17 @@ enum family selector_family(SEL selector, const objcrt_signature *signature)
     return (enum family)objcrt_method_family(selector, signature);
 }
 
+/* A built-in IMP counts references in its own way, under whatever name it is swizzled to. */
+static SEL written_for(const struct site *site)
+{
+    const struct home *home =
+        site->is_built_in ? home_of(site->imp, site->cls, site->selector) : NULL;
+    return home ? home->selector : site->selector;
+}
+
 enum family site_family(const struct site *site)
 {
-    enum family family = selector_family(site->selector, site->signature);
+    enum family family = selector_family(written_for(site), site->signature);
     return family == FAMILY_INIT && class_isMetaClass(site->cls) ? FAMILY_NONE : family;
 }
 
@@ -52,15 +59,15 @@ bool selectors_count_alike(SEL first, SEL second, const objcrt_signature *signat
 
 static bool makes_instance(const struct site *site)
 {
-    return site_family(site) == FAMILY_RETAINED && !strcasestr(sel_getName(site->selector), "copy");
+    return site_family(site) == FAMILY_RETAINED &&
+           !strcasestr(sel_getName(written_for(site)), "copy");
 }
 
 enum role site_role(const struct site *site)
 {
     enum role role = selector_role(site->selector);
-    for (size_t i = 0; role == ROLE_PLAIN && i < Py_ARRAY_LENGTH(special_methods); i++)
-        if (special_methods[i].original == site->imp && special_methods[i].role < ROLE_COUNT_QUERY)
-            role = special_methods[i].role;
+    if (role == ROLE_PLAIN)
+        role = selector_role(written_for(site));
     if (role == ROLE_COUNT_QUERY)
         return ROLE_PLAIN;
     if (role != ROLE_PLAIN)
@@ -71,9 +78,10 @@ enum role site_role(const struct site *site)
         return ROLE_PLAIN;
     if (class_isMetaClass(site->cls) && makes_instance(site))
         return ROLE_ALLOC;
-    return site->selector == OBJCRT_SEL("performSelector:") ||
-                   site->selector == OBJCRT_SEL("performSelector:withObject:") ||
-                   site->selector == OBJCRT_SEL("performSelector:withObject:withObject:")
+    SEL selector = written_for(site);
+    return selector == OBJCRT_SEL("performSelector:") ||
+                   selector == OBJCRT_SEL("performSelector:withObject:") ||
+                   selector == OBJCRT_SEL("performSelector:withObject:withObject:")
                ? ROLE_PERFORM
                : ROLE_PLAIN;
 }
@@ -86,10 +94,8 @@ static IMP root_imp(SEL selector)
 
 int roles_init(PyObject *module)
 {
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(special_methods); i++) {
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(special_methods); i++)
         special_methods[i].selector = sel_registerName(special_methods[i].name);
-        special_methods[i].original = root_imp(special_methods[i].selector);
-    }
     root_init = root_imp(OBJCRT_SEL("init"));
     root_alloc = method_getImplementation(
         objcrt_find_method(OBJCRT_CLASS(NSObject)->isa, OBJCRT_SEL("alloc"), NULL));

@@ -40,6 +40,12 @@ static PyObject *send_release(const struct site *site, PyObject *receiver, id ob
     return call_native(site, receiver, object, NULL, 0);
 }
 
+IMP hidden_dealloc(Class cls)
+{
+    const struct home *home = is_built_in(cls) ? home_named(cls, OBJCRT_SEL("dealloc")) : NULL;
+    return home ? (IMP)home->imp : NULL;
+}
+
 static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id object)
 {
     struct activation *activation = activation_for(object);
@@ -51,7 +57,12 @@ static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id ob
                             "%s cannot be sent to %R directly: it runs once, at the last release",
                             sel_getName(site->selector), receiver);
     activation->has_sent_dealloc = true;
-    return call_native(site, receiver, object, NULL, 0);
+    Class sender = object_getClass(object);
+    while (sender && sender->superclass != site->cls)
+        sender = sender->superclass;
+    struct site next = *site;
+    next.imp = hidden_dealloc(sender) ?: site->imp;
+    return call_native(&next, receiver, object, NULL, 0);
 }
 
 /* NSObject's own would take whatever the method leaves in a register for an object. */

@@ -134,7 +134,7 @@ const char *layout_obstacle(Class new, Class old);
 /* The ivar at an offset in the class or its superclasses, or null. */
 Ivar ivar_at_offset(Class cls, ptrdiff_t offset);
 
-/* homes.c */
+/* fitting.c */
 
 /* Raises TypeError if a built-in IMP, as this method of this class, would meet receivers that it
  * was not written for, or callers that count references in another way. */
@@ -142,8 +142,5 @@ int imp_check_fit(PyObject *imp, Class cls, SEL selector, const char *types);
 
 /* Wraps an IMP that was found in a class, so that it refuses receivers that it does not suit. */
 PyObject *imp_wrap_from(Class cls, IMP imp, const char *types);
-
-/* Call this before an IMP is taken out of a method, so that its class is still known later. */
-void imp_note_home(IMP imp);
 
 #endif

@@ -75,6 +75,26 @@ bool is_built_in(const void *address);
 /* Whether the class has a method for the selector, other than one that NSObject was born with. */
 bool class_overrides(Class cls, SEL selector);
 
+/* Homes: the methods that the built-in IMPs were written for. They are looked up only once Python
+ * is about to move or hide such an IMP, and until then none is found. Only noting needs the GIL. */
+
+struct home {
+    uintptr_t imp;
+    Class cls;
+    SEL selector;
+};
+
+void imp_note_home(IMP imp);
+
+/* Of several homes, this gives the one most like the method. */
+const struct home *home_of(IMP imp, Class cls, SEL selector);
+
+/* Nil stands for any class. */
+const struct home *home_named(Class cls, SEL selector);
+
+/* Whether a class's instances have all that a method of `home` needs. */
+bool class_is_at_home(Class cls, Class home);
+
 /* Whether -class may name another class than the isa does. */
 bool class_may_disguise(ClassObject *type);
 

@@ -61,6 +61,8 @@ static PyObject *swizzle(PyObject *module, PyObject *args)
         if (!side->method)
             return error_no_method(cls, sel_getName(side->selector), nil);
     }
+    for (struct side *side = sides; side < sides + 2; side++)
+        imp_note_home(method_getImplementation(side->method));
     if (check_exchange(&sides[0], &sides[1]) < 0)
         return NULL;
 
