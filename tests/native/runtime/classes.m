@@ -353,7 +353,7 @@ static void attach_legs(Class cls, IMP imp)
         cls, &(objcrt_category_spec){.name = "Legs", .methods = &method, .method_count = 1});
 }
 
-/* As when +initialize replaces a category: its old methods are freed, and are not undone. */
+/* As when +initialize replaces a category: ASan sees a rollback touch the freed methods. */
 static void test_rollback_spares_permanent_category(void)
 {
     Class cls = make_class([Animal class], "Categorized");
@@ -362,8 +362,7 @@ static void test_rollback_spares_permanent_category(void)
     attach_legs(cls, (IMP)give_7);
     class_replaceMethod(cls, @selector(legs), (IMP)give_selector, "q@:");
     objcrt_journal_pause();
-    attach_legs(cls, (IMP)give_7);
-    attach_legs(cls, (IMP)give_8); /* which malloc tends to put where the first one was */
+    attach_legs(cls, (IMP)give_8);
     objcrt_journal_resume();
     objcrt_journal_rollback(mark);
     CHECK_EQ([object legs], 8);
