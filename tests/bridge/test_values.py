@@ -228,3 +228,15 @@ def test_a_format_cannot_change_between_its_two_readings():
             return ord(self.text[index])
 
     assert rt.foundation.NSString.stringWithFormat_(Fickle(), 1) in ("1", "1 ")
+
+
+def test_a_stop_flag_can_be_kept_and_iterated_over():
+    flags = []
+
+    def visit(item, index, stop):
+        flags.append(stop)
+        assert list(stop) == [False]
+        stop.contents.value = index == 1
+
+    rt.foundation.ns_from_py([1, 2, 3]).enumerateObjectsUsingBlock(visit)
+    assert [flag[0] for flag in flags] == [False, True]

@@ -27,10 +27,21 @@ static bool is_out_object(const objcrt_type *type)
            !(type->qualifiers & OBJCRT_QUALIFIER_CONST);
 }
 
-static PyObject *argument_to_python(const objcrt_type *type, void *place)
+/* A BOOL * is one flag, such as an enumeration's `stop`. A Ref can be kept or iterated over safely.
+ */
+static bool is_flag(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_POINTER && !(type->qualifiers & OBJCRT_QUALIFIER_CONST) &&
+           (type->element->code == 'c' || type->element->code == 'B');
+}
+
+static PyObject *argument_to_python(const struct entry *entry, const objcrt_type *type, void *place)
 {
     if (is_out_object(type) && *(void **)place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
+    if (is_flag(type) && !entry->site.selector && *(void **)place)
+        return PyObject_CallFunction((PyObject *)&Ref_Type, "N",
+                                     value_to_python(type->element, *(void **)place));
     if (type->kind != OBJCRT_KIND_ARRAY)
         return value_to_python(type, place);
     PyObject *encoding = PyBytes_FromFormat("^%s", type->element->bare_encoding);
@@ -57,12 +68,15 @@ static int owned_object(const objcrt_type *type, PyObject *value, id *object)
     return status;
 }
 
-static int write_out_object(const objcrt_type *type, PyObject *ref, id *place)
+/* Stores what the function left in a Ref that stood for a pointer. */
+static int write_back(const objcrt_type *type, PyObject *ref, void *place)
 {
     PyObject *value = ref_value(ref);
-    int owned = value ? owned_object(type->element, value, place) : 0;
+    int owned = !value          ? 0
+                : is_flag(type) ? value_from_python(type->element, value, place, NULL)
+                                : owned_object(type->element, value, place);
     Py_XDECREF(value);
-    return owned > 0 ? guard_apply(objc_autorelease, *place) : owned;
+    return owned > 0 ? guard_apply(objc_autorelease, *(id *)place) : owned;
 }
 
 /* Returns 1 if the result is an object that the caller now owns. */
@@ -107,7 +121,7 @@ static int call_function(struct entry *entry)
     size_t first = count;
     for (; status == 0 && index < signature->argument_count; index++) {
         values[count] =
-            argument_to_python(signature->arguments[index].type, entry->arguments[index]);
+            argument_to_python(entry, signature->arguments[index].type, entry->arguments[index]);
         status = values[count] ? count++, 0 : -1;
         if (status < 0)
             error_in_argument(&entry->site, index - lead + 1);
@@ -117,10 +131,11 @@ static int call_function(struct entry *entry)
                            ? NULL
                            : PyObject_Vectorcall(entry->closure->function, values, count, NULL);
     status = result ? 0 : -1;
-    for (size_t i = first; status == 0 && i < count; i++)
-        if (is_out_object(signature->arguments[lead + i - first].type) && values[i] != Py_None)
-            status = write_out_object(signature->arguments[lead + i - first].type, values[i],
-                                      *(id **)entry->arguments[lead + i - first]);
+    for (size_t i = first; status == 0 && i < count; i++) {
+        const objcrt_type *type = signature->arguments[lead + i - first].type;
+        if (type->kind == OBJCRT_KIND_POINTER && Py_IS_TYPE(values[i], &Ref_Type))
+            status = write_back(type, values[i], *(void **)entry->arguments[lead + i - first]);
+    }
     if (status == 0)
         status = store_result(entry, result);
     if (status < 0 && result)

@@ -61,6 +61,11 @@ static int ref_set(PyObject *self, PyObject *value, void *unused)
     return 0;
 }
 
+static PyObject *ref_get_contents(PyObject *self, void *unused)
+{
+    return Py_NewRef(self);
+}
+
 static bool is_only_index(Py_ssize_t index)
 {
     if (index)
@@ -100,7 +105,11 @@ PyTypeObject Ref_Type = {
     .tp_clear = ref_clear,
     .tp_repr = ref_repr,
     .tp_as_sequence = &(PySequenceMethods){.sq_item = ref_get_item, .sq_ass_item = ref_set_item},
-    .tp_getset = (PyGetSetDef[]){{"value", ref_get, ref_set, "Also ref[0].", NULL}, {0}},
+    .tp_getset =
+        (PyGetSetDef[]){{"value", ref_get, ref_set, "Also ref[0].", NULL},
+                        {"contents", ref_get_contents, NULL,
+                         "The Ref itself, so that it can stand for a ctypes pointer.", NULL},
+                        {0}},
 };
 
 int ref_init(PyObject *module)
