@@ -48,6 +48,7 @@ ROWS = [
     Row("send to a built-in method, integer result", "parent.retainCount()", CALL, 1),
     Row("read an integer property", "parent.age", CALL, 1),
     Row("read an object property", "parent.friend", CALL, 1),
+    Row("the same, if Python does not hold the object", "child.friend", CALL),
     Row("write an integer property", "parent.age = 3", CALL),
     Row("send to a compiled method", "compiled.nothing()", GIL, 1.3),
     Row("send to a compiled method", "compiled.nothing()", "ctypes_send(address, selector)", 0.25),

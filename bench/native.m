@@ -7,25 +7,32 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+// Whether a selector is found at a cache's first probe depends on its address. So a send is timed
+// with each of eight in turn, and the row is their mean.
+#define EACH_STEP(X) X(stepA) X(stepB) X(stepC) X(stepD) X(stepE) X(stepF) X(stepG) X(stepH)
+#define DEFINE_STEP(name)                                                                          \
+    -(long)name : (long)x                                                                          \
+    {                                                                                              \
+        return x + 1;                                                                              \
+    }
+#define OVERRIDE_STEP(name)                                                                        \
+    -(long)name : (long)x                                                                          \
+    {                                                                                              \
+        return [super name:x] + 1;                                                                 \
+    }
+
 @interface Base : NSObject {
     long count, spare;
 }
 @property (atomic, retain) id held;
-- (long)step:(long)x;
 @end
 @implementation Base
-- (long)step:(long)x
-{
-    return x + 1;
-}
+EACH_STEP(DEFINE_STEP)
 @end
 @interface Derived : Base
 @end
 @implementation Derived
-- (long)step:(long)x
-{
-    return [super step:x] + 1;
-}
+EACH_STEP(OVERRIDE_STEP)
 @end
 
 enum { BATCH = 1000, CLASSES = 64 };
@@ -54,15 +61,20 @@ static void c_malloc(long n)
         free(p);
     }
 }
+static void send_steps(Base *o, long n)
+{
+#define TIME_STEP(name)                                                                            \
+    for (long i = 0; i < n / 8; i++)                                                               \
+        KEEP([o name:i]);
+    EACH_STEP(TIME_STEP)
+}
 static void send(long n)
 {
-    Base *o = fresh();
-    REPEAT KEEP([o step:i]);
+    send_steps(fresh(), n);
 }
 static void send_super(long n)
 {
-    Base *o = [[Derived alloc] init];
-    REPEAT KEEP([o step:i]);
+    send_steps([[Derived alloc] init], n);
 }
 static Class make_class(Class superclass)
 {
@@ -79,7 +91,10 @@ static void send_many_classes(long n)
     if (!all[0])
         for (int i = 0; i < CLASSES; i++)
             all[i] = [[make_class([Base class]) alloc] init];
-    REPEAT KEEP([all[i % CLASSES] step:i]);
+#define TIME_STEP_OF_ALL(name)                                                                     \
+    for (long i = 0; i < n / 8; i++)                                                               \
+        KEEP([all[i % CLASSES] name:i]);
+    EACH_STEP(TIME_STEP_OF_ALL)
 }
 static void retain_release(long n)
 {

@@ -59,7 +59,7 @@ def increment(value: int) -> int:
 
 
 plain, plain_child, parent, child = Plain(), PlainChild(), Parent(), Child()
-parent.friend = child
+parent.friend, child.friend = child, Parent()
 compiled = image.Compiled()
 weak, reference = rt.Weak(parent), weakref.ref(plain)
 point, block = Point(1, 2), rt.Block(increment)

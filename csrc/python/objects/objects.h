@@ -70,15 +70,34 @@ static inline bool is_owning_proxy(PyObject *value)
     return is_proxy(value) && proxy_status((Proxy *)value) == PROXY_OWNS;
 }
 
+/* Where there is a GIL, it guards a cache in front of the table, so a hit takes no lock. An entry
+ * owns nothing: a proxy takes itself out as it goes. */
+#ifndef Py_GIL_DISABLED
+extern Proxy *recent_proxies[256];
+
+static inline Proxy **recent_proxy_at(const void *address)
+{
+    return &recent_proxies[(uintptr_t)address / 16 % Py_ARRAY_LENGTH(recent_proxies)];
+}
+#endif
+
 /* The proxy that owns a reference to whatever is at this address; null, with no exception, if there
  * is none. It does not read the object. */
 static inline PyObject *proxy_find_owning(const void *address)
 {
+#ifndef Py_GIL_DISABLED
+    Proxy **recent = recent_proxy_at(address);
+    if (*recent && (*recent)->object == address && proxy_status(*recent) == PROXY_OWNS)
+        return Py_NewRef(*recent);
+#endif
     tables_lock();
     Proxy *proxy = objcrt_map_get(&proxies, address);
     if (proxy && !(proxy->status == PROXY_OWNS && PyUnstable_TryIncRef((PyObject *)proxy)))
         proxy = NULL;
     tables_unlock();
+#ifndef Py_GIL_DISABLED
+    *recent = proxy;
+#endif
     return (PyObject *)proxy;
 }
 

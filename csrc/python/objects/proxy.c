@@ -10,7 +10,7 @@
 uintptr_t isa_class_mask;
 
 #ifndef Py_GIL_DISABLED
-Proxy *spare_proxy;
+Proxy *spare_proxy, *recent_proxies[256];
 #endif
 
 static void proxy_free(Proxy *proxy)
@@ -43,6 +43,9 @@ void proxy_dealloc(PyObject *self)
 
     /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
     id object = proxy->object;
+#ifndef Py_GIL_DISABLED
+    *recent_proxy_at(object) = NULL;
+#endif
     tables_lock();
     Proxy *listed = objcrt_map_remove(&proxies, object);
     if (objcrt_unlikely(listed && listed != proxy))
