@@ -7,32 +7,25 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-// Whether a selector is found at a cache's first probe depends on its address. So a send is timed
-// with each of eight in turn, and the row is their mean.
-#define EACH_STEP(X) X(stepA) X(stepB) X(stepC) X(stepD) X(stepE) X(stepF) X(stepG) X(stepH)
-#define DEFINE_STEP(name)                                                                          \
-    -(long)name : (long)x                                                                          \
-    {                                                                                              \
-        return x + 1;                                                                              \
-    }
-#define OVERRIDE_STEP(name)                                                                        \
-    -(long)name : (long)x                                                                          \
-    {                                                                                              \
-        return [super name:x] + 1;                                                                 \
-    }
-
 @interface Base : NSObject {
     long count, spare;
 }
 @property (atomic, retain) id held;
+- (long)step:(long)x;
 @end
 @implementation Base
-EACH_STEP(DEFINE_STEP)
+- (long)step:(long)x
+{
+    return x + 1;
+}
 @end
 @interface Derived : Base
 @end
 @implementation Derived
-EACH_STEP(OVERRIDE_STEP)
+- (long)step:(long)x
+{
+    return [super step:x] + 1;
+}
 @end
 
 enum { BATCH = 1000, CLASSES = 64 };
@@ -61,20 +54,15 @@ static void c_malloc(long n)
         free(p);
     }
 }
-static void send_steps(Base *o, long n)
-{
-#define TIME_STEP(name)                                                                            \
-    for (long i = 0; i < n / 8; i++)                                                               \
-        KEEP([o name:i]);
-    EACH_STEP(TIME_STEP)
-}
 static void send(long n)
 {
-    send_steps(fresh(), n);
+    Base *o = fresh();
+    REPEAT KEEP([o step:i]);
 }
 static void send_super(long n)
 {
-    send_steps([[Derived alloc] init], n);
+    Base *o = [[Derived alloc] init];
+    REPEAT KEEP([o step:i]);
 }
 static Class make_class(Class superclass)
 {
@@ -91,10 +79,7 @@ static void send_many_classes(long n)
     if (!all[0])
         for (int i = 0; i < CLASSES; i++)
             all[i] = [[make_class([Base class]) alloc] init];
-#define TIME_STEP_OF_ALL(name)                                                                     \
-    for (long i = 0; i < n / 8; i++)                                                               \
-        KEEP([all[i % CLASSES] name:i]);
-    EACH_STEP(TIME_STEP_OF_ALL)
+    REPEAT KEEP([all[i % CLASSES] step:i]);
 }
 static void retain_release(long n)
 {
@@ -207,6 +192,16 @@ static void class_create(long n)
 @implementation Wide
 THOUSAND(DEFINE)
 @end
+// Each in a loop of its own. The send's jump has then had several targets, as in any real program,
+// and the row does not depend on whether one selector is found at the cache's first probe.
+static void send_10_selectors(long n)
+{
+    Wide *o = [[Wide alloc] init];
+#define SEND_OFTEN(name)                                                                           \
+    for (long i = 0; i < n / 10; i++)                                                              \
+    SEND(name)
+    TEN(SEND_OFTEN, a0)
+}
 static void send_1000_selectors(long n)
 {
     Wide *o = [[Wide alloc] init];
@@ -320,6 +315,7 @@ static const struct row rows[] = {
     ROW(weak_load_2threads, 300000),
     ROW(alloc_release_2threads, 1000000),
     ROW(retain_contended_2threads, 500000),
+    ROW(send_10_selectors, 10000000),
     ROW(send_1000_selectors, 5000000),
     ROW(cache_miss, 10000),
     ROW(swizzle, 100000),

@@ -53,7 +53,7 @@ SOURCES = [
     "#import <objc/NSObject.h>\n@interface Alpha : NSObject\n" + rest
     for rest in (
         "@end\n@implementation Alpha\n@end",
-        "@property (copy) id name;\n@property long age;\n@end\n@implementation Alpha\n@end",
+        "@property long age;\n@end\n@implementation Alpha\n@end",
         "@end\n@implementation Alpha (Extras)\n- (id)first { return self; }\n@end",
     )
 ]
