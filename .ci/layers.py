@@ -23,8 +23,9 @@ C_LAYERS = {
 
 # The runtime reaches the kernel and the dynamic loader only through runtime/platform/.
 SYSTEM_HEADER = re.compile(r"(sys|linux)/.*|dlfcn.h|link.h")
-# No other code makes system calls by number.
-RAW_SYSTEM_HEADER = re.compile(r"sys/syscall.h|linux/.*")
+# The other layers keep to POSIX, but for the part of the bridge that loads ELF images.
+BEYOND_POSIX_HEADER = re.compile(r"sys/syscall.h|linux/.*|link.h")
+PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading"}
 
 # A part of the package may import those on earlier lines. What is not listed is the core.
 PYTHON_LAYERS = [
@@ -54,8 +55,8 @@ def c_violations() -> Iterator[str]:
         ):
             if home_of(header, path) not in {None, layer, *C_LAYERS[layer]}:
                 yield f"{path.relative_to(ROOT)}: {layer} may not include {header}"
-            confined = SYSTEM_HEADER if layer == "runtime" else RAW_SYSTEM_HEADER
-            if confined.fullmatch(header) and path.parent != CSRC / "runtime" / "platform":
+            confined = SYSTEM_HEADER if layer == "runtime" else BEYOND_POSIX_HEADER
+            if confined.fullmatch(header) and path.parent not in PLATFORM_FOLDERS:
                 yield f"{path.relative_to(ROOT)}: {header} belongs in csrc/runtime/platform/"
 
 

@@ -1,5 +1,3 @@
-# Written by tests/capi/stubs.py.
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, final
 
@@ -28,6 +26,7 @@ class objc_property_attribute_t(NamedTuple):
     name: str
     value: str
 
+# The rest is written by tests/capi/stubs.py.
 def objc_getClass(name: str | None, /) -> Any: ...
 def objc_lookUpClass(name: str | None, /) -> Any: ...
 def objc_getMetaClass(name: str | None, /) -> Any: ...

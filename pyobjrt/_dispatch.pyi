@@ -1,10 +1,9 @@
-# Written by tests/capi/stubs.py.
-
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 Address: TypeAlias = int
 
+# The rest is written by tests/capi/stubs.py.
 def dispatch_get_main_queue() -> Any: ...
 def dispatch_get_global_queue(identifier: int = 0, flags: int = 0, /) -> Any: ...
 def dispatch_queue_create(label: str | None = None, attributes: bool | None = None, /) -> Any: ...

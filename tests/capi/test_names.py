@@ -57,7 +57,7 @@ def test_every_function_has_a_signature_and_a_docstring():
     assert str(inspect.signature(runtime.class_addMethod)) == "(cls, name, imp, types=None, /)"
 
 
-@pytest.mark.parametrize("module", stubs.PREAMBLES, ids=lambda module: module.__name__)
+@pytest.mark.parametrize("module", stubs.MODULES, ids=lambda module: module.__name__)
 def test_stub_is_current(module):
     def contents(text):
         *declarations, exports = ast.parse(text).body

@@ -1,27 +1,10 @@
 /* built_in.c: telling this project's own classes and methods from a user's. */
 #include "python/classes/classes.h"
 
-#include <link.h>
 #include <objcrt/foundation.h>
+#include <objcrt/platform.h>
 
-static struct image_range {
-    const void *landmark;
-    uintptr_t start, end;
-} built_in_images[3];
-
-static int measure_image(struct dl_phdr_info *image, size_t size, void *unused)
-{
-    uintptr_t end = 0;
-    for (int i = 0; i < image->dlpi_phnum; i++)
-        if (image->dlpi_phdr[i].p_type == PT_LOAD)
-            end = image->dlpi_addr + image->dlpi_phdr[i].p_vaddr + image->dlpi_phdr[i].p_memsz;
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++) {
-        struct image_range *range = &built_in_images[i];
-        if ((uintptr_t)range->landmark >= image->dlpi_addr && (uintptr_t)range->landmark < end)
-            *range = (struct image_range){range->landmark, image->dlpi_addr, end};
-    }
-    return 0;
-}
+static objcrt_extent built_in_images[3];
 
 bool is_built_in(const void *address)
 {
@@ -43,8 +26,7 @@ bool class_overrides(Class cls, SEL selector)
 
 void built_in_init(void)
 {
-    built_in_images[0].landmark = OBJCRT_CLASS(NSObject);
-    built_in_images[1].landmark = OBJCRT_CLASS(NSString);
-    built_in_images[2].landmark = box_class;
-    dl_iterate_phdr(measure_image, NULL);
+    Class landmarks[] = {OBJCRT_CLASS(NSObject), OBJCRT_CLASS(NSString), box_class};
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(built_in_images); i++)
+        built_in_images[i] = objcrt_image_extent(landmarks[i]);
 }

@@ -94,6 +94,31 @@ const void *platform_image_containing(const void *address)
     return dladdr(address, &info) ? info.dli_fbase : NULL;
 }
 
+/* The extent comes in as an empty one at the address that is looked for. */
+static int measure_image(struct dl_phdr_info *image, size_t size, void *context)
+{
+    objcrt_extent *wanted = context, extent = {UINTPTR_MAX, 0};
+    for (const ElfW(Phdr) *part = image->dlpi_phdr; part < image->dlpi_phdr + image->dlpi_phnum;
+         part++) {
+        if (part->p_type != PT_LOAD)
+            continue;
+        if (extent.end == 0)
+            extent.start = image->dlpi_addr + part->p_vaddr;
+        extent.end = image->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+    if (wanted->start < extent.start || wanted->start >= extent.end)
+        return false;
+    *wanted = extent;
+    return true;
+}
+
+objcrt_extent objcrt_image_extent(const void *address)
+{
+    objcrt_extent extent = {(uintptr_t)address, (uintptr_t)address};
+    dl_iterate_phdr(measure_image, &extent);
+    return extent;
+}
+
 const void *platform_image_for_handle(const void *handle)
 {
     struct link_map *map;
