@@ -38,9 +38,8 @@ static bool superclass_is_missing_locked(Class cls)
 }
 
 /* `duplicates` gets the class that has the name, and then the one that wanted it. */
-static void read_class_locked(Class *place, bool replaces, pointer_vector *duplicates)
+static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicates)
 {
-    Class cls = *place;
     struct objcrt_class_ro *ro = class_ro(cls);
     /* The dynamic linker may have bound this entry to another image's class of the same name. */
     if (ro->flags & RO_READ)
@@ -52,11 +51,7 @@ static void read_class_locked(Class *place, bool replaces, pointer_vector *dupli
         class_add_remap_locked(cls, Nil);
         return;
     }
-    /* A host finds the image's classes in this list, and must not find one where it no longer is.
-     */
     cls = class_fill_future_locked(cls);
-    if (cls != *place)
-        *place = cls;
     link_unrealized_metaclass(cls);
     if (ro->name == NULL)
         return;
@@ -107,7 +102,10 @@ static void read_locked(struct image *image, bool replaces, pointer_vector *dupl
         *place = sel_registerName((const char *)*place);
     }
     FOR_EACH_IN_SECTION (Class, place, image, classlist) {
-        read_class_locked(place, replaces, duplicates);
+        read_class_locked(*place, replaces, duplicates);
+        /* A host reads this list too, so it says where each class is now: Nil, for one ignored. */
+        if (class_remap_locked(*place) != *place)
+            *place = class_remap_locked(*place);
     }
     if (any_class_is_remapped()) {
         remap_references_locked(image->record.classrefs);

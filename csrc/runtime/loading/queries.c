@@ -157,7 +157,7 @@ Class gdb_class_getClass(Class candidate)
             return cls;
     FOR_EACH_IMAGE (image) {
         FOR_EACH_IN_SECTION (Class, place, image, classlist) {
-            if (*place == candidate || (*place)->isa == candidate)
+            if (*place && (*place == candidate || (*place)->isa == candidate))
                 return candidate;
         }
     }

@@ -6,6 +6,7 @@
 #include "_images.h"
 #include "_support.h"
 #include <dlfcn.h>
+#include <objc/objc-gdb.h>
 #include <objcrt/define.h>
 
 @interface Middle : Base {
@@ -75,6 +76,13 @@ static void test_start(void)
     CHECK_EQ([Base sharedProtocol], @protocol(Shared));
     CHECK_EQ(objc_getProtocol("Shared"), @protocol(Shared));
     CHECK(![Absent class] && ![Orphan class] && !objc_getClass("Orphan"));
+    extern Class listed[] __asm__("__start_objc_classlist");
+    extern Class end_of_list[] __asm__("__stop_objc_classlist");
+    size_t ignored = 0;
+    for (Class *place = listed; place < end_of_list; place++)
+        ignored += *place == Nil;
+    CHECK_EQ(ignored, 1);
+    CHECK(gdb_class_getClass((Class)&ignored) == Nil);
 }
 
 static void test_ivars_slide(void)
