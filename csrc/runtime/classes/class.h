@@ -46,6 +46,8 @@ struct class_rw_ext {
     VECTOR(struct attached_list) lists[LIST_KIND_COUNT];
     /* Once there are many method lists, a map from selector to the attached Method in front. */
     objcrt_table method_index;
+    /* Once many ivars have been added, a name table of their positions, counted from one. */
+    objcrt_table ivar_index;
     int version;
     void (*will_dispose)(Class cls);
 };

@@ -1,7 +1,12 @@
 #include "runtime/classes/ivars.h"
 
+#include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
 #include "runtime/support/host.h"
+#include "runtime/support/name_table.h"
+
+/* Up to this many, a search is quick, and a class needs no extension for an index. */
+enum { MOST_UNINDEXED_IVARS = 64 };
 
 static size_t ivar_alignment(const struct objc_ivar *ivar)
 {
@@ -29,8 +34,14 @@ void ivars_slide_locked(Class cls, uint32_t superclass_size)
     ro->instance_size += distance;
 }
 
-Ivar class_own_ivar(Class cls, const char *name)
+Ivar class_own_ivar_locked(Class cls, const char *name)
 {
+    lock_assert_held(&runtime_lock);
+    const struct class_rw_ext *ext = class_rw(cls)->ext;
+    if (ext && ext->ivar_index.count) {
+        uintptr_t position = (uintptr_t)names_get(&ext->ivar_index, name);
+        return position ? list_entry(class_ro(cls)->ivars, position - 1) : NULL;
+    }
     FOR_EACH_ENTRY (struct objc_ivar, ivar, class_ro(cls)->ivars)
         if (ivar->offset && ivar->name && strcmp(ivar->name, name) == 0)
             return ivar;
@@ -44,7 +55,7 @@ Ivar class_getInstanceVariable(Class cls, const char *name)
     class_realize(cls);
     HOLD(&runtime_lock);
     FOR_EACH_ANCESTOR (ancestor, cls) {
-        Ivar ivar = class_own_ivar(ancestor, name);
+        Ivar ivar = class_own_ivar_locked(ancestor, name);
         if (ivar)
             return ivar;
     }
@@ -76,10 +87,23 @@ bool class_may_change_layout(Class cls)
            load_relaxed(&class_rw(cls)->registered_instances) == 0;
 }
 
+static void index_last_ivar_locked(Class cls)
+{
+    const struct objcrt_list *ivars = class_ro(cls)->ivars;
+    if (ivars->count <= MOST_UNINDEXED_IVARS)
+        return;
+    size_t first = ivars->count == MOST_UNINDEXED_IVARS + 1 ? 0 : ivars->count - 1;
+    for (size_t i = first; i < ivars->count; i++) {
+        Ivar ivar = list_entry(ivars, i);
+        if (ivar->name)
+            names_set(&class_ext_locked(cls)->ivar_index, ivar->name, (void *)(i + 1));
+    }
+}
+
 static bool add_ivar_locked(Class cls, const char *name, size_t size, uint8_t log2_alignment,
                             const char *type)
 {
-    if (!class_may_change_layout(cls) || (name && class_own_ivar(cls, name)) ||
+    if (!class_may_change_layout(cls) || (name && class_own_ivar_locked(cls, name)) ||
         log2_alignment >= 31 || size > INT32_MAX)
         return false;
     struct objcrt_class_ro *ro = class_ro(cls);
@@ -95,6 +119,7 @@ static bool add_ivar_locked(Class cls, const char *name, size_t size, uint8_t lo
                              (uint32_t)size};
     ivar.name = name ? list_copy_text(&text, name) : NULL;
     ro->ivars = list_append(ro->ivars, &ivar, sizeof ivar);
+    index_last_ivar_locked(cls);
     ro->instance_size = offset + size;
     cls->alloc_size = round_up(ro->instance_size, sizeof(id));
     class_note_change_locked();

@@ -51,7 +51,7 @@ static inline bool has_exact_layouts(Class cls)
 
 /* ivars.c */
 
-Ivar class_own_ivar(Class cls, const char *name);
+Ivar class_own_ivar_locked(Class cls, const char *name);
 bool class_may_change_layout(Class cls);
 
 /* For an allocated class that is being disposed of. Call with no lock held. */

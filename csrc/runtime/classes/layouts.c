@@ -63,7 +63,7 @@ static bool layout_append(Class cls, const uint8_t **layout, size_t offset)
 bool objcrt_class_manage_ivar(Class cls, const char *name, bool weak)
 {
     HOLD(&runtime_lock);
-    Ivar ivar = class_may_change_layout(cls) ? class_own_ivar(cls, name) : NULL;
+    Ivar ivar = class_may_change_layout(cls) ? class_own_ivar_locked(cls, name) : NULL;
     if (ivar == NULL || ivar->size != sizeof(id) || *ivar->offset % sizeof(id))
         return false;
     struct objcrt_class_ro *ro = class_ro(cls);

@@ -50,12 +50,14 @@ static inline struct objcrt_list *list_allocate(size_t count, size_t entry_size,
     return list;
 }
 
-/* Adds an entry to a list (or null) that came from list_allocate or from here. It may move. */
+/* Adds an entry to a list that is null or came from here. Its room doubles, and then it may move.
+ */
 static inline struct objcrt_list *list_append(struct objcrt_list *list, const void *entry,
                                               size_t entry_size)
 {
     size_t count = list_count(list);
-    list = checked_realloc(list, sizeof *list + (count + 1) * entry_size);
+    if ((count & (count - 1)) == 0)
+        list = checked_realloc(list, sizeof *list + (count ? 2 * count : 1) * entry_size);
     *list = (struct objcrt_list){(uint32_t)entry_size, (uint32_t)count + 1};
     memcpy(list_entry(list, count), entry, entry_size);
     return list;

@@ -139,6 +139,7 @@ void class_drop_all_lists_locked(Class cls)
         vector_clear(&ext->lists[kind]);
     }
     objcrt_table_destroy(&ext->method_index);
+    objcrt_table_destroy(&ext->ivar_index);
 }
 
 static void free_list(struct dropped_list list)

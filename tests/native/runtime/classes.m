@@ -375,6 +375,25 @@ static void test_superclass_loop_halts(void)
     CHECK_FATAL("Memory corruption in class list", ((Class *)cls)[1] = cls;[object legs]);
 }
 
+static void test_many_ivars(void)
+{
+    enum { COUNT = 50000 };
+    Class cls = objc_allocateClassPair([NSObject class], "Crowded", 0);
+    char name[16];
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(name, sizeof name, "ivar%d", i);
+        CHECK(class_addIvar(cls, name, 1, 0, "c") && class_addIvar(cls, NULL, 1, 0, "c"));
+        CHECK(!class_addIvar(cls, name, 1, 0, "c") && !class_addIvar(cls, "ivar0", 1, 0, "c"));
+    }
+    objc_registerClassPair(cls);
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(name, sizeof name, "ivar%d", i);
+        CHECK_EQ(ivar_getOffset(class_getInstanceVariable(cls, name)), 8 + 2 * i);
+    }
+    CHECK(class_getInstanceVariable(cls, "isa") && !class_getInstanceVariable(cls, "ivar"));
+    objc_disposeClassPair(cls);
+}
+
 int main(void)
 {
     @autoreleasepool {
@@ -383,6 +402,7 @@ int main(void)
         test_class_list();
         test_class_hook();
         test_class_pairs();
+        test_many_ivars();
         test_changing_classes();
         test_method_changes_reach_caches();
         test_swizzle_spares_overriding_subclass();
