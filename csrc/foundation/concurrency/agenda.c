@@ -3,18 +3,25 @@
 
 #include "foundation/collections/list.h"
 
-static struct timer *timer_at(CFRunLoopRef loop, size_t index)
-{
-    return OWNER_OF(loop->timers.heap[index], struct timer, alarm);
-}
-
 static void refresh_locked(CFRunLoopRef loop)
 {
     if (loop->generation != fork_generation) {
         loop->generation = fork_generation;
-        loop->timers = (struct alarms){0};
+        loop->agendas = NULL;
         loop->by_target = (struct chains){0};
     }
+}
+
+static struct alarms *heap_of_locked(const struct timer *timer)
+{
+    struct agenda **link = &timer->loop->agendas;
+    while (*link != NULL && (*link)->modes != timer->modes)
+        link = &(*link)->next;
+    if (*link == NULL) {
+        *link = zeroed_alloc(sizeof **link);
+        (*link)->modes = timer->modes;
+    }
+    return &(*link)->timers;
 }
 
 void run_loop_wake_locked(CFRunLoopRef loop)
@@ -28,7 +35,7 @@ void run_loop_insert_locked(struct timer *timer)
     if (timer->loop == NULL || timer->is_in_heap || timer->generation != fork_generation)
         return;
     refresh_locked(timer->loop);
-    alarms_add(&timer->loop->timers, &timer->alarm);
+    alarms_add(heap_of_locked(timer), &timer->alarm);
     chains_insert(&timer->loop->by_target, &timer->by_target,
                   hash_mix(0, (uintptr_t)timer->action.target));
     timer->is_in_heap = true;
@@ -38,11 +45,21 @@ void run_loop_insert_locked(struct timer *timer)
 void run_loop_extract_locked(struct timer *timer)
 {
     if (timer->is_in_heap && timer->generation == fork_generation) {
-        alarms_remove(&timer->loop->timers, &timer->alarm);
+        alarms_remove(heap_of_locked(timer), &timer->alarm);
         chains_remove(&timer->loop->by_target, &timer->by_target);
         run_loop_wake_locked(timer->loop);
     }
     timer->is_in_heap = false;
+}
+
+static void add_modes_locked(struct timer *timer, mode_set modes)
+{
+    bool changes_heap = timer->is_in_heap && modes & ~timer->modes;
+    if (changes_heap)
+        run_loop_extract_locked(timer);
+    timer->modes |= modes;
+    if (changes_heap)
+        run_loop_insert_locked(timer);
 }
 
 void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes)
@@ -52,7 +69,7 @@ void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes)
         if (!timer->is_valid || (timer->loop != NULL && timer->loop != loop))
             return; /* as on Apple, a timer belongs to the first loop that gets it */
         if (!loop->is_closed) {
-            timer->modes |= modes;
+            add_modes_locked(timer, modes);
             if (timer->loop == NULL) {
                 _objc_rootRetain((id)timer);
                 timer->loop = loop;
@@ -66,21 +83,16 @@ void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes)
     timer_invalidate(timer);
 }
 
-/* Only a loop with timers in several modes has to look past the top of the heap. */
 struct timer *run_loop_earliest_locked(CFRunLoopRef loop, mode_set modes)
 {
     refresh_locked(loop);
-    struct timer *earliest = NULL;
-    for (size_t i = 0; i < loop->timers.count; i++) {
-        struct timer *timer = timer_at(loop, i);
-        if (!(timer->modes & modes))
-            continue;
-        if (i == 0)
-            return timer;
-        if (earliest == NULL || alarm_is_before(&timer->alarm, &earliest->alarm))
-            earliest = timer;
+    struct alarm *earliest = NULL;
+    for (struct agenda *agenda = loop->agendas; agenda != NULL; agenda = agenda->next) {
+        if (agenda->modes & modes && agenda->timers.count != 0 &&
+            (earliest == NULL || alarm_is_before(agenda->timers.heap[0], earliest)))
+            earliest = agenda->timers.heap[0];
     }
-    return earliest;
+    return earliest != NULL ? OWNER_OF(earliest, struct timer, alarm) : NULL;
 }
 
 struct timer *run_loop_take_due(CFRunLoopRef loop, mode_set modes, dispatch_time_t limit)

@@ -209,7 +209,11 @@ OBJCRT_LEAF static CFRunLoopRef loop_get_cf(CFRunLoopRef self, SEL cmd)
 static void loop_dealloc(CFRunLoopRef self, SEL cmd)
 {
     run_loop_close(self);
-    free(self->timers.heap);
+    while (self->agendas != NULL) {
+        FREED struct agenda *agenda = self->agendas;
+        self->agendas = agenda->next;
+        free(agenda->timers.heap);
+    }
     free(self->by_target.buckets);
     instance_finish((id)self);
 }

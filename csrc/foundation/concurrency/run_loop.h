@@ -1,8 +1,9 @@
 /* run_loop.h: run loops, and the timers that stand for everything scheduled on them.
  *
  * A delayed perform is a timer, a perform from another thread is one that is due at once, and a
- * port is one that is never due. So a loop is a single heap of timers. It holds a reference to each
- * timer whose `loop` points to it; such a timer is in the heap unless it is being fired.
+ * port is one that is never due. So a loop is just its timers, in one heap for each set of modes.
+ * It holds a reference to each timer whose `loop` points to it; such a timer is in its heap unless
+ * it is being fired.
  *
  * Everything that changes is guarded by scheduler_lock. */
 #ifndef FOUNDATION_RUN_LOOP_H
@@ -35,9 +36,16 @@ struct run_frame {
     bool serves_main_queue, is_stopped;
 };
 
+/* A loop's timers that have exactly these modes. */
+struct agenda {
+    struct agenda *next;
+    mode_set modes;
+    struct alarms timers;
+};
+
 struct __CFRunLoop {
     Class isa;
-    struct alarms timers;
+    struct agenda *agendas;
     struct chains by_target; /* the same timers */
     struct run_frame *run;   /* the innermost call that is running the loop */
     struct signal signal;

@@ -200,6 +200,32 @@ static void performs_on_other_threads(void)
     dispatch_release(queue);
 }
 
+static void timers_keep_to_their_modes(void)
+{
+    enum { COUNT = 30000 };
+    NSRunLoop *loop = NSRunLoop.currentRunLoop;
+    NSString *modes[] = {@"even", @"odd"};
+    __block int fired = 0, last = -1;
+    NSTimer *timer = nil;
+    for (int i = 0; i < COUNT; i++) {
+        timer = [NSTimer timerWithTimeInterval:0
+                                       repeats:NO
+                                         block:^(NSTimer *unused) {
+                                             CHECK(i > last);
+                                             last = i;
+                                             fired++;
+                                         }];
+        [loop addTimer:timer forMode:modes[i % 2]];
+    }
+    [loop addTimer:timer forMode:@"even"];
+    usleep(1000);
+    [loop runMode:@"even" beforeDate:NSDate.distantPast];
+    CHECK(fired == COUNT / 2 + 1 && last == COUNT - 1);
+    last = -1;
+    [loop runMode:@"odd" beforeDate:NSDate.distantPast];
+    CHECK(fired == COUNT && last == COUNT - 3);
+}
+
 int main(void)
 {
     @autoreleasepool {
@@ -211,6 +237,7 @@ int main(void)
         delayed_performs();
         many_performs_are_cancelled();
         timers_hold_their_targets();
+        timers_keep_to_their_modes();
         performs_on_other_threads();
     }
 }
