@@ -36,12 +36,19 @@ bool is_in_family(id object, objcrt_family family)
            SEND(BOOL, object, "isKindOfClass:", head);
 }
 
+/* The linker's names for the two ends of this library. */
+extern const char image_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+extern const char image_end[] __asm__("_end") __attribute__((visibility("hidden")));
+
 bool objcrt_is_built_in(id object)
 {
     Class cls = object_getClass(object);
     if (!cls)
         return false;
     const char *name = objcrt_class_name(objcrt_class_is_notifying(cls) ? cls->superclass : cls);
+    /* A user's class may have such a name too, but keeps it elsewhere. */
+    if ((uintptr_t)name < (uintptr_t)image_start || (uintptr_t)name >= (uintptr_t)image_end)
+        return false;
     return strncmp(name, "__NS", 4) == 0 || strncmp(name, "NSConcrete", 10) == 0 ||
            strncmp(name, "NSPlaceholder", 13) == 0 || objcrt_string_is_immortal(object);
 }

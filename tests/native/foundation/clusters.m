@@ -2,6 +2,8 @@
 // FLAGS: -O1 -fobjc-arc-exceptions
 #import "_token.h"
 
+#include <objcrt/foundation.h>
+
 @interface Letters : NSString
 @end
 @implementation Letters
@@ -179,9 +181,22 @@ static void a_second_init_changes_nothing_immutable(void)
     CHECK(array.count == 1 && [array[0] number] == 1 && string.length == 29);
 }
 
+@interface __NSLookalike : Tokens
+@end
+@implementation __NSLookalike
+@end
+
+static void a_name_makes_no_class_built_in(void)
+{
+    CHECK(objcrt_is_built_in(@[ @1 ]) && objcrt_is_built_in(@"a") && objcrt_is_built_in(@1));
+    CHECK(!objcrt_is_built_in([__NSLookalike new]));
+    CHECK_THROWS((void)[[__NSLookalike alloc] initWithArray:@[ @1 ]]);
+}
+
 int main(void)
 {
     RUN(immutable_subclasses);
     RUN(mutable_subclasses);
+    RUN(a_name_makes_no_class_built_in);
     RUN(a_second_init_changes_nothing_immutable);
 }
