@@ -17,7 +17,7 @@ COMPILED = """
 @property(retain) id newest, newValue;
 @end
 @implementation Lender
-- (id)newThing { return [NSObject new]; }
+- (id)newAlias __attribute__((objc_method_family(none))) { return _newValue; }
 + (unsigned long)countAfterInvoking:(NSInvocation *)invocation
 {
     id result;
@@ -175,12 +175,35 @@ def test_a_retained_result_is_released(send):
 
 
 def test_a_key_in_a_retained_family_is_counted(lender_class):
+    assert Maker().valueForKey("newThing").retainCount() == 1
     for cls in (Maker, lender_class):
         owner, value = cls(), NSObject()
-        assert owner.valueForKey("newThing").retainCount() == 1
         owner.setValue(value, forKey="newValue")
         assert owner.valueForKey("newValue") is value
         assert value.retainCount() == 2
+
+
+def test_a_compiled_getter_may_have_left_its_family(lender_class):
+    owner, value = lender_class(), NSObject()
+    owner.setValue(value, forKey="newValue")
+    assert owner.valueForKey("newAlias") is value
+    assert value.retainCount() == 2
+
+
+def test_a_read_only_property_with_a_strong_ivar_is_not_taken_for_assign():
+    keeper = rt.compile("""
+        #import <Foundation/Foundation.h>
+        @interface Keeper : NSObject
+        @property(readonly) id kept;
+        @end
+        @implementation Keeper
+        - (void)setKept:(id)kept { _kept = kept; }
+        - (void)renew { _kept = nil; _kept = [NSObject new]; }
+        @end
+    """).Keeper()
+    keeper.kept = NSObject()
+    keeper.renew()  # the new object usually has the address of the old
+    assert keeper.kept is keeper.valueForKey("kept") is not None
 
 
 def test_a_forwarded_message_keeps_to_its_family():

@@ -65,7 +65,10 @@ static ptrdiff_t unretained_offset_of(Class owner, objc_property_t property)
         return 0;
     FREED char *name = property_copyAttributeValue(property, "V");
     Ivar ivar = name != NULL ? class_getInstanceVariable(owner, name) : NULL;
-    return ivar != NULL ? ivar_getOffset(ivar) : 0;
+    /* A read-only property need not declare its ownership, but ARC records the ivar's. */
+    objc_ivar_memory_management_t ownership = _class_getIvarMemoryManagement(owner, ivar);
+    bool is_managed = ownership == objc_ivar_memoryStrong || ownership == objc_ivar_memoryWeak;
+    return ivar != NULL && !is_managed ? ivar_getOffset(ivar) : 0;
 }
 
 static bool could_be_object_accessor(const objcrt_signature *signature)
@@ -99,12 +102,13 @@ static objcrt_callee describe_method(Class cls, SEL selector)
     objcrt_callee callee = describe_message(cls, selector, signature);
     IMP imp = method_getImplementation(method);
     callee.is_variadic = objcrt_variadics_of(imp) != OBJCRT_NOT_VARIADIC;
-    if (!is_hosted() || foundation_host->owns_imp(imp) || !could_be_object_accessor(signature))
+    callee.is_from_host = is_hosted() && foundation_host->owns_imp(imp);
+    if (!is_hosted() || callee.is_from_host || !could_be_object_accessor(signature))
         return callee;
     objc_property_t property = property_of(&owner, selector);
     if (property != NULL) {
-        /* A compiled property called newName has opted out of its family, or ARC would refuse it.
-         */
+        /* ARC synthesizes a getter called newName only if it has opted out of its family. One that
+         * is written out may not have, and then leaks, which is the safer mistake. */
         if (callee.family == OBJCRT_RESULT_OWNED)
             callee.family = OBJCRT_RESULT_LENT;
         callee.unretained_offset = unretained_offset_of(owner, property);

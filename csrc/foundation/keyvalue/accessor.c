@@ -41,12 +41,12 @@ static bool manages_memory(struct hook method)
            objcrt_method_family(selector, method.signature) == OBJCRT_RESULT_INITIALIZED;
 }
 
-/* A compiled getter may have opted out of its family, which nothing records. So a native program
- * leaks what newName returns, as on Apple, while a host goes by the name as its own sends do. */
+/* A compiled getter may have opted out of its family, which nothing records. So what a compiled
+ * newName returns is left alone, as on Apple. */
 static bool returns_retained(const objcrt_callee *callee, SEL selector)
 {
     return callee->family == OBJCRT_RESULT_OWNED &&
-           (is_hosted() || selector == OBJCRT_SEL("copy") ||
+           (callee->is_from_host || selector == OBJCRT_SEL("copy") ||
             selector == OBJCRT_SEL("mutableCopy") || selector == OBJCRT_SEL("new") ||
             selector == OBJCRT_SEL("alloc"));
 }

@@ -28,6 +28,7 @@ typedef struct {
     ptrdiff_t unretained_offset;       /* of the ivar behind a compiled assign property, or zero */
     objcrt_result_rule family;         /* a compiled property's getter lends, whatever its name */
     bool is_variadic;                  /* it is one of Foundation's variadic methods */
+    bool is_from_host;                 /* so it cannot have opted out of its family */
 } objcrt_callee;
 
 /* Properties are looked at only under a host. It is memoized, and runs no user's code. */
