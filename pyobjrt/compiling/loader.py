@@ -152,7 +152,9 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
     _newest_symbols.update((s.name, base + s.value) for s in binary.symbols if s.is_defined)
     constructors = slots(".init_array")
     _loading.initialize(constructors.start, len(constructors))
-    classes = dict(map(_loading.class_in_slot, slots("objc_classlist")))
+    # A class whose weakly imported superclass is missing has no address.
+    listed = map(_loading.class_in_slot, slots("objc_classlist"))
+    classes = {class_name: address for class_name, address in listed if address}
     protocols = {
         protocol: address
         for protocol, address in map(_loading.protocol_in_slot, slots("objc_protolist"))

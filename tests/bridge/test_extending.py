@@ -306,3 +306,23 @@ def test_a_built_in_dealloc_is_one_under_any_name():
             error.parked()
         del error
     assert info.retainCount() == 1
+
+
+def test_the_keyword_form_is_resolved_and_forwarded():
+    class Adder(NSObject):
+        @objc_method
+        def add_to_(self, a: int, b: int) -> int:
+            return a + b
+
+    class Front(NSObject):
+        def forwardingTargetForSelector_(self, selector):
+            return Adder() if Adder.instancesRespondToSelector(selector) else None
+
+    class Lazy(NSObject):
+        def resolveInstanceMethod_(cls, selector):
+            return selector == "take:from:" and rt.runtime.class_addMethod(
+                cls, selector, lambda self, cmd, a, b: b - a, "q@:qq"
+            )
+
+    assert Front().add(1, to=2) == 3 and Lazy().take(1, from_=5) == 4
+    assert not hasattr(Front(), "subtract")

@@ -240,3 +240,34 @@ def test_a_stop_flag_can_be_kept_and_iterated_over():
 
     rt.foundation.ns_from_py([1, 2, 3]).enumerateObjectsUsingBlock(visit)
     assert [flag[0] for flag in flags] == [False, True]
+
+
+@pytest.fixture(scope="module")
+def keeper():
+    source = """
+        #import <objc/NSObject.h>
+        @interface Keeper : NSObject
+        @property const char *text;
+        @end
+        @implementation Keeper
+        - (void)doubleFirst:(int *)numbers { numbers[0] *= 2; }
+        - (int)apply:(int (^)(int))block { return block(20); }
+        @end
+    """
+    return rt.compile(source).Keeper()
+
+
+def test_a_compiled_c_string_property_outlives_its_source(keeper):
+    keeper.text = "x" * 300_000
+    assert keeper.text == b"x" * 300_000
+
+
+def test_a_list_gets_what_was_written_into_it(keeper):
+    numbers = [21, True]
+    keeper.doubleFirst(numbers)
+    assert numbers[0] == 42 and numbers[1] is True
+
+
+def test_an_unannotated_block_that_is_given_no_object_says_what_to_do(keeper):
+    with pytest.raises(ValueError, match="annotations"):
+        keeper.apply(lambda number: number)

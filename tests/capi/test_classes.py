@@ -329,3 +329,33 @@ def test_compiled_code_stays_with_the_ivars_that_it_uses():
     assert r.class_getMethodImplementation(image.Aged, "one")(NSObject(), "one") == 1
     r.method_exchangeImplementations(one, two)
     assert image.Bare().one() == 2
+
+
+def test_a_superclass_that_the_runtime_refuses_changes_nothing():
+    duplicate = r.objc_duplicateClass(new_class(), f"CapiClass{next(numbers)}")
+    with pytest.raises(rt.RuntimeFault):
+        r.class_setSuperclass(duplicate, new_class())
+    assert duplicate.__bases__ == (NSObject,)
+
+
+def test_a_duplicate_has_working_properties():
+    class Original(NSObject):
+        number = objc_property(int)
+
+    twin = r.objc_duplicateClass(Original, f"CapiClass{next(numbers)}")()
+    twin.number = 3
+    assert twin.number == 3
+
+
+def test_an_object_that_was_made_smaller_can_go_back():
+    class Animal(NSObject): ...
+
+    class Dog(Animal):
+        name = objc_property()
+
+    dog = Dog()
+    dog.name = "Rex"
+    r.object_setClass(dog, r.object_setClass(dog, Animal))
+    assert dog.name == "Rex"
+    with pytest.raises(TypeError, match="larger"):
+        r.object_setClass(Animal(), Dog)

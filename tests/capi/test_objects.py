@@ -229,3 +229,13 @@ def test_an_object_is_not_disposed_of_during_a_native_call_to_it():
     with pytest.raises(rt.RuntimeFault, match="in progress"):
         rash.valueForKey("ending")
     assert rash.retainCount() == 1
+
+
+def test_an_object_at_a_dead_keys_address_is_another_key():
+    owner, key = NSObject(), NSObject()
+    address = rt.address_of(key)
+    r.objc_setAssociatedObject(owner, key, "old", r.OBJC_ASSOCIATION_RETAIN)
+    assert r.objc_getAssociatedObject(owner, address) == "old"
+    del key
+    assert r.objc_getAssociatedObject(owner, address) is None
+    assert r.objc_getAssociatedObject(owner, NSObject()) is None

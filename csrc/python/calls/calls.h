@@ -264,6 +264,9 @@ static inline PyObject *message_send(struct message *message, PyObject *receiver
     return message_send_otherwise(message, receiver, start, args, count, names);
 }
 
+/* What a stem comes to, with that many positional arguments and these keywords (or null). */
+SEL selector_for_call(const char *stem, size_t stem_length, size_t count, PyObject *names);
+
 struct message *message_for(SEL selector, const char *python_name);
 PyObject *message_bind(struct message *message, PyObject *receiver, Class start, PyObject *route);
 

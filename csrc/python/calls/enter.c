@@ -123,6 +123,9 @@ static int call_function(struct entry *entry)
         values[count] =
             argument_to_python(entry, signature->arguments[index].type, entry->arguments[index]);
         status = values[count] ? count++, 0 : -1;
+        if (status < 0 && !entry->site.selector)
+            error_add_context(
+                "a block takes objects unless its function's annotations say otherwise");
         if (status < 0)
             error_in_argument(&entry->site, index - lead + 1);
     }
@@ -255,11 +258,19 @@ static id holder_of(id object, Class cls, bool make)
     return objc_getAssociatedObject(object, cls);
 }
 
+/* objc_duplicateClass makes a class with the same layout, and the same metaclass. */
+static bool has_layout_of(id object, Class cls)
+{
+    return object_is_kind_of(object, cls) ||
+           (cls && !object_isClass(object) &&
+            class_descends_from(object_getClass(object)->isa, cls->isa));
+}
+
 static void run_accessor(struct entry *entry)
 {
     struct closure *closure = entry->closure;
     id object = entry->self;
-    if (!object_is_kind_of(object, closure->owner->cls) ||
+    if (!has_layout_of(object, closure->owner->cls) ||
         (closure->holder ? !closure->holder->cls : object_isClass(object)))
         objcrt_fail(OBJCRT_FAULT_MISUSE, object, entry->site.selector,
                     "%s: an instance of %s does not have this accessor's ivar",

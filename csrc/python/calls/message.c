@@ -27,10 +27,9 @@ static PyObject *selector_part(PyObject *keyword)
     return part;
 }
 
-static SEL complete_stem(Message *message, size_t count, PyObject *names)
+SEL selector_for_call(const char *stem, size_t stem_length, size_t count, PyObject *names)
 {
-    PyObject *text =
-        PyBytes_FromStringAndSize(sel_getName(message->selector), message->stem_length);
+    PyObject *text = PyBytes_FromStringAndSize(stem, (Py_ssize_t)stem_length);
     if (count)
         PyBytes_ConcatAndDel(&text, PyBytes_FromString(":"));
     for (Py_ssize_t i = 0; text && names && i < PyTuple_GET_SIZE(names); i++)
@@ -45,7 +44,8 @@ static SEL other_selector(Message *message, size_t count, PyObject *names)
     SEL selector;
     Py_BEGIN_CRITICAL_SECTION(message);
     selector = message->other_names == names ? message->other_selector : NULL;
-    if (!selector && (selector = complete_stem(message, count, names))) {
+    if (!selector && (selector = selector_for_call(sel_getName(message->selector),
+                                                   message->stem_length, count, names))) {
         message->other_selector = selector;
         Py_XSETREF(message->other_names, Py_XNewRef(names));
     }

@@ -98,6 +98,13 @@ static int fill_frame(struct call *call, size_t lead, struct keep *keep)
     return 0;
 }
 
+/* Such a method is expected to keep the very pointer that it is given. */
+static bool is_compiled_setter(const struct site *site)
+{
+    return !site->is_built_in && site->selector && site->signature->argument_count == 3 &&
+           strncmp(sel_getName(site->selector), "set", 3) == 0;
+}
+
 static int convert_arguments(struct call *call, size_t lead, PyObject *const *args, size_t count,
                              struct keep *keep)
 {
@@ -116,6 +123,12 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
             status = pointer_from_python(type, args[i], call->arguments[lead + i], keep);
         else if (status == 0 && type->kind != OBJCRT_KIND_ARRAY)
             status = value_from_python(type, args[i], call->arguments[lead + i], keep);
+        if (status == 0 && type->kind == OBJCRT_KIND_STRING && is_compiled_setter(site) &&
+            (PyUnicode_Check(args[i]) || PyBytes_Check(args[i]))) {
+            const char **text =
+                call->arguments ? call->arguments[lead] : (void *)&call->words[lead];
+            *text = text_that_lasts(*text);
+        }
         if (status < 0) {
             error_in_argument(site, i + 1);
             return -1;

@@ -55,8 +55,17 @@ int key_from_python(PyObject *value, word *key, struct call *call)
         return selector_from_python(value, &key->selector);
     if (PyLong_Check(value))
         return encoded_from_python("Q", value, key, &call->keep);
+    if (is_proxy(value))
+        return object_from_python(value, &key->object, &call->keep);
     int found = object_peek(value, &key->object);
     return found > 0 ? 0 : found < 0 ? -1 : number_object(value, key);
+}
+
+/* An Objective-C object's key is its address, as in compiled code. A note under the next address
+ * tells when that has passed to another object. */
+static const void *key_note(const void *key)
+{
+    return (const void *)((uintptr_t)key + 1);
 }
 
 static int check_policy(struct call *call)
@@ -84,8 +93,22 @@ static void set_association(id object, const void *key, id value, uintptr_t poli
         unretained_note(object, key, nil);
 }
 
+static PyObject *set_with_key(struct call *call)
+{
+    PyObject *result = call_and_wrap(call);
+    word key = call->argv[1];
+    id owner = call->argv[0].object;
+    bool is_object = is_proxy(call->args[1]);
+    if (result != NULL &&
+        (is_object || unretained_is_dead(owner, key_note(key.pointer), key.object)))
+        unretained_note(owner, key_note(key.pointer), is_object ? key.object : nil);
+    return result;
+}
+
 static id get_association(id object, const void *key)
 {
+    if (unretained_is_dead(object, key_note(key), (id)key))
+        return nil;
     id value = objcrt_association_load(object, key);
     if (!unretained_is_dead(object, key, value))
         return value;
@@ -101,7 +124,7 @@ const struct entry association_entries[] = {
      "void(object object, key? key, id? value, word policy)",
      "Associates a value with an object; None removes it. The key is a str or SEL (by name), an "
      "int (an address) or any other object (by identity).",
-     check_policy, .runs_code = true},
+     check_policy, set_with_key, .runs_code = true},
     {ADAPTED(objc_getAssociatedObject, get_association), "id(object? object, key? key)",
      "The associated value, or None. Raises ZombieError for an assigned one that has died."},
     {NATIVE(objc_removeAssociatedObjects), "void(object? object)",

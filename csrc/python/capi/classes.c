@@ -98,21 +98,33 @@ static int check_new_superclass(struct call *call)
                        class_getName(new), class_getName(old), class_getName(cls), obstacle);
 }
 
-/* The type follows, so that isinstance and Python's own attributes agree with the runtime. It goes
- * first, as Python may find no order for the new bases. */
+static int set_bases(PyObject *type, PyObject *bases)
+{
+    PyObject *name = PyUnicode_FromString("__bases__");
+    int status = name != NULL ? PyType_Type.tp_setattro(type, name, bases) : -1;
+    Py_XDECREF(name);
+    return status;
+}
+
+/* The type follows, so that isinstance and Python's own attributes agree with the runtime. Either
+ * may refuse, and Python's change is the one that is easy to take back. */
 static PyObject *set_superclass(struct call *call)
 {
-    PyObject *type = call->args[0], *bases = PySequence_List(((PyTypeObject *)type)->tp_bases);
+    PyObject *type = call->args[0], *old = Py_NewRef(((PyTypeObject *)type)->tp_bases);
+    PyObject *bases = PySequence_List(old), *result = NULL;
     for (Py_ssize_t i = 0; bases != NULL && i < PyList_GET_SIZE(bases); i++)
         if (is_class(PyList_GET_ITEM(bases, i)))
             PyList_SetItem(bases, i, Py_NewRef(call->args[1]));
     if (bases != NULL)
         Py_SETREF(bases, PyList_AsTuple(bases));
-    PyObject *name = bases != NULL ? PyUnicode_FromString("__bases__") : NULL;
-    int status = name != NULL ? PyType_Type.tp_setattro(type, name, bases) : -1;
-    Py_XDECREF(name);
+    if (bases != NULL && set_bases(type, bases) == 0 && (result = call_and_wrap(call)) == NULL) {
+        PyObject *error = PyErr_GetRaisedException();
+        set_bases(type, old);
+        PyErr_SetRaisedException(error);
+    }
     Py_XDECREF(bases);
-    return status < 0 ? NULL : call_and_wrap(call);
+    Py_DECREF(old);
+    return result;
 }
 
 static int check_ivar(struct call *call)

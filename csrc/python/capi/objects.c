@@ -3,6 +3,26 @@
 
 #include <objc/objc-sync.h>
 
+/* An object that is given a smaller class keeps its memory, and so may go back. */
+static const char *change_obstacle(id object, Class new, Class old)
+{
+    const char *obstacle = layout_obstacle(new, old);
+    bool is_smaller = class_getInstanceSize(new) < class_getInstanceSize(old);
+    tables_lock();
+    struct state *state = objcrt_map_get(&states, object);
+    Class widest = state != NULL ? state->widest_class : Nil;
+    bool is_narrowed = obstacle == NULL && widest == Nil && is_smaller;
+    if (is_narrowed)
+        state_of_locked(object)->widest_class = old;
+    tables_unlock();
+    if (is_narrowed)
+        class_note_stored(old);
+    return obstacle != NULL && widest != Nil && class_descends_from(widest, old) &&
+                   layout_obstacle(new, widest) == NULL
+               ? NULL
+               : obstacle;
+}
+
 static int check_new_class(struct call *call)
 {
     id object = call->argv[0].object;
@@ -10,7 +30,7 @@ static int check_new_class(struct call *call)
     const char *obstacle = _objc_isTaggedPointer(object) ? "a tagged pointer has no isa"
                            : class_isMetaClass(old)      ? "a class keeps its metaclass"
                            : class_isMetaClass(new)      ? "that is a metaclass"
-                                                         : layout_obstacle(new, old);
+                                                         : change_obstacle(object, new, old);
     if (obstacle == NULL)
         return 0;
     return call_refuse(call, PyExc_TypeError, "an instance of %s cannot become a %s: %s",

@@ -7,11 +7,6 @@
 
 #include <objcrt/foundation.h>
 
-static bool is_private(PyObject *name)
-{
-    return !PyUnicode_GET_LENGTH(name) || PyUnicode_READ_CHAR(name, 0) == '_';
-}
-
 static int ivar_storage(Ivar ivar, id object, struct storage *storage)
 {
     const char *encoding = ivar_getTypeEncoding(ivar);
@@ -76,81 +71,13 @@ static int member_set(const struct member *member, PyObject *receiver, PyObject 
     return result ? 0 : -1;
 }
 
-static bool class_resolves(Class cls)
-{
-    return class_isMetaClass(cls) ? class_overrides(cls, OBJCRT_SEL("resolveClassMethod:")) ||
-                                        class_overrides(cls, OBJCRT_SEL("resolveInstanceMethod:"))
-                                  : class_overrides(cls->isa, OBJCRT_SEL("resolveInstanceMethod:"));
-}
-
-/* Returns null with no exception if the receiver has no way to take the selector. */
-static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Class start,
-                                  SEL selector, PyObject *name)
-{
-    IMP imp = NULL;
-    PyObject *route = NULL;
-    if (site_look_up(object, cls, selector, &imp) < 0)
-        return NULL;
-    if (!imp) {
-        route = is_private(name) || !class_forwards(cls) ? NULL : forward_route(receiver, selector);
-        PyObject *property = NULL;
-        if (!route || forward_route_reaches(route, name, &property) <= 0 || property) {
-            Py_XDECREF(route);
-            return property;
-        }
-    }
-    struct message *message = message_for(selector, PyUnicode_AsUTF8(name));
-    PyObject *bound = message ? message_bind(message, receiver, start, route) : NULL;
-    Py_XDECREF(route);
-    return bound;
-}
-
-PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name)
-{
-    const char *text = name_from_python(name, "name");
-    if (!text || !*text || strncmp(text, "__", 2) == 0) {
-        PyErr_Clear();
-        return PyErr_Format(PyExc_AttributeError, "%R has no attribute %.200R", receiver, name);
-    }
-    id object;
-    if (object_peek(receiver, &object) < 0)
-        return NULL;
-
-    /* +initialize may add methods, and a send would run it first. But tools probe for
-     * private names, and looking must not initialize. */
-    if ((!is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)) ||
-        class_resolves(cls) || class_forwards(cls)) {
-        struct spelling spelling = spelling_of(text);
-        struct keep keep = KEEP_INIT;
-        PyObject *bound = NULL;
-        receiver_hold(receiver, &object, &keep);
-        for (int attempt = 0; attempt < 2 - spelling.has_colons && !bound && !PyErr_Occurred();
-             attempt++)
-            bound = bind_dynamically(
-                receiver, object, cls, start,
-                spelling.has_colons
-                    ? selector_spelled_by(text, true)
-                    : selector_with_suffix(text, spelling.stem_length, attempt ? ":" : "", true),
-                name);
-        keep_clear(&keep);
-        if (bound || PyErr_Occurred())
-            return bound;
-    }
-    /* rubicon-objc's names, which give way to any member of the class. */
-    if (!start && strcmp(text, "ptr") == 0)
-        return helper_call("_ctypes", "void_pointer", "(N)", PyLong_FromVoidPtr(object));
-    if (!start && strcmp(text, "objc_class") == 0)
-        return class_wrap(cls);
-    return error_no_method(cls, text, object);
-}
-
 /* A dead proxy keeps its type's Python attributes, so that repr() and isinstance() still work. */
 static PyObject *dead_getattro(Proxy *proxy, PyObject *name)
 {
     PyObject *declared = _PyType_LookupRef(Py_TYPE(proxy), name);
     bool is_python =
         declared && !is_method_declaration(declared) && !is_storage_declaration(declared);
-    bool is_special = !declared && is_private(name) && PyUnicode_GET_LENGTH(name) > 1 &&
+    bool is_special = !declared && name_is_private(name) && PyUnicode_GET_LENGTH(name) > 1 &&
                       PyUnicode_READ_CHAR(name, PyUnicode_GET_LENGTH(name) - 1) == '_';
     Py_XDECREF(declared);
     if (is_python || is_special)
@@ -234,12 +161,13 @@ PyObject *class_getattro(PyObject *self, PyObject *name)
 {
     ClassObject *type = (ClassObject *)self;
     Class cls = load_relaxed(&type->cls);
-    if (!PyUnicode_Check(name) ||
-        (is_private(name) && PyUnicode_GET_LENGTH(name) > 1 && PyUnicode_READ_CHAR(name, 1) == '_'))
+    if (!PyUnicode_Check(name) || (name_is_private(name) && PyUnicode_GET_LENGTH(name) > 1 &&
+                                   PyUnicode_READ_CHAR(name, 1) == '_'))
         return PyType_Type.tp_getattro(self, name);
     if (!cls) {
         PyObject *value = PyType_Type.tp_getattro(self, name);
-        if (type->is_disposed && !is_private(name) && (!value || is_method_declaration(value))) {
+        if (type->is_disposed && !name_is_private(name) &&
+            (!value || is_method_declaration(value))) {
             Py_CLEAR(value);
             PyErr_Clear();
             PyErr_Format(RuntimeFault, "+[%s %U]: the class has been disposed of",

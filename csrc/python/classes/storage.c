@@ -47,9 +47,8 @@ void storage_store(const struct storage *storage, id object, const void *value)
 {
     id *slot = slot_of(storage, object);
     if (storage->ownership == OWNS_NOTHING) {
-        /* Nobody owns a C string's memory. A selector's name lasts, and is stored only once. */
         if (storage->type->kind == OBJCRT_KIND_STRING && *(char *const *)value) {
-            *(const char **)slot = sel_getName(sel_registerName(*(char *const *)value));
+            *(const char **)slot = text_that_lasts(*(char *const *)value);
             return;
         }
         if (storage->type->kind == OBJCRT_KIND_CLASS)

@@ -15,7 +15,7 @@ enum kept_kind {
     KEPT_BUSY,   /* a Python reference to a proxy that must not give its object up meanwhile */
     KEPT_CLASS,  /* a Python reference to a class that must not be disposed of meanwhile */
     KEPT_MEMORY, /* from PyMem_Malloc */
-    KEPT_OUT,    /* a Ref and the variable that stands for it */
+    KEPT_OUT,    /* a Ref or list, and the memory that stands for it */
 };
 
 /* These take over the item, even if they fail. */
@@ -29,7 +29,7 @@ int keep_class(struct keep *keep, PyObject *value, Class *cls);
 /* Zeroed memory that lasts as long as `keep`. */
 void *keep_allocate(struct keep *keep, size_t size);
 
-/* After a call, copies what it wrote into the Refs that it was given. */
+/* After a call, copies what it wrote into the Refs and lists that it was given. */
 int keep_write_back(struct keep *keep);
 
 /* Moves the contents, and a reference to `value`, into the thread's autorelease pool. */
@@ -116,8 +116,10 @@ PyObject *ref_value(PyObject *ref); /* null, with no exception, if it has none *
 void ref_set_value(PyObject *ref, PyObject *value);
 
 struct out_parameter {
-    PyObject *ref;
+    PyObject *holder; /* a Ref, or a sequence with `count` items to write back */
     const objcrt_type *type;
+    size_t count;
+    char *before;
     _Alignas(16) char variable[];
 };
 
@@ -126,6 +128,17 @@ struct out_parameter {
 /* For SEL() and ObjCClass(), which take bytes too: a str for those, and any other value as it is.
  */
 PyObject *name_decoded(PyObject *value);
+
+static inline bool name_is_private(PyObject *name)
+{
+    return !PyUnicode_GET_LENGTH(name) || PyUnicode_READ_CHAR(name, 0) == '_';
+}
+
+/* Nobody owns a stored C string's memory. A selector's name lasts, and is stored only once. */
+static inline const char *text_that_lasts(const char *text)
+{
+    return sel_getName(sel_registerName(text));
+}
 
 size_t selector_arity(SEL selector);
 bool is_python_keyword(const char *name, size_t length);

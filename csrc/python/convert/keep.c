@@ -31,7 +31,7 @@ static void let_go(struct kept kept)
         Py_DECREF((PyObject *)kept.item);
         break;
     case KEPT_OUT:
-        Py_DECREF(((struct out_parameter *)kept.item)->ref);
+        Py_DECREF(((struct out_parameter *)kept.item)->holder);
         PyMem_Free(kept.item);
         break;
     default:
@@ -84,18 +84,29 @@ void *keep_allocate(struct keep *keep, size_t size)
     return keep_add(keep, KEPT_MEMORY, memory) < 0 ? NULL : memory;
 }
 
+/* An item that the callee left alone stays the Python value that it was. */
+static int write_back(const struct out_parameter *out)
+{
+    bool is_ref = Py_IS_TYPE(out->holder, &Ref_Type);
+    for (size_t i = 0, at = 0; i < out->count; i++, at += out->type->size) {
+        if (!is_ref && memcmp(out->variable + at, out->before + at, out->type->size) == 0)
+            continue;
+        PyObject *value = value_to_python(out->type, out->variable + at);
+        if (!value || (!is_ref && PyList_SetItem(out->holder, (Py_ssize_t)i, value) < 0))
+            return -1;
+        if (is_ref) {
+            ref_set_value(out->holder, value);
+            Py_DECREF(value);
+        }
+    }
+    return 0;
+}
+
 int keep_write_back(struct keep *keep)
 {
-    for (size_t i = 0; i < keep->count; i++) {
-        if (kept_at(keep, i)->kind != KEPT_OUT)
-            continue;
-        struct out_parameter *out = kept_at(keep, i)->item;
-        PyObject *value = value_to_python(out->type, out->variable);
-        if (!value)
+    for (size_t i = 0; i < keep->count; i++)
+        if (kept_at(keep, i)->kind == KEPT_OUT && write_back(kept_at(keep, i)->item) < 0)
             return -1;
-        ref_set_value(out->ref, value);
-        Py_DECREF(value);
-    }
     return 0;
 }
 

@@ -43,16 +43,22 @@ static int buffer_pointer(const objcrt_type *type, size_t least, PyObject *value
     return 0;
 }
 
-static int out_pointer(const objcrt_type *element, PyObject *ref, void **out, struct keep *keep)
+/* Zeroed room for the values, and after it as much again for a record of what they were. */
+static struct out_parameter *out_parameter_new(const objcrt_type *element, size_t count,
+                                               size_t size, PyObject *holder, struct keep *keep)
 {
-    struct out_parameter *parameter = PyMem_Calloc(1, sizeof *parameter + element->size);
-    if (!parameter) {
-        PyErr_NoMemory();
-        return -1;
-    }
-    parameter->ref = Py_NewRef(ref);
-    parameter->type = element;
-    if (keep_add(keep, KEPT_OUT, parameter) < 0)
+    struct out_parameter *parameter = PyMem_Calloc(1, sizeof *parameter + 2 * size);
+    if (!parameter)
+        return (void *)PyErr_NoMemory();
+    *parameter =
+        (struct out_parameter){Py_NewRef(holder), element, count, parameter->variable + size};
+    return keep_add(keep, KEPT_OUT, parameter) < 0 ? NULL : parameter;
+}
+
+static int ref_pointer(const objcrt_type *element, PyObject *ref, void **out, struct keep *keep)
+{
+    struct out_parameter *parameter = out_parameter_new(element, 1, element->size, ref, keep);
+    if (!parameter)
         return -1;
     *out = parameter->variable;
     PyObject *value = ref_value(ref);
@@ -67,12 +73,18 @@ static int array_pointer(const objcrt_type *element, size_t least, PyObject *val
     PyObject *items = PySequence_Tuple(value);
     if (!items || keep_add(keep, KEPT_PYTHON, items) < 0)
         return -1;
-    size_t count = (size_t)PyTuple_GET_SIZE(items);
-    char *array = *out = keep_allocate(keep, Py_MAX((count + 1) * element->size, least));
-    for (size_t i = 0; array && i < count; i++)
+    size_t count = (size_t)PyTuple_GET_SIZE(items),
+           size = Py_MAX((count + 1) * element->size, least);
+    struct out_parameter *parameter =
+        out_parameter_new(element, PyList_Check(value) ? count : 0, size, value, keep);
+    if (!parameter)
+        return -1;
+    char *array = *out = parameter->variable;
+    for (size_t i = 0; i < count; i++)
         if (value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
             return -1;
-    return array ? 0 : -1;
+    memcpy(parameter->before, array, size);
+    return 0;
 }
 
 static int address_from_integer(PyObject *integer, void **out)
@@ -105,7 +117,7 @@ int pointer_from_python(const objcrt_type *type, PyObject *value, void **out, st
         return keep_add(keep, KEPT_PYTHON, Py_NewRef(value));
     }
     if (is_typed && type->kind == OBJCRT_KIND_POINTER && Py_IS_TYPE(value, &Ref_Type))
-        return out_pointer(element, value, out, keep);
+        return ref_pointer(element, value, out, keep);
     if (is_typed && (PyList_Check(value) || PyTuple_Check(value)))
         return array_pointer(element, least, value, out, keep);
     if (element && !is_typed && PyLong_Check(value))

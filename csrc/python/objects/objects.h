@@ -40,6 +40,7 @@ typedef struct {
 struct state {
     PyObject *attributes;
     size_t retains;      /* sent from Python and not yet balanced */
+    Class widest_class;  /* what it was before object_setClass first made it smaller */
     struct grave *grave; /* shared with the notes that name this object */
     objcrt_table notes;  /* key -> grave, for what this object refers to unretained */
 };
