@@ -3,6 +3,7 @@
 
 #include <objcrt/lookup.h>
 #include <objcrt/observers.h>
+#include <objcrt/platform.h>
 
 #define FAMILY_HEAD(NAME, Class) [OBJCRT_FAMILY_##NAME] = OBJCRT_CLASS(Class),
 static const Class family_heads[] = {OBJCRT_FAMILIES(FAMILY_HEAD)};
@@ -36,9 +37,12 @@ bool is_in_family(id object, objcrt_family family)
            SEND(BOOL, object, "isKindOfClass:", head);
 }
 
-/* The linker's names for the two ends of this library. */
-extern const char image_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
-extern const char image_end[] __asm__("_end") __attribute__((visibility("hidden")));
+static objcrt_extent this_image;
+
+__attribute__((constructor)) static void measure_this_image(void)
+{
+    this_image = objcrt_image_extent(&this_image);
+}
 
 bool objcrt_is_built_in(id object)
 {
@@ -47,7 +51,7 @@ bool objcrt_is_built_in(id object)
         return false;
     const char *name = objcrt_class_name(objcrt_class_is_notifying(cls) ? cls->superclass : cls);
     /* A user's class may have such a name too, but keeps it elsewhere. */
-    if ((uintptr_t)name < (uintptr_t)image_start || (uintptr_t)name >= (uintptr_t)image_end)
+    if ((uintptr_t)name < this_image.start || (uintptr_t)name >= this_image.end)
         return false;
     return strncmp(name, "__NS", 4) == 0 || strncmp(name, "NSConcrete", 10) == 0 ||
            strncmp(name, "NSPlaceholder", 13) == 0 || objcrt_string_is_immortal(object);
