@@ -145,3 +145,41 @@ def test_the_objects_in_cycles_are_those_that_reach_themselves(graph):
     assert [rt.address_of(node) in found for node in nodes] == [
         (index, index) in reach for index in range(graph.size)
     ]
+
+
+def invocation_keeping(target):
+    signature = target.methodSignatureForSelector("self")
+    invocation = rt.foundation.NSInvocation.invocationWithMethodSignature(signature)
+    invocation.target = target
+    invocation.retainArguments()
+    return invocation
+
+
+@pytest.mark.parametrize(
+    ("role", "holder_of"),
+    [
+        ("target", invocation_keeping),
+        ("object", lambda obj: obj.mutableArrayValueForKey("holder")),
+        (
+            "target",
+            lambda obj: rt.foundation.NSThread.alloc().initWithTarget(
+                obj, selector="isEqual:", object=None
+            ),
+        ),
+        (
+            "comparator",
+            lambda obj: rt.foundation.NSSortDescriptor.sortDescriptorWithKey(
+                "holder", ascending=True, comparator=lambda a, b: obj
+            ),
+        ),
+    ],
+)
+def test_a_cycle_through_one_of_foundations_objects_is_found(role, holder_of):
+    class Owner(rt.NSObject):
+        holder = rt.objc_property()
+
+    owner = Owner()
+    owner.holder = holder_of(owner)
+    [cycle] = rt.find_cycles(owner)
+    assert {"holder", role} <= {edge.name for edge in cycle}
+    owner.holder = None

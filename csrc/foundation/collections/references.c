@@ -1,6 +1,6 @@
 /* references.c: what the built-in objects hold, for tools that draw graphs or look for cycles. */
 #include "array.h"
-#include "foundation/concurrency/holdings.h"
+#include "foundation/support/holdings.h"
 #include "foundation/values/report.h"
 #include "table_classes.h"
 
@@ -33,7 +33,12 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
     } else {
         return timer_visit_holdings(object, visit, context) ||
                notification_visit_holdings(object, visit, context) ||
-               registration_visit_holdings(object, visit, context);
+               registration_visit_holdings(object, visit, context) ||
+               thread_visit_holdings(object, visit, context) ||
+               invocation_visit_holdings(object, visit, context) ||
+               to_many_visit_holdings(object, visit, context) ||
+               sort_descriptor_visit_holdings(object, visit, context) ||
+               scanner_visit_holdings(object, visit, context);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* sort_descriptor.c: NSSortDescriptor, which never changes once it has been made. */
 #include "array.h"
 #include "foundation/invocation/vet.h"
+#include "foundation/support/holdings.h"
 
 OBJCRT_DECLARE_CLASS(NSSortDescriptor);
 
@@ -21,6 +22,15 @@ static id descriptor_new(id cls, SEL cmd, id key, BOOL ascending)
     DESCRIPTOR(self)->key = SEND(id, key, "copy");
     DESCRIPTOR(self)->is_descending = !ascending;
     return take(&self);
+}
+
+bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSSortDescriptor)))
+        return false;
+    visit_one(DESCRIPTOR(object)->key, "key", visit, context);
+    visit_one(DESCRIPTOR(object)->comparator, "comparator", visit, context);
+    return true;
 }
 
 static id descriptor_init(id self, SEL cmd, id key, BOOL ascending)

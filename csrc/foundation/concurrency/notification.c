@@ -1,7 +1,7 @@
 /* notification.c: NSNotification. */
 #include "notification.h"
 
-#include "holdings.h"
+#include "foundation/support/holdings.h"
 
 id notification_new(Class cls, id name, id object, id user_info)
 {

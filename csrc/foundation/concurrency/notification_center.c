@@ -6,7 +6,7 @@
 #include "action.h"
 #include "foundation/collections/list.h"
 #include "foundation/support/chains.h"
-#include "holdings.h"
+#include "foundation/support/holdings.h"
 #include "notification.h"
 
 OBJCRT_DECLARE_CLASS(NSNotificationCenter);

@@ -1,6 +1,7 @@
 /* thread.c: NSThread.
  *
  * Any thread gets an object when it first asks, and holds a reference to it until it ends. */
+#include "foundation/support/holdings.h"
 #include "run_loop.h"
 
 #include <execinfo.h>
@@ -305,6 +306,20 @@ static id thread_description(struct thread *self, SEL cmd)
     return objc_autorelease(objcrt_string_new_format("<%s: %p>{number = %u, name = %@}",
                                                      object_getClassName((id)self), self, number,
                                                      thread_name((id)self, cmd)));
+}
+
+bool thread_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSThread)))
+        return false;
+    struct thread *thread = (struct thread *)object;
+    visit_one(peek(&thread->dictionary), "threadDictionary", visit, context);
+    SCHEDULER_GUARD;
+    if (thread->state == THREAD_NEW) {
+        visit_one(thread->action.target, "target", visit, context);
+        visit_one(thread->action.argument, "argument", visit, context);
+    }
+    return true;
 }
 
 static void thread_dealloc(struct thread *self, SEL cmd)

@@ -1,5 +1,5 @@
 /* timer.c: NSTimer. */
-#include "holdings.h"
+#include "foundation/support/holdings.h"
 #include "run_loop.h"
 
 /* Apple's least interval. */

@@ -109,7 +109,7 @@ static void closure_enter_from_libffi(ffi_cif *cif, void *result, void **argumen
     const objcrt_type *type = closure->signature->result.type;
     memset(result, 0, type->size);
     closure->handler(closure->context, result, arguments);
-    if (type_is_integer(type))
+    if (objcrt_type_is_integer(type))
         *(ffi_arg *)result = word_load(result, type->size, type->kind == OBJCRT_KIND_SIGNED);
 }
 

@@ -1,8 +1,10 @@
 #include "frame.h"
 
+#include "foundation/support/holdings.h"
 #include "type.h"
 #include <Block_private.h>
 #include <objcrt/fault.h>
+#include <objcrt/invocation.h>
 
 /* What is kept beside a value. */
 struct hold {
@@ -153,6 +155,22 @@ void frame_outlive_call(struct invocation *invocation)
             watch_locked(invocation, i);
         hold->is_watched = !is_pointer && hold->owned == nil;
     }
+}
+
+bool invocation_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!objcrt_is_invocation(object))
+        return false;
+    struct invocation *invocation = (struct invocation *)object;
+    LOCK_FRAME(invocation);
+    for (NSInteger i = RESULT; invocation->holds != NULL && i < frame_argument_count(invocation);
+         i++)
+        visit_one(hold_at(invocation, i)->owned,
+                  i == RESULT   ? "result"
+                  : i == TARGET ? "target"
+                                : "argument",
+                  visit, context);
+    return true;
 }
 
 void frame_destroy(struct invocation *invocation)

@@ -13,16 +13,11 @@ static inline bool type_is_object(const objcrt_type *type)
            type->kind == OBJCRT_KIND_CLASS;
 }
 
-static inline bool type_is_integer(const objcrt_type *type)
-{
-    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
-}
-
 /* Whether a value in a register is safe to use as another type. */
 static inline bool type_can_stand_for(const objcrt_type *given, const objcrt_type *wanted)
 {
     return objcrt_type_matches(given, wanted) ||
-           (type_is_integer(given) && type_is_integer(wanted)) ||
+           (objcrt_type_is_integer(given) && objcrt_type_is_integer(wanted)) ||
            (type_is_object(given) && wanted->kind == OBJCRT_KIND_OBJECT);
 }
 

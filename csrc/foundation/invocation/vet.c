@@ -121,7 +121,8 @@ static bool can_receive(const objcrt_type *type, id argument)
     if (type_is_object(type))
         return object_fits(argument, type);
     /* Old idioms: nil for zero, any object for YES, and in compiled code an integer cast to id. */
-    return type_is_integer(type) && (argument == nil || type->size == sizeof(BOOL) || !is_hosted());
+    return objcrt_type_is_integer(type) &&
+           (argument == nil || type->size == sizeof(BOOL) || !is_hosted());
 }
 
 /* A result may be ignored unless it is written to memory or left on the x87 stack. */

@@ -2,9 +2,6 @@
  * to-many property. Every change is put as an insertion, removal or replacement at indexes. */
 #include "to_many.h"
 
-OBJCRT_DECLARE_CLASS(NSKeyValueArray);
-OBJCRT_DECLARE_CLASS(NSKeyValueMutableArray);
-
 id array_proxy(id object, const struct key *key, bool is_mutable)
 {
     return to_many_create(is_mutable ? OBJCRT_CLASS(NSKeyValueMutableArray)

@@ -196,7 +196,7 @@ void object_set_value_for_key(id self, SEL cmd, id value, id key)
     SEL setter = known->method.selector;
     if (type->kind == OBJCRT_KIND_OBJECT) {
         OBJCRT_SEND_AS(void (*)(id, SEL, id))(self, setter, value);
-    } else if (type_is_integer(type) && value != nil) {
+    } else if (objcrt_type_is_integer(type) && value != nil) {
         uint64_t word = 0;
         objcrt_number_read(value, type->code, &word);
         word = word_load(&word, type->size, type->kind == OBJCRT_KIND_SIGNED);

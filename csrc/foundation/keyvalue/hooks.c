@@ -61,7 +61,8 @@ bool hook_fits(struct hook hook, enum hook_name name)
     if (wanted->result.size == 0)
         return own->result.size <= sizeof(id);
     return type_can_stand_for(own->result.type, wanted->result.type) ||
-           (type_is_integer(wanted->result.type) && own->result.type->kind == OBJCRT_KIND_OBJECT);
+           (objcrt_type_is_integer(wanted->result.type) &&
+            own->result.type->kind == OBJCRT_KIND_OBJECT);
 }
 
 struct hook hook_named(Class cls, const struct key *key, enum hook_name name)

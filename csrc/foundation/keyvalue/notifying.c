@@ -206,7 +206,7 @@ static Class make_subclass_locked(Class cls)
     class_addMethod(subclass, OBJCRT_SEL("class"), OBJCRT_CAST(IMP, notifying_class), "#@:");
     class_addMethod(subclass, OBJCRT_SEL("dealloc"), OBJCRT_CAST(IMP, notifying_dealloc), "v@:");
     class_addMethod(subclass, OBJCRT_SEL("_isKVOA"), OBJCRT_CAST(IMP, method_yes), "c@:");
-    if (class_descends_from(cls, OBJCRT_CLASS(NSMutableDictionary))) {
+    if (objcrt_class_descends_from(cls, OBJCRT_CLASS(NSMutableDictionary))) {
         wrap_locked(
             subclass,
             (struct hook){OBJCRT_SEL("setObject:forKey:"), objcrt_signature_get("v@:@@", NULL)},

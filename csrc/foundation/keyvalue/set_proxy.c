@@ -2,9 +2,6 @@
  * property. Every change is put as one of the four set mutations. */
 #include "to_many.h"
 
-OBJCRT_DECLARE_CLASS(NSKeyValueSet);
-OBJCRT_DECLARE_CLASS(NSKeyValueMutableSet);
-
 id set_proxy(id object, const struct key *key, bool is_mutable)
 {
     return to_many_create(

@@ -2,6 +2,7 @@
 
 #include "coding.h"
 #include "foundation/invocation/type.h"
+#include "foundation/support/holdings.h"
 #include "notifying.h"
 
 id to_many_create(Class cls, id object, const struct key *key)
@@ -11,6 +12,17 @@ id to_many_create(Class cls, id object, const struct key *key)
     proxy->object = objc_retain(object);
     proxy->key = key;
     return objc_autorelease((id)proxy);
+}
+
+bool to_many_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSKeyValueArray)) &&
+        !is_instance_of(object, OBJCRT_CLASS(NSKeyValueMutableArray)) &&
+        !is_instance_of(object, OBJCRT_CLASS(NSKeyValueSet)) &&
+        !is_instance_of(object, OBJCRT_CLASS(NSKeyValueMutableSet)))
+        return false;
+    visit_one(((struct to_many *)object)->object, "object", visit, context);
+    return true;
 }
 
 void to_many_dealloc(id self, SEL cmd)

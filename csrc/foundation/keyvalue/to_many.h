@@ -15,6 +15,11 @@ bool set_accessors_exist(Class cls, const struct key *key);
 
 /* The rest is what the two kinds share. */
 
+OBJCRT_DECLARE_CLASS(NSKeyValueArray);
+OBJCRT_DECLARE_CLASS(NSKeyValueMutableArray);
+OBJCRT_DECLARE_CLASS(NSKeyValueSet);
+OBJCRT_DECLARE_CLASS(NSKeyValueMutableSet);
+
 struct to_many {
     Class isa;
     id object;

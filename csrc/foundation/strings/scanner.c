@@ -1,4 +1,5 @@
 /* scanner.c: NSScanner. */
+#include "foundation/support/holdings.h"
 #include "text.h"
 #include <objc/objc-abi.h>
 
@@ -39,6 +40,17 @@ static id scanner_init(id self, SEL cmd, id string)
     scanner_set_skipped(self, cmd,
                         SEND(id, OBJCRT_CLASS(NSCharacterSet), "whitespaceAndNewlineCharacterSet"));
     return take(&consumed);
+}
+
+bool scanner_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSScanner)))
+        return false;
+    visit_one(__atomic_load_n(&SCANNER(object)->string, __ATOMIC_RELAXED), "string", visit,
+              context);
+    visit_one(__atomic_load_n(&SCANNER(object)->skipped, __ATOMIC_RELAXED), "charactersToBeSkipped",
+              visit, context);
+    return true;
 }
 
 static void scanner_dealloc(id self, SEL cmd)

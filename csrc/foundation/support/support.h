@@ -42,16 +42,9 @@ enum {
 
 /* Classes. These go by the real class, and so can vouch for an object's layout. */
 
-static inline bool class_descends_from(Class cls, Class ancestor)
-{
-    while (cls && cls != ancestor)
-        cls = cls->superclass;
-    return cls;
-}
-
 static inline bool is_instance_of(id object, Class cls)
 {
-    return class_descends_from(object_getClass(object), cls);
+    return objcrt_class_descends_from(object_getClass(object), cls);
 }
 
 static inline bool object_is_block(id object)

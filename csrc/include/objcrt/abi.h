@@ -129,4 +129,12 @@ OBJCRT_EXPORT void objcrt_image_announce(const struct objcrt_image_record *recor
 
 OBJCRT_EXPORT struct objc_cache _objc_empty_cache;
 
+/* For realized classes. A class descends from itself. */
+static inline bool objcrt_class_descends_from(Class cls, Class ancestor)
+{
+    while (cls && cls != ancestor)
+        cls = cls->superclass;
+    return cls != Nil;
+}
+
 #endif

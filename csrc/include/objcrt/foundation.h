@@ -209,8 +209,8 @@ OBJCRT_EXPORT void objcrt_items_close(objcrt_items *items);
     OBJCRT_CLEANUP(objcrt_items_close) objcrt_items name = {0};                                    \
     objcrt_items_open(&name, (collection))
 
-/* Visits each reference that a built-in collection, enumerator, error or exception holds, and
- * returns false for any other object. It sends no message and changes no count. `role` is static
+/* Visits each reference that one of Foundation's objects holds, and returns false for one that is
+ * not known to hold any. It sends no message and changes no count. `role` is static
  * text such as "element", "key" or "value"; `index` numbers the entry. The visitor runs under the
  * collection's lock, so it should only take notes. */
 typedef void (*objcrt_reference_visitor)(id target, bool weak, const char *role, size_t index,

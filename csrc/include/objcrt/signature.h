@@ -46,6 +46,11 @@ OBJCRT_EXPORT const objcrt_type *objcrt_type_get(const char *text, objcrt_encodi
 /* objcrt_encoding_matches, for interned types. */
 OBJCRT_EXPORT bool objcrt_type_matches(const objcrt_type *a, const objcrt_type *b);
 
+static inline bool objcrt_type_is_integer(const objcrt_type *type)
+{
+    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
+}
+
 typedef struct {
     const objcrt_type *type;
     uint32_t size;   /* the type's, except that an array argument is passed as a pointer */

@@ -190,8 +190,25 @@ static void count_by_default(struct entry *entry)
 }
 
 /* An override that recurses without end would go on at every level, as its errors stop nobody. So
- * once one has overflowed, NSObject counts until the overrides in progress have returned. */
-static __thread bool is_running_away;
+ * once one has overflowed, NSObject counts until the overrides in progress have returned. The error
+ * waits here until then, when there is stack to report it with. */
+static __thread PyObject *runaway;
+
+static void call_override(struct entry *entry, bool is_outermost)
+{
+    if (call_function(entry) < 0) {
+        if (PyErr_ExceptionMatches(PyExc_RecursionError))
+            Py_XSETREF(runaway, PyErr_GetRaisedException());
+        else
+            PyErr_WriteUnraisable(entry->closure->function);
+    }
+    if (runaway && is_outermost) {
+        PyObject *error = runaway;
+        runaway = NULL;
+        PyErr_SetRaisedException(error);
+        PyErr_WriteUnraisable(entry->closure->function);
+    }
+}
 
 /* Whoever counts references expects no exception, so those raised here are unraisable. */
 static void run_counting(struct entry *entry)
@@ -203,17 +220,13 @@ static void run_counting(struct entry *entry)
         *(id *)entry->result = entry->self;
 
     struct callback callback;
-    if ((role == ROLE_DEALLOC || !is_running_away) && callback_enter(&callback)) {
+    if ((role == ROLE_DEALLOC || !runaway) && callback_enter(&callback)) {
         if (is_counted && (role == ROLE_RELEASE || role == ROLE_AUTORELEASE))
             state_add_retain(entry->self);
         struct activation activation = {this_thread.activation, entry->self, role, chains, false};
         this_thread.activation = &activation;
-        if (call_function(entry) < 0) {
-            is_running_away |= PyErr_ExceptionMatches(PyExc_RecursionError);
-            PyErr_WriteUnraisable(entry->closure->function);
-        }
+        call_override(entry, !activation.outer || activation.outer->role == ROLE_DEALLOC);
         this_thread.activation = activation.outer;
-        is_running_away &= activation.outer && activation.outer->role != ROLE_DEALLOC;
         bool owes = role == ROLE_RETAIN || (role == ROLE_TRY_RETAIN && *(BOOL *)entry->result);
         if (is_counted && owes && !entry->self_died && !state_take_retain(entry->self))
             _objc_rootRetain(entry->self);
@@ -263,7 +276,7 @@ static bool has_layout_of(id object, Class cls)
 {
     return object_is_kind_of(object, cls) ||
            (cls && !object_isClass(object) &&
-            class_descends_from(object_getClass(object)->isa, cls->isa));
+            objcrt_class_descends_from(object_getClass(object)->isa, cls->isa));
 }
 
 static void run_accessor(struct entry *entry)

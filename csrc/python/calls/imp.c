@@ -37,8 +37,8 @@ int imp_restrict(PyObject *imp, Class owner)
 int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor)
 {
     ClassObject *owner = (ClassObject *)((Imp *)imp)->owner;
-    if (!owner || class_descends_from(cls, owner->cls) ||
-        (may_be_ancestor && class_descends_from(owner->cls, cls)))
+    if (!owner || objcrt_class_descends_from(cls, owner->cls) ||
+        (may_be_ancestor && objcrt_class_descends_from(owner->cls, cls)))
         return 0;
     PyErr_Format(PyExc_TypeError, "this IMP was compiled for %R, which %s does not descend from",
                  owner, class_getName(cls));

@@ -66,7 +66,7 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
         return call_native(site, receiver, object, args, count);
 
     if (kind >= CLOSURE_GETTER && !closure->holder && site->cls &&
-        class_descends_from(site->cls, closure->owner->cls)) {
+        objcrt_class_descends_from(site->cls, closure->owner->cls)) {
         if (kind == CLOSURE_GETTER)
             return storage_get(&closure->storage, object);
         struct storage storage = closure->storage;

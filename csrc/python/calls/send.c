@@ -204,7 +204,7 @@ int send_check_start(PyObject *receiver, Class start)
     int found = object_peek_class(receiver, &cls);
     if (found < 0)
         return -1;
-    if (found && (!cls || class_descends_from(cls, start)))
+    if (found && (!cls || objcrt_class_descends_from(cls, start)))
         return 0;
     PyErr_Format(PyExc_TypeError, "%.200R is not an instance of %s", receiver,
                  class_getName(start));

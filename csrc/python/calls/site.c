@@ -87,7 +87,7 @@ static int describe(struct site *site, Method method)
         site->role = ROLE_UNRETAINED;
     site->is_getter = site->closure && site->closure->kind == CLOSURE_GETTER &&
                       !site->closure->holder &&
-                      class_descends_from(site->cls, site->closure->owner->cls);
+                      objcrt_class_descends_from(site->cls, site->closure->owner->cls);
     site->is_bare = site->role == ROLE_PLAIN && !site->closure &&
                     site->signature->argument_count == 2 && site->is_words &&
                     site->signature->result.type->kind <= OBJCRT_KIND_UNSIGNED;

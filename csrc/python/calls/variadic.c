@@ -44,7 +44,7 @@ static int freeze_format(const struct site *site, PyObject **args, size_t fixed,
 {
     if (!fixed || objcrt_variadics_of(site->imp) != OBJCRT_VARIADIC_FORMAT ||
         !is_proxy(args[fixed - 1]) ||
-        !class_descends_from(proxy_class((Proxy *)args[fixed - 1]), OBJCRT_CLASS(NSString)))
+        !objcrt_class_descends_from(proxy_class((Proxy *)args[fixed - 1]), OBJCRT_CLASS(NSString)))
         return 0;
     args[fixed - 1] = PyObject_Str(args[fixed - 1]);
     return args[fixed - 1] ? keep_add(keep, KEPT_PYTHON, args[fixed - 1]) : -1;

@@ -80,7 +80,7 @@ static int check_new_superclass(struct call *call)
 {
     Class cls = call->argv[0].cls, new = call->argv[1].cls, old = class_getSuperclass(cls);
     const char *obstacle = NULL;
-    if (class_descends_from(new, cls))
+    if (objcrt_class_descends_from(new, cls))
         obstacle = "that would make a superclass loop";
     else if (class_isMetaClass(cls) || class_isMetaClass(new))
         obstacle = "a metaclass follows its class";

@@ -45,7 +45,7 @@ static bool pointers_agree(Class cls, Class other)
 {
     bool agree = true;
     ptrdiff_t reach = (ptrdiff_t)class_getInstanceSize(other);
-    for (; agree && cls != Nil && !class_descends_from(other, cls);
+    for (; agree && cls != Nil && !objcrt_class_descends_from(other, cls);
          cls = class_getSuperclass(cls)) {
         Ivar *ivars = class_copyIvarList(cls, NULL);
         for (Ivar *each = ivars; agree && each != NULL && *each != NULL; each++) {

@@ -156,7 +156,8 @@ static PyObject *from_address(struct call *call)
 
 static int check_block(struct call *call)
 {
-    if (class_descends_from(object_getClass(call->argv[0].object), objc_lookUpClass("NSBlock")))
+    if (objcrt_class_descends_from(object_getClass(call->argv[0].object),
+                                   objc_lookUpClass("NSBlock")))
         return 0;
     return call_refuse(call, PyExc_TypeError, "expected a block, not a %s",
                        object_getClassName(call->argv[0].object));

@@ -17,7 +17,7 @@ static const char *change_obstacle(id object, Class new, Class old)
     tables_unlock();
     if (is_narrowed)
         class_note_stored(old);
-    return obstacle != NULL && widest != Nil && class_descends_from(widest, old) &&
+    return obstacle != NULL && widest != Nil && objcrt_class_descends_from(widest, old) &&
                    layout_obstacle(new, widest) == NULL
                ? NULL
                : obstacle;

@@ -40,13 +40,6 @@ static inline bool is_class(PyObject *value)
     return PyObject_TypeCheck(value, &ObjCClass_Type);
 }
 
-static inline bool class_descends_from(Class cls, Class ancestor)
-{
-    while (cls && cls != ancestor)
-        cls = cls->superclass;
-    return cls != Nil;
-}
-
 /* The classes from the root down to this one. */
 static inline size_t class_depth(Class cls)
 {

@@ -60,7 +60,7 @@ bool class_is_at_home(Class cls, Class home)
         return true;
     if (home == object_getClass((id)OBJCRT_CLASS(NSObject)))
         return class_isMetaClass(cls);
-    return class_descends_from(cls, home);
+    return objcrt_class_descends_from(cls, home);
 }
 
 const struct home *home_of(IMP imp, Class cls, SEL selector)

@@ -49,11 +49,6 @@ static inline bool type_is_pointer(const objcrt_type *type)
     return type->kind == OBJCRT_KIND_STRING || type->kind == OBJCRT_KIND_POINTER;
 }
 
-static inline bool type_is_integer(const objcrt_type *type)
-{
-    return type->kind >= OBJCRT_KIND_BOOL && type->kind <= OBJCRT_KIND_UNSIGNED;
-}
-
 static inline bool signature_is_for_method(const objcrt_signature *signature)
 {
     return signature->argument_count >= 2 && signature->arguments[0].size == sizeof(id) &&

@@ -21,7 +21,7 @@ const objcrt_signature *signature_get(const char *types)
 
 bool types_agree(const objcrt_type *a, const objcrt_type *b)
 {
-    if (a == b || (a->size == b->size && type_is_integer(a) && type_is_integer(b)))
+    if (a == b || (a->size == b->size && objcrt_type_is_integer(a) && objcrt_type_is_integer(b)))
         return true;
     if (a->kind != b->kind || a->size != b->size || a->count != b->count)
         return objcrt_type_matches(a, b);

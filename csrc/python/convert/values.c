@@ -101,7 +101,7 @@ static int block_argument(const objcrt_type *type, PyObject *value, id *out, str
 
 int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, struct keep *keep)
 {
-    if (type_is_integer(type) || type->kind == OBJCRT_KIND_BITFIELD)
+    if (objcrt_type_is_integer(type) || type->kind == OBJCRT_KIND_BITFIELD)
         return integer_from_python(type, value, word);
     *word = 0;
     if (value == Py_None)

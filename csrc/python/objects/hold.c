@@ -15,7 +15,7 @@ bool object_is_dying(id object)
 
 bool object_is_kind_of(id object, Class cls)
 {
-    return class_descends_from(object_getClass(object), cls);
+    return objcrt_class_descends_from(object_getClass(object), cls);
 }
 
 static bool counts_by_default(id object)

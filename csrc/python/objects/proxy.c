@@ -101,7 +101,7 @@ void proxy_retype(Proxy *proxy)
 
     PyObject *type = class_wrap(disguise.cls);
     if (type && ((ClassObject *)type)->kind != CLASS_PLAIN &&
-        !class_descends_from(real, disguise.cls))
+        !objcrt_class_descends_from(real, disguise.cls))
         Py_SETREF(type, class_wrap(real));
     if (!type) {
         PyErr_WriteUnraisable((PyObject *)proxy);

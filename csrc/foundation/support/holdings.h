@@ -1,4 +1,4 @@
-/* holdings.h: what timers and notifications hold, as objcrt_each_held_reference tells it. */
+/* holdings.h: what the classes other than collections hold, for objcrt_each_held_reference. */
 #ifndef FOUNDATION_HOLDINGS_H
 #define FOUNDATION_HOLDINGS_H
 
@@ -8,6 +8,11 @@
 bool timer_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool registration_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool thread_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool invocation_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool to_many_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool scanner_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 
 static inline void visit_one(id target, const char *role, objcrt_reference_visitor visit,
                              void *context)
