@@ -383,3 +383,34 @@ def test_dir_help_and_repr_follow_changes(native):
     person = Person()
     assert repr(person) == f"<Person: {rt.address_of(person):#x}>"
     assert rt.from_address(rt.address_of(person)) is person
+
+
+def test_a_method_is_overridden_by_its_python_name():
+    class Base(NSObject):
+        @objc_method(selector="join:with:")
+        def combine(self, a, b):
+            return "base"
+
+    class Derived(Base):
+        def combine(self, a, b):
+            return "derived"
+
+    assert rt.send(Derived(), "join:with:", 1, 2) == "derived"
+
+
+def test_a_python_property_overrides_inherited_accessors():
+    class Base(NSObject):
+        size = objc_property(int)
+
+    class Derived(Base):
+        @property
+        def size(self):
+            return self._size + 1
+
+        @size.setter
+        def size(self, value):
+            self._size = 2 * value
+
+    derived = Derived()
+    rt.send(derived, "setSize:", 10)
+    assert derived.size == rt.send(derived, "size") == 21

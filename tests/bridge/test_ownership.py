@@ -402,3 +402,11 @@ def test_a_compiled_property_can_opt_out_of_its_family():
     change, value = image.Change(), NSObject()
     change.newValue = value
     assert change.newValue is value and value.retainCount() == 2
+
+
+def test_an_object_that_keeps_its_own_lock_is_collected():
+    obj = NSObject()
+    obj.lock, weak = rt.synchronized(obj), rt.Weak(obj)
+    del obj
+    gc.collect()
+    assert weak() is None

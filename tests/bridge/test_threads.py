@@ -293,3 +293,20 @@ def test_an_object_that_another_thread_is_deallocating_cannot_be_used():
         was_tried.set()
         thread.join()
     assert dying[1] == "slow"
+
+
+def test_a_send_that_races_with_a_redefinition_runs_one_of_the_two(race):
+    class Extended(NSObject): ...
+
+    def define():
+        class Answering(rt.Category, of=Extended):
+            def answer(self):
+                return 42
+
+    define()
+    extended = Extended()
+
+    def ask():
+        assert extended.answer() == 42 and extended.valueForKey("answer") == 42
+
+    race(define, ask, ask)

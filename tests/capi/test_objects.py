@@ -239,3 +239,41 @@ def test_an_object_at_a_dead_keys_address_is_another_key():
     del key
     assert r.objc_getAssociatedObject(owner, address) is None
     assert r.objc_getAssociatedObject(owner, NSObject()) is None
+
+
+@pytest.fixture(scope="module")
+def compiled_holder():
+    source = """
+        #import <objc/NSObject.h>
+        @interface CompiledHolder : NSObject
+        @property id held;
+        @end
+        @implementation CompiledHolder
+        @end
+    """
+    return rt.compile(source).CompiledHolder()
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        lambda holder, obj: setattr(holder, "held", obj),
+        lambda holder, obj: r.objc_setAssociatedObject(holder, 1, obj, r.OBJC_ASSOCIATION_RETAIN),
+        lambda holder, obj: r.object_setInstanceVariable(holder, "_held", obj),
+        lambda holder, obj: r.objc_setProperty(holder, None, 8, obj, True, 0),
+        lambda holder, obj: r.objc_retainAutorelease(obj),
+        lambda holder, obj: r.objc_exception_throw(obj),
+        lambda holder, obj: rt.foundation.NSArray.arrayWithObjects([obj], count=1),
+    ],
+)
+def test_nothing_keeps_an_object_that_is_being_deallocated(compiled_holder, keep):
+    refusals = []
+
+    class Dying(NSObject):
+        def dealloc(self):
+            with pytest.raises(rt.RuntimeFault, match="being deallocated") as caught:
+                keep(compiled_holder, self)
+            refusals.append(caught.type)
+
+    Dying()
+    assert refusals == [rt.RuntimeFault] and compiled_holder.held is None

@@ -77,6 +77,10 @@ def seed_class(is_compiled):
     return define("Seed", members, rt.NSObject)
 
 
+def while_dying(cls, function):
+    define("Dying", {"dealloc": taking(0, function)}, cls)()
+
+
 def count_referrers(value):
     gc.unfreeze()  # or a module or class that holds it would be passed over
     count = len(gc.get_referrers(value))
@@ -121,6 +125,7 @@ class Example:
             "seed_class": seed_class,
             "setitem": operator.setitem,
             "taking": taking,
+            "while_dying": while_dying,
             "within": within,
         }
 

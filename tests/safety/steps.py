@@ -324,6 +324,8 @@ class Writer:
         template = self.pick(OPERATIONS)
         if self.chance(0.1):
             return f"within({self.pick(MANAGERS)}, {self.callable()})"
+        if self.chance(0.15):
+            return f"while_dying(Seed, {self.callable()})"
         if self.chance(0.03):
             return f"on_thread({self.callable()})"
         if not self.allows(template):

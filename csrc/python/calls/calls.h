@@ -72,6 +72,8 @@ struct closure {
     ClassObject *holder; /* of a category's accessor: the class of the object that has the ivar */
     struct storage storage;
     SEL category;
+    Class home; /* the owner's class or metaclass, to be compared with and never read */
+    size_t retired_as;
     struct closure *next_unused;
     CACHE_MUTEX
 };

@@ -9,6 +9,11 @@ static bool is_locked;
 static objcrt_table by_imp;
 static objcrt_table unused; /* signature -> the newest of a ring, whose next is the oldest */
 
+static size_t retirements;
+
+/* A sender may have read an IMP just before its method went, so closures are not reused at once. */
+enum { RETIREMENTS_BEFORE_REUSE = 1024 };
+
 static void lock(void)
 {
     while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE))
@@ -25,6 +30,8 @@ static struct closure *take_unused(const objcrt_signature *signature)
     lock();
     struct closure *newest = objcrt_map_get(&unused, signature);
     struct closure *oldest = newest ? newest->next_unused : NULL;
+    if (oldest && retirements - oldest->retired_as < RETIREMENTS_BEFORE_REUSE)
+        oldest = NULL;
     if (oldest && oldest == newest)
         objcrt_map_remove(&unused, signature);
     else if (oldest)
@@ -45,6 +52,7 @@ static void retire(void *argument)
     cache_unlock(closure);
 
     lock();
+    closure->retired_as = ++retirements;
     struct closure *newest = objcrt_map_get(&unused, closure->native->signature);
     closure->next_unused = newest ? newest->next_unused : closure;
     if (newest)
@@ -72,6 +80,7 @@ struct closure *closure_new(enum closure_kind kind, const objcrt_signature *sign
         unlock();
     }
     closure->kind = kind;
+    closure->home = Nil;
     closure->function = Py_XNewRef(function);
     __atomic_store_n(&closure->references, 1, __ATOMIC_RELEASE);
     return closure;

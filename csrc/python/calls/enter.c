@@ -304,11 +304,30 @@ static void release_closure(struct closure **closure)
     closure_release(*closure);
 }
 
+/* The sender read this IMP just before its method was replaced, or kept it for longer than that. */
+static void call_successor(const struct closure *closure, void *result, void *const *arguments)
+{
+    const objcrt_signature *signature = closure->native->signature;
+    bool is_send = signature_is_for_method(signature);
+    SEL selector = is_send ? *(SEL *)arguments[1] : NULL;
+    Class cls = is_send ? object_getClass(*(id *)arguments[0]) : Nil;
+    Method method = objcrt_find_method(
+        objcrt_class_descends_from(cls, closure->home) ? closure->home : cls, selector, NULL);
+    const objcrt_signature *next =
+        method ? objcrt_signature_get(method_getTypeEncoding(method), NULL) : NULL;
+    if (next != signature || method_getImplementation(method) == closure_imp(closure))
+        objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, selector,
+                    "%s: a Python IMP was called after the last method that held it had gone",
+                    selector ? sel_getName(selector) : "block");
+    objcrt_signature_call(signature, method_getImplementation(method), result, arguments);
+}
+
 void closure_enter(void *context, void *result, void *const *arguments)
 {
-    if (!closure_retain(context))
-        objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, NULL,
-                    "a Python IMP was called after the last method that held it had gone");
+    if (!closure_retain(context)) {
+        call_successor(context, result, arguments);
+        return;
+    }
     OBJCRT_CLEANUP(release_closure) struct closure *closure = context;
     struct entry entry = {
         closure, result, arguments, {.signature = closure->native->signature}, *(id *)arguments[0],

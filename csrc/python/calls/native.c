@@ -117,6 +117,9 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
                              !(type_is_object(type) && is_owning_proxy(args[i]))
                          ? argument_check(site, (id)call->words[0], type, args[i])
                          : 0;
+        if (status == 0 && is_proxy(args[i]) && !is_owning_proxy(args[i]) &&
+            is_compiled_setter(site) && site->role == ROLE_PLAIN)
+            status = object_check_keepable(args[i]);
         if (status == 0 && !call->arguments)
             status = word_from_python(type, args[i], &call->words[lead + i], keep);
         else if (status == 0 && type->kind == OBJCRT_KIND_ARRAY && args[i] != Py_None)

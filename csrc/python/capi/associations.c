@@ -72,11 +72,12 @@ static int check_policy(struct call *call)
 {
     switch (call->argv[3].bits & ~(uintptr_t)_OBJC_ASSOCIATION_SYSTEM_OBJECT) {
     case OBJC_ASSOCIATION_ASSIGN:
+        return 0;
     case OBJC_ASSOCIATION_RETAIN_NONATOMIC:
     case OBJC_ASSOCIATION_COPY_NONATOMIC:
     case OBJC_ASSOCIATION_RETAIN:
     case OBJC_ASSOCIATION_COPY:
-        return 0;
+        return object_check_keepable(call->args[2]);
     default:
         return call_refuse(call, PyExc_ValueError, "%R is not an OBJC_ASSOCIATION_ policy",
                            call->args[3]);

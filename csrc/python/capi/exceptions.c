@@ -44,7 +44,7 @@ _Unwind_Reason_Code __objc_personality_v0(int version, _Unwind_Action actions,
 const struct entry exception_entries[] = {
     {NATIVE(objc_enumerationMutation), "void(id? collection)",
      "Reports that a collection changed while it was being enumerated.", .runs_code = true},
-    {NATIVE(objc_exception_throw), "void(id exception)",
+    {NATIVE(objc_exception_throw), "void(kept exception)",
      "Throws an object, which arrives in Python as an ObjCException.", .runs_code = true},
     {CUSTOM(objc_exception_rethrow), "void()", "Raises again the exception that is being handled.",
      .body = rethrow},

@@ -109,7 +109,8 @@ static int write_ivar(struct call *call, Ivar ivar, bool strong_by_default)
         return -1;
     const char *type = ivar_getTypeEncoding(ivar) ?: "";
     if (slot.is_object) {
-        if (object_from_python(call->args[2], &slot.value, &call->keep) < 0)
+        if ((!slot.is_unretained && object_check_keepable(call->args[2]) < 0) ||
+            object_from_python(call->args[2], &slot.value, &call->keep) < 0)
             return -1;
         int status = guard_call_leaf(store_slot, &slot);
         guard_release(slot.value);
@@ -205,7 +206,7 @@ static int check_fourth_is_offset(struct call *call)
 
 #define SETTER(name, how)                                                                          \
     {                                                                                              \
-        NATIVE(name), "void(object self, SEL? selector, id? value, long offset)",                  \
+        NATIVE(name), "void(object self, SEL? selector, kept? value, long offset)",                \
             "A synthesized " how " setter.", check_fourth_is_offset, .runs_code = true             \
     }
 
@@ -232,7 +233,7 @@ const struct entry ivar_entries[] = {
     {NATIVE(objc_getProperty), "id(object self, SEL? selector, long offset, bool atomic)",
      "A synthesized getter.", check_third_is_offset},
     {NATIVE(objc_setProperty),
-     "void(object self, SEL? selector, long offset, id? value, bool atomic, int copy)",
+     "void(object self, SEL? selector, long offset, kept? value, bool atomic, int copy)",
      "A synthesized setter; `copy` is 1 for copy and 2 for mutableCopy.", check_third_is_offset,
      .runs_code = true},
     SETTER(objc_setProperty_atomic, "atomic"),

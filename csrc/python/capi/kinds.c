@@ -31,10 +31,17 @@ static int class_from(PyObject *value, word *out, struct call *call)
 
 static int id_from(PyObject *value, word *out, struct call *call)
 {
-    /* No function keeps its first argument, so a class given there can still be disposed of. */
+    /* No such first argument is kept, so a class given there can still be disposed of. */
     if (out == call->argv && is_class(value))
         return class_from(value, out, call);
     return object_from_python(value, &out->object, &call->keep);
+}
+
+/* For what the function goes on referring to. */
+static int kept_from(PyObject *value, word *out, struct call *call)
+{
+    return object_check_keepable(value) < 0 ? -1
+                                            : object_from_python(value, &out->object, &call->keep);
 }
 
 /* For what reads or changes a count, which a reference taken for the call would disturb. */
@@ -277,6 +284,7 @@ static const struct kind kinds[] = {
     {"copied", NULL, "str", NULL, copied_to},
     {"bytes", "bytes", "bytes", any_from, bytes_to},
     {"id", "Any", "Any", id_from, id_to, .is_borrowed = true},
+    {"kept", "Any", NULL, kept_from},
     {"owned", NULL, "Any", NULL, id_to},
     {"object", "Any", NULL, object_from},
     {"held", "Any", NULL, held_from},

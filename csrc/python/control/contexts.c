@@ -1,5 +1,6 @@
 /* contexts.c: the `with` forms of @autoreleasepool and @synchronized. */
 #include "python/control/control.h"
+#include "python/objects/objects.h"
 
 #include <objc/objc-internal.h>
 #include <objc/objc-sync.h>
@@ -75,7 +76,8 @@ static PyTypeObject Pool_Type = {
 
 struct synchronized {
     PyObject ob_base;
-    id object; /* retained */
+    PyObject *value;
+    id object; /* the lock goes by this address, even if the object dies meanwhile */
 };
 
 static PyObject *synchronized_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
@@ -91,14 +93,23 @@ static PyObject *synchronized_new(PyTypeObject *type, PyObject *args, PyObject *
         return PyErr_Format(PyExc_TypeError, "synchronized() needs an Objective-C object, not %s",
                             Py_TYPE(value)->tp_name);
     struct synchronized *self = found < 0 ? NULL : (struct synchronized *)type->tp_alloc(type, 0);
-    if (self && object_from_python_retained(value, &self->object) < 0)
-        Py_CLEAR(self);
+    if (self) {
+        self->value = Py_NewRef(value);
+        self->object = object;
+    }
     return (PyObject *)self;
+}
+
+static int synchronized_traverse(struct synchronized *self, visitproc visit, void *arg)
+{
+    Py_VISIT(self->value);
+    return 0;
 }
 
 static void synchronized_dealloc(PyObject *self)
 {
-    guard_release(((struct synchronized *)self)->object);
+    PyObject_GC_UnTrack(self);
+    Py_XDECREF(((struct synchronized *)self)->value);
     Py_TYPE(self)->tp_free(self);
 }
 
@@ -109,7 +120,12 @@ static void sync_enter(void *object)
 
 static PyObject *synchronized_enter(struct synchronized *self, PyObject *unused)
 {
-    return guard_call_leaf(sync_enter, self->object) < 0 ? NULL : object_wrap(self->object);
+    struct keep keep = KEEP_INIT;
+    id object;
+    bool entered =
+        receiver_hold(self->value, &object, &keep) == 0 && guard_call_leaf(sync_enter, object) == 0;
+    keep_clear(&keep);
+    return entered ? Py_NewRef(self->value) : NULL;
 }
 
 static PyObject *synchronized_exit(struct synchronized *self, PyObject *const *args,
@@ -126,7 +142,9 @@ static PyTypeObject Synchronized_Type = {
     .tp_doc = "synchronized(obj)\n--\n\n"
               "A context manager that holds the object's recursive @synchronized lock.",
     .tp_basicsize = sizeof(struct synchronized),
+    .tp_flags = Py_TPFLAGS_HAVE_GC,
     .tp_new = synchronized_new,
+    .tp_traverse = (traverseproc)synchronized_traverse,
     .tp_dealloc = synchronized_dealloc,
     .tp_methods =
         (PyMethodDef[]){{"__enter__", BRIDGE_FUNCTION(synchronized_enter), METH_NOARGS, NULL},

@@ -62,7 +62,9 @@ static int ref_pointer(const objcrt_type *element, PyObject *ref, void **out, st
         return -1;
     *out = parameter->variable;
     PyObject *value = ref_value(ref);
-    int status = value && value != Py_None ? value_from_python(element, value, *out, keep) : 0;
+    int status = !value || value == Py_None         ? 0
+                 : object_check_keepable(value) < 0 ? -1
+                                                    : value_from_python(element, value, *out, keep);
     Py_XDECREF(value);
     return status;
 }
@@ -81,7 +83,8 @@ static int array_pointer(const objcrt_type *element, size_t least, PyObject *val
         return -1;
     char *array = *out = parameter->variable;
     for (size_t i = 0; i < count; i++)
-        if (value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
+        if (object_check_keepable(PyTuple_GET_ITEM(items, i)) < 0 ||
+            value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
             return -1;
     memcpy(parameter->before, array, size);
     return 0;

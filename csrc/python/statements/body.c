@@ -3,6 +3,7 @@
 #include "python/convert/convert.h"
 #include "python/statements/statements.h"
 
+#include <objc/objc-internal.h>
 #include <objcrt/foundation.h>
 
 static int add_protocols(struct body *body, Protocol *const *protocols, size_t count)
@@ -235,6 +236,38 @@ static int read_function(struct body *body, struct body_method method, PyObject 
     return method.signature ? add_method(body, method) : -1;
 }
 
+/* A superclass may have given a method of this Python name a selector of another spelling. */
+static void inherit_selector(const struct body *body, struct body_method *method)
+{
+    PyObject *type = body->inherits ? class_known_type(body->inherits) : NULL;
+    PyObject *inherited = type ? _PyType_LookupRef((PyTypeObject *)type, method->name) : NULL;
+    if (inherited && is_method_declaration(inherited) &&
+        ((MethodDeclaration *)inherited)->is_class_method >= method->is_class_method) {
+        method->selector = ((MethodDeclaration *)inherited)->selector;
+        method->is_class_method = ((MethodDeclaration *)inherited)->is_class_method;
+    }
+    Py_XDECREF(inherited);
+    Py_XDECREF(type);
+}
+
+/* Where a Python property has an inherited accessor's name, native callers must reach it too. */
+static int read_python_property(struct body *body, PyObject *name, PyObject *property)
+{
+    const char *text = PyUnicode_AsUTF8(name);
+    SEL selectors[] = {sel_lookUpByName(text), property_setter_for(text)};
+    int status = 0;
+    for (int i = 0; status == 0 && i < 2 && required_types(body, selectors[i], false); i++) {
+        PyObject *function = PyObject_GetAttrString(property, i ? "fset" : "fget");
+        struct body_method method = {selectors[i], .name = name, .function = function,
+                                     .keeps_name = true};
+        status = !function             ? -1
+                 : function == Py_None ? 0
+                                       : read_function(body, method, NULL, false);
+        Py_XDECREF(function); /* the property keeps it */
+    }
+    return status;
+}
+
 static int read_item(struct body *body, PyObject *name, PyObject *value)
 {
     struct body_method method = {.name = name, .function = value};
@@ -247,8 +280,8 @@ static int read_item(struct body *body, PyObject *name, PyObject *value)
             return -1;
         }
         method = (struct body_method){
-            declared->selector, NULL, declared->is_class_method, declared->is_optional, name,
-            declared->function, NULL};
+            declared->selector, .is_class_method = declared->is_class_method,
+            .is_optional = declared->is_optional, .name = name, .function = declared->function};
         return read_function(body, method, declared->encoding, true);
     }
     const char *text = PyUnicode_AsUTF8(name);
@@ -265,8 +298,9 @@ static int read_item(struct body *body, PyObject *name, PyObject *value)
             return -1;
         }
     } else if (!PyFunction_Check(value)) {
-        return 0;
+        return read_python_property(body, name, value);
     }
+    inherit_selector(body, &method);
     return read_function(body, method, NULL, false);
 }
 
@@ -288,7 +322,7 @@ int body_read(struct body *body, PyObject *namespace, PyObject *protocols)
         bool is_storage = is_storage_declaration(value);
         if (is_storage != (i < count) ||
             !(is_storage || is_method_declaration(value) || PyFunction_Check(value) ||
-              Py_IS_TYPE(value, &PyClassMethod_Type)))
+              Py_IS_TYPE(value, &PyClassMethod_Type) || Py_IS_TYPE(value, &PyProperty_Type)))
             continue;
         const char *text = name_from_python(name, "member name");
         if (text && !*text)

@@ -36,7 +36,7 @@ static PyObject *type_namespace(const struct body *body, PyObject *original)
     PyObject *namespace = PyDict_Copy(original);
     for (size_t i = 0; namespace && i < body->method_count; i++) {
         const struct body_method *method = &body->methods[i];
-        if (!method->function)
+        if (!method->function || method->keeps_name)
             continue;
         MethodDeclaration *declared =
             method_declaration_new(method->function, method->is_class_method);
@@ -61,7 +61,7 @@ static ClassObject *make_type(PyTypeObject *metatype, const struct body *body, P
                   : NULL;
     ClassObject *type = type_args ? class_make_type(metatype, type_args, keywords) : NULL;
     for (size_t i = 0; type && i < body->method_count; i++)
-        if (body->methods[i].function)
+        if (body->methods[i].function && !body->methods[i].keeps_name)
             ((MethodDeclaration *)PyDict_GetItem(namespace, body->methods[i].name))->owner =
                 Py_NewRef(type);
     Py_XDECREF(type_args);

@@ -112,6 +112,7 @@ static struct closure *closure_for(const struct body *body, const struct body_me
     if (closure) {
         closure->owner = (ClassObject *)Py_NewRef(owner);
         closure->holder = holder == owner ? NULL : (ClassObject *)Py_XNewRef(holder);
+        closure->home = owner->cls && method->is_class_method ? owner->cls->isa : owner->cls;
         closure->storage = storage;
         closure->category = body->category;
     }

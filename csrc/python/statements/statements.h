@@ -61,6 +61,7 @@ struct body_method {
     SEL selector;
     const objcrt_signature *signature;
     bool is_class_method, is_optional;
+    bool keeps_name;                 /* the name goes on standing for a Python property */
     PyObject *name;                  /* in the class body */
     PyObject *function;              /* null for an accessor */
     StorageDeclaration *declaration; /* of an accessor */
