@@ -359,3 +359,14 @@ def test_an_object_that_was_made_smaller_can_go_back():
     assert dog.name == "Rex"
     with pytest.raises(TypeError, match="larger"):
         r.object_setClass(Animal(), Dog)
+
+
+def test_a_class_that_a_singleton_has_taken_on_is_not_disposed_of():
+    center_class = rt.foundation.NSNotificationCenter
+    center, subclass = center_class.defaultCenter(), new_class(center_class)
+    r.object_setClass(center, subclass)
+    try:
+        with pytest.raises(rt.RuntimeFault, match="instances"):
+            r.objc_disposeClassPair(subclass)
+    finally:
+        r.object_setClass(center, center_class)

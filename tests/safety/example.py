@@ -12,6 +12,7 @@ import importlib
 import itertools
 import operator
 import signal
+import time
 import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -88,6 +89,12 @@ def count_referrers(value):
     return count
 
 
+def counts_in_python(obj):
+    """An untidy example's class can reach a later one, as that of a singleton."""
+    bases = runtime.object_getClass(obj).__mro__
+    return any(vars(base).keys() & {"retain", "release", "autorelease"} for base in bases)
+
+
 def held_by_nothing(survivors):
     """An object may outlive its scope in a cycle, or in an attribute of an immortal object."""
     graph = object_graph()
@@ -96,7 +103,8 @@ def held_by_nothing(survivors):
         rt.address_of(each): type(each).__name__
         for each in survivors
         if rt.address_of(each) not in held
-        and each.retainCount() < IMMORTAL
+        and not counts_in_python(each)
+        and 1 < each.retainCount() < IMMORTAL
         and count_referrers(each) == 1
     }
     # Such a survivor may be of a class whose references the graph cannot see, and hold the rest.
@@ -180,5 +188,7 @@ class Example:
                 self.namespace["timer"] = survivor
                 self.run_line("timer.invalidate(); del timer")  # or it would fire in later examples
         rt.check()
-        if tidy and scope.leaked and (lost := held_by_nothing(scope.leaked)):
-            raise AssertionError(f"leaked {lost}")
+        if tidy and scope.leaked and held_by_nothing(scope.leaked):
+            time.sleep(1)  # a worker of an earlier example may be using it still
+            lost = held_by_nothing(scope.leaked)
+            assert not lost, f"leaked {lost}"

@@ -101,12 +101,12 @@ void instance_register(id object)
     store_release(mark_in(leaf, object), generation);
 }
 
+/* The end of an unregistered object, such as a singleton, goes unseen: its class stays for good. */
 void instance_note_class_change(id object, Class old, Class new)
 {
-    if (objcrt_instance_is_live(object)) {
-        count_instance(new, 1);
+    count_instance(new, 1);
+    if (objcrt_instance_is_live(object))
         count_instance(old, -1);
-    }
 }
 
 /* The visitor may be waiting for the host's lock, which the hook gives up. */

@@ -176,6 +176,7 @@ static void check_miss_then_hit(Class cls)
 }
 
 #ifdef __x86_64__
+#include <cpuid.h>
 typedef long Wide __attribute__((vector_size(32)));
 #define USES_AVX __attribute__((target("avx")))
 
@@ -314,7 +315,9 @@ int main(void)
               &exactly, @selector(sum:), 1, 1L, 0.5) == 1.5);
 
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx"))
+    unsigned eax, ebx, features, edx;
+    __cpuid(1, eax, ebx, features, edx);
+    if ((features & bit_AVX) && (features & bit_OSXSAVE))
         test_wide_vectors_survive_misses();
 #endif
     test_lookup_chain();
