@@ -363,7 +363,7 @@ def test_an_object_that_was_made_smaller_can_go_back():
 
 def test_a_class_that_a_singleton_has_taken_on_is_not_disposed_of():
     center_class = rt.foundation.NSNotificationCenter
-    center, subclass = center_class.defaultCenter(), new_class(center_class)
+    center, subclass = center_class.defaultCenter, new_class(center_class)
     r.object_setClass(center, subclass)
     try:
         with pytest.raises(rt.RuntimeFault, match="instances"):
