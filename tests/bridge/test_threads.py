@@ -127,11 +127,17 @@ def test_an_assign_property_read_while_its_object_goes(race):
     race(replace, read, read)
 
 
-def test_releasing_an_object_that_other_threads_use(race):
-    shared = [NSObject()]
+class Counted(NSObject):
+    def release(self):
+        super().release()
+
+
+@pytest.mark.parametrize("make", [NSObject, Counted, lambda: rt.Block(lambda: None)])
+def test_releasing_an_object_that_other_threads_use(race, make):
+    shared = [make()]
 
     def replace():
-        old, shared[0] = shared[0], NSObject()
+        old, shared[0] = shared[0], make()
         old.release()
 
     def use():

@@ -193,3 +193,17 @@ def test_what_is_not_a_whole_image_raises(tmp_path, write):
     with pytest.raises(FileNotFoundError):
         rt.load(tmp_path / "missing.so")
     assert runtime.objc_lookUpClass("Cut") is None
+
+
+def test_a_class_whose_weak_superclass_is_missing_is_left_out():
+    image = rt.compile(
+        """
+        #import <objc/NSObject.h>
+        __attribute__((weak_import)) @interface Gone : NSObject @end
+        @interface Orphan : Gone @end
+        @implementation Orphan @end
+        @interface Present : NSObject @end
+        @implementation Present @end
+        """
+    )
+    assert list(image.classes) == ["Present"]

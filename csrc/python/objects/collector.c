@@ -8,13 +8,12 @@
  * proxy gives the object up in the finalizer pass, while all attributes are whole, and never claims
  * again. So whatever races with a collection, a live object keeps its attributes. Weak loads on
  * other threads wait meanwhile, so that they cannot revive one member of a half-freed cycle. */
-#include "python/calls/calls.h"
+#include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
-#include <objcrt/define.h>
 
 /* A finalizer may be waiting for the very thread that the freeze has stopped. */
 enum { LONGEST_FREEZE_SECONDS = 2 };
@@ -53,18 +52,6 @@ static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t
         thaw();
     }
     Py_RETURN_NONE;
-}
-
-/* Python's overrides always leave the count to NSObject. Compiled ones may keep their own. */
-static bool root_does_the_counting(Class cls)
-{
-    SEL retain = OBJCRT_SEL("retain");
-    Class owner;
-    Method method;
-    while ((method = objcrt_find_method(cls, retain, &owner)) && owner->superclass &&
-           closure_of(method_getImplementation(method)))
-        cls = owner->superclass;
-    return method && owner == OBJCRT_CLASS(NSObject) && !class_overrides(owner, retain);
 }
 
 /* Until some object has attributes, collections cost nothing extra. */

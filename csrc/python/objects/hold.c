@@ -4,6 +4,7 @@
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
+#include <objcrt/define.h>
 
 bool object_is_dying(id object)
 {
@@ -42,7 +43,8 @@ PyObject *proxy_raise_dead(Proxy *proxy, SEL selector)
     return error_zombie(proxy->object, "<%s: %p> is a deallocated instance", name, proxy->object);
 }
 
-/* A class may have its -dealloc sent later, or on another thread, than its last release. */
+/* The caller of a counting method keeps the object meanwhile. That also covers a class whose
+ * -dealloc is sent later, or on another thread, than its last release. */
 static bool is_ending_here(id object)
 {
     const struct activation *activation = this_thread.activation;
@@ -51,24 +53,52 @@ static bool is_ending_here(id object)
     return activation || objcrt_is_deallocating_here(object);
 }
 
+bool root_does_the_counting(Class cls)
+{
+    SEL retain = OBJCRT_SEL("retain");
+    Class owner;
+    Method method;
+    while ((method = objcrt_find_method(cls, retain, &owner)) && owner->superclass &&
+           closure_of(method_getImplementation(method)))
+        cls = owner->superclass;
+    return method && owner == OBJCRT_CLASS(NSObject) && !class_overrides(owner, retain);
+}
+
+static enum pin pin_in_root_locked(id object)
+{
+    return _objc_rootTryRetain(object) ? PIN_TAKEN
+           : is_ending_here(object)    ? PIN_NEEDLESS
+                                       : PIN_TOO_LATE;
+}
+
 enum pin object_pin_locked(id object)
 {
-    if (_objc_isTaggedPointer(object) || !counts_by_default(object))
-        return PIN_NEEDLESS;
-    if (_objc_rootTryRetain(object))
-        return PIN_TAKEN;
-    return is_ending_here(object) ? PIN_NEEDLESS : PIN_TOO_LATE;
+    bool can_pin = !_objc_isTaggedPointer(object) &&
+                   (counts_by_default(object) || class_of(object) == (Class)_NSConcreteMallocBlock);
+    return can_pin ? pin_in_root_locked(object) : PIN_NEEDLESS;
 }
 
 int proxy_pin(Proxy *proxy)
 {
+    id object = proxy->object;
+    Class cls = watched_class(proxy);
+    bool has_overrides = cls && !_objc_isTaggedPointer(object) &&
+                         !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR) &&
+                         !is_ending_here(object) && root_does_the_counting(cls);
     tables_lock();
-    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE : object_pin_locked(proxy->object);
+    enum pin pin = proxy->status == PROXY_DEAD ? PIN_TOO_LATE
+                   : has_overrides             ? pin_in_root_locked(object)
+                                               : object_pin_locked(object);
     tables_unlock();
-    if (pin != PIN_TOO_LATE)
+    if (pin == PIN_TOO_LATE) {
+        proxy_raise_dead(proxy, NULL);
+        return -1;
+    }
+    if (pin == PIN_NEEDLESS || !has_overrides)
         return pin == PIN_TAKEN;
-    proxy_raise_dead(proxy, NULL);
-    return -1;
+    /* The overrides will see the release, so they must see a retain. */
+    int status = object_retain(object);
+    return guard_apply(_objc_rootRelease, object) < 0 || status < 0 ? -1 : 1;
 }
 
 Class watched_class(Proxy *proxy)

@@ -158,6 +158,9 @@ int receiver_hold(PyObject *receiver, id *object, struct keep *keep);
 /* Wraps without counting, for the receiver of a method that does the counting. */
 PyObject *object_wrap_borrowed(id object);
 
+/* Python's overrides always leave the count to NSObject. Compiled ones may keep their own. */
+bool root_does_the_counting(Class cls);
+
 int object_retain(id object); /* which may run an override */
 bool object_is_dying(id object);
 bool object_is_kind_of(id object, Class cls);
