@@ -143,8 +143,7 @@ int protocol_from_python(PyObject *value, Protocol **protocol);
 void class_set_under_construction(PyObject *type, bool under_construction);
 bool class_is_under_construction(PyObject *type);
 
-/* Whether Python has passed the class as an object, so that a collection or ivar may point to it.
- */
+/* Whether the class or its metaclass has been used as an object, and may be in a collection. */
 bool class_may_be_stored(PyObject *type);
 
 /* Whether a call from Python that is still in progress has it as its receiver or an argument. */

@@ -326,3 +326,21 @@ def test_the_keyword_form_is_resolved_and_forwarded():
 
     assert Front().add(1, to=2) == 3 and Lazy().take(1, from_=5) == 4
     assert not hasattr(Front(), "subtract")
+
+
+def test_a_class_that_key_value_coding_collected_is_not_disposed_of():
+    with rt.scope():
+
+        class Passing(NSObject): ...
+
+        classes = rt.foundation.ns_from_py([Passing()]).valueForKey("class")
+    assert repr(classes[0]) == "<class Passing>"
+
+
+def test_a_class_whose_metaclass_a_collection_holds_is_not_disposed_of():
+    with rt.scope():
+
+        class Passing(NSObject): ...
+
+        classes = rt.foundation.ns_from_py([rt.runtime.object_getClass(Passing)])
+    assert repr(classes[0]) == "<metaclass Passing>"

@@ -43,7 +43,7 @@ def run(total, journal_path, seed):
         if done % 20_000 == 0:
             print(f"{done} steps", flush=True)
             gc.freeze()  # so that each scope's collection passes over the modules
-        session, source = Example(), random.Random(entropy)
+        session, source = Example(), random.Random(entropy + bytes([tidy, is_compiled]))
         writer = steps.Writer(session.namespace, tidy)
 
         def lines():

@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include "foundation/support/holdings.h"
+#include "foundation/support/hosted.h"
 #include "type.h"
 #include <Block_private.h>
 #include <objcrt/fault.h>
@@ -54,6 +55,7 @@ static void own_locked(struct invocation *invocation, NSInteger index)
         return;
     void **value = frame_value(invocation, index);
     id owned = nil;
+    note_if_class(type, *value);
     if (type->kind == OBJCRT_KIND_BLOCK || (type_is_object(type) && is_on_stack(*value))) {
         *value = owned = objc_retainBlock(*value);
     } else if (type_is_object(type)) {

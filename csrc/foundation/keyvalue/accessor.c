@@ -102,7 +102,7 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
         accessor.is_unretained = callee.unretained_offset != 0;
         accessor.is_word = !accessor.is_retained && !accessor.is_unretained &&
                            (type_is_object(type) || objcrt_type_is_integer(type)) &&
-                           (gets || signature->result.size == 0);
+                           type->kind != OBJCRT_KIND_CLASS && (gets || signature->result.size == 0);
         accessor.type =
             type->kind == OBJCRT_KIND_ARRAY ? objcrt_type_get("^v", NULL) : without_names(type);
     } else if (gets && array_accessors_exist(cls, key)) {

@@ -100,6 +100,7 @@ static id get_by_method(const struct accessor *accessor, id object)
         return box(accessor->type, result);
     id value;
     memcpy(&value, result, sizeof(id));
+    note_if_class(accessor->type, value);
     return accessor->is_retained ? objc_autorelease(value) : value;
 }
 

@@ -4,6 +4,7 @@
 #define FOUNDATION_HOSTED_H
 
 #include "support.h"
+#include <objcrt/signature.h>
 
 extern const objcrt_foundation_host *foundation_host;
 
@@ -20,6 +21,12 @@ static inline bool is_keepable(id object)
 {
     return !is_hosted() || object == nil || !objcrt_has_host_state(object) ||
            !_objc_rootIsDeallocating(object);
+}
+
+static inline void note_if_class(const objcrt_type *type, id value)
+{
+    if (type->kind == OBJCRT_KIND_CLASS && is_hosted())
+        foundation_host->note_class((Class)value);
 }
 
 void require_keepable(id object);

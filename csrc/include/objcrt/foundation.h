@@ -81,6 +81,8 @@ typedef struct {
     /* Gives the ivar's value, as a method's +0 result. Returns false if that was noted and died. */
     bool (*load)(id owner, id *slot, id *value);
     bool (*owns_imp)(IMP imp);
+    /* A class that a method gave is being kept as an object, which no retain shows. */
+    void (*note_class)(Class cls);
 } objcrt_foundation_host;
 
 /* The structure is not copied. Call it once, before Foundation is used. */

@@ -183,7 +183,12 @@ bool class_is_under_construction(PyObject *type)
 
 bool class_may_be_stored(PyObject *type)
 {
-    return ((ClassObject *)type)->may_be_stored;
+    ClassObject *self = (ClassObject *)type;
+    tables_lock();
+    ClassObject *meta = objcrt_map_get(&class_types, self->cls->isa);
+    bool may_be_stored = self->may_be_stored || (meta && meta->may_be_stored);
+    tables_unlock();
+    return may_be_stored;
 }
 
 bool class_is_in_use(Class cls)

@@ -101,7 +101,8 @@ static PyObject *scope_end(PyObject *module, PyObject *argument)
 static PyObject *scope_discard(PyObject *module, PyObject *value)
 {
     ClassObject *type = (ClassObject *)value;
-    if (!is_class(value) || !type->cls || type->may_be_stored || class_getImageName(type->cls))
+    if (!is_class(value) || !type->cls || class_may_be_stored(value) ||
+        class_getImageName(type->cls))
         Py_RETURN_FALSE;
     if (class_is_in_use(type->cls) || objcrt_class_dispose_obstacle(type->cls))
         Py_RETURN_TRUE;

@@ -14,6 +14,7 @@ __attribute__((constructor)) static void become_host(void)
                                                 .note = unretained_note,
                                                 .is_noted = unretained_is_noted,
                                                 .load = unretained_load,
-                                                .owns_imp = owns_imp};
+                                                .owns_imp = owns_imp,
+                                                .note_class = class_note_stored};
     objcrt_foundation_set_host(&host);
 }
