@@ -129,6 +129,7 @@ OBJCRT_EXPORT void objcrt_image_announce(const struct objcrt_image_record *recor
 
 OBJCRT_EXPORT struct objc_cache _objc_empty_cache;
 
+#ifndef __OBJC__ /* where a Class has no fields */
 /* For realized classes. A class descends from itself. */
 static inline bool objcrt_class_descends_from(Class cls, Class ancestor)
 {
@@ -136,5 +137,6 @@ static inline bool objcrt_class_descends_from(Class cls, Class ancestor)
         cls = cls->superclass;
     return cls != Nil;
 }
+#endif
 
 #endif
