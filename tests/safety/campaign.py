@@ -20,7 +20,10 @@ from pathlib import Path
 import steps
 from example import Example
 
+import pyobjrt as rt
+
 STEPS_PER_EXAMPLE = 100
+STEPS_PER_CHECK = 1000  # damage stays, and a check takes longer with each class that is kept
 
 
 def run(total, journal_path, seed):
@@ -56,6 +59,8 @@ def run(total, journal_path, seed):
             journal.write(b"# tidy\n" if tidy else b"# untidy\n")
             session.run(lines(), tidy)
         done += STEPS_PER_EXAMPLE
+        if done % STEPS_PER_CHECK == 0:
+            rt.check()
 
     example()
     print(f"{done} steps")
@@ -64,6 +69,7 @@ def run(total, journal_path, seed):
 def replay(journal_path):
     header, *lines = journal_path.read_text().splitlines()
     Example().run(lines, tidy=header == "# tidy")
+    rt.check()
 
 
 def minimize(journal_path):

@@ -95,10 +95,15 @@ def counts_in_python(obj):
     return any(vars(base).keys() & {"retain", "release", "autorelease"} for base in bases)
 
 
+def strongly_held(graph):
+    return {edge.target for edge in graph.edges if edge.strength == "strong"}
+
+
 def held_by_nothing(survivors):
     """An object may outlive its scope in a cycle, or in an attribute of an immortal object."""
-    graph = object_graph()
-    held = {edge.target for edge in graph.edges if edge.strength == "strong"}
+    held = strongly_held(object_graph(map(rt.address_of, survivors)))
+    if not held.issuperset(map(rt.address_of, survivors)):
+        held = strongly_held(object_graph())
     lost = {
         rt.address_of(each): type(each).__name__
         for each in survivors
@@ -175,19 +180,22 @@ class Example:
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         signal.signal(signal.SIGALRM, self.interrupt)
         compiled_seed()  # a scope would take its name away
-        with rt.scope() as scope:
-            for line in lines:
-                self.run_line(line)
-            self.run_line("foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)")
-            self.fuel = 0
-            for setter in HOOK_SETTERS:
-                setter(None)
-            self.namespace.update(dict.fromkeys([*steps.VARIABLES, "Seed"]))
+        scope = rt.scope().__enter__()
+        for line in lines:
+            self.run_line(line)
+        self.run_line("foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)")
+        self.fuel = 0
+        for setter in HOOK_SETTERS:
+            setter(None)
+        self.namespace.update(dict.fromkeys([*steps.VARIABLES, "Seed"]))
+        try:
+            scope.__exit__(None, None, None)
+        except rt.ObjCError:  # its pool held an object that throws when it is released
+            tidy = False
         for survivor in scope.leaked:
             if runtime.object_getClass(survivor) is foundation.NSTimer:
                 self.namespace["timer"] = survivor
                 self.run_line("timer.invalidate(); del timer")  # or it would fire in later examples
-        rt.check()
         if tidy and scope.leaked and held_by_nothing(scope.leaked):
             time.sleep(1)  # a worker of an earlier example may be using it still
             lost = held_by_nothing(scope.leaked)

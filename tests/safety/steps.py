@@ -45,6 +45,8 @@ VARIABLES = [f"v{number}" for number in range(16)]
 LEFT_OUT = re.compile(r"^(from_address|compile|explore|load_ipython_extension|.*Print)$")
 # The bytes that these take may hold addresses.
 READS_ADDRESSES = re.compile(r"[oO]bjCType:|Pointer:")
+# These visit all that earlier examples have left behind, so they are called less often.
+WALKS_EVERYTHING = re.compile(r"\.(check|find_cycles|graph|holders|live_objects|object_graph)$")
 # These can block. On the main thread a timer interrupts them, as Ctrl-C would.
 WAITS = re.compile(
     r"\brun(?!time)|\block|[sS]leep|[wW]ait|_sync|dispatch_apply|dispatch_once|synchronized|within"
@@ -268,7 +270,7 @@ class Writer:
 
     def function_call(self):
         name, kinds = self.pick(FUNCTIONS)
-        if not self.allows(name):
+        if not self.allows(name) or (WALKS_EVERYTHING.search(name) and not self.chance(0.1)):
             return None
         return f"{name}({', '.join(self.arguments(kinds))})"
 
