@@ -370,3 +370,19 @@ def test_a_class_that_a_singleton_has_taken_on_is_not_disposed_of():
             r.objc_disposeClassPair(subclass)
     finally:
         r.object_setClass(center, center_class)
+
+
+def test_an_assign_accessor_knows_of_a_death_when_called_as_an_imp():
+    source = """
+        #import <objc/NSObject.h>
+        @interface Loose : NSObject
+        @property (assign) id delegate;
+        @end
+        @implementation Loose
+        @end
+    """
+    obj = rt.compile(source).Loose()
+    getter, setter = (r.class_getInstanceMethod(type(obj), s) for s in ("delegate", "setDelegate:"))
+    r.method_invoke(obj, setter, NSObject())
+    with pytest.raises(rt.ZombieError):
+        r.method_getImplementation(getter)(obj, "anything")

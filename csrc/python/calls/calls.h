@@ -134,6 +134,11 @@ enum family site_family(const struct site *site);
 /* Fills in the rest from the class, selector, IMP and signature. */
 void site_classify(struct site *site);
 
+/* A user's compiled method may be a property's accessor, which has rules of its own. The class and
+ * selector are those of the method that has the site's IMP. */
+bool site_is_compiled(const struct site *site);
+void site_learn_ownership(struct site *site, Class cls, SEL selector);
+
 /* All that a send does short of the call. The IMP is null if the message would be forwarded. */
 int site_look_up(id object, Class cls, SEL selector, IMP *imp);
 

@@ -45,7 +45,7 @@ int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor)
     return -1;
 }
 
-static Method method_with_imp(Class cls, IMP imp)
+static Method method_with_imp(Class cls, IMP imp, Class *owner)
 {
     Method found = NULL;
     for (; cls && !found; cls = class_getSuperclass(cls)) {
@@ -55,6 +55,7 @@ static Method method_with_imp(Class cls, IMP imp)
             if (method_getImplementation(methods[i]) == imp)
                 found = methods[i];
         free(methods);
+        *owner = cls;
     }
     return found;
 }
@@ -62,11 +63,13 @@ static Method method_with_imp(Class cls, IMP imp)
 /* Completes the site from the method that has the IMP, or failing that the selector. */
 static int describe(struct site *site)
 {
-    Method named = objcrt_find_method(site->cls, site->selector, NULL), method = named;
+    Class owner;
+    Method named = objcrt_find_method(site->cls, site->selector, &owner), own = named;
+    bool is_compiled = !is_built_in((const void *)site->imp) && !closure_of(site->imp);
+    if ((is_compiled || !site->signature) && method_getImplementation(named) != site->imp)
+        own = method_with_imp(site->cls, site->imp, &owner);
     if (!site->signature) {
-        if (!named || method_getImplementation(named) != site->imp)
-            method = method_with_imp(site->cls, site->imp);
-        method = method ? method : named;
+        Method method = own ? own : named;
         const char *types = method ? method_getTypeEncoding(method) : NULL;
         if (!types)
             PyErr_Format(PyExc_TypeError,
@@ -80,6 +83,8 @@ static int describe(struct site *site)
     if (PyErr_Occurred())
         return -1;
     site_classify(site);
+    if (own && site_is_compiled(site))
+        site_learn_ownership(site, owner, method_getName(own));
     site->is_variadic = foundation_is_variadic(site->imp);
     return 0;
 }

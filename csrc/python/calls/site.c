@@ -62,6 +62,20 @@ int site_look_up(id object, Class cls, SEL selector, IMP *imp)
     return status;
 }
 
+bool site_is_compiled(const struct site *site)
+{
+    return !site->is_built_in && site->role == ROLE_PLAIN && !closure_of(site->imp);
+}
+
+void site_learn_ownership(struct site *site, Class cls, SEL selector)
+{
+    objcrt_callee callee = objcrt_callee_in_class(cls, selector);
+    site->family = (enum family)callee.family;
+    site->unretained_offset = (int32_t)callee.unretained_offset;
+    if (site->unretained_offset)
+        site->role = ROLE_UNRETAINED;
+}
+
 static int describe(struct site *site, Method method)
 {
     const char *types = method_getTypeEncoding(method);
@@ -78,13 +92,8 @@ static int describe(struct site *site, Method method)
         site->imp = objcrt_signature_forwarder(site->signature);
     site_classify(site);
     site->is_variadic = foundation_is_variadic(site->imp);
-    if (!site->is_built_in && site->role == ROLE_PLAIN && !closure_of(site->imp)) {
-        objcrt_callee callee = objcrt_callee_in_class(site->cls, site->selector);
-        site->family = (enum family)callee.family;
-        site->unretained_offset = (int32_t)callee.unretained_offset;
-    }
-    if (site->unretained_offset)
-        site->role = ROLE_UNRETAINED;
+    if (site_is_compiled(site))
+        site_learn_ownership(site, site->cls, site->selector);
     site->is_getter = site->closure && site->closure->kind == CLOSURE_GETTER &&
                       !site->closure->holder &&
                       objcrt_class_descends_from(site->cls, site->closure->owner->cls);
