@@ -109,6 +109,7 @@ def held_by_nothing(survivors):
         for each in survivors
         if rt.address_of(each) not in held
         and not counts_in_python(each)
+        and not type(each).__name__.endswith("_Storage")  # a category's, which a class may own
         and 1 < each.retainCount() < IMMORTAL
         and count_referrers(each) == 1
     }
