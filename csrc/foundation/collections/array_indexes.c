@@ -90,14 +90,12 @@ static void array_replace_at(id self, SEL cmd, id indexes, id objects)
 }
 
 OBJCRT_DEFINE_CATEGORY(NSArray, NSIndexSet,
-                       .methods = OBJCRT_METHODS(METHOD("objectsAtIndexes:", "@@:@",
-                                                        array_objects_at),
-                                                 METHOD("indexesOfObjectsPassingTest:",
-                                                        "@@:@?<c@?@Q^c>", array_indexes_passing)));
+    .methods = OBJCRT_METHODS(
+        METHOD("objectsAtIndexes:", "@@:@", array_objects_at),
+        METHOD("indexesOfObjectsPassingTest:", "@@:@?<c@?@Q^c>", array_indexes_passing)));
 
-OBJCRT_DEFINE_CATEGORY(
-    NSMutableArray, NSIndexSet,
-    .methods = OBJCRT_METHODS(METHOD("insertObjects:atIndexes:", "v@:@@", array_insert_at),
-                              METHOD("removeObjectsAtIndexes:", "v@:@", array_remove_at),
-                              METHOD("replaceObjectsAtIndexes:withObjects:", "v@:@@",
-                                     array_replace_at)));
+OBJCRT_DEFINE_CATEGORY(NSMutableArray, NSIndexSet,
+    .methods = OBJCRT_METHODS(
+        METHOD("insertObjects:atIndexes:", "v@:@@", array_insert_at),
+        METHOD("removeObjectsAtIndexes:", "v@:@", array_remove_at),
+        METHOD("replaceObjectsAtIndexes:withObjects:", "v@:@@", array_replace_at)));

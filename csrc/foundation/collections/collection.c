@@ -17,13 +17,13 @@ id init_with_members(id self, SEL cmd, id collection, objcrt_family family, bool
     return init_with(take(&consumed), copies ? list_objects(copied) : items.at, items.count);
 }
 
-TAKES_LIST id collection_init_with_arguments(id self, SEL cmd, id first, ...)
+id collection_init_with_arguments(id self, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
     return init_with(self, list_objects(list), run_count(list));
 }
 
-TAKES_LIST id collection_with_arguments(id cls, SEL cmd, id first, ...)
+id collection_with_arguments(id cls, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
     return objc_autorelease(init_with(objc_alloc((Class)cls), list_objects(list), run_count(list)));

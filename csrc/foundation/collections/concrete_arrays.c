@@ -20,12 +20,12 @@ id objcrt_array_new(const id *objects, size_t count)
     return take(&result);
 }
 
-OBJCRT_LEAF static NSUInteger fixed_count(id self, SEL cmd)
+static NSUInteger fixed_count(id self, SEL cmd)
 {
     return ((struct array *)self)->count;
 }
 
-OBJCRT_LEAF static id fixed_member(id self, SEL cmd, NSUInteger index)
+static id fixed_member(id self, SEL cmd, NSUInteger index)
 {
     const struct array *array = (const void *)self;
     if (index >= array->count)
@@ -68,27 +68,36 @@ static id placeholder_init(id self, SEL cmd)
     return (id)&empty;
 }
 
-#define FIXED_METHODS                                                                              \
-    METHOD("count", "Q@:", fixed_count), METHOD("objectAtIndex:", "@@:Q", fixed_member),           \
-        METHOD("objectAtIndexedSubscript:", "@@:Q", fixed_member),                                 \
-        FAST_ENUMERATION_METHOD(fixed_fast_enumerate)
+/* clang-format off */
+#define FIXED_METHODS \
+    METHOD("count", "Q@:", fixed_count, .leaf = true), \
+    METHOD("objectAtIndex:", "@@:Q", fixed_member, .leaf = true), \
+    METHOD("objectAtIndexedSubscript:", "@@:Q", fixed_member, .leaf = true), \
+    FAST_ENUMERATION_METHOD(fixed_fast_enumerate)
+/* clang-format on */
 
 OBJCRT_DEFINE_CLASS(__NSArrayI, NSArray, sizeof(struct array),
-                    (.methods = OBJCRT_METHODS(FIXED_METHODS,
-                                               METHOD("dealloc", "v@:", fixed_dealloc),
-                                               COPY_METHOD(method_retained_self))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         FIXED_METHODS,
+         METHOD("dealloc", "v@:", fixed_dealloc),
+         COPY_METHOD(method_retained_self))),
+    ());
 
 OBJCRT_DEFINE_CLASS(__NSArray0, NSArray, sizeof(struct array),
-                    (.methods = OBJCRT_METHODS(FIXED_METHODS, IMMORTAL_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         FIXED_METHODS,
+         IMMORTAL_METHODS)),
+    ());
 OBJCRT_NONLAZY_CLASS(__NSArray0);
 
 OBJCRT_DEFINE_CLASS(__NSPlaceholderArray, NSArray, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", placeholder_init))),
+    ());
 
 /* Mutable arrays. */
 
-OBJCRT_LEAF static NSUInteger mutable_count(id self, SEL cmd)
+static NSUInteger mutable_count(id self, SEL cmd)
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
@@ -252,19 +261,19 @@ static void mutable_dealloc(id self, SEL cmd)
     instance_finish(self);
 }
 
-OBJCRT_DEFINE_CLASS(
-    __NSArrayM, NSMutableArray, sizeof(struct mutable_array),
-    (.methods = OBJCRT_METHODS(METHOD("count", "Q@:", mutable_count),
-                               METHOD("objectAtIndex:", "@@:Q", mutable_member),
-                               METHOD("objectAtIndexedSubscript:", "@@:Q", mutable_member),
-                               METHOD("firstObject", "@@:", mutable_first),
-                               METHOD("lastObject", "@@:", mutable_last),
-                               METHOD("insertObject:atIndex:", "v@:@Q", mutable_insert),
-                               METHOD("addObject:", "v@:@", mutable_add),
-                               METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", mutable_replace),
-                               METHOD("removeObjectAtIndex:", "v@:Q", mutable_remove),
-                               METHOD("removeLastObject", "v@:", mutable_remove_last),
-                               METHOD("removeAllObjects", "v@:", mutable_remove_all),
-                               METHOD("dealloc", "v@:", mutable_dealloc),
-                               FAST_ENUMERATION_METHOD(mutable_fast_enumerate))),
+OBJCRT_DEFINE_CLASS(__NSArrayM, NSMutableArray, sizeof(struct mutable_array),
+    (.methods = OBJCRT_METHODS(
+         METHOD("count", "Q@:", mutable_count, .leaf = true),
+         METHOD("objectAtIndex:", "@@:Q", mutable_member),
+         METHOD("objectAtIndexedSubscript:", "@@:Q", mutable_member),
+         METHOD("firstObject", "@@:", mutable_first),
+         METHOD("lastObject", "@@:", mutable_last),
+         METHOD("insertObject:atIndex:", "v@:@Q", mutable_insert),
+         METHOD("addObject:", "v@:@", mutable_add),
+         METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", mutable_replace),
+         METHOD("removeObjectAtIndex:", "v@:Q", mutable_remove),
+         METHOD("removeLastObject", "v@:", mutable_remove_last),
+         METHOD("removeAllObjects", "v@:", mutable_remove_all),
+         METHOD("dealloc", "v@:", mutable_dealloc),
+         FAST_ENUMERATION_METHOD(mutable_fast_enumerate))),
     ());

@@ -78,7 +78,7 @@ static id init_with_pairs(id self, SEL cmd, const struct run *pairs)
     return init_with(take(&consumed), columns, columns + count, count);
 }
 
-TAKES_LIST static id dictionary_init_with_arguments(id self, SEL cmd, id first, ...)
+static id dictionary_init_with_arguments(id self, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(pairs, first);
     return init_with_pairs(self, cmd, pairs);
@@ -101,7 +101,7 @@ static id dictionary_init_with_dictionary(id self, SEL cmd, id other)
     return dictionary_init_copying(self, cmd, other, NO);
 }
 
-TAKES_LIST static id dictionary_with_arguments(id cls, SEL cmd, id first, ...)
+static id dictionary_with_arguments(id cls, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(pairs, first);
     return objc_autorelease(init_with_pairs(objc_alloc((Class)cls), cmd, pairs));
@@ -225,41 +225,44 @@ static id dictionary_mutable_copy(id self, SEL cmd, NSZone *zone)
                                            self);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSDictionary, NSObject, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSDictionary, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         METHOD("count", "Q@:", abstract_method), METHOD("objectForKey:", "@@:@", abstract_method),
+         METHOD("count", "Q@:", abstract_method),
+         METHOD("objectForKey:", "@@:@", abstract_method, .borrows = ARG(2)),
          METHOD("keyEnumerator", "@@:", abstract_method),
-         METHOD("initWithObjects:forKeys:count:", "@@:r^@r^@Q", dictionary_init_with_objects),
+         METHOD("initWithObjects:forKeys:count:", "@@:r^@r^@Q", dictionary_init_with_objects, .buffer = {2, LENGTH_IN(4)}, .second_buffer = {3, LENGTH_IN(4)}),
          METHOD("initWithObjects:forKeys:", "@@:@@", dictionary_init_with_arrays),
-         METHOD("initWithObjectsAndKeys:", "@@:@", dictionary_init_with_arguments),
+         METHOD("initWithObjectsAndKeys:", "@@:@", dictionary_init_with_arguments, .variadic = LIST_FOLLOWS),
          METHOD("initWithDictionary:", "@@:@", dictionary_init_with_dictionary),
          METHOD("initWithDictionary:copyItems:", "@@:@c", dictionary_init_copying),
-         METHOD("objectForKeyedSubscript:", "@@:@", dictionary_subscript),
+         METHOD("objectForKeyedSubscript:", "@@:@", dictionary_subscript, .borrows = ARG(2)),
          METHOD("allKeys", "@@:", set_all_objects),
          METHOD("allValues", "@@:", dictionary_all_values),
-         METHOD("allKeysForObject:", "@@:@", dictionary_keys_for_object),
+         METHOD("allKeysForObject:", "@@:@", dictionary_keys_for_object, .borrows = ARG(2)),
          METHOD("objectsForKeys:notFoundMarker:", "@@:@@", dictionary_objects_for_keys),
          METHOD("keysOfEntriesPassingTest:", "@@:" TEST_TYPE, dictionary_keys_passing),
          METHOD("objectEnumerator", "@@:", dictionary_object_enumerator),
          METHOD("enumerateKeysAndObjectsUsingBlock:", "v@:" VISITOR_TYPE, dictionary_visit),
-         METHOD("enumerateKeysAndObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE,
-                dictionary_visit_with_options),
-         METHOD("isEqual:", "c@:@", dictionary_is_equal),
-         METHOD("isEqualToDictionary:", "c@:@", dictionary_is_equal),
+         METHOD("enumerateKeysAndObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE, dictionary_visit_with_options),
+         METHOD("isEqual:", "c@:@", dictionary_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToDictionary:", "c@:@", dictionary_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", collection_hash),
          METHOD("description", "@@:", collection_description),
-         FAST_ENUMERATION_METHOD(dictionary_fast_enumerate), COPY_METHOD(dictionary_copy),
+         FAST_ENUMERATION_METHOD(dictionary_fast_enumerate),
+         COPY_METHOD(dictionary_copy),
          MUTABLE_COPY_METHOD(dictionary_mutable_copy)),
-     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, COPY_PROPERTY("allKeys", NSArray),
-                                     COPY_PROPERTY("allValues", NSArray)),
+     .properties = OBJCRT_PROPERTIES(
+         {"count", "TQ,R"},
+         COPY_PROPERTY("allKeys", NSArray),
+         COPY_PROPERTY("allValues", NSArray)),
      .protocols = COLLECTION_PROTOCOLS),
     (.methods = OBJCRT_METHODS(
-         ALLOC_METHOD(dictionary_alloc), METHOD("dictionary", "@@:", dictionary_empty),
+         ALLOC_METHOD(dictionary_alloc),
+         METHOD("dictionary", "@@:", dictionary_empty),
          METHOD("dictionaryWithObject:forKey:", "@@:@@", dictionary_with_object),
-         METHOD("dictionaryWithObjects:forKeys:count:", "@@:r^@r^@Q", dictionary_with_objects),
+         METHOD("dictionaryWithObjects:forKeys:count:", "@@:r^@r^@Q", dictionary_with_objects, .buffer = {2, LENGTH_IN(4)}, .second_buffer = {3, LENGTH_IN(4)}),
          METHOD("dictionaryWithObjects:forKeys:", "@@:@@", dictionary_with_arrays),
-         METHOD("dictionaryWithObjectsAndKeys:", "@@:@", dictionary_with_arguments),
+         METHOD("dictionaryWithObjectsAndKeys:", "@@:@", dictionary_with_arguments, .variadic = LIST_FOLLOWS),
          METHOD("dictionaryWithDictionary:", "@@:@", dictionary_with_dictionary))));
 
 /* The immutable concrete classes. */
@@ -296,13 +299,20 @@ static id placeholder_init(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(__NSDictionaryI, NSDictionary, sizeof(struct table_object),
-                    (.methods = OBJCRT_METHODS(DICTIONARY_METHODS, TABLE_DEALLOC_METHOD,
-                                               COPY_METHOD(method_retained_self))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         DICTIONARY_METHODS,
+         TABLE_DEALLOC_METHOD,
+         COPY_METHOD(method_retained_self))),
+    ());
 
 OBJCRT_DEFINE_CLASS(__NSDictionary0, NSDictionary, sizeof(struct table_object),
-                    (.methods = OBJCRT_METHODS(DICTIONARY_METHODS, IMMORTAL_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         DICTIONARY_METHODS,
+         IMMORTAL_METHODS)),
+    ());
 OBJCRT_NONLAZY_CLASS(__NSDictionary0);
 
 OBJCRT_DEFINE_CLASS(__NSPlaceholderDictionary, NSDictionary, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", placeholder_init))),
+    ());

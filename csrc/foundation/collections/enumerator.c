@@ -5,7 +5,9 @@
 
 OBJCRT_DECLARE_CLASS(__NSCollectionEnumerator);
 
-OBJCRT_DEFINE_PROTOCOL(NSFastEnumeration, .methods = OBJCRT_METHODS(FAST_ENUMERATION_METHOD(NULL)));
+OBJCRT_DEFINE_PROTOCOL(NSFastEnumeration,
+    .methods = OBJCRT_METHODS(
+        FAST_ENUMERATION_METHOD(NULL)));
 
 /* One object at a time, so that a loop which breaks leaves the enumerator where it stopped. */
 static NSUInteger give_next(id self, SEL cmd, id enumerator, NSFastEnumerationState *state,
@@ -69,12 +71,13 @@ static id enumerator_all_objects(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(NSEnumerator, NSObject, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("nextObject", "@@:", abstract_method),
-                                               METHOD("allObjects", "@@:", enumerator_all_objects),
-                                               FAST_ENUMERATION_METHOD(enumerator_fast_enumerate)),
-                     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("allObjects", NSArray)),
-                     .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSFastEnumeration))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("nextObject", "@@:", abstract_method),
+         METHOD("allObjects", "@@:", enumerator_all_objects),
+         FAST_ENUMERATION_METHOD(enumerator_fast_enumerate)),
+     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("allObjects", NSArray)),
+     .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSFastEnumeration))),
+    ());
 
 static struct enumerator *enumerator_for(id collection)
 {
@@ -140,6 +143,7 @@ static void concrete_dealloc(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(__NSCollectionEnumerator, NSEnumerator, sizeof(struct enumerator),
-                    (.methods = OBJCRT_METHODS(METHOD("nextObject", "@@:", concrete_next),
-                                               METHOD("dealloc", "v@:", concrete_dealloc))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("nextObject", "@@:", concrete_next),
+         METHOD("dealloc", "v@:", concrete_dealloc))),
+    ());

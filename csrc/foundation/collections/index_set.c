@@ -153,7 +153,7 @@ static void set_dealloc(id self, SEL cmd)
 
 /* Asking. */
 
-OBJCRT_LEAF static NSUInteger set_count(id self, SEL cmd)
+static NSUInteger set_count(id self, SEL cmd)
 {
     SNAPSHOT(run, self);
     NSUInteger count = 0;
@@ -162,14 +162,14 @@ OBJCRT_LEAF static NSUInteger set_count(id self, SEL cmd)
     return count;
 }
 
-OBJCRT_LEAF static NSUInteger set_at_least(id self, SEL cmd, NSUInteger index)
+static NSUInteger set_at_least(id self, SEL cmd, NSUInteger index)
 {
     SNAPSHOT(run, self);
     size_t position = position_of(run, index);
     return position < run_count(run) ? MAX(index, ranges_of(run)[position].location) : NSNotFound;
 }
 
-OBJCRT_LEAF static NSUInteger set_at_most(id self, SEL cmd, NSUInteger index)
+static NSUInteger set_at_most(id self, SEL cmd, NSUInteger index)
 {
     SNAPSHOT(run, self);
     size_t position = position_of(run, index);
@@ -178,27 +178,27 @@ OBJCRT_LEAF static NSUInteger set_at_most(id self, SEL cmd, NSUInteger index)
     return position != 0 ? NSMaxRange(ranges_of(run)[position - 1]) - 1 : NSNotFound;
 }
 
-OBJCRT_LEAF static NSUInteger set_above(id self, SEL cmd, NSUInteger index)
+static NSUInteger set_above(id self, SEL cmd, NSUInteger index)
 {
     return index < NSNotFound ? set_at_least(self, cmd, index + 1) : NSNotFound;
 }
 
-OBJCRT_LEAF static NSUInteger set_below(id self, SEL cmd, NSUInteger index)
+static NSUInteger set_below(id self, SEL cmd, NSUInteger index)
 {
     return index != 0 ? set_at_most(self, cmd, index - 1) : NSNotFound;
 }
 
-OBJCRT_LEAF static NSUInteger set_first(id self, SEL cmd)
+static NSUInteger set_first(id self, SEL cmd)
 {
     return set_at_least(self, cmd, 0);
 }
 
-OBJCRT_LEAF static NSUInteger set_last(id self, SEL cmd)
+static NSUInteger set_last(id self, SEL cmd)
 {
     return set_at_most(self, cmd, NSNotFound);
 }
 
-OBJCRT_LEAF static BOOL set_contains_range(id self, SEL cmd, NSRange range)
+static BOOL set_contains_range(id self, SEL cmd, NSRange range)
 {
     SNAPSHOT(run, self);
     size_t position = position_of(run, range.location);
@@ -208,12 +208,12 @@ OBJCRT_LEAF static BOOL set_contains_range(id self, SEL cmd, NSRange range)
     return found.location <= range.location && range.length <= NSMaxRange(found) - range.location;
 }
 
-OBJCRT_LEAF static BOOL set_contains(id self, SEL cmd, NSUInteger index)
+static BOOL set_contains(id self, SEL cmd, NSUInteger index)
 {
     return set_contains_range(self, cmd, NSMakeRange(index, 1));
 }
 
-OBJCRT_LEAF static BOOL set_is_equal(id self, SEL cmd, id other)
+static BOOL set_is_equal(id self, SEL cmd, id other)
 {
     if (objcrt_family_of(other) != OBJCRT_FAMILY_INDEX_SET)
         return NO;
@@ -223,7 +223,7 @@ OBJCRT_LEAF static BOOL set_is_equal(id self, SEL cmd, id other)
            memcmp(ranges_of(ours), ranges_of(theirs), run_count(ours) * sizeof(NSRange)) == 0;
 }
 
-OBJCRT_LEAF static NSUInteger set_hash(id self, SEL cmd)
+static NSUInteger set_hash(id self, SEL cmd)
 {
     SNAPSHOT(run, self);
     return hash_bytes(ranges_of(run), run_count(run) * sizeof(NSRange));
@@ -278,79 +278,84 @@ static void set_enumerate_ranges(id self, SEL cmd, id block)
         visit(block, ranges_of(run)[i], &stop);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSIndexSet, NSObject, sizeof(struct index_set),
+OBJCRT_DEFINE_CLASS(NSIndexSet, NSObject, sizeof(struct index_set),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithIndex:", "@@:Q", set_init_with_index),
          METHOD("initWithIndexesInRange:", "@@:" RANGE_TYPE, set_init_with_range),
-         METHOD("initWithIndexSet:", "@@:@", set_init_with_set), COPY_METHOD(set_copy),
-         MUTABLE_COPY_METHOD(set_mutable_copy), METHOD("dealloc", "v@:", set_dealloc),
-         METHOD("count", "Q@:", set_count), METHOD("firstIndex", "Q@:", set_first),
-         METHOD("lastIndex", "Q@:", set_last), METHOD("indexGreaterThanIndex:", "Q@:Q", set_above),
-         METHOD("indexGreaterThanOrEqualToIndex:", "Q@:Q", set_at_least),
-         METHOD("indexLessThanIndex:", "Q@:Q", set_below),
-         METHOD("indexLessThanOrEqualToIndex:", "Q@:Q", set_at_most),
-         METHOD("containsIndex:", "c@:Q", set_contains),
-         METHOD("containsIndexesInRange:", "c@:" RANGE_TYPE, set_contains_range),
-         METHOD("isEqual:", "c@:@", set_is_equal),
-         METHOD("isEqualToIndexSet:", "c@:@", set_is_equal), METHOD("hash", "Q@:", set_hash),
+         METHOD("initWithIndexSet:", "@@:@", set_init_with_set),
+         COPY_METHOD(set_copy),
+         MUTABLE_COPY_METHOD(set_mutable_copy),
+         METHOD("dealloc", "v@:", set_dealloc),
+         METHOD("count", "Q@:", set_count, .leaf = true),
+         METHOD("firstIndex", "Q@:", set_first, .leaf = true),
+         METHOD("lastIndex", "Q@:", set_last, .leaf = true),
+         METHOD("indexGreaterThanIndex:", "Q@:Q", set_above, .leaf = true),
+         METHOD("indexGreaterThanOrEqualToIndex:", "Q@:Q", set_at_least, .leaf = true),
+         METHOD("indexLessThanIndex:", "Q@:Q", set_below, .leaf = true),
+         METHOD("indexLessThanOrEqualToIndex:", "Q@:Q", set_at_most, .leaf = true),
+         METHOD("containsIndex:", "c@:Q", set_contains, .leaf = true),
+         METHOD("containsIndexesInRange:", "c@:" RANGE_TYPE, set_contains_range, .leaf = true),
+         METHOD("isEqual:", "c@:@", set_is_equal, .borrows = ARG(2), .leaf = true),
+         METHOD("isEqualToIndexSet:", "c@:@", set_is_equal, .borrows = ARG(2), .leaf = true),
+         METHOD("hash", "Q@:", set_hash, .leaf = true),
          METHOD("description", "@@:", set_description),
          METHOD("enumerateIndexesUsingBlock:", "v@:@?<v@?Q^c>", set_enumerate),
-         METHOD("enumerateIndexesWithOptions:usingBlock:", "v@:Q@?<v@?Q^c>",
-                set_enumerate_with_options),
+         METHOD("enumerateIndexesWithOptions:usingBlock:", "v@:Q@?<v@?Q^c>", set_enumerate_with_options),
          METHOD("enumerateRangesUsingBlock:", "v@:@?<v@?" RANGE_TYPE "^c>", set_enumerate_ranges)),
-     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, {"firstIndex", "TQ,R"},
-                                     {"lastIndex", "TQ,R"}),
+     .properties = OBJCRT_PROPERTIES(
+         {"count", "TQ,R"},
+         {"firstIndex", "TQ,R"},
+         {"lastIndex", "TQ,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(METHOD("indexSet", "@@:", set_with_nothing),
-                               METHOD("indexSetWithIndex:", "@@:Q", set_with_index),
-                               METHOD("indexSetWithIndexesInRange:", "@@:" RANGE_TYPE,
-                                      set_with_range))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("indexSet", "@@:", set_with_nothing),
+         METHOD("indexSetWithIndex:", "@@:Q", set_with_index),
+         METHOD("indexSetWithIndexesInRange:", "@@:" RANGE_TYPE, set_with_range))));
 
 /* Changing. */
 
-OBJCRT_LEAF static void set_add_range(id self, SEL cmd, NSRange range)
+static void set_add_range(id self, SEL cmd, NSRange range)
 {
     change_range(self, cmd, range, true);
 }
 
-OBJCRT_LEAF static void set_add(id self, SEL cmd, NSUInteger index)
+static void set_add(id self, SEL cmd, NSUInteger index)
 {
     change_range(self, cmd, NSMakeRange(index, 1), true);
 }
 
-OBJCRT_LEAF static void set_add_set(id self, SEL cmd, id other)
+static void set_add_set(id self, SEL cmd, id other)
 {
     change_by_set(self, cmd, other, true);
 }
 
-OBJCRT_LEAF static void set_remove_range(id self, SEL cmd, NSRange range)
+static void set_remove_range(id self, SEL cmd, NSRange range)
 {
     change_range(self, cmd, range, false);
 }
 
-OBJCRT_LEAF static void set_remove(id self, SEL cmd, NSUInteger index)
+static void set_remove(id self, SEL cmd, NSUInteger index)
 {
     change_range(self, cmd, NSMakeRange(index, 1), false);
 }
 
-OBJCRT_LEAF static void set_remove_set(id self, SEL cmd, id other)
+static void set_remove_set(id self, SEL cmd, id other)
 {
     change_by_set(self, cmd, other, false);
 }
 
-OBJCRT_LEAF static void set_remove_all(id self, SEL cmd)
+static void set_remove_all(id self, SEL cmd)
 {
     change_range(self, cmd, NSMakeRange(0, NSNotFound), false);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableIndexSet, NSIndexSet, sizeof(struct index_set),
-    (.methods = OBJCRT_METHODS(METHOD("addIndex:", "v@:Q", set_add),
-                               METHOD("addIndexesInRange:", "v@:" RANGE_TYPE, set_add_range),
-                               METHOD("addIndexes:", "v@:@", set_add_set),
-                               METHOD("removeIndex:", "v@:Q", set_remove),
-                               METHOD("removeIndexesInRange:", "v@:" RANGE_TYPE, set_remove_range),
-                               METHOD("removeIndexes:", "v@:@", set_remove_set),
-                               METHOD("removeAllIndexes", "v@:", set_remove_all))),
+OBJCRT_DEFINE_CLASS(NSMutableIndexSet, NSIndexSet, sizeof(struct index_set),
+    (.methods = OBJCRT_METHODS(
+         METHOD("addIndex:", "v@:Q", set_add, .leaf = true),
+         METHOD("addIndexesInRange:", "v@:" RANGE_TYPE, set_add_range, .leaf = true),
+         METHOD("addIndexes:", "v@:@", set_add_set, .leaf = true),
+         METHOD("removeIndex:", "v@:Q", set_remove, .leaf = true),
+         METHOD("removeIndexesInRange:", "v@:" RANGE_TYPE, set_remove_range, .leaf = true),
+         METHOD("removeIndexes:", "v@:@", set_remove_set, .leaf = true),
+         METHOD("removeAllIndexes", "v@:", set_remove_all, .leaf = true))),
     ());

@@ -121,8 +121,9 @@ static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, 
     return objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSJSONSerialization, NSObject, sizeof(Class), (),
-    (.methods = OBJCRT_METHODS(METHOD("isValidJSONObject:", "c@:@", json_is_valid),
-                               METHOD("dataWithJSONObject:options:error:", "@@:@Q^@", json_write),
-                               METHOD("JSONObjectWithData:options:error:", "@@:@Q^@", json_read))));
+OBJCRT_DEFINE_CLASS(NSJSONSerialization, NSObject, sizeof(Class),
+    (),
+    (.methods = OBJCRT_METHODS(
+         METHOD("isValidJSONObject:", "c@:@", json_is_valid, .borrows = ARG(2)),
+         METHOD("dataWithJSONObject:options:error:", "@@:@Q^@", json_write, .out = ARG(4)),
+         METHOD("JSONObjectWithData:options:error:", "@@:@Q^@", json_read, .out = ARG(4)))));

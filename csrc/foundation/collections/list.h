@@ -7,7 +7,8 @@
 #include <objcrt/host.h>
 
 #define FAST_ENUMERATION_METHOD(function)                                                          \
-    METHOD("countByEnumeratingWithState:objects:count:", "Q@:^{?=Q^@^Q[5Q]}^@Q", function)
+    METHOD("countByEnumeratingWithState:objects:count:", "Q@:^{?=Q^@^Q[5Q]}^@Q", function,         \
+           .raw = ARG(2) | ARG(3))
 #define COLLECTION_PROTOCOLS                                                                       \
     OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL,                                   \
                      OBJCRT_PROTOCOL_DATA(NSFastEnumeration))

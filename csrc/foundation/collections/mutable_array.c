@@ -190,31 +190,29 @@ static void mutable_sort_by_function(id self, SEL cmd, NSInteger (*compare)(id, 
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableArray, __NSArrayM)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableArray, NSArray, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSMutableArray, NSArray, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("insertObject:atIndex:", "v@:@Q", abstract_method),
          METHOD("removeObjectAtIndex:", "v@:Q", abstract_method),
-         METHOD("initWithCapacity:", "@@:Q", method_self),
-         METHOD("initWithObjects:count:", "@@:r^@Q", mutable_init_with_objects),
+         METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
+         METHOD("initWithObjects:count:", "@@:r^@Q", mutable_init_with_objects, .buffer = {2, LENGTH_IN(3)}),
          METHOD("addObject:", "v@:@", mutable_add),
          METHOD("removeLastObject", "v@:", mutable_remove_last),
          METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", mutable_replace),
          METHOD("setObject:atIndexedSubscript:", "v@:@Q", mutable_set_subscript),
          METHOD("setArray:", "v@:@", mutable_set_array),
          METHOD("addObjectsFromArray:", "v@:@", mutable_add_array),
-         METHOD("replaceObjectsInRange:withObjectsFromArray:", "v@:" RANGE_TYPE "@",
-                mutable_replace_range),
+         METHOD("replaceObjectsInRange:withObjectsFromArray:", "v@:" RANGE_TYPE "@", mutable_replace_range),
          METHOD("exchangeObjectAtIndex:withObjectAtIndex:", "v@:QQ", mutable_exchange),
          METHOD("removeAllObjects", "v@:", mutable_remove_all),
-         METHOD("removeObject:", "v@:@", mutable_remove_equal),
-         METHOD("removeObjectIdenticalTo:", "v@:@", mutable_remove_identical),
+         METHOD("removeObject:", "v@:@", mutable_remove_equal, .borrows = ARG(2)),
+         METHOD("removeObjectIdenticalTo:", "v@:@", mutable_remove_identical, .borrows = ARG(2)),
          METHOD("removeObjectsInArray:", "v@:@", mutable_remove_array),
          METHOD("removeObjectsInRange:", "v@:" RANGE_TYPE, mutable_remove_range),
          METHOD("sortUsingSelector:", "v@::", mutable_sort_by_selector),
          METHOD("sortUsingComparator:", "v@:" COMPARATOR_TYPE, mutable_sort_by_block),
-         METHOD("sortWithOptions:usingComparator:", "v@:Q" COMPARATOR_TYPE,
-                mutable_sort_with_options),
-         METHOD("sortUsingFunction:context:", "v@:^?^v", mutable_sort_by_function))),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
-                               METHOD("arrayWithCapacity:", "@@:Q", mutable_with_capacity))));
+         METHOD("sortWithOptions:usingComparator:", "v@:Q" COMPARATOR_TYPE, mutable_sort_with_options),
+         METHOD("sortUsingFunction:context:", "v@:^?^v", mutable_sort_by_function, .opaque = ARG(3)))),
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(mutable_alloc),
+         METHOD("arrayWithCapacity:", "@@:Q", mutable_with_capacity))));

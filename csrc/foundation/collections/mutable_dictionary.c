@@ -72,20 +72,20 @@ static void mutable_remove_keys(id self, SEL cmd, id array)
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableDictionary, __NSDictionaryM)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableDictionary, NSDictionary, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSMutableDictionary, NSDictionary, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("setObject:forKey:", "v@:@@", abstract_method),
-         METHOD("removeObjectForKey:", "v@:@", abstract_method),
-         METHOD("initWithCapacity:", "@@:Q", method_self),
-         METHOD("initWithObjects:forKeys:count:", "@@:r^@r^@Q", mutable_init_with_objects),
+         METHOD("removeObjectForKey:", "v@:@", abstract_method, .borrows = ARG(2)),
+         METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
+         METHOD("initWithObjects:forKeys:count:", "@@:r^@r^@Q", mutable_init_with_objects, .buffer = {2, LENGTH_IN(4)}, .second_buffer = {3, LENGTH_IN(4)}),
          METHOD("setObject:forKeyedSubscript:", "v@:@@", mutable_set_subscript),
          METHOD("addEntriesFromDictionary:", "v@:@", mutable_add_entries),
          METHOD("setDictionary:", "v@:@", mutable_set_dictionary),
          METHOD("removeAllObjects", "v@:", mutable_remove_all),
          METHOD("removeObjectsForKeys:", "v@:@", mutable_remove_keys))),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
-                               METHOD("dictionaryWithCapacity:", "@@:Q", mutable_with_capacity))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(mutable_alloc),
+         METHOD("dictionaryWithCapacity:", "@@:Q", mutable_with_capacity))));
 
 static void concrete_set(id self, SEL cmd, id object, id key)
 {
@@ -101,10 +101,11 @@ static void concrete_remove(id self, SEL cmd, id key)
     table_remove(TABLE(self), key);
 }
 
-OBJCRT_DEFINE_CLASS(
-    __NSDictionaryM, NSMutableDictionary, sizeof(struct table_object),
-    (.methods = OBJCRT_METHODS(DICTIONARY_METHODS, TABLE_DEALLOC_METHOD,
-                               METHOD("setObject:forKey:", "v@:@@", concrete_set),
-                               METHOD("removeObjectForKey:", "v@:@", concrete_remove),
-                               METHOD("removeAllObjects", "v@:", mutable_remove_all))),
+OBJCRT_DEFINE_CLASS(__NSDictionaryM, NSMutableDictionary, sizeof(struct table_object),
+    (.methods = OBJCRT_METHODS(
+         DICTIONARY_METHODS,
+         TABLE_DEALLOC_METHOD,
+         METHOD("setObject:forKey:", "v@:@@", concrete_set),
+         METHOD("removeObjectForKey:", "v@:@", concrete_remove, .borrows = ARG(2)),
+         METHOD("removeAllObjects", "v@:", mutable_remove_all))),
     ());

@@ -70,20 +70,21 @@ static void mutable_remove_all(id self, SEL cmd)
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableSet, __NSSetM)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableSet, NSSet, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSMutableSet, NSSet, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("addObject:", "v@:@", abstract_method),
-         METHOD("removeObject:", "v@:@", abstract_method),
-         METHOD("initWithCapacity:", "@@:Q", method_self),
-         METHOD("initWithObjects:count:", "@@:r^@Q", mutable_init_with_objects),
+         METHOD("removeObject:", "v@:@", abstract_method, .borrows = ARG(2)),
+         METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
+         METHOD("initWithObjects:count:", "@@:r^@Q", mutable_init_with_objects, .buffer = {2, LENGTH_IN(3)}),
          METHOD("setSet:", "v@:@", mutable_set_set),
          METHOD("addObjectsFromArray:", "v@:@", mutable_add_array),
-         METHOD("unionSet:", "v@:@", set_union), METHOD("minusSet:", "v@:@", set_minus),
+         METHOD("unionSet:", "v@:@", set_union),
+         METHOD("minusSet:", "v@:@", set_minus),
          METHOD("intersectSet:", "v@:@", set_intersect),
          METHOD("removeAllObjects", "v@:", mutable_remove_all))),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
-                               METHOD("setWithCapacity:", "@@:Q", mutable_with_capacity))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(mutable_alloc),
+         METHOD("setWithCapacity:", "@@:Q", mutable_with_capacity))));
 
 static void concrete_add(id self, SEL cmd, id object)
 {
@@ -97,11 +98,12 @@ static void concrete_remove(id self, SEL cmd, id object)
     table_remove(TABLE(self), object);
 }
 
-OBJCRT_DEFINE_CLASS(
-    __NSSetM, NSMutableSet, sizeof(struct table_object),
-    (.methods = OBJCRT_METHODS(SET_METHODS, METHOD("addObject:", "v@:@", concrete_add),
-                               METHOD("removeObject:", "v@:@", concrete_remove),
-                               METHOD("removeAllObjects", "v@:", table_method_clear))),
+OBJCRT_DEFINE_CLASS(__NSSetM, NSMutableSet, sizeof(struct table_object),
+    (.methods = OBJCRT_METHODS(
+         SET_METHODS,
+         METHOD("addObject:", "v@:@", concrete_add),
+         METHOD("removeObject:", "v@:@", concrete_remove, .borrows = ARG(2)),
+         METHOD("removeAllObjects", "v@:", table_method_clear))),
     ());
 
 static void counted_add(id self, SEL cmd, id object)
@@ -130,11 +132,13 @@ static id counted_copy(id self, SEL cmd, NSZone *zone)
     return take(&copy);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSCountedSet, NSMutableSet, sizeof(struct table_object),
-    (.methods = OBJCRT_METHODS(SET_METHODS, METHOD("addObject:", "v@:@", counted_add),
-                               METHOD("removeObject:", "v@:@", counted_remove),
-                               METHOD("removeAllObjects", "v@:", table_method_clear),
-                               METHOD("countForObject:", "Q@:@", counted_count),
-                               COPY_METHOD(counted_copy), MUTABLE_COPY_METHOD(counted_copy))),
+OBJCRT_DEFINE_CLASS(NSCountedSet, NSMutableSet, sizeof(struct table_object),
+    (.methods = OBJCRT_METHODS(
+         SET_METHODS,
+         METHOD("addObject:", "v@:@", counted_add),
+         METHOD("removeObject:", "v@:@", counted_remove, .borrows = ARG(2)),
+         METHOD("removeAllObjects", "v@:", table_method_clear),
+         METHOD("countForObject:", "Q@:@", counted_count, .borrows = ARG(2)),
+         COPY_METHOD(counted_copy),
+         MUTABLE_COPY_METHOD(counted_copy))),
     ());

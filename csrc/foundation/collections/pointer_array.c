@@ -170,21 +170,24 @@ static id pointers_weak(id cls, SEL cmd)
     return pointers_with_options(cls, cmd, NSPointerFunctionsWeakMemory);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSPointerArray, NSObject, sizeof(struct pointer_array),
+OBJCRT_DEFINE_CLASS(NSPointerArray, NSObject, sizeof(struct pointer_array),
     (.methods = OBJCRT_METHODS(
-         METHOD("initWithOptions:", "@@:Q", pointers_init), METHOD("count", "Q@:", pointers_count),
+         METHOD("initWithOptions:", "@@:Q", pointers_init),
+         METHOD("count", "Q@:", pointers_count),
          METHOD("setCount:", "v@:Q", pointers_set_count),
          METHOD("allObjects", "@@:", pointers_all_objects),
          METHOD("pointerAtIndex:", "^v@:Q", pointers_at),
-         METHOD("addPointer:", "v@:^v", pointers_add),
-         METHOD("insertPointer:atIndex:", "v@:^vQ", pointers_insert),
-         METHOD("replacePointerAtIndex:withPointer:", "v@:Q^v", pointers_replace),
+         METHOD("addPointer:", "v@:^v", pointers_add, .opaque = ARG(2)),
+         METHOD("insertPointer:atIndex:", "v@:^vQ", pointers_insert, .opaque = ARG(2)),
+         METHOD("replacePointerAtIndex:withPointer:", "v@:Q^v", pointers_replace, .opaque = ARG(3)),
          METHOD("removePointerAtIndex:", "v@:Q", pointers_remove),
-         METHOD("compact", "v@:", pointers_compact), COPY_METHOD(pointers_copy),
-         FAST_ENUMERATION_METHOD(pointers_enumerate), TABLE_DEALLOC_METHOD),
+         METHOD("compact", "v@:", pointers_compact),
+         COPY_METHOD(pointers_copy),
+         FAST_ENUMERATION_METHOD(pointers_enumerate),
+         TABLE_DEALLOC_METHOD),
      .properties = OBJCRT_PROPERTIES({"count", "TQ"}, COPY_PROPERTY("allObjects", NSArray)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, OBJCRT_PROTOCOL_DATA(NSFastEnumeration))),
-    (.methods = OBJCRT_METHODS(METHOD("pointerArrayWithOptions:", "@@:Q", pointers_with_options),
-                               METHOD("strongObjectsPointerArray", "@@:", pointers_strong),
-                               METHOD("weakObjectsPointerArray", "@@:", pointers_weak))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("pointerArrayWithOptions:", "@@:Q", pointers_with_options),
+         METHOD("strongObjectsPointerArray", "@@:", pointers_strong),
+         METHOD("weakObjectsPointerArray", "@@:", pointers_weak))));

@@ -202,45 +202,57 @@ DEFINE_MAP_FACTORY(map_strong_to_weak, Strong, Weak)
 DEFINE_MAP_FACTORY(map_weak_to_strong, Weak, Strong)
 DEFINE_MAP_FACTORY(map_weak_to_weak, Weak, Weak)
 
-#define SHARED_METHODS                                                                             \
-    METHOD("removeAllObjects", "v@:", table_method_clear),                                         \
-        METHOD("isEqual:", "c@:@", table_is_equal), METHOD("hash", "Q@:", table_method_count),     \
-        METHOD("description", "@@:", table_description), COPY_METHOD(table_copy),                  \
-        MUTABLE_COPY_METHOD(table_copy)
+/* clang-format off */
+#define SHARED_METHODS \
+    METHOD("removeAllObjects", "v@:", table_method_clear), \
+    METHOD("isEqual:", "c@:@", table_is_equal, .borrows = ARG(2)), \
+    METHOD("hash", "Q@:", table_method_count), \
+    METHOD("description", "@@:", table_description), \
+    COPY_METHOD(table_copy), \
+    MUTABLE_COPY_METHOD(table_copy)
+/* clang-format on */
 #define SHARED_PROTOCOLS OBJCRT_PROTOCOLS(COPYING_PROTOCOL, OBJCRT_PROTOCOL_DATA(NSFastEnumeration))
 
-OBJCRT_DEFINE_CLASS(
-    NSHashTable, NSObject, sizeof(struct table_object),
+OBJCRT_DEFINE_CLASS(NSHashTable, NSObject, sizeof(struct table_object),
     (.methods = OBJCRT_METHODS(
-         SET_METHODS, SHARED_METHODS, METHOD("initWithOptions:capacity:", "@@:QQ", hash_init),
-         METHOD("addObject:", "v@:@", hash_add), METHOD("removeObject:", "v@:@", remove_key),
-         METHOD("containsObject:", "c@:@", set_contains),
+         SET_METHODS,
+         SHARED_METHODS,
+         METHOD("initWithOptions:capacity:", "@@:QQ", hash_init),
+         METHOD("addObject:", "v@:@", hash_add),
+         METHOD("removeObject:", "v@:@", remove_key, .borrows = ARG(2)),
+         METHOD("containsObject:", "c@:@", set_contains, .borrows = ARG(2)),
          METHOD("allObjects", "@@:", set_all_objects),
          METHOD("setRepresentation", "@@:", hash_set_representation),
-         METHOD("isEqualToHashTable:", "c@:@", table_is_equal),
+         METHOD("isEqualToHashTable:", "c@:@", table_is_equal, .borrows = ARG(2)),
          METHOD("isSubsetOfHashTable:", "c@:@", set_is_subset),
          METHOD("intersectsHashTable:", "c@:@", set_intersects),
-         METHOD("unionHashTable:", "v@:@", set_union), METHOD("minusHashTable:", "v@:@", set_minus),
+         METHOD("unionHashTable:", "v@:@", set_union),
+         METHOD("minusHashTable:", "v@:@", set_minus),
          METHOD("intersectHashTable:", "v@:@", set_intersect)),
-     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, {"anyObject", "T@,R,N"},
-                                     COPY_PROPERTY("allObjects", NSArray),
-                                     COPY_PROPERTY("setRepresentation", NSSet)),
+     .properties = OBJCRT_PROPERTIES(
+         {"count", "TQ,R"},
+         {"anyObject", "T@,R,N"},
+         COPY_PROPERTY("allObjects", NSArray),
+         COPY_PROPERTY("setRepresentation", NSSet)),
      .protocols = SHARED_PROTOCOLS),
-    (.methods = OBJCRT_METHODS(METHOD("hashTableWithOptions:", "@@:Q", hash_with_options),
-                               METHOD("weakObjectsHashTable", "@@:", hash_weak))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("hashTableWithOptions:", "@@:Q", hash_with_options),
+         METHOD("weakObjectsHashTable", "@@:", hash_weak))));
 
 OBJCRT_DEFINE_CLASS(NSMapTable, NSObject, sizeof(struct table_object),
-                    (.methods = OBJCRT_METHODS(
-                         DICTIONARY_METHODS, TABLE_DEALLOC_METHOD, SHARED_METHODS,
-                         METHOD("initWithKeyOptions:valueOptions:capacity:", "@@:QQQ", map_init),
-                         METHOD("setObject:forKey:", "v@:@@", map_set),
-                         METHOD("removeObjectForKey:", "v@:@", remove_key),
-                         METHOD("dictionaryRepresentation", "@@:", map_dictionary_representation)),
-                     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}),
-                     .protocols = SHARED_PROTOCOLS),
-                    (.methods = OBJCRT_METHODS(
-                         METHOD("mapTableWithKeyOptions:valueOptions:", "@@:QQ", map_with_options),
-                         METHOD("strongToStrongObjectsMapTable", "@@:", map_strong_to_strong),
-                         METHOD("strongToWeakObjectsMapTable", "@@:", map_strong_to_weak),
-                         METHOD("weakToStrongObjectsMapTable", "@@:", map_weak_to_strong),
-                         METHOD("weakToWeakObjectsMapTable", "@@:", map_weak_to_weak))));
+    (.methods = OBJCRT_METHODS(
+         DICTIONARY_METHODS,
+         TABLE_DEALLOC_METHOD,
+         SHARED_METHODS,
+         METHOD("initWithKeyOptions:valueOptions:capacity:", "@@:QQQ", map_init),
+         METHOD("setObject:forKey:", "v@:@@", map_set),
+         METHOD("removeObjectForKey:", "v@:@", remove_key, .borrows = ARG(2)),
+         METHOD("dictionaryRepresentation", "@@:", map_dictionary_representation)),
+     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}),
+     .protocols = SHARED_PROTOCOLS),
+    (.methods = OBJCRT_METHODS(
+         METHOD("mapTableWithKeyOptions:valueOptions:", "@@:QQ", map_with_options),
+         METHOD("strongToStrongObjectsMapTable", "@@:", map_strong_to_strong),
+         METHOD("strongToWeakObjectsMapTable", "@@:", map_strong_to_weak),
+         METHOD("weakToStrongObjectsMapTable", "@@:", map_weak_to_strong),
+         METHOD("weakToWeakObjectsMapTable", "@@:", map_weak_to_weak))));

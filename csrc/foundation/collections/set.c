@@ -146,18 +146,19 @@ static id set_mutable_copy(id self, SEL cmd, NSZone *zone)
     return set_init_with_set(objc_alloc(OBJCRT_CLASS(NSMutableSet)), cmd, self);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSSet, NSObject, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSSet, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         METHOD("count", "Q@:", abstract_method), METHOD("member:", "@@:@", abstract_method),
+         METHOD("count", "Q@:", abstract_method),
+         METHOD("member:", "@@:@", abstract_method, .borrows = ARG(2)),
          METHOD("objectEnumerator", "@@:", abstract_method),
-         METHOD("initWithObjects:count:", "@@:r^@Q", set_init_with_objects),
-         METHOD("initWithObjects:", "@@:@", collection_init_with_arguments),
+         METHOD("initWithObjects:count:", "@@:r^@Q", set_init_with_objects, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithObjects:", "@@:@", collection_init_with_arguments, .variadic = LIST_FOLLOWS),
          METHOD("initWithArray:", "@@:@", set_init_with_array),
          METHOD("initWithSet:", "@@:@", set_init_with_set),
          METHOD("initWithSet:copyItems:", "@@:@c", set_init_copying),
-         METHOD("allObjects", "@@:", set_all_objects), METHOD("anyObject", "@@:", set_any_object),
-         METHOD("containsObject:", "c@:@", set_contains),
+         METHOD("allObjects", "@@:", set_all_objects),
+         METHOD("anyObject", "@@:", set_any_object),
+         METHOD("containsObject:", "c@:@", set_contains, .borrows = ARG(2)),
          METHOD("isSubsetOfSet:", "c@:@", set_is_subset),
          METHOD("intersectsSet:", "c@:@", set_intersects),
          METHOD("setByAddingObject:", "@@:@", collection_adding),
@@ -165,27 +166,32 @@ OBJCRT_DEFINE_CLASS(
          METHOD("setByAddingObjectsFromArray:", "@@:@", collection_adding_array),
          METHOD("objectsPassingTest:", "@@:" TEST_TYPE, set_passing),
          METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, set_visit),
-         METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE,
-                set_visit_with_options),
+         METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE, set_visit_with_options),
          METHOD("makeObjectsPerformSelector:", "v@::", collection_perform),
          METHOD("makeObjectsPerformSelector:withObject:", "v@::@", collection_perform_with),
-         METHOD("isEqual:", "c@:@", set_is_equal), METHOD("isEqualToSet:", "c@:@", set_is_equal),
+         METHOD("isEqual:", "c@:@", set_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToSet:", "c@:@", set_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", collection_hash),
          METHOD("description", "@@:", collection_description),
-         FAST_ENUMERATION_METHOD(set_fast_enumerate), COPY_METHOD(set_copy),
+         FAST_ENUMERATION_METHOD(set_fast_enumerate),
+         COPY_METHOD(set_copy),
          MUTABLE_COPY_METHOD(set_mutable_copy)),
      .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, COPY_PROPERTY("allObjects", NSArray)),
      .protocols = COLLECTION_PROTOCOLS),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(set_alloc), METHOD("set", "@@:", set_empty),
-                               METHOD("setWithObject:", "@@:@", collection_with_object),
-                               METHOD("setWithObjects:", "@@:@", collection_with_arguments),
-                               METHOD("setWithObjects:count:", "@@:r^@Q", set_with_objects),
-                               METHOD("setWithArray:", "@@:@", set_with_array),
-                               METHOD("setWithSet:", "@@:@", set_with_set))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(set_alloc),
+         METHOD("set", "@@:", set_empty),
+         METHOD("setWithObject:", "@@:@", collection_with_object),
+         METHOD("setWithObjects:", "@@:@", collection_with_arguments, .variadic = LIST_FOLLOWS),
+         METHOD("setWithObjects:count:", "@@:r^@Q", set_with_objects, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("setWithArray:", "@@:@", set_with_array),
+         METHOD("setWithSet:", "@@:@", set_with_set))));
 
 OBJCRT_DEFINE_CLASS(__NSSetI, NSSet, sizeof(struct table_object),
-                    (.methods = OBJCRT_METHODS(SET_METHODS, COPY_METHOD(method_retained_self))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         SET_METHODS,
+         COPY_METHOD(method_retained_self))),
+    ());
 
 static id placeholder_init(id self, SEL cmd)
 {
@@ -193,4 +199,6 @@ static id placeholder_init(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(__NSPlaceholderSet, NSSet, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", placeholder_init))),
+    ());

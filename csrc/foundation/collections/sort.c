@@ -81,8 +81,7 @@ static id keys_by_block(id self, SEL cmd, id block)
     return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSDictionary, NSDictionarySorting,
-    .methods = OBJCRT_METHODS(METHOD("keysSortedByValueUsingSelector:", "@@::", keys_by_selector),
-                              METHOD("keysSortedByValueUsingComparator:", "@@:" COMPARATOR_TYPE,
-                                     keys_by_block)));
+OBJCRT_DEFINE_CATEGORY(NSDictionary, NSDictionarySorting,
+    .methods = OBJCRT_METHODS(
+        METHOD("keysSortedByValueUsingSelector:", "@@::", keys_by_selector),
+        METHOD("keysSortedByValueUsingComparator:", "@@:" COMPARATOR_TYPE, keys_by_block)));

@@ -122,25 +122,28 @@ static void sort_by_descriptors(id self, SEL cmd, id array)
     mutable_array_finish_sort(&watch, cmd, objc_retain(sorted_by_descriptors(self, cmd, array)));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
-    (.methods = OBJCRT_METHODS(METHOD("initWithKey:ascending:", "@@:@c", descriptor_init),
-                               METHOD("dealloc", "v@:", descriptor_dealloc),
-                               METHOD("key", "@@:", descriptor_key),
-                               METHOD("ascending", "c@:", descriptor_is_ascending),
-                               METHOD("compareObject:toObject:", "q@:@@", descriptor_compare),
-                               COPY_METHOD(method_retained_self)),
+OBJCRT_DEFINE_CLASS(NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
+    (.methods = OBJCRT_METHODS(
+         METHOD("initWithKey:ascending:", "@@:@c", descriptor_init),
+         METHOD("dealloc", "v@:", descriptor_dealloc),
+         METHOD("key", "@@:", descriptor_key),
+         METHOD("ascending", "c@:", descriptor_is_ascending),
+         METHOD("compareObject:toObject:", "q@:@@", descriptor_compare),
+         COPY_METHOD(method_retained_self)),
      .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("key", NSString), {"ascending", "Tc,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
          METHOD("sortDescriptorWithKey:ascending:", "@@:@c", descriptor_with_key),
          METHOD("sortDescriptorWithKey:ascending:selector:", "@@:@c:", descriptor_with_selector),
-         METHOD("sortDescriptorWithKey:ascending:comparator:", "@@:@c" COMPARATOR_TYPE,
-                descriptor_with_comparator))));
+         METHOD("sortDescriptorWithKey:ascending:comparator:", "@@:@c" COMPARATOR_TYPE, descriptor_with_comparator))));
 
 #define SORTED_METHOD METHOD("sortedArrayUsingDescriptors:", "@@:@", sorted_by_descriptors)
-OBJCRT_DEFINE_CATEGORY(NSArray, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORTED_METHOD));
-OBJCRT_DEFINE_CATEGORY(NSSet, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORTED_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSArray, NSSortDescriptorSorting,
+    .methods = OBJCRT_METHODS(
+        SORTED_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSSet, NSSortDescriptorSorting,
+    .methods = OBJCRT_METHODS(
+        SORTED_METHOD));
 OBJCRT_DEFINE_CATEGORY(NSMutableArray, NSSortDescriptorSorting,
-                       .methods = OBJCRT_METHODS(METHOD("sortUsingDescriptors:", "v@:@",
-                                                        sort_by_descriptors)));
+    .methods = OBJCRT_METHODS(
+        METHOD("sortUsingDescriptors:", "v@:@", sort_by_descriptors)));

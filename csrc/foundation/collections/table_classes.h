@@ -34,8 +34,11 @@ void table_method_dealloc(id self, SEL cmd);
 NSUInteger table_method_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
                                        NSUInteger capacity);
 
-#define TABLE_METHODS                                                                              \
-    METHOD("count", "Q@:", table_method_count), FAST_ENUMERATION_METHOD(table_method_fast_enumerate)
+/* clang-format off */
+#define TABLE_METHODS \
+    METHOD("count", "Q@:", table_method_count), \
+    FAST_ENUMERATION_METHOD(table_method_fast_enumerate)
+/* clang-format on */
 #define TABLE_DEALLOC_METHOD METHOD("dealloc", "v@:", table_method_dealloc)
 
 OBJCRT_DECLARE_CLASS(__NSDictionary0);
@@ -60,7 +63,7 @@ id dictionary_copy(id self, SEL cmd, NSZone *zone);
 void dictionary_put(id dictionary, id key, id object);
 
 #define DICTIONARY_METHODS                                                                         \
-    TABLE_METHODS, METHOD("objectForKey:", "@@:@", table_method_value),                            \
+    TABLE_METHODS, METHOD("objectForKey:", "@@:@", table_method_value, .borrows = ARG(2)),         \
         METHOD("keyEnumerator", "@@:", table_method_key_enumerator),                               \
         METHOD("objectEnumerator", "@@:", table_method_value_enumerator)
 
@@ -70,7 +73,8 @@ void dictionary_put(id dictionary, id key, id object);
     dictionary_list((dictionary), &keys, &values)
 
 #define SET_METHODS                                                                                \
-    TABLE_METHODS, TABLE_DEALLOC_METHOD, METHOD("member:", "@@:@", table_method_member),           \
+    TABLE_METHODS, TABLE_DEALLOC_METHOD,                                                           \
+        METHOD("member:", "@@:@", table_method_member, .borrows = ARG(2)),                         \
         METHOD("anyObject", "@@:", table_method_any_key),                                          \
         METHOD("objectEnumerator", "@@:", table_method_key_enumerator)
 

@@ -80,17 +80,17 @@ static id date_init(struct date *self, SEL cmd)
     return date_init_since_now(self, cmd, 0);
 }
 
-OBJCRT_LEAF static double date_seconds(struct date *self, SEL cmd)
+static double date_seconds(struct date *self, SEL cmd)
 {
     return self->seconds;
 }
 
-OBJCRT_LEAF static double date_seconds_since_now(struct date *self, SEL cmd)
+static double date_seconds_since_now(struct date *self, SEL cmd)
 {
     return self->seconds - CFAbsoluteTimeGetCurrent();
 }
 
-OBJCRT_LEAF static double date_seconds_since_1970(struct date *self, SEL cmd)
+static double date_seconds_since_1970(struct date *self, SEL cmd)
 {
     return self->seconds + REFERENCE_SINCE_1970;
 }
@@ -116,7 +116,7 @@ static BOOL date_is_equal(struct date *self, SEL cmd, id other)
     return is_instance_of(other, OBJCRT_CLASS(NSDate)) && self->seconds == seconds_of(other);
 }
 
-OBJCRT_LEAF static NSUInteger date_hash(struct date *self, SEL cmd)
+static NSUInteger date_hash(struct date *self, SEL cmd)
 {
     return (NSUInteger)llround(self->seconds);
 }
@@ -131,33 +131,37 @@ static id date_description(struct date *self, SEL cmd)
     return objc_autorelease(objcrt_string_new(text, length));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSDate, NSObject, sizeof(struct date),
-    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", date_init),
-                               METHOD("initWithTimeIntervalSinceNow:", "@@:d", date_init_since_now),
-                               METHOD("timeIntervalSinceReferenceDate", "d@:", date_seconds),
-                               METHOD("timeIntervalSinceNow", "d@:", date_seconds_since_now),
-                               METHOD("timeIntervalSince1970", "d@:", date_seconds_since_1970),
-                               METHOD("timeIntervalSinceDate:", "d@:@", date_seconds_since),
-                               METHOD("dateByAddingTimeInterval:", "@@:d", date_by_adding),
-                               METHOD("compare:", "q@:@", date_compare),
-                               METHOD("isEqual:", "c@:@", date_is_equal),
-                               METHOD("isEqualToDate:", "c@:@", date_is_equal),
-                               METHOD("hash", "Q@:", date_hash), COPY_METHOD(method_retained_self),
-                               METHOD("description", "@@:", date_description)),
-     .properties = OBJCRT_PROPERTIES({"timeIntervalSinceReferenceDate", "Td,R"},
-                                     {"timeIntervalSinceNow", "Td,R"},
-                                     {"timeIntervalSince1970", "Td,R"}),
+OBJCRT_DEFINE_CLASS(NSDate, NSObject, sizeof(struct date),
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", date_init),
+         METHOD("initWithTimeIntervalSinceNow:", "@@:d", date_init_since_now),
+         METHOD("timeIntervalSinceReferenceDate", "d@:", date_seconds, .leaf = true),
+         METHOD("timeIntervalSinceNow", "d@:", date_seconds_since_now, .leaf = true),
+         METHOD("timeIntervalSince1970", "d@:", date_seconds_since_1970, .leaf = true),
+         METHOD("timeIntervalSinceDate:", "d@:@", date_seconds_since),
+         METHOD("dateByAddingTimeInterval:", "@@:d", date_by_adding),
+         METHOD("compare:", "q@:@", date_compare),
+         METHOD("isEqual:", "c@:@", date_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToDate:", "c@:@", date_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", date_hash, .leaf = true),
+         COPY_METHOD(method_retained_self),
+         METHOD("description", "@@:", date_description)),
+     .properties = OBJCRT_PROPERTIES(
+         {"timeIntervalSinceReferenceDate", "Td,R"},
+         {"timeIntervalSinceNow", "Td,R"},
+         {"timeIntervalSince1970", "Td,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
-         METHOD("date", "@@:", date_now), METHOD("now", "@@:", date_now),
+         METHOD("date", "@@:", date_now),
+         METHOD("now", "@@:", date_now),
          METHOD("distantFuture", "@@:", date_distant_future),
          METHOD("distantPast", "@@:", date_distant_past),
          METHOD("timeIntervalSinceReferenceDate", "d@:", CFAbsoluteTimeGetCurrent),
          METHOD("dateWithTimeIntervalSinceNow:", "@@:d", date_since_now),
          METHOD("dateWithTimeIntervalSince1970:", "@@:d", date_since_1970),
          METHOD("dateWithTimeIntervalSinceReferenceDate:", "@@:d", date_with_seconds)),
-     .properties = OBJCRT_PROPERTIES({"now", "T@\"NSDate\",R,C"},
-                                     {"distantFuture", "T@\"NSDate\",R,C"},
-                                     {"distantPast", "T@\"NSDate\",R,C"},
-                                     {"timeIntervalSinceReferenceDate", "Td,R"})));
+     .properties = OBJCRT_PROPERTIES(
+         {"now", "T@\"NSDate\",R,C"},
+         {"distantFuture", "T@\"NSDate\",R,C"},
+         {"distantPast", "T@\"NSDate\",R,C"},
+         {"timeIntervalSinceReferenceDate", "Td,R"})));

@@ -239,28 +239,38 @@ static void condition_broadcast(struct lock *self, SEL cmd)
     objcrt_wake(&self->signals, INT_MAX);
 }
 
-OBJCRT_DEFINE_PROTOCOL(NSLocking, .methods = OBJCRT_METHODS(METHOD("lock", "v@:", NULL),
-                                                            METHOD("unlock", "v@:", NULL)));
+OBJCRT_DEFINE_PROTOCOL(NSLocking,
+    .methods = OBJCRT_METHODS(
+        METHOD("lock", "v@:", NULL),
+        METHOD("unlock", "v@:", NULL)));
 
-#define DEFINE_LOCK_CLASS(Name, ...)                                                               \
-    OBJCRT_DEFINE_CLASS(                                                                           \
-        Name, NSObject, sizeof(struct lock),                                                       \
-        (.methods = OBJCRT_METHODS(                                                                \
-             __VA_ARGS__, METHOD("unlock", "v@:", lock_unlock), METHOD("name", "@@:", lock_name),  \
-             METHOD("setName:", "v@:@", lock_set_name), METHOD("dealloc", "v@:", lock_dealloc)),   \
-         .properties = OBJCRT_PROPERTIES({"name", "T@\"NSString\",C"}),                            \
-         .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSLocking))),                          \
+/* clang-format off */
+#define DEFINE_LOCK_CLASS(Name, ...) \
+    OBJCRT_DEFINE_CLASS(Name, NSObject, sizeof(struct lock), \
+        (.methods = OBJCRT_METHODS( \
+             __VA_ARGS__, \
+             METHOD("unlock", "v@:", lock_unlock), \
+             METHOD("name", "@@:", lock_name), \
+             METHOD("setName:", "v@:@", lock_set_name), \
+             METHOD("dealloc", "v@:", lock_dealloc)), \
+         .properties = OBJCRT_PROPERTIES({"name", "T@\"NSString\",C"}), \
+         .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSLocking))), \
         ())
 
-DEFINE_LOCK_CLASS(NSLock, METHOD("lock", "v@:", lock_lock), METHOD("tryLock", "c@:", lock_try),
-                  METHOD("lockBeforeDate:", "c@:@", lock_before_date));
+DEFINE_LOCK_CLASS(NSLock,
+    METHOD("lock", "v@:", lock_lock),
+    METHOD("tryLock", "c@:", lock_try),
+    METHOD("lockBeforeDate:", "c@:@", lock_before_date));
 
-DEFINE_LOCK_CLASS(NSRecursiveLock, METHOD("lock", "v@:", recursive_lock),
-                  METHOD("tryLock", "c@:", recursive_try),
-                  METHOD("lockBeforeDate:", "c@:@", recursive_before_date));
+DEFINE_LOCK_CLASS(NSRecursiveLock,
+    METHOD("lock", "v@:", recursive_lock),
+    METHOD("tryLock", "c@:", recursive_try),
+    METHOD("lockBeforeDate:", "c@:@", recursive_before_date));
 
-DEFINE_LOCK_CLASS(NSCondition, METHOD("lock", "v@:", lock_lock),
-                  METHOD("wait", "v@:", condition_wait),
-                  METHOD("waitUntilDate:", "c@:@", condition_wait_until_date),
-                  METHOD("signal", "v@:", condition_broadcast),
-                  METHOD("broadcast", "v@:", condition_broadcast));
+DEFINE_LOCK_CLASS(NSCondition,
+    METHOD("lock", "v@:", lock_lock),
+    METHOD("wait", "v@:", condition_wait),
+    METHOD("waitUntilDate:", "c@:@", condition_wait_until_date),
+    METHOD("signal", "v@:", condition_broadcast),
+    METHOD("broadcast", "v@:", condition_broadcast));
+/* clang-format on */

@@ -25,17 +25,17 @@ static id notification_with_name(Class cls, SEL cmd, id name, id object)
     return notification_with_info(cls, cmd, name, object, nil);
 }
 
-OBJCRT_LEAF static id notification_name(struct notification *self, SEL cmd)
+static id notification_name(struct notification *self, SEL cmd)
 {
     return self->name;
 }
 
-OBJCRT_LEAF static id notification_object(struct notification *self, SEL cmd)
+static id notification_object(struct notification *self, SEL cmd)
 {
     return self->object;
 }
 
-OBJCRT_LEAF static id notification_user_info(struct notification *self, SEL cmd)
+static id notification_user_info(struct notification *self, SEL cmd)
 {
     return self->user_info;
 }
@@ -59,15 +59,17 @@ bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void
     return true;
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSNotification, NSObject, sizeof(struct notification),
-    (.methods = OBJCRT_METHODS(METHOD("name", "@@:", notification_name),
-                               METHOD("object", "@@:", notification_object),
-                               METHOD("userInfo", "@@:", notification_user_info),
-                               COPY_METHOD(method_retained_self),
-                               METHOD("dealloc", "v@:", notification_dealloc)),
-     .properties = OBJCRT_PROPERTIES({"name", "T@\"NSString\",R,C"}, {"object", "T@,R,&"},
-                                     {"userInfo", "T@\"NSDictionary\",R,C"}),
+OBJCRT_DEFINE_CLASS(NSNotification, NSObject, sizeof(struct notification),
+    (.methods = OBJCRT_METHODS(
+         METHOD("name", "@@:", notification_name, .leaf = true),
+         METHOD("object", "@@:", notification_object, .leaf = true),
+         METHOD("userInfo", "@@:", notification_user_info, .leaf = true),
+         COPY_METHOD(method_retained_self),
+         METHOD("dealloc", "v@:", notification_dealloc)),
+     .properties = OBJCRT_PROPERTIES(
+         {"name", "T@\"NSString\",R,C"},
+         {"object", "T@,R,&"},
+         {"userInfo", "T@\"NSDictionary\",R,C"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
          METHOD("notificationWithName:object:", "@@:@@", notification_with_name),

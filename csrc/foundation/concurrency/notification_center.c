@@ -285,19 +285,20 @@ static id center_default(Class cls, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(__NSObserver, NSObject, sizeof(struct registration),
-                    (.methods = OBJCRT_METHODS(METHOD("dealloc", "v@:", registration_dealloc))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", registration_dealloc))),
+    ());
 
-OBJCRT_DEFINE_CLASS(
-    NSNotificationCenter, NSObject, sizeof(struct center),
+OBJCRT_DEFINE_CLASS(NSNotificationCenter, NSObject, sizeof(struct center),
     (.methods = OBJCRT_METHODS(
          METHOD("addObserver:selector:name:object:", "v@:@:@@", center_add),
          METHOD("addObserverForName:object:queue:usingBlock:", "@@:@@@@?<v@?@>", center_add_block),
-         METHOD("removeObserver:", "v@:@", center_remove),
-         METHOD("removeObserver:name:object:", "v@:@@@", center_remove_matching),
+         METHOD("removeObserver:", "v@:@", center_remove, .borrows = ARG(2)),
+         METHOD("removeObserver:name:object:", "v@:@@@", center_remove_matching, .borrows = ARG(2) | ARG(4)),
          METHOD("postNotification:", "v@:@", center_post),
          METHOD("postNotificationName:object:", "v@:@@", center_post_name),
          METHOD("postNotificationName:object:userInfo:", "v@:@@@", center_post_with_info),
          METHOD("dealloc", "v@:", center_dealloc))),
-    (.methods = OBJCRT_METHODS(METHOD("defaultCenter", "@@:", center_default)),
+    (.methods = OBJCRT_METHODS(
+         METHOD("defaultCenter", "@@:", center_default)),
      .properties = OBJCRT_PROPERTIES({"defaultCenter", "T@\"NSNotificationCenter\",R,&"})));

@@ -82,19 +82,15 @@ static void perform_in_background(id self, SEL cmd, SEL selector, id argument)
     thread_detach(self, selector, argument);
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSDelayedPerforming,
-    .methods = OBJCRT_METHODS(METHOD("performSelector:withObject:afterDelay:", "v@::@d",
-                                     perform_after),
-                              METHOD("performSelector:withObject:afterDelay:inModes:", "v@::@d@",
-                                     perform_after_in_modes)),
-    .class_methods =
-        OBJCRT_METHODS(METHOD("cancelPreviousPerformRequestsWithTarget:", "v@:@", cancel_all),
-                       METHOD("cancelPreviousPerformRequestsWithTarget:selector:object:", "v@:@:@",
-                              cancel_matching)));
+OBJCRT_DEFINE_CATEGORY(NSObject, NSDelayedPerforming,
+    .methods = OBJCRT_METHODS(
+        METHOD("performSelector:withObject:afterDelay:", "v@::@d", perform_after),
+        METHOD("performSelector:withObject:afterDelay:inModes:", "v@::@d@", perform_after_in_modes)),
+    .class_methods = OBJCRT_METHODS(
+        METHOD("cancelPreviousPerformRequestsWithTarget:", "v@:@", cancel_all, .borrows = ARG(2)),
+        METHOD("cancelPreviousPerformRequestsWithTarget:selector:object:", "v@:@:@", cancel_matching, .borrows = ARG(2) | ARG(3) | ARG(4))));
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSThreadPerformAdditions,
+OBJCRT_DEFINE_CATEGORY(NSObject, NSThreadPerformAdditions,
     .methods = OBJCRT_METHODS(
         METHOD("performSelector:onThread:withObject:waitUntilDone:", "v@::@@c", perform_on_thread),
         METHOD("performSelectorOnMainThread:withObject:waitUntilDone:", "v@::@c", perform_on_main),

@@ -86,10 +86,13 @@ static void pool_dealloc(struct pool *self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(_NSAutoreleasePoolMarker, NSObject, sizeof(struct marker),
-                    (.methods = OBJCRT_METHODS(METHOD("dealloc", "v@:", marker_dealloc))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", marker_dealloc))),
+    ());
 
 OBJCRT_DEFINE_CLASS(NSAutoreleasePool, NSObject, sizeof(struct pool),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", pool_init),
-                                               METHOD("drain", "v@:", pool_drain),
-                                               METHOD("dealloc", "v@:", pool_dealloc))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", pool_init),
+         METHOD("drain", "v@:", pool_drain),
+         METHOD("dealloc", "v@:", pool_dealloc))),
+    ());

@@ -162,14 +162,19 @@ static id queue_description(dispatch_queue_t self, SEL cmd)
 OBJCRT_DEFINE_CLASS(OS_dispatch_object, NSObject, sizeof(Class), (), ());
 
 OBJCRT_DEFINE_CLASS(OS_dispatch_queue, OS_dispatch_object, sizeof(struct dispatch_queue_s),
-                    (.methods = OBJCRT_METHODS(METHOD("dealloc", "v@:", queue_dealloc),
-                                               METHOD("description", "@@:", queue_description))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", queue_dealloc),
+         METHOD("description", "@@:", queue_description))),
+    ());
 
 OBJCRT_DEFINE_CLASS(OS_dispatch_queue_global, OS_dispatch_queue, sizeof(struct dispatch_queue_s),
-                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         IMMORTAL_METHODS)),
+    ());
 OBJCRT_NONLAZY_CLASS(OS_dispatch_queue_global);
 
 OBJCRT_DEFINE_CLASS(OS_dispatch_queue_main, OS_dispatch_queue, sizeof(struct dispatch_queue_s),
-                    (.methods = OBJCRT_METHODS(IMMORTAL_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         IMMORTAL_METHODS)),
+    ());
 OBJCRT_NONLAZY_CLASS(OS_dispatch_queue_main);

@@ -201,7 +201,7 @@ static void loop_add_port(CFRunLoopRef self, SEL cmd, id port, id mode)
     run_loop_add(self, (struct timer *)timer, modes);
 }
 
-OBJCRT_LEAF static CFRunLoopRef loop_get_cf(CFRunLoopRef self, SEL cmd)
+static CFRunLoopRef loop_get_cf(CFRunLoopRef self, SEL cmd)
 {
     return self;
 }
@@ -223,24 +223,28 @@ static id port_create(Class cls, SEL cmd)
     return objc_autorelease(objc_alloc_init(cls));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSRunLoop, NSObject, sizeof(struct __CFRunLoop),
-    (.methods = OBJCRT_METHODS(METHOD("run", "v@:", loop_run),
-                               METHOD("runUntilDate:", "v@:@", loop_run_until_date),
-                               METHOD("runMode:beforeDate:", "c@:@@", loop_run_mode),
-                               METHOD("currentMode", "@@:", loop_current_mode),
-                               METHOD("addTimer:forMode:", "v@:@@", loop_add_timer),
-                               METHOD("addPort:forMode:", "v@:@@", loop_add_port),
-                               METHOD("removePort:forMode:", "v@:@@", loop_remove_port),
-                               METHOD("performBlock:", "v@:@?<v@?>", loop_perform_block),
-                               METHOD("getCFRunLoop", "^{__CFRunLoop=}@:", loop_get_cf),
-                               METHOD("dealloc", "v@:", loop_dealloc)),
+OBJCRT_DEFINE_CLASS(NSRunLoop, NSObject, sizeof(struct __CFRunLoop),
+    (.methods = OBJCRT_METHODS(
+         METHOD("run", "v@:", loop_run),
+         METHOD("runUntilDate:", "v@:@", loop_run_until_date),
+         METHOD("runMode:beforeDate:", "c@:@@", loop_run_mode),
+         METHOD("currentMode", "@@:", loop_current_mode),
+         METHOD("addTimer:forMode:", "v@:@@", loop_add_timer),
+         METHOD("addPort:forMode:", "v@:@@", loop_add_port),
+         METHOD("removePort:forMode:", "v@:@@", loop_remove_port),
+         METHOD("performBlock:", "v@:@?<v@?>", loop_perform_block),
+         METHOD("getCFRunLoop", "^{__CFRunLoop=}@:", loop_get_cf, .leaf = true),
+         METHOD("dealloc", "v@:", loop_dealloc)),
      .properties = OBJCRT_PROPERTIES({"currentMode", "T@\"NSString\",R,C"})),
-    (.methods = OBJCRT_METHODS(METHOD("currentRunLoop", "@@:", CFRunLoopGetCurrent),
-                               METHOD("mainRunLoop", "@@:", CFRunLoopGetMain)),
-     .properties = OBJCRT_PROPERTIES({"currentRunLoop", "T@\"NSRunLoop\",R,&"},
-                                     {"mainRunLoop", "T@\"NSRunLoop\",R,&"})));
+    (.methods = OBJCRT_METHODS(
+         METHOD("currentRunLoop", "@@:", CFRunLoopGetCurrent),
+         METHOD("mainRunLoop", "@@:", CFRunLoopGetMain)),
+     .properties = OBJCRT_PROPERTIES(
+         {"currentRunLoop", "T@\"NSRunLoop\",R,&"},
+         {"mainRunLoop", "T@\"NSRunLoop\",R,&"})));
 
-OBJCRT_DEFINE_CLASS(NSPort, NSObject, sizeof(Class), (),
-                    (.methods = OBJCRT_METHODS(METHOD("port", "@@:", port_create))));
+OBJCRT_DEFINE_CLASS(NSPort, NSObject, sizeof(Class),
+    (),
+    (.methods = OBJCRT_METHODS(
+         METHOD("port", "@@:", port_create))));
 OBJCRT_DEFINE_CLASS(NSMachPort, NSPort, sizeof(Class), (), ());

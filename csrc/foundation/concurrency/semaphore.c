@@ -65,5 +65,4 @@ intptr_t dispatch_semaphore_signal(dispatch_semaphore_t semaphore)
     return 1;
 }
 
-OBJCRT_DEFINE_CLASS(OS_dispatch_semaphore, OS_dispatch_object, sizeof(struct dispatch_semaphore_s),
-                    (), ());
+OBJCRT_DEFINE_CLASS(OS_dispatch_semaphore, OS_dispatch_object, sizeof(struct dispatch_semaphore_s), (), ());

@@ -255,12 +255,12 @@ static void thread_cancel(struct thread *self, SEL cmd)
     self->is_cancelled = true;
 }
 
-OBJCRT_LEAF static BOOL thread_is_main(id self, SEL cmd)
+static BOOL thread_is_main(id self, SEL cmd)
 {
     return self == peek(&main_thread);
 }
 
-OBJCRT_LEAF static BOOL current_is_main(Class cls, SEL cmd)
+static BOOL current_is_main(Class cls, SEL cmd)
 {
     return pthread_main_np() != 0;
 }
@@ -276,12 +276,12 @@ static void thread_set_name(id self, SEL cmd, id name)
     objc_setProperty_atomic_copy(self, cmd, name, offsetof(struct thread, name));
 }
 
-OBJCRT_LEAF static NSUInteger thread_stack_size(struct thread *self, SEL cmd)
+static NSUInteger thread_stack_size(struct thread *self, SEL cmd)
 {
     return self->stack_size;
 }
 
-OBJCRT_LEAF static void thread_set_stack_size(struct thread *self, SEL cmd, NSUInteger size)
+static void thread_set_stack_size(struct thread *self, SEL cmd, NSUInteger size)
 {
     /* Apple's default. A host's interpreter needs about that much merely to report an overflow. */
     const size_t smallest = (size_t)512 * 1024;
@@ -365,34 +365,43 @@ static id thread_call_stack(Class cls, SEL cmd)
     return lines;
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSThread, NSObject, sizeof(struct thread),
+OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithTarget:selector:object:", "@@:@:@", thread_init_with_target),
          METHOD("initWithBlock:", "@@:@?<v@?>", thread_init_with_block),
-         METHOD("start", "v@:", thread_start), METHOD("main", "v@:", thread_run_action),
-         METHOD("cancel", "v@:", thread_cancel), METHOD("isCancelled", "c@:", thread_is_cancelled),
+         METHOD("start", "v@:", thread_start),
+         METHOD("main", "v@:", thread_run_action),
+         METHOD("cancel", "v@:", thread_cancel),
+         METHOD("isCancelled", "c@:", thread_is_cancelled),
          METHOD("isExecuting", "c@:", thread_is_executing),
          METHOD("isFinished", "c@:", thread_is_finished),
-         METHOD("isMainThread", "c@:", thread_is_main), METHOD("name", "@@:", thread_name),
-         METHOD("setName:", "v@:@", thread_set_name), METHOD("stackSize", "Q@:", thread_stack_size),
-         METHOD("setStackSize:", "v@:Q", thread_set_stack_size),
+         METHOD("isMainThread", "c@:", thread_is_main, .leaf = true),
+         METHOD("name", "@@:", thread_name),
+         METHOD("setName:", "v@:@", thread_set_name),
+         METHOD("stackSize", "Q@:", thread_stack_size, .leaf = true),
+         METHOD("setStackSize:", "v@:Q", thread_set_stack_size, .leaf = true),
          METHOD("threadDictionary", "@@:", thread_dictionary),
          METHOD("description", "@@:", thread_description),
          METHOD("dealloc", "v@:", thread_dealloc)),
-     .properties = OBJCRT_PROPERTIES({"cancelled", "Tc,R,GisCancelled"},
-                                     {"executing", "Tc,R,GisExecuting"},
-                                     {"finished", "Tc,R,GisFinished"}, {"isMainThread", "Tc,R"},
-                                     {"name", "T@\"NSString\",C"}, {"stackSize", "TQ"},
-                                     {"threadDictionary", "T@\"NSMutableDictionary\",R,&"})),
+     .properties = OBJCRT_PROPERTIES(
+         {"cancelled", "Tc,R,GisCancelled"},
+         {"executing", "Tc,R,GisExecuting"},
+         {"finished", "Tc,R,GisFinished"},
+         {"isMainThread", "Tc,R"},
+         {"name", "T@\"NSString\",C"},
+         {"stackSize", "TQ"},
+         {"threadDictionary", "T@\"NSMutableDictionary\",R,&"})),
     (.methods = OBJCRT_METHODS(
-         METHOD("currentThread", "@@:", thread_current), METHOD("mainThread", "@@:", thread_main),
-         METHOD("isMainThread", "c@:", current_is_main),
+         METHOD("currentThread", "@@:", thread_current),
+         METHOD("mainThread", "@@:", thread_main),
+         METHOD("isMainThread", "c@:", current_is_main, .leaf = true),
          METHOD("callStackSymbols", "@@:", thread_call_stack),
          METHOD("sleepForTimeInterval:", "v@:d", thread_sleep_for),
          METHOD("sleepUntilDate:", "v@:@", thread_sleep_until_date),
          METHOD("detachNewThreadWithBlock:", "v@:@?<v@?>", thread_detach_block),
          METHOD("detachNewThreadSelector:toTarget:withObject:", "v@::@@", thread_detach_selector)),
-     .properties = OBJCRT_PROPERTIES({"currentThread", "T@\"NSThread\",R,&"},
-                                     {"mainThread", "T@\"NSThread\",R,&"}, {"isMainThread", "Tc,R"},
-                                     {"callStackSymbols", "T@\"NSArray\",R,C"})));
+     .properties = OBJCRT_PROPERTIES(
+         {"currentThread", "T@\"NSThread\",R,&"},
+         {"mainThread", "T@\"NSThread\",R,&"},
+         {"isMainThread", "Tc,R"},
+         {"callStackSymbols", "T@\"NSArray\",R,C"})));

@@ -140,7 +140,7 @@ static BOOL timer_is_valid(struct timer *self, SEL cmd)
     return self->is_valid;
 }
 
-OBJCRT_LEAF static double timer_interval(struct timer *self, SEL cmd)
+static double timer_interval(struct timer *self, SEL cmd)
 {
     return self->interval;
 }
@@ -192,21 +192,23 @@ static void timer_dealloc(struct timer *self, SEL cmd)
     instance_finish((id)self);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSTimer, NSObject, sizeof(struct timer),
+OBJCRT_DEFINE_CLASS(NSTimer, NSObject, sizeof(struct timer),
     (.methods = OBJCRT_METHODS(
-         METHOD("fire", "v@:", timer_fire_now), METHOD("invalidate", "v@:", timer_invalidate),
-         METHOD("isValid", "c@:", timer_is_valid), METHOD("timeInterval", "d@:", timer_interval),
-         METHOD("userInfo", "@@:", timer_user_info), METHOD("fireDate", "@@:", timer_fire_date),
+         METHOD("fire", "v@:", timer_fire_now),
+         METHOD("invalidate", "v@:", timer_invalidate),
+         METHOD("isValid", "c@:", timer_is_valid),
+         METHOD("timeInterval", "d@:", timer_interval, .leaf = true),
+         METHOD("userInfo", "@@:", timer_user_info),
+         METHOD("fireDate", "@@:", timer_fire_date),
          METHOD("setFireDate:", "v@:@", timer_set_fire_date),
          METHOD("dealloc", "v@:", timer_dealloc)),
-     .properties = OBJCRT_PROPERTIES({"valid", "Tc,R,GisValid"}, {"timeInterval", "Td,R"},
-                                     {"userInfo", "T@,R,&"}, {"fireDate", "T@\"NSDate\",C"})),
+     .properties = OBJCRT_PROPERTIES(
+         {"valid", "Tc,R,GisValid"},
+         {"timeInterval", "Td,R"},
+         {"userInfo", "T@,R,&"},
+         {"fireDate", "T@\"NSDate\",C"})),
     (.methods = OBJCRT_METHODS(
-         METHOD("timerWithTimeInterval:target:selector:userInfo:repeats:", "@@:d@:@c",
-                timer_with_target),
-         METHOD("scheduledTimerWithTimeInterval:target:selector:userInfo:repeats:", "@@:d@:@c",
-                timer_scheduled_with_target),
+         METHOD("timerWithTimeInterval:target:selector:userInfo:repeats:", "@@:d@:@c", timer_with_target),
+         METHOD("scheduledTimerWithTimeInterval:target:selector:userInfo:repeats:", "@@:d@:@c", timer_scheduled_with_target),
          METHOD("timerWithTimeInterval:repeats:block:", "@@:dc@?<v@?@>", timer_with_block),
-         METHOD("scheduledTimerWithTimeInterval:repeats:block:", "@@:dc@?<v@?@>",
-                timer_scheduled_with_block))));
+         METHOD("scheduledTimerWithTimeInterval:repeats:block:", "@@:dc@?<v@?@>", timer_scheduled_with_block))));

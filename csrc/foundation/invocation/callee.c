@@ -5,24 +5,11 @@
 #include "type.h"
 #include <ctype.h>
 
-/* As "init" starts initWithName: and not initialize. */
-static bool starts_with_word(const char *name, const char *word)
-{
-    size_t length = strlen(word);
-    return strncmp(name, word, length) == 0 && (name[length] < 'a' || name[length] > 'z');
-}
-
 objcrt_result_rule objcrt_method_family(SEL selector, const objcrt_signature *signature)
 {
     if (selector == NULL || !type_is_object(signature->result.type))
         return OBJCRT_RESULT_LENT;
-    const char *name = sel_getName(selector);
-    name += strspn(name, "_");
-    if (starts_with_word(name, "init"))
-        return OBJCRT_RESULT_INITIALIZED;
-    bool is_owned = starts_with_word(name, "alloc") || starts_with_word(name, "new") ||
-                    starts_with_word(name, "copy") || starts_with_word(name, "mutableCopy");
-    return is_owned ? OBJCRT_RESULT_OWNED : OBJCRT_RESULT_LENT;
+    return objcrt_family_result(selector, false);
 }
 
 static bool has_attribute(objc_property_t property, const char *attribute)
@@ -101,7 +88,7 @@ static objcrt_callee describe_method(Class cls, SEL selector)
         return (objcrt_callee){0};
     objcrt_callee callee = describe_message(cls, selector, signature);
     IMP imp = method_getImplementation(method);
-    callee.is_variadic = objcrt_variadics_of(imp) != OBJCRT_NOT_VARIADIC;
+    callee.is_variadic = objcrt_contract_for(imp, Nil, NULL).facts.variadic != OBJCRT_NOT_VARIADIC;
     callee.is_from_host = is_hosted() && foundation_host->owns_imp(imp);
     if (!is_hosted() || callee.is_from_host || !could_be_object_accessor(signature))
         return callee;

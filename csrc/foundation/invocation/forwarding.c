@@ -97,11 +97,11 @@ static void object_forward_invocation(id self, SEL cmd, id invocation)
     SEND(void, self, "doesNotRecognizeSelector:", selector);
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSForwarding,
-    .methods = OBJCRT_METHODS(METHOD("methodSignatureForSelector:", "@@::", object_signature),
-                              METHOD("forwardInvocation:", "v@:@", object_forward_invocation)),
+OBJCRT_DEFINE_CATEGORY(NSObject, NSForwarding,
+    .methods = OBJCRT_METHODS(
+        METHOD("methodSignatureForSelector:", "@@::", object_signature, .borrows = ARG(2)),
+        METHOD("forwardInvocation:", "v@:@", object_forward_invocation)),
     .class_methods = OBJCRT_METHODS(
-        METHOD("methodSignatureForSelector:", "@@::", object_signature),
-        METHOD("instanceMethodSignatureForSelector:", "@@::", class_instance_signature),
+        METHOD("methodSignatureForSelector:", "@@::", object_signature, .borrows = ARG(2)),
+        METHOD("instanceMethodSignatureForSelector:", "@@::", class_instance_signature, .borrows = ARG(2)),
         METHOD("forwardInvocation:", "v@:@", object_forward_invocation)));

@@ -89,7 +89,7 @@ static void invocation_dealloc(id self, SEL cmd)
     instance_finish(self);
 }
 
-OBJCRT_LEAF static id invocation_signature(id self, SEL cmd)
+static id invocation_signature(id self, SEL cmd)
 {
     return method_signature_for(checked(self)->signature);
 }
@@ -188,17 +188,17 @@ static void invocation_set_target(id self, SEL cmd, id target)
     frame_set(invocation, TARGET, &target, false);
 }
 
-OBJCRT_LEAF static SEL invocation_selector(id self, SEL cmd)
+static SEL invocation_selector(id self, SEL cmd)
 {
     return *selector_slot(checked(self));
 }
 
-OBJCRT_LEAF static void invocation_set_selector(id self, SEL cmd, SEL selector)
+static void invocation_set_selector(id self, SEL cmd, SEL selector)
 {
     *selector_slot(checked(self)) = selector;
 }
 
-OBJCRT_LEAF static BOOL invocation_retains(id self, SEL cmd)
+static BOOL invocation_retains(id self, SEL cmd)
 {
     return checked(self)->retains;
 }
@@ -326,26 +326,28 @@ static id invocation_description(id self, SEL cmd)
         signature != NULL ? signature->types : ""));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSInvocation, NSObject, sizeof(struct invocation),
-    (.methods = OBJCRT_METHODS(METHOD("dealloc", "v@:", invocation_dealloc),
-                               METHOD("methodSignature", "@@:", invocation_signature),
-                               METHOD("target", "@@:", invocation_target),
-                               METHOD("setTarget:", "v@:@", invocation_set_target),
-                               METHOD("selector", ":@:", invocation_selector),
-                               METHOD("setSelector:", "v@::", invocation_set_selector),
-                               METHOD("getArgument:atIndex:", "v@:^vq", invocation_get),
-                               METHOD("setArgument:atIndex:", "v@:^vq", invocation_set),
-                               METHOD("getReturnValue:", "v@:^v", invocation_get_result),
-                               METHOD("setReturnValue:", "v@:^v", invocation_set_result),
-                               METHOD("retainArguments", "v@:", invocation_retain_arguments),
-                               METHOD("argumentsRetained", "c@:", invocation_retains),
-                               METHOD("invoke", "v@:", invocation_invoke),
-                               METHOD("invokeWithTarget:", "v@:@", invocation_invoke_with_target),
-                               METHOD("invokeUsingIMP:", "v@:^?", invocation_call),
-                               METHOD("description", "@@:", invocation_description)),
-     .properties = OBJCRT_PROPERTIES({"methodSignature", "T@\"NSMethodSignature\",R,&"},
-                                     {"argumentsRetained", "Tc,R"}, {"target", "T@"},
-                                     {"selector", "T:"})),
-    (.methods = OBJCRT_METHODS(METHOD("invocationWithMethodSignature:", "@@:@",
-                                      invocation_with_signature))));
+OBJCRT_DEFINE_CLASS(NSInvocation, NSObject, sizeof(struct invocation),
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", invocation_dealloc),
+         METHOD("methodSignature", "@@:", invocation_signature, .leaf = true),
+         METHOD("target", "@@:", invocation_target),
+         METHOD("setTarget:", "v@:@", invocation_set_target),
+         METHOD("selector", ":@:", invocation_selector, .leaf = true),
+         METHOD("setSelector:", "v@::", invocation_set_selector, .leaf = true),
+         METHOD("getArgument:atIndex:", "v@:^vq", invocation_get, .raw = ARG(2)),
+         METHOD("setArgument:atIndex:", "v@:^vq", invocation_set, .raw = ARG(2)),
+         METHOD("getReturnValue:", "v@:^v", invocation_get_result, .raw = ARG(2)),
+         METHOD("setReturnValue:", "v@:^v", invocation_set_result, .raw = ARG(2)),
+         METHOD("retainArguments", "v@:", invocation_retain_arguments),
+         METHOD("argumentsRetained", "c@:", invocation_retains, .leaf = true),
+         METHOD("invoke", "v@:", invocation_invoke),
+         METHOD("invokeWithTarget:", "v@:@", invocation_invoke_with_target),
+         METHOD("invokeUsingIMP:", "v@:^?", invocation_call),
+         METHOD("description", "@@:", invocation_description)),
+     .properties = OBJCRT_PROPERTIES(
+         {"methodSignature", "T@\"NSMethodSignature\",R,&"},
+         {"argumentsRetained", "Tc,R"},
+         {"target", "T@"},
+         {"selector", "T:"})),
+    (.methods = OBJCRT_METHODS(
+         METHOD("invocationWithMethodSignature:", "@@:@", invocation_with_signature))));

@@ -63,7 +63,7 @@ const objcrt_signature *objcrt_method_signature_parsed(id method_signature)
     return parsed(method_signature);
 }
 
-OBJCRT_LEAF static id signature_with_types(id self, SEL cmd, const char *types)
+static id signature_with_types(id self, SEL cmd, const char *types)
 {
     objcrt_encoding_error error;
     const objcrt_signature *signature = objcrt_signature_get(types, &error);
@@ -107,12 +107,12 @@ id method_signature_in_class(Class cls, SEL selector)
     return known != NULL ? *known : find_signature(cls, selector);
 }
 
-OBJCRT_LEAF static NSUInteger signature_argument_count(id self, SEL cmd)
+static NSUInteger signature_argument_count(id self, SEL cmd)
 {
     return parsed(self)->argument_count;
 }
 
-OBJCRT_LEAF static const char *signature_argument_type(id self, SEL cmd, NSUInteger index)
+static const char *signature_argument_type(id self, SEL cmd, NSUInteger index)
 {
     const objcrt_signature *signature = parsed(self);
     if (index >= signature->argument_count)
@@ -123,33 +123,33 @@ OBJCRT_LEAF static const char *signature_argument_type(id self, SEL cmd, NSUInte
     return signature->arguments[index].type->encoding;
 }
 
-OBJCRT_LEAF static const char *signature_result_type(id self, SEL cmd)
+static const char *signature_result_type(id self, SEL cmd)
 {
     return parsed(self)->result.type->encoding;
 }
 
-OBJCRT_LEAF static NSUInteger signature_result_length(id self, SEL cmd)
+static NSUInteger signature_result_length(id self, SEL cmd)
 {
     return parsed(self)->result.size;
 }
 
-OBJCRT_LEAF static NSUInteger signature_frame_length(id self, SEL cmd)
+static NSUInteger signature_frame_length(id self, SEL cmd)
 {
     return parsed(self)->frame_size;
 }
 
-OBJCRT_LEAF static BOOL signature_is_oneway(id self, SEL cmd)
+static BOOL signature_is_oneway(id self, SEL cmd)
 {
     return (parsed(self)->result.type->qualifiers & OBJCRT_QUALIFIER_ONEWAY) != 0;
 }
 
-OBJCRT_LEAF static BOOL signature_is_equal(id self, SEL cmd, id other)
+static BOOL signature_is_equal(id self, SEL cmd, id other)
 {
     return self == other ||
            (is_method_signature(other) && objcrt_signature_matches(parsed(self), parsed(other)));
 }
 
-OBJCRT_LEAF static NSUInteger signature_hash(id self, SEL cmd)
+static NSUInteger signature_hash(id self, SEL cmd)
 {
     const objcrt_signature *signature = ((struct method_signature *)self)->parsed;
     if (signature == NULL)
@@ -177,19 +177,22 @@ static id signature_debug_description(id self, SEL cmd)
         signature->is_stret ? "YES" : "NO"));
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSMethodSignature, NSObject, sizeof(struct method_signature),
-    (.methods = OBJCRT_METHODS(METHOD("numberOfArguments", "Q@:", signature_argument_count),
-                               METHOD("getArgumentTypeAtIndex:", "r*@:Q", signature_argument_type),
-                               METHOD("methodReturnType", "r*@:", signature_result_type),
-                               METHOD("methodReturnLength", "Q@:", signature_result_length),
-                               METHOD("frameLength", "Q@:", signature_frame_length),
-                               METHOD("isOneway", "c@:", signature_is_oneway),
-                               METHOD("isEqual:", "c@:@", signature_is_equal),
-                               METHOD("hash", "Q@:", signature_hash),
-                               METHOD("description", "@@:", signature_description),
-                               METHOD("debugDescription", "@@:", signature_debug_description)),
-     .properties = OBJCRT_PROPERTIES({"numberOfArguments", "TQ,R"}, {"frameLength", "TQ,R"},
-                                     {"methodReturnType", "Tr*,R"},
-                                     {"methodReturnLength", "TQ,R"})),
-    (.methods = OBJCRT_METHODS(METHOD("signatureWithObjCTypes:", "@@:r*", signature_with_types))));
+OBJCRT_DEFINE_CLASS(NSMethodSignature, NSObject, sizeof(struct method_signature),
+    (.methods = OBJCRT_METHODS(
+         METHOD("numberOfArguments", "Q@:", signature_argument_count, .leaf = true),
+         METHOD("getArgumentTypeAtIndex:", "r*@:Q", signature_argument_type, .leaf = true),
+         METHOD("methodReturnType", "r*@:", signature_result_type, .leaf = true),
+         METHOD("methodReturnLength", "Q@:", signature_result_length, .leaf = true),
+         METHOD("frameLength", "Q@:", signature_frame_length, .leaf = true),
+         METHOD("isOneway", "c@:", signature_is_oneway, .leaf = true),
+         METHOD("isEqual:", "c@:@", signature_is_equal, .borrows = ARG(2), .leaf = true),
+         METHOD("hash", "Q@:", signature_hash, .leaf = true),
+         METHOD("description", "@@:", signature_description),
+         METHOD("debugDescription", "@@:", signature_debug_description)),
+     .properties = OBJCRT_PROPERTIES(
+         {"numberOfArguments", "TQ,R"},
+         {"frameLength", "TQ,R"},
+         {"methodReturnType", "Tr*,R"},
+         {"methodReturnLength", "TQ,R"})),
+    (.methods = OBJCRT_METHODS(
+         METHOD("signatureWithObjCTypes:", "@@:r*", signature_with_types, .leaf = true))));

@@ -82,16 +82,17 @@ static BOOL proxy_forward_question(id self, SEL cmd, const void *argument)
     return answer;
 }
 
-OBJCRT_DEFINE_ROOT_CLASS(
-    NSProxy, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("isProxy", "c@:", method_yes),
-                               METHOD("methodSignatureForSelector:", "@@::", proxy_abstract),
-                               METHOD("forwardInvocation:", "v@:@", proxy_abstract),
-                               METHOD("isKindOfClass:", "c@:#", proxy_forward_question),
-                               METHOD("isMemberOfClass:", "c@:#", proxy_forward_question),
-                               METHOD("conformsToProtocol:", "c@:@", proxy_forward_question),
-                               METHOD("respondsToSelector:", "c@::", proxy_forward_question)),
+OBJCRT_DEFINE_ROOT_CLASS(NSProxy, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("isProxy", "c@:", method_yes, .leaf = true),
+         METHOD("methodSignatureForSelector:", "@@::", proxy_abstract, .borrows = ARG(2)),
+         METHOD("forwardInvocation:", "v@:@", proxy_abstract),
+         METHOD("isKindOfClass:", "c@:#", proxy_forward_question, .borrows = ARG(2)),
+         METHOD("isMemberOfClass:", "c@:#", proxy_forward_question, .borrows = ARG(2)),
+         METHOD("conformsToProtocol:", "c@:@", proxy_forward_question, .borrows = ARG(2)),
+         METHOD("respondsToSelector:", "c@::", proxy_forward_question, .borrows = ARG(2))),
      .ivars = OBJCRT_IVARS(OBJCRT_IVAR(struct objc_class, isa, "isa", "#")),
      .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSObject))),
-    (.methods = OBJCRT_METHODS(METHOD("load", "v@:", proxy_load))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("load", "v@:", proxy_load))));
 OBJCRT_NONLAZY_CLASS(NSProxy);

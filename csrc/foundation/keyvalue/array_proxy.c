@@ -173,25 +173,30 @@ static void proxy_remove_all(id self, SEL cmd)
     proxy_remove_range(self, cmd, NSMakeRange(0, to_many_count(self, cmd)));
 }
 
-#define READING_METHODS                                                                            \
-    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", to_many_count),              \
-        METHOD("objectAtIndex:", "@@:Q", proxy_object_at)
+/* clang-format off */
+#define READING_METHODS \
+    METHOD("dealloc", "v@:", to_many_dealloc), \
+    METHOD("count", "Q@:", to_many_count), \
+    METHOD("objectAtIndex:", "@@:Q", proxy_object_at)
+/* clang-format on */
 
 OBJCRT_DEFINE_CLASS(NSKeyValueArray, NSArray, sizeof(struct to_many),
-                    (.methods = OBJCRT_METHODS(READING_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS)),
+    ());
 
 OBJCRT_DEFINE_CLASS(NSKeyValueMutableArray, NSMutableArray, sizeof(struct to_many),
-                    (.methods = OBJCRT_METHODS(
-                         READING_METHODS, METHOD("addObject:", "v@:@", proxy_add),
-                         METHOD("insertObject:atIndex:", "v@:@Q", proxy_insert),
-                         METHOD("removeObjectAtIndex:", "v@:Q", proxy_remove),
-                         METHOD("removeLastObject", "v@:", proxy_remove_last),
-                         METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", proxy_replace),
-                         METHOD("insertObjects:atIndexes:", "v@:@@", proxy_insert_many),
-                         METHOD("removeObjectsAtIndexes:", "v@:@", proxy_remove_many),
-                         METHOD("replaceObjectsAtIndexes:withObjects:", "v@:@@",
-                                proxy_replace_many),
-                         METHOD("addObjectsFromArray:", "v@:@", proxy_add_many),
-                         METHOD("removeObjectsInRange:", "v@:{_NSRange=QQ}", proxy_remove_range),
-                         METHOD("removeAllObjects", "v@:", proxy_remove_all))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS,
+         METHOD("addObject:", "v@:@", proxy_add),
+         METHOD("insertObject:atIndex:", "v@:@Q", proxy_insert),
+         METHOD("removeObjectAtIndex:", "v@:Q", proxy_remove),
+         METHOD("removeLastObject", "v@:", proxy_remove_last),
+         METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", proxy_replace),
+         METHOD("insertObjects:atIndexes:", "v@:@@", proxy_insert_many),
+         METHOD("removeObjectsAtIndexes:", "v@:@", proxy_remove_many),
+         METHOD("replaceObjectsAtIndexes:withObjects:", "v@:@@", proxy_replace_many),
+         METHOD("addObjectsFromArray:", "v@:@", proxy_add_many),
+         METHOD("removeObjectsInRange:", "v@:{_NSRange=QQ}", proxy_remove_range),
+         METHOD("removeAllObjects", "v@:", proxy_remove_all))),
+    ());

@@ -380,15 +380,13 @@ static void object_will_change_set(id self, SEL cmd, id key, NSKeyValueSetMutati
          cmd);
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSKeyValueObserverNotification,
+OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyValueObserverNotification,
     .methods = OBJCRT_METHODS(
         METHOD("willChangeValueForKey:", "v@:@", object_will_change),
         METHOD("didChangeValueForKey:", "v@:@", object_did_change),
         METHOD("willChange:valuesAtIndexes:forKey:", "v@:Q@@", object_will_change_array),
         METHOD("didChange:valuesAtIndexes:forKey:", "v@:Q@@", object_did_change_array),
-        METHOD("willChangeValueForKey:withSetMutation:usingObjects:", "v@:@Q@",
-               object_will_change_set),
+        METHOD("willChangeValueForKey:withSetMutation:usingObjects:", "v@:@Q@", object_will_change_set),
         METHOD("didChangeValueForKey:withSetMutation:usingObjects:", "v@:@Q@", object_did_change)));
 
 void change_will(struct change *change)

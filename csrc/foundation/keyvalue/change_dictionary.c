@@ -62,7 +62,7 @@ static size_t list_keys(id self, id keys[FIELD_COUNT])
     return count;
 }
 
-OBJCRT_LEAF static NSUInteger dictionary_count(id self, SEL cmd)
+static NSUInteger dictionary_count(id self, SEL cmd)
 {
     id keys[FIELD_COUNT];
     return list_keys(self, keys);
@@ -88,10 +88,10 @@ static id dictionary_key_enumerator(id self, SEL cmd)
     return SEND(id, objc_autorelease(objcrt_array_new(keys, count)), "objectEnumerator");
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSKeyValueChangeDictionary, NSDictionary, sizeof(struct change_dictionary),
-    (.methods = OBJCRT_METHODS(METHOD("dealloc", "v@:", dictionary_dealloc),
-                               METHOD("count", "Q@:", dictionary_count),
-                               METHOD("objectForKey:", "@@:@", dictionary_object_for_key),
-                               METHOD("keyEnumerator", "@@:", dictionary_key_enumerator))),
+OBJCRT_DEFINE_CLASS(NSKeyValueChangeDictionary, NSDictionary, sizeof(struct change_dictionary),
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", dictionary_dealloc),
+         METHOD("count", "Q@:", dictionary_count, .leaf = true),
+         METHOD("objectForKey:", "@@:@", dictionary_object_for_key, .borrows = ARG(2)),
+         METHOD("keyEnumerator", "@@:", dictionary_key_enumerator))),
     ());

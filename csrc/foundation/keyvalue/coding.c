@@ -275,17 +275,17 @@ static id object_mutable_set(id self, SEL cmd, id key)
     return set_proxy(self, key_for(key, cmd), true);
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSKeyValueCoding,
+OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyValueCoding,
     .methods = OBJCRT_METHODS(
         METHOD("valueForKey:", "@@:@", object_value_for_key),
         METHOD("setValue:forKey:", "v@:@@", object_set_value_for_key),
         METHOD("valueForUndefinedKey:", "@@:@", raise_undefined),
         METHOD("setValue:forUndefinedKey:", "v@:@@", object_set_undefined),
         METHOD("setNilValueForKey:", "v@:@", object_set_nil),
-        METHOD("validateValue:forKey:error:", "c@:N^@@o^@", object_validate),
+        METHOD("validateValue:forKey:error:", "c@:N^@@o^@", object_validate, .out = ARG(2) | ARG(4)),
         METHOD("dictionaryWithValuesForKeys:", "@@:@", object_dictionary_for_keys),
         METHOD("setValuesForKeysWithDictionary:", "v@:@", object_set_from_dictionary),
         METHOD("mutableArrayValueForKey:", "@@:@", object_mutable_array),
         METHOD("mutableSetValueForKey:", "@@:@", object_mutable_set)),
-    .class_methods = OBJCRT_METHODS(METHOD("accessInstanceVariablesDirectly", "c@:", method_yes)));
+    .class_methods = OBJCRT_METHODS(
+        METHOD("accessInstanceVariablesDirectly", "c@:", method_yes, .leaf = true)));

@@ -52,23 +52,27 @@ static void dictionary_set_value_for_key(id self, SEL cmd, id value, id key)
         SEND(void, self, "removeObjectForKey:", key);
 }
 
-#define MEMBERWISE_METHODS                                                                         \
-    OBJCRT_METHODS(METHOD("valueForKey:", "@@:@", members_value_for_key),                          \
-                   METHOD("valueForKeyPath:", "@@:@", collection_value_for_key_path),              \
-                   METHOD("setValue:forKey:", "v@:@@", members_set_value_for_key))
+/* clang-format off */
+#define MEMBERWISE_METHODS OBJCRT_METHODS( \
+    METHOD("valueForKey:", "@@:@", members_value_for_key), \
+    METHOD("valueForKeyPath:", "@@:@", collection_value_for_key_path), \
+    METHOD("setValue:forKey:", "v@:@@", members_set_value_for_key))
+/* clang-format on */
 
-OBJCRT_DEFINE_CATEGORY(NSArray, NSKeyValueCoding, .methods = MEMBERWISE_METHODS);
-OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueCoding, .methods = MEMBERWISE_METHODS);
+OBJCRT_DEFINE_CATEGORY(NSArray, NSKeyValueCoding,
+    .methods = MEMBERWISE_METHODS);
+OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueCoding,
+    .methods = MEMBERWISE_METHODS);
 OBJCRT_DEFINE_CATEGORY(NSDictionary, NSKeyValueCoding,
-                       .methods = OBJCRT_METHODS(METHOD("valueForKey:", "@@:@",
-                                                        dictionary_value_for_key)));
+    .methods = OBJCRT_METHODS(
+        METHOD("valueForKey:", "@@:@", dictionary_value_for_key)));
 OBJCRT_DEFINE_CATEGORY(NSMutableDictionary, NSKeyValueCoding,
-                       .methods = OBJCRT_METHODS(METHOD("setValue:forKey:", "v@:@@",
-                                                        dictionary_set_value_for_key)));
+    .methods = OBJCRT_METHODS(
+        METHOD("setValue:forKey:", "v@:@@", dictionary_set_value_for_key)));
 
 /* NSNull stands for nil in a collection, and like nil it gives itself for any key, and ignores any
  * value. */
 OBJCRT_DEFINE_CATEGORY(NSNull, NSKeyValueCoding,
-                       .methods = OBJCRT_METHODS(METHOD("valueForKey:", "@@:@", method_self),
-                                                 METHOD("setValue:forKey:", "v@:@@",
-                                                        method_nothing)));
+    .methods = OBJCRT_METHODS(
+        METHOD("valueForKey:", "@@:@", method_self, .leaf = true),
+        METHOD("setValue:forKey:", "v@:@@", method_nothing, .leaf = true)));

@@ -45,7 +45,8 @@ struct hook hook_find(Class cls, const struct key *key, const char *pattern)
         argument_count += *pattern == ':';
     if (signature == NULL || signature->argument_count != argument_count ||
         !signature_is_for_message(signature) ||
-        objcrt_variadics_of(method_getImplementation(method)) != OBJCRT_NOT_VARIADIC)
+        objcrt_contract_for(method_getImplementation(method), Nil, NULL).facts.variadic !=
+            OBJCRT_NOT_VARIADIC)
         return (struct hook){0};
     return (struct hook){selector, signature};
 }

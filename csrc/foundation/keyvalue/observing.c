@@ -96,13 +96,12 @@ static BOOL class_notifies_automatically(id self, SEL cmd, id key)
     return hook.selector == NULL || hook_call_for_integer(hook, self, 0, 0) != 0;
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSKeyValueObserving,
+OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyValueObserving,
     .methods = OBJCRT_METHODS(
-        METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", object_add_observer),
-        METHOD("removeObserver:forKeyPath:", "v@:@@", object_remove_observer),
-        METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", object_remove_observer_in_context),
-        METHOD("observeValueForKeyPath:ofObject:change:context:", "v@:@@@^v", object_observe),
+        METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", object_add_observer, .opaque = ARG(5)),
+        METHOD("removeObserver:forKeyPath:", "v@:@@", object_remove_observer, .borrows = ARG(2)),
+        METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", object_remove_observer_in_context, .opaque = ARG(4), .borrows = ARG(2)),
+        METHOD("observeValueForKeyPath:ofObject:change:context:", "v@:@@@^v", object_observe, .opaque = ARG(5)),
         METHOD("observationInfo", "^v@:", object_observation_info)),
     .class_methods = OBJCRT_METHODS(
         METHOD("keyPathsForValuesAffectingValueForKey:", "@@:@", class_affecting_paths),
@@ -149,19 +148,20 @@ static void members_remove_observer_in_context(id self, SEL cmd, id observer, id
         SEND(void, members.at[i], "removeObserver:forKeyPath:context:", observer, path, context);
 }
 
-#define REFUSING_METHODS                                                                           \
-    METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", listen_refuse_collection),       \
-        METHOD("removeObserver:forKeyPath:", "v@:@@", listen_refuse_collection),                   \
-        METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", listen_refuse_collection)
+/* clang-format off */
+#define REFUSING_METHODS \
+    METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", listen_refuse_collection, .opaque = ARG(5)), \
+    METHOD("removeObserver:forKeyPath:", "v@:@@", listen_refuse_collection, .borrows = ARG(2)), \
+    METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", listen_refuse_collection, .opaque = ARG(4), .borrows = ARG(2))
+/* clang-format on */
 
-OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueObserving, .methods = OBJCRT_METHODS(REFUSING_METHODS));
+OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueObserving,
+    .methods = OBJCRT_METHODS(
+        REFUSING_METHODS));
 
-OBJCRT_DEFINE_CATEGORY(
-    NSArray, NSKeyValueObserving,
-    .methods = OBJCRT_METHODS(REFUSING_METHODS,
-                              METHOD("addObserver:toObjectsAtIndexes:forKeyPath:options:context:",
-                                     "v@:@@@Q^v", members_add_observer),
-                              METHOD("removeObserver:fromObjectsAtIndexes:forKeyPath:", "v@:@@@",
-                                     members_remove_observer),
-                              METHOD("removeObserver:fromObjectsAtIndexes:forKeyPath:context:",
-                                     "v@:@@@^v", members_remove_observer_in_context)));
+OBJCRT_DEFINE_CATEGORY(NSArray, NSKeyValueObserving,
+    .methods = OBJCRT_METHODS(
+        REFUSING_METHODS,
+        METHOD("addObserver:toObjectsAtIndexes:forKeyPath:options:context:", "v@:@@@Q^v", members_add_observer, .opaque = ARG(6)),
+        METHOD("removeObserver:fromObjectsAtIndexes:forKeyPath:", "v@:@@@", members_remove_observer, .borrows = ARG(2)),
+        METHOD("removeObserver:fromObjectsAtIndexes:forKeyPath:context:", "v@:@@@^v", members_remove_observer_in_context, .opaque = ARG(5), .borrows = ARG(2))));

@@ -87,11 +87,10 @@ static id object_mutable_set_for_key_path(id self, SEL cmd, id string)
                : SEND(id, first_value(self, &path), "mutableSetValueForKeyPath:", path.rest);
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSObject, NSKeyPaths,
+OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyPaths,
     .methods = OBJCRT_METHODS(
         METHOD("valueForKeyPath:", "@@:@", object_value_for_key_path),
         METHOD("setValue:forKeyPath:", "v@:@@", object_set_value_for_key_path),
-        METHOD("validateValue:forKeyPath:error:", "c@:N^@@o^@", object_validate_for_key_path),
+        METHOD("validateValue:forKeyPath:error:", "c@:N^@@o^@", object_validate_for_key_path, .out = ARG(2) | ARG(4)),
         METHOD("mutableArrayValueForKeyPath:", "@@:@", object_mutable_array_for_key_path),
         METHOD("mutableSetValueForKeyPath:", "@@:@", object_mutable_set_for_key_path)));

@@ -125,22 +125,28 @@ static void proxy_remove_all(id self, SEL cmd)
     proxy_intersect(self, cmd, nil);
 }
 
-#define READING_METHODS                                                                            \
-    METHOD("dealloc", "v@:", to_many_dealloc), METHOD("count", "Q@:", to_many_count),              \
-        METHOD("member:", "@@:@", proxy_member),                                                   \
-        METHOD("objectEnumerator", "@@:", proxy_enumerator)
+/* clang-format off */
+#define READING_METHODS \
+    METHOD("dealloc", "v@:", to_many_dealloc), \
+    METHOD("count", "Q@:", to_many_count), \
+    METHOD("member:", "@@:@", proxy_member, .borrows = ARG(2)), \
+    METHOD("objectEnumerator", "@@:", proxy_enumerator)
+/* clang-format on */
 
 OBJCRT_DEFINE_CLASS(NSKeyValueSet, NSSet, sizeof(struct to_many),
-                    (.methods = OBJCRT_METHODS(READING_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS)),
+    ());
 
-OBJCRT_DEFINE_CLASS(
-    NSKeyValueMutableSet, NSMutableSet, sizeof(struct to_many),
-    (.methods = OBJCRT_METHODS(READING_METHODS, METHOD("addObject:", "v@:@", proxy_add),
-                               METHOD("removeObject:", "v@:@", proxy_remove),
-                               METHOD("addObjectsFromArray:", "v@:@", proxy_union),
-                               METHOD("unionSet:", "v@:@", proxy_union),
-                               METHOD("minusSet:", "v@:@", proxy_minus),
-                               METHOD("intersectSet:", "v@:@", proxy_intersect),
-                               METHOD("setSet:", "v@:@", proxy_set),
-                               METHOD("removeAllObjects", "v@:", proxy_remove_all))),
+OBJCRT_DEFINE_CLASS(NSKeyValueMutableSet, NSMutableSet, sizeof(struct to_many),
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS,
+         METHOD("addObject:", "v@:@", proxy_add),
+         METHOD("removeObject:", "v@:@", proxy_remove, .borrows = ARG(2)),
+         METHOD("addObjectsFromArray:", "v@:@", proxy_union),
+         METHOD("unionSet:", "v@:@", proxy_union),
+         METHOD("minusSet:", "v@:@", proxy_minus),
+         METHOD("intersectSet:", "v@:@", proxy_intersect),
+         METHOD("setSet:", "v@:@", proxy_set),
+         METHOD("removeAllObjects", "v@:", proxy_remove_all))),
     ());

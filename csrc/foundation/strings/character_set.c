@@ -41,7 +41,7 @@ static id set_with(struct membership membership)
     return objc_autorelease((id)set);
 }
 
-OBJCRT_LEAF static BOOL set_has_long(id self, SEL cmd, uint32_t code_point)
+static BOOL set_has_long(id self, SEL cmd, uint32_t code_point)
 {
     const struct membership *set = membership_of(self);
     bool is_listed =
@@ -147,25 +147,25 @@ static NSUInteger set_hash(id self, SEL cmd)
 
 DEFINE_CLUSTER_ALLOC(set_alloc, NSCharacterSet, __NSCFCharacterSet)
 
-OBJCRT_DEFINE_CLASS(
-    NSCharacterSet, NSObject, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("characterIsMember:", "c@:S", abstract_method),
-                               METHOD("longCharacterIsMember:", "c@:I", abstract_method),
-                               METHOD("invertedSet", "@@:", abstract_method),
-                               COPY_METHOD(method_retained_self)),
+OBJCRT_DEFINE_CLASS(NSCharacterSet, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("characterIsMember:", "c@:S", abstract_method),
+         METHOD("longCharacterIsMember:", "c@:I", abstract_method),
+         METHOD("invertedSet", "@@:", abstract_method),
+         COPY_METHOD(method_retained_self)),
      .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("invertedSet", NSCharacterSet)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(STANDARD_SETS(STANDARD_SET_METHOD) ALLOC_METHOD(set_alloc),
-                               METHOD("characterSetWithCharactersInString:", "@@:@",
-                                      set_with_characters),
-                               METHOD("characterSetWithRange:", "@@:" RANGE_TYPE, set_with_range)),
+    (.methods = OBJCRT_METHODS(
+         STANDARD_SETS(STANDARD_SET_METHOD) ALLOC_METHOD(set_alloc),
+         METHOD("characterSetWithCharactersInString:", "@@:@", set_with_characters),
+         METHOD("characterSetWithRange:", "@@:" RANGE_TYPE, set_with_range)),
      .properties = OBJCRT_PROPERTIES(STANDARD_SETS(STANDARD_SET_PROPERTY))));
 
 OBJCRT_DEFINE_CLASS(__NSCFCharacterSet, NSCharacterSet, sizeof(struct character_set),
-                    (.methods = OBJCRT_METHODS(METHOD("characterIsMember:", "c@:S", set_has),
-                                               METHOD("longCharacterIsMember:", "c@:I",
-                                                      set_has_long),
-                                               METHOD("invertedSet", "@@:", set_inverted),
-                                               METHOD("isEqual:", "c@:@", set_is_equal),
-                                               METHOD("hash", "Q@:", set_hash))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("characterIsMember:", "c@:S", set_has),
+         METHOD("longCharacterIsMember:", "c@:I", set_has_long, .leaf = true),
+         METHOD("invertedSet", "@@:", set_inverted),
+         METHOD("isEqual:", "c@:@", set_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", set_hash))),
+    ());

@@ -40,7 +40,7 @@ static id string_appending(id self, SEL cmd, id tail)
                                   tail);
 }
 
-TAKES_FORMAT static id string_appending_format(id self, SEL cmd, id format, ...)
+static id string_appending_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -159,16 +159,14 @@ static id string_last_path_component(id self, SEL cmd)
     return objc_autorelease(string_new(span_part(text, start, end - start)));
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSString, NSStringDeriving,
+OBJCRT_DEFINE_CATEGORY(NSString, NSStringDeriving,
     .methods = OBJCRT_METHODS(
         METHOD("substringWithRange:", "@@:" RANGE_TYPE, string_substring),
         METHOD("substringToIndex:", "@@:Q", string_substring_to),
         METHOD("substringFromIndex:", "@@:Q", string_substring_from),
-        METHOD("stringByReplacingCharactersInRange:withString:", "@@:" RANGE_TYPE "@",
-               string_replacing_range),
+        METHOD("stringByReplacingCharactersInRange:withString:", "@@:" RANGE_TYPE "@", string_replacing_range),
         METHOD("stringByAppendingString:", "@@:@", string_appending),
-        METHOD("stringByAppendingFormat:", "@@:@", string_appending_format),
+        METHOD("stringByAppendingFormat:", "@@:@", string_appending_format, .variadic = FORMAT_FOLLOWS),
         METHOD("stringByPaddingToLength:withString:startingAtIndex:", "@@:Q@Q", string_padded),
         METHOD("stringByTrimmingCharactersInSet:", "@@:@", string_trimmed),
         METHOD("componentsSeparatedByString:", "@@:@", string_split),
@@ -177,7 +175,8 @@ OBJCRT_DEFINE_CATEGORY(
         METHOD("lowercaseString", "@@:", string_lowercase),
         METHOD("capitalizedString", "@@:", string_capitalized),
         METHOD("lastPathComponent", "@@:", string_last_path_component)),
-    .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("uppercaseString", NSString),
-                                    COPY_PROPERTY("lowercaseString", NSString),
-                                    COPY_PROPERTY("capitalizedString", NSString),
-                                    COPY_PROPERTY("lastPathComponent", NSString)));
+    .properties = OBJCRT_PROPERTIES(
+        COPY_PROPERTY("uppercaseString", NSString),
+        COPY_PROPERTY("lowercaseString", NSString),
+        COPY_PROPERTY("capitalizedString", NSString),
+        COPY_PROPERTY("lastPathComponent", NSString)));

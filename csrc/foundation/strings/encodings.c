@@ -248,21 +248,21 @@ static BOOL string_get_c_string(id self, SEL cmd, char *buffer, NSUInteger capac
     return YES;
 }
 
-OBJCRT_LEAF static NSStringEncoding default_encoding(id cls, SEL cmd)
+static NSStringEncoding default_encoding(id cls, SEL cmd)
 {
     return NSUTF8StringEncoding;
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSString, NSStringEncodings,
+OBJCRT_DEFINE_CATEGORY(NSString, NSStringEncodings,
     .methods = OBJCRT_METHODS(
         METHOD("UTF8String", "r*@:", string_utf8),
         METHOD("cStringUsingEncoding:", "r*@:Q", string_c_string),
-        METHOD("getCString:maxLength:encoding:", "c@:*QQ", string_get_c_string),
+        METHOD("getCString:maxLength:encoding:", "c@:*QQ", string_get_c_string, .buffer = {2, LENGTH_IN(3)}),
         METHOD("lengthOfBytesUsingEncoding:", "Q@:Q", string_byte_length),
         METHOD("maximumLengthOfBytesUsingEncoding:", "Q@:Q", string_maximum_byte_length),
         METHOD("canBeConvertedToEncoding:", "c@:Q", string_can_be_converted),
         METHOD("dataUsingEncoding:", "@@:Q", string_data)),
-    .class_methods = OBJCRT_METHODS(METHOD("defaultCStringEncoding", "Q@:", default_encoding)),
+    .class_methods = OBJCRT_METHODS(
+        METHOD("defaultCStringEncoding", "Q@:", default_encoding, .leaf = true)),
     .properties = OBJCRT_PROPERTIES({"UTF8String", "Tr*,R"}),
     .class_properties = OBJCRT_PROPERTIES({"defaultCStringEncoding", "TQ,R"}));

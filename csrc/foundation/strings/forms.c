@@ -220,42 +220,42 @@ static unichar checked_unit(id self, SEL cmd, span text, NSUInteger index)
     return span_at(text, index);
 }
 
-OBJCRT_LEAF static NSUInteger tagged_length(id self, SEL cmd)
+static NSUInteger tagged_length(id self, SEL cmd)
 {
     char characters[12];
     return tagged_string_read(self, characters);
 }
 
-OBJCRT_LEAF static unichar tagged_character(id self, SEL cmd, NSUInteger index)
+static unichar tagged_character(id self, SEL cmd, NSUInteger index)
 {
     char characters[12];
     return checked_unit(self, cmd, (span){characters, tagged_string_read(self, characters), false},
                         index);
 }
 
-OBJCRT_LEAF static NSUInteger constant_length(id self, SEL cmd)
+static NSUInteger constant_length(id self, SEL cmd)
 {
     return constant_string_span(self).length;
 }
 
-OBJCRT_LEAF static unichar constant_character(id self, SEL cmd, NSUInteger index)
+static unichar constant_character(id self, SEL cmd, NSUInteger index)
 {
     return checked_unit(self, cmd, constant_string_span(self), index);
 }
 
 /* It is stored so, and callers keep such pointers for ever. */
-OBJCRT_LEAF static const char *constant_utf8(id self, SEL cmd)
+static const char *constant_utf8(id self, SEL cmd)
 {
     const char *bytes = ((const struct objcrt_constant_string *)self)->bytes;
     return bytes ? bytes : "";
 }
 
-OBJCRT_LEAF static NSUInteger heap_length(id self, SEL cmd)
+static NSUInteger heap_length(id self, SEL cmd)
 {
     return heap_span(self).length;
 }
 
-OBJCRT_LEAF static unichar heap_character(id self, SEL cmd, NSUInteger index)
+static unichar heap_character(id self, SEL cmd, NSUInteger index)
 {
     return checked_unit(self, cmd, heap_span(self), index);
 }
@@ -267,22 +267,26 @@ static void tagged_load(id cls, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(NSTaggedPointerString, NSString, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(
-                         METHOD("length", "Q@:", tagged_length),
-                         METHOD("characterAtIndex:", "S@:Q", tagged_character), IMMORTAL_METHODS)),
-                    (.methods = OBJCRT_METHODS(METHOD("load", "v@:", tagged_load))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", tagged_length, .leaf = true),
+         METHOD("characterAtIndex:", "S@:Q", tagged_character, .leaf = true),
+         IMMORTAL_METHODS)),
+    (.methods = OBJCRT_METHODS(
+         METHOD("load", "v@:", tagged_load))));
 OBJCRT_NONLAZY_CLASS(NSTaggedPointerString);
 
-OBJCRT_DEFINE_CLASS(
-    NSConstantString, NSString, sizeof(struct objcrt_constant_string),
-    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", constant_length),
-                               METHOD("characterAtIndex:", "S@:Q", constant_character),
-                               METHOD("UTF8String", "r*@:", constant_utf8), IMMORTAL_METHODS)),
+OBJCRT_DEFINE_CLASS(NSConstantString, NSString, sizeof(struct objcrt_constant_string),
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", constant_length, .leaf = true),
+         METHOD("characterAtIndex:", "S@:Q", constant_character, .leaf = true),
+         METHOD("UTF8String", "r*@:", constant_utf8, .leaf = true),
+         IMMORTAL_METHODS)),
     ());
 OBJCRT_NONLAZY_CLASS(NSConstantString);
 
 OBJCRT_DEFINE_CLASS(__NSCFString, NSString, sizeof(struct heap_string),
-                    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", heap_length),
-                                               METHOD("characterAtIndex:", "S@:Q", heap_character),
-                                               COPY_METHOD(method_retained_self))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", heap_length, .leaf = true),
+         METHOD("characterAtIndex:", "S@:Q", heap_character, .leaf = true),
+         COPY_METHOD(method_retained_self))),
+    ());

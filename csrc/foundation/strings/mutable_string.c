@@ -52,14 +52,14 @@ objcrt_string_measures mutable_string_measure(id self)
     return (objcrt_string_measures){units, units - string->pairs, string->edits};
 }
 
-OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
+static NSUInteger concrete_length(id self, SEL cmd)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
     return run_count(string->run);
 }
 
-OBJCRT_LEAF static unichar concrete_character(id self, SEL cmd, NSUInteger index)
+static unichar concrete_character(id self, SEL cmd, NSUInteger index)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
@@ -91,14 +91,13 @@ static void concrete_dealloc(id self, SEL cmd)
     instance_finish(self);
 }
 
-OBJCRT_DEFINE_CLASS(
-    __NSCFMutableString, NSMutableString, sizeof(struct mutable_string),
-    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", concrete_length),
-                               METHOD("characterAtIndex:", "S@:Q", concrete_character),
-                               METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@",
-                                      concrete_replace),
-                               METHOD("appendString:", "v@:@", concrete_append),
-                               METHOD("dealloc", "v@:", concrete_dealloc))),
+OBJCRT_DEFINE_CLASS(__NSCFMutableString, NSMutableString, sizeof(struct mutable_string),
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", concrete_length, .leaf = true),
+         METHOD("characterAtIndex:", "S@:Q", concrete_character, .leaf = true),
+         METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@", concrete_replace),
+         METHOD("appendString:", "v@:@", concrete_append),
+         METHOD("dealloc", "v@:", concrete_dealloc))),
     ());
 
 static void replace(id self, SEL cmd, NSRange range, id replacement)
@@ -118,7 +117,7 @@ static void mutable_append(id self, SEL cmd, id string)
     replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), string);
 }
 
-TAKES_FORMAT static void mutable_append_format(id self, SEL cmd, id format, ...)
+static void mutable_append_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -160,17 +159,16 @@ static NSUInteger mutable_substitute(id self, SEL cmd, id part, id replacement,
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableString, __NSCFMutableString)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableString, NSString, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@",
-                                      abstract_method),
-                               METHOD("initWithCapacity:", "@@:Q", method_self),
-                               METHOD("setString:", "v@:@", mutable_set_string),
-                               METHOD("appendString:", "v@:@", mutable_append),
-                               METHOD("appendFormat:", "v@:@", mutable_append_format),
-                               METHOD("insertString:atIndex:", "v@:@Q", mutable_insert),
-                               METHOD("deleteCharactersInRange:", "v@:" RANGE_TYPE, mutable_delete),
-                               METHOD("replaceOccurrencesOfString:withString:options:range:",
-                                      "Q@:@@Q" RANGE_TYPE, mutable_substitute))),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
-                               METHOD("stringWithCapacity:", "@@:Q", mutable_with_capacity))));
+OBJCRT_DEFINE_CLASS(NSMutableString, NSString, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@", abstract_method),
+         METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
+         METHOD("setString:", "v@:@", mutable_set_string),
+         METHOD("appendString:", "v@:@", mutable_append),
+         METHOD("appendFormat:", "v@:@", mutable_append_format, .variadic = FORMAT_FOLLOWS),
+         METHOD("insertString:atIndex:", "v@:@Q", mutable_insert),
+         METHOD("deleteCharactersInRange:", "v@:" RANGE_TYPE, mutable_delete),
+         METHOD("replaceOccurrencesOfString:withString:options:range:", "Q@:@@Q" RANGE_TYPE, mutable_substitute))),
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(mutable_alloc),
+         METHOD("stringWithCapacity:", "@@:Q", mutable_with_capacity))));

@@ -92,14 +92,18 @@ static BOOL string_bool(id self, SEL cmd)
     return (BOOL)(span_accept(text, &index, "YyTt123456789") != '\0');
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSString, NSStringNumerals,
-    .methods = OBJCRT_METHODS(METHOD("doubleValue", "d@:", string_double),
-                              METHOD("floatValue", "f@:", string_float),
-                              METHOD("longLongValue", "q@:", string_long_long),
-                              METHOD("integerValue", "q@:", string_long_long),
-                              METHOD("intValue", "i@:", string_int),
-                              METHOD("boolValue", "c@:", string_bool)),
-    .properties = OBJCRT_PROPERTIES({"doubleValue", "Td,R"}, {"floatValue", "Tf,R"},
-                                    {"longLongValue", "Tq,R"}, {"integerValue", "Tq,R"},
-                                    {"intValue", "Ti,R"}, {"boolValue", "Tc,R"}));
+OBJCRT_DEFINE_CATEGORY(NSString, NSStringNumerals,
+    .methods = OBJCRT_METHODS(
+        METHOD("doubleValue", "d@:", string_double),
+        METHOD("floatValue", "f@:", string_float),
+        METHOD("longLongValue", "q@:", string_long_long),
+        METHOD("integerValue", "q@:", string_long_long),
+        METHOD("intValue", "i@:", string_int),
+        METHOD("boolValue", "c@:", string_bool)),
+    .properties = OBJCRT_PROPERTIES(
+        {"doubleValue", "Td,R"},
+        {"floatValue", "Tf,R"},
+        {"longLongValue", "Tq,R"},
+        {"integerValue", "Tq,R"},
+        {"intValue", "Ti,R"},
+        {"boolValue", "Tc,R"}));

@@ -183,25 +183,32 @@ DEFINE_NUMBER_SCAN(scan_float, float, true, "floatValue")
 DEFINE_NUMBER_SCAN(scan_double, double, true, "doubleValue")
 DEFINE_FACTORY(scanner_with_string, "initWithString:")
 
-OBJCRT_DEFINE_CLASS(
-    NSScanner, NSObject, sizeof(struct scanner),
+OBJCRT_DEFINE_CLASS(NSScanner, NSObject, sizeof(struct scanner),
     (.methods = OBJCRT_METHODS(
-         METHOD("initWithString:", "@@:@", scanner_init), METHOD("dealloc", "v@:", scanner_dealloc),
-         METHOD("string", "@@:", scanner_string), METHOD("isAtEnd", "c@:", scanner_is_at_end),
+         METHOD("initWithString:", "@@:@", scanner_init),
+         METHOD("dealloc", "v@:", scanner_dealloc),
+         METHOD("string", "@@:", scanner_string),
+         METHOD("isAtEnd", "c@:", scanner_is_at_end),
          METHOD("scanLocation", "Q@:", scanner_location),
          METHOD("setScanLocation:", "v@:Q", scanner_set_location),
          METHOD("charactersToBeSkipped", "@@:", scanner_skipped),
          METHOD("setCharactersToBeSkipped:", "v@:@", scanner_set_skipped),
          METHOD("caseSensitive", "c@:", scanner_is_case_sensitive),
          METHOD("setCaseSensitive:", "v@:c", scanner_set_case_sensitive),
-         METHOD("scanString:intoString:", "c@:@^@", scan_string),
-         METHOD("scanUpToString:intoString:", "c@:@^@", scan_up_to_string),
-         METHOD("scanCharactersFromSet:intoString:", "c@:@^@", scan_characters),
-         METHOD("scanUpToCharactersFromSet:intoString:", "c@:@^@", scan_up_to_characters),
-         METHOD("scanInt:", "c@:^i", scan_int), METHOD("scanInteger:", "c@:^q", scan_long_long),
-         METHOD("scanLongLong:", "c@:^q", scan_long_long),
-         METHOD("scanFloat:", "c@:^f", scan_float), METHOD("scanDouble:", "c@:^d", scan_double)),
-     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("string", NSString), {"scanLocation", "TQ"},
-                                     {"charactersToBeSkipped", "T@\"NSCharacterSet\",C"},
-                                     {"caseSensitive", "Tc"}, {"atEnd", "Tc,R,GisAtEnd"})),
-    (.methods = OBJCRT_METHODS(METHOD("scannerWithString:", "@@:@", scanner_with_string))));
+         METHOD("scanString:intoString:", "c@:@^@", scan_string, .out = ARG(3)),
+         METHOD("scanUpToString:intoString:", "c@:@^@", scan_up_to_string, .out = ARG(3)),
+         METHOD("scanCharactersFromSet:intoString:", "c@:@^@", scan_characters, .out = ARG(3)),
+         METHOD("scanUpToCharactersFromSet:intoString:", "c@:@^@", scan_up_to_characters, .out = ARG(3)),
+         METHOD("scanInt:", "c@:^i", scan_int, .out = ARG(2)),
+         METHOD("scanInteger:", "c@:^q", scan_long_long, .out = ARG(2)),
+         METHOD("scanLongLong:", "c@:^q", scan_long_long, .out = ARG(2)),
+         METHOD("scanFloat:", "c@:^f", scan_float, .out = ARG(2)),
+         METHOD("scanDouble:", "c@:^d", scan_double, .out = ARG(2))),
+     .properties = OBJCRT_PROPERTIES(
+         COPY_PROPERTY("string", NSString),
+         {"scanLocation", "TQ"},
+         {"charactersToBeSkipped", "T@\"NSCharacterSet\",C"},
+         {"caseSensitive", "Tc"},
+         {"atEnd", "Tc,R,GisAtEnd"})),
+    (.methods = OBJCRT_METHODS(
+         METHOD("scannerWithString:", "@@:@", scanner_with_string))));

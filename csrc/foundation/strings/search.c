@@ -253,8 +253,7 @@ static id string_substituting(id self, SEL cmd, id part, id replacement)
     return string_substituting_in_range(self, cmd, part, replacement, 0, whole(self));
 }
 
-OBJCRT_DEFINE_CATEGORY(
-    NSString, NSStringSearching,
+OBJCRT_DEFINE_CATEGORY(NSString, NSStringSearching,
     .methods = OBJCRT_METHODS(
         METHOD("compare:", "q@:@", string_compare),
         METHOD("compare:options:", "q@:@Q", string_compare_options),
@@ -267,10 +266,7 @@ OBJCRT_DEFINE_CATEGORY(
         METHOD("rangeOfString:options:", RANGE_TYPE "@:@Q", string_find_options),
         METHOD("rangeOfString:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE, string_find_in_range),
         METHOD("rangeOfCharacterFromSet:", RANGE_TYPE "@:@", string_find_character),
-        METHOD("rangeOfCharacterFromSet:options:", RANGE_TYPE "@:@Q",
-               string_find_character_options),
-        METHOD("rangeOfCharacterFromSet:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE,
-               string_find_character_in_range),
+        METHOD("rangeOfCharacterFromSet:options:", RANGE_TYPE "@:@Q", string_find_character_options),
+        METHOD("rangeOfCharacterFromSet:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE, string_find_character_in_range),
         METHOD("stringByReplacingOccurrencesOfString:withString:", "@@:@@", string_substituting),
-        METHOD("stringByReplacingOccurrencesOfString:withString:options:range:",
-               "@@:@@Q" RANGE_TYPE, string_substituting_in_range)));
+        METHOD("stringByReplacingOccurrencesOfString:withString:options:range:", "@@:@@Q" RANGE_TYPE, string_substituting_in_range)));

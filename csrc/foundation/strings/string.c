@@ -78,7 +78,7 @@ static id string_init_with_arguments(id self, SEL cmd, id format, va_list *argum
     return finish_init(self, cmd, string_new_format(format, arguments, self, cmd));
 }
 
-TAKES_FORMAT static id string_init_with_format(id self, SEL cmd, id format, ...)
+static id string_init_with_format(id self, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -87,7 +87,7 @@ TAKES_FORMAT static id string_init_with_format(id self, SEL cmd, id format, ...)
     return string;
 }
 
-TAKES_FORMAT static id string_with_format(id cls, SEL cmd, id format, ...)
+static id string_with_format(id cls, SEL cmd, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -129,35 +129,36 @@ static id string_mutable_copy(id self, SEL cmd, NSZone *zone)
     return string_new_mutable(text);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSString, NSObject, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSString, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("length", "Q@:", abstract_method),
          METHOD("characterAtIndex:", "S@:Q", abstract_method),
-         METHOD("getCharacters:range:", "v@:^S" RANGE_TYPE, string_get_characters),
+         METHOD("getCharacters:range:", "v@:^S" RANGE_TYPE, string_get_characters, .buffer = {2, RANGE_IN(3)}),
          METHOD("initWithString:", "@@:@", string_init_with_string),
-         METHOD("initWithCharacters:length:", "@@:r^SQ", string_init_with_characters),
-         METHOD("initWithBytes:length:encoding:", "@@:r^vQQ", string_init_with_bytes),
-         METHOD("initWithBytesNoCopy:length:encoding:freeWhenDone:", "@@:^vQQc",
-                string_init_adopting),
+         METHOD("initWithCharacters:length:", "@@:r^SQ", string_init_with_characters, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithBytes:length:encoding:", "@@:r^vQQ", string_init_with_bytes, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithBytesNoCopy:length:encoding:freeWhenDone:", "@@:^vQQc", string_init_adopting, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
          METHOD("initWithCString:encoding:", "@@:r*Q", string_init_with_c_string),
          METHOD("initWithUTF8String:", "@@:r*", string_init_with_utf8),
          METHOD("initWithData:encoding:", "@@:@Q", string_init_with_data),
-         METHOD("initWithFormat:", "@@:@", string_init_with_format),
-         METHOD("initWithFormat:arguments:", "@@:@^v", string_init_with_arguments),
-         METHOD("isEqual:", "c@:@", string_is_equal),
-         METHOD("isEqualToString:", "c@:@", string_is_equal), METHOD("hash", "Q@:", string_hash),
-         METHOD("description", "@@:", method_self), COPY_METHOD(string_copy),
+         METHOD("initWithFormat:", "@@:@", string_init_with_format, .variadic = FORMAT_FOLLOWS),
+         METHOD("initWithFormat:arguments:", "@@:@^v", string_init_with_arguments, .raw = ARG(3)),
+         METHOD("isEqual:", "c@:@", string_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToString:", "c@:@", string_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", string_hash),
+         METHOD("description", "@@:", method_self, .leaf = true),
+         COPY_METHOD(string_copy),
          MUTABLE_COPY_METHOD(string_mutable_copy)),
      .properties = OBJCRT_PROPERTIES({"length", "TQ,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
-    (.methods =
-         OBJCRT_METHODS(ALLOC_METHOD(string_alloc), METHOD("string", "@@:", string_empty),
-                        METHOD("stringWithString:", "@@:@", string_with_string),
-                        METHOD("stringWithCharacters:length:", "@@:r^SQ", string_with_characters),
-                        METHOD("stringWithUTF8String:", "@@:r*", string_with_utf8),
-                        METHOD("stringWithCString:encoding:", "@@:r*Q", string_with_c_string),
-                        METHOD("stringWithFormat:", "@@:@", string_with_format))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(string_alloc),
+         METHOD("string", "@@:", string_empty),
+         METHOD("stringWithString:", "@@:@", string_with_string),
+         METHOD("stringWithCharacters:length:", "@@:r^SQ", string_with_characters, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("stringWithUTF8String:", "@@:r*", string_with_utf8),
+         METHOD("stringWithCString:encoding:", "@@:r*Q", string_with_c_string),
+         METHOD("stringWithFormat:", "@@:@", string_with_format, .variadic = FORMAT_FOLLOWS))));
 
 static id placeholder_init(id self, SEL cmd)
 {
@@ -166,4 +167,6 @@ static id placeholder_init(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(NSPlaceholderString, NSString, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", placeholder_init))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", placeholder_init))),
+    ());

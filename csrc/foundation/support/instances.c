@@ -42,7 +42,7 @@ id replace_receiver(id self, SEL cmd, id product)
     return objc_retain(product);
 }
 
-OBJCRT_LEAF id method_self(id self, SEL cmd)
+id method_self(id self, SEL cmd)
 {
     return self;
 }
@@ -58,14 +58,14 @@ id method_init_to_nil(id self, SEL cmd)
     return nil;
 }
 
-OBJCRT_LEAF void method_nothing(id self, SEL cmd) {}
+void method_nothing(id self, SEL cmd) {}
 
-OBJCRT_LEAF BOOL method_yes(id self, SEL cmd)
+BOOL method_yes(id self, SEL cmd)
 {
     return YES;
 }
 
-OBJCRT_LEAF NSUInteger method_endless_count(id self, SEL cmd)
+NSUInteger method_endless_count(id self, SEL cmd)
 {
     return NSUIntegerMax;
 }

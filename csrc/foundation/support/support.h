@@ -13,22 +13,21 @@
 #include <objcrt/foundation.h>
 #include <objcrt/host.h>
 #include <objcrt/lock.h>
+#include <objcrt/rows.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define METHOD OBJCRT_METHOD
 #define SEND OBJCRT_SEND
 #define RANGE_TYPE "{_NSRange=QQ}"
-#define COPY_METHOD(function) METHOD("copyWithZone:", "@@:^{_NSZone=}", function)
-#define MUTABLE_COPY_METHOD(function) METHOD("mutableCopyWithZone:", "@@:^{_NSZone=}", function)
-#define ALLOC_METHOD(function) METHOD("allocWithZone:", "@@:^{_NSZone=}", function)
+#define COPY_METHOD(function) METHOD("copyWithZone:", "@@:^{_NSZone=}", function, .opaque = ARG(2))
+#define MUTABLE_COPY_METHOD(function)                                                              \
+    METHOD("mutableCopyWithZone:", "@@:^{_NSZone=}", function, .opaque = ARG(2))
+#define ALLOC_METHOD(function)                                                                     \
+    METHOD("allocWithZone:", "@@:^{_NSZone=}", function, .opaque = ARG(2))
 #define COPY_PROPERTY(name, Class)                                                                 \
     {                                                                                              \
         name, "T@\"" #Class "\",R,C"                                                               \
     }
-/* Every variadic method is marked with one of these, for objcrt_variadics_of. */
-#define TAKES_FORMAT __attribute__((section("objcrt_formattext")))
-#define TAKES_LIST __attribute__((section("objcrt_listtext")))
 
 #define COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSCopying)
 #define MUTABLE_COPYING_PROTOCOL OBJCRT_PROTOCOL_DATA(NSMutableCopying)
@@ -143,12 +142,17 @@ void method_nothing(id self, SEL cmd);
 BOOL method_yes(id self, SEL cmd);
 NSUInteger method_endless_count(id self, SEL cmd);
 
-#define IMMORTAL_METHODS                                                                           \
-    METHOD("retain", "@@:", method_self), METHOD("release", "Vv@:", method_nothing),               \
-        METHOD("autorelease", "@@:", method_self), METHOD("dealloc", "v@:", method_nothing),       \
-        METHOD("retainCount", "Q@:", method_endless_count),                                        \
-        METHOD("allowsWeakReference", "c@:", method_yes),                                          \
-        METHOD("retainWeakReference", "c@:", method_yes), COPY_METHOD(method_self)
+/* clang-format off */
+#define IMMORTAL_METHODS \
+    METHOD("retain", "@@:", method_self, .leaf = true), \
+    METHOD("release", "Vv@:", method_nothing, .leaf = true), \
+    METHOD("autorelease", "@@:", method_self, .leaf = true), \
+    METHOD("dealloc", "v@:", method_nothing, .leaf = true), \
+    METHOD("retainCount", "Q@:", method_endless_count, .leaf = true), \
+    METHOD("allowsWeakReference", "c@:", method_yes, .leaf = true), \
+    METHOD("retainWeakReference", "c@:", method_yes, .leaf = true), \
+    COPY_METHOD(method_self)
+/* clang-format on */
 
 /* Locks. */
 

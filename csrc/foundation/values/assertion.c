@@ -20,8 +20,8 @@ static void fail(id self, SEL cmd, id place, id file, NSInteger line, id format,
     objcrt_raise(NSInternalInconsistencyException, "%@", reason);
 }
 
-TAKES_FORMAT static void fail_in_method(id self, SEL cmd, SEL selector, id object, id file,
-                                        NSInteger line, id format, ...)
+static void fail_in_method(id self, SEL cmd, SEL selector, id object, id file, NSInteger line,
+                           id format, ...)
 {
     OBJCRT_OWNED id place =
         objcrt_string_new_format("%c[%s %s]", object_isClass(object) ? '+' : '-',
@@ -32,8 +32,7 @@ TAKES_FORMAT static void fail_in_method(id self, SEL cmd, SEL selector, id objec
     va_end(arguments);
 }
 
-TAKES_FORMAT static void fail_in_function(id self, SEL cmd, id function, id file, NSInteger line,
-                                          id format, ...)
+static void fail_in_function(id self, SEL cmd, id function, id file, NSInteger line, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -41,11 +40,10 @@ TAKES_FORMAT static void fail_in_function(id self, SEL cmd, id function, id file
     va_end(arguments);
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSAssertionHandler, NSObject, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("handleFailureInMethod:object:file:lineNumber:description:",
-                                      "v@::@@q@", fail_in_method),
-                               METHOD("handleFailureInFunction:file:lineNumber:description:",
-                                      "v@:@@q@", fail_in_function))),
-    (.methods = OBJCRT_METHODS(METHOD("currentHandler", "@@:", current_handler)),
+OBJCRT_DEFINE_CLASS(NSAssertionHandler, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("handleFailureInMethod:object:file:lineNumber:description:", "v@::@@q@", fail_in_method, .borrows = ARG(2) | ARG(3), .variadic = FORMAT_FOLLOWS),
+         METHOD("handleFailureInFunction:file:lineNumber:description:", "v@:@@q@", fail_in_function, .variadic = FORMAT_FOLLOWS))),
+    (.methods = OBJCRT_METHODS(
+         METHOD("currentHandler", "@@:", current_handler)),
      .properties = OBJCRT_PROPERTIES({"currentHandler", "T@\"NSAssertionHandler\",R,&"})));

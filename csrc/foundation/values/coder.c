@@ -12,10 +12,10 @@ static id decode_of_class(id self, SEL cmd, Class cls, id key)
     return object;
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSCoder, NSObject, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("encodeObject:forKey:", "v@:@@", abstract_method),
-                               METHOD("decodeObjectForKey:", "@@:@", abstract_method),
-                               METHOD("containsValueForKey:", "c@:@", abstract_method),
-                               METHOD("decodeObjectOfClass:forKey:", "@@:#@", decode_of_class))),
+OBJCRT_DEFINE_CLASS(NSCoder, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("encodeObject:forKey:", "v@:@@", abstract_method),
+         METHOD("decodeObjectForKey:", "@@:@", abstract_method),
+         METHOD("containsValueForKey:", "c@:@", abstract_method),
+         METHOD("decodeObjectOfClass:forKey:", "@@:#@", decode_of_class))),
     ());

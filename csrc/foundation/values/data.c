@@ -176,35 +176,39 @@ DEFINE_FACTORY(data_with_bytes, "initWithBytes:length:")
 DEFINE_FACTORY(data_owning, "initWithBytesNoCopy:length:")
 DEFINE_FACTORY(data_adopting, "initWithBytesNoCopy:length:freeWhenDone:")
 
-OBJCRT_DEFINE_CLASS(
-    NSData, NSObject, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSData, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         METHOD("length", "Q@:", abstract_method), METHOD("bytes", "r^v@:", abstract_method),
+         METHOD("length", "Q@:", abstract_method),
+         METHOD("bytes", "r^v@:", abstract_method),
          METHOD("initWithData:", "@@:@", data_init_with_data),
-         METHOD("initWithBytes:length:", "@@:r^vQ", data_init_with_bytes),
-         METHOD("initWithBytesNoCopy:length:", "@@:^vQ", data_init_owning),
-         METHOD("initWithBytesNoCopy:length:freeWhenDone:", "@@:^vQc", data_init_adopting),
-         METHOD("getBytes:length:", "v@:^vQ", data_get_bytes),
-         METHOD("getBytes:range:", "v@:^v" RANGE_TYPE, data_get_range),
+         METHOD("initWithBytes:length:", "@@:r^vQ", data_init_with_bytes, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithBytesNoCopy:length:", "@@:^vQ", data_init_owning, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("initWithBytesNoCopy:length:freeWhenDone:", "@@:^vQc", data_init_adopting, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("getBytes:length:", "v@:^vQ", data_get_bytes, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("getBytes:range:", "v@:^v" RANGE_TYPE, data_get_range, .buffer = {2, RANGE_IN(3)}),
          METHOD("subdataWithRange:", "@@:" RANGE_TYPE, data_subdata),
-         METHOD("isEqual:", "c@:@", data_is_equal), METHOD("isEqualToData:", "c@:@", data_is_equal),
-         METHOD("hash", "Q@:", data_hash), METHOD("description", "@@:", data_description),
-         COPY_METHOD(data_copy), MUTABLE_COPY_METHOD(data_mutable_copy)),
+         METHOD("isEqual:", "c@:@", data_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToData:", "c@:@", data_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", data_hash),
+         METHOD("description", "@@:", data_description),
+         COPY_METHOD(data_copy),
+         MUTABLE_COPY_METHOD(data_mutable_copy)),
      .properties = OBJCRT_PROPERTIES({"length", "TQ,R"}, {"bytes", "Tr^v,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(data_alloc), METHOD("data", "@@:", data_empty),
-                               METHOD("dataWithData:", "@@:@", data_with_data),
-                               METHOD("dataWithBytes:length:", "@@:r^vQ", data_with_bytes),
-                               METHOD("dataWithBytesNoCopy:length:", "@@:^vQ", data_owning),
-                               METHOD("dataWithBytesNoCopy:length:freeWhenDone:", "@@:^vQc",
-                                      data_adopting))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(data_alloc),
+         METHOD("data", "@@:", data_empty),
+         METHOD("dataWithData:", "@@:@", data_with_data),
+         METHOD("dataWithBytes:length:", "@@:r^vQ", data_with_bytes, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("dataWithBytesNoCopy:length:", "@@:^vQ", data_owning, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("dataWithBytesNoCopy:length:freeWhenDone:", "@@:^vQc", data_adopting, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)))));
 
-OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
+static NSUInteger concrete_length(id self, SEL cmd)
 {
     return ((struct data *)self)->length;
 }
 
-OBJCRT_LEAF static const void *concrete_bytes(id self, SEL cmd)
+static const void *concrete_bytes(id self, SEL cmd)
 {
     return ((struct data *)self)->bytes;
 }
@@ -217,8 +221,9 @@ static void concrete_dealloc(id self, SEL cmd)
 }
 
 OBJCRT_DEFINE_CLASS(NSConcreteData, NSData, sizeof(struct data),
-                    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", concrete_length),
-                                               METHOD("bytes", "r^v@:", concrete_bytes),
-                                               METHOD("dealloc", "v@:", concrete_dealloc),
-                                               COPY_METHOD(method_retained_self))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", concrete_length, .leaf = true),
+         METHOD("bytes", "r^v@:", concrete_bytes, .leaf = true),
+         METHOD("dealloc", "v@:", concrete_dealloc),
+         COPY_METHOD(method_retained_self))),
+    ());

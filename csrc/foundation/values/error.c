@@ -20,7 +20,7 @@ static id error_init(id self, SEL cmd, id domain, NSInteger code, id user_info)
     return self;
 }
 
-OBJCRT_LEAF static NSInteger error_code(id self, SEL cmd)
+static NSInteger error_code(id self, SEL cmd)
 {
     return ((struct report *)self)->code;
 }
@@ -93,23 +93,27 @@ static NSUInteger error_hash(id self, SEL cmd)
 
 DEFINE_FACTORY(error_with_domain, "initWithDomain:code:userInfo:")
 
-OBJCRT_DEFINE_CLASS(
-    NSError, NSObject, sizeof(struct report),
+OBJCRT_DEFINE_CLASS(NSError, NSObject, sizeof(struct report),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithDomain:code:userInfo:", "@@:@q@", error_init),
-         METHOD("domain", "@@:", report_name), METHOD("code", "q@:", error_code),
+         METHOD("domain", "@@:", report_name, .leaf = true),
+         METHOD("code", "q@:", error_code, .leaf = true),
          METHOD("userInfo", "@@:", error_user_info),
          METHOD("localizedDescription", "@@:", error_localized_description),
          METHOD("localizedFailureReason", "@@:", error_failure_reason),
          METHOD("localizedRecoverySuggestion", "@@:", error_recovery_suggestion),
          METHOD("description", "@@:", error_description),
-         METHOD("isEqual:", "c@:@", error_is_equal), METHOD("hash", "Q@:", error_hash),
-         METHOD("dealloc", "v@:", report_dealloc), COPY_METHOD(method_retained_self)),
-     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("domain", NSString), {"code", "Tq,R"},
-                                     COPY_PROPERTY("userInfo", NSDictionary),
-                                     COPY_PROPERTY("localizedDescription", NSString),
-                                     COPY_PROPERTY("localizedFailureReason", NSString),
-                                     COPY_PROPERTY("localizedRecoverySuggestion", NSString)),
+         METHOD("isEqual:", "c@:@", error_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", error_hash),
+         METHOD("dealloc", "v@:", report_dealloc),
+         COPY_METHOD(method_retained_self)),
+     .properties = OBJCRT_PROPERTIES(
+         COPY_PROPERTY("domain", NSString),
+         {"code", "Tq,R"},
+         COPY_PROPERTY("userInfo", NSDictionary),
+         COPY_PROPERTY("localizedDescription", NSString),
+         COPY_PROPERTY("localizedFailureReason", NSString),
+         COPY_PROPERTY("localizedRecoverySuggestion", NSString)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(METHOD("errorWithDomain:code:userInfo:", "@@:@q@",
-                                      error_with_domain))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("errorWithDomain:code:userInfo:", "@@:@q@", error_with_domain))));

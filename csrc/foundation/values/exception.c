@@ -46,12 +46,12 @@ bool objcrt_exception_is_unrecognized(id exception, Class *cls, SEL *selector)
     return true;
 }
 
-OBJCRT_LEAF static id exception_reason(id self, SEL cmd)
+static id exception_reason(id self, SEL cmd)
 {
     return ((struct report *)self)->reason;
 }
 
-OBJCRT_LEAF static id exception_user_info(id self, SEL cmd)
+static id exception_user_info(id self, SEL cmd)
 {
     return ((struct report *)self)->user_info;
 }
@@ -74,7 +74,7 @@ static void raise_with_arguments(id cls, SEL cmd, id name, id format, va_list *a
     SEND(void, SEND(id, cls, "exceptionWithName:reason:userInfo:", name, reason, (id)nil), "raise");
 }
 
-TAKES_FORMAT static void raise_with_format(id cls, SEL cmd, id name, id format, ...)
+static void raise_with_format(id cls, SEL cmd, id name, id format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -123,21 +123,24 @@ static void exception_load(id cls, SEL cmd)
 
 DEFINE_FACTORY(exception_with_name, "initWithName:reason:userInfo:")
 
-OBJCRT_DEFINE_CLASS(
-    NSException, NSObject, sizeof(struct report),
+OBJCRT_DEFINE_CLASS(NSException, NSObject, sizeof(struct report),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithName:reason:userInfo:", "@@:@@@", report_init),
-         METHOD("name", "@@:", report_name), METHOD("reason", "@@:", exception_reason),
-         METHOD("userInfo", "@@:", exception_user_info), METHOD("raise", "v@:", exception_raise),
+         METHOD("name", "@@:", report_name, .leaf = true),
+         METHOD("reason", "@@:", exception_reason, .leaf = true),
+         METHOD("userInfo", "@@:", exception_user_info, .leaf = true),
+         METHOD("raise", "v@:", exception_raise),
          METHOD("description", "@@:", exception_description),
-         METHOD("dealloc", "v@:", report_dealloc), COPY_METHOD(method_retained_self)),
-     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("name", NSString),
-                                     COPY_PROPERTY("reason", NSString),
-                                     COPY_PROPERTY("userInfo", NSDictionary)),
+         METHOD("dealloc", "v@:", report_dealloc),
+         COPY_METHOD(method_retained_self)),
+     .properties = OBJCRT_PROPERTIES(
+         COPY_PROPERTY("name", NSString),
+         COPY_PROPERTY("reason", NSString),
+         COPY_PROPERTY("userInfo", NSDictionary)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods =
-         OBJCRT_METHODS(METHOD("load", "v@:", exception_load),
-                        METHOD("exceptionWithName:reason:userInfo:", "@@:@@@", exception_with_name),
-                        METHOD("raise:format:", "v@:@@", raise_with_format),
-                        METHOD("raise:format:arguments:", "v@:@@^v", raise_with_arguments))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("load", "v@:", exception_load),
+         METHOD("exceptionWithName:reason:userInfo:", "@@:@@@", exception_with_name),
+         METHOD("raise:format:", "v@:@@", raise_with_format, .variadic = FORMAT_FOLLOWS),
+         METHOD("raise:format:arguments:", "v@:@@^v", raise_with_arguments, .raw = ARG(4)))));
 OBJCRT_NONLAZY_CLASS(NSException);

@@ -14,14 +14,14 @@ struct run *mutable_data_share(id self)
     return run_share(data->run);
 }
 
-OBJCRT_LEAF static NSUInteger concrete_length(id self, SEL cmd)
+static NSUInteger concrete_length(id self, SEL cmd)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
     return run_count(data->run);
 }
 
-OBJCRT_LEAF static void *concrete_bytes(id self, SEL cmd)
+static void *concrete_bytes(id self, SEL cmd)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
@@ -38,7 +38,7 @@ static void fill(void *place, const void *bytes, size_t length)
         memset(place, 0, length);
 }
 
-OBJCRT_LEAF static void concrete_set_length(id self, SEL cmd, NSUInteger length)
+static void concrete_set_length(id self, SEL cmd, NSUInteger length)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
@@ -141,29 +141,30 @@ DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableData, NSConcreteMutableData)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 DEFINE_FACTORY(mutable_with_length, "initWithLength:")
 
-OBJCRT_DEFINE_CLASS(
-    NSMutableData, NSData, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSMutableData, NSData, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("mutableBytes", "^v@:", abstract_method),
          METHOD("setLength:", "v@:Q", abstract_method),
-         METHOD("initWithCapacity:", "@@:Q", method_self),
+         METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
          METHOD("initWithLength:", "@@:Q", mutable_init_with_length),
          METHOD("setData:", "v@:@", mutable_set_data),
          METHOD("appendData:", "v@:@", mutable_append_data),
-         METHOD("appendBytes:length:", "v@:r^vQ", mutable_append_bytes),
+         METHOD("appendBytes:length:", "v@:r^vQ", mutable_append_bytes, .buffer = {2, LENGTH_IN(3)}),
          METHOD("increaseLengthBy:", "v@:Q", mutable_grow),
          METHOD("resetBytesInRange:", "v@:" RANGE_TYPE, mutable_reset),
-         METHOD("replaceBytesInRange:withBytes:", "v@:" RANGE_TYPE "r^v", mutable_overwrite),
-         METHOD("replaceBytesInRange:withBytes:length:", "v@:" RANGE_TYPE "r^vQ", mutable_replace)),
+         METHOD("replaceBytesInRange:withBytes:", "v@:" RANGE_TYPE "r^v", mutable_overwrite, .buffer = {3, RANGE_IN(2)}),
+         METHOD("replaceBytesInRange:withBytes:length:", "v@:" RANGE_TYPE "r^vQ", mutable_replace, .buffer = {3, LENGTH_IN(4)}, .nullable = ARG(3))),
      .properties = OBJCRT_PROPERTIES({"length", "TQ"}, {"mutableBytes", "T^v,R"})),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(mutable_alloc),
-                               METHOD("dataWithCapacity:", "@@:Q", mutable_with_capacity),
-                               METHOD("dataWithLength:", "@@:Q", mutable_with_length))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(mutable_alloc),
+         METHOD("dataWithCapacity:", "@@:Q", mutable_with_capacity),
+         METHOD("dataWithLength:", "@@:Q", mutable_with_length))));
 
 OBJCRT_DEFINE_CLASS(NSConcreteMutableData, NSMutableData, sizeof(struct mutable_data),
-                    (.methods = OBJCRT_METHODS(METHOD("length", "Q@:", concrete_length),
-                                               METHOD("bytes", "r^v@:", concrete_bytes),
-                                               METHOD("mutableBytes", "^v@:", concrete_bytes),
-                                               METHOD("setLength:", "v@:Q", concrete_set_length),
-                                               METHOD("dealloc", "v@:", concrete_dealloc))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("length", "Q@:", concrete_length, .leaf = true),
+         METHOD("bytes", "r^v@:", concrete_bytes, .leaf = true),
+         METHOD("mutableBytes", "^v@:", concrete_bytes, .leaf = true),
+         METHOD("setLength:", "v@:Q", concrete_set_length, .leaf = true),
+         METHOD("dealloc", "v@:", concrete_dealloc))),
+    ());

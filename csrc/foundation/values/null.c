@@ -8,19 +8,22 @@ static struct {
 
 const CFNullRef kCFNull = (CFNullRef)&null;
 
-OBJCRT_LEAF id objcrt_null(void)
+id objcrt_null(void)
 {
     return (id)&null;
 }
 
-OBJCRT_LEAF static id null_description(id self, SEL cmd)
+static id null_description(id self, SEL cmd)
 {
     return OBJCRT_STRING("<null>");
 }
 
-OBJCRT_DEFINE_CLASS(
-    NSNull, NSObject, sizeof(Class),
-    (.methods = OBJCRT_METHODS(METHOD("description", "@@:", null_description), IMMORTAL_METHODS),
+OBJCRT_DEFINE_CLASS(NSNull, NSObject, sizeof(Class),
+    (.methods = OBJCRT_METHODS(
+         METHOD("description", "@@:", null_description, .leaf = true),
+         IMMORTAL_METHODS),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(METHOD("null", "@@:", objcrt_null), ALLOC_METHOD(objcrt_null))));
+    (.methods = OBJCRT_METHODS(
+         METHOD("null", "@@:", objcrt_null, .leaf = true),
+         ALLOC_METHOD(objcrt_null))));
 OBJCRT_NONLAZY_CLASS(NSNull);

@@ -256,14 +256,14 @@ static id number_string(id self, SEL cmd)
     return objc_autorelease(objcrt_string_new_format(n.type == 'Q' ? "%llu" : "%lld", n.integer));
 }
 
-OBJCRT_LEAF static const char *concrete_type(id self, SEL cmd)
+static const char *concrete_type(id self, SEL cmd)
 {
     static const char names[] = "c\0s\0i\0q\0Q\0f\0d";
     char type = stored(self).type;
     return type ? memchr(names, type, sizeof names) : names;
 }
 
-OBJCRT_LEAF static void concrete_get_value(id self, SEL cmd, void *value)
+static void concrete_get_value(id self, SEL cmd, void *value)
 {
     require_pointer(self, cmd, value, "the buffer");
     store(stored(self), *concrete_type(self, cmd), value);
@@ -312,7 +312,7 @@ static id finish_init(id self, SEL cmd, char type, const void *value)
         store(numeric_of(self), code, &value);                                                     \
         return value;                                                                              \
     }                                                                                              \
-    OBJCRT_LEAF static type concrete_##getter(id self, SEL cmd)                                    \
+    static type concrete_##getter(id self, SEL cmd)                                                \
     {                                                                                              \
         type value = 0;                                                                            \
         store(stored(self), code, &value);                                                         \
@@ -322,11 +322,14 @@ NUMBER_KINDS(DEFINE_KIND)
 
 #define FACTORY_OF(Name, getter, type, encoding, code)                                             \
     METHOD("numberWith" #Name ":", "@@:" encoding, number_with##Name),
-#define METHODS_OF(Name, getter, type, encoding, code)                                             \
-    METHOD("initWith" #Name ":", "@@:" encoding, number_init##Name),                               \
-        METHOD(#getter, encoding "@:", number_##getter),
+/* clang-format off */
+#define METHODS_OF(Name, getter, type, encoding, code) \
+    METHOD("initWith" #Name ":", "@@:" encoding, number_init##Name), \
+    METHOD(#getter, encoding "@:", number_##getter),
+
+/* clang-format on */
 #define CONCRETE_METHOD_OF(Name, getter, type, encoding, code)                                     \
-    METHOD(#getter, encoding "@:", concrete_##getter),
+    METHOD(#getter, encoding "@:", concrete_##getter, .leaf = true),
 #define PROPERTY_OF(Name, getter, type, encoding, code) {#getter, "T" encoding ",R"},
 
 static id number_init_with_bytes(id self, SEL cmd, const void *value, const char *type)
@@ -346,30 +349,41 @@ static void number_load(id cls, SEL cmd)
 
 DEFINE_CLUSTER_ALLOC(number_alloc, NSNumber, NSPlaceholderNumber)
 
-OBJCRT_DEFINE_CLASS(
-    NSNumber, NSValue, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSNumber, NSValue, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         NUMBER_KINDS(METHODS_OF)
-             METHOD("initWithBytes:objCType:", "@@:r^vr*", number_init_with_bytes),
-         METHOD("compare:", "q@:@", number_compare), METHOD("isEqual:", "c@:@", number_is_equal),
-         METHOD("isEqualToNumber:", "c@:@", number_is_equal), METHOD("hash", "Q@:", number_hash),
-         METHOD("stringValue", "@@:", number_string), METHOD("description", "@@:", number_string)),
-     .properties = OBJCRT_PROPERTIES(NUMBER_KINDS(PROPERTY_OF)
-                                         COPY_PROPERTY("stringValue", NSString))),
-    (.methods = OBJCRT_METHODS(NUMBER_KINDS(FACTORY_OF) ALLOC_METHOD(number_alloc))));
+         NUMBER_KINDS(METHODS_OF) METHOD("initWithBytes:objCType:", "@@:r^vr*", number_init_with_bytes, .buffer = {2, ENCODING_IN(3)}),
+         METHOD("compare:", "q@:@", number_compare),
+         METHOD("isEqual:", "c@:@", number_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToNumber:", "c@:@", number_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", number_hash),
+         METHOD("stringValue", "@@:", number_string),
+         METHOD("description", "@@:", number_string)),
+     .properties = OBJCRT_PROPERTIES(
+         NUMBER_KINDS(PROPERTY_OF) COPY_PROPERTY("stringValue", NSString))),
+    (.methods = OBJCRT_METHODS(
+         NUMBER_KINDS(FACTORY_OF) ALLOC_METHOD(number_alloc))));
 
 #define CONCRETE_METHODS                                                                           \
     NUMBER_KINDS(CONCRETE_METHOD_OF)                                                               \
-    METHOD("objCType", "r*@:", concrete_type), METHOD("getValue:", "v@:^v", concrete_get_value)
+    METHOD("objCType", "r*@:", concrete_type, .leaf = true),                                       \
+        METHOD("getValue:", "v@:^v", concrete_get_value, .buffer = {2, RECEIVER_TYPE},             \
+               .leaf = true)
 
 OBJCRT_DEFINE_CLASS(__NSCFNumber, NSNumber, sizeof(struct number),
-                    (.methods = OBJCRT_METHODS(CONCRETE_METHODS)),
-                    (.methods = OBJCRT_METHODS(METHOD("load", "v@:", number_load))));
+    (.methods = OBJCRT_METHODS(
+         CONCRETE_METHODS)),
+    (.methods = OBJCRT_METHODS(
+         METHOD("load", "v@:", number_load))));
 OBJCRT_NONLAZY_CLASS(__NSCFNumber);
 
 OBJCRT_DEFINE_CLASS(__NSCFBoolean, NSNumber, sizeof(struct number),
-                    (.methods = OBJCRT_METHODS(CONCRETE_METHODS, IMMORTAL_METHODS)), ());
+    (.methods = OBJCRT_METHODS(
+         CONCRETE_METHODS,
+         IMMORTAL_METHODS)),
+    ());
 OBJCRT_NONLAZY_CLASS(__NSCFBoolean);
 
 OBJCRT_DEFINE_CLASS(NSPlaceholderNumber, NSNumber, sizeof(Class),
-                    (.methods = OBJCRT_METHODS(METHOD("init", "@@:", method_init_to_nil))), ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("init", "@@:", method_init_to_nil))),
+    ());

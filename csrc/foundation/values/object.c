@@ -1,8 +1,12 @@
 /* object.c: what Foundation adds to NSObject, and the protocols for copying. */
 #include "foundation/support/support.h"
 
-OBJCRT_DEFINE_PROTOCOL(NSCopying, .methods = OBJCRT_METHODS(COPY_METHOD(NULL)));
-OBJCRT_DEFINE_PROTOCOL(NSMutableCopying, .methods = OBJCRT_METHODS(MUTABLE_COPY_METHOD(NULL)));
+OBJCRT_DEFINE_PROTOCOL(NSCopying,
+    .methods = OBJCRT_METHODS(
+        COPY_METHOD(NULL)));
+OBJCRT_DEFINE_PROTOCOL(NSMutableCopying,
+    .methods = OBJCRT_METHODS(
+        MUTABLE_COPY_METHOD(NULL)));
 
 static id object_class_name(id self, SEL cmd)
 {
@@ -21,10 +25,10 @@ static void object_does_not_recognize(id self, SEL cmd, SEL selector)
 }
 
 OBJCRT_DEFINE_CATEGORY(NSObject, NSObjectDescription,
-                       .methods = OBJCRT_METHODS(METHOD("description", "@@:", object_description),
-                                                 METHOD("className", "@@:", object_class_name),
-                                                 METHOD("doesNotRecognizeSelector:", "v@::",
-                                                        object_does_not_recognize)),
-                       .class_methods = OBJCRT_METHODS(
-                           METHOD("description", "@@:", object_class_name),
-                           METHOD("doesNotRecognizeSelector:", "v@::", object_does_not_recognize)));
+    .methods = OBJCRT_METHODS(
+        METHOD("description", "@@:", object_description),
+        METHOD("className", "@@:", object_class_name),
+        METHOD("doesNotRecognizeSelector:", "v@::", object_does_not_recognize, .borrows = ARG(2))),
+    .class_methods = OBJCRT_METHODS(
+        METHOD("description", "@@:", object_class_name),
+        METHOD("doesNotRecognizeSelector:", "v@::", object_does_not_recognize, .borrows = ARG(2))));

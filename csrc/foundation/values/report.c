@@ -25,7 +25,7 @@ id report_init(id self, SEL cmd, id name, id reason, id user_info)
     return take(&consumed);
 }
 
-OBJCRT_LEAF id report_name(id self, SEL cmd)
+id report_name(id self, SEL cmd)
 {
     return ((struct report *)self)->name;
 }

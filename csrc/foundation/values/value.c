@@ -55,12 +55,12 @@ static struct value *initialized(id self, SEL cmd)
     return (struct value *)self;
 }
 
-OBJCRT_LEAF static const char *concrete_type(id self, SEL cmd)
+static const char *concrete_type(id self, SEL cmd)
 {
     return initialized(self, cmd)->type->encoding;
 }
 
-OBJCRT_LEAF static void concrete_get_value(id self, SEL cmd, void *buffer)
+static void concrete_get_value(id self, SEL cmd, void *buffer)
 {
     const struct value *value = initialized(self, cmd);
     require_pointer(self, cmd, buffer, "the buffer");
@@ -211,12 +211,12 @@ static id value_description(id self, SEL cmd)
 
 DEFINE_CLUSTER_ALLOC(value_alloc, NSValue, NSConcreteValue)
 
-OBJCRT_DEFINE_CLASS(
-    NSValue, NSObject, sizeof(Class),
+OBJCRT_DEFINE_CLASS(NSValue, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         METHOD("objCType", "r*@:", abstract_method), METHOD("getValue:", "v@:^v", abstract_method),
-         METHOD("getValue:size:", "v@:^vQ", value_get_sized),
-         METHOD("initWithBytes:objCType:", "@@:r^vr*", value_init),
+         METHOD("objCType", "r*@:", abstract_method),
+         METHOD("getValue:", "v@:^v", abstract_method, .buffer = {2, RECEIVER_TYPE}),
+         METHOD("getValue:size:", "v@:^vQ", value_get_sized, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithBytes:objCType:", "@@:r^vr*", value_init, .buffer = {2, ENCODING_IN(3)}),
          METHOD("rangeValue", RANGE_TYPE "@:", value_range),
          METHOD("pointValue", POINT_TYPE "@:", value_point),
          METHOD("sizeValue", SIZE_TYPE "@:", value_size),
@@ -226,32 +226,41 @@ OBJCRT_DEFINE_CLASS(
          METHOD("CGRectValue", RECT_TYPE "@:", value_rect),
          METHOD("pointerValue", "^v@:", value_pointer),
          METHOD("nonretainedObjectValue", "@@:", value_object),
-         METHOD("isEqual:", "c@:@", value_is_equal),
-         METHOD("isEqualToValue:", "c@:@", value_is_equal), METHOD("hash", "Q@:", value_hash),
-         METHOD("description", "@@:", value_description), COPY_METHOD(method_retained_self)),
-     .properties =
-         OBJCRT_PROPERTIES({"objCType", "Tr*,R"}, {"rangeValue", "T" RANGE_TYPE ",R"},
-                           {"pointValue", "T" POINT_TYPE ",R"}, {"sizeValue", "T" SIZE_TYPE ",R"},
-                           {"rectValue", "T" RECT_TYPE ",R"}, {"CGPointValue", "T" POINT_TYPE ",R"},
-                           {"CGSizeValue", "T" SIZE_TYPE ",R"}, {"CGRectValue", "T" RECT_TYPE ",R"},
-                           {"pointerValue", "T^v,R"}, {"nonretainedObjectValue", "T@,R"}),
+         METHOD("isEqual:", "c@:@", value_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToValue:", "c@:@", value_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", value_hash),
+         METHOD("description", "@@:", value_description),
+         COPY_METHOD(method_retained_self)),
+     .properties = OBJCRT_PROPERTIES(
+         {"objCType", "Tr*,R"},
+         {"rangeValue", "T" RANGE_TYPE ",R"},
+         {"pointValue", "T" POINT_TYPE ",R"},
+         {"sizeValue", "T" SIZE_TYPE ",R"},
+         {"rectValue", "T" RECT_TYPE ",R"},
+         {"CGPointValue", "T" POINT_TYPE ",R"},
+         {"CGSizeValue", "T" SIZE_TYPE ",R"},
+         {"CGRectValue", "T" RECT_TYPE ",R"},
+         {"pointerValue", "T^v,R"},
+         {"nonretainedObjectValue", "T@,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
-    (.methods = OBJCRT_METHODS(ALLOC_METHOD(value_alloc),
-                               METHOD("valueWithBytes:objCType:", "@@:r^vr*", value_with_bytes),
-                               METHOD("value:withObjCType:", "@@:r^vr*", value_with_bytes),
-                               METHOD("valueWithRange:", "@@:" RANGE_TYPE, value_with_range),
-                               METHOD("valueWithPoint:", "@@:" POINT_TYPE, value_with_point),
-                               METHOD("valueWithSize:", "@@:" SIZE_TYPE, value_with_size),
-                               METHOD("valueWithRect:", "@@:" RECT_TYPE, value_with_rect),
-                               METHOD("valueWithCGPoint:", "@@:" POINT_TYPE, value_with_point),
-                               METHOD("valueWithCGSize:", "@@:" SIZE_TYPE, value_with_size),
-                               METHOD("valueWithCGRect:", "@@:" RECT_TYPE, value_with_rect),
-                               METHOD("valueWithPointer:", "@@:r^v", value_with_pointer),
-                               METHOD("valueWithNonretainedObject:", "@@:@", value_with_object))));
+    (.methods = OBJCRT_METHODS(
+         ALLOC_METHOD(value_alloc),
+         METHOD("valueWithBytes:objCType:", "@@:r^vr*", value_with_bytes, .buffer = {2, ENCODING_IN(3)}),
+         METHOD("value:withObjCType:", "@@:r^vr*", value_with_bytes, .buffer = {2, ENCODING_IN(3)}),
+         METHOD("valueWithRange:", "@@:" RANGE_TYPE, value_with_range),
+         METHOD("valueWithPoint:", "@@:" POINT_TYPE, value_with_point),
+         METHOD("valueWithSize:", "@@:" SIZE_TYPE, value_with_size),
+         METHOD("valueWithRect:", "@@:" RECT_TYPE, value_with_rect),
+         METHOD("valueWithCGPoint:", "@@:" POINT_TYPE, value_with_point),
+         METHOD("valueWithCGSize:", "@@:" SIZE_TYPE, value_with_size),
+         METHOD("valueWithCGRect:", "@@:" RECT_TYPE, value_with_rect),
+         METHOD("valueWithPointer:", "@@:r^v", value_with_pointer, .opaque = ARG(2)),
+         METHOD("valueWithNonretainedObject:", "@@:@", value_with_object))));
 
 OBJCRT_DEFINE_CLASS(NSConcreteValue, NSValue, sizeof(struct value),
-                    (.methods = OBJCRT_METHODS(METHOD("objCType", "r*@:", concrete_type),
-                                               METHOD("getValue:", "v@:^v", concrete_get_value),
-                                               METHOD("init", "@@:", method_init_to_nil),
-                                               METHOD("dealloc", "v@:", concrete_dealloc))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("objCType", "r*@:", concrete_type, .leaf = true),
+         METHOD("getValue:", "v@:^v", concrete_get_value, .buffer = {2, RECEIVER_TYPE}, .leaf = true),
+         METHOD("init", "@@:", method_init_to_nil),
+         METHOD("dealloc", "v@:", concrete_dealloc))),
+    ());

@@ -107,7 +107,7 @@ struct objc_category {
 /* clang-format off */
 #define OBJCRT_SECTIONS(X)                                                                         \
     X(classlist) X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs)        \
-    X(selrefs) X(classrefs) X(superrefs) X(imageinfo) X(leaftext)
+    X(selrefs) X(classrefs) X(superrefs) X(imageinfo)
 /* clang-format on */
 
 struct objcrt_section {

@@ -2,10 +2,10 @@
  *
  *     OBJCRT_DECLARE_CLASS(Counter);
  *     struct counter { Class isa; long count; };
- *     OBJCRT_LEAF static long counter_count(id self, SEL cmd) { ... }
+ *     static long counter_count(id self, SEL cmd) { ... }
  *
  *     OBJCRT_DEFINE_CLASS(Counter, NSObject, sizeof(struct counter),
- *         (.methods = OBJCRT_METHODS(OBJCRT_METHOD("count", "q@:", counter_count)),
+ *         (.methods = OBJCRT_METHODS(OBJCRT_METHOD("count", "q@:", counter_count, .leaf = true)),
  *          .properties = OBJCRT_PROPERTIES({"count", "Tq,R"}),
  *          .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSCopying))),
  *         (.methods = OBJCRT_METHODS(OBJCRT_METHOD("shared", "@@:", counter_shared))));
@@ -16,7 +16,7 @@
 #define OBJCRT_DEFINE_H
 
 #include <objc/message.h>
-#include <objcrt/abi.h>
+#include <objcrt/contract.h>
 
 #define OBJCRT_UNWRAP(...) __VA_ARGS__
 #define OBJCRT_COUNT(type, ...) (sizeof((type[]){__VA_ARGS__}) / sizeof(type))
@@ -61,10 +61,6 @@ static inline IMP objcrt_as_imp(IMP function)
 #define OBJCRT_TYPES_5(a, ...) , __typeof__(a) OBJCRT_TYPES_4(__VA_ARGS__)
 #define OBJCRT_TYPES_6(a, ...) , __typeof__(a) OBJCRT_TYPES_5(__VA_ARGS__)
 
-/* Marks a method that sends no message, releases no object and so cannot reach a user's code. A
- * host may call it without giving up its own lock; see objcrt_imp_is_leaf. It may throw. */
-#define OBJCRT_LEAF __attribute__((section("objc_leaftext")))
-
 #define OBJCRT_LIST(type, ...)                                                                     \
     (struct objcrt_list *)&(struct {                                                               \
         struct objcrt_list header;                                                                 \
@@ -77,11 +73,15 @@ static inline IMP objcrt_as_imp(IMP function)
         }                                                                                          \
     }
 
-#define OBJCRT_METHOD(name, types, function)                                                       \
+/* One row. What follows the function is its contract, as fields of objcrt_facts. */
+#define OBJCRT_METHOD(name, types, function, ...)                                                  \
     {                                                                                              \
-        (SEL)(name), (types), OBJCRT_CAST(IMP, function)                                           \
+        {(SEL)(name), (types), OBJCRT_CAST(IMP, function)},                                        \
+        {                                                                                          \
+            .is_row = true, __VA_ARGS__                                                            \
+        }                                                                                          \
     }
-#define OBJCRT_METHODS(...) OBJCRT_LIST(struct objc_method, __VA_ARGS__)
+#define OBJCRT_METHODS(...) OBJCRT_LIST(struct objcrt_row, __VA_ARGS__)
 #define OBJCRT_PROPERTIES(...) OBJCRT_LIST(struct objc_property, __VA_ARGS__)
 
 #define OBJCRT_IVAR(instance, field, name, type)                                                   \

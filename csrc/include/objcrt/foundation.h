@@ -66,11 +66,6 @@ static inline void objcrt_release_local(id *local)
 }
 #define OBJCRT_OWNED OBJCRT_CLEANUP(objcrt_release_local)
 
-/* What a method of Foundation's takes after its last declared argument, which is the format or the
- * first of a nil-terminated list. It goes by the function, since a swizzle may change the name. */
-typedef enum { OBJCRT_NOT_VARIADIC, OBJCRT_VARIADIC_FORMAT, OBJCRT_VARIADIC_LIST } objcrt_variadics;
-OBJCRT_EXPORT objcrt_variadics objcrt_variadics_of(IMP imp);
-
 /* What a host that promises safety lends to Foundation. With one, messages that Foundation sends by
  * name are checked, and an unretained ivar whose object has died is a fault. */
 typedef struct {

@@ -24,9 +24,6 @@ OBJCRT_EXPORT Method objcrt_find_method(Class cls, SEL selector, Class *owner);
  * classes. Whatever was derived from a class is still good while this stays the same. */
 OBJCRT_EXPORT uint64_t objcrt_class_epoch;
 
-/* Whether the IMP was marked OBJCRT_LEAF. */
-OBJCRT_EXPORT bool objcrt_imp_is_leaf(IMP imp);
-
 /* The class's name, without locking or realizing it. */
 OBJCRT_EXPORT const char *objcrt_class_name(Class cls);
 

@@ -8,6 +8,7 @@
 #ifndef OBJCRT_SIGNATURE_H
 #define OBJCRT_SIGNATURE_H
 
+#include <objcrt/contract.h>
 #include <objcrt/encoding.h>
 
 /* Limits that keep a call from overflowing the stack. */
@@ -78,13 +79,6 @@ OBJCRT_EXPORT const objcrt_signature *objcrt_signature_get(const char *types,
 
 /* Whether a function of one signature may be called with the other: all their types match. */
 OBJCRT_EXPORT bool objcrt_signature_matches(const objcrt_signature *a, const objcrt_signature *b);
-
-/* ARC's method families, by who owns what after the call. */
-typedef enum {
-    OBJCRT_RESULT_LENT,
-    OBJCRT_RESULT_OWNED,       /* alloc, copy, mutableCopy and new: the caller must release it */
-    OBJCRT_RESULT_INITIALIZED, /* init: the same, and a reference to the receiver is used up */
-} objcrt_result_rule;
 
 OBJCRT_EXPORT objcrt_result_rule objcrt_method_family(SEL selector,
                                                       const objcrt_signature *signature);

@@ -17,7 +17,7 @@ void site_classify(struct site *site)
         site->signature = site->closure->native->signature;
     site->is_built_in = is_built_in((const void *)site->imp);
     site->is_leaf =
-        objcrt_imp_is_leaf(site->imp) ||
+        objcrt_contract_for(site->imp, site->cls, site->selector).facts.leaf ||
         (site->closure && site->closure->kind == CLOSURE_GETTER && !site->closure->holder);
     site->role = site->selector ? site_role(site) : ROLE_PLAIN;
     site->family = site_family(site);

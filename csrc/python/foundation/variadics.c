@@ -3,7 +3,7 @@
 
 bool foundation_is_variadic(IMP imp)
 {
-    return objcrt_variadics_of(imp) != OBJCRT_NOT_VARIADIC;
+    return objcrt_contract_for(imp, Nil, NULL).facts.variadic != OBJCRT_NOT_VARIADIC;
 }
 
 struct format {
@@ -60,7 +60,7 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
 int foundation_type_variadics(IMP imp, SEL selector, PyObject *const *args, size_t fixed,
                               size_t count, char *codes)
 {
-    if (!fixed || objcrt_variadics_of(imp) != OBJCRT_VARIADIC_FORMAT) {
+    if (!fixed || objcrt_contract_for(imp, Nil, NULL).facts.variadic != OBJCRT_VARIADIC_FORMAT) {
         memset(codes, '@', count - fixed);
         return 0;
     }

@@ -2,6 +2,8 @@
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
+#include <objcrt/rows.h>
+
 #include <objcrt/foundation.h>
 
 struct box {
@@ -76,9 +78,10 @@ static BOOL box_is_equal(id self, SEL cmd, id other)
 }
 
 OBJCRT_DEFINE_CLASS(PyobjrtBox, NSObject, sizeof(struct box),
-                    (.methods = OBJCRT_METHODS(OBJCRT_METHOD("dealloc", "v@:", box_dealloc),
-                                               OBJCRT_METHOD("copyWithZone:", "@@:^v", box_copy),
-                                               OBJCRT_METHOD("description", "@@:", box_description),
-                                               OBJCRT_METHOD("hash", "Q@:", box_hash),
-                                               OBJCRT_METHOD("isEqual:", "c@:@", box_is_equal))),
-                    ());
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", box_dealloc),
+         METHOD("copyWithZone:", "@@:^v", box_copy, .opaque = ARG(2)),
+         METHOD("description", "@@:", box_description),
+         METHOD("hash", "Q@:", box_hash),
+         METHOD("isEqual:", "c@:@", box_is_equal, .borrows = ARG(2)))),
+    ());

@@ -2,6 +2,7 @@
 #include "runtime/blocks/block.h"
 
 #include <objcrt/fault.h>
+#include <objcrt/rows.h>
 #include <string.h>
 
 static id block_refuse_alloc(Class cls, SEL cmd)
@@ -50,30 +51,32 @@ static BOOL block_allows_weak_reference(id self, SEL cmd)
 
 /* Global and stack blocks are not counted. */
 
-OBJCRT_LEAF static id uncounted_self(id self, SEL cmd)
+static id uncounted_self(id self, SEL cmd)
 {
     return self;
 }
 
-OBJCRT_LEAF static void uncounted_release(id self, SEL cmd) {}
+static void uncounted_release(id self, SEL cmd) {}
 
-OBJCRT_LEAF static unsigned long uncounted_retain_count(id self, SEL cmd)
+static unsigned long uncounted_retain_count(id self, SEL cmd)
 {
     return 1;
 }
 
-#define UNCOUNTED_METHODS                                                                          \
-    OBJCRT_METHODS(OBJCRT_METHOD("retain", "@16@0:8", uncounted_self),                             \
-                   OBJCRT_METHOD("autorelease", "@16@0:8", uncounted_self),                        \
-                   OBJCRT_METHOD("release", "Vv16@0:8", uncounted_release),                        \
-                   OBJCRT_METHOD("retainCount", "Q16@0:8", uncounted_retain_count))
+/* clang-format off */
+#define UNCOUNTED_METHODS OBJCRT_METHODS( \
+    METHOD("retain", "@16@0:8", uncounted_self, .leaf = true), \
+    METHOD("autorelease", "@16@0:8", uncounted_self, .leaf = true), \
+    METHOD("release", "Vv16@0:8", uncounted_release, .leaf = true), \
+    METHOD("retainCount", "Q16@0:8", uncounted_retain_count, .leaf = true))
+/* clang-format on */
 
 static void heap_release(id self, SEL cmd)
 {
     _Block_release(self);
 }
 
-OBJCRT_LEAF static unsigned long heap_retain_count(struct Block_layout *self, SEL cmd)
+static unsigned long heap_retain_count(struct Block_layout *self, SEL cmd)
 {
     return block_retain_count(self);
 }
@@ -88,27 +91,31 @@ OBJCRT_DECLARE_CLASS(NSBlock);
 /* clang-format off */
 OBJCRT_DEFINE_CLASS(NSBlock, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         OBJCRT_METHOD("copy", "@16@0:8", block_copy),
-         OBJCRT_METHOD("copyWithZone:", "@24@0:8^{_NSZone=}16", block_copy),
-         OBJCRT_METHOD("invoke", "v16@0:8", block_invoke),
-         OBJCRT_METHOD("_tryRetain", "c16@0:8", block_try_retain),
-         OBJCRT_METHOD("retainWeakReference", "c16@0:8", block_try_retain),
-         OBJCRT_METHOD("_isDeallocating", "c16@0:8", block_is_deallocating),
-         OBJCRT_METHOD("allowsWeakReference", "c16@0:8", block_allows_weak_reference))),
+         METHOD("copy", "@16@0:8", block_copy),
+         METHOD("copyWithZone:", "@24@0:8^{_NSZone=}16", block_copy, .opaque = ARG(2)),
+         METHOD("invoke", "v16@0:8", block_invoke),
+         METHOD("_tryRetain", "c16@0:8", block_try_retain),
+         METHOD("retainWeakReference", "c16@0:8", block_try_retain),
+         METHOD("_isDeallocating", "c16@0:8", block_is_deallocating),
+         METHOD("allowsWeakReference", "c16@0:8", block_allows_weak_reference))),
     (.methods = OBJCRT_METHODS(
-         OBJCRT_METHOD("allocWithZone:", "@24@0:8^{_NSZone=}16", block_refuse_alloc))));
+         METHOD("allocWithZone:", "@24@0:8^{_NSZone=}16", block_refuse_alloc, .opaque = ARG(2)))));
 
-OBJCRT_DEFINE_CLASS(__NSGlobalBlock__, NSBlock, sizeof(Class), (.methods = UNCOUNTED_METHODS), ());
-OBJCRT_DEFINE_CLASS(__NSStackBlock__, NSBlock, sizeof(Class), (.methods = UNCOUNTED_METHODS), ());
+OBJCRT_DEFINE_CLASS(__NSGlobalBlock__, NSBlock, sizeof(Class),
+    (.methods = UNCOUNTED_METHODS),
+    ());
+OBJCRT_DEFINE_CLASS(__NSStackBlock__, NSBlock, sizeof(Class),
+    (.methods = UNCOUNTED_METHODS),
+    ());
 
 OBJCRT_DEFINE_CLASS(__NSMallocBlock__, NSBlock, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         OBJCRT_METHOD("retain", "@16@0:8", block_copy),
-         OBJCRT_METHOD("release", "Vv16@0:8", heap_release),
-         OBJCRT_METHOD("retainCount", "Q16@0:8", heap_retain_count),
-         OBJCRT_METHOD("_setWeaklyReferenced", "v16@0:8", heap_note_runtime_state),
-         OBJCRT_METHOD("_noteAssociatedObjects", "v16@0:8", heap_note_runtime_state),
-         OBJCRT_METHOD("_noteHostState", "v16@0:8", heap_note_runtime_state))),
+         METHOD("retain", "@16@0:8", block_copy),
+         METHOD("release", "Vv16@0:8", heap_release),
+         METHOD("retainCount", "Q16@0:8", heap_retain_count, .leaf = true),
+         METHOD("_setWeaklyReferenced", "v16@0:8", heap_note_runtime_state),
+         METHOD("_noteAssociatedObjects", "v16@0:8", heap_note_runtime_state),
+         METHOD("_noteHostState", "v16@0:8", heap_note_runtime_state))),
     ());
 /* clang-format on */
 

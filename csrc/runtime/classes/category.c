@@ -14,7 +14,7 @@ static objcrt_table parked;
 
 static void log_replaced_methods(Class cls, SEL category, struct objcrt_list *methods)
 {
-    method_list_prepare(methods);
+    method_list_prepare(methods, cls);
     FOR_EACH_ENTRY (struct objc_method, method, methods)
         if (class_own_method_locked(cls, method->name))
             log_line("REPLACED: %c[%s %s]  by category %s", class_is_meta(cls) ? '+' : '-',

@@ -64,7 +64,7 @@ void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_li
     memmove(place + 1, place, later * sizeof *place);
     *place = attached;
     if (kind == LIST_METHODS) {
-        method_list_prepare(attached.list);
+        method_list_prepare(attached.list, cls);
         update_method_index(ext, later == 0);
     }
     list_changed(cls, kind, attached.list);

@@ -49,7 +49,7 @@ void free_dropped_lists(void);
 
 /* method_list.c */
 
-void method_list_prepare(struct objcrt_list *list);
+void method_list_prepare(struct objcrt_list *list, Class owner);
 Method method_list_search(const struct objcrt_list *list, SEL selector);
 /* A prepared list in one block, with copies of the type strings. */
 struct objcrt_list *method_list_create(const struct objc_method *methods, size_t count);

@@ -1,4 +1,5 @@
 /* method_list.c: sorted lists of methods. */
+#include "runtime/classes/contracts.h"
 #include "runtime/classes/members.h"
 #include "runtime/support/host.h"
 
@@ -15,12 +16,13 @@ static void sort(struct objcrt_list *list)
     list->entry_size |= LIST_PREPARED;
 }
 
-void method_list_prepare(struct objcrt_list *list)
+void method_list_prepare(struct objcrt_list *list, Class owner)
 {
     if (list == NULL || (list->entry_size & LIST_PREPARED))
         return;
     FOR_EACH_ENTRY (struct objc_method, method, list)
         method->name = sel_registerName((const char *)method->name);
+    contracts_add_rows(list, owner);
     sort(list);
 }
 

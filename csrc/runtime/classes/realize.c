@@ -10,7 +10,7 @@ uint64_t objcrt_class_epoch;
 void class_install_locked(Class cls, struct class_rw *rw)
 {
     lock_assert_held(&runtime_lock);
-    method_list_prepare(rw->ro->methods);
+    method_list_prepare(rw->ro->methods, cls);
     size_t size = round_up(rw->ro->instance_size, sizeof(id));
     cls->alloc_size = size ? size : sizeof(id);
     store_release(&cls->data, (void *)((char *)rw + CLASS_DATA_IS_RW));

@@ -22,7 +22,7 @@ static uint32_t calling_thread;
 static void schedule(struct load_queue *queue, Class cls, const char *category,
                      struct objcrt_list *class_methods)
 {
-    method_list_prepare(class_methods);
+    method_list_prepare(class_methods, cls->isa);
     Method method = method_list_search(class_methods, OBJCRT_SEL("load"));
     if (method)
         vector_push(&queue->calls, (struct load_call){cls, category, method->imp});

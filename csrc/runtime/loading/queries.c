@@ -20,16 +20,6 @@ static struct image *image_named(const char *path)
     return NULL;
 }
 
-bool objcrt_imp_is_leaf(IMP imp)
-{
-    FOR_EACH_IMAGE (image) {
-        if ((void **)imp >= image->record.leaftext.start &&
-            (void **)imp < image->record.leaftext.stop)
-            return true;
-    }
-    return false;
-}
-
 static BOOL find_image_name(Class cls, const char **name)
 {
     struct image *image = image_containing(class_ro(cls));

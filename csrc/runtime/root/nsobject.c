@@ -8,36 +8,36 @@ static Class class_by_message(id object)
     return has_default_core(object) ? class_of(object) : OBJCRT_SEND(Class, object, "class");
 }
 
-OBJCRT_LEAF void do_nothing(id self, SEL cmd) {}
+void do_nothing(id self, SEL cmd) {}
 
-OBJCRT_LEAF id return_self(id self, SEL cmd)
+id return_self(id self, SEL cmd)
 {
     return self;
 }
 
-OBJCRT_LEAF id return_nil(id self, SEL cmd)
+id return_nil(id self, SEL cmd)
 {
     return nil;
 }
 
-OBJCRT_LEAF BOOL return_yes(id self, SEL cmd)
+BOOL return_yes(id self, SEL cmd)
 {
     return YES;
 }
 
-OBJCRT_LEAF BOOL return_no(id self, SEL cmd)
+BOOL return_no(id self, SEL cmd)
 {
     return NO;
 }
 
-OBJCRT_LEAF uintptr_t endless_retain_count(id self, SEL cmd)
+uintptr_t endless_retain_count(id self, SEL cmd)
 {
     return UINTPTR_MAX;
 }
 
 /* Classes. */
 
-OBJCRT_LEAF static Class instance_class(id self, SEL cmd)
+static Class instance_class(id self, SEL cmd)
 {
     return class_of(self);
 }
@@ -47,7 +47,7 @@ static Class instance_superclass(id self, SEL cmd)
     return class_getSuperclass(class_by_message(self));
 }
 
-OBJCRT_LEAF static Class class_superclass(Class self, SEL cmd)
+static Class class_superclass(Class self, SEL cmd)
 {
     return class_getSuperclass(self);
 }
@@ -57,7 +57,7 @@ static BOOL instance_is_kind(id self, SEL cmd, Class cls)
     return class_inherits_from(class_by_message(self), cls);
 }
 
-OBJCRT_LEAF static BOOL class_is_kind(Class self, SEL cmd, Class cls)
+static BOOL class_is_kind(Class self, SEL cmd, Class cls)
 {
     return class_inherits_from(self->isa, cls);
 }
@@ -67,12 +67,12 @@ static BOOL instance_is_member(id self, SEL cmd, Class cls)
     return class_by_message(self) == cls;
 }
 
-OBJCRT_LEAF static BOOL class_is_member(Class self, SEL cmd, Class cls)
+static BOOL class_is_member(Class self, SEL cmd, Class cls)
 {
     return self->isa == cls;
 }
 
-OBJCRT_LEAF static BOOL class_is_subclass(Class self, SEL cmd, Class cls)
+static BOOL class_is_subclass(Class self, SEL cmd, Class cls)
 {
     return class_inherits_from(self, cls);
 }
@@ -82,7 +82,7 @@ static BOOL class_is_ancestor_of_object(Class self, SEL cmd, id object)
     return class_inherits_from(OBJCRT_SEND(Class, object, "class"), self);
 }
 
-OBJCRT_LEAF static BOOL class_conforms(Class self, SEL cmd, Protocol *protocol)
+static BOOL class_conforms(Class self, SEL cmd, Protocol *protocol)
 {
     return class_conforms_or_inherits(self, protocol);
 }
@@ -158,12 +158,12 @@ uintptr_t _objc_rootHash(id object)
     return (uintptr_t)object;
 }
 
-OBJCRT_LEAF static uintptr_t hash(id self, SEL cmd)
+static uintptr_t hash(id self, SEL cmd)
 {
     return _objc_rootHash(self);
 }
 
-OBJCRT_LEAF static BOOL is_equal(id self, SEL cmd, id other)
+static BOOL is_equal(id self, SEL cmd, id other)
 {
     return self == other;
 }
@@ -205,7 +205,7 @@ static id class_alloc_with_zone(Class self, SEL cmd, void *zone)
     return _objc_rootAllocWithZone(self, zone);
 }
 
-OBJCRT_LEAF static id retain(id self, SEL cmd)
+static id retain(id self, SEL cmd)
 {
     return _objc_rootRetain(self);
 }
@@ -225,17 +225,17 @@ static void dealloc(id self, SEL cmd)
     _objc_rootDealloc(self);
 }
 
-OBJCRT_LEAF static uintptr_t retain_count(id self, SEL cmd)
+static uintptr_t retain_count(id self, SEL cmd)
 {
     return _objc_rootRetainCount(self);
 }
 
-OBJCRT_LEAF static BOOL try_retain(id self, SEL cmd)
+static BOOL try_retain(id self, SEL cmd)
 {
     return _objc_rootTryRetain(self);
 }
 
-OBJCRT_LEAF static BOOL is_deallocating(id self, SEL cmd)
+static BOOL is_deallocating(id self, SEL cmd)
 {
     return _objc_rootIsDeallocating(self);
 }
@@ -251,88 +251,106 @@ static BOOL retain_weak_reference(id self, SEL cmd)
 }
 
 /* What classes and instances answer alike. */
-#define SHARED_METHODS                                                                             \
-    M("self", "@16@0:8", return_self), M("hash", "Q16@0:8", hash),                                 \
-        M("isEqual:", "c24@0:8@16", is_equal), M("isProxy", "c16@0:8", return_no),                 \
-        M("isFault", "c16@0:8", return_no), M("zone", ZONE "16@0:8", return_nil),                  \
-        M("description", "@16@0:8", return_nil),                                                   \
-        M("debugDescription", "@16@0:8", debug_description),                                       \
-        M("performSelector:", "@24@0:8:16", perform),                                              \
-        M("performSelector:withObject:", "@32@0:8:16@24", perform_with_one),                       \
-        M("performSelector:withObject:withObject:", "@40@0:8:16@24@32", perform_with_two),         \
-        M("methodForSelector:", "^?24@0:8:16", method_for_selector),                               \
-        M("forwardingTargetForSelector:", "@24@0:8:16", return_nil),                               \
-        M("methodSignatureForSelector:", "@24@0:8:16", return_nil),                                \
-        M("forwardInvocation:", "v24@0:8@16", forward_invocation),                                 \
-        M("doesNotRecognizeSelector:", "v24@0:8:16", does_not_recognize),                          \
-        M("init", "@16@0:8", return_self)
+/* clang-format off */
+#define SHARED_METHODS \
+    METHOD("self", "@16@0:8", return_self, .leaf = true), \
+    METHOD("hash", "Q16@0:8", hash, .leaf = true), \
+    METHOD("isEqual:", "c24@0:8@16", is_equal, .borrows = ARG(2), .leaf = true), \
+    METHOD("isProxy", "c16@0:8", return_no, .leaf = true), \
+    METHOD("isFault", "c16@0:8", return_no, .leaf = true), \
+    METHOD("zone", ZONE "16@0:8", return_nil, .leaf = true), \
+    METHOD("description", "@16@0:8", return_nil, .leaf = true), \
+    METHOD("debugDescription", "@16@0:8", debug_description), \
+    METHOD("performSelector:", "@24@0:8:16", perform, .role = OBJCRT_ROLE_PERFORM), \
+    METHOD("performSelector:withObject:", "@32@0:8:16@24", perform_with_one, .role = OBJCRT_ROLE_PERFORM), \
+    METHOD("performSelector:withObject:withObject:", "@40@0:8:16@24@32", perform_with_two, .role = OBJCRT_ROLE_PERFORM), \
+    METHOD("methodForSelector:", "^?24@0:8:16", method_for_selector, .role = OBJCRT_ROLE_FIND_IMP, .borrows = ARG(2)), \
+    METHOD("forwardingTargetForSelector:", "@24@0:8:16", return_nil, .borrows = ARG(2), .leaf = true), \
+    METHOD("methodSignatureForSelector:", "@24@0:8:16", return_nil, .borrows = ARG(2), .leaf = true), \
+    METHOD("forwardInvocation:", "v24@0:8@16", forward_invocation), \
+    METHOD("doesNotRecognizeSelector:", "v24@0:8:16", does_not_recognize, .borrows = ARG(2)), \
+    METHOD("init", "@16@0:8", return_self, .leaf = true)
+/* clang-format on */
 
 #define NSOBJECT_PROPERTIES                                                                        \
     OBJCRT_PROPERTIES({"hash", "TQ,R"}, {"superclass", "T#,R"},                                    \
                       {"description", "T@\"NSString\",R,C"},                                       \
                       {"debugDescription", "T@\"NSString\",R,C"})
 
-#define REQUIREMENT(name, types)                                                                   \
-    {                                                                                              \
-        (SEL)(name), (types), NULL                                                                 \
-    }
+#define REQUIREMENT(name, types) METHOD(name, types, NULL)
 
-OBJCRT_DEFINE_PROTOCOL(
-    NSObject,
+OBJCRT_DEFINE_PROTOCOL(NSObject,
     .methods = OBJCRT_METHODS(
-        REQUIREMENT("isEqual:", "c24@0:8@16"), REQUIREMENT("class", "#16@0:8"),
-        REQUIREMENT("self", "@16@0:8"), REQUIREMENT("performSelector:", "@24@0:8:16"),
+        REQUIREMENT("isEqual:", "c24@0:8@16"),
+        REQUIREMENT("class", "#16@0:8"),
+        REQUIREMENT("self", "@16@0:8"),
+        REQUIREMENT("performSelector:", "@24@0:8:16"),
         REQUIREMENT("performSelector:withObject:", "@32@0:8:16@24"),
         REQUIREMENT("performSelector:withObject:withObject:", "@40@0:8:16@24@32"),
-        REQUIREMENT("isProxy", "c16@0:8"), REQUIREMENT("isKindOfClass:", "c24@0:8#16"),
+        REQUIREMENT("isProxy", "c16@0:8"),
+        REQUIREMENT("isKindOfClass:", "c24@0:8#16"),
         REQUIREMENT("isMemberOfClass:", "c24@0:8#16"),
         REQUIREMENT("conformsToProtocol:", "c24@0:8@16"),
-        REQUIREMENT("respondsToSelector:", "c24@0:8:16"), REQUIREMENT("retain", "@16@0:8"),
-        REQUIREMENT("release", "Vv16@0:8"), REQUIREMENT("autorelease", "@16@0:8"),
-        REQUIREMENT("retainCount", "Q16@0:8"), REQUIREMENT("zone", ZONE "16@0:8"),
-        REQUIREMENT("hash", "Q16@0:8"), REQUIREMENT("superclass", "#16@0:8"),
+        REQUIREMENT("respondsToSelector:", "c24@0:8:16"),
+        REQUIREMENT("retain", "@16@0:8"),
+        REQUIREMENT("release", "Vv16@0:8"),
+        REQUIREMENT("autorelease", "@16@0:8"),
+        REQUIREMENT("retainCount", "Q16@0:8"),
+        REQUIREMENT("zone", ZONE "16@0:8"),
+        REQUIREMENT("hash", "Q16@0:8"),
+        REQUIREMENT("superclass", "#16@0:8"),
         REQUIREMENT("description", "@16@0:8")),
-    .optional_methods = OBJCRT_METHODS(REQUIREMENT("debugDescription", "@16@0:8")),
+    .optional_methods = OBJCRT_METHODS(
+        REQUIREMENT("debugDescription", "@16@0:8")),
     .properties = NSOBJECT_PROPERTIES);
 
-OBJCRT_DEFINE_ROOT_CLASS(
-    NSObject, sizeof(Class),
+OBJCRT_DEFINE_ROOT_CLASS(NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
-         SHARED_METHODS, M("class", "#16@0:8", instance_class),
-         M("superclass", "#16@0:8", instance_superclass),
-         M("isKindOfClass:", "c24@0:8#16", instance_is_kind),
-         M("isMemberOfClass:", "c24@0:8#16", instance_is_member),
-         M("conformsToProtocol:", "c24@0:8@16", instance_conforms),
-         M("respondsToSelector:", "c24@0:8:16", instance_responds), M("copy", "@16@0:8", copy),
-         M("mutableCopy", "@16@0:8", mutable_copy), M("retain", "@16@0:8", retain),
-         M("release", "Vv16@0:8", release), M("autorelease", "@16@0:8", autorelease),
-         M("retainCount", "Q16@0:8", retain_count), M("_tryRetain", "c16@0:8", try_retain),
-         M("_isDeallocating", "c16@0:8", is_deallocating),
-         M("allowsWeakReference", "c16@0:8", allows_weak_reference),
-         M("retainWeakReference", "c16@0:8", retain_weak_reference),
-         M("dealloc", "v16@0:8", dealloc), M("finalize", "v16@0:8", do_nothing)),
+         SHARED_METHODS,
+         METHOD("class", "#16@0:8", instance_class, .leaf = true),
+         METHOD("superclass", "#16@0:8", instance_superclass),
+         METHOD("isKindOfClass:", "c24@0:8#16", instance_is_kind, .borrows = ARG(2)),
+         METHOD("isMemberOfClass:", "c24@0:8#16", instance_is_member, .borrows = ARG(2)),
+         METHOD("conformsToProtocol:", "c24@0:8@16", instance_conforms, .borrows = ARG(2)),
+         METHOD("respondsToSelector:", "c24@0:8:16", instance_responds, .borrows = ARG(2)),
+         METHOD("copy", "@16@0:8", copy),
+         METHOD("mutableCopy", "@16@0:8", mutable_copy),
+         METHOD("retain", "@16@0:8", retain, .leaf = true),
+         METHOD("release", "Vv16@0:8", release),
+         METHOD("autorelease", "@16@0:8", autorelease),
+         METHOD("retainCount", "Q16@0:8", retain_count, .leaf = true),
+         METHOD("_tryRetain", "c16@0:8", try_retain, .leaf = true),
+         METHOD("_isDeallocating", "c16@0:8", is_deallocating, .leaf = true),
+         METHOD("allowsWeakReference", "c16@0:8", allows_weak_reference),
+         METHOD("retainWeakReference", "c16@0:8", retain_weak_reference),
+         METHOD("dealloc", "v16@0:8", dealloc),
+         METHOD("finalize", "v16@0:8", do_nothing, .leaf = true)),
      .ivars = OBJCRT_IVARS(OBJCRT_IVAR(struct objc_class, isa, "isa", "#")),
      .properties = NSOBJECT_PROPERTIES,
      .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSObject))),
     (.methods = OBJCRT_METHODS(
-         SHARED_METHODS, IMMORTAL_METHODS, M("load", "v16@0:8", do_nothing),
-         M("initialize", "v16@0:8", do_nothing), M("class", "#16@0:8", return_self),
-         M("superclass", "#16@0:8", class_superclass),
-         M("isKindOfClass:", "c24@0:8#16", class_is_kind),
-         M("isMemberOfClass:", "c24@0:8#16", class_is_member),
-         M("isSubclassOfClass:", "c24@0:8#16", class_is_subclass),
-         M("isAncestorOfObject:", "c24@0:8@16", class_is_ancestor_of_object),
-         M("conformsToProtocol:", "c24@0:8@16", class_conforms),
-         M("respondsToSelector:", "c24@0:8:16", class_responds),
-         M("instancesRespondToSelector:", "c24@0:8:16", instances_respond),
-         M("instanceMethodForSelector:", "^?24@0:8:16", instance_method_for_selector),
-         M("instanceMethodSignatureForSelector:", "@24@0:8:16", return_nil),
-         M("resolveInstanceMethod:", "c24@0:8:16", return_no),
-         M("resolveClassMethod:", "c24@0:8:16", return_no), M("new", "@16@0:8", class_new),
-         M("alloc", "@16@0:8", class_alloc),
-         M("allocWithZone:", "@24@0:8" ZONE "16", class_alloc_with_zone),
-         M("mutableCopy", "@16@0:8", return_self),
-         M("mutableCopyWithZone:", "@24@0:8" ZONE "16", return_self)),
+         SHARED_METHODS,
+         IMMORTAL_METHODS,
+         METHOD("load", "v16@0:8", do_nothing, .leaf = true),
+         METHOD("initialize", "v16@0:8", do_nothing, .leaf = true),
+         METHOD("class", "#16@0:8", return_self, .leaf = true),
+         METHOD("superclass", "#16@0:8", class_superclass, .leaf = true),
+         METHOD("isKindOfClass:", "c24@0:8#16", class_is_kind, .borrows = ARG(2), .leaf = true),
+         METHOD("isMemberOfClass:", "c24@0:8#16", class_is_member, .borrows = ARG(2), .leaf = true),
+         METHOD("isSubclassOfClass:", "c24@0:8#16", class_is_subclass, .borrows = ARG(2), .leaf = true),
+         METHOD("isAncestorOfObject:", "c24@0:8@16", class_is_ancestor_of_object, .borrows = ARG(2)),
+         METHOD("conformsToProtocol:", "c24@0:8@16", class_conforms, .borrows = ARG(2), .leaf = true),
+         METHOD("respondsToSelector:", "c24@0:8:16", class_responds, .borrows = ARG(2)),
+         METHOD("instancesRespondToSelector:", "c24@0:8:16", instances_respond, .borrows = ARG(2)),
+         METHOD("instanceMethodForSelector:", "^?24@0:8:16", instance_method_for_selector, .role = OBJCRT_ROLE_FIND_INSTANCE_IMP, .borrows = ARG(2)),
+         METHOD("instanceMethodSignatureForSelector:", "@24@0:8:16", return_nil, .borrows = ARG(2), .leaf = true),
+         METHOD("resolveInstanceMethod:", "c24@0:8:16", return_no, .borrows = ARG(2), .leaf = true),
+         METHOD("resolveClassMethod:", "c24@0:8:16", return_no, .borrows = ARG(2), .leaf = true),
+         METHOD("new", "@16@0:8", class_new),
+         METHOD("alloc", "@16@0:8", class_alloc),
+         METHOD("allocWithZone:", "@24@0:8" ZONE "16", class_alloc_with_zone, .opaque = ARG(2)),
+         METHOD("mutableCopy", "@16@0:8", return_self, .leaf = true),
+         METHOD("mutableCopyWithZone:", "@24@0:8" ZONE "16", return_self, .opaque = ARG(2), .leaf = true)),
      .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSObject))));
 OBJCRT_NONLAZY_CLASS(NSObject);
 

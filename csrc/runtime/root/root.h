@@ -16,17 +16,22 @@ BOOL return_yes(id self, SEL cmd);
 BOOL return_no(id self, SEL cmd);
 uintptr_t endless_retain_count(id self, SEL cmd);
 
-#define M OBJCRT_METHOD
 #define ZONE "^{_NSZone=}"
 
 /* The counting methods of what lives for ever. */
-#define IMMORTAL_METHODS                                                                           \
-    M("retain", "@16@0:8", return_self), M("release", "Vv16@0:8", do_nothing),                     \
-        M("autorelease", "@16@0:8", return_self),                                                  \
-        M("retainCount", "Q16@0:8", endless_retain_count), M("_tryRetain", "c16@0:8", return_yes), \
-        M("_isDeallocating", "c16@0:8", return_no),                                                \
-        M("allowsWeakReference", "c16@0:8", return_yes),                                           \
-        M("retainWeakReference", "c16@0:8", return_yes), M("dealloc", "v16@0:8", do_nothing),      \
-        M("copy", "@16@0:8", return_self), M("copyWithZone:", "@24@0:8" ZONE "16", return_self)
+/* clang-format off */
+#define IMMORTAL_METHODS \
+    METHOD("retain", "@16@0:8", return_self, .leaf = true), \
+    METHOD("release", "Vv16@0:8", do_nothing, .leaf = true), \
+    METHOD("autorelease", "@16@0:8", return_self, .leaf = true), \
+    METHOD("retainCount", "Q16@0:8", endless_retain_count, .leaf = true), \
+    METHOD("_tryRetain", "c16@0:8", return_yes, .leaf = true), \
+    METHOD("_isDeallocating", "c16@0:8", return_no, .leaf = true), \
+    METHOD("allowsWeakReference", "c16@0:8", return_yes, .leaf = true), \
+    METHOD("retainWeakReference", "c16@0:8", return_yes, .leaf = true), \
+    METHOD("dealloc", "v16@0:8", do_nothing, .leaf = true), \
+    METHOD("copy", "@16@0:8", return_self, .leaf = true), \
+    METHOD("copyWithZone:", "@24@0:8" ZONE "16", return_self, .opaque = ARG(2), .leaf = true)
+/* clang-format on */
 
 #endif

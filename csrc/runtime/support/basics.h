@@ -6,6 +6,7 @@
 #include <objcrt/define.h>
 #include <objcrt/fault.h>
 #include <objcrt/probes.h>
+#include <objcrt/rows.h>
 #include <objcrt/table.h>
 #include <stdlib.h>
 #include <string.h>
