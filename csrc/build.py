@@ -32,12 +32,13 @@ TARGETS = ("runtime", "foundation", "python")  # each needs those before it
 CPUS = ("x86_64", "aarch64")
 PYTHON_HEADERS = "-isystem" + sysconfig.get_path("include")
 
-# A header that each target needs, and what to say if it is missing.
-NEEDED_HEADERS = {
-    "runtime": ("gnu/libc-version.h", "glibc (not musl) and its headers: install libc6-dev"),
-    "foundation": ("ffi.h", "libffi's headers: install libffi-dev (or libffi-devel)"),
-    "python": ("Python.h", "Python's headers: install python3-dev (or python3-devel)"),
-}
+# The headers that each target needs, and what to say if one is missing.
+NEEDED_HEADERS = [
+    ("runtime", "gnu/libc-version.h", "glibc (not musl) and its headers: install libc6-dev"),
+    ("foundation", "ffi.h", "libffi's headers: install libffi-dev (or libffi-devel)"),
+    ("foundation", "unicode/uvernum.h", "ICU's headers: install libicu-dev (or libicu-devel)"),
+    ("python", "Python.h", "Python's headers: install python3-dev (or python3-devel)"),
+]
 
 COMPILE_FLAGS = shlex.split(
     "-std=gnu11 -Icsrc/include -Icsrc -D_GNU_SOURCE -O2 -fPIC -pthread -fexceptions"
@@ -179,7 +180,7 @@ class Build:
         if not shutil.which(self.cc[0]):
             raise BuildError(f"pyobjrt needs a C compiler, and {self.cc[0]} was not found")
         probe = [*self.cc, *self.flags, PYTHON_HEADERS, "-E", "-x", "c", os.devnull, "-include"]
-        for header, advice in (NEEDED_HEADERS[target] for target in targets):
+        for _, header, advice in (need for need in NEEDED_HEADERS if need[0] in targets):
             if subprocess.run([*probe, header], capture_output=True, check=False).returncode:
                 raise BuildError(f"pyobjrt needs {advice}")
 
@@ -232,6 +233,10 @@ class Build:
             links.append(
                 self.link(self.out / f"_core{suffix}", [start, send, *objects, *links], *flags)
             )
+        if "foundation" in targets:
+            # Nothing links this. Foundation opens it to reach ICU, and auditwheel follows it there.
+            icu = ["-Wl,--no-as-needed", "-licui18n", "-licuuc", "-Wl,--as-needed"]
+            links.append(self.link(self.lib / "icu.so", [], *icu))
         return compiles, links
 
     def install_headers(self) -> None:

@@ -146,9 +146,14 @@ id string_new_mutable(span text);
 id string_new_format(id format, va_list *arguments, id self, SEL cmd);
 id string_new_c_format(const char *format, va_list *arguments);
 
+static inline id string_from_span(span text)
+{
+    return objc_autorelease(string_new(text));
+}
+
 static inline id string_from_run(const struct run *run)
 {
-    return objc_autorelease(string_new(span_of_run(run)));
+    return string_from_span(span_of_run(run));
 }
 
 /* Whether the object is a constant, tagged or immutable heap string. */
