@@ -90,7 +90,9 @@ def test_everything_declared_exists_with_that_signature():
 
 def test_the_umbrella_has_every_header():
     imported = re.findall(r"<Foundation/(\w+\.h)>", (HEADERS / "Foundation.h").read_text())
-    assert sorted(imported) == sorted(path.name for path in HEADERS.glob("NS*.h"))
+    assert sorted(imported) == sorted(
+        path.name for path in HEADERS.glob("*.h") if path.stem != "Foundation"
+    )
 
 
 def test_python_has_every_class():

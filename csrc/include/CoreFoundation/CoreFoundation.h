@@ -1,15 +1,22 @@
 /* CoreFoundation.h: the little of Core Foundation that there is. */
+#include <CoreFoundation/CFAvailability.h>
 #include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFByteOrder.h>
 #include <CoreFoundation/CFRunLoop.h>
 #include <CoreFoundation/darwin_libc.h>
+#include <MacTypes.h>
 #include <dispatch/dispatch.h>
+#include <os/object.h>
+#include <pthread/darwin.h>
 
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -18,6 +25,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <time.h>
 #include <unistd.h>

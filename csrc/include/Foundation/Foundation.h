@@ -3,10 +3,13 @@
  * Only what works is declared, so anything missing is a compile error. */
 #import <Block.h>
 #import <CoreFoundation/CoreFoundation.h>
+#import <CoreGraphics/CGAffineTransform.h>
 #import <dispatch/dispatch.h>
 
+#import <Foundation/FoundationErrors.h>
 #import <Foundation/NSArray.h>
 #import <Foundation/NSAutoreleasePool.h>
+#import <Foundation/NSByteOrder.h>
 #import <Foundation/NSCharacterSet.h>
 #import <Foundation/NSCoder.h>
 #import <Foundation/NSData.h>

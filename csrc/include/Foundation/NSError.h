@@ -2,6 +2,7 @@
 #ifndef FOUNDATION_NSERROR_H
 #define FOUNDATION_NSERROR_H
 
+#include <Foundation/FoundationErrors.h>
 #include <Foundation/NSObjCRuntime.h>
 
 typedef NSString *NSErrorDomain;
@@ -14,11 +15,6 @@ FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedFailureReasonErrorKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedRecoverySuggestionErrorKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSDebugDescriptionErrorKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSUnderlyingErrorKey;
-
-enum {
-    NSKeyValueValidationError = 1024,
-    NSPropertyListReadCorruptError = 3840,
-};
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>

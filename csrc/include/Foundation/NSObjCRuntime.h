@@ -4,6 +4,7 @@
 #define FOUNDATION_NSOBJCRUNTIME_H
 
 #include <Availability.h>
+#include <CoreFoundation/CFAvailability.h>
 #include <TargetConditionals.h>
 #include <objc/NSObjCRuntime.h>
 #include <objc/objc.h>
@@ -20,6 +21,31 @@
 #define FOUNDATION_EXPORT FOUNDATION_EXTERN __attribute__((visibility("default")))
 #define FOUNDATION_IMPORT FOUNDATION_EXPORT
 #define FOUNDATION_STATIC_INLINE static inline
+#define FOUNDATION_EXTERN_INLINE extern inline
+
+#ifdef __BLOCKS__
+#define NS_BLOCKS_AVAILABLE 1
+#else
+#define NS_BLOCKS_AVAILABLE 0
+#endif
+
+#define NS_NONATOMIC_IPHONEONLY NS_NONATOMIC_IOSONLY
+#define NS_NO_TAIL_CALL OBJC_NOT_TAIL_CALLED
+#define NS_PROTOCOL_REQUIRES_EXPLICIT_CONFORMANCE NS_PROTOCOL_REQUIRES_EXPLICIT_IMPLEMENTATION
+
+/* These matter only to Swift. */
+#define NS_SWIFT_ASYNC(index)
+#define NS_SWIFT_ASYNC_NAME(name)
+#define NS_SWIFT_ASYNC_NOTHROW
+#define NS_SWIFT_ASYNC_THROWS_ON_FALSE(index)
+#define NS_SWIFT_ASYNC_THROWS_ON_TRUE(index)
+#define NS_SWIFT_BRIDGED_TYPEDEF
+#define NS_SWIFT_DISABLE_ASYNC
+#define NS_SWIFT_MAIN_ACTOR
+#define NS_SWIFT_NONISOLATED
+#define NS_SWIFT_SENDING
+#define NS_SWIFT_UNAVAILABLE_FROM_ASYNC(message)
+#define NS_REFINED_FOR_SWIFT_ASYNC(index)
 
 #ifndef MIN
 #define MIN(a, b) NS_CHOOSE_(a, <, b, __COUNTER__)
@@ -71,6 +97,30 @@ typedef NS_OPTIONS(NSUInteger, NSSortOptions) {
     NSSortConcurrent = 1 << 0,
     NSSortStable = 1 << 4,
 };
+
+typedef NS_ENUM(NSInteger, NSQualityOfService) {
+    NSQualityOfServiceUserInteractive = 0x21,
+    NSQualityOfServiceUserInitiated = 0x19,
+    NSQualityOfServiceUtility = 0x11,
+    NSQualityOfServiceBackground = 0x09,
+    NSQualityOfServiceDefault = -1,
+};
+
+/* That of macOS 15, and those that code compares it with. */
+FOUNDATION_EXPORT double NSFoundationVersionNumber;
+#define NSFoundationVersionNumber10_4 567.00
+#define NSFoundationVersionNumber10_5 677.00
+#define NSFoundationVersionNumber10_6 751.00
+#define NSFoundationVersionNumber10_7 833.10
+#define NSFoundationVersionNumber10_7_4 833.25
+#define NSFoundationVersionNumber10_8 945.00
+#define NSFoundationVersionNumber10_8_4 945.18
+#define NSFoundationVersionNumber10_9 1056
+#define NSFoundationVersionNumber10_9_2 1056.13
+#define NSFoundationVersionNumber10_10 1151.16
+#define NSFoundationVersionNumber10_10_Max 1199
+#define NSFoundationVersionNumber10_11 1252
+#define NSFoundationVersionNumber10_11_Max 1299
 
 #ifdef __BLOCKS__
 typedef NSComparisonResult (^NSComparator)(id first, id second);

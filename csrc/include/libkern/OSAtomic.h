@@ -46,12 +46,23 @@ OBJCRT_EXPORT void OSSpinLockUnlock(volatile OSSpinLock *lock);
         return (int32_t)__sync_##operation(value, mask);                                           \
     }
 
+/* Bits are numbered from the high end of each byte. */
+#define OSATOMIC_BIT(name, operation, invert)                                                      \
+    static inline bool OSAtomicTestAnd##name(uint32_t bit, volatile void *bits)                    \
+    {                                                                                              \
+        uint8_t mask = (uint8_t)(0x80 >> bit % 8);                                                 \
+        return __sync_##operation((volatile uint8_t *)bits + bit / 8, (uint8_t)invert mask) &      \
+               mask;                                                                               \
+    }
+
 #define OSATOMIC_FAMILY(barrier)                                                                   \
     OSATOMIC_COUNTER(32##barrier, int32_t)                                                         \
     OSATOMIC_COUNTER(64##barrier, int64_t)                                                         \
     OSATOMIC_SWAP(Int##barrier, int)                                                               \
     OSATOMIC_SWAP(Long##barrier, long)                                                             \
     OSATOMIC_SWAP(Ptr##barrier, void *)                                                            \
+    OSATOMIC_BIT(Set##barrier, fetch_and_or, )                                                     \
+    OSATOMIC_BIT(Clear##barrier, fetch_and_and, ~)                                                 \
     OSATOMIC_BITWISE(Or32##barrier, or_and_fetch)                                                  \
     OSATOMIC_BITWISE(And32##barrier, and_and_fetch)                                                \
     OSATOMIC_BITWISE(Xor32##barrier, xor_and_fetch)                                                \
@@ -62,5 +73,19 @@ OBJCRT_EXPORT void OSSpinLockUnlock(volatile OSSpinLock *lock);
 OSATOMIC_FAMILY()
 OSATOMIC_FAMILY(Barrier)
 /* NOLINTEND(bugprone-macro-parentheses, readability-non-const-parameter) */
+
+/* A stack of structures, each of which has a pointer at `offset` for the queue's use. */
+typedef volatile struct {
+    void *opaque1;
+    OSSpinLock opaque2;
+} OSQueueHead;
+
+#define OS_ATOMIC_QUEUE_INIT                                                                       \
+    {                                                                                              \
+        NULL, 0                                                                                    \
+    }
+
+OBJCRT_EXPORT void OSAtomicEnqueue(OSQueueHead *queue, void *element, size_t offset);
+OBJCRT_EXPORT void *OSAtomicDequeue(OSQueueHead *queue, size_t offset);
 
 #endif

@@ -20,11 +20,25 @@ static inline kern_return_t mach_timebase_info(mach_timebase_info_t info)
     return KERN_SUCCESS;
 }
 
-static inline uint64_t mach_absolute_time(void)
+static inline uint64_t clock_gettime_nsec_np(clockid_t clock)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    struct timespec now = {0, 0};
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
+
+static inline uint64_t mach_absolute_time(void)
+{
+    return clock_gettime_nsec_np(CLOCK_MONOTONIC);
+}
+
+/* This one goes on while the machine sleeps. */
+static inline uint64_t mach_continuous_time(void)
+{
+    return clock_gettime_nsec_np(CLOCK_BOOTTIME);
+}
+
+#define mach_approximate_time mach_absolute_time
+#define CLOCK_UPTIME_RAW CLOCK_MONOTONIC
 
 #endif

@@ -1,0 +1,2 @@
+/* pthread/qos.h: the quality-of-service classes, which dispatch declares. */
+#include <sys/qos.h>
