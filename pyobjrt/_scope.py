@@ -1,21 +1,20 @@
 """scope(): a world for one experiment."""
 
 import gc
-from collections import Counter, deque
-from types import TracebackType
-from typing import Any, Self
+from collections import Counter
+from functools import partial
+from importlib import _bootstrap
 
 from pyobjrt import _core
-from pyobjrt.errors import RuntimeFault
 
-_open_scopes: list["scope"] = []
+# Python keeps a module after the scope that imported it, so the module must keep its classes. No
+# public hook encloses the running of a module's code; every import or reload goes through one of
+# these two. The wrappers have no frames, so tracebacks and warnings look as they did.
+for _name in ("_load_unlocked", "_exec"):
+    setattr(_bootstrap, _name, partial(_core.call_outside_scopes, getattr(_bootstrap, _name)))
 
-# Classes that outlived their scopes because they had instances. Each exit tries a few again.
-_lingering: deque[_core.ObjCClass] = deque()
-_EXTRA_TRIES = 8
 
-
-class scope:
+class scope(_core.Scope):
     """A context manager that pushes a pool, and on leaving undoes what was defined or changed.
 
     Classes, categories and protocols lose their names, and methods get their old IMPs back. Objects
@@ -24,44 +23,10 @@ class scope:
 
     __module__ = "pyobjrt"
 
-    def __init__(self) -> None:
-        self.leaked: list[Any] = []
-
-    def __enter__(self) -> Self:
-        if self in _open_scopes:
-            raise RuntimeFault("this scope is already open")
-        self._generation = len(_open_scopes) + 2  # the first is for what is outside all scopes
-        self._mark = _core.scope_begin(self._generation)
-        _open_scopes.append(self)
-        self._pool = _core.autoreleasepool().__enter__()
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        if self not in _open_scopes[-1:]:
-            raise RuntimeFault("scopes must be left in order, innermost first")
-        had_survivors = True
-        try:
-            self._pool.__exit__(None, None, None)
-            had_survivors = self._collect()
-        finally:
-            classes = _core.scope_undo(self._mark)
-            try:
-                # What was undone may have held objects too: a method's closure, for one.
-                self.leaked = _core.scope_survivors(self._generation) if had_survivors else []
-            finally:
-                _core.scope_end(self._generation)
-                _open_scopes.pop()
-        _discard(classes)
-
     def _collect(self) -> bool:
         """A full collection takes milliseconds, so it is made only if it might free something."""
         for generation in (1, 2):
-            survivors = tuple(map(_core.address_of, _core.scope_survivors(self._generation)))
+            survivors = tuple(map(_core.address_of, self._survivors()))
             if not survivors:
                 return False
             if generation == 2 and _hold_only_one_another(survivors):
@@ -77,9 +42,3 @@ def _hold_only_one_another(addresses: tuple[int, ...]) -> bool:
     nodes, edges = _testing.scan(addresses)
     held = Counter(target for _, target, _, strength, _, _ in edges if strength == "strong")
     return all(0 < count <= held[address] for address, _, _, count, _, _ in nodes)
-
-
-def _discard(classes: list[_core.ObjCClass]) -> None:
-    for _ in range(min(len(_lingering), len(classes) + _EXTRA_TRIES)):
-        classes.append(_lingering.popleft())
-    _lingering.extend(cls for cls in classes if _core.scope_discard(cls))

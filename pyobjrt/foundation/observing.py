@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
-from pyobjrt import _foundation, foundation
+from pyobjrt import foundation
 from pyobjrt._core import NSObject, ObjCInstance, Weak, send
 from pyobjrt.foundation import constants
 
@@ -40,32 +40,27 @@ class Observation:
         self.stop()
 
 
-# The class must outlive whatever scope this module is first imported in.
-@_foundation.call_outside_scopes
-def _observer_class() -> Any:
-    class PyobjrtObserver(NSObject):
-        function: Callable[[Change], object]
+class PyobjrtObserver(NSObject):
+    function: Callable[[Change], object]
 
-        def observeValueForKeyPath_ofObject_change_context_(
-            self, key_path: Any, obj: Any, change: Any, context: Any
-        ) -> None:
-            def value(key: Any) -> Any:
-                found = change.objectForKey_(key)
-                return None if isinstance(found, foundation.NSNull) else found
+    def observeValueForKeyPath_ofObject_change_context_(
+        self, key_path: Any, obj: Any, change: Any, context: Any
+    ) -> None:
+        def value(key: Any) -> Any:
+            found = change.objectForKey_(key)
+            return None if isinstance(found, foundation.NSNull) else found
 
-            self.function(
-                Change(
-                    old=value(foundation.NSKeyValueChangeOldKey),
-                    new=value(foundation.NSKeyValueChangeNewKey),
-                    kind=int(value(foundation.NSKeyValueChangeKindKey)),
-                    indexes=value(foundation.NSKeyValueChangeIndexesKey),
-                    is_prior=bool(value(foundation.NSKeyValueChangeNotificationIsPriorKey)),
-                    key_path=str(key_path),
-                    object=obj,
-                )
+        self.function(
+            Change(
+                old=value(foundation.NSKeyValueChangeOldKey),
+                new=value(foundation.NSKeyValueChangeNewKey),
+                kind=int(value(foundation.NSKeyValueChangeKindKey)),
+                indexes=value(foundation.NSKeyValueChangeIndexesKey),
+                is_prior=bool(value(foundation.NSKeyValueChangeNotificationIsPriorKey)),
+                key_path=str(key_path),
+                object=obj,
             )
-
-    return PyobjrtObserver
+        )
 
 
 def observe(
@@ -91,7 +86,7 @@ def observe(
     options = constants.NSKeyValueObservingOptionNew | constants.NSKeyValueObservingOptionOld
     options |= constants.NSKeyValueObservingOptionInitial if initial else 0
     options |= constants.NSKeyValueObservingOptionPrior if prior else 0
-    observer = _observer_class()
+    observer = PyobjrtObserver()
     observer.function = function
     observation = Observation(obj, key_path, observer)
     send(obj, "addObserver:forKeyPath:options:context:", observer, key_path, options, None)

@@ -45,7 +45,7 @@ def live_objects(cls: ObjCClass | None = None) -> list[Any]:
     """
     if cls is not None and not isinstance(cls, ObjCClass):
         raise TypeError(f"live_objects() takes an Objective-C class, not {type(cls).__name__}")
-    objects = _core.scope_survivors(1)
+    objects = _core.live_objects()
     return objects if cls is None else [obj for obj in objects if issubclass(type(obj), cls)]
 
 

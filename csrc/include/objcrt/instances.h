@@ -27,8 +27,11 @@ OBJCRT_EXPORT void objcrt_each_instance(unsigned generation,
 OBJCRT_EXPORT bool objcrt_visit_instance(const void *address,
                                          void (*visit)(id object, void *context), void *context);
 
-/* Moves every object of a later generation into this one, and makes it current. */
-OBJCRT_EXPORT void objcrt_merge_generations(unsigned generation);
+/* The generation of an object that is being visited. */
+OBJCRT_EXPORT unsigned objcrt_instance_generation(id object);
+
+/* Moves each object of this generation or a later one back by one. It must not be the first. */
+OBJCRT_EXPORT void objcrt_remove_generation(unsigned generation);
 
 /* While on, dead objects keep their memory and any message to one is an OBJCRT_FAULT_ZOMBIE.
  * NSZombieEnabled=YES in the environment turns it on at start. */

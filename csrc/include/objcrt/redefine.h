@@ -12,6 +12,12 @@
 OBJCRT_EXPORT Class objcrt_allocate_replacement_class(Class superclass, const char *name);
 OBJCRT_EXPORT Protocol *objcrt_allocate_replacement_protocol(const char *name);
 
+/* The class that has the name now, or Nil. It calls no hook and realizes nothing. */
+OBJCRT_EXPORT Class objcrt_class_to_replace(const char *name);
+
+/* Whether an allocated class has lost its name, and no rollback will change it or name it again. */
+OBJCRT_EXPORT bool objcrt_class_is_replaced_for_good(Class cls);
+
 /* The next image that this thread announces takes over the names of its classes and protocols,
  * and its categories replace those of the same name. */
 OBJCRT_EXPORT void objcrt_replace_with_next_image(bool replace);
@@ -37,18 +43,24 @@ OBJCRT_EXPORT void objcrt_class_attach_category(Class cls, const objcrt_category
 OBJCRT_EXPORT const char *objcrt_class_dispose_obstacle(Class cls);
 
 /* The journal records changes to classes made on any thread: IMPs, added methods, properties,
- * protocols and categories, superclasses, and names given to classes and protocols. Marks nest.
+ * protocols and categories, superclasses, and names given to classes and protocols.
  *
- * A rollback undoes all since the mark. Classes defined since then lose their names but are not
- * otherwise changed, so that surviving instances keep working; the caller may dispose of them. */
+ * A change belongs to the newest open mark of its task; failing that, of its thread; failing that,
+ * of any thread. A rollback undoes one mark's changes and closes it, and marks may close in any
+ * order. The classes that it defined lose their names but are not otherwise changed, so that
+ * surviving instances keep working; the caller may dispose of them. */
 OBJCRT_EXPORT size_t objcrt_journal_mark(void);
 OBJCRT_EXPORT void objcrt_journal_rollback(size_t mark);
 
-/* Visits the classes that were registered since the mark, newest first, with no lock held. */
+/* For a host whose tasks share a thread: the hook tells them apart, by any address. It is called
+ * under locks, and must not wait or call back. */
+OBJCRT_EXPORT void objcrt_journal_set_task_hook(const void *(*hook)(void));
+
+/* Visits the classes that were registered under the mark, newest first, with no lock held. */
 OBJCRT_EXPORT void objcrt_journal_classes(size_t mark, void (*visit)(Class cls, void *context),
                                           void *context);
 
-/* While paused (pauses nest), this thread's changes are not recorded and so are permanent. For
+/* While paused (pauses nest), this thread's changes are permanent, unless it makes a new mark. For
  * machinery such as KVO's subclasses, which must outlive the scope that first needed it. */
 OBJCRT_EXPORT void objcrt_journal_pause(void);
 OBJCRT_EXPORT void objcrt_journal_resume(void);

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <objcrt/invocation.h>
 #include <objcrt/lookup.h>
-#include <objcrt/redefine.h>
 
 PyObject *foundation_mixin(Class cls)
 {
@@ -135,14 +134,6 @@ static PyObject *exported_object(PyObject *module, PyObject *symbol)
     return variable ? object_wrap(*variable) : NULL;
 }
 
-static PyObject *call_outside_scopes(PyObject *module, PyObject *function)
-{
-    objcrt_journal_pause();
-    PyObject *result = PyObject_CallNoArgs(function);
-    objcrt_journal_resume();
-    return result;
-}
-
 static PyMethodDef functions[] = {
     {"ns_from_py", ns_from_py, METH_O,
      "ns_from_py(value, /)\n--\n\nThe object that a Python value becomes when it is passed as "
@@ -156,7 +147,6 @@ static PyMethodDef functions[] = {
     {"log_line", log_line, METH_O, NULL},
     {"exported_class", exported_class, METH_O, NULL},
     {"exported_object", exported_object, METH_O, NULL},
-    {"call_outside_scopes", call_outside_scopes, METH_O, NULL},
     {0},
 };
 

@@ -65,7 +65,7 @@ struct class_rw {
     long registered_instances;          /* no lock; counted only if RW_ALLOCATED */
     uint32_t swizzled_traits;           /* in NSObject: fast paths whose methods were swizzled */
     uint32_t journal_entries;           /* that name this class, if RW_ALLOCATED */
-    uint64_t journal_serial;            /* the newest mark's, when it was allocated */
+    uint64_t journal_serial;            /* of the mark that it was allocated under */
 };
 
 /* Set in a class's data word when that points at a class_rw. */

@@ -1,7 +1,8 @@
 /* journal.h: a record of changes to classes, so that they can be undone. Guarded by runtime_lock.
  *
- * Nothing is recorded while there is no mark, nor about a class that was allocated since the newest
- * one: a rollback leaves such a class whole, and only takes its name. */
+ * Each change belongs to one open mark, and marks are rolled back in any order. A change to a class
+ * that was allocated under the same mark is not recorded: a rollback leaves such a class whole, and
+ * only takes its name. */
 #ifndef RUNTIME_JOURNAL_H
 #define RUNTIME_JOURNAL_H
 
@@ -18,6 +19,8 @@ struct change {
         CHANGE_CLASS_NAMED,
         CHANGE_PROTOCOL_NAMED,
     } kind;
+    uint64_t mark;      /* the serial of the one that it belongs to */
+    uint64_t last_mark; /* of the last that had been made, so it never falls along the journal */
     Class cls;
     Class other; /* the old superclass, or the class that had the name */
     union {
@@ -45,7 +48,7 @@ struct change {
 bool journal_record_locked(struct change change);
 bool journal_is_recording_locked(void);
 
-/* Counts the marks made so far. */
+/* The mark that this thread's changes belong to now, or zero if they are permanent. */
 uint64_t journal_serial_locked(void);
 
 /* Before a class or one of its lists goes for good: no rollback will touch it. */

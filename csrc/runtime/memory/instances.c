@@ -199,18 +199,22 @@ bool objcrt_visit_instance(const void *address, void (*visit)(id, void *), void 
     return found;
 }
 
-void objcrt_merge_generations(unsigned generation)
+unsigned objcrt_instance_generation(id object)
 {
-    objcrt_set_generation(generation);
-    FOR_EACH_MARK (leaf, index, generation + 1) {
+    return load_relaxed(mark_in(find_leaf(object), object)) & ~PINNED;
+}
+
+void objcrt_remove_generation(unsigned generation)
+{
+    FOR_EACH_MARK (leaf, index, generation) {
         uint8_t seen = load_relaxed(&leaf->marks[index]);
-        while ((seen & ~PINNED) > (int)generation &&
-               !compare_and_swap(&leaf->marks[index], &seen, (seen & PINNED) | generation))
+        while ((seen & ~PINNED) >= (int)generation &&
+               !compare_and_swap(&leaf->marks[index], &seen, seen - 1))
             continue;
     }
     for (struct leaf *leaf = load_acquire(&all_leaves); leaf; leaf = leaf->next)
-        if (load_relaxed(&leaf->newest) > generation)
-            store_relaxed(&leaf->newest, (uint8_t)generation);
+        if (load_relaxed(&leaf->newest) >= generation)
+            store_relaxed(&leaf->newest, (uint8_t)(load_relaxed(&leaf->newest) - 1));
 }
 
 void instances_recover_from_fork(void)
