@@ -2,6 +2,7 @@
  *
  * The linker defines each section's bounds; those of an empty section are equal. */
 #include <objcrt/abi.h>
+#include <objcrt/thread_sanitizer.h>
 
 #define LOCAL_IF_PRESENT __attribute__((weak, visibility("hidden")))
 
@@ -26,3 +27,15 @@ static void announce(void)
 /* After the sanitizers, which use priorities up to 99, and before programs, which start at 101. */
 __attribute__((section(".init_array.00100"),
                used)) static void (*const first_constructor)(void) = announce;
+
+#if !OBJCRT_UNDER_TSAN
+/* ThreadSanitizer sees the calls that these libraries make to free and memcpy, but not the atomic
+ * operations that make them safe. It looks for this function in the executable alone. */
+const char *__tsan_default_suppressions(void)
+{
+    return "called_from_lib:libobjcrt.so\n"
+           "called_from_lib:libobjcrt-foundation.so\n"
+           "called_from_lib:libicuuc\n"
+           "called_from_lib:libicui18n\n";
+}
+#endif

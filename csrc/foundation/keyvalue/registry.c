@@ -5,7 +5,6 @@
 #include <objcrt/instances.h>
 #include <objcrt/observers.h>
 #include <objcrt/table.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { FIRST_SWEEP = 64 };
@@ -28,7 +27,7 @@ static void unlock_after_fork(void)
 
 __attribute__((constructor)) static void prepare_registry_for_fork(void)
 {
-    pthread_atfork(lock_for_fork, unlock_after_fork, unlock_after_fork);
+    objcrt_at_fork(lock_for_fork, unlock_after_fork, unlock_after_fork);
 }
 
 static uint64_t hash_key(id object, const struct key *key)

@@ -3,11 +3,8 @@
 
 objcrt_lock *guard_enter(objcrt_lock *lock)
 {
-    if (!lock || objcrt_likely(objcrt_lock_try(lock)))
-        return lock;
-    if (__atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == objcrt_thread_number())
+    if (lock && objcrt_unlikely(!objcrt_object_lock_acquire(lock)))
         objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
-    objcrt_lock_acquire(lock);
     return lock;
 }
 

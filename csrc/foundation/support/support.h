@@ -163,7 +163,7 @@ objcrt_lock *guard_enter(objcrt_lock *lock);
 static inline void guard_leave(objcrt_lock **guard)
 {
     if (*guard)
-        objcrt_lock_release(*guard);
+        objcrt_object_lock_release(*guard);
     *guard = NULL;
 }
 #define GUARD(lock) OBJCRT_CLEANUP(guard_leave) objcrt_lock *guard = guard_enter(lock)

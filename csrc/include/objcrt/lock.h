@@ -44,8 +44,23 @@ OBJCRT_EXPORT void objcrt_lock_acquire(objcrt_lock *lock);
 OBJCRT_EXPORT bool objcrt_lock_try(objcrt_lock *lock);
 OBJCRT_EXPORT void objcrt_lock_release(objcrt_lock *lock);
 
+/* For a lock that lies in an object and is held briefly, such as a mutable collection's. A fork
+ * waits until no other thread holds one, so the child finds each free and its object whole.
+ * Acquiring returns false, and does nothing, if this thread holds the lock already. */
+OBJCRT_EXPORT bool objcrt_object_lock_acquire(objcrt_lock *lock);
+OBJCRT_EXPORT void objcrt_object_lock_release(objcrt_lock *lock);
+
+/* As pthread_atfork, but `prepare` runs once the object locks are free. Use it for a lock that a
+ * thread may need while it holds one of those. */
+OBJCRT_EXPORT void objcrt_at_fork(void (*prepare)(void), void (*in_parent)(void),
+                                  void (*in_child)(void));
+
 /* The calling thread's number: counted from 1 in order of first use, and never reused. */
 OBJCRT_EXPORT uint32_t objcrt_thread_number(void);
+
+/* Whether this is the child of a fork, and the number is that of one of the parent's other
+ * threads. A lock that such a thread held counts as free. */
+OBJCRT_EXPORT bool objcrt_thread_was_lost_in_fork(uint32_t number);
 
 typedef struct {
     const char *what;     /* static text such as "side table lock" or "+initialize" */

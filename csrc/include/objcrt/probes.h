@@ -88,6 +88,7 @@ enum {
     OBJCRT_MODE_PROBES = 1,
     OBJCRT_MODE_TRACKING = 2,
     OBJCRT_MODE_ZOMBIES = 4,
+    OBJCRT_MODE_THREAD_SANITIZER = 8, /* see thread_sanitizer.h */
 };
 
 /* Zero while nothing watches the runtime. Read it with objcrt_mode_is_on. */

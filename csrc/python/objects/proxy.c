@@ -6,6 +6,7 @@
 
 #include <objc/objc-gdb.h>
 #include <objcrt/define.h>
+#include <objcrt/lock.h>
 
 uintptr_t isa_class_mask;
 
@@ -238,6 +239,6 @@ PyTypeObject Proxy_Type = {
 int proxy_init(PyObject *module)
 {
     isa_class_mask = objc_debug_isa_class_mask;
-    pthread_atfork(tables_lock, tables_unlock, tables_unlock);
+    objcrt_at_fork(tables_lock, tables_unlock, tables_unlock);
     return PyModule_AddType(module, &Proxy_Type) < 0 ? -1 : PyModule_AddType(module, &Block_Type);
 }

@@ -74,7 +74,7 @@ void cache_publish_locked(Class cls)
     lock_assert_held(&runtime_lock);
     struct cache *cache = cache_in_use(cls);
     uintptr_t word = (uintptr_t)&_objc_empty_cache;
-    if (cache && !UNDER_TSAN && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)) {
+    if (cache && !OBJCRT_UNDER_TSAN && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)) {
         uintptr_t mask = cache->multiplier ? 0 : cache->capacity - 1;
         word = (uintptr_t)cache->buckets | mask << CACHE_MASK_SHIFT;
     }

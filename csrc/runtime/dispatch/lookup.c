@@ -85,7 +85,7 @@ ALWAYS_INLINE IMP look_up(id receiver, Class cls, SEL selector, bool initializes
 
 #ifdef __x86_64__
 /* These would run instructions that change the upper parts of vector registers. */
-#if defined(__AVX__) || UNDER_TSAN
+#if defined(__AVX__) || OBJCRT_UNDER_TSAN
 enum { CAN_STAY_INSIDE = false };
 #else
 enum { CAN_STAY_INSIDE = true };

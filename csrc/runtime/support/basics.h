@@ -8,6 +8,7 @@
 #include <objcrt/probes.h>
 #include <objcrt/rows.h>
 #include <objcrt/table.h>
+#include <objcrt/thread_sanitizer.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,14 +30,6 @@
 /* Installs a hook that calls the one before it, which it learns of before it can be called. */
 #define CHAIN_HOOK(place, hook, previous)                                                          \
     for (*(previous) = load_acquire(place); !compare_and_swap(place, previous, hook);)
-
-#if defined(__SANITIZE_THREAD__)
-#define UNDER_TSAN 1
-#elif defined(__has_feature)
-#define UNDER_TSAN __has_feature(thread_sanitizer)
-#else
-#define UNDER_TSAN 0
-#endif
 
 /* The runtime's own structures are often made under a lock, from where no error can be thrown. So
  * these halt when memory runs out. */

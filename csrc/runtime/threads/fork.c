@@ -7,6 +7,7 @@
 #include "runtime/memory/associations.h"
 #include "runtime/memory/instances.h"
 #include "runtime/memory/weak.h"
+#include "runtime/threads/object_lock.h"
 #include "runtime/threads/sync.h"
 #include <pthread.h>
 
@@ -48,7 +49,15 @@ static void in_child(void)
     for_each_lock(objcrt_lock_release);
 }
 
+/* Handlers prepare in reverse order of registration, so the gate is registered again after each. */
+void objcrt_at_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void))
+{
+    pthread_atfork(prepare, parent, child);
+    pthread_atfork(object_locks_close_gate, object_locks_open_gate,
+                   object_locks_open_gate_in_child);
+}
+
 void fork_install_handlers(void)
 {
-    pthread_atfork(before_fork, in_parent, in_child);
+    objcrt_at_fork(before_fork, in_parent, in_child);
 }

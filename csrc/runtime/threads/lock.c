@@ -1,6 +1,7 @@
 #include "runtime/threads/lock.h"
 
 #include "runtime/platform/platform.h"
+#include <objcrt/thread_sanitizer.h>
 
 enum {
     /* About as long as the runtime's own critical sections, and far less than a sleep. */
@@ -66,7 +67,9 @@ static void sleep_while_held(objcrt_lock *lock)
     objcrt_lock *waited_for OBJCRT_CLEANUP(ask_for_wake) = lock;
     ask_for_wake(&waited_for);
     uint32_t owner = load_relaxed(&lock->owner);
-    if (owner)
+    if (owner && thread_was_lost_in_fork(owner))
+        compare_and_swap(&lock->owner, &owner, 0);
+    else if (owner)
         objcrt_wait_once(&(objcrt_wait){
             .what = lock_rank_names[lock->rank],
             .resource = lock,
@@ -76,6 +79,13 @@ static void sleep_while_held(objcrt_lock *lock)
             .timeout_ns = -1,
             .may_throw = lock->rank == OBJCRT_RANK_USER,
         });
+}
+
+/* Whether users' data can pass from thread to thread under this lock. Telling ThreadSanitizer of
+ * the others would only hide races from it. */
+static bool orders_users_data(const objcrt_lock *lock)
+{
+    return lock->rank <= OBJCRT_RANK_PROPERTY || lock->rank == OBJCRT_RANK_SIDE_TABLE;
 }
 
 void lock_acquire_slow(objcrt_lock *lock)
@@ -89,6 +99,8 @@ void lock_acquire_slow(objcrt_lock *lock)
         for (unsigned pauses = 2U << attempt++; pauses; pauses--)
             platform_spin_pause();
     }
+    if (orders_users_data(lock))
+        objcrt_happens_after(lock);
 }
 
 void lock_release_and_wake(objcrt_lock *lock)
@@ -102,6 +114,8 @@ void lock_release_and_wake(objcrt_lock *lock)
 void lock_release_slow(objcrt_lock *lock)
 {
     objcrt_lock_rank rank = lock->rank;
+    if (orders_users_data(lock))
+        objcrt_happens_before(lock);
     lock_release_and_wake(lock);
     OBJCRT_PROBE(UNLOCK, lock, Nil, NULL, rank);
 }
@@ -121,7 +135,11 @@ void objcrt_lock_acquire(objcrt_lock *lock)
 bool objcrt_lock_try(objcrt_lock *lock)
 {
     OBJCRT_PROBE(LOCK, lock, Nil, NULL, lock->rank);
-    return lock_try_as(lock, thread_number());
+    if (!lock_try_as(lock, thread_number()))
+        return false;
+    if (orders_users_data(lock))
+        objcrt_happens_after(lock);
+    return true;
 }
 
 void objcrt_lock_release(objcrt_lock *lock)

@@ -56,11 +56,14 @@ ALWAYS_INLINE bool lock_try_as(objcrt_lock *lock, uint32_t number)
     return true;
 }
 
-/* Takes a free lock without calling anything. It declines while probes are on. */
+/* While one of these is on, every lock goes by the slow paths, which report it. */
+enum { LOCKS_ARE_WATCHED = OBJCRT_MODE_PROBES | OBJCRT_MODE_THREAD_SANITIZER };
+
+/* Takes a free lock without calling anything. It declines while locks are watched. */
 ALWAYS_INLINE bool lock_try_fast(objcrt_lock *lock)
 {
     uint32_t number = this_thread.number;
-    return likely(number && !objcrt_mode_is_on(OBJCRT_MODE_PROBES) && lock_try_as(lock, number));
+    return likely(number && !objcrt_mode_is_on(LOCKS_ARE_WATCHED) && lock_try_as(lock, number));
 }
 
 ALWAYS_INLINE void lock_acquire(objcrt_lock *lock)
@@ -73,7 +76,7 @@ ALWAYS_INLINE void lock_acquire(objcrt_lock *lock)
 ALWAYS_INLINE void lock_release(objcrt_lock *lock)
 {
     lock_note_held(lock, -1);
-    if (unlikely(load_relaxed(&lock->waiters) | objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
+    if (unlikely(load_relaxed(&lock->waiters) | objcrt_mode_is_on(LOCKS_ARE_WATCHED)))
         lock_release_slow(lock);
     else
         store_release(&lock->owner, 0);

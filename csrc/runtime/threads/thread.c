@@ -4,8 +4,10 @@
 #include "runtime/memory/alloc_cache.h"
 #include "runtime/memory/pool.h"
 #include "runtime/platform/platform.h"
+#include "runtime/threads/object_lock.h"
 #include <objcrt/host.h>
 #include <objcrt/lock.h>
+#include <objcrt/thread_sanitizer.h>
 #include <pthread.h>
 
 __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
@@ -19,6 +21,7 @@ static void thread_exit(void *unused)
 {
     pool_drain_thread();
     alloc_cache_drain();
+    object_locks_end_thread();
     /* A later destructor that uses the runtime starts the thread again. */
     this_thread.started = false;
 }
@@ -27,6 +30,8 @@ void threads_start(void)
 {
     pthread_key_create(&exit_key, thread_exit);
     may_cache_memory = !options.DISABLE_ALLOC_CACHE && !platform_malloc_is_watched();
+    if (objcrt_has_thread_sanitizer())
+        __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_THREAD_SANITIZER, __ATOMIC_RELAXED);
 }
 
 uint32_t thread_start(void)
@@ -68,4 +73,9 @@ void threads_note_fork(void)
 bool thread_was_lost_in_fork(uint32_t number)
 {
     return number <= last_number_before_fork && number != fork_survivor;
+}
+
+bool objcrt_thread_was_lost_in_fork(uint32_t number)
+{
+    return thread_was_lost_in_fork(number);
 }

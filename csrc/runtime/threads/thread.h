@@ -28,6 +28,7 @@ struct thread_state {
     uint32_t journal_pauses;
     struct pool_state pool;
     struct sync_record *last_sync;
+    struct held_count *object_locks; /* null until it first takes one */
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
     struct dealloc_frame *innermost_dealloc;
     VECTOR(struct dealloc) deferred_deallocs;
