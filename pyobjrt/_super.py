@@ -4,6 +4,8 @@ The builtin only reads the dictionaries of Python types, so it would miss compil
 categories and swizzles. Each function's code is therefore made to load another name.
 """
 
+import builtins
+from opcode import opmap
 from types import CellType, CodeType, FunctionType
 from typing import Any, cast
 
@@ -13,11 +15,47 @@ from pyobjrt._category import Category
 _NAME = "__objc_super__"
 
 
+_LOAD_GLOBAL, _EXTENDED_ARG = opmap["LOAD_GLOBAL"], opmap["EXTENDED_ARG"]
+
+
+def _loading_instead(code: CodeType, old: int, new: int) -> bytes:
+    """The instructions, with loads of one global made loads of another. Both are by index.
+
+    Raises OverflowError if an instruction has no room for the new one.
+    """
+    instructions, start = bytearray(code.co_code), 0
+    for end in range(2, len(instructions) + 1, 2):
+        if instructions[end - 2] == _LOAD_GLOBAL:
+            digits = instructions[start + 1 : end : 2]
+            index, flag = divmod(int.from_bytes(digits), 2)
+            if index == old:
+                instructions[start + 1 : end : 2] = (2 * new + flag).to_bytes(len(digits))
+        if instructions[end - 2] != _EXTENDED_ARG:
+            start = end
+    return bytes(instructions)
+
+
 def _rebound(code: CodeType) -> CodeType:
-    return code.replace(
-        co_names=tuple(_NAME if name == "super" else name for name in code.co_names),
-        co_consts=tuple(_rebound(c) if isinstance(c, CodeType) else c for c in code.co_consts),
+    """Globals and attributes share one list of names, so `super` stays in it for the latter."""
+    code = code.replace(
+        co_consts=tuple(_rebound(c) if isinstance(c, CodeType) else c for c in code.co_consts)
     )
+    names = code.co_names
+    if "super" not in names or _NAME in names:
+        return code
+    try:
+        instructions = _loading_instead(code, names.index("super"), len(names))
+        return code.replace(co_code=instructions, co_names=(*names, _NAME))
+    except OverflowError:
+        import dis
+
+    for each in dis.get_instructions(code):
+        if each.opcode in dis.hasname and each.opcode != _LOAD_GLOBAL and each.argval == "super":
+            raise TypeError(
+                f"{code.co_qualname} has too many names to use both super() and an attribute "
+                'called super; write getattr(obj, "super")'
+            )
+    return code.replace(co_names=tuple(_NAME if name == "super" else name for name in names))
 
 
 def _parts(value: object) -> list[object]:
@@ -55,7 +93,8 @@ def rebind(items: list[tuple[str, object]], extended: _core.ObjCClass | None) ->
         if isinstance(value, FunctionType) and "__class__" in value.__code__.co_freevars:
             index = value.__code__.co_freevars.index("__class__")
             cast(Any, value).__builtins__[_NAME] = _core.super
-            value.__code__ = _rebound(value.__code__)
+            if value.__globals__.get("super", builtins.super) is builtins.super:
+                value.__code__ = _rebound(value.__code__)
             if extended and value.__closure__ and _is_in_category(value.__closure__[index]):
                 _core.replace_cell(value, index, extended)
 
