@@ -7,7 +7,7 @@ from collections import abc
 from itertools import islice
 
 from pyobjrt._core import ObjCInstance, autoreleasepool, send
-from pyobjrt._foundation import is_built_in, ns_from_py
+from pyobjrt._foundation import check_stack, is_built_in, ns_from_py
 from pyobjrt.errors import ObjCException
 from pyobjrt.foundation._kin import Kin, Unhashable
 from pyobjrt.foundation.constants import NSNotFound
@@ -87,11 +87,14 @@ class Collection(Kin):
 
 def _on_members(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     """A special method that treats both arrays, or an array and a list or tuple, as lists."""
-    return lambda self, other: (
-        function(list(self), list(other))
-        if isinstance(other, Array | list | tuple)
-        else NotImplemented
-    )
+
+    def method(self: Array, other: object) -> Any:
+        check_stack()
+        if not isinstance(other, Array | list | tuple):
+            return NotImplemented
+        return function(list(self), list(other))
+
+    return method
 
 
 class Array(Collection):
@@ -103,6 +106,7 @@ class Array(Collection):
     __add__, __radd__ = _on_members(operator.add), _on_members(lambda mine, other: other + mine)
 
     def __hash__(self) -> int:  # type: ignore[override]
+        check_stack()
         return hash(tuple(self))
 
     def _position(self, index: int) -> int:
@@ -235,6 +239,7 @@ class Set(Collection):
     _python_kinds = (set, frozenset)
 
     def __hash__(self) -> int:  # type: ignore[override]
+        check_stack()
         return hash(frozenset(self))
 
     @staticmethod

@@ -1,4 +1,5 @@
 /* ref.c: pyobjrt.Ref, a variable to pass by pointer. */
+#include "python/control/control.h"
 #include "python/convert/convert.h"
 
 PyObject *ref_value(PyObject *ref)
@@ -85,6 +86,8 @@ static int ref_set_item(PyObject *self, Py_ssize_t index, PyObject *value)
 
 static PyObject *ref_repr(PyObject *self)
 {
+    if (stack_check() < 0)
+        return NULL;
     PyObject *value = ref_get(self, NULL), *text = PyUnicode_FromFormat("Ref(%R)", value);
     Py_DECREF(value);
     return text;

@@ -1,5 +1,6 @@
 /* module.c: pyobjrt._foundation, the native half of pyobjrt.foundation. */
 #include "foundation.h"
+#include "python/control/control.h"
 
 #include <dlfcn.h>
 #include <objcrt/invocation.h>
@@ -134,6 +135,11 @@ static PyObject *exported_object(PyObject *module, PyObject *symbol)
     return variable ? object_wrap(*variable) : NULL;
 }
 
+static PyObject *check_stack(PyObject *module, PyObject *unused)
+{
+    return stack_check() < 0 ? NULL : Py_NewRef(Py_None);
+}
+
 static PyMethodDef functions[] = {
     {"ns_from_py", ns_from_py, METH_O,
      "ns_from_py(value, /)\n--\n\nThe object that a Python value becomes when it is passed as "
@@ -147,6 +153,7 @@ static PyMethodDef functions[] = {
     {"log_line", log_line, METH_O, NULL},
     {"exported_class", exported_class, METH_O, NULL},
     {"exported_object", exported_object, METH_O, NULL},
+    {"check_stack", check_stack, METH_NOARGS, NULL},
     {0},
 };
 

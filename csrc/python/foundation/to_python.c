@@ -1,5 +1,6 @@
 /* to_python.c: Foundation's strings, numbers and collections as Python's own. */
 #include "foundation.h"
+#include "python/control/control.h"
 
 struct reading {
     id object;
@@ -117,7 +118,7 @@ static PyObject *dict_of(PyObject *keys, id array)
 /* What is to be a key, or a member of a set, must be hashable: a tuple or a frozenset. */
 static void read_collection(struct reading *reading, bool is_key)
 {
-    if (guard_call(copy_members, reading) < 0 ||
+    if (stack_check() < 0 || guard_call(copy_members, reading) < 0 ||
         Py_EnterRecursiveCall(" while converting a collection, which may contain itself"))
         return;
     PyObject *members = list_of(reading->copy, is_key || reading->family != OBJCRT_FAMILY_ARRAY);
