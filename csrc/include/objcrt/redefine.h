@@ -15,8 +15,13 @@ OBJCRT_EXPORT Protocol *objcrt_allocate_replacement_protocol(const char *name);
 /* The class that has the name now, or Nil. It calls no hook and realizes nothing. */
 OBJCRT_EXPORT Class objcrt_class_to_replace(const char *name);
 
-/* Whether an allocated class has lost its name, and no rollback will change it or name it again. */
-OBJCRT_EXPORT bool objcrt_class_is_replaced_for_good(Class cls);
+/* Whether an allocated class and its subclasses have no instances, and have lost their names for
+ * good: no rollback will change them. */
+OBJCRT_EXPORT bool objcrt_class_is_obsolete(Class cls);
+
+/* Removes an obsolete class's methods, properties and protocols, and makes it dependent (see
+ * below). Unlike disposal, this is safe even if some code has kept the class's address. */
+OBJCRT_EXPORT void objcrt_class_empty(Class cls);
 
 /* The next image that this thread announces takes over the names of its classes and protocols,
  * and its categories replace those of the same name. */

@@ -1,5 +1,6 @@
 /* class.c: ObjCClass, the type of the types that stand for classes. */
 #include "python/classes/classes.h"
+#include "python/classes/replaced.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 #include "python/statements/statements.h"
@@ -244,13 +245,20 @@ static PyObject *class_dir(PyObject *self, PyObject *unused)
     return helper_call("_describe", "class_names", "(O)", self);
 }
 
+static int class_traverse(ClassObject *self, visitproc visit, void *arg)
+{
+    Py_VISIT(self->claim);
+    return PyType_Type.tp_traverse((PyObject *)self, visit, arg);
+}
+
 PyTypeObject ObjCClass_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.ObjCClass",
     .tp_doc = "ObjCClass(name)\n--\n\n"
               "The class that has this name now. Every class and metaclass is an ObjCClass.",
     .tp_basicsize = sizeof(ClassObject),
-    .tp_flags = Py_TPFLAGS_BASETYPE,
+    .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    .tp_traverse = (traverseproc)class_traverse,
     .tp_new = class_new,
     .tp_getattro = class_getattro,
     .tp_setattro = class_setattro,
@@ -262,7 +270,8 @@ int classes_init(PyObject *module)
 {
     built_in_init();
     ObjCClass_Type.tp_base = &PyType_Type;
-    if (PyModule_AddType(module, &ObjCClass_Type) < 0)
+    ObjCClass_Type.tp_clear = PyType_Type.tp_clear;
+    if (PyModule_AddType(module, &ObjCClass_Type) < 0 || replaced_init() < 0)
         return -1;
     PyObject *root = class_wrap(OBJCRT_CLASS(NSObject));
     int status = PyModule_AddObjectRef(module, "NSObject", root);

@@ -28,7 +28,9 @@ typedef struct {
     uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
     uint64_t plain_epoch;       /* and its +alloc and -init */
     uint32_t busy;              /* calls from Python in progress that were given the class */
+    PyObject *claim;            /* see replaced.h */
     uint8_t kind;
+    bool was_passed; /* as a Class, which the callee may have kept */
     bool is_disposed, is_under_construction, may_be_stored;
     bool has_shadowed_method; /* some instance has an attribute with the name of a method */
 } ClassObject;

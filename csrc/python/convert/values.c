@@ -114,6 +114,8 @@ int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, 
     case OBJCRT_KIND_BLOCK:
         return block_argument(type, value, (id *)word, keep);
     case OBJCRT_KIND_CLASS:
+        if (is_class(value))
+            ((ClassObject *)value)->was_passed = true;
         return keep_class(keep, value, (Class *)word);
     case OBJCRT_KIND_SELECTOR:
         return selector_from_python(value, (SEL *)word);

@@ -54,24 +54,28 @@ static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t
     Py_RETURN_NONE;
 }
 
+int collector_add_callback(PyMethodDef *definition, bool *is_added)
+{
+    if (load_relaxed(is_added) || __atomic_exchange_n(is_added, true, __ATOMIC_RELAXED))
+        return 0;
+    PyObject *gc = PyImport_ImportModule("gc");
+    PyObject *callbacks = gc ? PyObject_GetAttrString(gc, "callbacks") : NULL;
+    PyObject *callback = callbacks ? PyCFunction_New(definition, NULL) : NULL;
+    int status = callback ? PyList_Append(callbacks, callback) : -1;
+    Py_XDECREF(callback);
+    Py_XDECREF(callbacks);
+    Py_XDECREF(gc);
+    return status;
+}
+
 /* Until some object has attributes, collections cost nothing extra. */
 int collector_track(Proxy *proxy)
 {
     static PyMethodDef definition = {"freeze_weak_loads", BRIDGE_FUNCTION(on_collection),
                                      METH_FASTCALL, NULL};
     static bool is_installed;
-    if (!load_relaxed(&is_installed) &&
-        !__atomic_exchange_n(&is_installed, true, __ATOMIC_RELAXED)) {
-        PyObject *gc = PyImport_ImportModule("gc");
-        PyObject *callbacks = gc ? PyObject_GetAttrString(gc, "callbacks") : NULL;
-        PyObject *callback = callbacks ? PyCFunction_New(&definition, NULL) : NULL;
-        int status = callback ? PyList_Append(callbacks, callback) : -1;
-        Py_XDECREF(callback);
-        Py_XDECREF(callbacks);
-        Py_XDECREF(gc);
-        if (status < 0)
-            return -1;
-    }
+    if (collector_add_callback(&definition, &is_installed) < 0)
+        return -1;
     Class cls = proxy_class(proxy);
     if (cls && !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR))
         proxy->counts_by_itself = !root_does_the_counting(cls);

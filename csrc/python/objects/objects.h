@@ -208,6 +208,7 @@ void state_object_class_changed(id object);
 /* The collector. */
 
 extern bool collector_is_running;
+int collector_add_callback(PyMethodDef *definition, bool *is_added); /* to gc.callbacks, once */
 int collector_track(Proxy *proxy);
 void collector_limit_freeze(void);
 int proxy_traverse(PyObject *self, visitproc visit, void *arg);

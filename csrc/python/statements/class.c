@@ -1,5 +1,6 @@
 /* class.c: class statements. */
 #include "python/calls/calls.h"
+#include "python/classes/replaced.h"
 #include "python/control/control.h"
 #include "python/statements/statements.h"
 
@@ -72,8 +73,9 @@ static ClassObject *make_type(PyTypeObject *metatype, const struct body *body, P
 static int fill_and_register(const struct body *body, ClassObject *type, ClassObject *superclass)
 {
     /* Python code has run since the superclass was checked. */
-    Class cls =
-        class_check_usable(superclass) < 0 ? Nil : class_allocate(superclass->cls, body->name);
+    Class cls = class_watch_replaced(body->name) < 0 || class_check_usable(superclass) < 0
+                    ? Nil
+                    : class_allocate(superclass->cls, body->name);
     if (!cls)
         return -1;
     size_t instance_count;

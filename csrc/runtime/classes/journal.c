@@ -288,18 +288,6 @@ void objcrt_journal_classes(size_t mark, void (*visit)(Class, void *), void *con
         visit(classes.items[i], context);
 }
 
-Class objcrt_class_to_replace(const char *name)
-{
-    HOLD(&runtime_lock);
-    return class_named_locked(name);
-}
-
-bool objcrt_class_is_replaced_for_good(Class cls)
-{
-    HOLD(&runtime_lock);
-    return class_named_locked(class_name(cls)) != cls && class_rw(cls)->journal_entries == 0;
-}
-
 void objcrt_journal_pause(void)
 {
     this_thread.journal_pauses++;
