@@ -40,7 +40,41 @@ _FIELD_NAMES = {
 }
 
 
-class Struct(ctypes.Structure):
+def holds_addresses(encoding: str) -> bool:
+    code, _, _, _, element, members = parse_type(encoding)
+    parts = [element] if element else [member for _, member in members]
+    return code in "@#:*^?" or any(map(holds_addresses, parts))
+
+
+def rebuild(encoding: str, contents: bytes) -> Any:
+    """Pickles name this function, so its name and its meaning must stay."""
+    return class_for(encoding).from_buffer_copy(contents)
+
+
+class _Unnamed:
+    """A struct or union that is made from an encoding has no name by which pickle could find it."""
+
+    _encoding: str
+
+    def __copy__(self: Any) -> Any:
+        return type(self).from_buffer_copy(self)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.__copy__()
+
+    def __reduce__(self: Any) -> Any:
+        if holds_addresses(self._encoding):
+            raise TypeError(f"cannot pickle {type(self).__name__}, which holds an address")
+        if "_encoding" not in vars(type(self)):  # a subclass, which has a name
+            return type(self).from_buffer_copy, (bytes(self),)
+        return rebuild, (self._encoding, bytes(self))
+
+
+class Union(_Unnamed, ctypes.Union):  # type: ignore[misc, unused-ignore]
+    """The base of classes for unions that Python has not declared."""
+
+
+class Struct(_Unnamed, ctypes.Structure):  # type: ignore[misc, unused-ignore]
     """The base of classes for structs that Python has not declared. They act as named tuples do."""
 
     def __iter__(self) -> Iterator[Any]:
@@ -84,7 +118,8 @@ def _make_class(encoding: str) -> Any:
         for (name, member), default in zip(members, names, strict=True)
         if member != "b0"
     ]
-    return type(tag or "?", (Struct if code == "{" else ctypes.Union,), {"_fields_": fields})
+    base = Struct if code == "{" else Union
+    return type(tag or "?", (base,), {"_fields_": fields, "_encoding": encoding})
 
 
 def class_for(encoding: str) -> Any:

@@ -14,3 +14,6 @@ def exported_class(symbol: str, /) -> Any: ...
 def exported_object(symbol: str, /) -> Any: ...
 def check_stack() -> None:
     """Raises RecursionError if little of the C stack is left, whatever the recursion limit."""
+
+class DataBuffer:
+    """Gives NSData the buffer protocol."""

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from pyobjrt import _core
 from pyobjrt._category import Category
+from pyobjrt._decorated import layers
 
 _NAME = "__objc_super__"
 
@@ -58,22 +59,6 @@ def _rebound(code: CodeType) -> CodeType:
     return code.replace(co_names=tuple(_NAME if name == "super" else name for name in names))
 
 
-def _parts(value: object) -> list[object]:
-    """The functions that a descriptor or a decorator's wrapper may be standing in for."""
-    if isinstance(value, property):
-        return [value.fget, value.fset, value.fdel]
-    if isinstance(value, type | _core.ObjCInstance):
-        return []
-    parts = [getattr(value, name, None) for name in ("__wrapped__", "func")]
-    for cell in value.__closure__ or () if isinstance(value, FunctionType) else ():
-        try:
-            if isinstance(cell.cell_contents, FunctionType):
-                parts.append(cell.cell_contents)
-        except ValueError:  # the variable has no value yet
-            pass
-    return parts
-
-
 def _is_in_category(cell: CellType) -> bool:
     try:
         return Category in cell.cell_contents.__mro__
@@ -82,14 +67,7 @@ def _is_in_category(cell: CellType) -> bool:
 
 
 def rebind(items: list[tuple[str, object]], extended: _core.ObjCClass | None) -> None:
-    pending = [value for _, value in items if hasattr(type(value), "__get__")]
-    seen = set()
-    while pending:
-        value = pending.pop()
-        if value is None or id(value) in seen:
-            continue
-        seen.add(id(value))
-        pending += _parts(value)
+    for value in layers(*(value for _, value in items if hasattr(type(value), "__get__"))):
         if isinstance(value, FunctionType) and "__class__" in value.__code__.co_freevars:
             index = value.__code__.co_freevars.index("__class__")
             cast(Any, value).__builtins__[_NAME] = _core.super

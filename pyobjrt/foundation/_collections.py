@@ -275,8 +275,10 @@ class IndexSet:
     __len__ = Collection.__len__
 
     def __contains__(self, index: object) -> bool:
-        is_index = isinstance(index, int) and 0 <= index < NSNotFound
-        return is_index and bool(send(self, "containsIndex:", index))
+        try:
+            return bool(send(self, "containsIndex:", index))
+        except (TypeError, OverflowError):  # it is no index
+            return False
 
     def __iter__(self) -> Iterator[int]:
         index = send(self, "firstIndex")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import operator
 
-from pyobjrt._core import send
-from pyobjrt._foundation import measure_string, py_from_ns
+from pyobjrt._core import ObjCInstance, send
+from pyobjrt._foundation import DataBuffer, measure_string, py_from_ns
 from pyobjrt.foundation._kin import Kin
 
 TYPE_CHECKING = False
@@ -42,10 +42,41 @@ class Scalar(Kin):
 
 class Sequential(Scalar):
     __slots__ = ()
+    _kin: type
     __iter__ = _on_value(iter)
+
+    def __mod__(self, values: object) -> Any:
+        return py_from_ns(self) % _converted(values)
+
+    def __dir__(self) -> list[str]:
+        methods = (name for name in dir(self._kin) if not name.startswith("_"))
+        return list({*ObjCInstance.__dir__(self), *methods})
 
     def __contains__(self, part: object) -> bool:
         return py_from_ns(part) in py_from_ns(self)
+
+
+def _converted(argument: object) -> object:
+    """An argument for str or bytes, which take none of Foundation's objects for their own."""
+    if type(argument) is tuple:
+        return tuple(py_from_ns(each) if isinstance(each, Scalar) else each for each in argument)
+    return py_from_ns(argument) if isinstance(argument, Scalar) else argument
+
+
+def kin_method(receiver: object, name: str) -> Callable[..., Any] | None:
+    """The bridge asks for this last, so a category's method of the same name comes first."""
+    if not isinstance(receiver, Sequential) or name[0] == "_" or name not in vars(receiver._kin):
+        return None
+
+    def method(*args: Any, **keywords: object) -> Any:
+        if name == "join":
+            args = tuple(map(tuple, args))
+        call = getattr(py_from_ns(receiver), name)
+        return call(*map(_converted, args), **{k: _converted(v) for k, v in keywords.items()})
+
+    method.__name__ = method.__qualname__ = name
+    method.__doc__ = getattr(receiver._kin, name).__doc__
+    return method
 
 
 def _part(sequence: object, selector: str, length: int, index: int | slice) -> Any:
@@ -80,6 +111,8 @@ class String(Sequential):
     """Like str, it counts code points; `length` and the selectors count UTF-16 units."""
 
     __slots__ = ()
+    _kin = str
+    __fspath__ = _on_value(str)
 
     def __len__(self) -> int:
         measures = measure_string(self)
@@ -114,8 +147,9 @@ class Number(Scalar):
     __or__, __ror__ = _both_ways(operator.or_)
 
 
-class Data(Sequential):
+class Data(Sequential, DataBuffer):
     __slots__ = ()
+    _kin = bytes
 
     def __bytes__(self) -> bytes:
         return bytes(py_from_ns(self))

@@ -102,7 +102,7 @@ def test_an_exception_in_dealloc_is_unraisable_and_teardown_finishes(native, unr
         (lambda w: rt.send([w], "makeObjectsPerformSelector:", "release"), rt.RuntimeFault, "rel"),
         (lambda w: w.performSelectorInBackground("dealloc", withObject=w), rt.RuntimeFault, "deal"),
         (lambda w: rt.ObjCClass("NSData").dataWithBytesNoCopy(b"a", length=1), TypeError, "NoCopy"),
-        (lambda w: Worker(1), TypeError, "takes no arguments"),
+        (lambda w: Worker(1), TypeError, "takes no positional arguments"),
         (lambda w: copy.copy(w), TypeError, "cannot pickle or copy"),
         (lambda w: setattr(w, "__class__", NSObject), TypeError, "object_setClass"),
         (lambda w: setattr(Worker, "work", print), TypeError, "Category"),

@@ -1,9 +1,12 @@
 /* mutable_data.c: NSMutableData, and its concrete class. */
 #include "data.h"
 
+#include <objcrt/data_loan.h>
+
 struct mutable_data {
     Class isa;
     objcrt_lock lock;
+    uint32_t loans; /* of this run; while there are any, it is written to although it is shared */
     struct run *run;
 };
 
@@ -12,6 +15,52 @@ struct run *mutable_data_share(id self)
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
     return run_share(data->run);
+}
+
+static void prepare_to_write_locked(struct mutable_data *data)
+{
+    if (!data->loans)
+        run_unshare(&data->run);
+}
+
+static void *splice_locked(struct mutable_data *data, NSRange range, size_t length)
+{
+    if (data->loans && length == range.length)
+        return (char *)run_elements(data->run) + range.location;
+    run_unshare(&data->run);
+    data->loans = 0;
+    return run_splice(&data->run, 1, range, length);
+}
+
+void objcrt_data_lend(id self, objcrt_data_loan *loan)
+{
+    loan->data = objc_retain(self);
+    struct bytes contents = {0};
+    if (is_instance_of(self, OBJCRT_CLASS(NSConcreteMutableData))) {
+        struct mutable_data *data = (void *)self;
+        GUARD(&data->lock);
+        prepare_to_write_locked(data);
+        data->loans += data->run != NULL;
+        contents =
+            (struct bytes){run_elements(data->run), run_count(data->run), run_share(data->run)};
+        loan->is_writable = true;
+    } else {
+        bytes_open(&contents, self, nil, NULL);
+    }
+    loan->bytes = (void *)contents.at;
+    loan->length = contents.length;
+    loan->storage = contents.run;
+}
+
+void objcrt_data_return(objcrt_data_loan *loan)
+{
+    struct run *run = loan->storage;
+    if (loan->is_writable && run) {
+        struct mutable_data *data = (void *)loan->data;
+        GUARD(&data->lock);
+        data->loans -= data->run == run;
+    }
+    run_drop(&run);
 }
 
 static NSUInteger concrete_length(id self, SEL cmd)
@@ -25,7 +74,7 @@ static void *concrete_bytes(id self, SEL cmd)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
-    run_unshare(&data->run);
+    prepare_to_write_locked(data);
     return run_elements(data->run);
 }
 
@@ -43,9 +92,7 @@ static void concrete_set_length(id self, SEL cmd, NSUInteger length)
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
     size_t old = run_count(data->run), kept = MIN(old, length);
-    run_unshare(&data->run);
-    fill(run_splice(&data->run, 1, NSMakeRange(kept, old - kept), length - kept), NULL,
-         length - kept);
+    fill(splice_locked(data, NSMakeRange(kept, old - kept), length - kept), NULL, length - kept);
 }
 
 /* As on Apple, the range may run past the end, so long as it starts inside. */
@@ -84,8 +131,7 @@ static void mutable_replace(id self, SEL cmd, NSRange range, const void *bytes, 
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
     range = clipped(self, cmd, range, run_count(data->run));
-    run_unshare(&data->run);
-    fill(run_splice(&data->run, 1, range, length), bytes, length);
+    fill(splice_locked(data, range, length), bytes, length);
 }
 
 static void concrete_dealloc(id self, SEL cmd)

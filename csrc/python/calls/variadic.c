@@ -2,18 +2,22 @@
 #include "python/calls/calls.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/convert/numbers.h"
 
 #include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
 
 static PyObject *promoted_encoding(PyObject *value)
 {
-    if (!is_ctypes_value(value))
-        return PyUnicode_FromString(PyLong_Check(value)    ? "q"
-                                    : PyFloat_Check(value) ? "d"
-                                    : PyBytes_Check(value) ? "r*"
-                                                           : "@");
-    return helper_call("_ctypes", "promoted_encoding", "(O)", value);
+    if (is_ctypes_value(value))
+        return helper_call("_ctypes", "promoted_encoding", "(O)", value);
+    PyObject *plain = number_or_same(value);
+    if (plain)
+        Py_SETREF(plain, PyUnicode_FromString(PyLong_Check(plain)    ? "q"
+                                              : PyFloat_Check(plain) ? "d"
+                                              : PyBytes_Check(plain) ? "r*"
+                                                                     : "@"));
+    return plain;
 }
 
 /* Gives the site a signature for `count` arguments, of which those past its own have these

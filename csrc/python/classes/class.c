@@ -1,8 +1,10 @@
 /* class.c: ObjCClass, the type of the types that stand for classes. */
 #include "python/classes/classes.h"
+#include "python/classes/instance_dict.h"
 #include "python/classes/replaced.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/convert/numbers.h"
 #include "python/statements/statements.h"
 
 #include <objcrt/foundation.h>
@@ -74,7 +76,7 @@ static enum class_kind own_kind(Class cls)
         return CLASS_BLOCK;
     if (strcmp(name, "Protocol") == 0 || strcmp(name, "__IncompleteProtocol") == 0)
         return CLASS_PROTOCOL;
-    return cls == box_class ? CLASS_BOX : CLASS_PLAIN;
+    return cls == box_class || cls == enum_box_class ? CLASS_BOX : CLASS_PLAIN;
 }
 
 static int make_and_publish(Class cls, PyObject *base)
@@ -271,7 +273,8 @@ int classes_init(PyObject *module)
     built_in_init();
     ObjCClass_Type.tp_base = &PyType_Type;
     ObjCClass_Type.tp_clear = PyType_Type.tp_clear;
-    if (PyModule_AddType(module, &ObjCClass_Type) < 0 || replaced_init() < 0)
+    if (PyModule_AddType(module, &ObjCClass_Type) < 0 || replaced_init() < 0 ||
+        instance_dict_init() < 0)
         return -1;
     PyObject *root = class_wrap(OBJCRT_CLASS(NSObject));
     int status = PyModule_AddObjectRef(module, "NSObject", root);

@@ -2,6 +2,7 @@
 #include "python/calls/calls.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/foundation/foundation.h"
 
 #include <objcrt/define.h>
 
@@ -111,5 +112,6 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
         return helper_call("_ctypes", "void_pointer", "(N)", PyLong_FromVoidPtr(object));
     if (!start && strcmp(text, "objc_class") == 0)
         return class_wrap(cls);
-    return error_no_method(cls, text, object);
+    PyObject *method = foundation_kin_method(receiver, cls, name);
+    return method || PyErr_Occurred() ? method : error_no_method(cls, text, object);
 }

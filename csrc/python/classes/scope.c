@@ -3,6 +3,7 @@
 
 #include "python/classes/classes.h"
 #include "python/control/control.h"
+#include "python/convert/numbers.h"
 
 #include <objc/objc-internal.h>
 #include <objcrt/instances.h>
@@ -89,7 +90,8 @@ static bool gather(struct gathered *gathered, void *item)
 static void gather_object(id object, void *context)
 {
     struct gathered *gathered = context;
-    if (object_getClass(object) != box_class &&
+    Class cls = object_getClass(object);
+    if (cls != box_class && cls != enum_box_class &&
         objcrt_instance_generation(object) <= gathered->last_generation &&
         gather(gathered, object) && !_objc_rootTryRetain(object))
         gathered->count--;

@@ -2,6 +2,7 @@
 #include "python/classes/classes.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
+#include "python/convert/numbers.h"
 
 #include <float.h>
 
@@ -12,16 +13,18 @@ int error_expected(const char *what, PyObject *value)
     return -1;
 }
 
-/* A ctypes scalar stands for its value. */
+/* A ctypes scalar stands for its value too. */
 static PyObject *plain_number(PyObject *value, const char *what)
 {
-    PyNumberMethods *number = Py_TYPE(value)->tp_as_number;
-    if (number && (number->nb_index || number->nb_float))
-        return Py_NewRef(value);
     if (is_ctypes_value(value) && PyObject_HasAttrString(value, "value"))
         return PyObject_GetAttrString(value, "value");
-    error_expected(what, value);
-    return NULL;
+    PyObject *number = number_or_same(value);
+    PyNumberMethods *methods = number ? Py_TYPE(number)->tp_as_number : NULL;
+    if (number && !(methods && (methods->nb_index || methods->nb_float))) {
+        error_expected(what, value);
+        Py_CLEAR(number);
+    }
+    return number;
 }
 
 static int integer_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word)

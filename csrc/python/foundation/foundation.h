@@ -10,4 +10,8 @@
  * proxy. The caller keeps the object alive. */
 PyObject *foundation_to_python(id object);
 
+/* A string's method of `str`, or a data object's of `bytes`, for a name that the receiver's class
+ * does not have. Null, with no exception, if there is none. */
+PyObject *foundation_kin_method(PyObject *receiver, Class cls, PyObject *name);
+
 #endif

@@ -1,5 +1,6 @@
 /* from_python.c: Python's strings, numbers and collections as Foundation objects. */
 #include "foundation.h"
+#include "python/convert/numbers.h"
 
 struct making {
     const void *bytes;
@@ -179,7 +180,7 @@ int foundation_from_python(PyObject *value, id *object)
     else if (PyFrozenSet_Check(value))
         status = from_collection(value, OBJCRT_CLASS(NSSet), &making);
     else
-        return 0;
+        return number_object_from_python(value, object);
     if (status < 0) {
         guard_release(making.result);
         return -1;

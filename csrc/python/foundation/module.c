@@ -1,6 +1,8 @@
 /* module.c: pyobjrt._foundation, the native half of pyobjrt.foundation. */
 #include "foundation.h"
 #include "python/control/control.h"
+#include "python/convert/numbers.h"
+#include "python/foundation/buffer.h"
 
 #include <dlfcn.h>
 #include <objcrt/invocation.h>
@@ -26,6 +28,17 @@ PyObject *foundation_mixin(Class cls)
     return mixin;
 }
 
+PyObject *foundation_kin_method(PyObject *receiver, Class cls, PyObject *name)
+{
+    objcrt_family family = objcrt_family_of_class(cls);
+    if (family != OBJCRT_FAMILY_STRING && family != OBJCRT_FAMILY_DATA)
+        return NULL;
+    PyObject *method = helper_call("foundation._scalars", "kin_method", "(OO)", receiver, name);
+    if (method == Py_None)
+        Py_CLEAR(method);
+    return method;
+}
+
 static PyObject *with_object(PyObject *value, PyObject *(*use)(id object))
 {
     id object = nil;
@@ -37,7 +50,10 @@ static PyObject *with_object(PyObject *value, PyObject *(*use)(id object))
 
 static PyObject *ns_from_py(PyObject *module, PyObject *value)
 {
-    return with_object(value, object_wrap);
+    PyObject *plain = number_or_same(value); /* an Enum's member would come back as itself */
+    PyObject *object = plain ? with_object(plain, object_wrap) : NULL;
+    Py_XDECREF(plain);
+    return object;
 }
 
 static PyObject *py_from_ns(PyObject *module, PyObject *value)
@@ -157,11 +173,16 @@ static PyMethodDef functions[] = {
     {0},
 };
 
+static int exec_module(PyObject *module)
+{
+    return PyModule_AddType(module, &DataBuffer_Type);
+}
+
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
     .m_name = "pyobjrt._foundation",
     .m_methods = functions,
-    .m_slots = (PyModuleDef_Slot[]){BRIDGE_MODULE_SLOTS},
+    .m_slots = (PyModuleDef_Slot[]){{Py_mod_exec, exec_module}, BRIDGE_MODULE_SLOTS},
 };
 
 PyMODINIT_FUNC PyInit__foundation(void)

@@ -1,5 +1,6 @@
 /* variadics.c: the types of the arguments of a format, or of a nil-terminated list. */
 #include "foundation.h"
+#include "python/convert/numbers.h"
 
 bool foundation_is_variadic(IMP imp)
 {
@@ -47,7 +48,11 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
         return -1;
     }
     for (size_t i = 0; i < count; i++) {
-        codes[i] = code_for(types[i], args[i]);
+        PyObject *value = number_or_same(args[i]);
+        if (!value)
+            return -1;
+        codes[i] = code_for(types[i], value);
+        Py_DECREF(value);
         if (!codes[i]) {
             PyErr_Format(PyExc_TypeError, "%s: %%S takes a raw address; use %%@",
                          sel_getName(selector));

@@ -1,6 +1,7 @@
 /* proxy.c: the Python type that every class's type descends from. */
 #include "python/calls/calls.h"
 #include "python/classes/classes.h"
+#include "python/classes/constructor.h"
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
@@ -120,12 +121,15 @@ static PyObject *proxy_new(PyTypeObject *type, PyObject *args, PyObject *keyword
 {
     if (!is_class((PyObject *)type))
         return PyErr_Format(PyExc_TypeError, "%s is not an Objective-C class", type->tp_name);
-    if ((PyTuple_GET_SIZE(args) || has_keywords(keywords)) &&
-        type->tp_init == PyBaseObject_Type.tp_init)
+    if (type->tp_init != PyBaseObject_Type.tp_init)
+        return send_alloc_init((ClassObject *)type); /* the arguments are for __init__ */
+    if (PyTuple_GET_SIZE(args))
         return PyErr_Format(PyExc_TypeError,
-                            "%s() takes no arguments; use %s.alloc().initWith...(...)",
-                            type->tp_name, type->tp_name);
-    return send_alloc_init((ClassObject *)type);
+                            "%s() takes no positional arguments; keywords name an initializer, as "
+                            "name= does initWithName:",
+                            type->tp_name);
+    return has_keywords(keywords) ? class_construct((PyObject *)type, keywords)
+                                  : send_alloc_init((ClassObject *)type);
 }
 
 PyObject *class_vectorcall(PyObject *type, PyObject *const *args, size_t flags, PyObject *names)
@@ -208,8 +212,7 @@ static PyObject *proxy_dir(PyObject *self, PyObject *unused)
 
 static PyObject *proxy_reduce(PyObject *self, PyObject *unused)
 {
-    return PyErr_Format(PyExc_TypeError, "cannot pickle or copy %R; to copy it, send it copy",
-                        self);
+    return helper_call("foundation._pickling", "reduce", "(O)", self);
 }
 
 PyTypeObject Proxy_Type = {

@@ -1,4 +1,5 @@
 /* state.c: what Python keeps about an object for as long as the object lives. */
+#include "python/classes/instance_dict.h"
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
@@ -22,7 +23,7 @@ PyObject *proxy_attributes(Proxy *proxy)
     PyObject *attributes = load_relaxed(&proxy->attributes);
     if (attributes)
         return attributes;
-    PyObject *fresh = PyDict_New();
+    PyObject *fresh = instance_dict_new(proxy->object);
     if (!fresh)
         return NULL;
 

@@ -1,5 +1,6 @@
 /* body.c: working out which methods a class, category or protocol statement declares. */
 #include "python/calls/calls.h"
+#include "python/control/control.h"
 #include "python/convert/convert.h"
 #include "python/statements/statements.h"
 
@@ -268,25 +269,63 @@ static int read_python_property(struct body *body, PyObject *name, PyObject *pro
     return status;
 }
 
+static int read_declared(struct body *body, PyObject *name, MethodDeclaration *declared,
+                         PyObject *function)
+{
+    if (!function || (declared->is_optional && body->inherits)) {
+        PyErr_SetString(PyExc_TypeError, function ? "only a protocol's method is optional"
+                                                  : "objc_method needs a function");
+        return -1;
+    }
+    struct body_method method = {declared->selector, .is_class_method = declared->is_class_method,
+                                 .is_optional = declared->is_optional, .name = name,
+                                 .function = function};
+    return read_function(body, method, declared->encoding, true);
+}
+
+/* Most functions wrap nothing, which shows without asking Python. */
+static bool may_be_decorator(PyObject *value)
+{
+    if (!PyFunction_Check(value))
+        return Py_TYPE(value)->tp_descr_get && !PyObject_TypeCheck(value, &PyProperty_Type) &&
+               !Py_IS_TYPE(value, &PyClassMethod_Type);
+    PyObject *cells = PyFunction_GET_CLOSURE(value);
+    for (Py_ssize_t i = 0; cells && i < PyTuple_GET_SIZE(cells); i++) {
+        PyObject *held = PyCell_GET(PyTuple_GET_ITEM(cells, i));
+        if (held && PyCallable_Check(held) && !PyType_Check(held))
+            return true;
+    }
+    return ((PyFunctionObject *)value)->func_dict != NULL;
+}
+
+/* Gives the function or property that stands for a member, or None, and the declaration under its
+ * decorators, or None. The body keeps both. */
+static int look_under_decorators(struct body *body, PyObject *name, PyObject **value,
+                                 PyObject **declaration)
+{
+    if (!body->stand_ins && !(body->stand_ins = PyList_New(0)))
+        return -1;
+    PyObject *pair = helper_call("_decorated", "as_member", "(OO)", name, *value);
+    bool is_kept = pair && PyList_Append(body->stand_ins, pair) == 0 &&
+                   PyArg_ParseTuple(pair, "OO", value, declaration);
+    Py_XDECREF(pair);
+    return is_kept ? 0 : -1;
+}
+
 static int read_item(struct body *body, PyObject *name, PyObject *value)
 {
-    struct body_method method = {.name = name, .function = value};
-    if (is_method_declaration(value)) {
-        MethodDeclaration *declared = (MethodDeclaration *)value;
-        if (!declared->function || (declared->is_optional && body->inherits)) {
-            PyErr_SetString(PyExc_TypeError, declared->function
-                                                 ? "only a protocol's method is optional"
-                                                 : "objc_method needs a function");
-            return -1;
-        }
-        method = (struct body_method){
-            declared->selector, .is_class_method = declared->is_class_method,
-            .is_optional = declared->is_optional, .name = name, .function = declared->function};
-        return read_function(body, method, declared->encoding, true);
-    }
-    const char *text = PyUnicode_AsUTF8(name);
-    if (strncmp(text, "__", 2) == 0)
+    if (is_method_declaration(value))
+        return read_declared(body, name, (MethodDeclaration *)value,
+                             ((MethodDeclaration *)value)->function);
+    if (strncmp(PyUnicode_AsUTF8(name), "__", 2) == 0)
         return 0;
+    PyObject *declaration = Py_None;
+    if (may_be_decorator(value) && look_under_decorators(body, name, &value, &declaration) < 0)
+        return -1;
+    if (is_method_declaration(declaration))
+        return read_declared(body, name, (MethodDeclaration *)declaration, value);
+
+    struct body_method method = {.name = name, .function = value};
     if (Py_IS_TYPE(value, &PyClassMethod_Type)) {
         method.is_class_method = true;
         method.function = PyObject_GetAttrString(value, "__func__");
@@ -298,7 +337,7 @@ static int read_item(struct body *body, PyObject *name, PyObject *value)
             return -1;
         }
     } else if (!PyFunction_Check(value)) {
-        return read_python_property(body, name, value);
+        return value == Py_None ? 0 : read_python_property(body, name, value);
     }
     inherit_selector(body, &method);
     return read_function(body, method, NULL, false);
@@ -320,9 +359,7 @@ int body_read(struct body *body, PyObject *namespace, PyObject *protocols)
         PyObject *item = PyList_GET_ITEM(body->items, i % count);
         PyObject *name = PyTuple_GET_ITEM(item, 0), *value = PyTuple_GET_ITEM(item, 1);
         bool is_storage = is_storage_declaration(value);
-        if (is_storage != (i < count) ||
-            !(is_storage || is_method_declaration(value) || PyFunction_Check(value) ||
-              Py_IS_TYPE(value, &PyClassMethod_Type) || Py_IS_TYPE(value, &PyProperty_Type)))
+        if (is_storage != (i < count) || !Py_TYPE(value)->tp_descr_get)
             continue;
         const char *text = name_from_python(name, "member name");
         if (text && !*text)
@@ -343,6 +380,7 @@ int body_read(struct body *body, PyObject *namespace, PyObject *protocols)
 void body_clear(struct body *body)
 {
     Py_XDECREF(body->items);
+    Py_XDECREF(body->stand_ins);
     PyMem_Free(body->protocols);
     PyMem_Free(body->methods);
     for (int side = 0; side < 2; side++)

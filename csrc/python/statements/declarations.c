@@ -63,10 +63,14 @@ static PyObject *method_call(MethodDeclaration *self, PyObject *args, PyObject *
                    self->is_optional);
 }
 
-/* Ordinary lookups never get here, so this is the builtin super() in code that was not rebound. */
+/* Ordinary lookups never get here, but the builtin super() does, in code that was not rebound. */
 static PyObject *method_get(PyObject *object, PyObject *instance, PyObject *type)
 {
     MethodDeclaration *self = (MethodDeclaration *)object;
+    if (!self->owner && self->function && instance) /* under a decorator, or in a plain mixin */
+        return PyMethod_New(self->function, self->is_class_method && !is_class(instance)
+                                                ? (PyObject *)Py_TYPE(instance)
+                                                : instance);
     Class owner = self->owner ? ((ClassObject *)self->owner)->cls : Nil;
     PyObject *receiver = self->is_class_method && !instance ? type : instance;
     if (!owner || !receiver || is_class(receiver) != self->is_class_method)

@@ -69,10 +69,11 @@ struct body_method {
 
 struct body {
     const char *name;
-    Class inherits;  /* where overridden methods are found; Nil for a protocol */
-    SEL category;    /* its name, if this is one */
-    bool takes_all;  /* every function is a method */
-    PyObject *items; /* a private list of (name, value), which keeps all the below alive */
+    Class inherits;      /* where overridden methods are found; Nil for a protocol */
+    SEL category;        /* its name, if this is one */
+    bool takes_all;      /* every function is a method */
+    PyObject *items;     /* a private list of (name, value), which keeps all the below alive */
+    PyObject *stand_ins; /* null, or a list of the functions made for decorated members */
     Protocol **protocols;
     size_t adopted_count, protocol_count; /* the inherited protocols follow the adopted ones */
     struct body_method *methods;
