@@ -101,8 +101,8 @@ def _search(
     run: Callable[[Schedule], object], steps: Sequence[int], max_examples: int, seed: int | None
 ) -> None:
     import hypothesis
-    from hypothesis.control import _current_build_context
 
+    from pyobjrt.testing._hypothesis import outside_any_test
     from pyobjrt.testing.strategies import schedules
 
     settings = hypothesis.settings(
@@ -123,8 +123,7 @@ def _search(
             raise _GiveUp(timeout) from None
 
     try:
-        # The caller may be an example of another test, and Hypothesis would refuse to nest.
-        with _current_build_context.with_value(None):
+        with outside_any_test():  # the caller may be an example of another test
             test = settings(hypothesis.given(schedules(steps=steps))(try_schedule))
             (test if seed is None else hypothesis.seed(seed)(test))()
     except _GiveUp as stop:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from hypothesis import Phase, currently_in_test_context, note, settings
-from hypothesis.stateful import RULE_MARKER, RuleBasedStateMachine
+from hypothesis.stateful import RuleBasedStateMachine
 
 from pyobjrt import ObjCClass
 from pyobjrt.testing._checking import Sandbox
+from pyobjrt.testing._hypothesis import wrap_rules
 
 DEFAULT_STEPS = 30  # the time to shrink a failure grows with the square of this
 
@@ -32,9 +33,7 @@ class Machine(RuleBasedStateMachine):
             stateful_step_count=min(defaults.stateful_step_count, DEFAULT_STEPS),
             phases=[phase for phase in defaults.phases if phase != Phase.explain],
         )
-        for member in vars(cls).values():
-            if rule := getattr(member, "__dict__", {}).get(RULE_MARKER):
-                rule.function = _counted(rule.function)
+        wrap_rules(cls, _counted)
 
     def __init__(self) -> None:
         super().__init__()

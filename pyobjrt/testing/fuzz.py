@@ -17,10 +17,10 @@ from typing import Any
 
 import hypothesis
 from hypothesis.database import DirectoryBasedExampleDatabase
-from hypothesis.reporting import with_reporter
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from pyobjrt import testing
+from pyobjrt.testing._hypothesis import reporting_to
 
 SHIPPED = {"lifetime": "LifetimeMachine", "dispatch": "DispatchMachine", "threads": "ThreadMachine"}
 EXAMPLES_PER_BATCH = 200  # Hypothesis remembers each example of a run, so runs are kept short
@@ -101,7 +101,7 @@ class Campaign:
                 factory = self._factory()
                 if self.options.seed is not None:
                     hypothesis.seed(seeds.getrandbits(64))(factory)
-                with with_reporter(self._report):  # type: ignore[no-untyped-call, unused-ignore]
+                with reporting_to(self._report):
                     run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call, unused-ignore]
         except _TimeIsUp:
             return None
