@@ -17,6 +17,15 @@ from pyobjrt.testing._hypothesis import wrap_rules
 DEFAULT_STEPS = 30  # the time to shrink a failure grows with the square of this
 
 
+def _counted(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def count_and_call(machine: "Machine", /, **arguments: Any) -> Any:
+        machine.rules_run[function.__name__] += 1
+        return function(machine, **arguments)
+
+    return count_and_call
+
+
 class Machine(RuleBasedStateMachine):
     """Hypothesis prints a failure as calls on a machine. With an import, that is a script."""
 
@@ -76,15 +85,6 @@ class ClassMachine(Machine):
         if not isinstance(classes, Sequence) or not all(isinstance(c, ObjCClass) for c in classes):
             raise TypeError(f"classes must be a list of Objective-C classes, not {classes!r}")
         super().__init__()
-
-
-def _counted(function: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(function)
-    def count_and_call(machine: Machine, /, **arguments: Any) -> Any:
-        machine.rules_run[function.__name__] += 1
-        return function(machine, **arguments)
-
-    return count_and_call
 
 
 def _import_line(machine: type) -> str:
