@@ -241,7 +241,7 @@ class Build:
 
     def install_headers(self) -> None:
         source, destination = ROOT / "csrc" / "include", self.out / "include"
-        mirror(source, destination, source.rglob("*.h"))
+        mirror(source, destination, [*source.rglob("*.h"), *source.rglob("*.modulemap")])
         for header in list(destination.rglob("*.h")):
             if not (source / header.relative_to(destination)).exists():
                 header.unlink()

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from pyobjrt import CompileError, ObjCError
 from pyobjrt.compiling.driver import Job, build
-from pyobjrt.compiling.memory_file import memory_file
+from pyobjrt.compiling.running import become
 from pyobjrt.compiling.toolchain import Kit
 
 # The variable that each sets, its value, and what it does.
@@ -64,13 +64,13 @@ def run_program(options: argparse.Namespace, words: list[str], arguments: list[s
     job = Job([], words, arc=not options.no_arc)
     if not job.links:
         raise CompileError("these flags stop before linking, so there is no program to run")
-    program = memory_file(job.link(shared=False))
+    program = job.link(shared=False)
     switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if getattr(options, name))
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
     sys.stderr.flush()
-    os.execve(program.fileno(), [name, *arguments], os.environ | switches)
+    become(program, [name, *arguments], os.environ | switches)
 
 
 def config_flags(options: argparse.Namespace) -> list[str]:
@@ -79,7 +79,8 @@ def config_flags(options: argparse.Namespace) -> list[str]:
         # The specs make gcc drop the flags that only clang knows, so one line serves both.
         flags += [f"-specs={kit.package / 'compiling' / 'gcc.specs'}", *kit.compile_flags()]
     if options.libs:
-        flags += [*kit.target_flags(), *kit.link_flags()]
+        # The last keeps the metadata even if the user's own --gc-sections comes after ours.
+        flags += [*kit.target_flags(), *kit.link_flags(), "-Wl,-z,nostart-stop-gc"]
     return flags
 
 

@@ -4,9 +4,11 @@ import itertools
 import os
 from collections.abc import Sequence
 
-from pyobjrt.compiling.driver import Job, Source, StrPath, build, compile_error, translate
+from pyobjrt.compiling.arguments import Source, StrPath
+from pyobjrt.compiling.driver import Job, build, translate
 from pyobjrt.compiling.image import Image
 from pyobjrt.compiling.loader import LoadError, map_image
+from pyobjrt.compiling.process import compile_error
 
 __all__ = ["Image", "LoadError", "Source", "build", "compile", "load", "translate"]
 

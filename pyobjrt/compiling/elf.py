@@ -1,4 +1,4 @@
-"""Reads and edits the dynamic-linking tables of a 64-bit, little-endian shared object in memory.
+"""Reads and edits 64-bit, little-endian ELF files in memory.
 
 The dynamic loader trusts a file's offsets, and dies of SIGBUS on a truncated one, so they are all
 checked here first.
@@ -14,10 +14,14 @@ SEGMENT = struct.Struct("<IIQQQQQQ")
 SECTION = struct.Struct("<IIQQQQIIQQ")
 SYMBOL = struct.Struct("<IBBHQQ")
 DYNAMIC = struct.Struct("<qQ")
+NOTE = struct.Struct("<III")
 
 MACHINES = {"x86_64": 62, "aarch64": 183}
 ET_DYN = 3
-SHT_NOBITS = 8
+PT_LOAD = 1
+SHT_NOTE, SHT_NOBITS = 7, 8
+SHF_ALLOC = 2
+SHN_LORESERVE, SHN_XINDEX = 0xFF00, 0xFFFF
 SHN_UNDEF, SHN_ABS = 0, 0xFFF1
 STB_LOCAL, STB_GLOBAL = 0, 1
 STT_TLS = 6
@@ -60,9 +64,11 @@ class SharedObject:
         )
         if ident[4:6] != b"\2\1" or machine != MACHINES[platform.machine()]:
             raise FormatError(f"was built for another CPU than {platform.machine()}")
+        self.loaded_segments = 0
         for index in range(segment_count):
-            _, _, offset, _, _, size, _, _ = self.unpack(SEGMENT, segments + index * SEGMENT.size)
+            use, _, offset, _, _, size, _, _ = self.unpack(SEGMENT, segments + index * SEGMENT.size)
             self.require(offset, size)
+            self.loaded_segments += use == PT_LOAD
         self.sections = self.read_sections(sections, count, names)
         if kind != ET_DYN or any(e.value & DF_1_PIE for e in self.entries(DT_FLAGS_1)):
             raise FormatError("is not a shared object: build it with --shared")
@@ -116,6 +122,17 @@ class SharedObject:
     def strings(self, tag: int) -> list[str]:
         return [self.string(entry.value) for entry in self.entries(tag)]
 
+    def notes(self, section_name: str) -> Iterator[tuple[int, bytes]]:
+        """The type and the content of each note in a section."""
+        _, position, size = self.sections.get(section_name, (0, 0, 0))
+        end = position + size
+        while position < end:
+            name_size, content_size, kind = self.unpack(NOTE, position)
+            start = position + NOTE.size + name_size + -name_size % 4
+            self.require(start, content_size)
+            yield kind, bytes(self.content[start : start + content_size])
+            position = start + content_size + -content_size % 4
+
     def remove_entry(self, entry: Entry) -> None:
         DYNAMIC.pack_into(self.content, entry.position, DT_CHECKSUM, 0)  # a tag the loader ignores
 
@@ -126,3 +143,35 @@ class SharedObject:
         """The loader looks no further for a hidden symbol, and adds no base to an absolute one."""
         name, info, *_ = self.unpack(SYMBOL, symbol.position)
         SYMBOL.pack_into(self.content, symbol.position, name, info, STV_HIDDEN, SHN_ABS, address, 0)
+
+
+def padded(content: bytes, alignment: int) -> bytes:
+    return content + bytes(-len(content) % alignment)
+
+
+def with_note(object_file: bytes, section_name: str, kind: int, content: bytes) -> bytes:
+    """Adds a section to a relocatable object. Linkers join notes, and neither they nor `strip`
+    discard one."""
+    header = list(HEADER.unpack_from(object_file))
+    start, count, names_index = header[6], header[12], header[13]
+    first = SECTION.unpack_from(object_file, start)  # it holds the numbers that do not fit
+    count, names_index = count or first[5], first[6] if names_index == SHN_XINDEX else names_index
+    table = object_file[start : start + count * SECTION.size]
+    sections = [list(each) for each in SECTION.iter_unpack(table)]
+    offset, size = sections[names_index][4:6]
+    names = object_file[offset : offset + size] + section_name.encode() + b"\0"
+    owner = b"pyobjrt\0"
+    note = padded(NOTE.pack(len(owner), len(content), kind) + owner + content, 4)
+
+    body = padded(object_file, 8)
+    sections.append([size, SHT_NOTE, SHF_ALLOC, 0, len(body), len(note), 0, 0, 4, 0])
+    sections[names_index][4:6] = len(body) + len(note), len(names)
+    body = padded(body + note + names, 8)
+    fits = len(sections) < SHN_LORESERVE
+    header[6], header[12], sections[0][5] = (
+        len(body),
+        len(sections) * fits,
+        len(sections) * (not fits),
+    )
+    table = b"".join(SECTION.pack(*each) for each in sections)
+    return HEADER.pack(*header) + body[HEADER.size :] + table

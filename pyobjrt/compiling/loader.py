@@ -10,6 +10,7 @@ defined in Python, and run +load while it holds its lock. So it is given an edit
 
 import contextlib
 import ctypes
+import functools
 import hashlib
 import os
 import re
@@ -17,7 +18,7 @@ import tempfile
 from pathlib import Path
 
 from pyobjrt import _core, _loading
-from pyobjrt.compiling import elf
+from pyobjrt.compiling import contracts, elf
 from pyobjrt.compiling.image import Definitions, Image
 from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.errors import ObjCError
@@ -29,6 +30,9 @@ SYSTEM_LIBRARY = re.compile(r"lib(objcrt|objcrt-foundation|c|m|dl|pthread|gcc_s|
 _newest_symbols: dict[str, int] = {}
 # By the digest of their files, so that an image which others were linked against is mapped once.
 _mapped: dict[bytes, Image] = {}
+# How many of the process's memory mappings the images hold. They may have nine tenths: past the
+# system's limit, threads could not start and malloc would fail.
+_mappings = 0
 
 
 class LoadError(ObjCError, OSError):
@@ -121,12 +125,42 @@ def bind_symbols(binary: elf.SharedObject, name: str, dependents: tuple[str, ...
         raise LoadError(f"{name} uses what nothing has defined: {', '.join(sorted(missing))}")
 
 
-def open_copy(content: bytearray, name: str) -> tuple[int, int]:
-    """The loader knows files by their paths, and descriptors get reused: hence a one-time link."""
-    with memory_file(content) as file, tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
-        link = os.path.join(folder, "image")
-        os.symlink(f"/proc/self/fd/{file.fileno()}", link)
-        return _loading.open_image(os.fsencode(link), os.fsencode(name))
+@functools.cache
+def mapping_limit() -> int:
+    try:
+        allowed = int(Path("/proc/sys/vm/max_map_count").read_bytes())
+    except OSError:
+        allowed = 65530  # Linux's default
+    return allowed * 9 // 10
+
+
+def is_being_debugged() -> bool:
+    return b"\nTracerPid:\t0\n" not in Path("/proc/self/status").read_bytes()
+
+
+def open_copy(binary: elf.SharedObject, name: str) -> tuple[int, int]:
+    """Returns the loader's handle, and the image's base address."""
+    global _mappings
+    needed = binary.loaded_segments + 1  # the part that is made read-only is one more
+    if _mappings + needed > mapping_limit():
+        raise LoadError(
+            f"{name} cannot be loaded: images are never unmapped, and this process has as many as "
+            "the system's vm.max_map_count leaves room for; start another process"
+        )
+    with memory_file(binary.content) as file:
+        # A debugger opens the same path, so to it "self" would be itself.
+        folder = f"/proc/{os.readlink('/proc/self')}/fd"
+        if is_being_debugged():  # it reads the file again later, by the image's name
+            path = os.fsencode(f"{folder}/{os.dup(file.fileno())}")
+            opened = _loading.open_image(path, path)
+        else:
+            # The loader knows files by their paths, and descriptors get reused: hence a link.
+            with tempfile.TemporaryDirectory(prefix="pyobjrt-") as scratch:
+                link = os.path.join(scratch, "image")
+                os.symlink(f"{folder}/{file.fileno()}", link)
+                opened = _loading.open_image(os.fsencode(link), os.fsencode(name))
+    _mappings += needed
+    return opened
 
 
 def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Image:
@@ -138,11 +172,14 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
     for entry in binary.entries(elf.DT_INIT_ARRAY) + binary.entries(elf.DT_INIT_ARRAYSZ):
         binary.remove_entry(entry)
     try:
+        methods = contracts.read(binary)
         bind_symbols(binary, name, dependents)
-        handle, base = open_copy(binary.content, name)
+        handle, base = open_copy(binary, name)
     except LoadError:
         raise
-    except (OSError, elf.FormatError) as error:
+    except elf.FormatError as error:
+        raise LoadError(f"{name} {error}") from None
+    except OSError as error:
         raise LoadError(f"{name} cannot be loaded: {error}") from None
 
     def slots(section_name: str) -> range:
@@ -150,6 +187,7 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
         return range(base + address, base + address + size, ctypes.sizeof(ctypes.c_void_p))
 
     _newest_symbols.update((s.name, base + s.value) for s in binary.symbols if s.is_defined)
+    contracts.declare(methods, slots("objc_classlist"), slots("objc_catlist"))
     constructors = slots(".init_array")
     _loading.initialize(constructors.start, len(constructors))
     # A class whose weakly imported superclass is missing has no address.

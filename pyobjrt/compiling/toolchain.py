@@ -37,8 +37,8 @@ LANGUAGE_FLAGS = (
     "-Wno-unused-command-line-argument",
 )
 KEEP_LIBRARIES = "-Wl,--no-as-needed"  # an image may be needed for its categories alone
-# Undoes what zig adds to clang's defaults. Building its own compiler-rt would take half a minute.
-ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=none", "-g0")
+# Undoes what `zig cc` adds to clang's defaults. Building its compiler-rt takes half a minute.
+ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=none")
 
 
 def find_clang() -> str | None:
@@ -135,16 +135,37 @@ class Toolchain:
     def is_zig(self) -> bool:
         return Path(self.compiler[0]).name == "zig"
 
+    @property
+    def clang(self) -> list[str]:
+        """The command for all but linking. `zig cc` rewrites flags and cannot dump or precompile,
+        so this goes straight to the clang inside it."""
+        if not self.is_zig:
+            return list(self.compiler)
+        zig, cpu = self.compiler[0], platform.machine()
+        lib = Path(zig).resolve().with_name("lib")
+        family = "x86" if cpu == "x86_64" else cpu
+        # For a machine that has no C library headers of its own.
+        bundled = [f"{family}-linux-gnu", "generic-glibc", f"{family}-linux-any", "any-linux-any"]
+        glibc_minor = platform.libc_ver()[1].split(".")[1]
+        fallback = [f"-idirafter{lib / 'libc/include' / name}" for name in bundled]
+        fallback = [*fallback, f"-D__GLIBC_MINOR__={glibc_minor}"]
+        command = [zig, "clang", f"--target={cpu}-linux-gnu", f"-resource-dir={lib}"]
+        return command + ([] if os.path.exists("/usr/include/stdio.h") else fallback)
+
+    def language_flags(self, arc: bool) -> list[str]:
+        return [*self.kit.compile_flags(), *(["-fobjc-arc"] if arc else [])]
+
     def compile_command(self, arguments: Sequence[str], *, arc: bool) -> list[str]:
         """The user's arguments come last, so that they win."""
-        command = [*self.compiler, *self.kit.compile_flags(), *(["-fobjc-arc"] if arc else [])]
-        if self.is_zig:
-            command += [*ZIG_FLAGS, *(system_cxx_includes() if uses_cxx(arguments) else [])]
-        return [*command, *arguments]
+        return [*self.clang, *self.language_flags(arc), *arguments]
 
     def link_command(self, arguments: Sequence[str], *, arc: bool, shared: bool) -> list[str]:
-        command = self.compile_command([KEEP_LIBRARIES, *arguments, "-x", "none"], arc=arc)
-        command += ["-shared"] if shared else []
+        """The arguments may include sources."""
+        command = [*self.compiler, *self.language_flags(arc)]
+        if self.is_zig:  # its -g0 strips the objects, whatever follows
+            command += [*ZIG_FLAGS, *([] if wants_debug_information(arguments) else ["-g0"])]
+            command += system_cxx_includes() if uses_cxx(arguments) else []
+        command += [KEEP_LIBRARIES, *arguments, "-x", "none", *(["-shared"] if shared else [])]
         command += self.kit.link_flags()
         if self.is_zig:
             return [*command, *map(system_library, ("libstdc++.so.6", "libgcc_s.so.1"))]
@@ -153,3 +174,8 @@ class Toolchain:
 
 def uses_cxx(arguments: Sequence[str]) -> bool:
     return any(word.endswith((*CXX_SUFFIXES, "c++")) for word in arguments)
+
+
+def wants_debug_information(arguments: Sequence[str]) -> bool:
+    """Objects may bring their own."""
+    return any(word.startswith("-g") or word.endswith((".o", ".a")) for word in arguments)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyobjrt.compiling import Source, build
-from pyobjrt.compiling.driver import ending
+from pyobjrt.compiling.process import ending
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import Unit
 

@@ -5,8 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyobjrt.compiling import Source, build, cache
-from pyobjrt.compiling.driver import Job
+from pyobjrt import CompileError
+from pyobjrt.compiling import Source, build, cache, process
+from pyobjrt.compiling.dependencies import Dependencies
+
+FOUNDATION = "#import <Foundation/Foundation.h>\n"
+PRECOMPILING = "objective-c-header"
 
 
 @pytest.fixture(autouse=True)
@@ -16,17 +20,20 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def links(monkeypatch):
-    """The commands that went beyond preprocessing."""
-    commands, run = [], Job.run
+def runs(monkeypatch):
+    """Every run of the compiler or the linker."""
+    commands, started = [], process.started
 
-    def spy(job, command, scratch):
-        if "-E" not in command:
-            commands.append(command)
-        return run(job, command, scratch)
+    def spy(command, *rest):
+        commands.append(command)
+        return started(command, *rest)
 
-    monkeypatch.setattr(Job, "run", spy)
+    monkeypatch.setattr(process, "started", spy)
     return commands
+
+
+def having(word, runs):
+    return [command for command in runs if word in command]
 
 
 def result_of(source, *flags):
@@ -37,19 +44,21 @@ def entries(folder):
     return [path for path in folder.iterdir() if path.is_file()]
 
 
-def test_a_repeat_is_served_from_a_private_folder_with_its_warnings(write, links, folder, capsys):
+def test_a_repeat_is_served_from_a_private_folder_with_its_warnings(write, runs, folder, capsys):
     source = write("a.m", "#warning careful\nint main(void) { return 1; }")
     for _ in range(2):
         assert result_of(source) == 1
         assert "careful" in capsys.readouterr().err
-    assert len(links) == 1
+    assert len(having("-c", runs)) == len(having("-rdynamic", runs)) == 1
+    assert not having("-E", runs)
     assert folder.stat().st_mode & 0o077 == 0
 
 
-def test_source_text_is_cached_too(links, tmp_path):
+def test_source_text_is_cached_too(runs, tmp_path):
     for _ in range(2):
         build([Source("int main(void) {}")], tmp_path / "program")
-    assert len(links) == 1
+    assert len(having("-c", runs)) == len(having("-rdynamic", runs)) == 1
+    assert not having("-E", runs)
 
 
 def test_a_changed_or_newly_shadowing_header_is_noticed(write, tmp_path):
@@ -72,13 +81,13 @@ def test_a_changed_object_file_is_noticed(write, tmp_path):
         assert result_of(source, str(tmp_path / "n.o")) == n
 
 
-def test_a_damaged_entry_is_not_served(write, links, folder):
+def test_a_damaged_entry_is_not_served(write, runs, folder):
     source = write("a.m", "int main(void) { return 1; }")
     result_of(source)
-    [entry] = entries(folder)
-    entry.write_bytes(entry.read_bytes()[:-100])
+    for entry in entries(folder):
+        entry.write_bytes(entry.read_bytes()[:-100])
     assert result_of(source) == 1
-    assert len(links) == 2
+    assert len(having("-c", runs)) == len(having("-rdynamic", runs)) == 2
 
 
 def test_a_folder_that_others_can_write_to_is_not_used(write, folder):
@@ -97,7 +106,7 @@ def test_processes_can_compile_the_same_source_at_once(cli, write, folder):
     write("a.m", "int main(void) { return 4; }")
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda _: cli("run", "a.m").returncode, range(3))) == [4, 4, 4]
-    assert len(entries(folder)) == 1
+    assert len(entries(folder)) == 2  # the object and the program
 
 
 def test_a_compiler_killed_halfway_leaves_nothing_behind(cli, write, folder):
@@ -121,10 +130,74 @@ def test_a_terminated_command_removes_its_files(cli, write, tmp_path):
 
 
 def test_the_least_recently_used_entries_go_first(folder, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_ENTRIES", 10)
+    monkeypatch.setitem(cache.LIMITS, "compiled", 10)
+    nothing = Dependencies({}, [], set(), [])
     for number in range(10):
-        cache.store(str(number), b"content")
+        cache.store(str(number), b"content", "", nothing)
         os.utime(folder / str(number), (number, number))
-    assert cache.fetch("0") == b"content"
-    cache.store("new", b"content")
+    assert cache.fetch("0")[0] == b"content"
+    cache.store("new", b"content", "", nothing)
     assert {path.name for path in entries(folder)} == {"new", "0", *"3456789"}
+
+
+def test_a_header_that_was_asked_about_and_has_appeared_is_noticed(write):
+    source = write(
+        "a.m", '#if __has_include("x/n.h")\nint n = 1;\n#endif\nint n; int main() {return n;}'
+    )
+    assert result_of(source) == 0
+    write("x/n.h", "")
+    assert result_of(source) == 1
+
+
+def test_a_source_that_tells_the_time_is_compiled_each_time(write, runs):
+    source = write("a.m", "int main(void) { return !*__TIME__; }")
+    assert [result_of(source), result_of(source)] == [0, 0]
+    assert len(having("-c", runs)) == 2
+
+
+def test_foundation_is_precompiled_once_for_each_set_of_flags(write, runs):
+    write("own.h", f"// Mine\n#ifndef OWN_H\n#define OWN_H\n#include <stdio.h>\n{FOUNDATION}#endif")
+    for number, flags in [(1, []), (2, ["-Wall"]), (3, ["-O1"]), (4, [])]:
+        source = write("a.m", f'#import "own.h"\nint main(void) {{ return @({number}).intValue; }}')
+        assert result_of(source, *flags) == number
+    assert len(having(PRECOMPILING, runs)) == 2
+    assert len(having("-include-pch", runs)) == len(having("-c", runs)) == 4
+
+
+def test_what_comes_before_foundation_keeps_its_effect(write):
+    write("first.h", "#define NS_BLOCK_ASSERTIONS 1")
+    main = 'int main(void) { NSCAssert(0, @"no"); return 5; }'
+    assert result_of(write("a.m", f'#import "first.h"\n{FOUNDATION}{main}')) == 5
+    own = "#import <objc/NSObject.h>\ntypedef int NSArray; int main(void) { return (NSArray)6; }"
+    assert result_of(write("b.m", own)) == 6
+
+
+def test_a_precompiled_header_that_is_damaged_or_outdated_is_made_again(write, folder, tmp_path):
+    def result(value):
+        source = write("a.m", f"{FOUNDATION}int main(void) {{ return {value}; }}")
+        return result_of(source, f"-I{tmp_path / 'mine'}")
+
+    assert result(1) == 1
+    [header] = entries(folder.with_name("headers"))
+    header.write_bytes(header.read_bytes()[:1000])
+    assert result(2) == 2
+    for number in (3, 4):
+        write("mine/assert.h", f"#include_next <assert.h>\n#define N {number}")
+        assert result("N") == number
+
+
+def test_the_files_of_a_parallel_build_share_one_precompiled_header(write, runs):
+    sources = [write(f"{n}.m", f"{FOUNDATION}int main(void) {{ return {n}; }}") for n in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        list(
+            pool.map(
+                lambda source: build([source], source.with_suffix(".o"), flags=["-c"]), sources
+            )
+        )
+    assert len(having(PRECOMPILING, runs)) == 1
+
+
+def test_a_mistake_is_reported_after_one_run(write, runs):
+    with pytest.raises(CompileError, match="nonsense"):
+        result_of(write("a.m", f"{FOUNDATION}int x = nonsense;"))
+    assert len(having("-c", runs)) == 1

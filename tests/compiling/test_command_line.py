@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -122,6 +123,7 @@ def test_an_image_named_as_an_input_is_found_at_run_time(cli, write):
         (["run"], "needs a source file"),
         (["build", "-o", "no/folder", "a.m"], "folder does not exist"),
         (["run", "-c", "a.m"], "no program to run"),
+        (["run", "a.m", "-framework", "UIKit"], "no framework named UIKit"),
         (["config"], "--cflags or --libs"),
         ([], "choose a command"),
     ],
@@ -170,3 +172,40 @@ def test_a_program_with_no_class_links_to_two_images(cli, write, tmp_path):
     write("main.m", '#import <objc/runtime.h>\nint main(void) { return !objc_getClass("B"); }')
     done = cli("run", "main.m", *(str(tmp_path / f"{name}.so") for name in "AB"))
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("compiler", ["", "ziglang"], ids=["default", "ziglang"])
+def test_modules_and_frameworks_are_accepted_as_on_apple(cli, write, compiler):
+    imports = "@import Foundation; @import ObjectiveC.runtime; @import Darwin; @import Dispatch;"
+    write("own.h", f"{imports}\n#import <Foundation/NSArray.h>\n")
+    main = "puts(class_getName(NSArray.class)); return (int)sqrt(@[@1].count);"
+    write("a.m", '#import "own.h"\n' + program(main))
+    done = cli("run", "a.m", "-framework", "Foundation", "-lobjc", PYOBJRT_CC=compiler)
+    assert (done.stdout, done.stderr, done.returncode) == ("NSArray\n", "", 1)
+
+
+def test_ziglang_keeps_debug_information_and_says_that_it_has_no_sanitizers(cli, write, tmp_path):
+    write("a.m", program(""))
+    assert cli("build", "-g", "-o", "out", "a.m", PYOBJRT_CC="ziglang").returncode == 0
+    assert b".debug_line" in (tmp_path / "out").read_bytes()
+    [line] = cli("run", "-fsanitize=address", "a.m", PYOBJRT_CC="ziglang").stderr.splitlines()
+    assert "sanitizers need clang" in line
+
+
+def test_a_sanitizers_report_names_the_function_and_the_line(cli, write):
+    write("a.m", program("char *p = malloc(1); free(p); return *p;"))
+    done = cli("run", "-g", "-fsanitize=address", "a.m", PYOBJRT_CC="")
+    assert re.search(r"main .*a\.m:4", done.stderr)
+
+
+def test_metadata_survives_a_linker_that_collects_sections(cli, write, tmp_path):
+    hidden = (
+        "@interface Hidden : NSObject @end @implementation Hidden + (void)load { exit(9); } @end"
+    )
+    write("a.m", f"#import <Foundation/Foundation.h>\n{hidden}\n{program('')}")
+    assert cli("build", "-c", "-o", "a.o", "a.m").returncode == 0
+    libs = shlex.split(cli("config", "--libs").stdout)
+    subprocess.run(
+        ["cc", "-fuse-ld=lld", "a.o", *libs, "-Wl,--gc-sections"], cwd=tmp_path, check=True
+    )
+    assert subprocess.run([tmp_path / "a.out"]).returncode == 9

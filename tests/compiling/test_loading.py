@@ -1,12 +1,15 @@
 import ctypes
+import re
 import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 import pyobjrt as rt
 from pyobjrt import runtime
-from pyobjrt.compiling import LoadError, Source, build, translate
+from pyobjrt.compiling import LoadError, Source, build, loader, translate
 from pyobjrt.compiling.toolchain import system_library
 
 HEAD = "#import <objc/NSObject.h>\n"
@@ -207,3 +210,30 @@ def test_a_class_whose_weak_superclass_is_missing_is_left_out():
         """
     )
     assert list(image.classes) == ["Present"]
+
+
+def test_loading_stops_before_the_process_runs_out_of_mappings(tmp_path, monkeypatch):
+    def mappings():
+        return Path("/proc/self/maps").read_text().count("memfd:pyobjrt")
+
+    path, before = shared(tmp_path / "many.so", class_source("Many", 1)), mappings()
+    limit = loader._mappings + 50
+    monkeypatch.setattr(loader, "mapping_limit", lambda: limit)
+    images = []
+    with pytest.raises(LoadError, match="max_map_count"):
+        images += (rt.load(path) for _ in range(50))
+    assert 25 < mappings() - before <= 50
+    assert rt.ObjCClass("Many")().value() == 1
+
+
+def test_gdb_shows_the_method_and_line_of_a_crash(write):
+    source = class_source("Crashing", "*(volatile int *)0")
+    script = f"""import pyobjrt as rt
+image = rt.compile({source!r}, flags=["-g"])
+rt.compile("int later;")
+image.Crashing().value()"""
+    gdb = ["gdb", "-nx", "-batch", "-ex", "run", "-ex", "bt 1", "--args", sys.executable]
+    done = subprocess.run(
+        [*gdb, write("a.py", script)], capture_output=True, text=True, timeout=120
+    )
+    assert re.search(r"#0 .*-\[Crashing value\].*<source>:6", done.stdout)

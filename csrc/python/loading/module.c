@@ -3,6 +3,7 @@
  * Every address that comes in is one that the loader worked out from an image it has just mapped.
  */
 #include "python/bridge.h"
+#include "python/loading/declarations.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -147,7 +148,8 @@ static PyMethodDef functions[] = {
 
 PyMODINIT_FUNC PyInit__loading(void)
 {
-    static PyModuleDef_Slot slots[] = {BRIDGE_MODULE_SLOTS};
+    static PyModuleDef_Slot slots[] = {{Py_mod_exec, loading_add_declaration_functions},
+                                       BRIDGE_MODULE_SLOTS};
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._loading",
                                  .m_methods = functions, .m_slots = slots};
     return PyModuleDef_Init(&module);

@@ -1,0 +1,86 @@
+"""Runs the compiler as a child process, and turns its failure into a `CompileError`."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pyobjrt.compiling import cache
+from pyobjrt.errors import CompileError
+
+
+class Printed(NamedTuple):
+    output: bytes
+    diagnostics: str
+
+
+def compile_error(diagnostics: str) -> CompileError:
+    error = CompileError(diagnostics)
+    error.diagnostics = diagnostics
+    return error
+
+
+def ending(status: int) -> str:
+    """How a child process ended, to follow its name in a sentence."""
+    if status >= 0:
+        return f"exited with status {status}"
+    name = {each.value: each.name for each in signal.Signals}.get(-status, "a signal")
+    return f"was ended by {name} ({signal.strsignal(-status)})"
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
+        yield Path(folder)
+
+
+@contextlib.contextmanager
+def started(command: Sequence[str], scratch: Path, stdin: bytes) -> Iterator[Callable[[], Printed]]:
+    """Gives a function that waits for the command. Leaving without that ends the command.
+
+    Its streams are files, so that it runs to its end while this process waits for another.
+    """
+    environment = os.environ | {
+        "TMPDIR": str(scratch),
+        "ZIG_GLOBAL_CACHE_DIR": str(cache.private_folder("zig") or scratch),
+        "ZIG_LOCAL_CACHE_DIR": str(scratch),
+    }
+    environment.pop("LD_PRELOAD", None)  # a sanitizer's library is not for the compiler
+    with contextlib.ExitStack() as stack:
+        text, out, err = (stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for _ in "012")
+        text.write(stdin)
+        text.seek(0)
+        child = subprocess.Popen(command, stdin=text, stdout=out, stderr=err, env=environment)
+
+        def wait() -> Printed:
+            status = child.wait()
+            out.seek(0)
+            err.seek(0)
+            diagnostics = err.read().decode(errors="replace")
+            if status != 0:
+                raise compile_error(diagnostics.rstrip() or f"{command[0]} {ending(status)}")
+            return Printed(out.read(), diagnostics)
+
+        try:
+            yield wait
+        finally:
+            child.kill()
+            child.wait()
+
+
+def run(command: Sequence[str], scratch: Path, stdin: bytes = b"") -> Printed:
+    with started(command, scratch, stdin) as wait:
+        return wait()
+
+
+def produce(command: Sequence[str], scratch: Path, stdin: bytes = b"") -> Printed:
+    """Like `run`, but the output is that of a command's `-o`."""
+    output = scratch / "image"
+    diagnostics = run([*command, "-o", str(output)], scratch, stdin).diagnostics
+    if not output.exists():
+        raise CompileError("the compiler wrote no output, given these flags")
+    return Printed(output.read_bytes(), diagnostics)
