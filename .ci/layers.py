@@ -17,7 +17,8 @@ C_LAYERS = {
     "image": RUNTIME_API,
     "asm": RUNTIME_API,
     "runtime": RUNTIME_API | {"asm"},
-    "foundation": FOUNDATION_API,
+    "calling": RUNTIME_API | {"ffi.h"},
+    "foundation": FOUNDATION_API | {"calling"},
     "python": FOUNDATION_API | {"Python.h"},
 }
 

@@ -216,7 +216,9 @@ class Build:
             self.link_library("libobjcrt.so", [start, *objects], "-l:libstdc++.so.6", "-ldl", "-lm")
         ]
         if "foundation" in targets:
-            objects = [self.compile(path) for path in sources("foundation/**/*.c")]
+            objects = [
+                self.compile(path) for path in sources("calling/*.c") + sources("foundation/**/*.c")
+            ]
             compiles += objects
             flags = ["-Wl,-rpath,$ORIGIN", "-lffi", "-ldl", "-lm"]
             links.append(

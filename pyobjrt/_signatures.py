@@ -33,6 +33,23 @@ def arity(function: Callable[..., object]) -> tuple[int, int]:
     return least, sys.maxsize if is_open else len(positional)
 
 
+def require_annotations(function: Callable[..., object]) -> None:
+    """For a block whose caller's declaration is unknown, so that only these can tell its types."""
+    signature = _signature(function)
+    missing = [
+        p.name
+        for p in signature.parameters.values()
+        if p.default is p.empty and p.annotation is p.empty and p.kind is not p.VAR_KEYWORD
+    ]
+    if signature.return_annotation is signature.empty:
+        missing.append("its result")
+    if missing:
+        raise TypeError(
+            f"nothing declares this block's signature, so annotate {' and '.join(missing)}"
+            f" in {function!r}, or give Block(function, restype, *argtypes)"
+        )
+
+
 def _evaluate(text: str, function: Callable[..., object]) -> object:
     """Names that are local to the defining function are found in the frames that led here."""
     scopes: ChainMap[str, Any] = ChainMap()

@@ -12,7 +12,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include <objcrt/base.h>
+#include <objcrt/contract.h>
 
 /* The last entries of a module's m_slots. */
 #ifdef Py_GIL_DISABLED
@@ -77,6 +77,15 @@ PyObject *object_wrap_retained(id object);
 
 /* Wraps what is at an address that may hold anything; raises if that is plainly no object. */
 PyObject *object_wrap_address(const void *address);
+
+/* The object behind None, a proxy, a class or a protocol, pinned for as long as `keep` lasts.
+ * Returns 1, or 0 with no exception for another value, or -1 for a dead object or disposed class.
+ */
+struct keep;
+int object_pin(PyObject *value, id *object, struct keep *keep);
+
+/* Raises if the value is a dead object or a disposed class. */
+int object_check_alive(PyObject *value);
 
 /* The object behind None, a proxy, a class or a protocol, with no change to any count. Returns 1,
  * or 0 with no exception for another value, or -1 for a dead object or disposed class. */
@@ -182,7 +191,7 @@ PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *
 /* A send to super that starts at the type's class, or above it. For a receiver that is a class, the
  * type stands for its metaclass. */
 PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL selector,
-                    PyObject *const *args, size_t count);
+                    PyObject *const *args, size_t count, PyObject *names);
 
 /* IMPs. In Python an IMP is a callable of (self, _cmd, ...). */
 
@@ -198,9 +207,11 @@ PyObject *imp_from_python(PyObject *callable, SEL selector, const char *types);
 IMP imp_address(PyObject *imp);
 const char *imp_types(PyObject *imp); /* null if unknown; else it lasts for ever */
 
-/* Compiled code relies on its class's layout. Once an IMP object is told the class that it came
- * from, it refuses other receivers, and the check raises TypeError for a class it does not suit. */
-int imp_restrict(PyObject *imp, Class owner);
+bool imp_is_forwarder(IMP imp);
+
+/* Compiled code relies on its class's layout. An IMP object that is told the method it came from
+ * refuses other receivers, and the check raises TypeError for a class that it does not suit. */
+PyObject *imp_wrap_from(Class cls, SEL selector, IMP imp, const char *types);
 int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor);
 
 /* Gives up the hold on an old IMP that method_setImplementation or class_replaceMethod passed to
@@ -237,12 +248,10 @@ int foundation_from_python(PyObject *value, id *object);
  * made, and goes first among the bases. It must add no fields to `object` or Proxy_Type. */
 PyObject *foundation_mixin(Class cls);
 
-/* Whether a method takes a format's arguments or a nil-terminated list. */
-bool foundation_is_variadic(IMP imp);
-
-/* For such a method, called with `count` values of which the first `fixed` are declared: writes a
- * one-character encoding for each of the others to `codes`. The caller adds the final nil. */
-int foundation_type_variadics(IMP imp, SEL selector, PyObject *const *args, size_t fixed,
-                              size_t count, char *codes);
+/* For a method that takes a format's arguments or a list, called with `count` values of which the
+ * first `fixed` are declared: writes a one-character encoding for each of the others to `codes`.
+ * The caller adds the final nil. */
+int foundation_type_variadics(objcrt_variadics form, SEL selector, PyObject *const *args,
+                              size_t fixed, size_t count, char *codes);
 
 #endif

@@ -82,11 +82,11 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._core", .m_size = -1,
                                      .m_methods = functions};
     int (*const parts[])(PyObject *) = {
-        errors_init,     guard_init,      callback_init,  contexts_init,     names_init,
-        ref_init,        aggregates_init, proxy_init,     weak_init,         closures_init,
-        roles_init,      sends_init,      messages_init,  bound_init,        imps_init,
-        super_init,      classes_init,    protocols_init, declarations_init, functions_init,
-        categories_init, listing_init,    swizzle_init,   scope_init};
+        errors_init,  guard_init,      callback_init,     contexts_init,  names_init,
+        ref_init,     aggregates_init, proxy_init,        weak_init,      closures_init,
+        sends_init,   messages_init,   bound_init,        imps_init,      super_init,
+        classes_init, protocols_init,  declarations_init, functions_init, categories_init,
+        listing_init, swizzle_init,    scope_init};
 
     if (PyInterpreterState_Get() != PyInterpreterState_Main())
         return PyErr_Format(PyExc_ImportError, "pyobjrt works only in the main interpreter");

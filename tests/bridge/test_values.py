@@ -129,7 +129,8 @@ def test_python_functions_as_blocks(native):
     ]
     assert [native.Caller.apply(block) for block in blocks] == [30] * 4
     assert blocks[1](4, 0.5) == 2 and blocks[1].encoding == "q@?qd"
-    with pytest.raises(ValueError, match="no object at 0x14"):
+    assert native.Caller.apply(lambda a, b: int(a * b)) == 30
+    with pytest.raises(TypeError, match="takes 1 argument, but would be called with 2"):
         native.Caller.apply(lambda untyped: 0)
 
 
@@ -268,6 +269,5 @@ def test_a_list_gets_what_was_written_into_it(keeper):
     assert numbers[0] == 42 and numbers[1] is True
 
 
-def test_an_unannotated_block_that_is_given_no_object_says_what_to_do(keeper):
-    with pytest.raises(ValueError, match="annotations"):
-        keeper.apply(lambda number: number)
+def test_a_plain_function_gets_a_compiled_blocks_signature(keeper):
+    assert keeper.apply(lambda number: -number) == -20

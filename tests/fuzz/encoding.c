@@ -11,12 +11,6 @@
 /* Signatures are interned for ever, so only this many bytes of them are made in one run. */
 enum { INTERNING_BUDGET = 4 << 20 };
 
-/* Foundation's own lies in a file that needs the rest of that library. */
-void *zeroed_alloc(size_t size)
-{
-    return calloc(1, size);
-}
-
 static void check_layout(const objcrt_encoding *type)
 {
     REQUIRE(type->size <= OBJCRT_MAX_TYPE_SIZE && type->size % type->alignment == 0);

@@ -6,9 +6,9 @@ CSRC = Path(__file__).parents[2] / "csrc"
 SOURCES = [
     Path(__file__).with_name("encoding.c"),
     *(CSRC / "runtime/encoding" / f"{name}.c" for name in ("parse", "compare")),
-    CSRC / "foundation/support/interned.c",
+    CSRC / "calling/interned.c",
     *(
-        CSRC / "foundation/invocation" / f"{name}.c"
+        CSRC / "calling" / f"{name}.c"
         for name in ("type", "convention", "signature", "call", "closure")
     ),
 ]

@@ -1,5 +1,6 @@
 /* collection.c: methods that several kinds of collection have. */
-#include "foundation/invocation/vet.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
 #include "table_classes.h"
 
 static id init_with(id self, const id *objects, size_t count)
@@ -93,13 +94,7 @@ void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
 {
     require_pointer(self, cmd, selector, "the selector");
     OBJCRT_ITEMS(items, self);
-    /* So that one unfit member does not leave the work half done. */
-    for (size_t i = 0; is_hosted() && i < items.count; i++) {
-        objcrt_callee callee = objcrt_callee_in_class(object_getClass(items.at[i]), selector);
-        vet_perform(&callee, items.at[i], selector, argument);
-    }
-    for (size_t i = 0; i < items.count; i++)
-        perform_selector(items.at[i], selector, argument);
+    perform_selector_on_each(items.at, items.count, selector, argument);
 }
 
 void collection_perform(id self, SEL cmd, SEL selector)

@@ -120,7 +120,7 @@ static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool reta
 /* As lend() does, but it spares compiled code the retain. */
 static id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
 {
-    if (!objcrt_has_host_state(self))
+    if (!lends_through_pool(self))
         return mutable_fetch(self, cmd, index, from_end, false);
     return objc_autoreleaseReturnValue(mutable_fetch(self, cmd, index, from_end, true));
 }

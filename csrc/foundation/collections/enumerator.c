@@ -1,6 +1,6 @@
 /* enumerator.c: NSEnumerator, and the enumerators of arrays and tables. */
 #include "array.h"
-#include "foundation/support/hosted.h"
+#include "calling/hosted.h"
 #include "table_classes.h"
 
 OBJCRT_DECLARE_CLASS(__NSCollectionEnumerator);
@@ -32,7 +32,7 @@ static NSUInteger enumerator_fast_enumerate(id self, SEL cmd, NSFastEnumerationS
 id enumerator_from(id collection, SEL primitive)
 {
     id enumerator = OBJCRT_SEND_AS(id(*)(id, SEL))(collection, primitive);
-    if (is_hosted() && enumerator && !is_in_family(enumerator, OBJCRT_FAMILY_ENUMERATOR))
+    if (checks_overrides() && enumerator && !is_in_family(enumerator, OBJCRT_FAMILY_ENUMERATOR))
         raise_in(collection, primitive, NSInternalInconsistencyException,
                  "the result is an instance of %s, not an NSEnumerator",
                  object_getClassName(enumerator));
@@ -117,7 +117,7 @@ static id concrete_next(id self, SEL cmd)
     id collection = enumerator->watch.collection;
     if (!collection || enumerator->position == SIZE_MAX)
         return nil;
-    id lender = objcrt_has_host_state(self) ? self : collection;
+    id lender = lends_through_pool(self) ? self : collection;
     if (enumerator->is_table) {
         watch_check(&enumerator->watch);
         struct table *table = TABLE(collection);

@@ -2,6 +2,7 @@
 #ifndef FOUNDATION_LIST_H
 #define FOUNDATION_LIST_H
 
+#include "calling/hosted.h"
 #include "foundation/support/run.h"
 #include <Foundation/NSEnumerator.h>
 #include <objcrt/host.h>
@@ -66,7 +67,7 @@ void require_objects(id self, SEL cmd, const id *objects, size_t count);
  * share collections freely, so for a host the member must be kept alive until it is claimed. */
 static inline id lend(id collection, id member)
 {
-    if (objcrt_has_host_state(collection))
+    if (lends_through_pool(collection))
         return objc_autoreleaseReturnValue(member);
     objc_release(member);
     return member;

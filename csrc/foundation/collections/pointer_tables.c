@@ -61,7 +61,7 @@ static void weaken(struct column *column)
 static void put(id self, id key, id value)
 {
     struct table *table = TABLE(self);
-    if (objcrt_has_host_state(self)) {
+    if (guards_unretained(self)) {
         GUARD(&table->lock);
         if (!table->entries) {
             weaken(&table->keys);

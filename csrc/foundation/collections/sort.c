@@ -1,7 +1,8 @@
 /* sort.c: a stable merge sort. The C library's would leak if a comparison threw, and may misbehave
  * if the comparisons disagree. */
 #include "array.h"
-#include "foundation/invocation/vet.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
 #include "table_classes.h"
 
 typedef NSInteger (*comparison)(id a, id b, void *context);

@@ -1,6 +1,7 @@
 /* sort_descriptor.c: NSSortDescriptor, which never changes once it has been made. */
 #include "array.h"
-#include "foundation/invocation/vet.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
 #include "foundation/support/holdings.h"
 
 OBJCRT_DECLARE_CLASS(NSSortDescriptor);

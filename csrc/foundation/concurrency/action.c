@@ -1,7 +1,8 @@
 /* action.c: checking, holding and making a deferred call. */
 #include "action.h"
 
-#include "foundation/invocation/vet.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
 #include <Block.h>
 
 void action_check(id target, SEL selector, id argument)
@@ -9,8 +10,7 @@ void action_check(id target, SEL selector, id argument)
     if (target == nil || selector == NULL)
         objcrt_raise(NSInvalidArgumentException, "a deferred message needs a %s",
                      target == nil ? "target" : "selector");
-    objcrt_callee callee = objcrt_callee_in_class(object_getClass(target), selector);
-    vet_perform(&callee, target, selector, argument);
+    require_performable(target, selector, argument);
 }
 
 struct action action_with_selector(id target, SEL selector, id argument)

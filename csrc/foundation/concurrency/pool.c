@@ -3,6 +3,7 @@
  * A pool can end without its object being told: an outer pool is popped, or the thread exits. So
  * the first thing in each pool is a marker, whose death reports that. Until then the two point at
  * each other, under scheduler_lock, since the object may be released on any thread. */
+#include "calling/hosted.h"
 #include "scheduler.h"
 
 #include <objcrt/host.h>
@@ -25,7 +26,7 @@ struct marker {
 /* Draining gives up the caller's reference; but a host's proxy gives up its own, later. */
 static bool is_released_by_draining(struct pool *pool)
 {
-    return !objcrt_has_host_state((id)pool);
+    return !is_released_by_host((id)pool);
 }
 
 static void marker_dealloc(struct marker *self, SEL cmd)

@@ -1,50 +1,91 @@
 /* forwarding.c: the last step of forwarding, which turns a message into an NSInvocation. */
-#include "convention.h"
+#include "calling/convention.h"
+#include "calling/type.h"
 #include "invocation.h"
-#include "type.h"
 #include <objcrt/lookup.h>
 #include <objcrt/probes.h>
 
 struct forwarded {
-    id invocation;
+    id invocation, method_signature;
     void *const *arguments;
     void *result; /* null unless forwardInvocation: returned */
 };
 
 static void finish_forwarding(struct forwarded *forwarded)
 {
-    invocation_finish(forwarded->invocation, forwarded->arguments, forwarded->result);
+    invocation_finish(forwarded->invocation, forwarded->method_signature, forwarded->arguments,
+                      forwarded->result);
 }
 
-void objcrt_forward_invocation(const objcrt_signature *signature, void *result,
-                               void *const *arguments)
+static bool forward_with_registers(void *method_signature, void *result, void *const *arguments,
+                                   struct registers *registers)
 {
+    const objcrt_signature *signature = ((struct method_signature *)method_signature)->parsed;
     id receiver = *(id *)arguments[0];
     OBJCRT_CLEANUP(finish_forwarding)
-    struct forwarded forwarded = {invocation_new(signature, arguments), arguments, NULL};
-    OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver), *(SEL *)arguments[1],
+    struct forwarded forwarded = {invocation_new(signature, arguments, registers), method_signature,
+                                  arguments, NULL};
+    OBJCRT_PROBE(FORWARD_INVOCATION, receiver, object_getClass(receiver),
+                 signature_is_for_message(signature) ? *(SEL *)arguments[1] : NULL,
                  forwarded.invocation);
     SEND(void, receiver, "forwardInvocation:", forwarded.invocation);
+    /* The arguments lie in the registers, and are needed to the end only by a guarded invocation,
+     * which leaves the registers alone. */
+    if (registers != NULL && invocation_returned_registers(forwarded.invocation, registers))
+        return true;
     forwarded.result = result;
+    return false;
 }
 
-static void forward_call(void *signature, void *result, void *const *arguments)
+static void forward_call(void *method_signature, void *result, void *const *arguments)
 {
-    objcrt_forward_invocation(signature, result, arguments);
+    forward_with_registers(method_signature, result, arguments, NULL);
 }
 
-static IMP forwarding_function(const objcrt_signature *signature)
+void objcrt_forward_invocation(id method_signature, void *result, void *const *arguments)
 {
-    objcrt_closure **slot = &signature_private(signature)->forwarding;
+    forward_call(method_signature, result, arguments);
+}
+
+static IMP forwarding_function(struct method_signature *method_signature)
+{
+    objcrt_closure **slot = &method_signature->forwarding;
     objcrt_closure *shared = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (objcrt_likely(shared != NULL))
         return shared->function;
-    objcrt_closure *fresh = closure_require(signature, forward_call, (void *)signature);
+    const objcrt_signature *signature = method_signature->parsed;
+    require_callable(signature);
+    objcrt_closure *fresh = closure_require(signature, forward_call, method_signature);
+    if (!signature->is_stret)
+        closure_set_register_handler(fresh, forward_with_registers);
     if (__atomic_compare_exchange_n(slot, &shared, fresh, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE))
         return fresh->function;
     objcrt_closure_destroy(fresh);
     return shared->function;
+}
+
+/* A block whose function is the forwarder has no selector, and its first argument stands there. */
+static void check_signature(const objcrt_signature *signature, id receiver, SEL selector,
+                            bool stret)
+{
+    bool has_receiver =
+        signature->argument_count != 0 && type_is_object(signature->arguments[0].type);
+    if (objcrt_likely(has_receiver && signature_is_for_message(signature) &&
+                      signature->is_stret == stret))
+        return;
+    bool is_block = object_is_block(receiver);
+    const char *name = is_block ? "a block's call" : sel_getName(selector);
+    if (!has_receiver || !(is_block || signature_is_for_message(signature)))
+        objcrt_raise(NSInvalidArgumentException,
+                     "%s gave the signature '%s' for '%s', but a message's arguments start with "
+                     "'@:'",
+                     object_getClassName(receiver), signature->types, name);
+    if (signature->is_stret != stret)
+        objcrt_raise(NSInvalidArgumentException,
+                     "method signature and compiler disagree on struct-return-edness of '%s': %s "
+                     "gave the signature '%s'",
+                     name, object_getClassName(receiver), signature->types);
 }
 
 static IMP forward_hook(id receiver, SEL selector, bool stret)
@@ -58,19 +99,8 @@ static IMP forward_hook(id receiver, SEL selector, bool stret)
     if (method_signature == nil || !class_implements(cls, OBJCRT_SEL("forwardInvocation:")))
         return NULL;
 
-    const objcrt_signature *signature = objcrt_method_signature_parsed(method_signature);
-    if (objcrt_unlikely(!signature_is_for_message(signature) ||
-                        !type_is_object(signature->arguments[0].type)))
-        objcrt_raise(NSInvalidArgumentException,
-                     "%s gave the signature '%s' for '%s', but a message's arguments start with "
-                     "'@:'",
-                     class_getName(cls), signature->types, sel_getName(selector));
-    if (objcrt_unlikely(signature->is_stret != stret))
-        objcrt_raise(NSInvalidArgumentException,
-                     "method signature and compiler disagree on struct-return-edness of '%s': %s "
-                     "gave the signature '%s'",
-                     sel_getName(selector), class_getName(cls), signature->types);
-    return forwarding_function(signature);
+    check_signature(objcrt_method_signature_parsed(method_signature), receiver, selector, stret);
+    return forwarding_function((struct method_signature *)method_signature);
 }
 
 __attribute__((constructor)) static void install_forward_hook(void)

@@ -1,8 +1,8 @@
 #include "frame.h"
 
+#include "calling/hosted.h"
+#include "calling/type.h"
 #include "foundation/support/holdings.h"
-#include "foundation/support/hosted.h"
-#include "type.h"
 #include <Block_private.h>
 #include <objcrt/fault.h>
 #include <objcrt/invocation.h>
@@ -56,7 +56,8 @@ static void own_locked(struct invocation *invocation, NSInteger index)
     void **value = frame_value(invocation, index);
     id owned = nil;
     note_if_class(type, *value);
-    if (type->kind == OBJCRT_KIND_BLOCK || (type_is_object(type) && is_on_stack(*value))) {
+    /* Mocking libraries put other objects where a block is declared. */
+    if (type_is_object(type) && is_on_stack(*value)) {
         *value = owned = objc_retainBlock(*value);
     } else if (type_is_object(type)) {
         owned = *value == nil || _objc_rootIsDeallocating(*value) ? nil : objc_retain(*value);
@@ -96,6 +97,8 @@ void frame_set(struct invocation *invocation, NSInteger index, const void *value
 {
     LOCK_FRAME(invocation);
     value_copy(frame_value(invocation, index), value, frame_parameter(invocation, index)->size);
+    if (index == RESULT && invocation->registers != NULL)
+        invocation->registers->has_returned = false;
     if (invocation->holds != NULL) {
         struct hold *hold = hold_at(invocation, index);
         hold->is_watched = hold->is_stale = false;

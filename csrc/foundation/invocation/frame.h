@@ -9,7 +9,8 @@
 #ifndef FOUNDATION_FRAME_H
 #define FOUNDATION_FRAME_H
 
-#include "convention.h"
+#include "calling/convention.h"
+#include "calling/hosted.h"
 #include "foundation/collections/list.h"
 
 enum { RESULT = -1, TARGET = 0, SELECTOR = 1 };
@@ -23,11 +24,17 @@ enum result_debt {
     DEBT_NATIVE,   /* compiled code put the result there or took it, and answers for that */
 };
 
+struct forwarded_registers {
+    struct registers given, returned;
+    bool has_returned; /* and the result has not been set since */
+};
+
 struct invocation {
     Class isa;
     const objcrt_signature *signature; /* null in one that was merely allocated */
     char *frame;
     struct hold *holds; /* the result's, then the arguments'; null until one is needed */
+    struct forwarded_registers *registers; /* null unless forwarding has kept them */
     objcrt_lock lock;
     enum result_debt debt;
     bool retains;
@@ -35,7 +42,7 @@ struct invocation {
 
 static inline bool frame_is_guarded(const struct invocation *invocation)
 {
-    return objcrt_has_host_state((id)invocation);
+    return guards_unretained((id)invocation);
 }
 
 static inline NSInteger frame_argument_count(const struct invocation *invocation)

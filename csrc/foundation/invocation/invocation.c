@@ -1,9 +1,10 @@
-/* invocation.c: NSInvocation. A guarded one (see frame.h) has its calls vetted. */
+/* invocation.c: NSInvocation. A guarded one (see frame.h) has its calls checked. */
 #include "invocation.h"
 
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
+#include "calling/type.h"
 #include "frame.h"
-#include "type.h"
-#include "vet.h"
 #include <Block_private.h>
 
 enum { FRAME_ALIGNMENT = 16 };
@@ -22,9 +23,9 @@ static struct invocation *checked(id self)
     return invocation;
 }
 
-static struct invocation *new_empty(Class cls, const objcrt_signature *signature)
+static struct invocation *new_empty(Class cls, const objcrt_signature *signature, size_t extra)
 {
-    id object = instance_new(cls, signature->frame_size + FRAME_ALIGNMENT - sizeof(id));
+    id object = instance_new(cls, signature->frame_size + extra + FRAME_ALIGNMENT - sizeof(id));
     uintptr_t end = (uintptr_t)object + class_getInstanceSize(cls);
     struct invocation *invocation = (struct invocation *)object;
     invocation->signature = signature;
@@ -32,9 +33,15 @@ static struct invocation *new_empty(Class cls, const objcrt_signature *signature
     return invocation;
 }
 
-id invocation_new(const objcrt_signature *signature, void *const *arguments)
+id invocation_new(const objcrt_signature *signature, void *const *arguments,
+                  const struct registers *given)
 {
-    struct invocation *invocation = new_empty(OBJCRT_CLASS(NSInvocation), signature);
+    struct invocation *invocation = new_empty(OBJCRT_CLASS(NSInvocation), signature,
+                                              given != NULL ? sizeof *invocation->registers : 0);
+    if (given != NULL) {
+        invocation->registers = (void *)(invocation->frame + signature->frame_size);
+        invocation->registers->given = *given;
+    }
     for (uint32_t i = 0; i < signature->argument_count; i++) {
         const objcrt_parameter *parameter = &signature->arguments[i];
         value_copy(invocation->frame + parameter->offset, arguments[i], parameter->size);
@@ -42,24 +49,30 @@ id invocation_new(const objcrt_signature *signature, void *const *arguments)
     return (id)invocation;
 }
 
-/* A host does not count references by hand, so the duties of the message's family fall here. */
-static void finish_guarded(struct invocation *invocation, void *const *arguments, void *result)
+bool invocation_returned_registers(id self, struct registers *returned)
+{
+    const struct invocation *invocation = (struct invocation *)self;
+    if (!invocation->registers->has_returned || frame_is_guarded(invocation))
+        return false;
+    *returned = invocation->registers->returned;
+    return true;
+}
+
+/* A host does not count references by hand, so the duties of the message's contract fall here. */
+static void finish_guarded(struct invocation *invocation, const objcrt_callee *callee,
+                           void *const *arguments, void *result)
 {
     if (_objc_rootRetainCount((id)invocation) > 1)
         frame_outlive_call(invocation);
-    id receiver = *(id *)arguments[0];
-    objcrt_result_rule family = OBJCRT_RESULT_LENT;
-    if (invocation->debt != DEBT_NATIVE && signature_is_for_message(invocation->signature))
-        family =
-            callee_family(object_getClass(receiver), *(SEL *)arguments[1], invocation->signature);
+    bool is_bound = invocation->debt != DEBT_NATIVE && callee != NULL;
     id reference = result != NULL ? frame_get(invocation, RESULT, result) : nil;
-    if (family == OBJCRT_RESULT_LENT)
+    if (!is_bound || callee->facts.result == OBJCRT_RESULT_LENT)
         objc_release(reference);
-    else if (family == OBJCRT_RESULT_INITIALIZED)
-        objc_release(receiver);
+    if (is_bound)
+        objcrt_callee_release_consumed(callee, invocation->signature, arguments);
 }
 
-void invocation_finish(id self, void *const *arguments, void *result)
+void invocation_finish(id self, id method_signature, void *const *arguments, void *result)
 {
     struct invocation *invocation = (struct invocation *)self;
     const objcrt_parameter *returned = &invocation->signature->result;
@@ -68,10 +81,16 @@ void invocation_finish(id self, void *const *arguments, void *result)
     OBJCRT_OWNED id released = may_point ? nil : self;
     if (may_point)
         objc_autorelease(self);
-    if (frame_is_guarded(invocation))
-        finish_guarded(invocation, arguments, result);
-    else if (result != NULL)
-        value_copy(result, frame_value(invocation, RESULT), returned->size);
+    if (!frame_is_guarded(invocation)) {
+        if (result != NULL)
+            value_copy(result, frame_value(invocation, RESULT), returned->size);
+    } else if (signature_is_for_message(invocation->signature)) {
+        objcrt_callee callee = objcrt_method_signature_callee(
+            method_signature, object_getClass(*(id *)arguments[0]), *(SEL *)arguments[1]);
+        finish_guarded(invocation, &callee, arguments, result);
+    } else {
+        finish_guarded(invocation, NULL, arguments, result);
+    }
 }
 
 static id invocation_with_signature(Class self, SEL cmd, id method_signature)
@@ -80,7 +99,7 @@ static id invocation_with_signature(Class self, SEL cmd, id method_signature)
         objcrt_raise(NSInvalidArgumentException, "+[NSInvocation invocationWithMethodSignature:]: "
                                                  "method signature argument cannot be nil");
     return objc_autoreleaseReturnValue(
-        (id)new_empty(self, objcrt_method_signature_parsed(method_signature)));
+        (id)new_empty(self, objcrt_method_signature_parsed(method_signature), 0));
 }
 
 static void invocation_dealloc(id self, SEL cmd)
@@ -238,18 +257,6 @@ static void point_to_arguments(const objcrt_signature *signature, char *frame, v
         arguments[i] = frame + signature->arguments[i].offset;
 }
 
-static objcrt_callee vet_call(const objcrt_signature *signature, void *const *arguments)
-{
-    if (calls_block(signature)) {
-        vet_block_call(signature, arguments);
-        return (objcrt_callee){0};
-    }
-    objcrt_callee callee = callee_of_message(arguments[TARGET], *(SEL *)arguments[SELECTOR]);
-    vet_send(signature, &callee, arguments);
-    callee_prepare(&callee, *(id *)arguments[TARGET]);
-    return callee;
-}
-
 /* It works on a copy, as the method or another thread may change the invocation meanwhile. */
 static void call_guarded(struct invocation *invocation, IMP given, void **arguments)
 {
@@ -261,11 +268,14 @@ static void call_guarded(struct invocation *invocation, IMP given, void **argume
     IMP function = given != NULL ? given : function_for(signature, arguments);
     if (function == NULL)
         return;
-    objcrt_callee callee = given != NULL ? (objcrt_callee){0} : vet_call(signature, arguments);
     void *result = frame + signature->result.offset;
-    objcrt_signature_call(signature, function, result, arguments);
-    OBJCRT_OWNED id surplus = callee.family != OBJCRT_RESULT_LENT ? *(id *)result : nil;
-    callee_finish(&callee, arguments);
+    OBJCRT_OWNED id surplus = nil;
+    if (given != NULL)
+        objcrt_signature_call(signature, given, result, arguments);
+    else if (calls_block(signature))
+        checked_block_call(signature, result, arguments);
+    else if (checked_send(signature, result, arguments))
+        surplus = *(id *)result;
     frame_set(invocation, RESULT, result, false);
     invocation->debt = given != NULL ? DEBT_NATIVE : surplus != nil ? DEBT_DEFERRED : DEBT_NONE;
 }
@@ -278,7 +288,15 @@ static void call_plainly(struct invocation *invocation, IMP given, void **argume
     if (function == NULL)
         return;
     void *result = frame_value(invocation, RESULT);
-    objcrt_signature_call(signature, function, result, arguments);
+    struct forwarded_registers *registers = invocation->registers;
+    if (registers != NULL) {
+        call_with_registers(signature, function, result, arguments, &registers->given,
+                            &registers->returned);
+        /* A result that is about to be retained may be replaced by its copy. */
+        registers->has_returned = signature->result.size < sizeof(id) || !invocation->retains;
+    } else {
+        objcrt_signature_call(signature, function, result, arguments);
+    }
     invocation->debt = DEBT_NATIVE;
     if (invocation->retains || frame_is_guarded(invocation))
         frame_keep(invocation, RESULT);
@@ -288,6 +306,7 @@ static void call_plainly(struct invocation *invocation, IMP given, void **argume
 static void call(struct invocation *invocation, IMP function)
 {
     require_stack("an invocation");
+    require_callable(invocation->signature);
     void *arguments[frame_argument_count(invocation) + 1];
     /* The method may drop the last other reference to the invocation. */
     OBJCRT_OWNED id alive = objc_retain((id)invocation);
@@ -333,7 +352,7 @@ OBJCRT_DEFINE_CLASS(NSInvocation, NSObject, sizeof(struct invocation),
          METHOD("target", "@@:", invocation_target),
          METHOD("setTarget:", "v@:@", invocation_set_target),
          METHOD("selector", ":@:", invocation_selector, .leaf = true),
-         METHOD("setSelector:", "v@::", invocation_set_selector, .leaf = true),
+         METHOD("setSelector:", "v@::", invocation_set_selector, .borrows = ARG(2), .leaf = true),
          METHOD("getArgument:atIndex:", "v@:^vq", invocation_get, .raw = ARG(2)),
          METHOD("setArgument:atIndex:", "v@:^vq", invocation_set, .raw = ARG(2)),
          METHOD("getReturnValue:", "v@:^v", invocation_get_result, .raw = ARG(2)),

@@ -1,14 +1,11 @@
 /* method_signature.c: NSMethodSignature, an immortal face on an interned signature. */
-#include "convention.h"
-#include "foundation/support/memo.h"
+#include "calling/convention.h"
+#include "calling/hosted.h"
+#include "calling/interned.h"
+#include "calling/memo.h"
 #include "foundation/support/support.h"
 #include "invocation.h"
 #include <stdlib.h>
-
-struct method_signature {
-    Class isa;
-    const objcrt_signature *parsed; /* null in one that was merely allocated */
-};
 
 const char *NSGetSizeAndAlignment(const char *text, NSUInteger *size, NSUInteger *alignment)
 {
@@ -24,21 +21,61 @@ const char *NSGetSizeAndAlignment(const char *text, NSUInteger *size, NSUInteger
     return rest;
 }
 
+/* Built in place, so that the registry of instances does not take it for a leak. */
+static struct method_signature *new_method_signature(const objcrt_signature *signature)
+{
+    struct method_signature *fresh = zeroed_alloc(sizeof *fresh);
+    fresh->parsed = signature;
+    objc_constructInstance(OBJCRT_CLASS(NSMethodSignature), fresh);
+    return fresh;
+}
+
 id method_signature_for(const objcrt_signature *signature)
 {
     id *slot = &signature_private(signature)->method_signature;
     id shared = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (objcrt_likely(shared != nil))
         return shared;
-    /* Built in place, so that the registry of instances does not take it for a leak. */
-    struct method_signature *fresh = zeroed_alloc(sizeof *fresh);
-    fresh->parsed = signature;
-    objc_constructInstance(OBJCRT_CLASS(NSMethodSignature), fresh);
+    struct method_signature *fresh = new_method_signature(signature);
     if (__atomic_compare_exchange_n(slot, &shared, (id)fresh, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE))
         return (id)fresh;
     free(fresh);
     return shared;
+}
+
+struct description {
+    const objcrt_signature *signature;
+    objcrt_callee callee;
+};
+
+static void *make_described(const char *bytes, void *unused)
+{
+    const struct description *description = (const void *)bytes;
+    struct method_signature *fresh = new_method_signature(description->signature);
+    fresh->callee = &description->callee;
+    return fresh;
+}
+
+static id described_method_signature(const objcrt_signature *signature, Class cls, SEL selector,
+                                     IMP imp)
+{
+    static struct interned *described;
+    objcrt_callee callee = objcrt_callee_for(imp, cls, selector, signature);
+    if (callee.origin == OBJCRT_ORIGIN_UNKNOWN || !describes_forwarded_calls())
+        return method_signature_for(signature);
+    /* What concerns the method's own object does not hold for one that forwards to it. */
+    struct description description;
+    memset(&description, 0, sizeof description);
+    description.signature = signature;
+    description.callee.signature = callee.signature;
+    description.callee.unsupported = callee.unsupported;
+    description.callee.facts = callee.facts;
+    description.callee.facts.leaf = false;
+    description.callee.origin = callee.origin;
+    description.callee.leads_to_host = callee.leads_to_host;
+    return interned_get(&described, (objcrt_span){(const char *)&description, sizeof description},
+                        make_described, NULL);
 }
 
 static const objcrt_signature *parsed(id self)
@@ -63,14 +100,26 @@ const objcrt_signature *objcrt_method_signature_parsed(id method_signature)
     return parsed(method_signature);
 }
 
-static id signature_with_types(id self, SEL cmd, const char *types)
+objcrt_callee objcrt_method_signature_callee(id method_signature, Class cls, SEL selector)
+{
+    const objcrt_signature *signature = objcrt_method_signature_parsed(method_signature);
+    const objcrt_callee *callee = ((struct method_signature *)method_signature)->callee;
+    return callee != NULL ? *callee : objcrt_callee_for(NULL, cls, selector, signature);
+}
+
+static const objcrt_signature *parse_or_raise(const char *types)
 {
     objcrt_encoding_error error;
-    const objcrt_signature *signature = objcrt_signature_get(types, &error);
+    const objcrt_signature *signature = signature_get_any(types, &error);
     if (signature == NULL)
         objcrt_raise(NSInvalidArgumentException, "+[NSMethodSignature signatureWithObjCTypes:]: %s",
                      error.message);
-    return method_signature_for(signature);
+    return signature;
+}
+
+static id signature_with_types(id self, SEL cmd, const char *types)
+{
+    return method_signature_for(parse_or_raise(types));
 }
 
 static const char *types_in_protocols(Class cls, SEL selector)
@@ -94,7 +143,10 @@ __attribute__((noinline)) static id find_signature(Class cls, SEL selector)
     Method method = class_getInstanceMethod(cls, selector);
     const char *types =
         method != NULL ? method_getTypeEncoding(method) : types_in_protocols(cls, selector);
-    id signature = types != NULL && *types != '\0' ? signature_with_types(nil, NULL, types) : nil;
+    id signature = types != NULL && *types != '\0'
+                       ? described_method_signature(parse_or_raise(types), cls, selector,
+                                                    method_getImplementation(method))
+                       : nil;
     memo_store(MEMO_SIGNATURE, cls, selector, epoch, &signature, sizeof(id));
     return signature;
 }

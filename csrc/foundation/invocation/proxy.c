@@ -77,8 +77,7 @@ static BOOL proxy_forward_question(id self, SEL cmd, const void *argument)
     SEND(id, self, "methodSignatureForSelector:", cmd);
     id known = method_signature_in_class(OBJCRT_CLASS(NSProxy), cmd);
     BOOL answer = NO;
-    objcrt_forward_invocation(objcrt_method_signature_parsed(known), &answer,
-                              (void *[]){&self, &cmd, &argument});
+    objcrt_forward_invocation(known, &answer, (void *[]){&self, &cmd, &argument});
     return answer;
 }
 

@@ -1,7 +1,8 @@
 #include "accessor.h"
 
-#include "foundation/invocation/callee.h"
-#include "foundation/invocation/type.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
+#include "calling/type.h"
 #include "notifying.h"
 #include "to_many.h"
 #include <objcrt/instances.h>
@@ -33,29 +34,25 @@ static const objcrt_type *without_names(const objcrt_type *type)
 }
 
 /* These return a value as a getter does, but they change who owns the receiver. */
-static bool manages_memory(struct hook method)
+static bool manages_memory(Class cls, struct hook method)
 {
-    SEL selector = method.selector;
-    return selector == OBJCRT_SEL("retain") || selector == OBJCRT_SEL("autorelease") ||
-           selector == OBJCRT_SEL("_tryRetain") || selector == OBJCRT_SEL("retainWeakReference") ||
-           objcrt_method_family(selector, method.signature) == OBJCRT_RESULT_INITIALIZED;
+    objcrt_facts facts = objcrt_callee_in_class(cls, method.selector).facts;
+    return (facts.role != OBJCRT_ROLE_PLAIN && facts.role <= OBJCRT_ROLE_STRUCTOR) ||
+           facts.result == OBJCRT_RESULT_INITIALIZED;
 }
 
-/* A compiled getter may have opted out of its family, which nothing records. So what a compiled
- * newName returns is left alone, as on Apple. */
-static bool returns_retained(const objcrt_callee *callee, SEL selector)
+/* An undeclared getter may have opted out of its family, so its result is left alone, as on Apple.
+ */
+static bool returns_retained(const objcrt_callee *callee)
 {
-    return callee->family == OBJCRT_RESULT_OWNED &&
-           (callee->is_from_host || selector == OBJCRT_SEL("copy") ||
-            selector == OBJCRT_SEL("mutableCopy") || selector == OBJCRT_SEL("new") ||
-            selector == OBJCRT_SEL("alloc"));
+    return callee->facts.result == OBJCRT_RESULT_OWNED && callee->origin != OBJCRT_ORIGIN_UNKNOWN;
 }
 
 static struct hook getter_method(Class cls, const struct key *key)
 {
     for (const char *const *pattern = getter_patterns; *pattern != NULL; pattern++) {
         struct hook hook = hook_find(cls, key, *pattern);
-        if (hook.selector != NULL && hook.signature->result.size != 0 && !manages_memory(hook))
+        if (hook.selector != NULL && hook.signature->result.size != 0 && !manages_memory(cls, hook))
             return hook;
     }
     return (struct hook){0};
@@ -98,9 +95,9 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
         accessor.access = ACCESS_METHOD;
         const objcrt_type *type = gets ? signature->result.type : signature->arguments[2].type;
         objcrt_callee callee = objcrt_callee_in_class(cls, accessor.method.selector);
-        accessor.is_retained = returns_retained(&callee, accessor.method.selector);
-        accessor.is_unretained = callee.unretained_offset != 0;
-        accessor.is_word = !accessor.is_retained && !accessor.is_unretained &&
+        accessor.is_retained = returns_retained(&callee);
+        accessor.needs_care = objcrt_callee_needs_care(&callee) || callee.facts.consumes != 0;
+        accessor.is_word = !accessor.is_retained && !accessor.needs_care &&
                            (type_is_object(type) || objcrt_type_is_integer(type)) &&
                            type->kind != OBJCRT_KIND_CLASS && (gets || signature->result.size == 0);
         accessor.type =

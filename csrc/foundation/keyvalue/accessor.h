@@ -16,8 +16,8 @@ struct accessor {
     enum access access;
     bool is_word;     /* the method takes or gives the value in one integer register, and no more */
     bool is_retained; /* the getter gives an object that its caller owns */
-    bool is_unretained; /* the method is an assign property's, which a host keeps notes on */
-    bool is_observed;   /* the class is, or descends from, an NSKVONotifying_ subclass */
+    bool needs_care;  /* the method must go through objcrt_callee_call */
+    bool is_observed; /* the class is, or descends from, an NSKVONotifying_ subclass */
     const struct key *key;
     const objcrt_type *type; /* as @encode gives it */
     struct hook method;

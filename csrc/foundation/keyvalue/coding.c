@@ -1,10 +1,11 @@
 /* coding.c: valueForKey: and setValue:forKey:, with the boxing of what is not an object. */
 #include "coding.h"
 
+#include "calling/checked_call.h"
+#include "calling/convention.h"
+#include "calling/hosted.h"
+#include "calling/type.h"
 #include "change.h"
-#include "foundation/invocation/convention.h"
-#include "foundation/invocation/type.h"
-#include "foundation/invocation/vet.h"
 #include "notifying.h"
 #include "to_many.h"
 #include <objc/objc-exception.h>
@@ -76,21 +77,18 @@ static inline id get_word(id object, SEL getter, const objcrt_type *type)
 static void call_accessor(const struct accessor *accessor, IMP function, void *result,
                           void *const *arguments)
 {
-    id object = *(id *)arguments[0];
     objcrt_callee callee = {0};
-    if (accessor->is_unretained) {
-        callee = objcrt_callee_in_class(object_getClass(object), accessor->method.selector);
-        callee_prepare(&callee, object);
-    }
-    objcrt_signature_call(accessor->method.signature, function, result, arguments);
-    if (accessor->is_unretained)
-        callee_finish(&callee, arguments);
+    if (accessor->needs_care)
+        callee =
+            objcrt_callee_in_class(object_getClass(*(id *)arguments[0]), accessor->method.selector);
+    callee.copies_text = false; /* an NSValue holds a pointer, and not what it points to */
+    objcrt_callee_call(&callee, accessor->method.signature, function, result, arguments);
 }
 
 static id get_by_method(const struct accessor *accessor, id object)
 {
     struct hook method = accessor->method;
-    if (accessor->type->code == 'd')
+    if (accessor->type->code == 'd' && !accessor->needs_care)
         return box(accessor->type,
                    &(double){OBJCRT_SEND_AS(double (*)(id, SEL))(object, method.selector)});
     VALUE_BUFFER(result, accessor->type->size);

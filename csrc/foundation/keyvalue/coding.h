@@ -3,7 +3,7 @@
 #define FOUNDATION_CODING_H
 
 #include "accessor.h"
-#include "foundation/support/hosted.h"
+#include "calling/hosted.h"
 
 id object_value_for_key(id self, SEL cmd, id key);
 void object_set_value_for_key(id self, SEL cmd, id value, id key);

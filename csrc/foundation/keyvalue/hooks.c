@@ -1,7 +1,7 @@
 #include "hooks.h"
 
-#include "foundation/invocation/type.h"
-#include "foundation/support/hosted.h"
+#include "calling/hosted.h"
+#include "calling/type.h"
 
 const struct hook_form hook_forms[HOOK_NAME_COUNT] = {
     [HOOK_INSERT_ONE] = {"insertObject:in%AtIndex:", "v@:@Q", NSKeyValueChangeInsertion, 0, 3,
@@ -45,8 +45,7 @@ struct hook hook_find(Class cls, const struct key *key, const char *pattern)
         argument_count += *pattern == ':';
     if (signature == NULL || signature->argument_count != argument_count ||
         !signature_is_for_message(signature) ||
-        objcrt_contract_for(method_getImplementation(method), Nil, NULL).facts.variadic !=
-            OBJCRT_NOT_VARIADIC)
+        objcrt_callee_in_class(cls, selector).facts.variadic != OBJCRT_NOT_VARIADIC)
         return (struct hook){0};
     return (struct hook){selector, signature};
 }
@@ -89,9 +88,7 @@ id hook_call(struct hook hook, id receiver, uintptr_t first, uintptr_t second)
     id result = nil;
     objcrt_signature_call(hook.signature, objcrt_signature_messenger(hook.signature), &result,
                           (void *[]){&receiver, &hook.selector, &first, &second});
-    bool is_owned =
-        is_hosted() && objcrt_method_family(hook.selector, hook.signature) == OBJCRT_RESULT_OWNED;
-    return is_owned ? objc_autorelease(result) : result;
+    return lend_result(result, object_getClass(receiver), hook.selector);
 }
 
 NSUInteger hook_call_for_integer(struct hook hook, id receiver, uintptr_t first, uintptr_t second)

@@ -1,6 +1,6 @@
 #include "key.h"
 
-#include "foundation/support/interned.h"
+#include "calling/interned.h"
 #include <string.h>
 
 static struct interned *keys;

@@ -2,8 +2,8 @@
 #ifndef FOUNDATION_KEY_H
 #define FOUNDATION_KEY_H
 
+#include "calling/memo.h"
 #include "foundation/invocation/invocation.h"
-#include "foundation/support/memo.h"
 
 /* Limits, far above real use. */
 enum { MAX_KEY_LENGTH = 4096, MAX_KEY_COMPONENTS = 128 };

@@ -1,9 +1,10 @@
 #include "notifying.h"
 
 #include "accessor.h"
+#include "calling/checked_call.h"
+#include "calling/hosted.h"
+#include "calling/interned.h"
 #include "change.h"
-#include "foundation/invocation/callee.h"
-#include "foundation/support/interned.h"
 #include <objc/objc-tagged.h>
 #include <objcrt/observers.h>
 #include <objcrt/probes.h>
@@ -161,11 +162,8 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
     if (notifies)
         change_will(&change);
     objcrt_signature_call(wrapper->method.signature, wrapped_imp(wrapper, self), result, arguments);
-    if (is_setter && is_hosted()) {
-        objcrt_callee setter =
-            objcrt_callee_in_class(original_class(self), wrapper->method.selector);
-        callee_finish(&setter, arguments);
-    }
+    if (is_setter)
+        note_setter_call(original_class(self), arguments);
     if (notifies)
         change_did(&change);
 }

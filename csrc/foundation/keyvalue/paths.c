@@ -33,9 +33,7 @@ void split_path_close(struct split_path *split)
 static inline id first_value(id self, const struct split_path *path)
 {
     id value = SEND(id, self, "valueForKey:", path->head);
-    if (objcrt_likely(!is_hosted()) || path->rest == nil || value == nil)
-        return value;
-    return _objc_rootIsDeallocating(value) ? value : objc_retainAutorelease(value);
+    return path->rest != nil ? keep_while_in_use(value) : value;
 }
 
 id object_value_for_split_path(id self, const struct split_path *path)

@@ -1,7 +1,7 @@
 #include "to_many.h"
 
+#include "calling/type.h"
 #include "coding.h"
-#include "foundation/invocation/type.h"
 #include "foundation/support/holdings.h"
 #include "notifying.h"
 

@@ -12,11 +12,6 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
-void *zeroed_alloc(size_t size)
-{
-    return memset(objcrt_malloc(size), 0, size);
-}
-
 id instance_new(Class cls, size_t extra)
 {
     if (objcrt_unlikely(!(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED)))

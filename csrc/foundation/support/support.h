@@ -9,6 +9,7 @@
 #ifndef FOUNDATION_SUPPORT_H
 #define FOUNDATION_SUPPORT_H
 
+#include "calling/allocation.h"
 #include <objc/objc-sync.h>
 #include <objcrt/foundation.h>
 #include <objcrt/host.h>
@@ -86,15 +87,6 @@ IMP block_function(id self, SEL cmd, id block);
 
 /* Zeroed. It raises NSMallocException, and never returns null. */
 void *allocate(size_t count, size_t size);
-
-/* The same, for where nothing may be thrown, as under a shared lock. Running out is a fault. */
-void *zeroed_alloc(size_t size) __attribute__((malloc, returns_nonnull));
-
-static inline void free_local(void *local)
-{
-    free(*(void **)local);
-}
-#define FREED OBJCRT_CLEANUP(free_local)
 
 /* An instance of a concrete class, with `extra` zeroed bytes at object_getIndexedIvars. */
 id instance_new(Class cls, size_t extra);

@@ -1,7 +1,7 @@
 /* value.c: NSValue. */
+#include "calling/hosted.h"
 #include "data.h"
 #include "foundation/strings/text.h"
-#include "foundation/support/hosted.h"
 #include <objcrt/fault.h>
 #include <objcrt/instances.h>
 #include <objcrt/signature.h>
@@ -171,7 +171,7 @@ static id value_object(id self, SEL cmd)
         raise_in(self, cmd, NSInvalidArgumentException, "type %s is no object", type->encoding);
     id object = value_pointer(self, cmd);
     struct value *value = (void *)self;
-    if (object_getClass(self) != OBJCRT_CLASS(NSConcreteValue) || !objcrt_has_host_state(self))
+    if (object_getClass(self) != OBJCRT_CLASS(NSConcreteValue) || !guards_unretained(self))
         return object;
     if (object && type->code == '^' && !value->is_object && !objcrt_instance_is_live(object))
         raise_in(self, cmd, NSInvalidArgumentException, "the pointer %p is to no live object",

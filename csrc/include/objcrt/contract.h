@@ -32,6 +32,8 @@ typedef enum {
     OBJCRT_ROLE_STRUCTOR,    /* .cxx_construct and .cxx_destruct */
     OBJCRT_ROLE_COUNT_QUERY, /* it may be sent to an object that is being deallocated */
     OBJCRT_ROLE_ALLOC,       /* a class method that makes an instance of its receiver */
+    OBJCRT_ROLE_ROOT_ALLOC,  /* one that does no more than _objc_rootAlloc */
+    OBJCRT_ROLE_ROOT_INIT,   /* an initializer that only returns its receiver */
     OBJCRT_ROLE_PERFORM,     /* sends argument 2, and takes whatever comes back for an object */
     OBJCRT_ROLE_FIND_IMP,    /* gives the IMP that the receiver has for argument 2 */
     OBJCRT_ROLE_FIND_INSTANCE_IMP, /* the same, for the receiver's instances */
@@ -69,14 +71,15 @@ enum { OBJCRT_CONTRACT_ARGUMENTS = 16 };
  * In a built-in row, each pointer argument is a `buffer`, or is in `out`, `opaque` or `raw`. A
  * const C string needs none of those if it ends with a NUL, nor does a function pointer. */
 typedef struct {
-    bool is_row;      /* OBJCRT_METHOD sets this, so that a row need state nothing */
-    uint8_t result;   /* an objcrt_result_rule */
-    uint8_t role;     /* an objcrt_role */
-    uint8_t variadic; /* an objcrt_variadics */
+    bool is_row : 1; /* OBJCRT_METHOD sets this, so that a row need state nothing */
 
     /* It sends no message and releases no object, so it cannot reach a user's code, and a host may
      * call it without giving up its own lock. It may throw. */
-    bool leaf;
+    bool leaf : 1;
+
+    uint8_t result;   /* an objcrt_result_rule */
+    uint8_t role;     /* an objcrt_role */
+    uint8_t variadic; /* an objcrt_variadics */
 
     /* Objects that it only looks at, so that one in its dealloc may be passed, and selectors that
      * it only asks about. Any other object may be kept, and any other selector may be sent. */
@@ -126,11 +129,12 @@ OBJCRT_EXPORT void objcrt_contract_declare(const objcrt_contract *contract);
 /* The contract of an IMP, when it is called for this class and selector; any of the three may be
  * null. Where one function has several rows, the row that suits the class and selector is taken.
  * Where it has none, the declaration of the selector in the class, its ancestors or their protocols
- * serves, and failing that the selector's family. */
+ * serves, and failing that the selector's family. A host's method has no name of its own, so it too
+ * counts references as the declaration says. */
 OBJCRT_EXPORT objcrt_contract objcrt_contract_for(IMP imp, Class cls, SEL selector);
 
-/* "Built in" means only this: the IMP has a built-in row. */
-OBJCRT_EXPORT bool objcrt_imp_is_built_in(IMP imp);
+/* Which of the three has filed a contract under this IMP. "Built in" means only this. */
+OBJCRT_EXPORT objcrt_origin objcrt_imp_origin(IMP imp);
 
 /* The IMP of a built-in class's own row for a selector, whatever has replaced it since; or null. */
 OBJCRT_EXPORT IMP objcrt_built_in_imp(Class cls, SEL selector);

@@ -66,23 +66,6 @@ static inline void objcrt_release_local(id *local)
 }
 #define OBJCRT_OWNED OBJCRT_CLEANUP(objcrt_release_local)
 
-/* What a host that promises safety lends to Foundation. With one, messages that Foundation sends by
- * name are checked, and an unretained ivar whose object has died is a fault. */
-typedef struct {
-    /* Stores an object in an unretained ivar, or notes that a method has done so. */
-    void (*store)(id owner, id *slot, id value);
-    void (*note)(id owner, const void *slot, id value);
-    bool (*is_noted)(id owner, const void *slot, id value);
-    /* Gives the ivar's value, as a method's +0 result. Returns false if that was noted and died. */
-    bool (*load)(id owner, id *slot, id *value);
-    bool (*owns_imp)(IMP imp);
-    /* A class that a method gave is being kept as an object, which no retain shows. */
-    void (*note_class)(Class cls);
-} objcrt_foundation_host;
-
-/* The structure is not copied. Call it once, before Foundation is used. */
-OBJCRT_EXPORT void objcrt_foundation_set_host(const objcrt_foundation_host *host);
-
 /* Strings. */
 
 struct objcrt_constant_string {

@@ -1,7 +1,8 @@
 /* signature.h: parsed types and signatures, calls through them, and functions made from them.
  *
- * These live in the Foundation library. Types and signatures are interned by their text: they are
- * immutable, never freed, and found without a lock. Exceptions unwind through calls and closures.
+ * These are the calling layer, which is linked into the Foundation library. Types and signatures
+ * are interned by their text: they are immutable, never freed, and found without a lock. Exceptions
+ * unwind through calls and closures.
  *
  * Values are always passed by address, at their natural size: a char result is one byte. What fits
  * in registers, small structs included, takes a direct path; the rest goes through libffi. */
@@ -79,9 +80,6 @@ OBJCRT_EXPORT const objcrt_signature *objcrt_signature_get(const char *types,
 
 /* Whether a function of one signature may be called with the other: all their types match. */
 OBJCRT_EXPORT bool objcrt_signature_matches(const objcrt_signature *a, const objcrt_signature *b);
-
-OBJCRT_EXPORT objcrt_result_rule objcrt_method_family(SEL selector,
-                                                      const objcrt_signature *signature);
 
 /* Calls a function. `result` may be null only if the result is void. */
 OBJCRT_EXPORT void objcrt_signature_call(const objcrt_signature *signature, IMP function,

@@ -8,42 +8,25 @@
 
 #include "python/classes/classes.h"
 
-/* Methods that the bridge cannot treat like any other. */
-enum role {
-    ROLE_PLAIN,
-    ROLE_RETAIN,
-    ROLE_TRY_RETAIN,
-    ROLE_RELEASE,
-    ROLE_AUTORELEASE,
-    ROLE_DEALLOC,
-    ROLE_COUNT_QUERY, /* up to here, a Python override must get `self` without retaining it */
-    ROLE_ALLOC,
-    ROLE_PERFORM,
-    ROLE_UNRETAINED, /* a compiled accessor of an assign property */
-};
+#include <objcrt/callee.h>
 
-/* Who owns the result, by ARC's method families. */
-enum family {
-    FAMILY_NONE = OBJCRT_RESULT_LENT,      /* nobody: it is claimed through the return handshake */
-    FAMILY_RETAINED = OBJCRT_RESULT_OWNED, /* the caller */
-    FAMILY_INIT = OBJCRT_RESULT_INITIALIZED, /* the caller, and the method takes over a reference to
-                                                the receiver */
-    FAMILY_RECEIVER, /* it is the receiver, and no count is to change on that account */
-};
-
-extern IMP root_alloc, root_init; /* NSObject's own */
-
-enum role selector_role(SEL selector);
-enum family selector_family(SEL selector, const objcrt_signature *signature);
-
-/* Whether two methods have the same role and family. */
+/* Whether two names have the same role and family. */
 bool selectors_count_alike(SEL first, SEL second, const objcrt_signature *signature);
+
+/* A Python override of such a method must get `self` without retaining it. */
+static inline bool role_counts_references(objcrt_role role)
+{
+    return role != OBJCRT_ROLE_PLAIN && role <= OBJCRT_ROLE_COUNT_QUERY;
+}
+
+/* Raises TypeError if the selector is declared with types that no Python method can have. */
+int method_check_implementable(Class cls, SEL selector);
 
 /* The innermost Python method on this thread that overrides one of the counting methods. */
 struct activation {
     struct activation *outer;
     id object;
-    enum role role;
+    objcrt_role role;
     bool chains; /* the superclass's dealloc follows by itself */
     bool has_sent_dealloc;
 };
@@ -115,29 +98,26 @@ struct site {
     const void *cache; /* the class's, when the IMP was found at */
     const IMP *slot;
     const objcrt_signature *signature;
-    struct closure *closure;   /* if the call can stay in Python */
-    int32_t unretained_offset; /* for ROLE_UNRETAINED */
-    uint8_t role, family;
+    struct closure *closure; /* if the call can stay in Python */
+    uint8_t role;            /* plain, unless the call must go through call_special */
     bool is_bare;   /* no arguments, a result that is no object, and nothing special to do */
     bool is_getter; /* of a Python property that instances of this class have the ivar for */
-    bool is_leaf : 1;
-    bool is_words : 1; /* all goes in integer registers */
-    bool is_variadic : 1;
-    bool ends_with_nil : 1; /* the last argument in the signature is not the caller's to give */
-    bool is_built_in : 1;
-    bool takes_memory : 1; /* it is built in, and one of its declared arguments is a pointer */
+    bool is_leaf;
+    bool is_words : 1;         /* all goes in integer registers, and needs no other care */
+    bool is_variadic : 1;      /* and the contract tells the types of the further arguments */
+    bool ends_with_nil : 1;    /* the last argument in the signature is not the caller's to give */
+    bool takes_pointers : 1;   /* among its declared arguments */
+    bool returns_receiver : 1; /* and no count is to change on that account */
+    objcrt_callee callee;
+    id method_signature; /* of a message that goes to forwardInvocation:, and so has no IMP */
 };
 
-enum role site_role(const struct site *site);
-enum family site_family(const struct site *site);
+/* Fills in the rest from the class, selector and IMP. The types and the name are those of the
+ * method that the IMP was found in; a block has no name. */
+int site_describe(struct site *site, const char *types, SEL written_as);
 
-/* Fills in the rest from the class, selector, IMP and signature. */
-void site_classify(struct site *site);
-
-/* A user's compiled method may be a property's accessor, which has rules of its own. The class and
- * selector are those of the method that has the site's IMP. */
-bool site_is_compiled(const struct site *site);
-void site_learn_ownership(struct site *site, Class cls, SEL selector);
+/* The same, once the callee is known. */
+int site_classify(struct site *site);
 
 /* All that a send does short of the call. The IMP is null if the message would be forwarded. */
 int site_look_up(id object, Class cls, SEL selector, IMP *imp);
@@ -185,27 +165,30 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
 
 /* The dealloc that a built-in class was born with, or null. An override in that very class has only
  * super to send to, but this must run: others may point into the object. */
-IMP hidden_dealloc(Class cls);
+static inline IMP hidden_dealloc(Class cls)
+{
+    return objcrt_built_in_imp(cls, sel_registerName("dealloc"));
+}
 
 /* If the site has no IMP, the arguments go to forwardInvocation:. */
 PyObject *call_native(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
                       size_t count);
 
-/* For one of Foundation's variadic methods. */
+/* For a method that takes a format's arguments or a nil-terminated list. */
 PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObject *const *args,
                         size_t count);
 
-/* No encoding says that a compiled method is variadic, so its caller gives the `extra` apart. */
-PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
-                        PyObject *extra);
+/* For send() and send_super(), whose one keyword gives the further arguments of a variadic method.
+ * `start` is as for send_message. */
+PyObject *send_with_keywords(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
+                             size_t count, PyObject *names);
 
-/* Raises TypeError unless a built-in method can safely be given this argument. */
-int argument_check(const struct site *site, id receiver, const objcrt_type *type, PyObject *value);
+/* Raises unless the method can safely be given this value. The index is into the signature. */
+int argument_check(const struct site *site, id receiver, size_t index, PyObject *value);
 
-/* Raises unless each buffer is as long as the other arguments say. `values` points to what the
- * Python arguments were converted to. */
-int extents_check(const struct site *site, id receiver, PyObject *const *args, size_t count,
-                  void *const *values);
+/* Raises unless each buffer is as long as the contract says. `values` points to the receiver, the
+ * selector and what `args` were converted to. */
+int pointers_check(const struct site *site, PyObject *const *args, void *const *values);
 
 /* "-[Class selector]", or "block". */
 PyObject *site_name(const struct site *site);
@@ -223,6 +206,10 @@ static inline bool class_allocates_plainly(const ClassObject *type)
 
 PyObject *call_root_alloc(ClassObject *type);
 PyObject *send_alloc_init(ClassObject *type);
+
+/* For a call during which a watched receiver had one more reference: hides that from retainCount.
+ */
+PyObject *result_without_pin(SEL selector, PyObject *result);
 
 /* Raises unless a send to the receiver may start at this class. */
 int send_check_start(PyObject *receiver, Class start);
@@ -282,7 +269,6 @@ bool is_bound_message(PyObject *value);
 /* Lets the instruction that is loading this method skip the lookup from now on. */
 void specialize_method_load(ClassObject *type, PyObject *name, struct message *message);
 
-int roles_init(PyObject *module);
 int sends_init(PyObject *module);
 int messages_init(PyObject *module);
 int bound_init(PyObject *module);

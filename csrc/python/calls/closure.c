@@ -79,6 +79,12 @@ struct closure *closure_new(enum closure_kind kind, const objcrt_signature *sign
         objcrt_map_set(&by_imp, (const void *)closure_imp(closure), closure);
         unlock();
     }
+    if (kind != CLOSURE_BLOCK)
+        objcrt_contract_declare(&(objcrt_contract){
+            .imp = closure_imp(closure),
+            .types = signature->types,
+            .origin = OBJCRT_ORIGIN_HOST,
+            .facts.role = kind == CLOSURE_DEALLOC ? OBJCRT_ROLE_DEALLOC : OBJCRT_ROLE_PLAIN});
     closure->kind = kind;
     closure->home = Nil;
     closure->function = Py_XNewRef(function);

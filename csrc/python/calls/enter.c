@@ -15,7 +15,7 @@ struct entry {
     struct closure *closure;
     void *result;
     void *const *arguments;
-    struct site site; /* for its signature, role and family, and for messages */
+    struct site site; /* what the caller expects of the method */
     id self;
     bool self_died;
 };
@@ -35,8 +35,18 @@ static bool is_flag(const objcrt_type *type)
            (type->element->code == 'c' || type->element->code == 'B');
 }
 
-static PyObject *argument_to_python(const struct entry *entry, const objcrt_type *type, void *place)
+static bool is_strong_out(const struct entry *entry, size_t index)
 {
+    return index < OBJCRT_CONTRACT_ARGUMENTS &&
+           entry->site.callee.facts.strong_out & OBJCRT_ARG(index);
+}
+
+static PyObject *argument_to_python(const struct entry *entry, size_t index)
+{
+    const objcrt_type *type = entry->site.signature->arguments[index].type;
+    void *place = entry->arguments[index];
+    if (is_out_object(type) && *(void **)place && is_strong_out(entry, index))
+        return PyObject_CallFunction((PyObject *)&Ref_Type, "N", object_wrap(**(id **)place));
     if (is_out_object(type) && *(void **)place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
     if (is_flag(type) && !entry->site.selector && *(void **)place)
@@ -69,21 +79,30 @@ static int owned_object(const objcrt_type *type, PyObject *value, id *object)
 }
 
 /* Stores what the function left in a Ref that stood for a pointer. */
-static int write_back(const objcrt_type *type, PyObject *ref, void *place)
+static int write_back(const struct entry *entry, size_t index, PyObject *ref)
 {
+    const objcrt_type *type = entry->site.signature->arguments[index].type;
+    void *place = *(void **)entry->arguments[index];
     PyObject *value = ref_value(ref);
-    int owned = !value          ? 0
-                : is_flag(type) ? value_from_python(type->element, value, place, NULL)
-                                : owned_object(type->element, value, place);
-    Py_XDECREF(value);
-    return owned > 0 ? guard_apply(objc_autorelease, *(id *)place) : owned;
+    if (!value)
+        return 0;
+    id object = nil;
+    int owned = is_flag(type) ? value_from_python(type->element, value, place, NULL)
+                              : owned_object(type->element, value, &object);
+    Py_DECREF(value);
+    if (owned < 0 || is_flag(type))
+        return owned;
+    id replaced = is_strong_out(entry, index) ? *(id *)place : nil;
+    *(id *)place = object;
+    guard_release(replaced);
+    return owned && !is_strong_out(entry, index) ? guard_apply(objc_autorelease, object) : 0;
 }
 
 /* Returns 1 if the result is an object that the caller now owns. */
 static int store_result(struct entry *entry, PyObject *value)
 {
     const objcrt_type *type = entry->site.signature->result.type;
-    if (type->kind == OBJCRT_KIND_VOID || entry->site.family == FAMILY_RECEIVER)
+    if (type->kind == OBJCRT_KIND_VOID || entry->site.returns_receiver)
         return 0;
     if (type_is_object(type))
         return owned_object(type, value, entry->result);
@@ -97,10 +116,10 @@ static int store_result(struct entry *entry, PyObject *value)
 
 static PyObject *wrap_self(const struct entry *entry)
 {
-    if (entry->site.role != ROLE_PLAIN)
+    if (entry->site.role != OBJCRT_ROLE_PLAIN)
         return object_wrap_borrowed(entry->self);
-    return entry->site.family == FAMILY_INIT ? object_wrap_retained(entry->self)
-                                             : object_wrap(entry->self);
+    return entry->site.callee.facts.consumes & OBJCRT_ARG(0) ? object_wrap_retained(entry->self)
+                                                             : object_wrap(entry->self);
 }
 
 /* Returns as store_result does. */
@@ -120,8 +139,7 @@ static int call_function(struct entry *entry)
     }
     size_t first = count;
     for (; status == 0 && index < signature->argument_count; index++) {
-        values[count] =
-            argument_to_python(entry, signature->arguments[index].type, entry->arguments[index]);
+        values[count] = argument_to_python(entry, index);
         status = values[count] ? count++, 0 : -1;
         if (status < 0 && !entry->site.selector)
             error_add_context(
@@ -137,7 +155,7 @@ static int call_function(struct entry *entry)
     for (size_t i = first; status == 0 && i < count; i++) {
         const objcrt_type *type = signature->arguments[lead + i - first].type;
         if (type->kind == OBJCRT_KIND_POINTER && Py_IS_TYPE(values[i], &Ref_Type))
-            status = write_back(type, values[i], *(void **)entry->arguments[lead + i - first]);
+            status = write_back(entry, lead + i - first, values[i]);
     }
     if (status == 0)
         status = store_result(entry, result);
@@ -172,16 +190,16 @@ static void send_super_dealloc(struct entry *entry, Class owner)
 static void count_by_default(struct entry *entry)
 {
     switch (entry->site.role) {
-    case ROLE_RELEASE:
+    case OBJCRT_ROLE_RELEASE:
         _objc_rootRelease(entry->self);
         break;
-    case ROLE_AUTORELEASE:
+    case OBJCRT_ROLE_AUTORELEASE:
         _objc_rootAutorelease(entry->self);
         break;
-    case ROLE_RETAIN:
+    case OBJCRT_ROLE_RETAIN:
         _objc_rootRetain(entry->self);
         break;
-    case ROLE_TRY_RETAIN:
+    case OBJCRT_ROLE_TRY_RETAIN:
         *(BOOL *)entry->result = _objc_rootTryRetain(entry->self);
         break;
     default:
@@ -213,21 +231,22 @@ static void call_override(struct entry *entry, bool is_outermost)
 /* Whoever counts references expects no exception, so those raised here are unraisable. */
 static void run_counting(struct entry *entry)
 {
-    enum role role = entry->site.role;
+    objcrt_role role = entry->site.role;
     bool is_counted = !_objc_isTaggedPointer(entry->self) && !object_isClass(entry->self);
     bool chains = entry->closure->kind == CLOSURE_DEALLOC && is_counted;
-    if (entry->site.family == FAMILY_RECEIVER)
+    if (entry->site.returns_receiver)
         *(id *)entry->result = entry->self;
 
     struct callback callback;
-    if ((role == ROLE_DEALLOC || !runaway) && callback_enter(&callback)) {
-        if (is_counted && (role == ROLE_RELEASE || role == ROLE_AUTORELEASE))
+    if ((role == OBJCRT_ROLE_DEALLOC || !runaway) && callback_enter(&callback)) {
+        if (is_counted && (role == OBJCRT_ROLE_RELEASE || role == OBJCRT_ROLE_AUTORELEASE))
             state_add_retain(entry->self);
         struct activation activation = {this_thread.activation, entry->self, role, chains, false};
         this_thread.activation = &activation;
-        call_override(entry, !activation.outer || activation.outer->role == ROLE_DEALLOC);
+        call_override(entry, !activation.outer || activation.outer->role == OBJCRT_ROLE_DEALLOC);
         this_thread.activation = activation.outer;
-        bool owes = role == ROLE_RETAIN || (role == ROLE_TRY_RETAIN && *(BOOL *)entry->result);
+        bool owes = role == OBJCRT_ROLE_RETAIN ||
+                    (role == OBJCRT_ROLE_TRY_RETAIN && *(BOOL *)entry->result);
         if (is_counted && owes && !entry->self_died && !state_take_retain(entry->self))
             _objc_rootRetain(entry->self);
         callback_leave(&callback);
@@ -247,7 +266,7 @@ static void run_function(struct entry *entry)
     if (owned < 0)
         memset(entry->result, 0, entry->site.signature->result.size);
     callback_leave_or_throw(&callback);
-    if (owned > 0 && entry->site.family == FAMILY_NONE)
+    if (owned > 0 && entry->site.callee.facts.result == OBJCRT_RESULT_LENT)
         objc_autoreleaseReturnValue(*(id *)entry->result);
 }
 
@@ -291,10 +310,10 @@ static void run_accessor(struct entry *entry)
     if (closure->holder)
         object = holder_of(object, closure->holder->cls, closure->kind == CLOSURE_SETTER);
     if (closure->kind == CLOSURE_SETTER) {
-        storage_store(&closure->storage, object, entry->arguments[2]);
+        storage_store(&closure->storage, object, entry->self, entry->arguments[2]);
     } else if (object) {
         storage_load(&closure->storage, object, entry->result);
-        if (selector_family(entry->site.selector, entry->site.signature) == FAMILY_RETAINED)
+        if (entry->site.callee.facts.result == OBJCRT_RESULT_OWNED)
             *(id *)entry->result = objcrt_claim_result(*(id *)entry->result);
     }
 }
@@ -322,6 +341,35 @@ static void call_successor(const struct closure *closure, void *result, void *co
     objcrt_signature_call(signature, method_getImplementation(method), result, arguments);
 }
 
+/* The caller goes by the selector that it sent, which a swizzle may have changed. */
+static void describe_call(struct entry *entry)
+{
+    struct site *site = &entry->site;
+    if (!site->selector) {
+        site->callee.facts.result = OBJCRT_RESULT_LENT;
+        return;
+    }
+    site->callee = objcrt_callee_declared(site->cls, site->selector, site->signature);
+    site->signature = site->callee.signature;
+    objcrt_role role =
+        entry->closure->kind == CLOSURE_DEALLOC ? OBJCRT_ROLE_DEALLOC : site->callee.facts.role;
+    if (role_counts_references(role)) {
+        site->role = role == OBJCRT_ROLE_STRUCTOR ? OBJCRT_ROLE_DEALLOC : role;
+        site->returns_receiver = type_is_object(site->signature->result.type);
+    }
+}
+
+/* A function's `self` has taken over the reference to the receiver. */
+static void release_consumed(const struct entry **consumer)
+{
+    const struct entry *entry = *consumer;
+    if (objcrt_likely(entry->site.callee.facts.consumes <= OBJCRT_ARG(0)))
+        return;
+    objcrt_callee callee = entry->site.callee;
+    callee.facts.consumes &= ~OBJCRT_ARG(0);
+    objcrt_callee_release_consumed(&callee, entry->site.signature, entry->arguments);
+}
+
 void closure_enter(void *context, void *result, void *const *arguments)
 {
     if (!closure_retain(context)) {
@@ -340,19 +388,12 @@ void closure_enter(void *context, void *result, void *const *arguments)
         site->selector =
             *(SEL *)arguments[1] ? *(SEL *)arguments[1] : OBJCRT_SEL("<null selector>");
     }
-    if (closure->kind >= CLOSURE_GETTER) {
+    describe_call(&entry);
+    __attribute__((unused)) OBJCRT_CLEANUP(release_consumed) const struct entry *consumer = &entry;
+    if (closure->kind >= CLOSURE_GETTER)
         run_accessor(&entry);
-        return;
-    }
-
-    /* The caller goes by the selector that it sent, which a swizzle may have changed. */
-    site->role = closure->kind == CLOSURE_DEALLOC ? ROLE_DEALLOC : selector_role(site->selector);
-    site->family = site_family(site);
-    if (site->role == ROLE_PLAIN) {
+    else if (site->role == OBJCRT_ROLE_PLAIN)
         run_function(&entry);
-        return;
-    }
-    if (type_is_object(site->signature->result.type))
-        site->family = FAMILY_RECEIVER;
-    run_counting(&entry);
+    else
+        run_counting(&entry);
 }

@@ -84,28 +84,36 @@ int forward_route_reaches(PyObject *route, PyObject *name, PyObject **property)
     return value ? 1 : -1;
 }
 
-struct parsing {
-    id method_signature;
-    const objcrt_signature *signature;
-};
-
-static void parse(void *context)
+static void read_signature(void *context)
 {
-    struct parsing *parsing = context;
-    parsing->signature = objcrt_method_signature_parsed(parsing->method_signature);
+    struct site *site = context;
+    site->callee =
+        objcrt_method_signature_callee(site->method_signature, site->cls, site->selector);
 }
 
-static const objcrt_signature *signature_of(PyObject *method_signature, struct keep *keep)
+static int describe_forwarded(struct site *site, PyObject *method_signature, struct keep *keep)
 {
-    struct parsing parsing = {nil, NULL};
-    if (object_from_python(method_signature, &parsing.method_signature, keep) < 0 ||
-        guard_call(parse, &parsing) < 0)
-        return NULL;
-    if (signature_is_for_method(parsing.signature))
-        return parsing.signature;
-    PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method",
-                 parsing.signature->types);
-    return NULL;
+    objcrt_callee *callee = &site->callee;
+    if (object_from_python(method_signature, &site->method_signature, keep) < 0 ||
+        guard_call(read_signature, site) < 0)
+        return -1;
+    if (!signature_is_for_method(callee->signature)) {
+        PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method",
+                     callee->signature->types);
+        return -1;
+    }
+    if (callee->facts.variadic != OBJCRT_NOT_VARIADIC ||
+        objcrt_role_gives_up_receiver(callee->facts.role)) {
+        PyErr_Format(PyExc_TypeError, "%s cannot be forwarded, as it %s",
+                     sel_getName(site->selector),
+                     callee->facts.variadic ? "is variadic" : "gives up its receiver");
+        return -1;
+    }
+    callee->facts.role = OBJCRT_ROLE_PLAIN;
+    if (callee->origin == OBJCRT_ORIGIN_UNKNOWN)
+        callee->leads_to_host =
+            objcrt_callee_in_class(site->cls, OBJCRT_SEL("forwardInvocation:")).leads_to_host;
+    return site_classify(site);
 }
 
 static PyObject *not_recognized(PyObject *receiver, id object, SEL selector)
@@ -133,13 +141,9 @@ PyObject *forward_along(PyObject *route, PyObject *receiver, SEL selector, PyObj
     } else if (signature == Py_None) {
         result = not_recognized(receiver, object, selector);
     } else {
-        struct site site = {.cls = object_getClass(object),
-                            .selector = selector,
-                            .signature = signature_of(signature, &keep)};
-        if (site.signature) {
-            site.family = site_family(&site);
+        struct site site = {.cls = object_getClass(object), .selector = selector};
+        if (describe_forwarded(&site, signature, &keep) == 0)
             result = call_native(&site, receiver, object, args, count);
-        }
     }
     keep_clear(&keep);
     return result;

@@ -5,6 +5,8 @@
 #include "python/statements/statements.h"
 
 #include <objc/message.h>
+#include <objcrt/define.h>
+#include <objcrt/observers.h>
 
 typedef struct {
     PyObject ob_base;
@@ -13,6 +15,8 @@ typedef struct {
     const objcrt_signature *signature; /* null if unknown */
     struct closure *closure;           /* retained, if Python implements it */
     PyObject *owner;                   /* the type of the class whose layout it needs, or null */
+    SEL found_as;                      /* the name of the method that it came from, or null */
+    struct site last_site;
 } Imp;
 
 /* The highest class that has all of this one's ivars; Nil if there are none to rely on. */
@@ -23,69 +27,68 @@ static Class layout_owner(Class cls)
     return cls->superclass ? cls : Nil;
 }
 
-/* A Python function takes any receiver, and an accessor checks its own. */
-int imp_restrict(PyObject *imp, Class owner)
+/* The class that an IMP's receivers must descend from; Nil if any will do. */
+static Class class_needed_by(IMP imp, Class found_in)
 {
-    Imp *self = (Imp *)imp;
-    if (!Py_IS_TYPE(imp, &Imp_Type) || self->closure || self->owner || !owner)
-        return 0;
-    if (!is_built_in((const void *)self->imp))
-        owner = class_isMetaClass(owner) ? Nil : layout_owner(owner);
-    return !owner || (self->owner = class_wrap(owner)) ? 0 : -1;
+    objcrt_contract contract = objcrt_contract_for(imp, found_in, NULL);
+    if (contract.origin == OBJCRT_ORIGIN_BUILT_IN)
+        return contract.owner == OBJCRT_CLASS(NSObject) ? Nil : contract.owner;
+    /* A Python function takes any receiver, and an accessor checks its own. */
+    if (contract.origin == OBJCRT_ORIGIN_HOST || imp_is_forwarder(imp) ||
+        class_isMetaClass(found_in))
+        return Nil;
+    return objcrt_class_is_notifying(found_in) ? found_in : layout_owner(found_in);
 }
 
 int imp_check_class(PyObject *imp, Class cls, bool may_be_ancestor)
 {
     ClassObject *owner = (ClassObject *)((Imp *)imp)->owner;
-    if (!owner || objcrt_class_descends_from(cls, owner->cls) ||
-        (may_be_ancestor && objcrt_class_descends_from(owner->cls, cls)))
+    Class needed = owner ? load_relaxed(&owner->cls) : Nil;
+    if (!owner || objcrt_class_descends_from(cls, needed) ||
+        (may_be_ancestor && objcrt_class_descends_from(needed, cls) &&
+         !objcrt_class_is_notifying(needed)))
         return 0;
     PyErr_Format(PyExc_TypeError, "this IMP was compiled for %R, which %s does not descend from",
                  owner, class_getName(cls));
     return -1;
 }
 
-static Method method_with_imp(Class cls, IMP imp, Class *owner)
+/* Failing all else, the IMP is taken to have the types of the method that has the selector. */
+static const char *types_for_call(const Imp *self, const struct site *site)
 {
-    Method found = NULL;
-    for (; cls && !found; cls = class_getSuperclass(cls)) {
-        unsigned count;
-        Method *methods = class_copyMethodList(cls, &count);
-        for (unsigned i = 0; i < count && !found; i++)
-            if (method_getImplementation(methods[i]) == imp)
-                found = methods[i];
-        free(methods);
-        *owner = cls;
-    }
-    return found;
+    const char *types = self->signature
+                            ? self->signature->types
+                            : objcrt_contract_for(self->imp, site->cls, site->selector).types;
+    if (!types)
+        types = method_getTypeEncoding(objcrt_find_method(site->cls, site->selector, NULL));
+    if (!types)
+        PyErr_Format(PyExc_TypeError,
+                     "the signature of this IMP is unknown, as %s has no method %s",
+                     class_getName(site->cls), sel_getName(site->selector));
+    return types;
 }
 
-/* Completes the site from the method that has the IMP, or failing that the selector. */
-static int describe(struct site *site)
+static int describe(Imp *self, struct site *site)
 {
-    Class owner;
-    Method named = objcrt_find_method(site->cls, site->selector, &owner), own = named;
-    bool is_compiled = !is_built_in((const void *)site->imp) && !closure_of(site->imp);
-    if ((is_compiled || !site->signature) && method_getImplementation(named) != site->imp)
-        own = method_with_imp(site->cls, site->imp, &owner);
-    if (!site->signature) {
-        Method method = own ? own : named;
-        const char *types = method ? method_getTypeEncoding(method) : NULL;
-        if (!types)
-            PyErr_Format(PyExc_TypeError,
-                         "the signature of this IMP is unknown, as %s has no method %s",
-                         class_getName(site->cls), sel_getName(site->selector));
-        site->signature = types ? signature_get(types) : NULL;
-    }
-    if (site->signature && !signature_is_for_method(site->signature))
-        PyErr_Format(PyExc_TypeError, "\"%s\" is not the encoding of a method",
-                     site->signature->types);
-    if (PyErr_Occurred())
+    site->epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
+    bool is_known;
+    Py_BEGIN_CRITICAL_SECTION(self);
+    is_known = self->last_site.cls == site->cls && self->last_site.selector == site->selector &&
+               self->last_site.epoch == site->epoch;
+    if (is_known)
+        *site = self->last_site;
+    Py_END_CRITICAL_SECTION();
+    if (is_known)
+        return 0;
+    const char *types =
+        imp_check_class((PyObject *)self, site->cls, false) < 0 ? NULL : types_for_call(self, site);
+    /* A name of one's own is all that is known of an IMP with no contract. */
+    bool is_undeclared = objcrt_imp_origin(self->imp) == OBJCRT_ORIGIN_UNKNOWN && self->found_as;
+    if (!types || site_describe(site, types, is_undeclared ? self->found_as : site->selector) < 0)
         return -1;
-    site_classify(site);
-    if (own && site_is_compiled(site))
-        site_learn_ownership(site, owner, method_getName(own));
-    site->is_variadic = foundation_is_variadic(site->imp);
+    Py_BEGIN_CRITICAL_SECTION(self);
+    self->last_site = *site;
+    Py_END_CRITICAL_SECTION();
     return 0;
 }
 
@@ -93,49 +96,64 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
 {
     Imp *self = (Imp *)object;
     size_t count = PyVectorcall_NARGS(flags);
-    struct site site = {.imp = self->imp, .signature = self->signature};
+    struct site site = {.imp = self->imp};
     if (count < 2 || names)
         return PyErr_Format(PyExc_TypeError, "an IMP is called with (self, _cmd, *arguments)");
     if (selector_from_python(args[1], &site.selector) < 0)
         return NULL;
-    int found = object_peek_class(args[0], &site.cls);
-    if (found <= 0 || !site.cls)
-        return found < 0 ? NULL
-                         : PyErr_Format(PyExc_TypeError, "an IMP's self must be an object, not %s",
-                                        Py_TYPE(args[0])->tp_name);
-
     struct keep keep = KEEP_INIT;
+    id receiver = nil;
+    int found = object_pin(args[0], &receiver, &keep);
     PyObject *result = NULL;
-    /* Holding the receiver of a counting method would disturb the count. */
-    bool is_counting = is_proxy(args[0]) && selector_role(site.selector) != ROLE_PLAIN;
-    id receiver;
-    if ((is_counting ? object_peek(args[0], &receiver) : receiver_hold(args[0], &receiver, &keep)) <
-        0) {
-        /* nothing more to do */
-    } else if (self->imp == OBJCRT_CAST(IMP, _objc_msgForward)) {
+    site.cls = found > 0 ? object_getClass(receiver) : Nil;
+    if (found >= 0 && !site.cls)
+        PyErr_Format(PyExc_TypeError, "an IMP's self must be an object, not %s",
+                     Py_TYPE(args[0])->tp_name);
+    else if (site.cls && self->imp == OBJCRT_CAST(IMP, _objc_msgForward))
         result = forward_message(args[0], receiver, site.cls, site.selector, args + 2, count - 2);
-    } else if (imp_check_class(object, site.cls, false) == 0 && describe(&site) == 0) {
+    else if (site.cls && describe(self, &site) == 0)
         result = call_site(&site, args[0], receiver, args + 2, count - 2);
-    }
+    if (keep.count > 1) /* besides the proxy, it has a reference to the object */
+        result = result_without_pin(site.selector, result);
     keep_clear(&keep);
     return result;
+}
+
+bool imp_is_forwarder(IMP imp)
+{
+#ifdef __x86_64__
+    if (imp == (IMP)_objc_msgForward_stret)
+        return true;
+#endif
+    return imp == (IMP)_objc_msgForward;
 }
 
 PyObject *imp_wrap(IMP imp, const char *types)
 {
     if (!imp)
         Py_RETURN_NONE;
-    Imp *self = PyObject_New(Imp, &Imp_Type);
+    Imp *self = (Imp *)Imp_Type.tp_alloc(&Imp_Type, 0);
     if (!self)
         return NULL;
     struct closure *closure = closure_of(imp);
     self->vectorcall = imp_call;
     self->imp = imp;
-    self->owner = NULL;
     self->closure = closure && closure_retain(closure) ? closure : NULL;
     self->signature = closure ? closure->native->signature
                       : types ? objcrt_signature_get(types, NULL)
                               : NULL;
+    return (PyObject *)self;
+}
+
+PyObject *imp_wrap_from(Class cls, SEL selector, IMP imp, const char *types)
+{
+    Imp *self = (Imp *)imp_wrap(imp, types);
+    if (!self || !imp)
+        return (PyObject *)self;
+    self->found_as = selector;
+    Class needed = cls ? class_needed_by(imp, cls) : Nil;
+    if (needed && !(self->owner = class_wrap(needed)))
+        Py_CLEAR(self);
     return (PyObject *)self;
 }
 

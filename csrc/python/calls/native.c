@@ -22,7 +22,9 @@ struct call {
 
 static inline void claim_result(struct call *call)
 {
-    if (type_is_object(call->site->signature->result.type) && call->site->family == FAMILY_NONE)
+    const struct site *site = call->site;
+    if (type_is_object(site->signature->result.type) &&
+        site->callee.facts.result == OBJCRT_RESULT_LENT && !site->returns_receiver)
         call->result = (word)objcrt_claim_result((id)call->result);
 }
 
@@ -30,7 +32,7 @@ static void run_with_words(void *context)
 {
     struct call *call = context;
     const word *words = call->words;
-    if (objcrt_unlikely(call->site->family == FAMILY_INIT))
+    if (objcrt_unlikely(call->site->callee.facts.consumes))
         objc_retain((id)words[0]);
     call->result = OBJCRT_CAST(word(*)(word, word, word, word, word, word), call->site->imp)(
         words[0], words[1], words[2], words[3], words[4], words[5]);
@@ -41,12 +43,13 @@ static void run_with_frame(void *context)
 {
     struct call *call = context;
     const struct site *site = call->site;
-    if (site->family == FAMILY_INIT)
-        objc_retain((id)call->words[0]);
-    if (!site->imp)
-        objcrt_forward_invocation(site->signature, call->result_place, call->arguments);
-    else
-        objcrt_signature_call(site->signature, site->imp, call->result_place, call->arguments);
+    if (site->imp) {
+        objcrt_callee_call(&site->callee, site->signature, site->imp, call->result_place,
+                           call->arguments);
+    } else {
+        objcrt_callee_retain_consumed(&site->callee, site->signature, call->arguments);
+        objcrt_forward_invocation(site->method_signature, call->result_place, call->arguments);
+    }
     if (type_is_object(site->signature->result.type))
         call->result = *(word *)call->result_place;
     claim_result(call);
@@ -55,27 +58,23 @@ static void run_with_frame(void *context)
 /* What methodForSelector: gives needs the signature and the class of the method it came from. */
 static PyObject *imp_from_lookup(const struct call *call)
 {
-    Class cls = call->site->selector == OBJCRT_SEL("methodForSelector:")
-                    ? object_getClass((id)call->words[0])
-                : call->site->selector == OBJCRT_SEL("instanceMethodForSelector:")
-                    ? (Class)call->words[0]
-                    : Nil;
-    Class owner = Nil;
-    Method method = cls ? objcrt_find_method(cls, (SEL)call->words[2], &owner) : NULL;
-    PyObject *imp = imp_wrap((IMP)call->result, method ? method_getTypeEncoding(method) : NULL);
-    if (imp && method && imp_restrict(imp, owner) < 0)
-        Py_CLEAR(imp);
-    return imp;
+    objcrt_role role = call->site->callee.facts.role;
+    Class cls = role == OBJCRT_ROLE_FIND_IMP            ? object_getClass((id)call->words[0])
+                : role == OBJCRT_ROLE_FIND_INSTANCE_IMP ? (Class)call->words[0]
+                                                        : Nil;
+    SEL selector = (SEL)call->words[2];
+    Method method = cls ? objcrt_find_method(cls, selector, &cls) : NULL;
+    return method ? imp_wrap_from(cls, selector, (IMP)call->result, method_getTypeEncoding(method))
+                  : imp_wrap((IMP)call->result, NULL);
 }
 
 static inline PyObject *convert_result(const struct call *call, PyObject *receiver)
 {
     const objcrt_type *type = call->site->signature->result.type;
     if (type_is_object(type))
-        return call->site->family == FAMILY_RECEIVER ? Py_NewRef(receiver)
-                                                     : object_wrap_retained((id)call->result);
-    if (objcrt_unlikely(type->kind == OBJCRT_KIND_POINTER) && call->site->selector &&
-        type->element->kind == OBJCRT_KIND_UNKNOWN && call->result)
+        return call->site->returns_receiver ? Py_NewRef(receiver)
+                                            : object_wrap_retained((id)call->result);
+    if (objcrt_unlikely(type_is_function_pointer(type)) && call->result)
         return imp_from_lookup(call);
     return call->result_place ? value_to_python(type, call->result_place)
                               : word_to_python(type, call->result);
@@ -98,11 +97,22 @@ static int fill_frame(struct call *call, size_t lead, struct keep *keep)
     return 0;
 }
 
-/* Such a method is expected to keep the very pointer that it is given. */
-static bool is_compiled_setter(const struct site *site)
+static int convert_argument(struct call *call, size_t index, PyObject *value, struct keep *keep)
 {
-    return !site->is_built_in && site->selector && site->signature->argument_count == 3 &&
-           strncmp(sel_getName(site->selector), "set", 3) == 0;
+    const struct site *site = call->site;
+    const objcrt_type *type = site->signature->arguments[index].type;
+    if (type->kind >= OBJCRT_KIND_OBJECT && !(type_is_object(type) && is_owning_proxy(value)) &&
+        argument_check(site, (id)call->words[0], index, value) < 0)
+        return -1;
+    void *place = call->arguments ? call->arguments[index] : &call->words[index];
+    int status = !call->arguments                  ? word_from_python(type, value, place, keep)
+                 : type->kind != OBJCRT_KIND_ARRAY ? value_from_python(type, value, place, keep)
+                 : value != Py_None                ? pointer_from_python(type, value, place, keep)
+                                                   : 0;
+    if (objcrt_unlikely(site->callee.facts.strong_out) && status == 0 &&
+        index < OBJCRT_CONTRACT_ARGUMENTS && site->callee.facts.strong_out & OBJCRT_ARG(index))
+        return out_parameter_make_strong(value, *(void **)place);
+    return status;
 }
 
 static int convert_arguments(struct call *call, size_t lead, PyObject *const *args, size_t count,
@@ -111,37 +121,16 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
     const struct site *site = call->site;
     if (!site->is_words && fill_frame(call, lead, keep) < 0)
         return -1;
-    for (size_t i = 0; i < count; i++) {
-        const objcrt_type *type = site->signature->arguments[lead + i].type;
-        int status = site->is_built_in && type->kind >= OBJCRT_KIND_OBJECT &&
-                             !(type_is_object(type) && is_owning_proxy(args[i]))
-                         ? argument_check(site, (id)call->words[0], type, args[i])
-                         : 0;
-        if (status == 0 && is_proxy(args[i]) && !is_owning_proxy(args[i]) &&
-            is_compiled_setter(site) && site->role == ROLE_PLAIN)
-            status = object_check_keepable(args[i]);
-        if (status == 0 && !call->arguments)
-            status = word_from_python(type, args[i], &call->words[lead + i], keep);
-        else if (status == 0 && type->kind == OBJCRT_KIND_ARRAY && args[i] != Py_None)
-            status = pointer_from_python(type, args[i], call->arguments[lead + i], keep);
-        else if (status == 0 && type->kind != OBJCRT_KIND_ARRAY)
-            status = value_from_python(type, args[i], call->arguments[lead + i], keep);
-        if (status == 0 && type->kind == OBJCRT_KIND_STRING && is_compiled_setter(site) &&
-            (PyUnicode_Check(args[i]) || PyBytes_Check(args[i]))) {
-            const char **text =
-                call->arguments ? call->arguments[lead] : (void *)&call->words[lead];
-            *text = text_that_lasts(*text);
-        }
-        if (status < 0) {
+    for (size_t i = 0; i < count; i++)
+        if (convert_argument(call, lead + i, args[i], keep) < 0) {
             error_in_argument(site, i + 1);
             return -1;
         }
-    }
-    if (objcrt_likely(!site->takes_memory))
+    if (objcrt_likely(!site->takes_pointers))
         return 0;
-    void *words[] = {&call->words[2], &call->words[3], &call->words[4], &call->words[5]};
-    return extents_check(site, (id)call->words[0], args, count,
-                         call->arguments ? call->arguments + lead : words);
+    word *words = call->words;
+    void *places[] = {words, words + 1, words + 2, words + 3, words + 4, words + 5};
+    return pointers_check(site, args, call->arguments ? call->arguments : places);
 }
 
 /* The root class's instance methods treat a class as any object, and may keep it: in an exception's
@@ -163,21 +152,22 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     if (objcrt_unlikely(lead + count + site->ends_with_nil != site->signature->argument_count))
         return error_argument_count(site, site->signature->argument_count - lead, count);
 
+    if (objcrt_unlikely(site->callee.copies_text) && is_ctypes_value(args[0])) {
+        struct site by_address = *site;
+        by_address.callee.copies_text = false;
+        return call_native(&by_address, receiver, object, args, count);
+    }
+
     _Alignas(16) char small_frame[SMALL_FRAME];
     struct call call = {site, {(word)object, (word)site->selector}, .small_frame = small_frame};
     struct keep keep;
     keep.count = 0;
     PyObject *result = NULL;
-    bool is_counting = site->role != ROLE_PLAIN && site->role <= ROLE_DEALLOC;
-    if (count && site->is_built_in && is_class(receiver))
+    if (count && is_class(receiver) && site->callee.origin == OBJCRT_ORIGIN_BUILT_IN)
         note_use_as_object((ClassObject *)receiver, object, site->selector);
-    if ((count || !site->is_leaf) && !is_counting && is_proxy(receiver))
-        keep_busy(&keep, (Proxy *)receiver); /* the first entry cannot fail */
     if (((!count && site->is_words) || convert_arguments(&call, lead, args, count, &keep) == 0) &&
         guard_run(call.arguments ? run_with_frame : run_with_words, &call, site->is_leaf)) {
         result = convert_result(&call, receiver);
-        if (objcrt_unlikely(site->role == ROLE_UNRETAINED) && count && site->is_words)
-            unretained_note(object, (char *)object + site->unretained_offset, (id)call.words[2]);
         if (count && result && keep_write_back(&keep) < 0)
             Py_CLEAR(result);
     }

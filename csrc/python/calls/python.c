@@ -70,14 +70,9 @@ PyObject *call_python(const struct site *site, PyObject *receiver, id object, Py
         if (kind == CLOSURE_GETTER)
             return storage_get(&closure->storage, object);
         struct storage storage = closure->storage;
-        struct keep keep;
-        keep.count = 0;
-        if (is_proxy(receiver))
-            keep_busy(&keep, (Proxy *)receiver);
         int status = storage_set(&storage, object, args[0]);
         if (status < 0)
             error_in_argument(site, 1);
-        keep_clear(&keep);
         return status < 0 ? NULL : Py_NewRef(Py_None);
     }
 

@@ -12,7 +12,7 @@ PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyOb
     /* While probes are on, a Python method is called as compiled code would call it. */
     if (site->closure && !objcrt_mode_is_on(OBJCRT_MODE_PROBES))
         return call_python(site, receiver, object, args, count);
-    if (objcrt_unlikely(site->role != ROLE_PLAIN))
+    if (objcrt_unlikely(site->role != OBJCRT_ROLE_PLAIN))
         return call_special(site, receiver, object, args, count);
     return call_native(site, receiver, object, args, count);
 }
@@ -20,15 +20,9 @@ PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyOb
 static NOINLINE PyObject *resolve_and_call(PyObject *receiver, id object, Class cls, SEL selector,
                                            PyObject *const *args, size_t count)
 {
-    /* +initialize or a resolver may run, and may do anything to the receiver. */
-    struct keep keep = KEEP_INIT;
     struct site site;
-    int found = is_proxy(receiver) && keep_busy(&keep, (Proxy *)receiver) < 0
-                    ? -1
-                    : site_resolve(&site, object, cls, selector);
-    keep_clear(&keep);
-    id same;
-    if (found < 0 || object_peek(receiver, &same) < 0)
+    int found = site_resolve(&site, object, cls, selector);
+    if (found < 0 || object_check_alive(receiver) < 0) /* +initialize or a resolver may have run */
         return NULL;
     return found ? call_site(&site, receiver, object, args, count)
                  : forward_message(receiver, object, cls, selector, args, count);
@@ -47,7 +41,7 @@ static void run_bare(void *context)
     call->result = OBJCRT_CAST(uintptr_t(*)(id, SEL), call->imp)(call->object, call->selector);
 }
 
-OBJCRT_INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, id object)
+OBJCRT_INLINE PyObject *call_bare(const struct site *site, id object)
 {
     const objcrt_type *type = site->signature->result.type;
     struct bare_call call = {site->imp, object, site->selector, 0};
@@ -57,10 +51,6 @@ OBJCRT_INLINE PyObject *call_bare(const struct site *site, PyObject *receiver, i
         returned = guard_run(run_bare, &call, true);
         if (objcrt_likely(returned && !this_thread.incidents))
             return integer_to_python(type, call.result);
-    } else if (is_proxy(receiver)) {
-        proxy_begin_use((Proxy *)receiver);
-        returned = guard_run(run_bare, &call, false);
-        proxy_end_use((Proxy *)receiver);
     } else {
         returned = guard_run(run_bare, &call, false);
     }
@@ -79,7 +69,7 @@ OBJCRT_INLINE PyObject *call_known(const struct site *site, PyObject *receiver, 
                                    PyObject *const *args, size_t count)
 {
     if (objcrt_likely(site->is_bare && !count))
-        return call_bare(site, receiver, object);
+        return call_bare(site, object);
     return call_copy(site, receiver, object, args, count);
 }
 
@@ -120,6 +110,13 @@ PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const 
     return guess_again(message, receiver, args, count);
 }
 
+PyObject *result_without_pin(SEL selector, PyObject *result)
+{
+    if (result && selector == OBJCRT_SEL("retainCount") && PyLong_Check(result))
+        Py_SETREF(result, PyLong_FromSsize_t(PyLong_AsSsize_t(result) - 1));
+    return result;
+}
+
 static NOINLINE PyObject *send_to_watched(Proxy *proxy, Class start, SEL selector,
                                           PyObject *const *args, size_t count)
 {
@@ -129,11 +126,10 @@ static NOINLINE PyObject *send_to_watched(Proxy *proxy, Class start, SEL selecto
     if (pinned < 0)
         return NULL;
     PyObject *result = dispatch((PyObject *)proxy, proxy->object, start, selector, args, count);
-    if (pinned && result && selector == OBJCRT_SEL("retainCount") && PyLong_Check(result))
-        Py_SETREF(result, PyLong_FromSsize_t(PyLong_AsSsize_t(result) - 1)); /* less the pin */
-    if (pinned)
-        guard_release(proxy->object);
-    return result;
+    if (!pinned)
+        return result;
+    guard_release(proxy->object);
+    return result_without_pin(selector, result);
 }
 
 static NOINLINE PyObject *send_to_other(PyObject *receiver, Class start, SEL selector,
@@ -177,22 +173,38 @@ PyObject *call_root_alloc(ClassObject *type)
     return guard_run(allocate, &object, true) ? object_wrap_fresh(object, (PyObject *)type) : NULL;
 }
 
-static bool has_imp(Class cls, SEL selector, IMP imp)
+static bool has_role(Class cls, SEL selector, objcrt_role role)
 {
-    return objcrt_cached_imp(cls, selector) == imp;
+    IMP imp = objcrt_cached_imp(cls, selector);
+    return imp && objcrt_contract_for(imp, cls, selector).facts.role == role;
+}
+
+/* Whether +alloc and -init are NSObject's own. The answer holds for one epoch. */
+static NOINLINE void study_creation(ClassObject *type, uint64_t epoch)
+{
+    Class cls = type->cls;
+    if (!cls || !objcrt_cached_imp(cls, OBJCRT_SEL("init")))
+        return; /* the first instance is made by real sends, which initialize the class */
+    store_relaxed(&type->studied_epoch, epoch);
+    if (has_role(cls->isa, OBJCRT_SEL("alloc"), OBJCRT_ROLE_ROOT_ALLOC) &&
+        has_role(cls, OBJCRT_SEL("init"), OBJCRT_ROLE_ROOT_INIT) && class_allocates_plainly(type))
+        store_relaxed(&type->plain_epoch, epoch);
 }
 
 PyObject *send_alloc_init(ClassObject *type)
 {
     uint64_t epoch = load_relaxed(&objcrt_class_epoch);
-    if (objcrt_likely(load_relaxed(&type->plain_epoch) == epoch &&
-                      !objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
-        return call_root_alloc(type);
-    Class cls = type->cls;
-    if (cls && has_imp(cls->isa, OBJCRT_SEL("alloc"), root_alloc) &&
-        has_imp(cls, OBJCRT_SEL("init"), root_init) && class_allocates_plainly(type))
-        store_relaxed(&type->plain_epoch, epoch);
-    PyObject *fresh = send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
+    add_uses(type, 1);
+    bool is_plain = load_relaxed(&type->plain_epoch) == epoch &&
+                    __atomic_load_n(&type->cls, __ATOMIC_SEQ_CST) &&
+                    !objcrt_mode_is_on(OBJCRT_MODE_PROBES);
+    PyObject *fresh = objcrt_likely(is_plain) ? call_root_alloc(type) : NULL;
+    add_uses(type, -1);
+    if (objcrt_likely(is_plain))
+        return fresh;
+    if (load_relaxed(&type->studied_epoch) != epoch)
+        study_creation(type, epoch);
+    fresh = send_message((PyObject *)type, Nil, OBJCRT_SEL("alloc"), NULL, 0);
     if (fresh)
         Py_SETREF(fresh, send_message(fresh, Nil, OBJCRT_SEL("init"), NULL, 0));
     return fresh;
@@ -219,12 +231,7 @@ static PyObject *send(PyObject *module, PyObject *const *args, Py_ssize_t count,
                             "send() takes a receiver, a selector and the arguments");
     if (selector_from_python(args[1], &selector) < 0)
         return NULL;
-    if (!names)
-        return send_message(args[0], Nil, selector, args + 2, (size_t)count - 2);
-    if (PyTuple_GET_SIZE(names) != 1 ||
-        PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, 0), "varargs") != 0)
-        return PyErr_Format(PyExc_TypeError, "the only keyword that send() takes is varargs");
-    return send_variadic(args[0], selector, args + 2, (size_t)count - 2, args[count]);
+    return send_with_keywords(args[0], Nil, selector, args + 2, (size_t)count - 2, names);
 }
 
 int sends_init(PyObject *module)

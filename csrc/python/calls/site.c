@@ -10,35 +10,101 @@ enum { MAX_WORD_ARGUMENTS = 6 }; /* what x86-64 passes in registers */
 
 struct known_site known_sites[2048];
 
-void site_classify(struct site *site)
+bool selectors_count_alike(SEL first, SEL second, const objcrt_signature *signature)
 {
-    site->closure = closure_of(site->imp);
-    if (site->closure)
-        site->signature = site->closure->native->signature;
-    site->is_built_in = is_built_in((const void *)site->imp);
-    site->is_leaf =
-        objcrt_contract_for(site->imp, site->cls, site->selector).facts.leaf ||
-        (site->closure && site->closure->kind == CLOSURE_GETTER && !site->closure->holder);
-    site->role = site->selector ? site_role(site) : ROLE_PLAIN;
-    site->family = site_family(site);
-    if (site->role == ROLE_RETAIN || site->role == ROLE_AUTORELEASE ||
-        (site->imp == root_init && site->family == FAMILY_INIT))
-        site->family = FAMILY_RECEIVER;
+    return objcrt_family_role(first, false) == objcrt_family_role(second, false) &&
+           (!type_is_object(signature->result.type) ||
+            objcrt_family_result(first, false) == objcrt_family_result(second, false));
+}
+
+static int refuse_unsupported(const char *action, SEL selector, const char *reason)
+{
+    if (reason)
+        PyErr_Format(PyExc_TypeError, "Python cannot %s %s: %s", action, sel_getName(selector),
+                     reason);
+    return reason ? -1 : 0;
+}
+
+int method_check_implementable(Class cls, SEL selector)
+{
+    return refuse_unsupported("implement", selector,
+                              objcrt_contract_for(NULL, cls, selector).unsupported);
+}
+
+/* Callers go by the name that they send, so a counting name makes any IMP a counting method. */
+static objcrt_role role_of(const struct site *site)
+{
+    objcrt_role role = site->selector ? objcrt_family_role(site->selector, false) : 0;
+    if (role == OBJCRT_ROLE_PLAIN)
+        role = site->callee.facts.role;
+    switch (role) {
+    case OBJCRT_ROLE_ALLOC:
+        return site->callee.origin == OBJCRT_ORIGIN_BUILT_IN ? role : OBJCRT_ROLE_PLAIN;
+    case OBJCRT_ROLE_COUNT_QUERY:
+    case OBJCRT_ROLE_ROOT_INIT:
+    case OBJCRT_ROLE_FIND_IMP:
+    case OBJCRT_ROLE_FIND_INSTANCE_IMP:
+        return OBJCRT_ROLE_PLAIN;
+    default:
+        return role;
+    }
+}
+
+int site_classify(struct site *site)
+{
+    objcrt_facts *facts = &site->callee.facts;
+    if (refuse_unsupported("call", site->selector, site->callee.unsupported) < 0)
+        return -1;
+    const objcrt_signature *signature = site->signature = site->callee.signature;
+    struct closure *closure = site->closure;
+    site->is_leaf = facts->leaf || (closure && closure->kind == CLOSURE_GETTER && !closure->holder);
+    site->role = role_of(site);
+    site->returns_receiver = site->role == OBJCRT_ROLE_RETAIN ||
+                             site->role == OBJCRT_ROLE_AUTORELEASE ||
+                             facts->role == OBJCRT_ROLE_ROOT_INIT;
+    if (site->returns_receiver)
+        facts->consumes = 0;
+    site->is_variadic =
+        facts->variadic == OBJCRT_VARIADIC_FORMAT || facts->variadic == OBJCRT_VARIADIC_LIST;
 
     /* A pointer is good only during a native call, so such a call cannot stay in Python. */
-    const objcrt_signature *signature = site->signature;
     bool has_pointers = signature->result.type->kind >= OBJCRT_KIND_STRING;
-    site->takes_memory = false;
-    site->is_words =
-        type_is_word(signature->result.type) && signature->argument_count <= MAX_WORD_ARGUMENTS;
+    site->is_words = site->imp && type_is_word(signature->result.type) &&
+                     signature->argument_count <= MAX_WORD_ARGUMENTS &&
+                     !objcrt_callee_needs_care(&site->callee) &&
+                     facts->variadic == OBJCRT_NOT_VARIADIC;
     for (uint32_t i = 0; i < signature->argument_count; i++) {
         has_pointers |= signature->arguments[i].type->kind >= OBJCRT_KIND_STRING;
         site->is_words &= type_is_word(signature->arguments[i].type);
-        site->takes_memory |= type_is_pointer(signature->arguments[i].type);
+        site->takes_pointers |= site->selector && type_is_pointer(signature->arguments[i].type);
     }
-    site->takes_memory &= site->is_built_in && site->selector;
-    if (has_pointers || site->role != ROLE_PLAIN)
+    if (has_pointers || site->role != OBJCRT_ROLE_PLAIN)
         site->closure = NULL;
+    return 0;
+}
+
+int site_describe(struct site *site, const char *types, SEL written_as)
+{
+    struct closure *closure = site->closure = closure_of(site->imp);
+    const objcrt_signature *signature =
+        closure ? closure->native->signature : objcrt_signature_get(types, NULL);
+    if (signature && !site->imp)
+        site->imp = objcrt_signature_forwarder(signature);
+    if (!site->selector) {
+        site->callee = (objcrt_callee){.signature = signature,
+                                       .facts.result = OBJCRT_RESULT_LENT,
+                                       .leads_to_host = closure != NULL};
+        return site_classify(site);
+    }
+    bool is_for_method = signature && signature_is_for_method(signature);
+    site->callee = objcrt_callee_for(site->imp, site->cls, closure ? site->selector : written_as,
+                                     is_for_method ? signature : NULL);
+    if (is_for_method || site->callee.unsupported)
+        return site_classify(site);
+    if (signature_get(types ? types : ""))
+        PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method", types);
+    error_add_context("cannot call %s", sel_getName(site->selector));
+    return -1;
 }
 
 struct lookup {
@@ -62,44 +128,16 @@ int site_look_up(id object, Class cls, SEL selector, IMP *imp)
     return status;
 }
 
-bool site_is_compiled(const struct site *site)
-{
-    return !site->is_built_in && site->role == ROLE_PLAIN && !closure_of(site->imp);
-}
-
-void site_learn_ownership(struct site *site, Class cls, SEL selector)
-{
-    objcrt_callee callee = objcrt_callee_in_class(cls, selector);
-    site->family = (enum family)callee.family;
-    site->unretained_offset = (int32_t)callee.unretained_offset;
-    if (site->unretained_offset)
-        site->role = ROLE_UNRETAINED;
-}
-
 static int describe(struct site *site, Method method)
 {
-    const char *types = method_getTypeEncoding(method);
-    site->signature = signature_get(types ? types : "");
-    if (site->signature && !signature_is_for_method(site->signature)) {
-        PyErr_Format(PyExc_ValueError, "\"%s\" is not the encoding of a method", types);
-        site->signature = NULL;
-    }
-    if (!site->signature) {
-        error_add_context("cannot call %s", sel_getName(site->selector));
+    if (site_describe(site, method_getTypeEncoding(method), site->selector) < 0)
         return -1;
-    }
-    if (!site->imp)
-        site->imp = objcrt_signature_forwarder(site->signature);
-    site_classify(site);
-    site->is_variadic = foundation_is_variadic(site->imp);
-    if (site_is_compiled(site))
-        site_learn_ownership(site, site->cls, site->selector);
     site->is_getter = site->closure && site->closure->kind == CLOSURE_GETTER &&
                       !site->closure->holder &&
                       objcrt_class_descends_from(site->cls, site->closure->owner->cls);
-    site->is_bare = site->role == ROLE_PLAIN && !site->closure &&
-                    site->signature->argument_count == 2 && site->is_words &&
-                    site->signature->result.type->kind <= OBJCRT_KIND_UNSIGNED;
+    site->is_bare = site->role == OBJCRT_ROLE_PLAIN && !site->closure &&
+                    !site->callee.facts.consumes && site->signature->argument_count == 2 &&
+                    site->is_words && site->signature->result.type->kind <= OBJCRT_KIND_UNSIGNED;
     return 0;
 }
 

@@ -30,20 +30,14 @@ static PyObject *send_release(const struct site *site, PyObject *receiver, id ob
 
     /* That balanced a retain which did not count. A pool must not be left with the address. */
     if (object_is_dying(object) &&
-        !(activation_for(object) && activation_for(object)->role == ROLE_RELEASE))
-        return Py_NewRef(site->role == ROLE_RELEASE ? Py_None : receiver);
+        !(activation_for(object) && activation_for(object)->role == OBJCRT_ROLE_RELEASE))
+        return Py_NewRef(site->role == OBJCRT_ROLE_RELEASE ? Py_None : receiver);
 
-    bool is_in_use = __atomic_load_n(&proxy->busy, __ATOMIC_SEQ_CST) > USES_PER_ENTRY;
+    bool is_in_use = __atomic_load_n(&proxy->busy, __ATOMIC_SEQ_CST) > 1; /* besides this send */
     if (is_in_use && !activation_for(object) && proxy_status(proxy) != PROXY_OWNS &&
         proxy_outlast_uses(proxy) < 0)
         return NULL;
     return call_native(site, receiver, object, NULL, 0);
-}
-
-IMP hidden_dealloc(Class cls)
-{
-    const struct home *home = is_built_in(cls) ? home_named(cls, OBJCRT_SEL("dealloc")) : NULL;
-    return home ? (IMP)home->imp : NULL;
 }
 
 static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id object)
@@ -51,8 +45,8 @@ static PyObject *send_dealloc(const struct site *site, PyObject *receiver, id ob
     struct activation *activation = activation_for(object);
     if (activation && activation->chains)
         Py_RETURN_NONE;
-    if (!activation || activation->has_sent_dealloc || sel_getName(site->selector)[0] == '.' ||
-        (activation->role != ROLE_DEALLOC && activation->role != ROLE_RELEASE))
+    if (!activation || activation->has_sent_dealloc || site->role == OBJCRT_ROLE_STRUCTOR ||
+        (activation->role != OBJCRT_ROLE_DEALLOC && activation->role != OBJCRT_ROLE_RELEASE))
         return PyErr_Format(RuntimeFault,
                             "%s cannot be sent to %R directly: it runs once, at the last release",
                             sel_getName(site->selector), receiver);
@@ -88,34 +82,28 @@ PyObject *call_special(const struct site *site, PyObject *receiver, id object,
     if (count != site->signature->argument_count - 2 && !site->is_variadic)
         return error_argument_count(site, site->signature->argument_count - 2, count);
     switch (site->role) {
-    case ROLE_DEALLOC:
+    case OBJCRT_ROLE_DEALLOC:
+    case OBJCRT_ROLE_STRUCTOR:
         return send_dealloc(site, receiver, object);
-    case ROLE_PERFORM:
+    case OBJCRT_ROLE_PERFORM:
         return send_perform(receiver, args, count);
-    case ROLE_ALLOC:
+    case OBJCRT_ROLE_ALLOC:
+    case OBJCRT_ROLE_ROOT_ALLOC:
         if (is_class(receiver) && ((ClassObject *)receiver)->kind >= CLASS_META)
             return PyErr_Format(PyExc_TypeError, "%R does not make instances with %s", receiver,
                                 sel_getName(site->selector));
-        if (site->imp == root_alloc && is_class(receiver) &&
+        if (site->role == OBJCRT_ROLE_ROOT_ALLOC && is_class(receiver) &&
             class_allocates_plainly((ClassObject *)receiver))
             return guard_finish(call_root_alloc((ClassObject *)receiver));
         break;
-    case ROLE_UNRETAINED: {
-        id *slot = (id *)((char *)object + site->unretained_offset);
-        if (!count && unretained_is_dead(object, slot, *slot))
-            return error_zombie(*slot,
-                                "-[%s %s]: the assign property refers to deallocated instance %p",
-                                object_getClassName(object), sel_getName(site->selector), *slot);
-        break;
-    }
     default:
         if (_objc_isTaggedPointer(object) || is_class_or_protocol(receiver))
             break; /* these are not counted */
         if (!is_proxy(receiver))
             return PyErr_Format(PyExc_TypeError, "%s needs an Objective-C object, not %s",
                                 sel_getName(site->selector), Py_TYPE(receiver)->tp_name);
-        return site->role <= ROLE_TRY_RETAIN ? send_retain(site, receiver, object)
-                                             : send_release(site, receiver, object);
+        return site->role <= OBJCRT_ROLE_TRY_RETAIN ? send_retain(site, receiver, object)
+                                                    : send_release(site, receiver, object);
     }
     return call_native(site, receiver, object, args, count);
 }

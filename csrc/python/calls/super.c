@@ -126,7 +126,7 @@ static PyTypeObject Super_Type = {
 };
 
 PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL selector,
-                    PyObject *const *args, size_t count)
+                    PyObject *const *args, size_t count, PyObject *names)
 {
     Class start, cls;
     if (class_from_python(type, &start) < 0 || object_peek_class(receiver, &cls) < 0)
@@ -140,10 +140,11 @@ PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL s
     if (starts_above && !(start = start->superclass))
         return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %s to", type,
                             sel_getName(selector));
-    return send_message(receiver, start, selector, args, count);
+    return send_with_keywords(receiver, start, selector, args, count, names);
 }
 
-static PyObject *send_super(PyObject *module, PyObject *const *args, Py_ssize_t count)
+static PyObject *send_super(PyObject *module, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names)
 {
     SEL selector;
     if (count < 3)
@@ -151,7 +152,7 @@ static PyObject *send_super(PyObject *module, PyObject *const *args, Py_ssize_t 
                             "send_super() takes a class, a receiver, a selector and the arguments");
     return selector_from_python(args[2], &selector) < 0
                ? NULL
-               : send_from(args[0], true, args[1], selector, args + 3, (size_t)count - 3);
+               : send_from(args[0], true, args[1], selector, args + 3, (size_t)count - 3, names);
 }
 
 /* In a category, __class__ must be the class that is extended. */
@@ -177,8 +178,8 @@ int super_init(PyObject *module)
     static PyMethodDef functions[] = {
         {"super", BRIDGE_FUNCTION(super_new), METH_FASTCALL, NULL},
         {"replace_cell", replace_cell, METH_VARARGS, NULL},
-        {"send_super", BRIDGE_FUNCTION(send_super), METH_FASTCALL,
-         "send_super(cls, receiver, selector, /, *args)\n--\n\n"
+        {"send_super", BRIDGE_FUNCTION(send_super), METH_FASTCALL | METH_KEYWORDS,
+         "send_super(cls, receiver, selector, /, *args, varargs=())\n--\n\n"
          "Sends a message as [super ...] would in a method of `cls`."},
         {0}};
     for (PyMemberDef *field = PySuper_Type.tp_members; field->name; field++) {

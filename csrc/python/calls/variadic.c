@@ -38,7 +38,7 @@ static int add_variadics(struct site *site, PyObject *const *args, size_t count,
         return -1;
     }
     site->signature = signature;
-    site->is_words = site->is_variadic = site->takes_memory = false;
+    site->is_words = site->is_variadic = false;
     site->ends_with_nil = true;
     return 0;
 }
@@ -46,8 +46,7 @@ static int add_variadics(struct site *site, PyObject *const *args, size_t count,
 /* A format is read twice, here and by the method, so it must be one that cannot change. */
 static int freeze_format(const struct site *site, PyObject **args, size_t fixed, struct keep *keep)
 {
-    if (!fixed ||
-        objcrt_contract_for(site->imp, Nil, NULL).facts.variadic != OBJCRT_VARIADIC_FORMAT ||
+    if (!fixed || site->callee.facts.variadic != OBJCRT_VARIADIC_FORMAT ||
         !is_proxy(args[fixed - 1]) ||
         !objcrt_class_descends_from(proxy_class((Proxy *)args[fixed - 1]), OBJCRT_CLASS(NSString)))
         return 0;
@@ -67,7 +66,8 @@ PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObjec
     if (codes) {
         memcpy(own, args, count * sizeof *own);
         if (freeze_format(&site, own, fixed, &keep) == 0 &&
-            foundation_type_variadics(site.imp, site.selector, own, fixed, count, codes) == 0 &&
+            foundation_type_variadics(site.callee.facts.variadic, site.selector, own, fixed, count,
+                                      codes) == 0 &&
             add_variadics(&site, own, count, codes) == 0)
             result = call_native(&site, receiver, object, own, count);
     }
@@ -75,8 +75,21 @@ PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObjec
     return result;
 }
 
-PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args, size_t count,
-                        PyObject *extra)
+static bool may_be_variadic(const struct site *site)
+{
+    return site->role == OBJCRT_ROLE_PLAIN && (site->callee.facts.variadic != OBJCRT_NOT_VARIADIC ||
+                                               site->callee.origin == OBJCRT_ORIGIN_UNKNOWN);
+}
+
+/* A compiled list may hold other things than objects, and then its caller must type them. */
+static bool is_typed_by_contract(const struct site *site)
+{
+    return site->callee.facts.variadic == OBJCRT_VARIADIC_FORMAT ||
+           (site->is_variadic && site->callee.origin == OBJCRT_ORIGIN_BUILT_IN);
+}
+
+static PyObject *send_variadic(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
+                               size_t count, PyObject *extra)
 {
     if (!PyList_Check(extra) && !PyTuple_Check(extra))
         return PyErr_Format(PyExc_TypeError, "varargs must be a list, not %s",
@@ -90,15 +103,16 @@ PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args,
     struct keep keep = KEEP_INIT;
     struct site site;
     id object;
-    int found = !all || receiver_hold(receiver, &object, &keep) < 0
-                    ? -1
-                    : site_resolve(&site, object, object_getClass(object), selector);
-    if (found == 0 || (found > 0 && site.is_variadic))
-        result =
-            send_message(receiver, Nil, selector, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all));
+    int found =
+        !all || receiver_hold(receiver, &object, &keep) < 0
+            ? -1
+            : site_resolve(&site, object, start ? start : object_getClass(object), selector);
+    if (found == 0 || (found > 0 && is_typed_by_contract(&site)))
+        result = send_message(receiver, start, selector, PySequence_Fast_ITEMS(all),
+                              PyList_GET_SIZE(all));
     else if (found > 0 && count != site.signature->argument_count - 2)
         error_argument_count(&site, site.signature->argument_count - 2, count);
-    else if (found > 0 && (site.is_built_in || site.role != ROLE_PLAIN || closure_of(site.imp)))
+    else if (found > 0 && !may_be_variadic(&site))
         PyErr_Format(PyExc_TypeError, "%s is not variadic", sel_getName(selector));
     else if (found > 0 &&
              add_variadics(&site, PySequence_Fast_ITEMS(all), PyList_GET_SIZE(all), NULL) == 0)
@@ -107,4 +121,15 @@ PyObject *send_variadic(PyObject *receiver, SEL selector, PyObject *const *args,
     keep_clear(&keep);
     Py_XDECREF(all);
     return result;
+}
+
+PyObject *send_with_keywords(PyObject *receiver, Class start, SEL selector, PyObject *const *args,
+                             size_t count, PyObject *names)
+{
+    if (!names || !PyTuple_GET_SIZE(names))
+        return send_message(receiver, start, selector, args, count);
+    if (PyTuple_GET_SIZE(names) != 1 ||
+        PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, 0), "varargs") != 0)
+        return PyErr_Format(PyExc_TypeError, "the only keyword that a send takes is varargs");
+    return send_variadic(receiver, start, selector, args, count, args[count]);
 }

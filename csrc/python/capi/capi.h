@@ -99,7 +99,6 @@ Class handle_owner(PyObject *method);
 
 /* methods.c */
 
-bool imp_is_forwarder(IMP imp);
 PyObject *imp_wrap_method(Method method, Class cls);
 
 /* module.c */
@@ -134,13 +133,10 @@ const char *layout_obstacle(Class new, Class old);
 /* The ivar at an offset in the class or its superclasses, or null. */
 Ivar ivar_at_offset(Class cls, ptrdiff_t offset);
 
-/* fitting.c */
+/* imp_checks.c */
 
 /* Raises TypeError if a built-in IMP, as this method of this class, would meet receivers that it
  * was not written for, or callers that count references in another way. */
 int imp_check_fit(PyObject *imp, Class cls, SEL selector, const char *types);
-
-/* Wraps an IMP that was found in a class, so that it refuses receivers that it does not suit. */
-PyObject *imp_wrap_from(Class cls, IMP imp, const char *types);
 
 #endif

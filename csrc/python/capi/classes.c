@@ -176,8 +176,9 @@ static PyObject *cache_entries(struct call *call)
     for (int i = 0; list != NULL && i < count; i++) {
         Class owner = call->argv[0].cls;
         objcrt_find_method(owner, entries[i].sel, &owner);
-        list_append_new(&list, Py_BuildValue("NN", selector_wrap(entries[i].sel),
-                                             imp_wrap_from(owner, entries[i].imp, NULL)));
+        list_append_new(&list,
+                        Py_BuildValue("NN", selector_wrap(entries[i].sel),
+                                      imp_wrap_from(owner, entries[i].sel, entries[i].imp, NULL)));
     }
     free(entries);
     return list;

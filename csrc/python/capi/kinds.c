@@ -26,7 +26,7 @@ static int doomed_from(PyObject *value, word *out, struct call *call)
 
 static int class_from(PyObject *value, word *out, struct call *call)
 {
-    return class_from_python(value, &out->cls) < 0 ? -1 : keep_class_busy(&call->keep, value);
+    return keep_class_busy(&call->keep, value, &out->cls);
 }
 
 static int id_from(PyObject *value, word *out, struct call *call)

@@ -5,7 +5,7 @@
 
 Class opaque_ancestor(Class cls)
 {
-    while (cls != Nil && !is_built_in(cls))
+    while (cls != Nil && !class_is_built_in(cls))
         cls = class_getSuperclass(cls);
     return class_getSuperclass(cls) != Nil ? cls : Nil; /* a root class has only its isa */
 }

@@ -3,15 +3,6 @@
 
 #include <objcrt/signature.h>
 
-bool imp_is_forwarder(IMP imp)
-{
-#ifdef __x86_64__
-    if (imp == (IMP)_objc_msgForward_stret)
-        return true;
-#endif
-    return imp == (IMP)_objc_msgForward;
-}
-
 /* Makes the callable at `index` an IMP for a method of `cls`, and puts its address in argv. The
  * result keeps that address good. */
 static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL selector,
@@ -33,12 +24,13 @@ static PyObject *prepare_imp(struct call *call, size_t index, Class cls, SEL sel
 }
 
 /* Calls a function that gives back the IMP which it took out of a method. */
-static PyObject *take_old_imp(struct call *call, Class cls, const char *types)
+static PyObject *take_old_imp(struct call *call, Class cls, SEL selector, const char *types)
 {
     const objcrt_signature *lasting = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
     if (call_runtime(call) < 0)
         return NULL;
-    PyObject *old = imp_wrap_from(cls, call->result.imp, lasting != NULL ? lasting->types : NULL);
+    PyObject *old =
+        imp_wrap_from(cls, selector, call->result.imp, lasting != NULL ? lasting->types : NULL);
     imp_release(call->result.imp);
     return old;
 }
@@ -56,7 +48,6 @@ static PyObject *prepare_method(struct call *call)
     if (given != NULL && known != NULL &&
         method_encodings_match(selector, known, selector, given) < 0)
         return NULL;
-    imp_note_home(method_getImplementation(existing));
     PyObject *imp = prepare_imp(call, 2, cls, selector, given ?: known);
     if (imp == NULL)
         return NULL;
@@ -87,7 +78,9 @@ static PyObject *add_method(struct call *call)
 static PyObject *replace_method(struct call *call)
 {
     PyObject *imp = prepare_method(call);
-    PyObject *old = imp != NULL ? take_old_imp(call, call->argv[0].cls, call->argv[3].text) : NULL;
+    PyObject *old = imp != NULL ? take_old_imp(call, call->argv[0].cls, call->argv[1].selector,
+                                               call->argv[3].text)
+                                : NULL;
     Py_XDECREF(imp);
     return old;
 }
@@ -95,22 +88,22 @@ static PyObject *replace_method(struct call *call)
 static PyObject *set_implementation(struct call *call)
 {
     Method method = call->argv[0].method;
-    imp_note_home(method_getImplementation(method));
     PyObject *imp = prepare_imp(call, 1, handle_owner(call->args[0]), method_getName(method),
                                 method_getTypeEncoding(method));
     /* Reading the callable's signature ran Python code, which may have disposed of the class. */
     bool is_ready = imp != NULL && handle_from_python(&MethodHandle_Type, call->args[0],
                                                       &call->argv[0].pointer) == 0;
-    PyObject *old =
-        is_ready ? take_old_imp(call, handle_owner(call->args[0]), method_getTypeEncoding(method))
-                 : NULL;
+    PyObject *old = is_ready ? take_old_imp(call, handle_owner(call->args[0]),
+                                            method_getName(method), method_getTypeEncoding(method))
+                             : NULL;
     Py_XDECREF(imp);
     return old;
 }
 
 PyObject *imp_wrap_method(Method method, Class cls)
 {
-    return imp_wrap_from(cls, method_getImplementation(method), method_getTypeEncoding(method));
+    return imp_wrap_from(cls, method_getName(method), method_getImplementation(method),
+                         method_getTypeEncoding(method));
 }
 
 /* Whether the IMP of one of the two arguments may go to the other. */

@@ -34,7 +34,7 @@ static PyObject *send_with_super(struct call *call, bool starts_above)
         return NULL;
     }
     return send_from(PyTuple_GET_ITEM(super, 1), starts_above, PyTuple_GET_ITEM(super, 0),
-                     call->argv[1].selector, call->args + 2, call->count - 2);
+                     call->argv[1].selector, call->args + 2, call->count - 2, NULL);
 }
 
 static PyObject *send_super(struct call *call)

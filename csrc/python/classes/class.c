@@ -70,7 +70,7 @@ static enum class_kind own_kind(Class cls)
     const char *name = objcrt_class_name(cls);
     if (class_isMetaClass(cls))
         return CLASS_META;
-    if (!is_built_in(cls))
+    if (!class_is_built_in(cls))
         return CLASS_PLAIN;
     if (strcmp(name, "NSBlock") == 0)
         return CLASS_BLOCK;

@@ -27,6 +27,7 @@ typedef struct {
     destructor python_finalizer;
     uint64_t undisguised_epoch; /* at which the class was seen to keep NSObject's -class */
     uint64_t plain_epoch;       /* and its +alloc and -init */
+    uint64_t studied_epoch;     /* at which those two were last looked at */
     uint32_t busy;              /* calls from Python in progress that were given the class */
     PyObject *claim;            /* see replaced.h */
     uint8_t kind;
@@ -64,31 +65,14 @@ PyObject *class_known_type(Class cls);
 /* Raises unless the class can take messages and subclasses. */
 int class_check_usable(ClassObject *type);
 
-/* Whether the address lies in the runtime, Foundation or the bridge. */
-bool is_built_in(const void *address);
+/* Whether it is one of the runtime's, Foundation's or the bridge's. */
+bool class_is_built_in(Class cls);
+
+/* Whether any such class has a row by this name. It realizes them all. */
+bool selector_has_built_in_row(SEL selector);
 
 /* Whether the class has a method for the selector, other than one that NSObject was born with. */
 bool class_overrides(Class cls, SEL selector);
-
-/* Homes: the methods that the built-in IMPs were written for. They are looked up only once Python
- * is about to move or hide such an IMP, and until then none is found. Only noting needs the GIL. */
-
-struct home {
-    uintptr_t imp;
-    Class cls;
-    SEL selector;
-};
-
-void imp_note_home(IMP imp);
-
-/* Of several homes, this gives the one most like the method. */
-const struct home *home_of(IMP imp, Class cls, SEL selector);
-
-/* Nil stands for any class. */
-const struct home *home_named(Class cls, SEL selector);
-
-/* Whether a class's instances have all that a method of `home` needs. */
-bool class_is_at_home(Class cls, Class home);
 
 /* Whether -class may name another class than the isa does. */
 bool class_may_disguise(ClassObject *type);
@@ -115,9 +99,10 @@ struct storage {
     enum ownership ownership;
 };
 
-/* These are native code, for use inside a guard. An object is returned as a method would. */
+/* These are native code, for use inside a guard. An object is returned as a method would. The owner
+ * is the object itself, unless that only holds a category's properties for it. */
 void storage_load(const struct storage *storage, id object, void *value);
-void storage_store(const struct storage *storage, id object, const void *value);
+void storage_store(const struct storage *storage, id object, id owner, const void *value);
 
 PyObject *storage_get(const struct storage *storage, id object);
 int storage_set(const struct storage *storage, id object, PyObject *value);
@@ -175,10 +160,7 @@ PyObject *member_get(const struct member *member, PyObject *receiver, Class star
 PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name);
 
 /* The built-in classes rely on what is in their ivars, and every class on its isa. */
-static inline bool ivar_is_attribute(Ivar ivar)
-{
-    return !is_built_in(ivar) && ivar_getOffset(ivar) != 0;
-}
+bool ivar_is_attribute(Ivar ivar);
 
 PyObject *proxy_getattro(PyObject *self, PyObject *name);
 int proxy_setattro(PyObject *self, PyObject *name, PyObject *value);

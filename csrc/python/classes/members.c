@@ -56,36 +56,18 @@ static bool find_method(Class cls, const char *name, struct member *member)
     return selector;
 }
 
-static SEL accessor_named_by(objc_property_t property, const char *attribute)
-{
-    char *name = property_copyAttributeValue(property, attribute);
-    SEL selector = name ? sel_registerName(name) : NULL;
-    free(name);
-    return selector;
-}
-
-static bool has_attribute(objc_property_t property, const char *attribute)
-{
-    char *value = property_copyAttributeValue(property, attribute);
-    bool has_it = value != NULL;
-    free(value);
-    return has_it;
-}
-
 static bool find_property(Class cls, const char *name, struct member *member)
 {
     objc_property_t property = class_getProperty(cls, name);
     if (!property)
         return false;
-    SEL getter = accessor_named_by(property, "G"), setter = accessor_named_by(property, "S");
-    if (!setter)
-        setter = property_setter_for(name);
+    SEL getter = objcrt_property_accessor(property, false);
+    SEL setter = objcrt_property_accessor(property, true);
     /* A subclass or a class extension may add a setter to what was declared read-only. */
-    if (has_attribute(property, "R") && !class_has_method(cls, setter))
+    if (objcrt_property_has_attribute(property, "R") && !class_has_method(cls, setter))
         setter = NULL;
-    *member = (struct member){
-        MEMBER_PROPERTY,
-        {.message = message_for(getter ? getter : sel_registerName(name), ""), .setter = setter}};
+    *member =
+        (struct member){MEMBER_PROPERTY, {.message = message_for(getter, ""), .setter = setter}};
     return true;
 }
 

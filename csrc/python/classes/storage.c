@@ -7,6 +7,7 @@
 #include "python/convert/convert.h"
 
 #include <objc/objc-internal.h>
+#include <objc/objc-sync.h>
 #include <objcrt/probes.h>
 
 static void *slot_of(const struct storage *storage, id object)
@@ -43,12 +44,24 @@ void storage_load(const struct storage *storage, id object, void *value)
     }
 }
 
-void storage_store(const struct storage *storage, id object, const void *value)
+/* Stores on two threads must leave the ivar and the note agreeing, so they take turns. */
+static void store_text(id owner, char **slot, const char *text)
+{
+    char *copy = text ? strdup(text) : NULL;
+    if (text && !copy)
+        objcrt_complain(OBJCRT_FAULT_OUT_OF_MEMORY, owner, NULL, "no memory to copy a C string");
+    objc_sync_enter((id)slot);
+    __atomic_store_n(slot, copy, __ATOMIC_SEQ_CST);
+    unretained_keep_text(owner, (void *)slot, copy);
+    objc_sync_exit((id)slot);
+}
+
+void storage_store(const struct storage *storage, id object, id owner, const void *value)
 {
     id *slot = slot_of(storage, object);
     if (storage->ownership == OWNS_NOTHING) {
-        if (storage->type->kind == OBJCRT_KIND_STRING && *(char *const *)value) {
-            *(const char **)slot = text_that_lasts(*(char *const *)value);
+        if (storage->type->kind == OBJCRT_KIND_STRING) {
+            store_text(owner, (char **)slot, *(char *const *)value);
             return;
         }
         if (storage->type->kind == OBJCRT_KIND_CLASS)
@@ -89,7 +102,7 @@ static void load(void *context)
 static void store(void *context)
 {
     struct access *access = context;
-    storage_store(access->storage, access->object, access->value);
+    storage_store(access->storage, access->object, access->object, access->value);
 }
 
 static NOINLINE PyObject *load_object(const struct storage *storage, id object)

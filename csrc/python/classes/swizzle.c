@@ -14,7 +14,8 @@ static bool is_ready_made(Method method)
 {
     IMP imp = method_getImplementation(method);
     struct closure *closure = closure_of(imp);
-    return closure ? closure->kind >= CLOSURE_GETTER : is_built_in((const void *)imp);
+    return closure ? closure->kind >= CLOSURE_GETTER
+                   : objcrt_imp_origin(imp) == OBJCRT_ORIGIN_BUILT_IN;
 }
 
 static int check_exchange(const struct side *a, const struct side *b)
@@ -61,8 +62,6 @@ static PyObject *swizzle(PyObject *module, PyObject *args)
         if (!side->method)
             return error_no_method(cls, sel_getName(side->selector), nil);
     }
-    for (struct side *side = sides; side < sides + 2; side++)
-        imp_note_home(method_getImplementation(side->method));
     if (check_exchange(&sides[0], &sides[1]) < 0)
         return NULL;
 

@@ -7,7 +7,7 @@
 
 #include "python/objects/objects.h"
 
-#include <objcrt/signature.h>
+#include <objcrt/callee.h>
 
 enum kept_kind {
     KEPT_OBJECT, /* an object to release */
@@ -21,7 +21,7 @@ enum kept_kind {
 /* These take over the item, even if they fail. */
 int keep_add(struct keep *keep, enum kept_kind kind, void *item);
 int keep_busy(struct keep *keep, Proxy *proxy);
-int keep_class_busy(struct keep *keep, PyObject *type);
+int keep_class_busy(struct keep *keep, PyObject *value, Class *cls);
 
 /* Raises unless the value is a class that can be used. */
 int keep_class(struct keep *keep, PyObject *value, Class *cls);
@@ -48,6 +48,15 @@ static inline bool type_is_pointer(const objcrt_type *type)
 {
     return type->kind == OBJCRT_KIND_STRING || type->kind == OBJCRT_KIND_POINTER;
 }
+
+static inline bool type_is_function_pointer(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_POINTER && type->element->kind == OBJCRT_KIND_UNKNOWN;
+}
+
+/* Raises TypeError if the type does not give a block's signature, and the value is a callable whose
+ * annotations leave it to a guess. */
+int block_check_described(const objcrt_type *type, PyObject *value);
 
 static inline bool signature_is_for_method(const objcrt_signature *signature)
 {
@@ -115,8 +124,19 @@ struct out_parameter {
     const objcrt_type *type;
     size_t count;
     char *before;
+    size_t length;  /* the items that were given */
+    bool is_strong; /* each place in `variable` owns its object */
     _Alignas(16) char variable[];
 };
+
+/* For the pointer that a Ref, list or tuple was converted to. */
+static inline struct out_parameter *out_parameter_of(const void *pointer)
+{
+    return (struct out_parameter *)((char *)pointer - offsetof(struct out_parameter, variable));
+}
+
+/* For a pointer to __strong objects, which the callee will release as it replaces them. */
+int out_parameter_make_strong(PyObject *value, void *pointer);
 
 /* Selectors and Python's spelling of them. */
 
@@ -129,12 +149,6 @@ static inline bool name_is_private(PyObject *name)
     return !PyUnicode_GET_LENGTH(name) || PyUnicode_READ_CHAR(name, 0) == '_';
 }
 
-/* Nobody owns a stored C string's memory. A selector's name lasts, and is stored only once. */
-static inline const char *text_that_lasts(const char *text)
-{
-    return sel_getName(sel_registerName(text));
-}
-
 size_t selector_arity(SEL selector);
 bool is_python_keyword(const char *name, size_t length);
 
@@ -142,7 +156,6 @@ bool is_python_keyword(const char *name, size_t length);
  * `register_it` false, it is null unless registered already. */
 SEL selector_spelled_by(const char *name, bool register_it);
 SEL selector_with_suffix(const char *name, size_t length, const char *suffix, bool register_it);
-SEL property_setter_for(const char *name);
 
 /* A name that ends in an underscore spells a whole selector, unless it is a Python keyword's. Any
  * other is a stem, which may lack a colon. The name must not be empty. */

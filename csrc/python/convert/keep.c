@@ -12,6 +12,14 @@ static struct kept *kept_at(struct keep *keep, size_t index)
     return index < INLINE_COUNT ? &keep->first[index] : &keep->spilled[index - INLINE_COUNT];
 }
 
+static void out_parameter_free(struct out_parameter *out)
+{
+    for (id *place = (id *)out->variable; out->is_strong && place < (id *)out->before; place++)
+        guard_release(*place);
+    Py_DECREF(out->holder);
+    PyMem_Free(out);
+}
+
 static void let_go(struct kept kept)
 {
     Proxy *proxy = kept.item;
@@ -20,7 +28,7 @@ static void let_go(struct kept kept)
         guard_release(kept.item);
         break;
     case KEPT_BUSY:
-        proxy_end_use(proxy);
+        proxy_leave(proxy);
         Py_DECREF(proxy);
         break;
     case KEPT_CLASS:
@@ -31,8 +39,7 @@ static void let_go(struct kept kept)
         Py_DECREF((PyObject *)kept.item);
         break;
     case KEPT_OUT:
-        Py_DECREF(((struct out_parameter *)kept.item)->holder);
-        PyMem_Free(kept.item);
+        out_parameter_free(kept.item);
         break;
     default:
         PyMem_Free(kept.item);
@@ -59,21 +66,24 @@ int keep_add(struct keep *keep, enum kept_kind kind, void *item)
 
 int keep_busy(struct keep *keep, Proxy *proxy)
 {
-    proxy_begin_use(proxy);
+    proxy_enter(proxy);
     return keep_add(keep, KEPT_BUSY, Py_NewRef(proxy));
 }
 
-int keep_class_busy(struct keep *keep, PyObject *type)
+/* The use is counted before the class is read, so that a disposal sees one or the other. */
+int keep_class_busy(struct keep *keep, PyObject *value, Class *cls)
 {
-    add_uses((ClassObject *)type, 1);
-    return keep_add(keep, KEPT_CLASS, Py_NewRef(type));
+    if (is_class(value)) {
+        add_uses((ClassObject *)value, 1);
+        if (keep_add(keep, KEPT_CLASS, Py_NewRef(value)) < 0)
+            return -1;
+    }
+    return class_from_python(value, cls);
 }
 
 int keep_class(struct keep *keep, PyObject *value, Class *cls)
 {
-    if (class_from_python(value, cls) < 0 || class_check_usable((ClassObject *)value) < 0)
-        return -1;
-    return keep_class_busy(keep, value);
+    return keep_class_busy(keep, value, cls) < 0 ? -1 : class_check_usable((ClassObject *)value);
 }
 
 void *keep_allocate(struct keep *keep, size_t size)

@@ -50,8 +50,8 @@ static struct out_parameter *out_parameter_new(const objcrt_type *element, size_
     struct out_parameter *parameter = PyMem_Calloc(1, sizeof *parameter + 2 * size);
     if (!parameter)
         return (void *)PyErr_NoMemory();
-    *parameter =
-        (struct out_parameter){Py_NewRef(holder), element, count, parameter->variable + size};
+    *parameter = (struct out_parameter){Py_NewRef(holder),          element, count,
+                                        parameter->variable + size, 1,       false};
     return keep_add(keep, KEPT_OUT, parameter) < 0 ? NULL : parameter;
 }
 
@@ -81,12 +81,25 @@ static int array_pointer(const objcrt_type *element, size_t least, PyObject *val
         out_parameter_new(element, PyList_Check(value) ? count : 0, size, value, keep);
     if (!parameter)
         return -1;
+    parameter->length = count;
     char *array = *out = parameter->variable;
     for (size_t i = 0; i < count; i++)
         if (object_check_keepable(PyTuple_GET_ITEM(items, i)) < 0 ||
             value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
             return -1;
     memcpy(parameter->before, array, size);
+    return 0;
+}
+
+int out_parameter_make_strong(PyObject *value, void *pointer)
+{
+    if (!Py_IS_TYPE(value, &Ref_Type) && !PyList_Check(value) && !PyTuple_Check(value))
+        return 0;
+    struct out_parameter *parameter = out_parameter_of(pointer);
+    for (size_t i = 0; i < parameter->length; i++)
+        if (object_retain(((id *)pointer)[i]) < 0)
+            return -1;
+    parameter->is_strong = true;
     return 0;
 }
 

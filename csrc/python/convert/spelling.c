@@ -43,13 +43,6 @@ SEL selector_spelled_by(const char *name, bool register_it)
     return register_it ? sel_registerName(text) : sel_lookUpByName(text);
 }
 
-SEL property_setter_for(const char *name)
-{
-    char text[strlen(name) + sizeof "set:"];
-    snprintf(text, sizeof text, "set%c%s:", Py_TOUPPER(name[0]), name + 1);
-    return sel_registerName(text);
-}
-
 struct spelling spelling_of(const char *name)
 {
     size_t length = strlen(name);

@@ -2,11 +2,6 @@
 #include "foundation.h"
 #include "python/convert/numbers.h"
 
-bool foundation_is_variadic(IMP imp)
-{
-    return objcrt_contract_for(imp, Nil, NULL).facts.variadic != OBJCRT_NOT_VARIADIC;
-}
-
 struct format {
     id string;
     char *types;
@@ -62,10 +57,10 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
     return 0;
 }
 
-int foundation_type_variadics(IMP imp, SEL selector, PyObject *const *args, size_t fixed,
-                              size_t count, char *codes)
+int foundation_type_variadics(objcrt_variadics form, SEL selector, PyObject *const *args,
+                              size_t fixed, size_t count, char *codes)
 {
-    if (!fixed || objcrt_contract_for(imp, Nil, NULL).facts.variadic != OBJCRT_VARIADIC_FORMAT) {
+    if (!fixed || form != OBJCRT_VARIADIC_FORMAT) {
         memset(codes, '@', count - fixed);
         return 0;
     }

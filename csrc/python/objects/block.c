@@ -1,6 +1,7 @@
 /* block.c: Python functions as blocks, and blocks as Python callables. */
 #include "python/calls/calls.h"
 #include "python/classes/classes.h"
+#include "python/control/control.h"
 #include "python/convert/convert.h"
 #include "python/objects/objects.h"
 #include "python/statements/statements.h"
@@ -100,19 +101,29 @@ static PyObject *block_new(PyObject *function, const char *types)
 
 static bool is_block(PyObject *value)
 {
-    return is_proxy(value) && (proxy_status((Proxy *)value) == PROXY_DEAD ||
-                               class_is_block(object_getClass(((Proxy *)value)->object)));
+    Class cls = is_proxy(value) ? proxy_class((Proxy *)value) : Nil;
+    return is_proxy(value) && (!cls || class_is_block(cls));
 }
 
 static const objcrt_signature *signature_of(PyObject *value)
 {
-    id block;
-    if (object_peek(value, &block) < 0)
-        return NULL;
-    const char *types = class_is_block(object_getClass(block)) ? _Block_signature(block) : NULL;
-    if (!types)
+    struct keep keep = KEEP_INIT;
+    id block = nil;
+    const char *types = NULL;
+    if (object_pin(value, &block, &keep) >= 0 &&
+        !(class_is_block(object_getClass(block)) && (types = _Block_signature(block))))
         PyErr_Format(PyExc_TypeError, "%R has no block signature", value);
+    keep_clear(&keep);
     return types ? block_signature_get(types) : NULL;
+}
+
+int block_check_described(const objcrt_type *type, PyObject *value)
+{
+    if (type->block_types || is_proxy(value) || !PyCallable_Check(value))
+        return 0;
+    PyObject *done = helper_call("_signatures", "require_annotations", "(O)", value);
+    Py_XDECREF(done);
+    return done ? 0 : -1;
 }
 
 /* A caller that wants no result can ignore an object, and one type of object is as another. */
@@ -167,13 +178,18 @@ static PyObject *block_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
     if (has_keywords(keywords))
         return PyErr_Format(PyExc_TypeError, "a block takes no keyword arguments");
-    struct site site = {.signature = signature_of(self)};
-    if (!site.signature)
-        return NULL;
-    id block = ((Proxy *)self)->object;
-    site.imp = OBJCRT_CAST(IMP, ((struct Block_layout *)block)->invoke);
-    site_classify(&site);
-    return call_site(&site, self, block, &PyTuple_GET_ITEM(args, 0), PyTuple_GET_SIZE(args));
+    struct keep keep = KEEP_INIT;
+    id block;
+    PyObject *result = NULL;
+    const objcrt_signature *signature = signature_of(self);
+    if (signature && object_pin(self, &block, &keep) > 0) {
+        struct site site = {.imp = OBJCRT_CAST(IMP, ((struct Block_layout *)block)->invoke)};
+        if (site_describe(&site, signature->types, NULL) == 0)
+            result =
+                call_site(&site, self, block, &PyTuple_GET_ITEM(args, 0), PyTuple_GET_SIZE(args));
+    }
+    keep_clear(&keep);
+    return result;
 }
 
 static PyObject *block_get_encoding(PyObject *self, void *unused)

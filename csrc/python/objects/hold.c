@@ -26,7 +26,7 @@ static bool counts_by_default(id object)
 
 int object_retain(id object)
 {
-    if (_objc_isTaggedPointer(object))
+    if (_objc_isTaggedPointerOrNil(object))
         return 0;
     if (!counts_by_default(object))
         return guard_apply(objc_retain, object);
@@ -123,18 +123,20 @@ bool proxy_is_ending_here(Proxy *proxy)
 
 int proxy_outlast_uses(Proxy *proxy)
 {
-    proxy_begin_use(proxy);
+    proxy_enter(proxy);
     int status = object_retain(proxy->object);
     if (status == 0)
         __atomic_add_fetch(&proxy->owed, 1, __ATOMIC_SEQ_CST);
-    proxy_end_use(proxy);
+    proxy_leave(proxy);
     return status;
 }
 
-void proxy_pay_releases(Proxy *proxy)
+void proxy_settle(Proxy *proxy)
 {
     unsigned owed = __atomic_exchange_n(&proxy->owed, 0, __ATOMIC_ACQ_REL);
-    while (owed-- && proxy_status(proxy) != PROXY_DEAD)
+    if (owed & OWES_TEXTS)
+        unretained_free_replaced_texts(proxy->object);
+    for (owed &= ~OWES_TEXTS; owed && proxy_status(proxy) != PROXY_DEAD; owed--)
         guard_release(proxy->object);
 }
 

@@ -23,6 +23,9 @@ OBJCRT_INLINE Class class_of(id object)
 
 enum proxy_status { PROXY_OWNS, PROXY_WATCHES, PROXY_DEAD };
 
+/* C strings have been replaced that a use in progress may be reading. */
+enum { OWES_TEXTS = 1 << 30 };
+
 typedef struct {
     PyObject ob_base;
     id object;            /* once the proxy is dead, only an address to report */
@@ -33,16 +36,17 @@ typedef struct {
     bool is_tracked;       /* by the collector, which only matters once there can be a cycle */
     bool is_leaving;       /* its last reference has gone, and __del__ is running */
     bool counts_by_itself; /* the class may keep a count that the collector cannot see */
-    uint32_t owed;         /* references taken for the sake of the uses in progress */
-    uint32_t busy;         /* native calls in progress that rely on the object */
+    uint32_t owed; /* references taken for the sake of the uses in progress, and OWES_TEXTS */
+    uint32_t busy; /* uses in progress */
 } Proxy;
 
 struct state {
     PyObject *attributes;
-    size_t retains;      /* sent from Python and not yet balanced */
-    Class widest_class;  /* what it was before object_setClass first made it smaller */
-    struct grave *grave; /* shared with the notes that name this object */
-    objcrt_table notes;  /* key -> grave, for what this object refers to unretained */
+    size_t retains;            /* sent from Python and not yet balanced */
+    Class widest_class;        /* what it was before object_setClass first made it smaller */
+    struct referent *referent; /* shared with the notes that name this object */
+    objcrt_table notes;        /* key -> referent, for what this object points to unretained */
+    struct referent *replaced_texts;
 };
 
 extern objcrt_table proxies, states;
@@ -102,7 +106,9 @@ static inline PyObject *proxy_find_owning(const void *address)
     return (PyObject *)proxy;
 }
 
-/* Between these, a release from Python does not free the object. */
+/* The pinning rule: Python uses an object or a class only between counting a use and uncounting it.
+ * Meanwhile a release from Python, on any thread, does not free the object, and the class is not
+ * disposed of. A send counts its receiver here, and all else goes through object_pin. */
 
 #ifdef Py_GIL_DISABLED
 #define add_uses(holder, amount) __atomic_add_fetch(&(holder)->busy, amount, __ATOMIC_SEQ_CST)
@@ -110,31 +116,20 @@ static inline PyObject *proxy_find_owning(const void *address)
 #define add_uses(holder, amount) ((holder)->busy += (amount))
 #endif
 
-void proxy_pay_releases(Proxy *proxy);
+void proxy_settle(Proxy *proxy);
 
-static inline void proxy_begin_use(Proxy *proxy)
+/* Says whether the proxy owns its object; if not, proxy_pin is needed too. Leave in either case. */
+OBJCRT_INLINE bool proxy_enter(Proxy *proxy)
 {
     add_uses(proxy, 1);
+    return __atomic_load_n(&proxy->status, __ATOMIC_SEQ_CST) == PROXY_OWNS;
 }
 
-static inline void proxy_end_use(Proxy *proxy)
+OBJCRT_INLINE void proxy_leave(Proxy *proxy)
 {
     if (add_uses(proxy, -1) == 0 && objcrt_unlikely(load_relaxed(&proxy->owed)))
-        proxy_pay_releases(proxy);
+        proxy_settle(proxy);
 }
-
-/* Around the few instructions that rely on the proxy's reference, which the GIL protects if there
- * is one. Entering says whether the proxy owns; leaving follows in either case. */
-#ifdef Py_GIL_DISABLED
-enum { USES_PER_ENTRY = 1 };
-#define proxy_enter(proxy)                                                                         \
-    (proxy_begin_use(proxy), __atomic_load_n(&(proxy)->status, __ATOMIC_SEQ_CST) == PROXY_OWNS)
-#define proxy_leave(proxy) proxy_end_use(proxy)
-#else
-enum { USES_PER_ENTRY = 0 };
-#define proxy_enter(proxy) (proxy_status(proxy) == PROXY_OWNS)
-#define proxy_leave(proxy) ((void)0)
-#endif
 
 Class watched_class(Proxy *proxy);
 
@@ -176,6 +171,10 @@ enum pin object_pin_locked(id object);
 void unretained_store(id owner, id *slot, id value);
 bool unretained_load(id owner, id *slot, id *value);
 
+/* Takes over a C string from malloc, which may be null. It lasts until another is kept under the
+ * key, or until the owner dies. */
+void unretained_keep_text(id owner, const void *key, char *text);
+
 /* Keeps a watched object alive. Returns 1 if it took a reference, which guard_release gives back; 0
  * if the object is safe to use without; -1 with ZombieError. */
 int proxy_pin(Proxy *proxy);
@@ -200,7 +199,8 @@ void state_add_retain(id object);
 bool state_take_retain(id object);
 
 struct state *state_of_locked(id object); /* made on first use */
-void unretained_bury_locked(struct state *state);
+void unretained_forget_locked(struct state *state);
+void unretained_free_replaced_texts(id owner);
 
 void state_object_died(id object);
 void state_object_class_changed(id object);

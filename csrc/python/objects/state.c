@@ -78,7 +78,7 @@ void state_object_died(id object)
     if (proxy)
         store_relaxed(&proxy->status, PROXY_DEAD);
     if (state)
-        unretained_bury_locked(state);
+        unretained_forget_locked(state);
     tables_unlock();
 
     if (state) {

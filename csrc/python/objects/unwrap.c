@@ -65,6 +65,19 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
     return status > 0 ? keep_add(keep, KEPT_OBJECT, *object) : status;
 }
 
+int object_pin(PyObject *value, id *object, struct keep *keep)
+{
+    if (is_proxy(value) || is_class(value))
+        return receiver_hold(value, object, keep) < 0 ? -1 : 1;
+    return object_peek(value, object);
+}
+
+int object_check_alive(PyObject *value)
+{
+    id object;
+    return object_peek(value, &object) < 0 ? -1 : 0;
+}
+
 int receiver_hold(PyObject *receiver, id *object, struct keep *keep)
 {
     return is_class(receiver) ? keep_class(keep, receiver, (Class *)object)

@@ -150,7 +150,7 @@ static int read_accessor(struct body *body, PyObject *name, StorageDeclaration *
     if (!signature ||
         (required && method_encodings_match(selector, signature->types, selector, required) < 0))
         return -1;
-    if (selector_role(selector) != ROLE_PLAIN) {
+    if (objcrt_family_role(selector, false) != OBJCRT_ROLE_PLAIN) {
         PyErr_Format(PyExc_TypeError, "%s cannot be an accessor", sel_getName(selector));
         return -1;
     }
@@ -165,12 +165,16 @@ static int read_property(struct body *body, PyObject *name, StorageDeclaration *
         return -1;
     return declaration->is_readonly
                ? 0
-               : read_accessor(body, name, declaration, property_setter_for(text), "v@:%s");
+               : read_accessor(body, name, declaration, objcrt_setter_for_name(text), "v@:%s");
 }
 
 static const objcrt_signature *signature_for(const struct body *body,
                                              const struct body_method *method, PyObject *encoding)
 {
+    Class inherits =
+        body->inherits && method->is_class_method ? body->inherits->isa : body->inherits;
+    if (inherits && method_check_implementable(inherits, method->selector) < 0)
+        return NULL;
     const char *required = required_types(body, method->selector, method->is_class_method);
     const char *types = encoding ? PyUnicode_AsUTF8(encoding) : required;
     if (encoding && (method_encoding_check(method->selector, types) < 0 ||
@@ -255,7 +259,7 @@ static void inherit_selector(const struct body *body, struct body_method *method
 static int read_python_property(struct body *body, PyObject *name, PyObject *property)
 {
     const char *text = PyUnicode_AsUTF8(name);
-    SEL selectors[] = {sel_lookUpByName(text), property_setter_for(text)};
+    SEL selectors[] = {sel_lookUpByName(text), objcrt_setter_for_name(text)};
     int status = 0;
     for (int i = 0; status == 0 && i < 2 && required_types(body, selectors[i], false); i++) {
         PyObject *function = PyObject_GetAttrString(property, i ? "fset" : "fget");

@@ -104,9 +104,6 @@ static struct closure *closure_for(const struct body *body, const struct body_me
         kind = method->signature->argument_count == 2 ? CLOSURE_GETTER : CLOSURE_SETTER;
     } else if (method->selector == OBJCRT_SEL("dealloc") && !method->is_class_method) {
         kind = CLOSURE_DEALLOC;
-        if (body->category)
-            imp_note_home(
-                method_getImplementation(objcrt_find_method(owner->cls, method->selector, NULL)));
     }
     struct closure *closure = closure_new(kind, method->signature, method->function);
     if (closure) {

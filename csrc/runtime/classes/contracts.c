@@ -56,6 +56,22 @@ static struct entry *declared_locked(uintptr_t declarer, SEL selector)
     return entry;
 }
 
+/* On Apple's platforms a method's own encoding has a bare @? for a block, and libraries rely on it.
+ */
+static const char *without_block_types(const char *types)
+{
+    if (types == NULL || strstr(types, "@?<") == NULL)
+        return types;
+    char *plain = checked_calloc(strlen(types) + 1), *end = plain;
+    for (int depth = 0; *types; types++) {
+        depth += *types == '<';
+        if (depth == 0)
+            *end++ = *types;
+        depth -= *types == '>';
+    }
+    return plain;
+}
+
 void contracts_add_rows(const struct objcrt_list *list, Class owner)
 {
     if (list_entry_size(list) != sizeof(struct objcrt_row))
@@ -70,6 +86,7 @@ void contracts_add_rows(const struct objcrt_list *list, Class owner)
                                             .origin = OBJCRT_ORIGIN_BUILT_IN,
                                             .facts = row->facts};
         file_locked(entry++);
+        row->method.types = without_block_types(row->method.types);
     }
 }
 
@@ -171,17 +188,28 @@ static bool find_for_imp(IMP imp, Class cls, SEL selector, objcrt_contract *foun
     return entry != NULL;
 }
 
+/* A declaration says what a caller must do, but nothing of what some other function does. */
+static void take_from_declaration(objcrt_contract *contract, const objcrt_contract *declared)
+{
+    objcrt_facts own = contract->facts, *facts = &contract->facts;
+    *facts = declared->facts;
+    facts->leaf = own.leaf;
+    facts->role = own.role;
+    facts->borrows = 0;
+    contract->types = declared->types;
+    contract->unsupported = declared->unsupported;
+    if (contract->origin == OBJCRT_ORIGIN_HOST)
+        facts->variadic = OBJCRT_NOT_VARIADIC;
+    else
+        contract->origin = OBJCRT_ORIGIN_DECLARED;
+}
+
 objcrt_contract objcrt_contract_for(IMP imp, Class cls, SEL selector)
 {
-    objcrt_contract contract = {.imp = imp, .selector = selector};
-    if (!find_for_imp(imp, cls, selector, &contract) && selector &&
-        find_declaration(cls, selector, &contract)) {
-        /* It says what a caller must do, but nothing of what this other code may reach. */
-        contract.imp = imp;
-        contract.owner = Nil;
-        contract.origin = OBJCRT_ORIGIN_DECLARED;
-        contract.facts.leaf = false;
-    }
+    objcrt_contract contract = {.imp = imp, .selector = selector}, declared;
+    if ((!find_for_imp(imp, cls, selector, &contract) || contract.origin == OBJCRT_ORIGIN_HOST) &&
+        selector && find_declaration(cls, selector, &declared))
+        take_from_declaration(&contract, &declared);
     SEL name = contract.selector ? contract.selector : selector;
     bool is_class_method = class_isMetaClass(cls);
     if (contract.facts.result == OBJCRT_RESULT_BY_FAMILY)
@@ -192,11 +220,11 @@ objcrt_contract objcrt_contract_for(IMP imp, Class cls, SEL selector)
     return contract;
 }
 
-bool objcrt_imp_is_built_in(IMP imp)
+objcrt_origin objcrt_imp_origin(IMP imp)
 {
     HOLD_AGAIN(&runtime_lock);
     const struct entry *entry = imp ? objcrt_map_get(&by_imp, (const void *)imp) : NULL;
-    return entry && entry->contract.origin == OBJCRT_ORIGIN_BUILT_IN;
+    return entry ? entry->contract.origin : OBJCRT_ORIGIN_UNKNOWN;
 }
 
 IMP objcrt_built_in_imp(Class cls, SEL selector)

@@ -269,7 +269,7 @@ static BOOL retain_weak_reference(id self, SEL cmd)
     METHOD("methodSignatureForSelector:", "@24@0:8:16", return_nil, .borrows = ARG(2), .leaf = true), \
     METHOD("forwardInvocation:", "v24@0:8@16", forward_invocation), \
     METHOD("doesNotRecognizeSelector:", "v24@0:8:16", does_not_recognize, .borrows = ARG(2)), \
-    METHOD("init", "@16@0:8", return_self, .leaf = true)
+    METHOD("init", "@16@0:8", return_self, .role = OBJCRT_ROLE_ROOT_INIT, .leaf = true)
 /* clang-format on */
 
 #define NSOBJECT_PROPERTIES                                                                        \
@@ -347,7 +347,7 @@ OBJCRT_DEFINE_ROOT_CLASS(NSObject, sizeof(Class),
          METHOD("resolveInstanceMethod:", "c24@0:8:16", return_no, .borrows = ARG(2), .leaf = true),
          METHOD("resolveClassMethod:", "c24@0:8:16", return_no, .borrows = ARG(2), .leaf = true),
          METHOD("new", "@16@0:8", class_new),
-         METHOD("alloc", "@16@0:8", class_alloc),
+         METHOD("alloc", "@16@0:8", class_alloc, .role = OBJCRT_ROLE_ROOT_ALLOC),
          METHOD("allocWithZone:", "@24@0:8" ZONE "16", class_alloc_with_zone, .opaque = ARG(2)),
          METHOD("mutableCopy", "@16@0:8", return_self, .leaf = true),
          METHOD("mutableCopyWithZone:", "@24@0:8" ZONE "16", return_self, .opaque = ARG(2), .leaf = true)),

@@ -100,7 +100,10 @@ static void bad_encodings_are_refused(void)
     check_refused(@"v@:v", "argument 2 has no known size");
     check_refused(@"{Opaque}@:", "the result has no known size");
     check_refused(@"[2i]@:", "cannot be passed by value");
-    check_refused(@"v@:t", "128-bit");
+    NSMethodSignature *wide = [NSMethodSignature signatureWithObjCTypes:"{foo=t}@:t"];
+    CHECK(wide.methodReturnLength == 16 && !strcmp([wide getArgumentTypeAtIndex:2], "t"));
+    CHECK_RAISES(NSInvalidArgumentException, "128-bit",
+                 [[NSInvocation invocationWithMethodSignature:wide] invoke]);
     check_refused(@"v@:{S=b65}", "wider than 64");
     check_refused(@"v@:{S=[99999999999999999999999c]}", "size is past the limit");
     check_refused(@"v@:{S=[2000000000[2000000000q]]}", "size is past the limit");

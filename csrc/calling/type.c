@@ -1,7 +1,7 @@
 /* type.c: interned types, as trees. */
 #include "type.h"
 
-#include "foundation/support/interned.h"
+#include "interned.h"
 #include <string.h>
 
 static struct interned *types;

@@ -1,6 +1,6 @@
 /* signature.c: interned signatures, and the plan for calling with each. */
 #include "convention.h"
-#include "foundation/support/interned.h"
+#include "interned.h"
 #include "type.h"
 #include <objc/message.h>
 #include <stdlib.h>
@@ -125,7 +125,9 @@ static bool add_item(objcrt_signature *signature, size_t item, const objcrt_type
         passing->ffi = &ffi_type_void;
     else
         convention_classify(passed, passing);
-    if (passing->obstacle != NULL) {
+    if (passing->has_layout) {
+        signature_private(signature)->obstacle = passing->obstacle;
+    } else if (passing->obstacle != NULL) {
         if (item == 0)
             objcrt_encoding_reject(error, signature->types, "the result %s", passing->obstacle);
         else
@@ -181,10 +183,20 @@ fail:
     return NULL;
 }
 
-const objcrt_signature *objcrt_signature_get(const char *types, objcrt_encoding_error *error)
+const objcrt_signature *signature_get_any(const char *types, objcrt_encoding_error *error)
 {
     types = types != NULL ? types : "";
     return interned_get(&signatures, (objcrt_span){types, strlen(types)}, make_signature, error);
+}
+
+const objcrt_signature *objcrt_signature_get(const char *types, objcrt_encoding_error *error)
+{
+    const objcrt_signature *signature = signature_get_any(types, error);
+    if (signature == NULL || signature_private(signature)->obstacle == NULL)
+        return signature;
+    objcrt_encoding_reject(error, types, "one of its types %s",
+                           signature_private(signature)->obstacle);
+    return NULL;
 }
 
 bool objcrt_signature_matches(const objcrt_signature *a, const objcrt_signature *b)

@@ -2,14 +2,15 @@
  *
  * A table of the thread's own needs no lock and no safe reclamation. It is emptied whenever any
  * class changes, so nothing in it can outlive a class or a method. */
-#ifndef FOUNDATION_MEMO_H
-#define FOUNDATION_MEMO_H
+#ifndef CALLING_MEMO_H
+#define CALLING_MEMO_H
 
 #include <objcrt/lookup.h>
 
 enum memo_kind {
-    MEMO_SIGNATURE, /* these two are by class and selector */
+    MEMO_SIGNATURE, /* these three are by class and selector */
     MEMO_CALLEE,
+    MEMO_DECLARATION,
     MEMO_KEY,    /* by immortal string, as are the rest */
     MEMO_GETTER, /* these are by class too */
     MEMO_SETTER,

@@ -5,11 +5,11 @@
 #include <objcrt/fault.h>
 #include <objcrt/instances.h>
 
-const objcrt_foundation_host *foundation_host;
+const objcrt_calling_host *calling_host;
 
-void objcrt_foundation_set_host(const objcrt_foundation_host *host)
+void objcrt_set_calling_host(const objcrt_calling_host *host)
 {
-    foundation_host = host;
+    calling_host = host;
 }
 
 bool is_watchable(id object)
@@ -31,7 +31,7 @@ void require_keepable(id object)
 id unretained_slot_load(id owner, id *slot)
 {
     id value;
-    if (!foundation_host->load(owner, slot, &value))
+    if (!calling_host->load(owner, slot, &value))
         objcrt_fail(OBJCRT_FAULT_ZOMBIE, value, NULL,
                     "an assign reference of <%s: %p> is to deallocated instance %p",
                     object_getClassName(owner), (void *)owner, (void *)value);
@@ -40,7 +40,7 @@ id unretained_slot_load(id owner, id *slot)
 
 void unretained_slot_note(id owner, id *slot, id value)
 {
-    foundation_host->note(owner, slot, is_watchable(value) ? value : nil);
+    calling_host->note(owner, slot, is_watchable(value) ? value : nil);
 }
 
 static id *slot_of(id object, Ivar ivar)
@@ -72,7 +72,7 @@ id ivar_load(id object, Ivar ivar)
 static void store_unretained(id owner, id *slot, id value)
 {
     bool is_watched = is_watchable(value);
-    foundation_host->store(owner, slot, is_watched ? value : nil);
+    calling_host->store(owner, slot, is_watched ? value : nil);
     if (!is_watched)
         __atomic_store_n(slot, value, __ATOMIC_RELAXED);
 }
@@ -90,7 +90,7 @@ void ivar_store(id object, Ivar ivar, id value)
     }
     /* Where the compiler recorded no ownership, the host may have stored the old value with none.
      */
-    if (foundation_host->is_noted(object, slot, __atomic_load_n(slot, __ATOMIC_RELAXED)))
+    if (calling_host->is_noted(object, slot, __atomic_load_n(slot, __ATOMIC_RELAXED)))
         store_unretained(object, slot, nil);
     objc_setProperty_atomic(object, NULL, value, ivar_getOffset(ivar));
 }

@@ -116,6 +116,8 @@ static void classify_aggregate(const objcrt_type *type, struct passing *passing)
 #endif
     } else if (type->alignment > WORD) {
         passing->obstacle = "is or holds a 128-bit value that libffi cannot pass";
+        passing->has_layout = true;
+        passing->elements[0] = &ffi_type_uint8;
     } else {
         for (size_t offset = 0; offset < type->size; offset += WORD) {
             size_t left = type->size - offset;

@@ -1,6 +1,6 @@
-/* type.h: what Foundation asks about interned types. */
-#ifndef FOUNDATION_TYPE_H
-#define FOUNDATION_TYPE_H
+/* type.h: questions about interned types. */
+#ifndef CALLING_TYPE_H
+#define CALLING_TYPE_H
 
 #include <objcrt/signature.h>
 

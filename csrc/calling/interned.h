@@ -2,10 +2,10 @@
  *
  * It is a hash trie that only grows, by compare-and-swap, so it needs no lock and is safe across
  * fork. */
-#ifndef FOUNDATION_INTERNED_H
-#define FOUNDATION_INTERNED_H
+#ifndef CALLING_INTERNED_H
+#define CALLING_INTERNED_H
 
-#include "support.h"
+#include "allocation.h"
 #include <objcrt/encoding.h>
 
 enum { INTERNED_FAN_OUT_BITS = 3 };

@@ -3,8 +3,8 @@
  * A closure with a direct signature takes one of a fixed bank of stubs, which saves the argument
  * registers and calls closure_enter with its own address. That is several times as fast as a libffi
  * closure, which serves the other signatures, and all of them once the bank is used up. */
+#include "allocation.h"
 #include "convention.h"
-#include "foundation/support/support.h"
 #include "type.h"
 #include <objcrt/lock.h>
 #include <pthread.h>
@@ -17,6 +17,7 @@
 
 struct closure {
     objcrt_closure public;
+    register_handler with_registers; /* if set, a stub calls this in place of the handler */
     union {
         ffi_closure *ffi;          /* for one outside the bank */
         struct closure *next_free; /* for one in it */
@@ -74,7 +75,8 @@ __asm__(".pushsection .text\n"
 /* `stub` is an address inside the stub that was called. The result replaces the arguments. */
 __attribute__((used)) void closure_enter(const char *stub, struct registers *registers)
 {
-    const objcrt_closure *closure = &bank_closures[(stub - closure_stubs) / STUB_SIZE].public;
+    const struct closure *own = &bank_closures[(stub - closure_stubs) / STUB_SIZE];
+    const objcrt_closure *closure = &own->public;
     const struct signature *signature = signature_private(closure->signature);
 
     /* A value in one register is read where it lies. One in several is put together first. */
@@ -98,7 +100,10 @@ __attribute__((used)) void closure_enter(const char *stub, struct registers *reg
     void *result = in_registers;
     if (signature->public.is_stret)
         result = memset((void *)registers->words[0], 0, signature->public.result.size);
-    closure->handler(closure->context, result, arguments);
+    if (objcrt_likely(own->with_registers == NULL))
+        closure->handler(closure->context, result, arguments);
+    else if (own->with_registers(closure->context, result, arguments, registers))
+        return;
     for (unsigned i = 0; i < signature->result_move_count; i++)
         move_to_register(signature->result_moves[i], result, registers);
 }
@@ -159,10 +164,16 @@ objcrt_closure *objcrt_closure_create(const objcrt_signature *signature,
     struct closure *closure = signature->is_direct ? take_from_bank() : NULL;
     if (closure == NULL && (closure = take_from_libffi(signature)) == NULL)
         return NULL;
+    closure->with_registers = NULL;
     closure->public.signature = signature;
     closure->public.handler = handler;
     closure->public.context = context;
     return &closure->public;
+}
+
+void closure_set_register_handler(objcrt_closure *closure, register_handler handler)
+{
+    ((struct closure *)closure)->with_registers = handler;
 }
 
 void objcrt_closure_destroy(objcrt_closure *public)

@@ -2,8 +2,8 @@
  *
  * A signature whose values all travel in registers is reduced to a list of moves between memory and
  * a struct registers. Calls and closures run that list in opposite directions. */
-#ifndef FOUNDATION_CONVENTION_H
-#define FOUNDATION_CONVENTION_H
+#ifndef CALLING_CONVENTION_H
+#define CALLING_CONVENTION_H
 
 #include <ffi.h>
 #include <objcrt/signature.h>
@@ -36,6 +36,7 @@ struct move {
 /* One value's part in a call. */
 struct passing {
     const char *obstacle;           /* why it cannot be passed at all, or null */
+    bool has_layout;                /* despite the obstacle, it can have a place in a frame */
     bool in_memory;                 /* as a result, it is written through a hidden pointer */
     unsigned piece_count;           /* zero if it does not travel in the registers above */
     struct move pieces[MAX_PIECES]; /* `word` is the first of the group that it needs */
@@ -51,16 +52,34 @@ struct signature {
     uint8_t argument_move_count, result_move_count;
     struct move argument_moves[REGISTER_COUNT], result_moves[MAX_PIECES];
     ffi_cif cif;
-    ffi_cif split_cif;          /* for calls, if there is a split argument */
-    uint32_t split_argument;    /* one that a call passes as its two halves; zero for none */
-    id method_signature;        /* the NSMethodSignature for it, made on first use */
-    objcrt_closure *forwarding; /* turns a call into forwardInvocation:, made on first use */
+    ffi_cif split_cif;       /* for calls, if there is a split argument */
+    uint32_t split_argument; /* one that a call passes as its two halves; zero for none */
+    const char *obstacle;    /* why it can be read but not called, or null */
+    id method_signature;     /* the NSMethodSignature for it, made on first use */
 };
 
 static inline struct signature *signature_private(const objcrt_signature *signature)
 {
     return (struct signature *)signature;
 }
+
+/* Like objcrt_signature_get, but it also gives those that have an obstacle. */
+const objcrt_signature *signature_get_any(const char *types, objcrt_encoding_error *error);
+
+/* Forwarding passes on the registers that a signature understates, as Apple's does, and libraries
+ * that forward with a made-up signature rely on it. These two are for direct signatures that return
+ * in registers. */
+
+/* The registers hold the arguments of the call. A handler that leaves the result there as well
+ * returns true. */
+typedef bool (*register_handler)(void *context, void *result, void *const *arguments,
+                                 struct registers *registers);
+void closure_set_register_handler(objcrt_closure *closure, register_handler handler);
+
+/* Starts from `given`, replacing only the arguments that differ, and stores all that comes back. */
+void call_with_registers(const objcrt_signature *signature, IMP function, void *result,
+                         void *const *arguments, const struct registers *given,
+                         struct registers *returned);
 
 /* Reads up to eight bytes, and widens them as a register must hold them. */
 static inline uint64_t word_load(const void *address, size_t size, bool is_signed)

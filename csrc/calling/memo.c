@@ -1,6 +1,6 @@
 #include "memo.h"
 
-#include "foundation/support/support.h"
+#include "allocation.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>

@@ -40,6 +40,28 @@ union arguments {
     (INTEGERS((in).integers), (in).floats[0], (in).floats[1], (in).floats[2], (in).floats[3],      \
      (in).floats[4], (in).floats[5], (in).floats[6], (in).floats[7])
 
+OBJCRT_INLINE void call_loaded(const struct signature *signature, IMP function, void *result,
+                               const union arguments *in, union arguments *out)
+{
+    const struct move *moves = signature->result_moves;
+    unsigned count = signature->result_move_count;
+    bool starts_with_float = moves[0].word >= INTEGER_REGISTERS;
+    if (count > 1 && starts_with_float != (moves[1].word >= INTEGER_REGISTERS)) {
+        struct one_of_each value = CALL(struct one_of_each, function, *in);
+        out->integers[0] = value.integer;
+        out->floats[0] = value.floating;
+    } else if (starts_with_float) {
+        struct all_floats value = CALL(struct all_floats, function, *in);
+        memcpy(out->floats, &value, sizeof value);
+    } else {
+        struct two_integers value = CALL(struct two_integers, function, *in);
+        out->integers[0] = value.words[0];
+        out->integers[1] = value.words[1];
+    }
+    for (unsigned i = 0; i < count; i++)
+        move_from_register(moves[i], result, &out->registers);
+}
+
 static inline void call_direct(const struct signature *signature, IMP function, void *result,
                                void *const *arguments)
 {
@@ -51,24 +73,23 @@ static inline void call_direct(const struct signature *signature, IMP function, 
         struct move move = signature->argument_moves[i];
         move_to_register(move, arguments[move.argument], &in.registers);
     }
+    call_loaded(signature, function, result, &in, &out);
+}
 
-    const struct move *moves = signature->result_moves;
-    unsigned count = signature->result_move_count;
-    bool starts_with_float = moves[0].word >= INTEGER_REGISTERS;
-    if (count > 1 && starts_with_float != (moves[1].word >= INTEGER_REGISTERS)) {
-        struct one_of_each value = CALL(struct one_of_each, function, in);
-        out.integers[0] = value.integer;
-        out.floats[0] = value.floating;
-    } else if (starts_with_float) {
-        struct all_floats value = CALL(struct all_floats, function, in);
-        memcpy(out.floats, &value, sizeof value);
-    } else {
-        struct two_integers value = CALL(struct two_integers, function, in);
-        out.integers[0] = value.words[0];
-        out.integers[1] = value.words[1];
+void call_with_registers(const objcrt_signature *public, IMP function, void *result,
+                         void *const *arguments, const struct registers *given,
+                         struct registers *returned)
+{
+    const struct signature *signature = signature_private(public);
+    union arguments in = {*given};
+    for (unsigned i = 0; i < signature->argument_move_count; i++) {
+        struct move move = signature->argument_moves[i];
+        const char *value = (const char *)arguments[move.argument] + move.offset;
+        if (word_load(value, move.size, false) !=
+            word_load(&in.registers.words[move.word], move.size, false))
+            move_to_register(move, arguments[move.argument], &in.registers);
     }
-    for (unsigned i = 0; i < count; i++)
-        move_from_register(moves[i], result, &out.registers);
+    call_loaded(signature, function, result, &in, (union arguments *)returned);
 }
 
 /* libffi writes results in whole registers, and some versions write to the argument list. */
