@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CLASSES = """
     NSObject NSProxy NSString NSMutableString NSConstantString NSCharacterSet
+    NSBundle NSProcessInfo NSPropertyListSerialization
     NSValue NSNumber NSNull NSData NSMutableData NSError NSException NSAssertionHandler
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
@@ -29,10 +30,12 @@ _CLASSES = """
     NSLock NSRecursiveLock NSCondition
 """.split()  # noqa: SIM905
 
-_PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration"]
+_PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration", "NSCoding", "NSSecureCoding"]
 
 _STRINGS = """
     NSGenericException NSRangeException NSInvalidArgumentException NSMallocException
+    NSFilePathErrorKey NSURLErrorKey NSLocalizedFailureErrorKey NSParseErrorException
+    NSInvalidArchiveOperationException NSInvalidUnarchiveOperationException
     NSInternalInconsistencyException NSUndefinedKeyException NSDestinationInvalidException
     NSCocoaErrorDomain NSPOSIXErrorDomain NSLocalizedDescriptionKey NSUnderlyingErrorKey
     NSLocalizedFailureReasonErrorKey NSLocalizedRecoverySuggestionErrorKey

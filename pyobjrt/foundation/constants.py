@@ -58,3 +58,22 @@ NSKeyValueUnionSetMutation = 1
 NSKeyValueMinusSetMutation = 2
 NSKeyValueIntersectSetMutation = 3
 NSKeyValueSetSetMutation = 4
+
+NSDataWritingAtomic = 1
+NSDataWritingWithoutOverwriting = 2
+NSDataSearchBackwards = 1
+NSDataSearchAnchored = 2
+NSDataBase64Encoding64CharacterLineLength = 1
+NSDataBase64Encoding76CharacterLineLength = 2
+NSDataBase64EncodingEndLineWithCarriageReturn = 16
+NSDataBase64EncodingEndLineWithLineFeed = 32
+NSDataBase64DecodingIgnoreUnknownCharacters = 1
+
+NSPropertyListImmutable = 0
+NSPropertyListMutableContainers = 1
+NSPropertyListMutableContainersAndLeaves = 2
+NSPropertyListOpenStepFormat = 1
+NSPropertyListXMLFormat_v1_0 = 100
+NSPropertyListBinaryFormat_v1_0 = 200
+NSDecodingFailurePolicyRaiseException = 0
+NSDecodingFailurePolicySetErrorAndReturn = 1

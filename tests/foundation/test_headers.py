@@ -34,7 +34,9 @@ static void compare(NSMutableArray *faults, Class cls, Protocol *declared, BOOL 
         Method method = class_getInstanceMethod(side, methods[i].name);
         NSString *types = method ? bare(method_getTypeEncoding(method)) : nil;
         // A va_list is encoded differently on each CPU.
-        if (!method || !(strstr(name, ":arguments:") || [types isEqual:bare(methods[i].types)]))
+        // Bytes are not to be read as a C string, although their type is encoded as one.
+        bool differs = strstr(name, ":arguments:") || strstr(name, ":returnedLength:");
+        if (!method || !(differs || [types isEqual:bare(methods[i].types)]))
             [faults addObject:[NSString stringWithFormat:@"%@ %s", cls, name]];
     }
     free(methods);

@@ -37,7 +37,7 @@ SELECTORS = """
 
 # A buffer's length is the caller's word; an index set may be too long to walk; and a scheduled
 # timer would outlive the test.
-UNSENT = ("getCString", "enumerateIndexes", "scheduledTimer")
+UNSENT = ("getCString", "enumerateIndexes", "scheduledTimer", "writeTo")
 
 NUMBERS = [0, 1, 2, 4, 5, 10, 258, 512, 2**31, 2**63 - 1, 2**64 - 1]
 

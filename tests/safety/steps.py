@@ -10,6 +10,7 @@ import inspect
 import re
 
 from words import (
+    CHANGES_THE_MACHINE,
     ENCODINGS,
     FLOATS,
     INTEGERS,
@@ -57,7 +58,8 @@ KEEPS = re.compile(
     r"observe|Port|dispatch_|Pool|pool|setClass|setSuperclass|[aA]lloc|release|Listener|Hook|"
     r"Handler|Preprocessor|Matcher|LoadImage|swizzle|exchange|Implementation|Method|threadDict|"
     r"setAssociated|Center|RunLoop|Lock|Condition|synchronized|"
-    r"mutable\w+ValueFor"
+    r"mutable\w+ValueFor|Bundle|ProcessInfo|ValueProvider|UserDefaults|FileManager|FileHandle|"
+    r"ValueTransformer|Keyed(Archiver|Unarchiver)"
 )
 
 HOLDS = {
@@ -164,6 +166,8 @@ class Writer:
         return self.random.random() < probability
 
     def allows(self, name):
+        if CHANGES_THE_MACHINE.search(name):
+            return False
         return not WAITS.search(name) or (not self.depth and self.chance(0.2))
 
     def held(self, kind):

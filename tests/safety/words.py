@@ -2,6 +2,16 @@
 
 # ruff: noqa: SIM905
 
+import re
+
+# Any string that an earlier step gave, such as the home folder, may become an argument. So nothing
+# is sent that changes files, descriptors, the working folder or the user's defaults.
+CHANGES_THE_MACHINE = re.compile(
+    r"writeTo(File|URL)|toFile|ToFile|[iI]temAt|create(File|Directory|SymbolicLink)|setAttributes|"
+    r"ofItem|changeCurrentDirectory|URLForDirectory|[fF]ileHandle|FileDescriptor|StreamWithURL|"
+    r"URL:append|[uU]serDefaults|SuiteName|PersistentDomain|^synchronize$|^load(And.*)?$"
+)
+
 # fmt: off
 INTEGERS = "0 0 1 1 2 3 7 8 16 100 -1 2**31 2**40 2**63-1 2**63 2**64-1 2**64 -2**70".split()
 FLOATS = ["0.0", "0.001", "-1.5", "1e300", "float('nan')", "float('inf')"]

@@ -32,6 +32,8 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
         visit_one(enumerator_collection(object), "collection", visit, context);
     } else {
         return timer_visit_holdings(object, visit, context) ||
+               fields_visit_holdings(object, visit, context) ||
+               data_visit_holdings(object, visit, context) ||
                notification_visit_holdings(object, visit, context) ||
                registration_visit_holdings(object, visit, context) ||
                thread_visit_holdings(object, visit, context) ||

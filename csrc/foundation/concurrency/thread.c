@@ -4,7 +4,6 @@
 #include "foundation/support/holdings.h"
 #include "run_loop.h"
 
-#include <execinfo.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -351,20 +350,6 @@ static void thread_sleep_until_date(Class cls, SEL cmd, id date)
     sleep_until(time_of_date(date));
 }
 
-static id thread_call_stack(Class cls, SEL cmd)
-{
-    enum { MOST_FRAMES = 512 };
-    void *frames[MOST_FRAMES];
-    int count = backtrace(frames, MOST_FRAMES);
-    FREED char **symbols = backtrace_symbols(frames, count);
-    id lines = objc_autorelease(objc_alloc_init(OBJCRT_CLASS(NSMutableArray)));
-    for (int i = 1; symbols != NULL && i < count; i++) {
-        OBJCRT_OWNED id line = objcrt_string_new_format("%-3d %s", i - 1, symbols[i]);
-        SEND(void, lines, "addObject:", line);
-    }
-    return lines;
-}
-
 OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithTarget:selector:object:", "@@:@:@", thread_init_with_target),
@@ -395,7 +380,6 @@ OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
          METHOD("currentThread", "@@:", thread_current),
          METHOD("mainThread", "@@:", thread_main),
          METHOD("isMainThread", "c@:", current_is_main, .leaf = true),
-         METHOD("callStackSymbols", "@@:", thread_call_stack),
          METHOD("sleepForTimeInterval:", "v@:d", thread_sleep_for),
          METHOD("sleepUntilDate:", "v@:@", thread_sleep_until_date),
          METHOD("detachNewThreadWithBlock:", "v@:@?<v@?>", thread_detach_block),
@@ -403,5 +387,4 @@ OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
      .properties = OBJCRT_PROPERTIES(
          {"currentThread", "T@\"NSThread\",R,&"},
          {"mainThread", "T@\"NSThread\",R,&"},
-         {"isMainThread", "Tc,R"},
-         {"callStackSymbols", "T@\"NSArray\",R,C"})));
+         {"isMainThread", "Tc,R"})));

@@ -5,6 +5,8 @@
 #include <objcrt/foundation.h>
 
 /* Each returns false for an object of another kind. */
+bool fields_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool data_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool timer_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool registration_visit_holdings(id object, objcrt_reference_visitor visit, void *context);

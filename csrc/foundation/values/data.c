@@ -2,6 +2,9 @@
 #include "data.h"
 
 #include "foundation/strings/text.h"
+#include "foundation/support/holdings.h"
+#include <Block.h>
+#include <Foundation/NSData.h>
 
 OBJCRT_DECLARE_CLASS(NSConcreteData);
 
@@ -9,6 +12,7 @@ struct data {
     Class isa;
     char *bytes; /* they follow the object, unless they were adopted */
     size_t length;
+    id deallocator;
     bool frees_bytes;
 };
 
@@ -20,6 +24,25 @@ id objcrt_data_new(const void *bytes, size_t length)
     if (length)
         data->bytes = memcpy(data + 1, bytes, length);
     return (id)data;
+}
+
+id data_new_adopting(void *bytes, size_t length)
+{
+    require_length(length);
+    struct data *data = (void *)objcrt_data_new(NULL, 0);
+    data->bytes = bytes;
+    data->length = length;
+    data->frees_bytes = true;
+    return (id)data;
+}
+
+bool data_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (object_getClass(object) != OBJCRT_CLASS(NSConcreteData) ||
+        !((struct data *)object)->deallocator)
+        return false;
+    visit_one(((struct data *)object)->deallocator, "deallocator", visit, context);
+    return true;
 }
 
 void bytes_open(struct bytes *bytes, id data, id self, SEL cmd)
@@ -96,11 +119,35 @@ static id data_init_adopting(id self, SEL cmd, void *bytes, NSUInteger length, B
     }
     CONSUME_SELF;
     require_bytes(self, cmd, bytes, length);
-    struct data *data = (void *)objcrt_data_new(NULL, 0);
-    data->bytes = bytes;
-    data->length = length;
+    struct data *data = (void *)data_new_adopting(bytes, length);
     data->frees_bytes = frees_bytes;
     return (id)data;
+}
+
+static void give_back(id deallocator, void *bytes, size_t length)
+{
+    if (deallocator)
+        OBJCRT_CAST(void (*)(id, void *, NSUInteger), block_function(nil, NULL, deallocator))
+    (deallocator, bytes, length);
+}
+
+static id data_init_with_deallocator(id self, SEL cmd, void *bytes, NSUInteger length, id block)
+{
+    bool keeps_bytes = object_getClass(self) == OBJCRT_CLASS(NSConcreteData);
+    OBJCRT_OWNED id data = data_init_adopting(self, cmd, bytes, length, NO);
+    if (keeps_bytes)
+        ((struct data *)data)->deallocator = _Block_copy(block);
+    else
+        give_back(block, bytes, length);
+    return take(&data);
+}
+
+id data_init_or_fail(id self, SEL cmd, id data)
+{
+    CONSUME_SELF;
+    if (!data || object_getClass(self) == OBJCRT_CLASS(NSConcreteData))
+        return SEND(id, data, "copy");
+    return SEND(id, take(&consumed), "initWithData:", data);
 }
 
 static id data_init_owning(id self, SEL cmd, void *bytes, NSUInteger length)
@@ -128,6 +175,58 @@ static void data_get_bytes(id self, SEL cmd, void *buffer, NSUInteger length)
 {
     data_get_range(self, cmd, buffer,
                    NSMakeRange(0, MIN(length, SEND(NSUInteger, self, "length"))));
+}
+
+static void data_get_all(id self, SEL cmd, void *buffer)
+{
+    data_get_bytes(self, cmd, buffer, NSUIntegerMax);
+}
+
+static void reverse(char *out, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        out[i] = bytes[length - 1 - i];
+}
+
+/* memmem takes linear time but goes only forward, so it is given reversed copies, of a stretch at
+ * the end that doubles until it has a match. */
+static const char *find_last(const char *bytes, size_t length, const struct bytes *part)
+{
+    for (size_t stretch = 2 * part->length + 64;; stretch *= 2) {
+        size_t size = MIN(stretch, length);
+        FREED char *copies = allocate(size + part->length, 1);
+        reverse(copies, bytes + length - size, size);
+        reverse(copies + size, part->at, part->length);
+        const char *found = memmem(copies, size, copies + size, part->length);
+        if (found || size == length)
+            return found ? bytes + length - (found - copies) - part->length : NULL;
+    }
+}
+
+static NSRange data_find(id self, SEL cmd, id wanted, NSDataSearchOptions options, NSRange range)
+{
+    BYTES(whole, self);
+    BYTES(part, wanted);
+    require_range(self, cmd, range, whole.length);
+    if (part.length == 0 || part.length > range.length)
+        return NSMakeRange(NSNotFound, 0);
+    bool is_backwards = options & NSDataSearchBackwards;
+    if (options & NSDataSearchAnchored)
+        range = NSMakeRange(is_backwards ? NSMaxRange(range) - part.length : range.location,
+                            part.length);
+    const char *start = whole.at + range.location;
+    const char *found = is_backwards ? find_last(start, range.length, &part)
+                                     : memmem(start, range.length, part.at, part.length);
+    return found ? NSMakeRange(found - whole.at, part.length) : NSMakeRange(NSNotFound, 0);
+}
+
+static void data_enumerate(id self, SEL cmd, id block)
+{
+    IMP visit = block_function(self, cmd, block);
+    BYTES(contents, self);
+    if (contents.length)
+        OBJCRT_CAST(void (*)(id, const void *, NSRange, BOOL *), visit)
+    (block, contents.at, NSMakeRange(0, contents.length), &(BOOL){NO});
 }
 
 static id data_subdata(id self, SEL cmd, NSRange range)
@@ -184,6 +283,10 @@ OBJCRT_DEFINE_CLASS(NSData, NSObject, sizeof(Class),
          METHOD("initWithBytes:length:", "@@:r^vQ", data_init_with_bytes, .buffer = {2, LENGTH_IN(3)}),
          METHOD("initWithBytesNoCopy:length:", "@@:^vQ", data_init_owning, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
          METHOD("initWithBytesNoCopy:length:freeWhenDone:", "@@:^vQc", data_init_adopting, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("initWithBytesNoCopy:length:deallocator:", "@@:^vQ@?<v@?^vQ>", data_init_with_deallocator, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("rangeOfData:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE, data_find),
+         METHOD("enumerateByteRangesUsingBlock:", "v@:@?<v@?r^v" RANGE_TYPE "^c>", data_enumerate),
+         METHOD("getBytes:", "v@:^v", data_get_all, .raw = ARG(2)),
          METHOD("getBytes:length:", "v@:^vQ", data_get_bytes, .buffer = {2, LENGTH_IN(3)}),
          METHOD("getBytes:range:", "v@:^v" RANGE_TYPE, data_get_range, .buffer = {2, RANGE_IN(3)}),
          METHOD("subdataWithRange:", "@@:" RANGE_TYPE, data_subdata),
@@ -215,8 +318,11 @@ static const void *concrete_bytes(id self, SEL cmd)
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    if (((struct data *)self)->frees_bytes)
-        free(((struct data *)self)->bytes);
+    struct data *data = (void *)self;
+    OBJCRT_OWNED id deallocator = data->deallocator;
+    give_back(deallocator, data->bytes, data->length);
+    if (data->frees_bytes)
+        free(data->bytes);
     instance_finish(self);
 }
 

@@ -28,6 +28,17 @@ OBJCRT_DECLARE_CLASS(NSConcreteMutableData);
 /* A reference to the run of such an object. */
 struct run *mutable_data_share(id self);
 
+/* A data object that frees these bytes, which came from malloc. If it raises, it has not. */
+id data_new_adopting(void *bytes, size_t length);
+
+static inline id data_from_run(const struct run *bytes)
+{
+    return objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
+}
+
+/* Ends an initializer with the contents of `data`, or with nil if that is nil. */
+id data_init_or_fail(id self, SEL cmd, id data);
+
 /* Raises if there are too many bytes, or some but no pointer to them. */
 void require_bytes(id self, SEL cmd, const void *bytes, size_t length);
 

@@ -1,4 +1,5 @@
 /* exception.c: NSException, and the report of one that nothing caught. */
+#include "call_stack.h"
 #include "foundation/strings/text.h"
 #include "report.h"
 #include <objc/objc-exception.h>
@@ -8,6 +9,9 @@ OBJCRT_DEFINE_STRING(NSRangeException, "NSRangeException");
 OBJCRT_DEFINE_STRING(NSInvalidArgumentException, "NSInvalidArgumentException");
 OBJCRT_DEFINE_STRING(NSInternalInconsistencyException, "NSInternalInconsistencyException");
 OBJCRT_DEFINE_STRING(NSMallocException, "NSMallocException");
+OBJCRT_DEFINE_STRING(NSObjectInaccessibleException, "NSObjectInaccessibleException");
+OBJCRT_DEFINE_STRING(NSObjectNotAvailableException, "NSObjectNotAvailableException");
+OBJCRT_DEFINE_STRING(NSInconsistentArchiveException, "NSInconsistentArchiveException");
 
 id objcrt_exception_new(id name, id reason, id user_info)
 {
@@ -61,6 +65,47 @@ static id exception_description(id self, SEL cmd)
     id reason = SEND(id, self, "reason");
     id text = reason ? reason : SEND(id, self, "name");
     return text ? text : NSStringFromClass(objc_opt_class(self));
+}
+
+static BOOL exception_is_equal(id self, SEL cmd, id other)
+{
+    NESTING(self, other);
+    return (BOOL)(self == other ||
+                  (is_in_family(other, OBJCRT_FAMILY_EXCEPTION) &&
+                   objcrt_equal(SEND(id, self, "name"), SEND(id, other, "name")) &&
+                   objcrt_equal(SEND(id, self, "reason"), SEND(id, other, "reason")) &&
+                   objcrt_equal(SEND(id, self, "userInfo"), SEND(id, other, "userInfo"))));
+}
+
+static NSUInteger exception_hash(id self, SEL cmd)
+{
+    return objcrt_hash(SEND(id, self, "name"));
+}
+
+static const struct call_stack *call_stack_of(id exception)
+{
+    return __atomic_load_n(&((struct report *)exception)->call_stack, __ATOMIC_ACQUIRE);
+}
+
+static id exception_addresses(id self, SEL cmd)
+{
+    return call_stack_addresses(call_stack_of(self));
+}
+
+static id exception_symbols(id self, SEL cmd)
+{
+    return call_stack_symbols(call_stack_of(self));
+}
+
+static id note_call_stack(id thrown)
+{
+    if (objcrt_family_of(thrown) != OBJCRT_FAMILY_EXCEPTION || call_stack_of(thrown))
+        return thrown;
+    struct call_stack *stack = call_stack_copy(__builtin_return_address(0)), *none = NULL;
+    if (!__atomic_compare_exchange_n(&((struct report *)thrown)->call_stack, &none, stack, false,
+                                     __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        free(stack);
+    return thrown;
 }
 
 static void exception_raise(id self, SEL cmd)
@@ -118,6 +163,7 @@ static void raise_mutated(id collection)
 static void exception_load(id cls, SEL cmd)
 {
     objc_setUncaughtExceptionHandler(report_uncaught);
+    objc_setExceptionPreprocessor(note_call_stack);
     objc_setEnumerationMutationHandler(raise_mutated);
 }
 
@@ -129,6 +175,10 @@ OBJCRT_DEFINE_CLASS(NSException, NSObject, sizeof(struct report),
          METHOD("name", "@@:", report_name, .leaf = true),
          METHOD("reason", "@@:", exception_reason, .leaf = true),
          METHOD("userInfo", "@@:", exception_user_info, .leaf = true),
+         METHOD("callStackReturnAddresses", "@@:", exception_addresses),
+         METHOD("callStackSymbols", "@@:", exception_symbols),
+         METHOD("isEqual:", "c@:@", exception_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", exception_hash),
          METHOD("raise", "v@:", exception_raise),
          METHOD("description", "@@:", exception_description),
          METHOD("dealloc", "v@:", report_dealloc),
@@ -136,6 +186,8 @@ OBJCRT_DEFINE_CLASS(NSException, NSObject, sizeof(struct report),
      .properties = OBJCRT_PROPERTIES(
          COPY_PROPERTY("name", NSString),
          COPY_PROPERTY("reason", NSString),
+         COPY_PROPERTY("callStackReturnAddresses", NSArray),
+         COPY_PROPERTY("callStackSymbols", NSArray),
          COPY_PROPERTY("userInfo", NSDictionary)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(

@@ -36,5 +36,6 @@ void report_dealloc(id self, SEL cmd)
     objc_release(take(&report->name));
     objc_release(take(&report->reason));
     objc_release(take(&report->user_info));
+    free(report->call_stack);
     instance_finish(self);
 }

@@ -12,6 +12,7 @@ struct report {
     NSInteger code;
     Class unrecognizing_class; /* these two are set by objcrt_raise_unrecognized */
     SEL unrecognized_selector;
+    struct call_stack *call_stack; /* set once, when an exception is first thrown */
     bool is_initialized;
 };
 

@@ -1,9 +1,13 @@
 /* NSException.h: exceptions, and the assertions that raise them. */
 #import <Foundation/NSString.h>
 
-@class NSDictionary;
+@class NSArray<ObjectType>, NSDictionary<KeyType, ObjectType>, NSNumber;
 
-@interface NSException : NSObject <NSCopying>
+FOUNDATION_EXPORT NSExceptionName const NSObjectInaccessibleException;
+FOUNDATION_EXPORT NSExceptionName const NSObjectNotAvailableException;
+FOUNDATION_EXPORT NSExceptionName const NSInconsistentArchiveException;
+
+@interface NSException : NSObject <NSCopying, NSSecureCoding>
 + (NSException *)exceptionWithName:(NSExceptionName)name
                             reason:(NSString *)reason
                           userInfo:(NSDictionary *)userInfo;
@@ -14,6 +18,10 @@
 @property (readonly, copy) NSExceptionName name;
 @property (readonly, copy) NSString *reason;
 @property (readonly, copy) NSDictionary *userInfo;
+
+/* Where it was first thrown; nil until then. */
+@property (readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses;
+@property (readonly, copy) NSArray<NSString *> *callStackSymbols;
 
 - (void)raise;
 + (void)raise:(NSExceptionName)name format:(NSString *)format, ... NS_FORMAT_FUNCTION(2, 3);
@@ -33,6 +41,8 @@ FOUNDATION_EXPORT void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler 
     @catch (NSException * localException)                                                          \
     {
 #define NS_ENDHANDLER }
+#define NS_VALUERETURN(value, type) return (value)
+#define NS_VOIDRETURN return
 
 /* The key, in a thread's dictionary, of a handler to use in place of the default one. */
 FOUNDATION_EXPORT NSString *const NSAssertionHandlerKey;

@@ -1,7 +1,7 @@
 /* NSThread.h: threads as objects, and sending a message on another thread. */
 #import <Foundation/NSObject.h>
 
-@class NSArray<ObjectType>, NSDate, NSMutableDictionary;
+@class NSArray<ObjectType>, NSDate, NSMutableDictionary, NSNumber;
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -11,6 +11,7 @@ FOUNDATION_EXPORT NSExceptionName const NSDestinationInvalidException;
 @property (class, readonly, strong) NSThread *currentThread, *mainThread;
 @property (class, readonly) BOOL isMainThread;
 @property (class, readonly, copy) NSArray<NSString *> *callStackSymbols;
+@property (class, readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses;
 @property (readonly) BOOL isMainThread;
 @property (readonly, retain) NSMutableDictionary *threadDictionary;
 @property (nullable, copy) NSString *name;

@@ -33,6 +33,10 @@
 @end
 
 @implementation OneSlotCoder
+- (BOOL)requiresSecureCoding
+{
+    return YES;
+}
 - (void)encodeObject:(id)object forKey:(NSString *)key
 {
     _slot = object;
@@ -147,7 +151,7 @@ static void a_coder_is_a_subclass(void)
     OneSlotCoder *coder = [OneSlotCoder new];
     [model(@"Ada", 0) encodeWithCoder:coder];
     CHECK_TEXT([[Model alloc] initWithCoder:coder].name, "Ada");
-    CHECK_RAISES(NSInvalidArgumentException, "not NSNumber",
+    CHECK_RAISES(NSInvalidUnarchiveOperationException, "unexpected class",
                  [coder decodeObjectOfClass:NSNumber.class forKey:@"name"]);
 }
 

@@ -1,0 +1,42 @@
+/* plist.h: property lists, for the classes that store things in them. */
+#ifndef FOUNDATION_PLIST_H
+#define FOUNDATION_PLIST_H
+
+#include "foundation/support/run.h"
+#include <Foundation/NSPropertyList.h>
+
+OBJCRT_DECLARE_CLASS(NSDate);
+
+/* Arrays and dictionaries within each other. */
+enum { MAX_PLIST_DEPTH = 512 };
+
+enum plist_kind {
+    PLIST_NONE,
+    PLIST_STRING,
+    PLIST_BOOLEAN,
+    PLIST_INTEGER,
+    PLIST_REAL,
+    PLIST_DATE,
+    PLIST_DATA,
+    PLIST_ARRAY,
+    PLIST_DICTIONARY,
+    PLIST_REFERENCE, /* a keyed archive's index into its objects, which Apple calls a UID */
+};
+
+enum plist_kind plist_kind_of(id object);
+
+id reference_new(uint32_t index);
+uint32_t reference_index(id reference);
+
+/* These give an autoreleased object, or nil and an error. `format` and `error` may be null. */
+id plist_read(id data, NSPropertyListReadOptions options, NSPropertyListFormat *format, id *error);
+id plist_write(id list, NSPropertyListFormat format, id *error);
+
+/* A location is as in files.h. The list must be of that family. */
+id plist_read_file(id location, objcrt_family family, id *error);
+
+/* An autoreleased copy that is immutable and built in throughout; nil if this is no property list.
+ */
+id plist_frozen_copy(id list);
+
+#endif

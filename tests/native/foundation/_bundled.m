@@ -1,0 +1,7 @@
+#import <Foundation/Foundation.h>
+
+@interface Bundled : NSObject
+@end
+
+@implementation Bundled
+@end
