@@ -94,6 +94,14 @@ class Struct(_Unnamed, ctypes.Structure):  # type: ignore[misc, unused-ignore]
         return f"{type(self).__name__}({fields})"
 
 
+class _NestingStruct(Struct):
+    def __init__(self, *values: object, **named: object) -> None:
+        try:
+            super().__init__(*values, **named)
+        except RuntimeError as error:  # how ctypes reports a wrong value in a nested tuple
+            raise TypeError(*error.args) from None
+
+
 def _field(name: str, encoding: str) -> tuple[Any, ...]:
     code, _, size, bits, _, _ = parse_type(encoding)
     if code == "b":
@@ -118,7 +126,8 @@ def _make_class(encoding: str) -> Any:
         for (name, member), default in zip(members, names, strict=True)
         if member != "b0"
     ]
-    base = Struct if code == "{" else Union
+    nests = any(member[0] in "{([" for _, member in members)
+    base = Union if code == "(" else _NestingStruct if nests else Struct
     return type(tag or "?", (base,), {"_fields_": fields, "_encoding": encoding})
 
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+import pyobjrt
 from pyobjrt import Ref, _capi
 
 __all__ = ["OBJC_DYNAMIC_CLASSES", "objc_addLoadImageFunc", "objc_enumerateClasses"]
@@ -58,8 +59,10 @@ def objc_enumerateClasses(
         classes = [c for c in _capi.objc_copyClassList() if _capi.class_getImageName(c) is None]
     elif isinstance(image, str | os.PathLike):
         classes = _capi.objc_copyClassesForImage(os.fspath(image))
-    else:
+    elif isinstance(image, pyobjrt.Image):
         classes = list(image.classes.values())
+    else:
+        raise TypeError(f"expected an Image, a path or None, not {type(image).__name__}")
     stop = Ref(False)
     for cls in classes:
         lineage = _lineage(cls)

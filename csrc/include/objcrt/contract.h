@@ -69,7 +69,8 @@ enum { OBJCRT_CONTRACT_ARGUMENTS = 16 };
 /* All zeros is right for most methods, and is always the cautious reading.
  *
  * In a built-in row, each pointer argument is a `buffer`, or is in `out`, `opaque` or `raw`. A
- * const C string needs none of those if it ends with a NUL, nor does a function pointer. */
+ * const C string needs none of those if it ends with a NUL, nor does a function pointer. One that
+ * is in both `out` and `strong_out` gets an object at +1, and its old value is never read. */
 typedef struct {
     bool is_row : 1; /* OBJCRT_METHOD sets this, so that a row need state nothing */
 

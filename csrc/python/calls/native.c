@@ -110,8 +110,12 @@ static int convert_argument(struct call *call, size_t index, PyObject *value, st
                  : value != Py_None                ? pointer_from_python(type, value, place, keep)
                                                    : 0;
     if (objcrt_unlikely(site->callee.facts.strong_out) && status == 0 &&
-        index < OBJCRT_CONTRACT_ARGUMENTS && site->callee.facts.strong_out & OBJCRT_ARG(index))
-        return out_parameter_make_strong(value, *(void **)place);
+        index < OBJCRT_CONTRACT_ARGUMENTS && site->callee.facts.strong_out & OBJCRT_ARG(index)) {
+        id *variable = *(id **)place;
+        if (variable && site->callee.facts.out & OBJCRT_ARG(index))
+            *variable = nil;
+        return out_parameter_make_strong(value, variable);
+    }
     return status;
 }
 

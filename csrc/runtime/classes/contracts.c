@@ -118,16 +118,27 @@ bool objcrt_class_suits_owner(Class cls, Class owner)
     return objcrt_class_descends_from(cls, owner);
 }
 
+static bool are_of_one_family(SEL name, SEL other, bool is_class_method)
+{
+    return name && other &&
+           objcrt_family_role(name, is_class_method) ==
+               objcrt_family_role(other, is_class_method) &&
+           objcrt_family_result(name, is_class_method) ==
+               objcrt_family_result(other, is_class_method);
+}
+
 static const struct entry *best_for_imp_locked(IMP imp, Class cls, SEL selector)
 {
     const struct entry *best = NULL;
     int best_score = -1;
     for (const struct entry *each = imp ? objcrt_map_get(&by_imp, (const void *)imp) : NULL; each;
          each = each->next_for_imp) {
-        /* Under a new name, a function that several rows share is taken at its plainest. */
+        /* Under a new name, a function that several rows share takes one of that name's family, or
+         * else the plainest. */
         SEL name = each->contract.selector;
-        int score = 4 * objcrt_class_suits_owner(cls, each->contract.owner) +
-                    2 * (name == selector) +
+        int score = 8 * objcrt_class_suits_owner(cls, each->contract.owner) +
+                    4 * (name == selector) +
+                    2 * are_of_one_family(name, selector, class_isMetaClass(cls)) +
                     (name && objcrt_family_role(name, false) == OBJCRT_ROLE_PLAIN &&
                      objcrt_family_result(name, false) == OBJCRT_RESULT_LENT);
         if (score >= best_score) { /* the oldest wins, so that realizing a class changes nothing */

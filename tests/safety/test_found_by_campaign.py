@@ -1,0 +1,38 @@
+"""What the random campaign has found, each cut down to its cause."""
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt import foundation, runtime
+
+
+@pytest.mark.parametrize(
+    ("make", "selector", "alias"),
+    [
+        (lambda: foundation.NSSet, "copy", "copyAgain"),
+        (foundation.NSNull.null, "copy", "copyAgain"),
+        (foundation.NSIndexSet.alloc, "init", "initAgain"),
+    ],
+)
+def test_a_shared_function_can_take_another_name_of_its_family(make, selector, alias):
+    receiver = make()
+    cls = runtime.object_getClass(receiver)
+    method = runtime.class_getInstanceMethod(cls, selector)
+    with rt.scope():
+        assert runtime.class_addMethod(cls, alias, runtime.method_getImplementation(method), "@@:")
+        assert rt.send(receiver, alias) is receiver
+
+
+def test_a_write_only_variable_does_not_leak_its_old_object():
+    old = rt.NSObject()
+    description = rt.Ref(old)
+    write = foundation.NSPropertyListSerialization.dataFromPropertyList_format_errorDescription_
+    assert write("text", 0, description) is None and "format" in description.value
+    assert old.retainCount() == description.value.retainCount() == 1
+
+
+def test_a_wrong_type_is_a_type_error():
+    with pytest.raises(TypeError, match="real number"):
+        foundation.CGRectMake(None, 0, 0, 0)
+    with pytest.raises(TypeError, match="expected an Image"):
+        runtime.objc_enumerateClasses([], None, None, None, print)
