@@ -87,9 +87,8 @@ int object_pin(PyObject *value, id *object, struct keep *keep);
 /* Raises if the value is a dead object or a disposed class. */
 int object_check_alive(PyObject *value);
 
-/* The object behind None, a proxy, a class or a protocol, with no change to any count. Returns 1,
- * or 0 with no exception for another value, or -1 for a dead object or disposed class. */
-int object_peek(PyObject *value, id *object);
+/* Like object_pin, for an address that is only to be shown or compared. */
+int object_address(PyObject *value, const void **address);
 
 /* The same, but it gives the object's class, which is safe even if another thread is freeing it. */
 int object_peek_class(PyObject *value, Class *cls);
@@ -108,6 +107,11 @@ struct keep {
         0                                                                                          \
     }
 void keep_clear(struct keep *keep);
+
+/* Whether the last thing pinned was an object that its proxy does not own, so that the pin shows in
+ * its count. Forgetting leaves that reference to the caller. */
+bool keep_has_reference(struct keep *keep);
+void keep_forget_reference(struct keep *keep);
 
 /* Any Python value as an object, valid while both the value and `keep` are. Strings, numbers and
  * collections become Foundation objects, and other values are boxed. */

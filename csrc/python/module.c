@@ -1,5 +1,6 @@
 /* module.c: pyobjrt._core, and its place as the runtime's host. */
 #include "python/calls/calls.h"
+#include "python/classes/remains.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 #include "python/statements/statements.h"
@@ -25,6 +26,14 @@ static bool owns_imp(IMP imp)
     return closure_of(imp) != NULL;
 }
 
+static bool takes_last_reference(id object)
+{
+    if (objcrt_unlikely(class_of(object) == box_class))
+        return box_takes_last_reference(object);
+    return objcrt_unlikely(load_relaxed(&parked_proxy_count)) &&
+           parked_proxy_takes_last_reference(object);
+}
+
 static bool is_deeply_nested(void)
 {
     return this_thread.depth > DEEP_SEND_COUNT || objcrt_stack_left() < DEEP_STACK_LEFT;
@@ -36,11 +45,11 @@ static PyObject *address_of(PyObject *module, PyObject *value)
         return PyLong_FromVoidPtr(((Proxy *)value)->object);
     if (Py_IS_TYPE(value, &Weak_Type))
         return PyLong_FromVoidPtr(weak_slot(value));
-    id object;
-    int found = object_peek(value, &object);
+    const void *address;
+    int found = object_address(value, &address);
     if (found == 0)
         error_expected("an Objective-C object, class or protocol, or a Weak", value);
-    return found > 0 ? PyLong_FromVoidPtr(object) : NULL;
+    return found > 0 ? PyLong_FromVoidPtr((void *)address) : NULL;
 }
 
 static PyObject *from_address(PyObject *module, PyObject *value)
@@ -93,7 +102,9 @@ PyMODINIT_FUNC PyInit__core(void)
     objcrt_track_instances();
     objcrt_set_host(&(objcrt_host){.object_died = state_object_died,
                                    .object_class_changed = state_object_class_changed,
-                                   .class_disposed = class_note_disposed,
+                                   .takes_last_reference = takes_last_reference,
+                                   .class_disposed = remains_begin,
+                                   .class_withdrawn = remains_end,
                                    .member_dropped = member_dropped,
                                    .retain_imp = imp_retain,
                                    .release_imp = imp_release,

@@ -171,7 +171,7 @@ def test_forwarding_to_a_target_asks_once(Animal, native):
     stand = Stand()
     stand.target = Animal()
     assert (stand.speak(), rt.send(stand, "add:to:", 1, 2)) == ("noise", 3)
-    assert asked == ["speak", "add:to:"]
+    assert asked == ["setTarget:", "speak", "add:to:"]
     assert stand.add(1, to=2) == 3
     asked.clear()
     assert not hasattr(stand, "_private") and not asked

@@ -12,8 +12,13 @@ typedef struct {
     void (*object_died)(id object);
     /* object_setClass changed an object with host state. */
     void (*object_class_changed)(id object);
-    /* A class pair is about to be freed. */
+    /* The last reference to an object with host state is about to be released. A host that returns
+     * true has taken that reference over. */
+    bool (*takes_last_reference)(id object);
+    /* A class pair is about to be taken out of use. */
     void (*class_disposed)(Class cls);
+    /* It has been. Its memory can still be read, until the host calls objcrt_class_free. */
+    void (*class_withdrawn)(Class cls);
     /* A Method, Ivar or property is about to be freed, or has moved. */
     void (*member_dropped)(const void *member);
 
@@ -33,7 +38,9 @@ typedef struct {
 /* The structure is copied. Call it once, before there are other threads in the runtime. */
 OBJCRT_EXPORT void objcrt_set_host(const objcrt_host *host);
 
-/* Asks for the two notices about an object. A tagged pointer never gets them. */
+OBJCRT_EXPORT void objcrt_class_free(Class cls);
+
+/* Asks for the notices about an object. A tagged pointer never gets them. */
 OBJCRT_EXPORT void objcrt_mark_host_state(id object);
 OBJCRT_EXPORT bool objcrt_has_host_state(id object);
 

@@ -232,8 +232,6 @@ PyObject *forward_message(PyObject *receiver, id object, Class cls, SEL selector
 
 struct message {
     PyObject ob_base;
-    PyObject
-        *function; /* takes the receiver first; a builtin, as the interpreter calls those best */
     SEL selector;
     size_t arity;
     struct known_site *last_site; /* a guess that saves waiting for a hash */
@@ -267,7 +265,7 @@ PyObject *message_bind(struct message *message, PyObject *receiver, Class start,
 bool is_bound_message(PyObject *value);
 
 /* Lets the instruction that is loading this method skip the lookup from now on. */
-void specialize_method_load(ClassObject *type, PyObject *name, struct message *message);
+void specialize_method_load(ClassObject *type, PyObject *name);
 
 int sends_init(PyObject *module);
 int messages_init(PyObject *module);

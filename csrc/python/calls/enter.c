@@ -141,9 +141,6 @@ static int call_function(struct entry *entry)
     for (; status == 0 && index < signature->argument_count; index++) {
         values[count] = argument_to_python(entry, index);
         status = values[count] ? count++, 0 : -1;
-        if (status < 0 && !entry->site.selector)
-            error_add_context(
-                "a block takes objects unless its function's annotations say otherwise");
         if (status < 0)
             error_in_argument(&entry->site, index - lead + 1);
     }
@@ -237,7 +234,7 @@ static void run_counting(struct entry *entry)
     if (entry->site.returns_receiver)
         *(id *)entry->result = entry->self;
 
-    struct callback callback;
+    CALLBACK(callback);
     if ((role == OBJCRT_ROLE_DEALLOC || !runaway) && callback_enter(&callback)) {
         if (is_counted && (role == OBJCRT_ROLE_RELEASE || role == OBJCRT_ROLE_AUTORELEASE))
             state_add_retain(entry->self);
@@ -259,7 +256,7 @@ static void run_counting(struct entry *entry)
 
 static void run_function(struct entry *entry)
 {
-    struct callback callback;
+    CALLBACK(callback);
     if (!callback_enter(&callback))
         return;
     int owned = call_function(entry);

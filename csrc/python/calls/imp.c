@@ -113,7 +113,7 @@ static PyObject *imp_call(PyObject *object, PyObject *const *args, size_t flags,
         result = forward_message(args[0], receiver, site.cls, site.selector, args + 2, count - 2);
     else if (site.cls && describe(self, &site) == 0)
         result = call_site(&site, args[0], receiver, args + 2, count - 2);
-    if (keep.count > 1) /* besides the proxy, it has a reference to the object */
+    if (keep_has_reference(&keep))
         result = result_without_pin(site.selector, result);
     keep_clear(&keep);
     return result;

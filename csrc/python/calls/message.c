@@ -1,6 +1,6 @@
-/* message.c: the callables that method names give.
+/* message.c: what method names stand for.
  *
- * A message is called with its receiver first, and knows no class. A name such as `initWithName`
+ * A message knows no class. A name such as `initWithName`
  * is only a stem, which the call's arguments and keywords complete. */
 #include "python/calls/calls.h"
 #include "python/control/control.h"
@@ -96,14 +96,6 @@ PyObject *message_send_otherwise(Message *message, PyObject *receiver, Class sta
                         count + (names ? PyTuple_GET_SIZE(names) : 0));
 }
 
-static PyObject *message_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                              PyObject *names)
-{
-    if (objcrt_unlikely(!count))
-        return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
-    return message_send((Message *)self, args[0], Nil, args + 1, (size_t)count - 1, names);
-}
-
 Message *message_for(SEL selector, const char *python_name)
 {
     const char *name = sel_getName(selector);
@@ -118,22 +110,13 @@ Message *message_for(SEL selector, const char *python_name)
     Message *fresh = (Message *)Message_Type.tp_alloc(&Message_Type, 0);
     if (!fresh)
         return NULL;
-    static PyMethodDef definition = {"send", BRIDGE_FUNCTION(message_call),
-                                     METH_FASTCALL | METH_KEYWORDS, NULL};
-    fresh->function = PyCFunction_New(&definition, (PyObject *)fresh);
-    if (!fresh->function) {
-        Py_DECREF(fresh);
-        return NULL;
-    }
     fresh->selector = selector;
     fresh->arity = arity;
     fresh->last_site = known_sites;
     fresh->stem_length = is_stem ? stem : 0;
     message = tables_publish(&messages[is_stem], selector, fresh);
-    if (message != fresh) {
-        Py_DECREF(fresh->function);
+    if (message != fresh)
         Py_DECREF(fresh);
-    }
     return message;
 }
 

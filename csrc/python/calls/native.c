@@ -1,5 +1,6 @@
 /* native.c: calling a native IMP or block with Python's values. */
 #include "python/calls/calls.h"
+#include "python/classes/remains.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
@@ -169,12 +170,17 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     PyObject *result = NULL;
     if (count && is_class(receiver) && site->callee.origin == OBJCRT_ORIGIN_BUILT_IN)
         note_use_as_object((ClassObject *)receiver, object, site->selector);
+    bool finds_class = site->signature->result.type->kind == OBJCRT_KIND_CLASS;
+    if (objcrt_unlikely(finds_class))
+        class_lookup_open();
     if (((!count && site->is_words) || convert_arguments(&call, lead, args, count, &keep) == 0) &&
         guard_run(call.arguments ? run_with_frame : run_with_words, &call, site->is_leaf)) {
         result = convert_result(&call, receiver);
         if (count && result && keep_write_back(&keep) < 0)
             Py_CLEAR(result);
     }
+    if (objcrt_unlikely(finds_class))
+        class_lookup_close();
     if (keep.count)
         keep_clear(&keep);
     return guard_finish(result);

@@ -72,8 +72,8 @@ static PyObject *send_perform(PyObject *receiver, PyObject *const *args, size_t 
 /* Any other Python type travels in a box, which is counted. */
 static bool is_class_or_protocol(PyObject *receiver)
 {
-    id object;
-    return PyType_Check(receiver) && object_peek(receiver, &object) > 0;
+    const void *address;
+    return PyType_Check(receiver) && object_address(receiver, &address) > 0;
 }
 
 PyObject *call_special(const struct site *site, PyObject *receiver, id object,

@@ -3,8 +3,9 @@
  * For `obj.method(...)`, CPython keeps the method in the instruction, guarded by the type's
  * version, and so skips both the lookup and the bound object. That halves the cost of a send. But
  * it does so only for types whose lookup is the generic one, and ours must ask the runtime about
- * missing names. A message serves for any receiver, so we fill in the instruction just as CPython
- * would have.
+ * missing names. So we fill in the instruction just as CPython would have. The type's version does
+ * not change with the runtime, so what we put there checks on each call that a lookup would still
+ * give the same method.
  *
  * This depends on the bytecode, which is frozen in each released version. On other versions, and
  * without the GIL, nothing is specialized and a send costs the lookup as well. */
@@ -47,15 +48,107 @@ enum { GENERAL = LOAD_ATTR, SPECIAL = LOAD_ATTR_METHOD_NO_DICT, PREFIX = EXTENDE
 #define CODE_OF(frame) _PyFrame_GetCode(frame)
 #endif
 
-void specialize_method_load(ClassObject *class, PyObject *name, struct message *message)
+struct cached_method {
+    PyObject *name;
+    struct message *message; /* what the name meant for this class, at this epoch */
+    Class cls;
+    uint64_t epoch;
+};
+
+typedef struct {
+    PyObject ob_base;
+    struct cached_method cached;
+} CachedMethod;
+
+static void cached_method_dealloc(CachedMethod *self)
+{
+    Py_DECREF(self->cached.name);
+    PyObject_Free(self);
+}
+
+static PyTypeObject CachedMethod_Type = {
+    TYPE_HEAD,
+    .tp_name = "pyobjrt._core.CachedMethod",
+    .tp_basicsize = sizeof(CachedMethod),
+    .tp_dealloc = (destructor)cached_method_dealloc,
+};
+
+/* Returns 1 if the name is still a method that the receiver's attributes do not hide. */
+static int still_names_method(struct cached_method *cached, Proxy *proxy, Class cls)
+{
+    uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
+    struct member member;
+    if (!cls)
+        return 0;
+    if (cached->cls != cls || cached->epoch != epoch) {
+        if (member_find(Py_TYPE(proxy), cls, cached->name, &member) < 0)
+            return -1;
+        if (member.kind != MEMBER_METHOD) {
+            PyType_Modified(Py_TYPE(proxy));
+            return 0;
+        }
+        *cached = (struct cached_method){cached->name, member.message, cls, epoch};
+    }
+    int is_hidden = proxy->attributes ? PyDict_Contains(proxy->attributes, cached->name) : 0;
+    return is_hidden < 0 ? -1 : !is_hidden;
+}
+
+static NOINLINE PyObject *check_and_call(struct cached_method *cached, PyObject *const *args,
+                                         size_t count, PyObject *names)
+{
+    int is_method = still_names_method(cached, (Proxy *)args[0], proxy_class((Proxy *)args[0]));
+    if (is_method > 0)
+        return message_send(cached->message, args[0], Nil, args + 1, count, names);
+    PyObject *callable = is_method < 0 ? NULL : PyObject_GetAttr(args[0], cached->name);
+    PyObject *result = callable ? PyObject_Vectorcall(callable, args + 1, count, names) : NULL;
+    Py_XDECREF(callable);
+    return result;
+}
+
+static PyObject *call_cached(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names)
+{
+    struct cached_method *cached = &((CachedMethod *)self)->cached;
+    if (objcrt_unlikely(!count || !is_proxy(args[0])))
+        return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
+    Proxy *proxy = (Proxy *)args[0];
+    if (objcrt_likely(proxy_status(proxy) == PROXY_OWNS && !proxy->attributes &&
+                      cached->cls == proxy_class(proxy) &&
+                      cached->epoch == load_relaxed(&objcrt_class_epoch)))
+        return message_send(cached->message, args[0], Nil, args + 1, (size_t)count - 1, names);
+    return check_and_call(cached, args, (size_t)count - 1, names);
+}
+
+/* A builtin, as the interpreter calls those best. The type keeps it for the instructions. */
+static PyObject *cached_method_for(ClassObject *class, PyObject *name)
+{
+    static PyMethodDef definition = {"send", BRIDGE_FUNCTION(call_cached),
+                                     METH_FASTCALL | METH_KEYWORDS, NULL};
+    if (!class->cached_methods &&
+        (PyType_Ready(&CachedMethod_Type) < 0 || !(class->cached_methods = PyDict_New())))
+        return NULL;
+    PyObject *function = PyDict_GetItemWithError(class->cached_methods, name);
+    if (function)
+        return function;
+    CachedMethod *method = PyObject_New(CachedMethod, &CachedMethod_Type);
+    if (!method)
+        return NULL;
+    method->cached = (struct cached_method){.name = Py_NewRef(name)};
+    PyObject *fresh = PyCFunction_New(&definition, (PyObject *)method);
+    function = fresh ? PyDict_SetDefault(class->cached_methods, name, fresh) : NULL;
+    Py_XDECREF(fresh);
+    Py_DECREF(method);
+    return function;
+}
+
+void specialize_method_load(ClassObject *class, PyObject *name)
 {
     PyTypeObject *type = (PyTypeObject *)class;
     _PyInterpreterFrame *frame = CURRENT_FRAME();
     if (!frame || _PyFrame_IsIncomplete(frame))
         return;
     uint8_t *bytes = (uint8_t *)INSTRUCTION_OF(frame); /* an opcode, its argument, and the cache */
-    if (bytes[0] != GENERAL || class->has_shadowed_method || type->tp_getattro != proxy_getattro ||
-        !type->tp_version_tag)
+    if (bytes[0] != GENERAL || type->tp_getattro != proxy_getattro || !type->tp_version_tag)
         return;
 
     /* The instruction may be loading something else, whose getter has come here. */
@@ -63,12 +156,17 @@ void specialize_method_load(ClassObject *class, PyObject *name, struct message *
     Py_ssize_t index = NAME_INDEX(bytes[1] | (bytes[-2] == PREFIX ? bytes[-1] << 8 : 0));
     if (index < 0 || index >= PyTuple_GET_SIZE(names) || PyTuple_GET_ITEM(names, index) != name)
         return;
+    PyObject *function = cached_method_for(class, name);
+    if (!function)
+        PyErr_Clear();
+    if (!function || bytes[0] != GENERAL || !type->tp_version_tag) /* a collection may have run */
+        return;
     _PyLoadMethodCache *cache = (_PyLoadMethodCache *)(bytes + 2);
     cache->counter = COOL_DOWN();
     memcpy(cache->type_version, &type->tp_version_tag, sizeof cache->type_version);
-    memcpy(cache->descr, (void *)&message->function, sizeof cache->descr);
+    memcpy(cache->descr, (void *)&function, sizeof cache->descr);
     bytes[0] = SPECIAL;
 }
 #else
-void specialize_method_load(ClassObject *class, PyObject *name, struct message *message) {}
+void specialize_method_load(ClassObject *class, PyObject *name) {}
 #endif

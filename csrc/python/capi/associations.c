@@ -57,7 +57,7 @@ int key_from_python(PyObject *value, word *key, struct call *call)
         return encoded_from_python("Q", value, key, &call->keep);
     if (is_proxy(value))
         return object_from_python(value, &key->object, &call->keep);
-    int found = object_peek(value, &key->object);
+    int found = object_pin(value, &key->object, &call->keep);
     return found > 0 ? 0 : found < 0 ? -1 : number_object(value, key);
 }
 

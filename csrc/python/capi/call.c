@@ -1,6 +1,8 @@
 /* call.c: turning a table entry into a Python function, and calling it. */
 #include "python/capi/capi.h"
 
+#include "python/classes/remains.h"
+
 struct parameter {
     const struct kind *kind;
     const char *name;
@@ -52,8 +54,13 @@ int call_runtime(struct call *call)
 static PyObject *wrap_list(const struct call *call, const struct kind *kind, word *items)
 {
     PyObject *list = PyList_New(0);
-    for (word *item = items; list != NULL && item != NULL && item->bits != 0; item++)
-        list_append_new(&list, kind->to_python(*item, call));
+    for (word *item = items; list != NULL && item != NULL && item->bits != 0; item++) {
+        PyObject *value = kind->to_python(*item, call);
+        if (value == Py_None)
+            Py_DECREF(value); /* a class that has just been disposed of */
+        else
+            list_append_new(&list, value);
+    }
     free(items);
     return list;
 }
@@ -101,8 +108,13 @@ static PyObject *call_function(PyObject *self, PyObject *const *args, Py_ssize_t
     struct call call = {PyModule_GetState(self), args, (size_t)count, .keep = KEEP_INIT};
     const struct entry *entry = call.function->entry;
     PyObject *result = NULL;
+    bool finds_class = call.function->result.kind->is_class;
+    if (finds_class)
+        class_lookup_open();
     if (convert_arguments(&call) == 0 && (entry->check == NULL || entry->check(&call) == 0))
         result = entry->body != NULL ? entry->body(&call) : call_and_wrap(&call);
+    if (finds_class)
+        class_lookup_close();
     if (call.keep.count != 0)
         keep_clear(&call.keep);
     return result;

@@ -84,6 +84,7 @@ struct kind {
     int (*from_python)(PyObject *value, word *out, struct call *call);
     PyObject *(*to_python)(word value, const struct call *call);
     bool is_borrowed; /* a result that must be retained before the guarded call ends */
+    bool is_class;    /* a result that needs an open lookup; see classes/remains.h */
 };
 
 const struct kind *kind_named(const char *name, size_t length);

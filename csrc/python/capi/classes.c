@@ -49,20 +49,14 @@ static PyObject *register_pair(struct call *call)
     return result;
 }
 
-static int check_disposal(struct call *call)
+static PyObject *dispose_pair(struct call *call)
 {
-    Class cls = call->argv[0].cls;
-    if (check_not_meta(call) < 0)
-        return -1;
-    const char *obstacle = objcrt_class_dispose_obstacle(cls);
-    if (obstacle == NULL && class_is_in_use(cls))
-        obstacle = "a call that uses it is in progress";
-    if (obstacle == NULL && class_may_be_stored(call->args[0]))
-        obstacle = "it has been passed as an object, and may still be in a collection or ivar";
-    if (obstacle == NULL)
-        return 0;
-    return call_refuse(call, RuntimeFault, "cannot dispose of class %s: %s", class_getName(cls),
-                       obstacle);
+    const char *obstacle;
+    int status = class_dispose(call->args[0], &obstacle);
+    if (status > 0)
+        call_refuse(call, RuntimeFault, "cannot dispose of class %s: %s",
+                    class_getName(call->argv[0].cls), obstacle);
+    return status != 0 ? NULL : Py_NewRef(Py_None);
 }
 
 static int check_duplicate(struct call *call)
@@ -227,7 +221,7 @@ const struct entry class_entries[] = {
      check_under_construction, register_pair},
     {NATIVE(objc_disposeClassPair), "void(Doomed cls)",
      "Frees a class made at run time. Raises RuntimeFault if it has instances or subclasses.",
-     check_disposal, .runs_code = true},
+     check_not_meta, dispose_pair, .runs_code = true},
     {NATIVE(objc_duplicateClass), "Class(Registered original, name name, size= extraBytes)",
      "Registers a copy of a class, which shares its metaclass.", check_duplicate},
 

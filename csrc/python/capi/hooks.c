@@ -54,7 +54,7 @@ static const char *lasting_text(PyObject *answer)
 
 static id preprocess(id exception)
 {
-    struct callback callback;
+    CALLBACK(callback);
     id replacement = nil;
     if (enter(&preprocessor, &callback)) {
         PyObject *answer = ask(&preprocessor, "(N)", object_wrap(exception));
@@ -70,7 +70,7 @@ static id preprocess(id exception)
 
 static int match(Class catch_type, id exception)
 {
-    struct callback callback;
+    CALLBACK(callback);
     int verdict = -1;
     if (enter(&matcher, &callback)) {
         PyObject *answer = ask(&matcher, "(NN)", class_wrap(catch_type), object_wrap(exception));
@@ -84,7 +84,7 @@ static int match(Class catch_type, id exception)
 
 static void handle_uncaught(id exception)
 {
-    struct callback callback;
+    CALLBACK(callback);
     if (enter(&uncaught, &callback)) {
         Py_XDECREF(ask(&uncaught, "(N)", object_wrap(exception)));
         callback_leave(&callback);
@@ -95,7 +95,7 @@ static void handle_uncaught(id exception)
 
 static void handle_mutation(id collection)
 {
-    struct callback callback;
+    CALLBACK(callback);
     if (!enter(&mutation, &callback))
         objcrt_raise(NSGenericException,
                      "*** Collection <%s: %p> was mutated while being enumerated.",
@@ -106,7 +106,7 @@ static void handle_mutation(id collection)
 
 static BOOL find_class(const char *name, Class *cls)
 {
-    struct callback callback;
+    CALLBACK(callback);
     bool is_found = false;
     if (enter(&class_finder, &callback)) {
         PyObject *answer = ask(&class_finder, "(s)", name);
@@ -119,7 +119,7 @@ static BOOL find_class(const char *name, Class *cls)
 
 static BOOL name_image(Class cls, const char **name)
 {
-    struct callback callback;
+    CALLBACK(callback);
     *name = NULL;
     if (enter(&image_namer, &callback)) {
         *name = lasting_text(ask(&image_namer, "(N)", class_wrap(cls)));
@@ -130,7 +130,7 @@ static BOOL name_image(Class cls, const char **name)
 
 static const char *name_class(Class cls)
 {
-    struct callback callback;
+    CALLBACK(callback);
     const char *name = NULL;
     if (enter(&class_namer, &callback)) {
         name = lasting_text(ask(&class_namer, "(N)", PyLong_FromVoidPtr(cls)));

@@ -1,6 +1,7 @@
 /* kinds.c: the kinds of parameter and result, and their conversions. */
 #include "python/capi/capi.h"
 
+#include "python/classes/remains.h"
 #include "python/convert/convert.h"
 
 /* Far more than any object needs, and little enough that asking for it is harmless. */
@@ -44,17 +45,22 @@ static int kept_from(PyObject *value, word *out, struct call *call)
                                             : object_from_python(value, &out->object, &call->keep);
 }
 
-/* For what reads or changes a count, which a reference taken for the call would disturb. */
-static int held_from(PyObject *value, word *out, struct call *call)
-{
-    int found = object_peek(value, &out->object);
-    return found > 0 ? 0 : found < 0 ? -1 : error_expected("an Objective-C object", value);
-}
-
 /* For where a converted value would be a temporary, and the call would come to nothing. */
 static int object_from(PyObject *value, word *out, struct call *call)
 {
-    return held_from(value, out, call) < 0 ? -1 : id_from(value, out, call);
+    const void *address;
+    int found = object_address(value, &address);
+    if (found == 0)
+        error_expected("an Objective-C object", value);
+    return found > 0 ? id_from(value, out, call) : -1;
+}
+
+/* For what changes or shows a count, which a pin could disturb. The word is only its class,
+ * and the entry's body pins it for itself. */
+static int counted_from(PyObject *value, word *out, struct call *call)
+{
+    int found = object_peek_class(value, &out->cls);
+    return found > 0 ? 0 : found < 0 ? -1 : error_expected("an Objective-C object", value);
 }
 
 static int registered_from(PyObject *value, word *out, struct call *call)
@@ -230,7 +236,7 @@ static PyObject *id_to(word value, const struct call *call)
 
 static PyObject *class_to(word value, const struct call *call)
 {
-    return class_wrap(value.cls);
+    return class_wrap_found(value.cls);
 }
 
 static PyObject *protocol_to(word value, const struct call *call)
@@ -287,10 +293,10 @@ static const struct kind kinds[] = {
     {"kept", "Any", NULL, kept_from},
     {"owned", NULL, "Any", NULL, id_to},
     {"object", "Any", NULL, object_from},
-    {"held", "Any", NULL, held_from},
+    {"counted", "Any", NULL, counted_from},
     {"any", "Any", "Any", any_from},
     {"callable", IMP_LIKE, "IMP", callable_from},
-    {"Class", "type", "Any", class_from, class_to},
+    {"Class", "type", "Any", class_from, class_to, .is_class = true},
     {"Doomed", "type", NULL, doomed_from},
     {"Registered", "type", NULL, registered_from},
     {"Protocol", "type", "Any", protocol_from, protocol_to},

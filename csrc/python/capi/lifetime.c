@@ -47,7 +47,8 @@ static PyObject *copy_object(struct call *call)
 {
     PyObject *copy = call_and_wrap(call);
     id object;
-    if (copy != NULL && object_peek(copy, &object) > 0 && !_objc_isTaggedPointerOrNil(object))
+    if (copy != NULL && object_pin(copy, &object, &call->keep) > 0 &&
+        !_objc_isTaggedPointerOrNil(object))
         unretained_copy(object, call->argv[0].object);
     return copy;
 }
@@ -58,12 +59,13 @@ static int check_disposal(struct call *call)
     id object = call->argv[0].object;
     if (_objc_isTaggedPointerOrNil(object))
         return 0;
+    size_t pins = keep_has_reference(&call->keep);
     if (check_plain_class(call, object_getClass(object), "release") < 0)
         return -1;
     if (_objc_rootIsDeallocating(object))
         return call_refuse(call, RuntimeFault, "this %s is already being deallocated",
                            object_getClassName(object));
-    if (is_proxy(call->args[0]) && load_relaxed(&((Proxy *)call->args[0])->busy))
+    if (is_proxy(call->args[0]) && load_relaxed(&((Proxy *)call->args[0])->busy) > 1)
         return call_refuse(call, RuntimeFault, "a call that uses this %s is in progress",
                            object_getClassName(object));
     struct holdings holdings;
@@ -71,8 +73,11 @@ static int check_disposal(struct call *call)
     Py_XDECREF(holdings.proxy);
     Py_XDECREF(holdings.attributes);
     Py_XDECREF(holdings.payload);
-    if (_objc_rootRetainCount(object) == holdings.retains + holdings.proxy_owns)
+    if (_objc_rootRetainCount(object) == holdings.retains + holdings.proxy_owns + pins) {
+        if (pins)
+            keep_forget_reference(&call->keep); /* it goes with the object */
         return 0;
+    }
     return call_refuse(call, RuntimeFault, "this %s is still referred to from outside Python",
                        object_getClassName(object));
 }
@@ -128,19 +133,38 @@ COUNTER(root_retain, OBJCRT_CLASS(NSObject), "retain")
 COUNTER(root_release, OBJCRT_CLASS(NSObject), "release")
 COUNTER(root_autorelease, OBJCRT_CLASS(NSObject), "autorelease")
 
-static int check_instance(struct call *call)
+static int check_counted(struct call *call, Class cls)
 {
-    id object = call->argv[0].object;
-    if (!object_isClass(object) && !_objc_isTaggedPointer(object))
+    const void *address = NULL;
+    if (object_address(call->args[0], &address) < 0)
+        return -1;
+    if (!class_isMetaClass(cls) && !_objc_isTaggedPointer(address))
         return 0;
     return call_refuse(call, PyExc_TypeError, "%R has no retain count", call->args[0]);
 }
 
+static int check_instance(struct call *call)
+{
+    return check_counted(call, object_getClass(call->argv[0].object));
+}
+
 static int check_counted_by_root(struct call *call)
 {
-    return check_instance(call) < 0
-               ? -1
-               : check_plain_class(call, object_getClass(call->argv[0].object), "the message");
+    Class cls = call->argv[0].cls;
+    return check_counted(call, cls) < 0 ? -1 : check_plain_class(call, cls, "the message");
+}
+
+static PyObject *root_retain_count(struct call *call)
+{
+    return PyLong_FromSize_t(_objc_rootRetainCount(call->argv[0].object) -
+                             keep_has_reference(&call->keep));
+}
+
+static PyObject *is_uniquely_referenced(struct call *call)
+{
+    if (!keep_has_reference(&call->keep))
+        return call_and_wrap(call);
+    return PyBool_FromLong(_objc_rootRetainCount(call->argv[0].object) == 2);
 }
 
 static PyObject *identity(struct call *call)
@@ -154,20 +178,28 @@ static PyObject *from_address(struct call *call)
                                          : Py_NewRef(Py_None);
 }
 
+static int check_block_class(struct call *call, Class cls)
+{
+    if (objcrt_class_descends_from(cls, objc_lookUpClass("NSBlock")))
+        return 0;
+    return call_refuse(call, PyExc_TypeError, "expected a block, not a %s", class_getName(cls));
+}
+
 static int check_block(struct call *call)
 {
-    if (objcrt_class_descends_from(object_getClass(call->argv[0].object),
-                                   objc_lookUpClass("NSBlock")))
-        return 0;
-    return call_refuse(call, PyExc_TypeError, "expected a block, not a %s",
-                       object_getClassName(call->argv[0].object));
+    return check_block_class(call, object_getClass(call->argv[0].object));
+}
+
+static int check_counted_block(struct call *call)
+{
+    return check_block_class(call, call->argv[0].cls);
 }
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 #define COUNTING(name, result, function, doc)                                                      \
     {                                                                                              \
-        CUSTOM(name), result "(held? object)", (doc), .body = (function)                           \
+        CUSTOM(name), result "(counted? object)", (doc), .body = (function)                        \
     }
 #define RETAINS "Retains an object. It leaks unless Python releases it again."
 #define RELEASES "Gives up one of Python's retains, or else the proxy's own reference."
@@ -185,10 +217,10 @@ const struct entry lifetime_entries[] = {
      "Copies an object's ivars into a new instance.", check_copy, copy_object, .runs_code = true},
     {NATIVE(object_copyFromZone), "owned(object? object, size= extraBytes, any?= zone)",
      "An old form of object_copy.", check_copy, copy_object, .runs_code = true},
-    {NATIVE(object_dispose), "void(held? object)",
+    {NATIVE(object_dispose), "void(object? object)",
      "Tears down and frees an object that only Python holds, without sending dealloc.",
      check_disposal, .runs_code = true},
-    {NATIVE(objc_destructInstance), "address?(held? object)",
+    {NATIVE(objc_destructInstance), "address?(object? object)",
      "Tears down an object that only Python holds, and returns its memory, which is not freed.",
      check_disposal, .runs_code = true},
     {CUSTOM(objc_alloc), "any(Registered cls)", "[cls alloc].", .body = alloc},
@@ -212,18 +244,18 @@ const struct entry lifetime_entries[] = {
      "Keeps an object alive until the innermost pool is popped.", .runs_code = true},
     {NATIVE(objc_storeStrong), "void(address location, kept? object)",
      "Retains an object, stores it, and releases what was there.", .runs_code = true},
-    {CUSTOM(_objc_rootRetain), "any(held object)", "NSObject's retain, whatever the class's is.",
+    {CUSTOM(_objc_rootRetain), "any(counted object)", "NSObject's retain, whatever the class's is.",
      check_counted_by_root, root_retain},
-    {CUSTOM(_objc_rootRelease), "void(held object)", "NSObject's release, whatever the class's is.",
-     check_counted_by_root, root_release},
-    {CUSTOM(_objc_rootAutorelease), "any(held object)",
+    {CUSTOM(_objc_rootRelease), "void(counted object)",
+     "NSObject's release, whatever the class's is.", check_counted_by_root, root_release},
+    {CUSTOM(_objc_rootAutorelease), "any(counted object)",
      "NSObject's autorelease, whatever the class's is.", check_counted_by_root, root_autorelease},
-    {NATIVE(_objc_rootRetainCount), "word(held object)", "The count in the isa and the side table.",
-     check_instance},
-    {NATIVE(_objc_rootIsDeallocating), "bool(held object)",
+    {NATIVE(_objc_rootRetainCount), "word(object object)",
+     "The count in the isa and the side table.", check_instance, root_retain_count},
+    {NATIVE(_objc_rootIsDeallocating), "bool(object object)",
      "Whether the object's last reference has gone.", check_instance},
-    {NATIVE(objc_isUniquelyReferenced), "bool(held object)", "Whether the retain count is 1.",
-     .runs_code = true},
+    {NATIVE(objc_isUniquelyReferenced), "bool(object object)", "Whether the retain count is 1.",
+     .body = is_uniquely_referenced, .runs_code = true},
     {CUSTOM(objc_retainedObject), "any(address? pointer)", "The object at an address.",
      .body = from_address},
     {CUSTOM(objc_unretainedObject), "any(address? pointer)", "The object at an address.",
@@ -232,8 +264,8 @@ const struct entry lifetime_entries[] = {
 
     {NATIVE(_objc_autoreleasePoolPrint), "void()", "Prints this thread's pools to standard error."},
 
-    {CUSTOM(_Block_copy), "any(held block)", RETAINS, check_block, retain},
-    {CUSTOM(_Block_release), "void(held block)", RELEASES, check_block, release},
+    {CUSTOM(_Block_copy), "any(counted block)", RETAINS, check_counted_block, retain},
+    {CUSTOM(_Block_release), "void(counted block)", RELEASES, check_counted_block, release},
     {NATIVE(_Block_signature), "text?(object block)", "A block's type encoding.", check_block},
     {NATIVE(_Block_object_assign), "void(address destination, address? object, int flags)",
      "Copies one captured variable, as a block's copy helper does.", .runs_code = true},

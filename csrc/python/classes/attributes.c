@@ -28,6 +28,34 @@ static int ivar_storage(Ivar ivar, id object, struct storage *storage)
     return 0;
 }
 
+static bool holds_objects(const objcrt_type *type)
+{
+    for (size_t i = 0; type->members && i < type->count; i++)
+        if (holds_objects(type->members[i].type))
+            return true;
+    return type->kind == OBJCRT_KIND_ARRAY ? holds_objects(type->element) : type_is_object(type);
+}
+
+static bool is_compiled(Ivar ivar, Class cls)
+{
+    const char *name = ivar_getName(ivar);
+    while (cls->superclass && class_getInstanceVariable(cls->superclass, name) == ivar)
+        cls = cls->superclass;
+    return class_getImageName(cls) != NULL;
+}
+
+/* An ivar's encoding tells neither a block's signature nor what a struct owns. */
+static int check_compiled_store(Ivar ivar, id object, const objcrt_type *type, PyObject *value)
+{
+    if (type->kind == OBJCRT_KIND_OBJECT || !holds_objects(type) ||
+        !is_compiled(ivar, object_getClass(object)))
+        return 0;
+    if (type->kind == OBJCRT_KIND_BLOCK)
+        return block_check_described(type, value);
+    PyErr_SetString(PyExc_TypeError, "it holds objects, which only its own code can count");
+    return -1;
+}
+
 /* Reads the ivar if the value is null, and otherwise writes it and returns None. */
 static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
 {
@@ -35,7 +63,8 @@ static PyObject *access_ivar(Ivar ivar, PyObject *receiver, PyObject *value)
     struct storage storage;
     id object;
     PyObject *result = NULL;
-    if (receiver_hold(receiver, &object, &keep) == 0 && ivar_storage(ivar, object, &storage) == 0)
+    if (receiver_hold(receiver, &object, &keep) == 0 && ivar_storage(ivar, object, &storage) == 0 &&
+        (!value || check_compiled_store(ivar, object, storage.type, value) == 0))
         result = !value                                     ? storage_get(&storage, object)
                  : storage_set(&storage, object, value) < 0 ? NULL
                                                             : Py_NewRef(Py_None);
@@ -93,12 +122,12 @@ OBJCRT_INLINE PyObject *property_get(struct message *getter, Proxy *proxy, Class
 {
     struct known_site *known = load_relaxed(&getter->last_site);
     READ_SITE(site, known);
-    bool is_direct =
-        proxy_enter(proxy) && site->is_getter && site_is_good(site, cls, getter->selector);
-    PyObject *value = is_direct ? storage_get(&site->closure->storage, proxy->object)
-                                : send_own(getter, (PyObject *)proxy, NULL, 0);
+    if (!site->is_getter || !site_is_good(site, cls, getter->selector))
+        return send_own(getter, (PyObject *)proxy, NULL, 0);
+    PyObject *value =
+        proxy_enter(proxy) ? storage_get(&site->closure->storage, proxy->object) : NULL;
     proxy_leave(proxy);
-    return value;
+    return value || PyErr_Occurred() ? value : send_own(getter, (PyObject *)proxy, NULL, 0);
 }
 
 PyObject *proxy_getattro(PyObject *self, PyObject *name)
@@ -125,13 +154,12 @@ PyObject *proxy_getattro(PyObject *self, PyObject *name)
     if (member.kind == MEMBER_NONE)
         return member_missing(self, cls, Nil, name);
     if (member.kind == MEMBER_METHOD)
-        specialize_method_load((ClassObject *)Py_TYPE(self), name, member.message);
+        specialize_method_load((ClassObject *)Py_TYPE(self), name);
     return member_get(&member, self, Nil);
 }
 
 int proxy_setattro(PyObject *self, PyObject *name, PyObject *value)
 {
-    ClassObject *type = (ClassObject *)Py_TYPE(self);
     struct member member;
     if (!PyUnicode_Check(name))
         return PyObject_GenericSetAttr(self, name, value);
@@ -146,9 +174,11 @@ int proxy_setattro(PyObject *self, PyObject *name, PyObject *value)
         PyErr_SetString(PyExc_TypeError, "change an object's class with runtime.object_setClass");
         return -1;
     }
-    if (member.kind == MEMBER_METHOD && !type->has_shadowed_method) {
-        type->has_shadowed_method = true;
-        PyType_Modified(Py_TYPE(self));
+    PyObject *existing = load_relaxed(&((Proxy *)self)->attributes);
+    if (member.kind == MEMBER_NONE && value && !(existing && PyDict_Contains(existing, name) > 0)) {
+        int forwarded = member_assign_forwarded(self, cls, name, value);
+        if (forwarded)
+            return forwarded < 0 ? -1 : 0;
     }
     PyObject *attributes = proxy_attributes((Proxy *)self);
     if (!attributes)

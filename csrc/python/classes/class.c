@@ -1,6 +1,7 @@
 /* class.c: ObjCClass, the type of the types that stand for classes. */
 #include "python/classes/classes.h"
 #include "python/classes/instance_dict.h"
+#include "python/classes/remains.h"
 #include "python/classes/replaced.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
@@ -47,14 +48,16 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
     return type;
 }
 
-void class_publish(ClassObject *type, Class cls)
+bool class_publish(ClassObject *type, Class cls)
 {
     tables_lock();
-    if (!objcrt_map_get(&class_types, cls)) {
+    bool is_disposed = class_is_disposed_locked(cls);
+    if (!is_disposed && !objcrt_map_get(&class_types, cls)) {
         type->cls = cls;
         objcrt_map_set(&class_types, cls, Py_NewRef(type));
     }
     tables_unlock();
+    return !is_disposed;
 }
 
 PyObject *class_known_type(Class cls)
@@ -99,9 +102,11 @@ static int make_and_publish(Class cls, PyObject *base)
     if (!type)
         return -1;
     type->kind = kind;
-    class_publish(type, cls);
+    bool is_published = class_publish(type, cls);
+    if (!is_published)
+        PyErr_Format(RuntimeFault, "class %s has been disposed of", objcrt_class_name(cls));
     Py_DECREF(type);
-    return 0;
+    return is_published ? 0 : -1;
 }
 
 /* Ancestors come first, in a loop, as a hierarchy may be thousands deep. */
@@ -156,7 +161,7 @@ int class_from_python(PyObject *value, Class *cls)
         return -1;
     }
     ClassObject *type = (ClassObject *)value;
-    *cls = load_relaxed(&type->cls);
+    *cls = __atomic_load_n(&type->cls, __ATOMIC_SEQ_CST);
     if (!*cls)
         PyErr_Format(RuntimeFault, "class %s %s", type->heap.ht_type.tp_name,
                      type->is_disposed ? "has been disposed of" : "is not registered yet");
@@ -188,7 +193,7 @@ bool class_may_be_stored(PyObject *type)
 {
     ClassObject *self = (ClassObject *)type;
     tables_lock();
-    ClassObject *meta = objcrt_map_get(&class_types, self->cls->isa);
+    ClassObject *meta = self->cls ? objcrt_map_get(&class_types, self->cls->isa) : NULL;
     bool may_be_stored = self->may_be_stored || (meta && meta->may_be_stored);
     tables_unlock();
     return may_be_stored;
@@ -199,7 +204,8 @@ bool class_is_in_use(Class cls)
     tables_lock();
     ClassObject *type = objcrt_map_get(&class_types, cls),
                 *meta = objcrt_map_get(&class_types, cls->isa);
-    bool is_in_use = (type && load_relaxed(&type->busy)) || (meta && load_relaxed(&meta->busy));
+    bool is_in_use = (type && __atomic_load_n(&type->busy, __ATOMIC_SEQ_CST)) ||
+                     (meta && __atomic_load_n(&meta->busy, __ATOMIC_SEQ_CST));
     tables_unlock();
     return is_in_use;
 }
@@ -218,11 +224,14 @@ static void look_up(void *context)
 static PyObject *class_named(PyObject *name)
 {
     struct lookup lookup = {name_from_python(name, "class name"), Nil};
-    if (!lookup.name || guard_call(look_up, &lookup) < 0)
-        return NULL;
-    return lookup.cls
-               ? class_wrap(lookup.cls)
-               : PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R", name);
+    class_lookup_open();
+    PyObject *type =
+        !lookup.name || guard_call(look_up, &lookup) < 0 ? NULL : class_wrap_found(lookup.cls);
+    class_lookup_close();
+    if (type == Py_None)
+        Py_SETREF(type, PyErr_Format(PyExc_NameError, "there is no Objective-C class named %.200R",
+                                     name));
+    return type;
 }
 
 static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
@@ -253,6 +262,16 @@ static int class_traverse(ClassObject *self, visitproc visit, void *arg)
     return PyType_Type.tp_traverse((PyObject *)self, visit, arg);
 }
 
+static void class_dealloc(ClassObject *self)
+{
+    struct remains *remains = self->remains;
+    PyObject *cached_methods = self->cached_methods;
+    PyType_Type.tp_dealloc((PyObject *)self);
+    Py_XDECREF(cached_methods);
+    if (remains)
+        remains_release(remains);
+}
+
 PyTypeObject ObjCClass_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.ObjCClass",
@@ -261,6 +280,7 @@ PyTypeObject ObjCClass_Type = {
     .tp_basicsize = sizeof(ClassObject),
     .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
     .tp_traverse = (traverseproc)class_traverse,
+    .tp_dealloc = (destructor)class_dealloc,
     .tp_new = class_new,
     .tp_getattro = class_getattro,
     .tp_setattro = class_setattro,

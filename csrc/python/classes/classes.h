@@ -33,7 +33,8 @@ typedef struct {
     uint8_t kind;
     bool was_passed; /* as a Class, which the callee may have kept */
     bool is_disposed, is_under_construction, may_be_stored;
-    bool has_shadowed_method; /* some instance has an attribute with the name of a method */
+    struct remains *remains;  /* once it is disposed of */
+    PyObject *cached_methods; /* by name; see specialize.c */
 } ClassObject;
 
 extern objcrt_table class_types; /* Class -> ClassObject, which it owns; under tables_lock */
@@ -74,12 +75,16 @@ bool selector_has_built_in_row(SEL selector);
 /* Whether the class has a method for the selector, other than one that NSObject was born with. */
 bool class_overrides(Class cls, SEL selector);
 
+/* Disposes of a class unless something uses it. It then returns 0, and otherwise 1 with the reason.
+ */
+int class_dispose(PyObject *type, const char **obstacle);
+
 /* Whether -class may name another class than the isa does. */
 bool class_may_disguise(ClassObject *type);
 
 /* Makes the type for a class, without publishing it. */
 ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *keywords);
-void class_publish(ClassObject *type, Class cls);
+bool class_publish(ClassObject *type, Class cls); /* false if the class has been disposed of */
 void class_note_stored(Class cls);
 void class_note_disposed(Class cls);
 
@@ -158,6 +163,10 @@ PyObject *member_get(const struct member *member, PyObject *receiver, Class star
 
 /* Tries resolution and forwarding for a name that is no member, and otherwise raises. */
 PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name);
+
+/* For an assignment to such a name. Returns 1 if forwarding leads to a property, which it has set,
+ * and 0 if not. */
+int member_assign_forwarded(PyObject *receiver, Class cls, PyObject *name, PyObject *value);
 
 /* The built-in classes rely on what is in their ivars, and every class on its isa. */
 bool ivar_is_attribute(Ivar ivar);

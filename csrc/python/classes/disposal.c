@@ -1,4 +1,5 @@
-/* disposal.c: disposing of the classes that a scope defined. */
+/* disposal.c: disposing of a class while other threads may want it, and of those that a scope
+ * defined. */
 #include "python/classes/classes.h"
 #include "python/classes/scope.h"
 #include "python/control/control.h"
@@ -10,15 +11,59 @@ enum { EXTRA_TRIES = 8 };
 
 static PyObject *lingering; /* a list of the types that were in use at their last try */
 
+static const char *obstacle_to_disposal(Class cls)
+{
+    const char *obstacle = objcrt_class_dispose_obstacle(cls);
+    return !obstacle && class_is_in_use(cls) ? "a call that uses it is in progress" : obstacle;
+}
+
+/* Makes the class's two types refuse to be pinned, or undoes that. Returns false if another thread
+ * was first. */
+static bool set_closed(Class cls, bool is_closed)
+{
+    tables_lock();
+    ClassObject *type = objcrt_map_get(&class_types, cls);
+    bool may_change = type && type->is_disposed != is_closed;
+    for (int side = 0; may_change && side < 2; side++) {
+        Class each = side ? cls->isa : cls;
+        if ((type = objcrt_map_get(&class_types, each))) {
+            type->is_disposed = is_closed;
+            __atomic_store_n(&type->cls, is_closed ? Nil : each, __ATOMIC_SEQ_CST);
+        }
+    }
+    tables_unlock();
+    return may_change;
+}
+
+/* Another thread may pin the class after the first look. None can once it is closed, so the second
+ * look is final. */
+int class_dispose(PyObject *type, const char **obstacle)
+{
+    static const char may_be_stored[] =
+        "it has been passed as an object, and may still be in a collection or ivar";
+    Class cls = load_relaxed(&((ClassObject *)type)->cls);
+    *obstacle = cls ? obstacle_to_disposal(cls) : NULL;
+    if (cls && !*obstacle && class_may_be_stored(type))
+        *obstacle = may_be_stored;
+    if (!cls || *obstacle || !set_closed(cls, true))
+        return *obstacle != NULL;
+    *obstacle = obstacle_to_disposal(cls);
+    if (!*obstacle && class_may_be_stored(type))
+        *obstacle = may_be_stored;
+    if (!*obstacle)
+        return guard_apply(objc_disposeClassPair, cls);
+    set_closed(cls, false);
+    return 1;
+}
+
 /* Returns 1 if the class is still to be disposed of later. */
 static int dispose_if_unused(PyObject *value)
 {
-    ClassObject *type = (ClassObject *)value;
-    if (!type->cls || class_may_be_stored(value) || class_getImageName(type->cls))
+    Class cls = load_relaxed(&((ClassObject *)value)->cls);
+    const char *obstacle;
+    if (!cls || class_may_be_stored(value) || class_getImageName(cls))
         return 0;
-    if (objcrt_class_dispose_obstacle(type->cls) || class_is_in_use(type->cls))
-        return 1;
-    return guard_apply(objc_disposeClassPair, type->cls);
+    return class_dispose(value, &obstacle);
 }
 
 static int take_lingering(PyObject *types)

@@ -6,6 +6,16 @@
 
 #include <objcrt/define.h>
 
+struct lookup {
+    PyObject *receiver, *name;
+    id object;
+    Class cls, start;
+};
+
+/* The object whose forwarding methods this thread is asking about an assignment. They may well read
+ * the attribute that is being assigned for the first time, which must not be forwarded in turn. */
+static __thread PyObject *being_assigned;
+
 static bool class_resolves(Class cls)
 {
     return class_isMetaClass(cls) ? class_overrides(cls, OBJCRT_SEL("resolveClassMethod:")) ||
@@ -13,64 +23,117 @@ static bool class_resolves(Class cls)
                                   : class_overrides(cls->isa, OBJCRT_SEL("resolveInstanceMethod:"));
 }
 
-/* Returns null with no exception if the receiver has no way to take the selector. */
-static PyObject *bind_dynamically(PyObject *receiver, id object, Class cls, Class start,
-                                  SEL selector, PyObject *name)
+static bool may_forward(const struct lookup *lookup)
+{
+    return !name_is_private(lookup->name) && lookup->receiver != being_assigned &&
+           class_forwards(lookup->cls);
+}
+
+static PyObject *bind(const struct lookup *lookup, SEL selector, PyObject *route)
+{
+    struct message *message = message_for(selector, PyUnicode_AsUTF8(lookup->name));
+    return message ? message_bind(message, lookup->receiver, lookup->start, route) : NULL;
+}
+
+/* The rest return null with no exception if the receiver has no way to take the selector. */
+
+static PyObject *bind_by_forwarding(const struct lookup *lookup, SEL selector)
+{
+    PyObject *route = may_forward(lookup) ? forward_route(lookup->receiver, selector) : NULL;
+    PyObject *value = NULL;
+    if (route && forward_route_reaches(route, lookup->name, &value) > 0 && !value)
+        value = bind(lookup, selector, route);
+    Py_XDECREF(route);
+    return value;
+}
+
+static PyObject *bind_dynamically(const struct lookup *lookup, SEL selector)
 {
     IMP imp = NULL;
-    PyObject *route = NULL;
-    if (site_look_up(object, cls, selector, &imp) < 0)
+    if (!selector || site_look_up(lookup->object, lookup->cls, selector, &imp) < 0)
         return NULL;
-    if (!imp) {
-        route = name_is_private(name) || !class_forwards(cls) ? NULL
-                                                              : forward_route(receiver, selector);
-        PyObject *property = NULL;
-        if (!route || forward_route_reaches(route, name, &property) <= 0 || property) {
-            Py_XDECREF(route);
-            return property;
-        }
-    }
-    struct message *message = message_for(selector, PyUnicode_AsUTF8(name));
-    PyObject *bound = message ? message_bind(message, receiver, start, route) : NULL;
-    Py_XDECREF(route);
+    return imp ? bind(lookup, selector, NULL) : bind_by_forwarding(lookup, selector);
+}
+
+static SEL stem_with(const struct lookup *lookup, const char *suffix)
+{
+    const char *text = PyUnicode_AsUTF8(lookup->name);
+    return selector_with_suffix(text, spelling_of(text).stem_length, suffix, true);
+}
+
+static PyObject *bind_for_keywords(const struct lookup *lookup, PyObject *keywords)
+{
+    const char *text = PyUnicode_AsUTF8(lookup->name);
+    PyObject *taken = bind_dynamically(
+        lookup, selector_for_call(text, spelling_of(text).stem_length, 1, keywords));
+    if (taken && is_bound_message(taken))
+        Py_SETREF(taken, bind(lookup, stem_with(lookup, ":"), NULL));
+    return taken;
+}
+
+/* See pyobjrt/_call_sites.py. */
+static PyObject *shape_of_call(PyObject *name)
+{
+    PyFrameObject *frame = PyEval_GetFrame();
+    return frame ? helper_call("_call_sites", "shape_of_call", "(NiO)", PyFrame_GetCode(frame),
+                               PyFrame_GetLasti(frame), name)
+                 : Py_NewRef(Py_None);
+}
+
+static PyObject *bind_either_spelling(const struct lookup *lookup)
+{
+    PyObject *bound = bind_dynamically(lookup, stem_with(lookup, ""));
+    return bound || PyErr_Occurred() ? bound : bind_dynamically(lookup, stem_with(lookup, ":"));
+}
+
+static PyObject *bind_for_shape(const struct lookup *lookup, PyObject *shape)
+{
+    if (shape == Py_None)
+        return bind_either_spelling(lookup);
+    long count = PyLong_AsLong(PyTuple_GET_ITEM(shape, 0));
+    PyObject *keywords = PyTuple_GET_ITEM(shape, 1);
+    if (count < 0)
+        return bind(lookup, stem_with(lookup, ""), NULL); /* the call will tell */
+    PyObject *bound = PyTuple_GET_SIZE(keywords)
+                          ? bind_for_keywords(lookup, keywords)
+                          : bind_dynamically(lookup, stem_with(lookup, count ? ":" : ""));
+    if (bound || PyErr_Occurred() || !count)
+        return bound;
+    /* What is called may be the value of a forwarded property. */
+    bound = bind_by_forwarding(lookup, stem_with(lookup, ""));
+    if (bound && is_bound_message(bound))
+        Py_CLEAR(bound);
     return bound;
 }
 
-static bool could_be_keywords(PyObject *constant)
+static PyObject *bind_missing(const struct lookup *lookup, const char *text)
 {
-    Py_ssize_t count = PyTuple_CheckExact(constant) ? PyTuple_GET_SIZE(constant) : 0;
-    for (Py_ssize_t i = 0; i < count; i++)
-        if (!PyUnicode_CheckExact(PyTuple_GET_ITEM(constant, i)) ||
-            !PyUnicode_IsIdentifier(PyTuple_GET_ITEM(constant, i)))
-            return false;
-    return count > 0;
+    /* +initialize may add methods, and a send would run it first. But tools probe for private
+     * names, and looking must not initialize. */
+    bool is_dynamic = class_resolves(lookup->cls) || class_forwards(lookup->cls);
+    if (!is_dynamic && (name_is_private(lookup->name) ||
+                        objcrt_class_traits(lookup->cls) & OBJCRT_CLASS_INITIALIZED))
+        return NULL;
+    if (spelling_of(text).has_colons)
+        return bind_dynamically(lookup, selector_spelled_by(text, true));
+    PyObject *shape = shape_of_call(lookup->name);
+    PyObject *bound = shape ? bind_for_shape(lookup, shape) : NULL;
+    Py_XDECREF(shape);
+    return bound;
 }
 
-/* In obj.add(1, to=2), the name is looked up before the keywords are seen. But they are among the
- * constants of the calling code, so each selector that it might mean can be offered. */
-static PyObject *bind_for_keywords(PyObject *receiver, id object, Class cls, Class start,
-                                   PyObject *name, size_t stem_length)
+static PyObject *find_missing(const struct lookup *lookup, const char *text)
 {
-    PyFrameObject *frame = PyEval_GetFrame();
-    if (!frame)
-        return NULL;
-    PyCodeObject *code = PyFrame_GetCode(frame);
-    const char *text = PyUnicode_AsUTF8(name);
-    PyObject *taken = NULL;
-    Py_ssize_t count =
-        PySequence_Contains(code->co_names, name) > 0 ? PyTuple_GET_SIZE(code->co_consts) : 0;
-    for (Py_ssize_t i = 0; i < count && !taken && !PyErr_Occurred(); i++) {
-        PyObject *keywords = PyTuple_GET_ITEM(code->co_consts, i);
-        SEL selector =
-            could_be_keywords(keywords) ? selector_for_call(text, stem_length, 1, keywords) : NULL;
-        taken = selector ? bind_dynamically(receiver, object, cls, start, selector, name) : NULL;
-    }
-    Py_DECREF(code);
-    if (!taken)
-        return NULL;
-    Py_DECREF(taken);
-    struct message *stem = message_for(selector_with_suffix(text, stem_length, ":", true), text);
-    return stem ? message_bind(stem, receiver, start, NULL) : NULL;
+    PyObject *value = bind_missing(lookup, text);
+    if (value || PyErr_Occurred())
+        return value;
+    /* rubicon-objc's names, which give way to any member of the class. */
+    if (!lookup->start && strcmp(text, "ptr") == 0)
+        return helper_call("_ctypes", "void_pointer", "(N)", PyLong_FromVoidPtr(lookup->object));
+    if (!lookup->start && strcmp(text, "objc_class") == 0)
+        return class_wrap(lookup->cls);
+    value = foundation_kin_method(lookup->receiver, lookup->cls, lookup->name);
+    return value || PyErr_Occurred() ? value : error_no_method(lookup->cls, text, lookup->object);
 }
 
 PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name)
@@ -80,38 +143,83 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
         PyErr_Clear();
         return PyErr_Format(PyExc_AttributeError, "%R has no attribute %.200R", receiver, name);
     }
-    id object;
-    if (object_peek(receiver, &object) < 0)
-        return NULL;
+    struct lookup lookup = {receiver, name, nil, cls, start};
+    struct keep keep = KEEP_INIT;
+    PyObject *value =
+        object_pin(receiver, &lookup.object, &keep) < 0 ? NULL : find_missing(&lookup, text);
+    keep_clear(&keep);
+    return value;
+}
 
-    /* +initialize may add methods, and a send would run it first. But tools probe for
-     * private names, and looking must not initialize. */
-    bool is_dynamic = class_resolves(cls) || class_forwards(cls);
-    if (is_dynamic ||
-        (!name_is_private(name) && !(objcrt_class_traits(cls) & OBJCRT_CLASS_INITIALIZED))) {
-        struct spelling spelling = spelling_of(text);
-        struct keep keep = KEEP_INIT;
-        PyObject *bound = NULL;
-        receiver_hold(receiver, &object, &keep);
-        for (int attempt = 0; attempt < 2 - spelling.has_colons && !bound && !PyErr_Occurred();
-             attempt++)
-            bound = bind_dynamically(
-                receiver, object, cls, start,
-                spelling.has_colons
-                    ? selector_spelled_by(text, true)
-                    : selector_with_suffix(text, spelling.stem_length, attempt ? ":" : "", true),
-                name);
-        if (!bound && !PyErr_Occurred() && !spelling.has_colons && is_dynamic)
-            bound = bind_for_keywords(receiver, object, cls, start, name, spelling.stem_length);
-        keep_clear(&keep);
-        if (bound || PyErr_Occurred())
-            return bound;
+/* Null, with no exception, if the forwarding methods needed an attribute that is not there yet. */
+static PyObject *route_for_assignment(PyObject *receiver, SEL selector)
+{
+    PyObject *outer = being_assigned;
+    being_assigned = receiver;
+    PyObject *route = forward_route(receiver, selector);
+    being_assigned = outer;
+    if (!route && PyErr_ExceptionMatches(PyExc_AttributeError))
+        PyErr_Clear();
+    return route;
+}
+
+static int takes_arguments(PyObject *route, long count)
+{
+    PyObject *signature = route ? PyTuple_GET_ITEM(route, 1) : Py_None;
+    if (signature == Py_None)
+        return PyErr_Occurred() ? -1 : 0;
+    PyObject *number = send_message(signature, Nil, OBJCRT_SEL("numberOfArguments"), NULL, 0);
+    int takes = number ? PyLong_Check(number) && PyLong_AsLong(number) == 2 + count : -1;
+    Py_XDECREF(number);
+    return takes;
+}
+
+/* A forwarder that has one signature for everything does not pass for having a property. */
+static int assign_by_invocation(PyObject *route, PyObject *receiver, const char *text,
+                                PyObject *value)
+{
+    int status = takes_arguments(route, 1);
+    PyObject *getter = status > 0 ? route_for_assignment(receiver, sel_registerName(text)) : NULL;
+    if (status > 0)
+        status = takes_arguments(getter, 0);
+    Py_XDECREF(getter);
+    if (status <= 0)
+        return status;
+    PyObject *done = forward_along(route, receiver, objcrt_setter_for_name(text), &value, 1);
+    Py_XDECREF(done);
+    return done ? 1 : -1;
+}
+
+static int assign_to_target(PyObject *target, PyObject *name, PyObject *value)
+{
+    struct member member;
+    Class cls = is_proxy(target) ? proxy_class((Proxy *)target) : Nil;
+    if (!cls)
+        return 0;
+    if (stack_check() < 0 || member_find(Py_TYPE(target), cls, name, &member) < 0)
+        return -1;
+    if (member.kind == MEMBER_NONE)
+        return member_assign_forwarded(target, cls, name, value);
+    if (member.kind != MEMBER_PROPERTY)
+        return 0;
+    return PyObject_SetAttr(target, name, value) < 0 ? -1 : 1;
+}
+
+int member_assign_forwarded(PyObject *receiver, Class cls, PyObject *name, PyObject *value)
+{
+    if (!may_forward(&(struct lookup){.receiver = receiver, .name = name, .cls = cls}))
+        return 0;
+    const char *text = name_from_python(name, "name");
+    if (!text) {
+        PyErr_Clear(); /* it can still name a Python attribute */
+        return 0;
     }
-    /* rubicon-objc's names, which give way to any member of the class. */
-    if (!start && strcmp(text, "ptr") == 0)
-        return helper_call("_ctypes", "void_pointer", "(N)", PyLong_FromVoidPtr(object));
-    if (!start && strcmp(text, "objc_class") == 0)
-        return class_wrap(cls);
-    PyObject *method = foundation_kin_method(receiver, cls, name);
-    return method || PyErr_Occurred() ? method : error_no_method(cls, text, object);
+    PyObject *route = route_for_assignment(receiver, objcrt_setter_for_name(text));
+    if (!route)
+        return PyErr_Occurred() ? -1 : 0;
+    PyObject *target = PyTuple_GET_ITEM(route, 0);
+    int status = target != Py_None ? assign_to_target(target, name, value)
+                                   : assign_by_invocation(route, receiver, text, value);
+    Py_DECREF(route);
+    return status;
 }

@@ -32,6 +32,7 @@ bool callback_enter(struct callback *callback)
         return false;
     callback->gil = PyGILState_Ensure();
     end_entering();
+    callback->is_open = true;
     callback->was_guarded = this_thread.guarded;
     callback->incidents = this_thread.incidents;
     callback->outer_error = PyErr_GetRaisedException();
@@ -61,7 +62,14 @@ void callback_leave(struct callback *callback)
     this_thread.depth--;
     this_thread.guarded = callback->was_guarded;
     this_thread.incidents = callback->incidents;
+    callback->is_open = false;
     PyGILState_Release(callback->gil);
+}
+
+void callback_abandon(void)
+{
+    while (__atomic_load_n(&python_is_exiting, __ATOMIC_SEQ_CST))
+        pause();
 }
 
 static void forget_oldest_exception(struct incident *incident)

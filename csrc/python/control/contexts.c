@@ -83,19 +83,19 @@ struct synchronized {
 static PyObject *synchronized_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     PyObject *value;
-    id object;
+    const void *address;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:synchronized", (char *[]){"obj", NULL},
                                      &value))
         return NULL;
     /* A converted value would be a new object each time, and so would exclude nobody. */
-    int found = object_peek(value, &object);
+    int found = object_address(value, &address);
     if (found == 0)
         return PyErr_Format(PyExc_TypeError, "synchronized() needs an Objective-C object, not %s",
                             Py_TYPE(value)->tp_name);
     struct synchronized *self = found < 0 ? NULL : (struct synchronized *)type->tp_alloc(type, 0);
     if (self) {
         self->value = Py_NewRef(value);
-        self->object = object;
+        self->object = (id)address;
     }
     return (PyObject *)self;
 }

@@ -88,7 +88,22 @@ struct callback {
     bool was_guarded;
     struct incident *incidents;
     PyObject *outer_error;
+    bool is_open;
 };
+
+/* Up to 3.13, CPython ends a daemon thread that wants the GIL during the exit by unwinding it, and
+ * a compiled @catch (...) would make that abort the process. So the thread stops here instead. */
+void callback_abandon(void);
+
+static inline void callback_end_scope(struct callback *callback)
+{
+    if (objcrt_unlikely(callback->is_open))
+        callback_abandon();
+}
+
+#define CALLBACK(name)                                                                             \
+    OBJCRT_CLEANUP(callback_end_scope) struct callback name;                                       \
+    (name).is_open = false
 
 /* Returns false if the interpreter is going or gone. */
 bool callback_enter(struct callback *callback);

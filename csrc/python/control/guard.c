@@ -135,7 +135,7 @@ static void report_unraisable(void *argument)
 static void on_fault(const objcrt_fault *fault)
 {
     if (!fault->recoverable) {
-        struct callback callback;
+        CALLBACK(callback);
         if (!callback_enter(&callback))
             return;
         if (fault->kind == OBJCRT_FAULT_UNRECOGNIZED_SELECTOR && fault->object)
@@ -145,7 +145,7 @@ static void on_fault(const objcrt_fault *fault)
         callback_throw(&callback);
     }
     if (fault->kind == OBJCRT_FAULT_UNCAUGHT && fault->object) {
-        struct callback callback;
+        CALLBACK(callback);
         if (callback_enter(&callback)) {
             error_set_thrown((id)fault->object);
             callback_leave(&callback);
@@ -177,7 +177,7 @@ static void on_wait(const objcrt_wait *wait)
         PyEval_RestoreThread(released);
 
     /* Signals are looked at only when the wait goes on, so a quick hand-over needs no GIL. */
-    struct callback callback;
+    CALLBACK(callback);
     if (wait->may_throw && this_thread.guarded && objcrt_thread_id() == getpid() &&
         (!wait->word || load_relaxed(wait->word) == wait->value) && callback_enter(&callback)) {
         PyErr_CheckSignals();

@@ -120,6 +120,16 @@ int keep_write_back(struct keep *keep)
     return 0;
 }
 
+bool keep_has_reference(struct keep *keep)
+{
+    return keep->count && kept_at(keep, keep->count - 1)->kind == KEPT_OBJECT;
+}
+
+void keep_forget_reference(struct keep *keep)
+{
+    kept_at(keep, keep->count - 1)->item = nil;
+}
+
 void keep_clear(struct keep *keep)
 {
     for (size_t i = keep->count; i-- > 0;)

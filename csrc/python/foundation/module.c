@@ -92,11 +92,12 @@ static PyObject *measure_string(PyObject *module, PyObject *string)
 
 static PyObject *is_built_in(PyObject *module, PyObject *value)
 {
+    struct keep keep = KEEP_INIT;
     id object = nil;
-    int found = object_peek(value, &object);
-    if (found < 0)
-        PyErr_Clear();
-    return PyBool_FromLong(found > 0 && objcrt_is_built_in(object));
+    bool answer = object_pin(value, &object, &keep) > 0 && objcrt_is_built_in(object);
+    keep_clear(&keep);
+    PyErr_Clear();
+    return PyBool_FromLong(answer);
 }
 
 static PyObject *new_literal(PyObject *module, PyObject *text)

@@ -1,6 +1,8 @@
 /* snapshots.c: takes the runtime's snapshots and turns them into Python values.
  *
  * Each function's first argument maps the names of records to the classes that stand for them. */
+#include "python/classes/remains.h"
+#include "python/convert/convert.h"
 #include "python/inspect/inspect.h"
 
 #include <objc/hashtable2.h>
@@ -80,82 +82,100 @@ static PyObject *finish(PyObject *types, objcrt_snapshot *snapshot)
     return value;
 }
 
-/* Converters for PyArg_ParseTuple. No value is turned into an object: that would make a new one. */
-
-static int to_object_or_nil(PyObject *value, id *object)
-{
-    int found = object_peek(value, object);
-    if (found == 0)
-        PyErr_Format(PyExc_TypeError, "expected an Objective-C object, not %s",
-                     Py_TYPE(value)->tp_name);
-    return found > 0;
-}
-
-static int to_object(PyObject *value, id *object)
-{
-    if (value != Py_None)
-        return to_object_or_nil(value, object);
-    PyErr_SetString(PyExc_TypeError, "expected an Objective-C object, not None");
-    return 0;
-}
+/* No value is turned into an object: that would make a new one. */
 
 struct subject {
     Class cls;
     id instance; /* nil unless an instance was given */
+    struct keep keep;
 };
 
-static int to_subject(PyObject *value, struct subject *subject)
+static int pin_object(PyObject *value, struct subject *subject)
 {
-    *subject = (struct subject){0};
+    int found = value == Py_None ? 0 : object_pin(value, &subject->instance, &subject->keep);
+    return found == 0 ? error_expected("an Objective-C object", value) : found;
+}
+
+static int pin_subject(PyObject *value, struct subject *subject)
+{
     if (PyUnicode_Check(value)) {
         const char *name = name_from_python(value, "class name");
         if (name && !(subject->cls = objcrt_peek_class_named(name)))
             PyErr_Format(PyExc_LookupError, "there is no class named %R", value);
     } else if (PyObject_TypeCheck(value, &ObjCClass_Type)) {
-        return class_from_python(value, &subject->cls) == 0;
+        return keep_class_busy(&subject->keep, value, &subject->cls);
     } else if (!Proxy_Check(value)) {
-        PyErr_Format(PyExc_TypeError,
-                     "expected an Objective-C class, its name or an instance, not %s",
-                     Py_TYPE(value)->tp_name);
-    } else if (to_object(value, &subject->instance)) {
+        error_expected("an Objective-C class, its name or an instance", value);
+    } else if (pin_object(value, subject) > 0) {
         subject->cls = objcrt_peek_class_of(subject->instance);
     }
-    return subject->cls != Nil;
+    return subject->cls != Nil ? 0 : -1;
 }
 
-#define OBJECT_SNAPSHOT(name, converter)                                                           \
+struct taking {
+    void (*take)(objcrt_snapshot *snapshot, id object);
+    objcrt_snapshot snapshot;
+};
+
+static void take(id object, void *context)
+{
+    struct taking *taking = context;
+    taking->take(&taking->snapshot, object);
+}
+
+enum { SHOWS_COUNT = 1, TAKES_NIL = 2 };
+
+static PyObject *take_object(PyObject *args, void (*function)(objcrt_snapshot *, id), int manner)
+{
+    PyObject *types, *value;
+    if (!PyArg_ParseTuple(args, "OO", &types, &value))
+        return NULL;
+    struct subject subject = {0};
+    struct taking taking = {.take = function};
+    int status = 0;
+    if (manner & SHOWS_COUNT && is_proxy(value))
+        status = proxy_read((Proxy *)value, take, &taking);
+    else if ((manner & TAKES_NIL && value == Py_None) || (status = pin_object(value, &subject)) > 0)
+        take(subject.instance, &taking);
+    if (status < 0)
+        objcrt_snapshot_clear(&taking.snapshot);
+    PyObject *result = status < 0 ? NULL : finish(types, &taking.snapshot);
+    keep_clear(&subject.keep);
+    return result;
+}
+
+#define OBJECT_SNAPSHOT(name, manner)                                                              \
     static PyObject *take_##name(PyObject *module, PyObject *args)                                 \
     {                                                                                              \
-        PyObject *types;                                                                           \
-        id object;                                                                                 \
-        if (!PyArg_ParseTuple(args, "OO&", &types, converter, &object))                            \
-            return NULL;                                                                           \
-        objcrt_snapshot snapshot = {0};                                                            \
-        objcrt_snapshot_##name(&snapshot, object);                                                 \
-        return finish(types, &snapshot);                                                           \
+        return take_object(args, objcrt_snapshot_##name, manner);                                  \
     }
 
 /* The arguments are the subject, whether its metaclass is meant, and one more flag. */
 #define CLASS_SNAPSHOT(name, ...)                                                                  \
     static PyObject *take_##name(PyObject *module, PyObject *args)                                 \
     {                                                                                              \
-        PyObject *types;                                                                           \
-        struct subject subject;                                                                    \
-        int meta = 0, flag = 0;                                                                    \
-        if (!PyArg_ParseTuple(args, "OO&|pp", &types, to_subject, &subject, &meta, &flag))         \
-            return NULL;                                                                           \
+        PyObject *types, *value, *result = NULL;                                                   \
+        struct subject subject = {0};                                                              \
         objcrt_snapshot snapshot = {0};                                                            \
-        objcrt_snapshot_##name(                                                                    \
-            &snapshot, meta ? objcrt_peek_class_of((id)subject.cls) : subject.cls, ##__VA_ARGS__); \
-        return finish(types, &snapshot);                                                           \
+        int meta = 0, flag = 0;                                                                    \
+        class_lookup_open();                                                                       \
+        if (PyArg_ParseTuple(args, "OO|pp", &types, &value, &meta, &flag) &&                       \
+            pin_subject(value, &subject) == 0) {                                                   \
+            Class cls = meta ? objcrt_peek_class_of((id)subject.cls) : subject.cls;                \
+            objcrt_snapshot_##name(&snapshot, cls, ##__VA_ARGS__);                                 \
+            result = finish(types, &snapshot);                                                     \
+        }                                                                                          \
+        class_lookup_close();                                                                      \
+        keep_clear(&subject.keep);                                                                 \
+        return result;                                                                             \
     }
 
-OBJECT_SNAPSHOT(isa, to_object)
-OBJECT_SNAPSHOT(tagged, to_object)
-OBJECT_SNAPSHOT(weak_entry, to_object)
-OBJECT_SNAPSHOT(associations, to_object)
-OBJECT_SNAPSHOT(block, to_object)
-OBJECT_SNAPSHOT(side_table, to_object_or_nil)
+OBJECT_SNAPSHOT(isa, SHOWS_COUNT)
+OBJECT_SNAPSHOT(tagged, 0)
+OBJECT_SNAPSHOT(weak_entry, 0)
+OBJECT_SNAPSHOT(associations, 0)
+OBJECT_SNAPSHOT(block, SHOWS_COUNT)
+OBJECT_SNAPSHOT(side_table, SHOWS_COUNT | TAKES_NIL)
 CLASS_SNAPSHOT(cache)
 CLASS_SNAPSHOT(class_data)
 CLASS_SNAPSHOT(hierarchy, subject.instance)
@@ -206,11 +226,16 @@ static PyObject *take_table_at(PyObject *module, PyObject *args)
     return finish(types, &snapshot);
 }
 
-static PyObject *observances(PyObject *module, PyObject *value)
+static PyObject *with_pinned(PyObject *value, PyObject *(*describe)(id object))
 {
-    id object;
-    if (!to_object(value, &object))
-        return NULL;
+    struct subject subject = {0};
+    PyObject *result = pin_object(value, &subject) < 0 ? NULL : describe(subject.instance);
+    keep_clear(&subject.keep);
+    return result;
+}
+
+static PyObject *observances_of(id object)
+{
     size_t count = 0;
     objcrt_observance *all = objcrt_copy_observances(object, &count);
     PyObject *list = PyList_New(0);
@@ -225,17 +250,24 @@ static PyObject *observances(PyObject *module, PyObject *value)
     return Py_BuildValue("NN", PyBool_FromLong(is_notifying), list);
 }
 
-static PyObject *python_share(PyObject *module, PyObject *value)
+static PyObject *observances(PyObject *module, PyObject *value)
 {
-    id object;
-    if (!to_object(value, &object))
-        return NULL;
+    return with_pinned(value, observances_of);
+}
+
+static PyObject *python_share_of(id object)
+{
     struct holdings holdings;
     object_holdings(object, &holdings);
     Py_XDECREF(holdings.proxy);
     Py_XDECREF(holdings.attributes);
     Py_XDECREF(holdings.payload);
     return Py_BuildValue("Nk", PyBool_FromLong(holdings.proxy_owns), holdings.retains);
+}
+
+static PyObject *python_share(PyObject *module, PyObject *value)
+{
+    return with_pinned(value, python_share_of);
 }
 
 PyMethodDef snapshot_functions[] = {

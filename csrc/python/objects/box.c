@@ -1,36 +1,136 @@
-/* box.c: the object that carries a Python value with no Foundation counterpart. */
+/* box.c: the object that carries a Python value with no Foundation counterpart.
+ *
+ * A value has at most one box. When only weak and assign references to a box remain, it outlives
+ * its last release: it then refers to the value weakly, and goes when the value does. */
 #include "python/control/control.h"
 #include "python/objects/objects.h"
 
+#include <objcrt/foundation.h>
 #include <objcrt/rows.h>
 
-#include <objcrt/foundation.h>
-
+/* The fields change under tables_lock. */
 struct box {
     Class isa;
-    PyObject *value;
+    PyObject *value;     /* or, in a weak box, a weak reference to it */
+    const void *address; /* of the value, for as long as `boxes` leads here */
+    bool is_weak;        /* and then `boxes` owns a reference to the box */
 };
 
 OBJCRT_DECLARE_CLASS(PyobjrtBox);
 Class const box_class = OBJCRT_CLASS(PyobjrtBox);
 
-id box_new(PyObject *value)
+static objcrt_table boxes; /* by the value's address */
+
+static void unlist_locked(struct box *box)
 {
-    id box = class_createInstance(box_class, 0);
-    ((struct box *)box)->value = Py_NewRef(value);
-    return box;
+    if (box->address && objcrt_map_get(&boxes, box->address) == box)
+        objcrt_map_remove(&boxes, box->address);
+    box->address = NULL;
 }
 
-PyObject *box_value(id box)
+static id existing_box(PyObject *value)
 {
-    PyObject *value = ((struct box *)box)->value;
-    return value ? value : Py_None;
+    PyObject *reference = NULL;
+    tables_lock();
+    struct box *box = objcrt_map_get(&boxes, value);
+    if (box && box->is_weak) {
+        reference = box->value;
+        box->value = Py_NewRef(value);
+        box->is_weak = false;
+    } else if (box && !_objc_rootTryRetain((id)box)) {
+        box = NULL;
+    }
+    tables_unlock();
+    Py_XDECREF(reference);
+    return (id)box;
+}
+
+id box_new(PyObject *value)
+{
+    struct box *box = (struct box *)existing_box(value);
+    if (box)
+        return (id)box;
+    box = (struct box *)class_createInstance(box_class, 0);
+    objcrt_mark_host_state((id)box);
+    box->value = Py_NewRef(value);
+    box->address = value;
+    tables_lock();
+    objcrt_map_set(&boxes, value, box);
+    tables_unlock();
+    return (id)box;
+}
+
+PyObject *box_value(id object)
+{
+    struct box *box = (struct box *)object;
+    bool may_be_weak = object_getClass(object) == box_class;
+    tables_lock();
+    PyObject *value = Py_NewRef(box->value ? box->value : Py_None);
+    bool is_weak = may_be_weak && box->is_weak;
+    tables_unlock();
+    if (is_weak)
+        Py_SETREF(value, PyObject_CallNoArgs(value));
+    return value;
+}
+
+static PyObject *value_died(PyObject *address, PyObject *reference)
+{
+    struct box *box = PyLong_AsVoidPtr(address);
+    tables_lock();
+    unlist_locked(box);
+    tables_unlock();
+    guard_release((id)box);
+    Py_RETURN_NONE;
+}
+
+/* It has the box's last reference, unless some thread has taken another since. */
+static void weaken(void *object)
+{
+    static PyMethodDef definition = {"release_box", value_died, METH_O, NULL};
+    struct box *box = object;
+    PyObject *address = PyLong_FromVoidPtr(box);
+    PyObject *callback = address ? PyCFunction_New(&definition, address) : NULL;
+    PyObject *spare = callback ? PyWeakref_NewRef(box->value, callback) : NULL;
+    Py_XDECREF(callback);
+    Py_XDECREF(address);
+    PyErr_Clear();
+
+    tables_lock();
+    bool is_weakened = spare && objcrt_is_uniquely_referenced(object);
+    if (is_weakened) {
+        PyObject *value = box->value;
+        box->value = spare;
+        box->is_weak = true;
+        spare = value;
+    } else if (!spare) {
+        unlist_locked(box); /* Python cannot refer to such a value weakly */
+    }
+    tables_unlock();
+    Py_XDECREF(spare);
+    if (!is_weakened)
+        guard_release(object);
+}
+
+bool box_takes_last_reference(id object)
+{
+    struct box *box = (struct box *)object;
+    tables_lock();
+    bool is_wanted = box->address && !box->is_weak &&
+                     (objcrt_is_weakly_referenced(object) || unretained_is_target_locked(object));
+    tables_unlock();
+    if (is_wanted)
+        chore_add(weaken, box);
+    return is_wanted;
 }
 
 static void box_dealloc(id self, SEL cmd)
 {
-    if (((struct box *)self)->value)
-        chore_add(chore_decref, ((struct box *)self)->value);
+    struct box *box = (struct box *)self;
+    tables_lock();
+    unlist_locked(box);
+    tables_unlock();
+    if (box->value)
+        chore_add(chore_decref, box->value);
     _objc_rootDealloc(self);
 }
 
@@ -41,13 +141,14 @@ static id box_copy(id self, SEL cmd, void *zone)
 
 static id box_description(id self, SEL cmd)
 {
-    struct callback callback;
+    CALLBACK(callback);
     id description = nil;
     if (callback_enter(&callback)) {
-        PyObject *text = PyObject_Repr(box_value(self));
+        PyObject *value = box_value(self), *text = PyObject_Repr(value);
         if (text)
             object_from_python_retained(text, &description);
         Py_XDECREF(text);
+        Py_DECREF(value);
         callback_leave_or_throw(&callback);
     }
     return objc_autoreleaseReturnValue(description);
@@ -56,11 +157,13 @@ static id box_description(id self, SEL cmd)
 /* Values that Python cannot hash may still be equal, so they all hash alike. */
 static NSUInteger box_hash(id self, SEL cmd)
 {
-    struct callback callback;
+    CALLBACK(callback);
     Py_hash_t hash = 0;
     if (callback_enter(&callback)) {
-        if (Py_TYPE(box_value(self))->tp_hash != PyObject_HashNotImplemented)
-            hash = PyObject_Hash(box_value(self));
+        PyObject *value = box_value(self);
+        if (Py_TYPE(value)->tp_hash != PyObject_HashNotImplemented)
+            hash = PyObject_Hash(value);
+        Py_DECREF(value);
         callback_leave_or_throw(&callback);
     }
     return (NSUInteger)hash;
@@ -68,10 +171,13 @@ static NSUInteger box_hash(id self, SEL cmd)
 
 static BOOL box_is_equal(id self, SEL cmd, id other)
 {
-    struct callback callback;
+    CALLBACK(callback);
     int is_equal = 0;
     if (object_getClass(other) == box_class && callback_enter(&callback)) {
-        is_equal = PyObject_RichCompareBool(box_value(self), box_value(other), Py_EQ);
+        PyObject *mine = box_value(self), *theirs = box_value(other);
+        is_equal = PyObject_RichCompareBool(mine, theirs, Py_EQ);
+        Py_DECREF(mine);
+        Py_DECREF(theirs);
         callback_leave_or_throw(&callback);
     }
     return is_equal > 0;

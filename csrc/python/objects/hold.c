@@ -5,6 +5,7 @@
 #include <Block_private.h>
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
+#include <objcrt/instances.h>
 
 bool object_is_dying(id object)
 {
@@ -78,7 +79,7 @@ enum pin object_pin_locked(id object)
     return can_pin ? pin_in_root_locked(object) : PIN_NEEDLESS;
 }
 
-int proxy_pin(Proxy *proxy)
+static int retain_watched(Proxy *proxy)
 {
     id object = proxy->object;
     Class cls = watched_class(proxy);
@@ -99,6 +100,38 @@ int proxy_pin(Proxy *proxy)
     /* The overrides will see the release, so they must see a retain. */
     int status = object_retain(object);
     return guard_apply(_objc_rootRelease, object) < 0 || status < 0 ? -1 : 1;
+}
+
+int proxy_pin(Proxy *proxy)
+{
+    int retained = retain_watched(proxy);
+    if (retained <= 0 || !load_relaxed(&proxy->is_parked))
+        return retained;
+    proxy_adopt(proxy);
+    return 0;
+}
+
+struct reading {
+    Proxy *proxy;
+    void (*read)(id object, void *context);
+    void *context;
+};
+
+static void read_unless_dead(id object, void *context)
+{
+    const struct reading *reading = context;
+    if (proxy_status(reading->proxy) != PROXY_DEAD)
+        reading->read(object, reading->context);
+}
+
+int proxy_read(Proxy *proxy, void (*read)(id object, void *context), void *context)
+{
+    struct reading reading = {proxy, read, context};
+    /* What the registry does not have is either dead by now, or never dies. */
+    if (proxy_enter(proxy) || !objcrt_visit_instance(proxy->object, read_unless_dead, &reading))
+        read_unless_dead(proxy->object, &reading);
+    proxy_leave(proxy);
+    return object_check_alive((PyObject *)proxy);
 }
 
 Class watched_class(Proxy *proxy)

@@ -35,6 +35,7 @@ typedef struct {
     bool collected;        /* the collector gave up the reference; see collector.c */
     bool is_tracked;       /* by the collector, which only matters once there can be a cycle */
     bool is_leaving;       /* its last reference has gone, and __del__ is running */
+    bool is_parked;        /* see parking.c */
     bool counts_by_itself; /* the class may keep a count that the collector cannot see */
     uint32_t owed; /* references taken for the sake of the uses in progress, and OWES_TEXTS */
     uint32_t busy; /* uses in progress */
@@ -136,9 +137,14 @@ Class watched_class(Proxy *proxy);
 /* The object's real class, or Nil if it is dead. */
 OBJCRT_INLINE Class proxy_class(Proxy *proxy)
 {
+#ifdef Py_GIL_DISABLED
     Class cls = objcrt_likely(proxy_enter(proxy)) ? class_of(proxy->object) : watched_class(proxy);
     proxy_leave(proxy);
     return cls;
+#else
+    return objcrt_likely(proxy_status(proxy) == PROXY_OWNS) ? class_of(proxy->object)
+                                                            : watched_class(proxy);
+#endif
 }
 
 /* Keeps the object alive until the uses that are in progress have ended. */
@@ -179,6 +185,10 @@ void unretained_keep_text(id owner, const void *key, char *text);
  * if the object is safe to use without; -1 with ZombieError. */
 int proxy_pin(Proxy *proxy);
 
+/* For what shows an object's count, which a pin could change: calls `read` while the memory cannot
+ * be freed. It must not use Python or release anything. Raises ZombieError for a dead object. */
+int proxy_read(Proxy *proxy, void (*read)(id object, void *context), void *context);
+
 /* Whether this thread is deallocating the proxy's object. */
 bool proxy_is_ending_here(Proxy *proxy);
 
@@ -199,11 +209,24 @@ void state_add_retain(id object);
 bool state_take_retain(id object);
 
 struct state *state_of_locked(id object); /* made on first use */
+bool unretained_is_target_locked(id object);
 void unretained_forget_locked(struct state *state);
 void unretained_free_replaced_texts(id owner);
 
 void state_object_died(id object);
 void state_object_class_changed(id object);
+
+/* Parking. The first is for a proxy whose count has reached zero, and revives it if it returns
+ * true. If the second returns true, the caller has the table's reference to the proxy, which may be
+ * null. */
+
+extern size_t parked_proxy_count;
+bool proxy_park(Proxy *proxy);
+bool proxy_unpark_locked(Proxy *proxy);
+bool parked_proxy_takes_last_reference(id object);
+
+/* Gives a reference of the caller's to the proxy, unless that has one. */
+void proxy_adopt(Proxy *proxy);
 
 /* The collector. */
 
@@ -219,7 +242,8 @@ void proxy_finalize(PyObject *self);
 
 extern Class const box_class;
 id box_new(PyObject *value);
-PyObject *box_value(id box); /* borrowed */
+PyObject *box_value(id box);
+bool box_takes_last_reference(id box);
 
 /* Blocks. */
 

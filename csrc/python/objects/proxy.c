@@ -40,6 +40,9 @@ void proxy_dealloc(PyObject *self)
             return;
         type = Py_TYPE(self);
     }
+    if (objcrt_unlikely(proxy->weak_references) && proxy_status(proxy) == PROXY_OWNS &&
+        proxy_park(proxy))
+        return;
     if (proxy->is_tracked)
         PyObject_GC_UnTrack(self);
 

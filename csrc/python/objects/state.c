@@ -77,10 +77,13 @@ void state_object_died(id object)
     bool must_empty = proxy && !proxy->collected;
     if (proxy)
         store_relaxed(&proxy->status, PROXY_DEAD);
+    bool was_parked = proxy_unpark_locked(proxy);
     if (state)
         unretained_forget_locked(state);
     tables_unlock();
 
+    if (was_parked)
+        chore_add(chore_decref, proxy);
     if (state) {
         if (state->attributes)
             chore_add(must_empty ? empty_and_decref : chore_decref, state->attributes);
@@ -116,6 +119,6 @@ void object_holdings(id object, struct holdings *holdings)
         holdings->retains = state->retains;
     }
     tables_unlock();
-    holdings->payload = Py_XNewRef(object_getClass(object) == box_class ? box_value(object)
-                                                                        : block_function(object));
+    holdings->payload = object_getClass(object) == box_class ? box_value(object)
+                                                             : Py_XNewRef(block_function(object));
 }

@@ -174,6 +174,12 @@ bool unretained_is_dead(id owner, const void *key, id value)
     return has_note(owner, key, value, true);
 }
 
+bool unretained_is_target_locked(id object)
+{
+    const struct state *state = objcrt_map_get(&states, object);
+    return state && state->referent && state->referent->users > 1;
+}
+
 void unretained_forget_locked(struct state *state)
 {
     OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &state->notes)

@@ -3,7 +3,8 @@
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
-int object_peek(PyObject *value, id *object)
+/* It pins nothing. */
+static int object_peek(PyObject *value, id *object)
 {
     if (is_proxy(value)) {
         *object = ((Proxy *)value)->object;
@@ -70,6 +71,11 @@ int object_pin(PyObject *value, id *object, struct keep *keep)
     if (is_proxy(value) || is_class(value))
         return receiver_hold(value, object, keep) < 0 ? -1 : 1;
     return object_peek(value, object);
+}
+
+int object_address(PyObject *value, const void **address)
+{
+    return object_peek(value, (id *)address);
 }
 
 int object_check_alive(PyObject *value)

@@ -86,13 +86,17 @@ static Proxy *proxy_for(id object, ClassObject *type, bool *is_new)
     return proxy;
 }
 
-/* Gives a reference of the caller's to the proxy, unless that has one. */
-static void proxy_adopt(Proxy *proxy)
+void proxy_adopt(Proxy *proxy)
 {
-    uint8_t watching = PROXY_WATCHES;
-    if (!__atomic_compare_exchange_n(&proxy->status, &watching, PROXY_OWNS, false, __ATOMIC_RELAXED,
-                                     __ATOMIC_RELAXED) &&
-        watching == PROXY_OWNS)
+    uint8_t seen = PROXY_WATCHES;
+    tables_lock();
+    bool adopts = __atomic_compare_exchange_n(&proxy->status, &seen, PROXY_OWNS, false,
+                                              __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
+    bool was_parked = adopts && proxy_unpark_locked(proxy);
+    tables_unlock();
+    if (was_parked)
+        Py_DECREF(proxy);
+    else if (seen == PROXY_OWNS)
         guard_release(proxy->object);
 }
 
@@ -145,7 +149,7 @@ static PyObject *wrap(id object, enum handover handover)
         if (!type) {
             result = NULL;
         } else if (type->kind == CLASS_BOX) {
-            result = Py_NewRef(box_value(object));
+            result = box_value(object);
         } else if (type->kind == CLASS_PROTOCOL) {
             result = protocol_wrap((Protocol *)object);
         } else {

@@ -62,11 +62,15 @@ static PyObject *send_natively(PyObject *module, PyObject *args)
         selector_from_python(selector, &send.selector) < 0)
         return NULL;
     /* Converting a class would mark it as stored somewhere, and no scope would dispose of it. */
-    int found = object_peek(receiver, &send.receiver);
+    struct keep keep = KEEP_INIT;
+    int found = object_pin(receiver, &send.receiver, &keep);
     if (found == 0)
-        return PyErr_Format(PyExc_TypeError, "%R is not an Objective-C object", receiver);
-    return found < 0 || guard_call(send_and_claim, &send) < 0 ? NULL
-                                                              : object_wrap_retained(send.result);
+        PyErr_Format(PyExc_TypeError, "%R is not an Objective-C object", receiver);
+    PyObject *result = found <= 0 || guard_call(send_and_claim, &send) < 0
+                           ? NULL
+                           : object_wrap_retained(send.result);
+    keep_clear(&keep);
+    return result;
 }
 
 static int exec_module(PyObject *module)

@@ -215,8 +215,20 @@ static void withdraw_locked(Class cls)
     journal_forget_class_locked(cls);
     class_unlink_locked(cls);
     class_drop_all_lists_locked(cls);
+}
+
+void objcrt_class_free(Class cls)
+{
+    Class metaclass = cls->isa;
+    lock_acquire(&runtime_lock);
+    cache_destroy_locked(metaclass);
     cache_destroy_locked(cls);
+    lock_release(&runtime_lock);
+    free(class_rw(metaclass)->ext);
     free(class_rw(cls)->ext);
+    free(pair_data_of(cls));
+    free(metaclass);
+    free(cls);
 }
 
 static void dispose(Class cls)
@@ -235,13 +247,14 @@ static void dispose(Class cls)
     class_drop_name_locked(cls);
     withdraw_locked(metaclass);
     withdraw_locked(cls);
+    struct objcrt_class_ro *ro = class_ro(cls), described = *ro;
+    ro->ivars = NULL;
+    ro->strong_layout = ro->weak_layout = NULL;
     lock_release(&runtime_lock);
 
     free_dropped_lists();
-    ivars_free(class_ro(cls));
-    free(pair_data_of(cls));
-    free(metaclass);
-    free(cls);
+    ivars_free(&described);
+    (host.class_withdrawn ? host.class_withdrawn : objcrt_class_free)(cls);
 }
 
 void objc_disposeClassPair(Class cls)

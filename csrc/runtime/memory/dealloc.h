@@ -8,6 +8,7 @@
 
 #include "runtime/memory/alloc_cache.h"
 #include "runtime/memory/isa.h"
+#include "runtime/support/host.h"
 
 /* Whether sending -dealloc would come to nothing more than freeing the memory. */
 static inline bool dealloc_is_just_free(uintptr_t isa, uint32_t traits)
@@ -64,5 +65,11 @@ void destruct_ivars(id object, Class cls);
 
 /* The class to give a torn-down object so that every message to it is reported. */
 Class zombie_class_for(id object);
+
+static inline bool host_takes_last_reference(id object, uintptr_t isa)
+{
+    return (isa & ISA_HAS_HOST_STATE) && isa_is_deallocating(isa - ISA_RC_ONE) &&
+           host.takes_last_reference && host.takes_last_reference(object);
+}
 
 #endif

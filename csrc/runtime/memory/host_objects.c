@@ -34,6 +34,8 @@ bool objcrt_release_if_quiet(id object)
             (!dealloc_is_just_free(isa & ISA_HAS_ASSOC, traits) ||
              (isa & ISA_HAS_CXX_DTOR && !ivars_need_no_destruction(object, isa_class(isa)))))
             return false;
+        if (host_takes_last_reference(object, isa))
+            return true;
         if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
             if (is_last)
                 _objc_rootDealloc(object);

@@ -139,6 +139,8 @@ static bool root_release_was_last(id object)
         if (isa_extra_rc(isa) == 0) {
             if (try_release_by_borrowing(object, isa))
                 return false;
+        } else if (host_takes_last_reference(object, isa)) {
+            return false;
         } else if (compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)) {
             OBJCRT_PROBE(RELEASE, object, isa_class(isa), NULL, isa_extra_rc(isa) - 1);
             return isa_is_deallocating(isa - ISA_RC_ONE);
