@@ -8,6 +8,7 @@ itself then runs none.
 from __future__ import annotations
 
 import ctypes
+import operator
 import threading
 import weakref
 from collections.abc import Callable, Iterator
@@ -159,7 +160,8 @@ class Table:
         if not self._holds_pointers and not self._holds_strings:
             self._callbacks = (Hash(self._on_hash), IsEqual(self._on_is_equal))
             record.hash, record.isEqual = (ctypes.cast(f, c_void_p) for f in self._callbacks)
-        self._address: int = self.c.create(record, min(capacity, LARGEST_CAPACITY), None)
+        capacity = min(operator.index(capacity), LARGEST_CAPACITY)
+        self._address: int = self.c.create(record, capacity, None)
         self._destroy = weakref.finalize(self, self.c.destroy, self._address)
 
     @property

@@ -23,6 +23,14 @@ def test_a_shared_function_can_take_another_name_of_its_family(make, selector, a
         assert rt.send(receiver, alias) is receiver
 
 
+def test_a_shared_function_keeps_the_facts_of_its_arguments():
+    meta = runtime.object_getClass(foundation.NSSet)
+    imp = runtime.class_getMethodImplementation(meta, "copyWithZone:")
+    with rt.scope():
+        runtime.class_addMethod(meta, "copyInto:", imp, "@@:^v")
+        assert foundation.NSSet.copyInto_(None) is foundation.NSSet
+
+
 def test_a_write_only_variable_does_not_leak_its_old_object():
     old = rt.NSObject()
     description = rt.Ref(old)
@@ -36,3 +44,5 @@ def test_a_wrong_type_is_a_type_error():
         foundation.CGRectMake(None, 0, 0, 0)
     with pytest.raises(TypeError, match="expected an Image"):
         runtime.objc_enumerateClasses([], None, None, None, print)
+    with pytest.raises(TypeError, match="as an integer"):
+        runtime.NXHashTable(runtime.NXPtrPrototype, 0.5, None)

@@ -127,18 +127,27 @@ static bool are_of_one_family(SEL name, SEL other, bool is_class_method)
                objcrt_family_result(other, is_class_method);
 }
 
+static size_t colons_in(SEL selector)
+{
+    size_t count = 0;
+    for (const char *name = sel_getName(selector); *name; name++)
+        count += *name == ':';
+    return count;
+}
+
 static const struct entry *best_for_imp_locked(IMP imp, Class cls, SEL selector)
 {
     const struct entry *best = NULL;
     int best_score = -1;
     for (const struct entry *each = imp ? objcrt_map_get(&by_imp, (const void *)imp) : NULL; each;
          each = each->next_for_imp) {
-        /* Under a new name, a function that several rows share takes one of that name's family, or
-         * else the plainest. */
+        /* Under a new name, a function that several rows share takes one of that name's family and
+         * number of arguments, or else the plainest. */
         SEL name = each->contract.selector;
-        int score = 8 * objcrt_class_suits_owner(cls, each->contract.owner) +
-                    4 * (name == selector) +
-                    2 * are_of_one_family(name, selector, class_isMetaClass(cls)) +
+        int score = 16 * objcrt_class_suits_owner(cls, each->contract.owner) +
+                    8 * (name == selector) +
+                    4 * are_of_one_family(name, selector, class_isMetaClass(cls)) +
+                    2 * (colons_in(name) == colons_in(selector)) +
                     (name && objcrt_family_role(name, false) == OBJCRT_ROLE_PLAIN &&
                      objcrt_family_result(name, false) == OBJCRT_RESULT_LENT);
         if (score >= best_score) { /* the oldest wins, so that realizing a class changes nothing */
