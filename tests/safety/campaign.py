@@ -1,90 +1,44 @@
-"""Runs random steps under Hypothesis, and cuts a crash down to the lines that cause it.
+"""Runs random steps in a confined process, and cuts a failure down to the lines that cause it.
 
     python tests/safety/campaign.py run STEPS JOURNAL [--seed N]
     python tests/safety/campaign.py replay JOURNAL
     python tests/safety/campaign.py minimize JOURNAL
 
-A crash leaves Hypothesis nothing to shrink, so each line goes to the journal before it runs.
+A crash leaves nothing behind, so each line goes to the journal before it runs.
 """
 
 import argparse
 import faulthandler
-import gc
-import multiprocessing
 import os
-import random
 import sys
+import tempfile
+import traceback
 import warnings
 from pathlib import Path
 
-import steps
-from example import Example
+import confinement
 
-import pyobjrt as rt
-
-STEPS_PER_EXAMPLE = 100
-STEPS_PER_CHECK = 1000  # damage stays, and a check takes longer with each class that is kept
+OUTPUT_SHOWN = 12_000
 
 
-def run(total, journal_path, seed):
-    import hypothesis
-    from hypothesis import strategies as st
-
-    done = 0
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=total // STEPS_PER_EXAMPLE,
-        deadline=None,
-        database=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(st.booleans(), st.booleans(), st.binary(min_size=16, max_size=16))
-    def example(tidy, is_compiled, entropy):
-        nonlocal done
-        if done % 20_000 == 0:
-            print(f"{done} steps", flush=True)
-            gc.freeze()  # so that each scope's collection passes over the modules
-        session, source = Example(), random.Random(entropy + bytes([tidy, is_compiled]))
-        writer = steps.Writer(session.namespace, tidy)
-
-        def lines():
-            for step in range(STEPS_PER_EXAMPLE):
-                line = writer.line(source) if step else f"Seed = seed_class({is_compiled=})"
-                journal.write(f"{line}\n".encode())
-                yield line
-
-        with journal_path.open("wb", buffering=0) as journal:
-            journal.write(b"# tidy\n" if tidy else b"# untidy\n")
-            session.run(lines(), tidy)
-        done += STEPS_PER_EXAMPLE
-        if done % STEPS_PER_CHECK == 0:
-            rt.check()
-
-    example()
-    print(f"{done} steps")
+def in_child(function):
+    """Returns the child's exit status."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    try:
+        function()
+        os._exit(0)
+    except BaseException as error:
+        traceback.print_exc()
+        os._exit(getattr(error, "status", 1))
 
 
-def replay(journal_path):
-    header, *lines = journal_path.read_text().splitlines()
-    Example().run(lines, tidy=header == "# tidy")
-    rt.check()
-
-
-def minimize(journal_path):
-    header, *lines = journal_path.read_text().splitlines()
-
-    def replay_quietly():
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-        replay(journal_path)
+def minimize(running, journal, report):
+    mode, lines = journal.read()
 
     def outcome(kept):
-        journal_path.write_text("\n".join([header, *kept, ""]))
-        child = multiprocessing.get_context("fork").Process(target=replay_quietly)
-        child.start()
-        child.join()
-        return child.exitcode
+        journal.write(mode, kept)
+        return in_child(lambda: running.replay(journal))
 
     failure = outcome(lines)
     if failure == 0:
@@ -94,8 +48,27 @@ def minimize(journal_path):
             fewer = lines[:start] + lines[start + size :]
             if outcome(fewer) == failure:
                 lines = fewer
-    outcome(lines)
-    print(*lines, sep="\n")
+    journal.write(mode, lines)
+    print(*lines, sep="\n", file=report)
+
+
+def work(options, scratch, output):
+    with open(confinement.private_copy(sys.stdout.fileno()), "w", buffering=1) as report:
+        with options.journal.open("ab+" if options.command == "run" else "rb+") as file:
+            descriptor = confinement.private_copy(file.fileno())
+        confinement.confine(scratch, output)
+        faulthandler.enable()
+        warnings.simplefilter("ignore")
+        import running  # only now, as importing the package may start threads
+
+        journal = running.Journal(descriptor)
+        if options.command == "run":
+            running.run(options.steps, journal, options.seed, report)
+        elif options.command == "replay":
+            running.replay(journal)
+        else:
+            running.prepare_to_fork()
+            minimize(running, journal, report)
 
 
 def main():
@@ -105,13 +78,11 @@ def main():
     parser.add_argument("journal", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_intermixed_args()
-    faulthandler.enable()
-    warnings.simplefilter("ignore")
-    sys.unraisablehook = lambda unraisable: None
-    if options.command == "run":
-        run(options.steps, options.journal, options.seed)
-    else:
-        {"replay": replay, "minimize": minimize}[options.command](options.journal)
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("ab+") as output:
+        status = in_child(lambda: work(options, Path(scratch), output))
+        if status:
+            output.seek(max(0, os.fstat(output.fileno()).st_size - OUTPUT_SHOWN))
+            sys.exit(f"{output.read().decode(errors='replace')}\nfailed with status {status}")
 
 
 if __name__ == "__main__":

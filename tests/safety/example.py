@@ -1,203 +1,203 @@
-"""Runs lines that share variables, and judges what they leave behind.
-
-A line may raise anything but SystemError. It may not crash, hang, break an invariant or leak.
-"""
+"""Runs lines that share variables, and judges what they raise and what they leave behind."""
 
 import copy
 import ctypes
 import faulthandler
-import functools
 import gc
 import importlib
 import itertools
 import operator
+import pickle
+import resource
 import signal
+import sys
+import threading
 import time
-import types
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+import traceback
+from collections import Counter
+from contextlib import ExitStack, suppress
 
+import confinement
+import exceptions
+import laws
+import props
 import steps
+import survivors
+from findings import Finding, Leak, OutOfFuel, WrongException
 
 import pyobjrt as rt
-from pyobjrt import foundation, runtime
-from pyobjrt.testing import object_graph
+from pyobjrt import _testing, foundation, runtime
 
 CALLBACKS_PER_STEP = 30
-IMMORTAL = 2**62
-HANG_SECONDS = 60
-INTERRUPT_SECONDS = 0.01
+HANG_SECONDS = 120
+TICK_SECONDS = 0.01
+# A step that waits is interrupted at once if it is in a native call. Python code, which may be
+# waiting for a compiler or for a thread that is only slow, gets longer.
+PATIENCE_SECONDS = 5
+SETTLING_SECONDS = 0.5
 HOOK_SETTERS = [
     function
     for name, function in vars(runtime).items()
     if name.startswith("objc_set") and "hook(" in function.__doc__
 ]
+NAMES = {alias: importlib.import_module(name) for alias, name in steps.MODULES.items()}
+NAMES |= {name: value for name, value in vars(props).items() if callable(value)}
+NAMES |= {
+    "copy": copy,
+    "ctypes": ctypes,
+    "delitem": operator.delitem,
+    "echoes": laws.echoes,
+    "gc": gc,
+    "islice": itertools.islice,
+    "ns_from_py": foundation.ns_from_py,
+    "pickle": pickle,
+    "same_under": laws.same_under,
+    "setitem": operator.setitem,
+    "valid": laws.valid,
+}
 
 
 class Interrupted(KeyboardInterrupt):
     pass
 
 
-def define(name, members, base, **keywords):
-    return types.new_class(name, (base,), keywords, lambda namespace: namespace.update(members))
+def forget_class_attribute(cls, name):
+    if name in vars(cls):
+        with suppress(AttributeError, TypeError):  # it has become a property, or is special
+            delattr(cls, name)
 
 
-def taking(count, function):
-    """A function with exactly that many parameters after self."""
-    parameters = ", ".join(f"p{number}" for number in range(count + 1))
-    return eval(f"lambda {parameters}: function({parameters})", {"function": function})
+def forget_attributes(weak):
+    getattr(weak(), "__dict__", {}).clear()
 
 
-def within(manager, function):
-    with manager as value:
-        function(value)
-    return value
+def sleeps_so_far():
+    return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
 
 
-def on_thread(function):
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(function, None).result()
-
-
-@functools.cache
-def compiled_seed():
-    return rt.compile(Path(__file__).with_name("seed.m").read_text()).CompiledSeed
-
-
-def seed_class(is_compiled):
-    if is_compiled:
-        return define("Seed", {}, compiled_seed())
-    members = {
-        "name": rt.objc_property(copy=True),
-        "friend": rt.objc_property(),
-        "age": rt.objc_property(int),
-        "faint": rt.objc_property(weak=True),
-        "loose": rt.objc_property(assign=True),
-        "first": rt.objc_method(lambda self: self),
-    }
-    return define("Seed", members, rt.NSObject)
-
-
-def while_dying(cls, function):
-    define("Dying", {"dealloc": taking(0, function)}, cls)()
-
-
-def count_referrers(value):
-    gc.unfreeze()  # or a module or class that holds it would be passed over
-    count = len(gc.get_referrers(value))
-    gc.freeze()
-    return count
-
-
-def counts_in_python(obj):
-    """An untidy example's class can reach a later one, as that of a singleton."""
-    bases = runtime.object_getClass(obj).__mro__
-    return any(vars(base).keys() & {"retain", "release", "autorelease"} for base in bases)
-
-
-def strongly_held(graph):
-    return {edge.target for edge in graph.edges if edge.strength == "strong"}
-
-
-def held_by_nothing(survivors):
-    """An object may outlive its scope in a cycle, or in an attribute of an immortal object."""
-    held = strongly_held(object_graph(map(rt.address_of, survivors)))
-    if not held.issuperset(map(rt.address_of, survivors)):
-        held = strongly_held(object_graph())
-    lost = {
-        rt.address_of(each): type(each).__name__
-        for each in survivors
-        if rt.address_of(each) not in held
-        and not counts_in_python(each)
-        and not type(each).__name__.endswith("_Storage")  # a category's, which a class may own
-        and 1 < each.retainCount() < IMMORTAL
-        and count_referrers(each) == 1
-    }
-    # Such a survivor may be of a class whose references the graph cannot see, and hold the rest.
-    reached = object_graph(lost).nodes
-    return list(lost.values()) if all(rt.address_of(each) in reached for each in survivors) else []
+def step_threads():
+    return {thread for thread in threading.enumerate() if thread.name == "step"}
 
 
 class Example:
     """Lines that share variables, in a scope that undoes their definitions."""
 
-    def __init__(self):
-        self.fuel = self.ticks = 0
+    def __init__(self, mode):
+        self.mode, self.is_tidy = mode, "untidy" not in mode
+        self.lines, self.findings, self.counts = [], [], Counter()
+        self.fuel = 0
         self.may_interrupt = False
-        self.namespace = {alias: importlib.import_module(m) for alias, m in steps.MODULES.items()}
-        self.namespace |= dict.fromkeys(steps.VARIABLES)
-        self.namespace |= {
-            "copy": copy,
-            "ctypes": ctypes,
-            "define": define,
-            "delitem": operator.delitem,
-            "fuel": self.take_fuel,
-            "gc": gc,
-            "islice": itertools.islice,
-            "ns_from_py": foundation.ns_from_py,
-            "on_thread": on_thread,
-            "seed_class": seed_class,
-            "setitem": operator.setitem,
-            "taking": taking,
-            "while_dying": while_dying,
-            "within": within,
-        }
+        self.first_tick = None
+        self.namespace = NAMES | dict.fromkeys(steps.VARIABLES) | {"fuel": self.take_fuel}
+        self.namespace["setattr"] = self.set_attribute
+        self.undo = ExitStack()
+
+    def set_attribute(self, target, name, value):
+        """What is set on a built-in class or a singleton must not reach later examples."""
+        setattr(target, name, value)
+        if isinstance(target, type):
+            self.undo.callback(forget_class_attribute, target, name)
+        elif type(target).__name__ in steps.FOUNDATION_CLASSES:
+            self.undo.callback(forget_attributes, rt.Weak(target))
 
     def take_fuel(self):
         """Callbacks go quiet when the fuel is spent, and then raise, to end any long loop."""
         self.fuel -= 1
         if self.fuel < -10 * CALLBACKS_PER_STEP:
-            raise TimeoutError
+            raise OutOfFuel
         return self.fuel > 0
 
-    def interrupt(self, number, frame):
-        """Interrupts a step that is waiting at once, and the library's Python after a while."""
-        self.ticks += 1
-        if self.may_interrupt and (
-            frame.f_code.co_filename in ("<step>", __file__) or self.ticks > 100
-        ):
+    def tick(self, number, frame):
+        """Interrupts any step that sleeps, as Ctrl-C would. One that cannot be is a hang."""
+        if not self.may_interrupt:
+            return
+        now = time.monotonic(), sleeps_so_far()
+        self.first_tick = started, sleeps = self.first_tick or now
+        is_native = frame.f_code.co_filename in ("<step>", laws.__file__, props.__file__)
+        if now[0] - started > PATIENCE_SECONDS or (is_native and now[1] > sleeps):
             raise Interrupted
+
+    def judge(self, error):
+        if isinstance(error, Finding):
+            self.findings.append(error)
+        elif isinstance(error, Interrupted | OutOfFuel) or exceptions.is_rightful(
+            error, self.lines
+        ):
+            self.counts["exceptions accepted"] += 1
+        else:
+            self.findings.append(WrongException("".join(traceback.format_exception(error))))
 
     def run_line(self, line):
         code = compile(line, "<step>", "exec")
-        self.fuel, self.ticks = CALLBACKS_PER_STEP, 0
-        waits = steps.WAITS.search(line)
+        self.lines.append(line)
+        self.fuel, self.first_tick = CALLBACKS_PER_STEP, None
         try:
             try:
-                if waits:
-                    self.may_interrupt = True
-                    signal.setitimer(signal.ITIMER_REAL, INTERRUPT_SECONDS, INTERRUPT_SECONDS)
+                self.may_interrupt = True
                 exec(code, self.namespace)
             finally:
                 self.may_interrupt = False
-        except SystemError:
-            raise
-        except (Exception, Interrupted):
-            pass
-        if waits:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+        except BaseException as error:
+            if type(error) is KeyboardInterrupt:
+                raise
+            self.judge(error)
 
-    def run(self, lines, tidy):
-        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-        signal.signal(signal.SIGALRM, self.interrupt)
-        compiled_seed()  # a scope would take its name away
-        scope = rt.scope().__enter__()
-        for line in lines:
-            self.run_line(line)
+    def clean_up(self, scope):
         self.run_line("foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)")
         self.fuel = 0
+        self.undo.close()
         for setter in HOOK_SETTERS:
             setter(None)
         self.namespace.update(dict.fromkeys([*steps.VARIABLES, "Seed"]))
         try:
             scope.__exit__(None, None, None)
-        except rt.ObjCError:  # its pool held an object that throws when it is released
-            tidy = False
+        except Exception as error:  # its pool held an object that throws when it is released
+            self.judge(error)
         for survivor in scope.leaked:
             if runtime.object_getClass(survivor) is foundation.NSTimer:
                 self.namespace["timer"] = survivor
                 self.run_line("timer.invalidate(); del timer")  # or it would fire in later examples
-        if tidy and scope.leaked and held_by_nothing(scope.leaked):
-            time.sleep(1)  # a worker of an earlier example may be using it still
-            lost = held_by_nothing(scope.leaked)
-            assert not lost, f"leaked {lost}"
+
+    def run_in_scope(self, lines):
+        """Returns the survivors that nothing explains."""
+        confinement.go_home()
+        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+        # A step's errors from a dealloc or from another thread are judged too.
+        sys.unraisablehook = threading.excepthook = lambda report: self.judge(report.exc_value)
+        signal.signal(signal.SIGALRM, self.tick)
+        signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
+        earlier_threads = step_threads()
+        scope = rt.scope().__enter__()
+        for line in lines:
+            self.run_line(line)
+            if self.findings:
+                break
+        self.clean_up(scope)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        if self.findings:
+            raise self.findings[0]
+        # What a thread that is still waiting holds cannot be seen.
+        if not self.is_tidy or not step_threads() <= earlier_threads:
+            return {}
+        self.counts["survivors judged"] += len(scope.leaked)
+        return survivors.unexplained(scope.leaked)
+
+    def run(self, lines):
+        """A singleton or a cache is unexplained too, but a leak grows when the lines run again."""
+        first = self.run_in_scope(lines)
+        if not first:
+            return
+        self.counts["examples run again"] += 1
+        second = Example(self.mode).run_in_scope(self.lines)
+        for pause in (0, SETTLING_SECONDS):  # a worker may be using an object still
+            if not set(first.values()) & set(second.values()):
+                return
+            time.sleep(pause)
+            first, second = still_unexplained(first), still_unexplained(second)
+        if names := set(first.values()) & set(second.values()):
+            raise Leak(f"leaked {sorted(names)}")
+
+
+def still_unexplained(suspects):
+    alive = [rt.from_address(address) for address in suspects if _testing.is_live(address)]
+    return dict(survivors.unexplained(alive).items() & suspects.items())

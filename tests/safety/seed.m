@@ -17,3 +17,21 @@
     return self;
 }
 @end
+
+#define ECHO(name, Type)                                                                           \
+    -(Type)name : (Type)value spare : (long)spare                                                  \
+    {                                                                                              \
+        return value;                                                                              \
+    }
+
+@interface CompiledEcho : NSObject
+@end
+
+@implementation CompiledEcho
+ECHO(long, long)
+ECHO(double, double)
+ECHO(object, id)
+ECHO(selector, SEL)
+ECHO(pointer, void *)
+ECHO(range, NSRange)
+@end

@@ -5,12 +5,13 @@ whatever object is at hand. Arguments are usually of the kind that the signature
 sometimes anything at all. Each line stores its result in one of a few variables for later lines.
 """
 
+import dataclasses
 import importlib
 import inspect
 import re
 
 from words import (
-    CHANGES_THE_MACHINE,
+    CLASS_USES,
     ENCODINGS,
     FLOATS,
     INTEGERS,
@@ -29,7 +30,7 @@ from words import (
 )
 
 import pyobjrt as rt
-from pyobjrt import runtime
+from pyobjrt import foundation, runtime
 
 MODULES = {
     "rt": "pyobjrt",
@@ -46,9 +47,11 @@ VARIABLES = [f"v{number}" for number in range(16)]
 LEFT_OUT = re.compile(r"^(from_address|compile|explore|load_ipython_extension|.*Print)$")
 # The bytes that these take may hold addresses.
 READS_ADDRESSES = re.compile(r"[oO]bjCType:|Pointer:")
+# A descriptor is as raw as an address: any number may be one that the interpreter relies on.
+TAKES_DESCRIPTOR = re.compile(r"FileDescriptor:")
 # These visit all that earlier examples have left behind, so they are called less often.
 WALKS_EVERYTHING = re.compile(r"\.(check|find_cycles|graph|holders|live_objects|object_graph)$")
-# These can block. On the main thread a timer interrupts them, as Ctrl-C would.
+# These often block. A timer interrupts any step that does, but that takes time, so they are rarer.
 WAITS = re.compile(
     r"\brun(?!time)|\block|[sS]leep|[wW]ait|_sync|dispatch_apply|dispatch_once|synchronized|within"
 )
@@ -58,8 +61,7 @@ KEEPS = re.compile(
     r"observe|Port|dispatch_|Pool|pool|setClass|setSuperclass|[aA]lloc|release|Listener|Hook|"
     r"Handler|Preprocessor|Matcher|LoadImage|swizzle|exchange|Implementation|Method|threadDict|"
     r"setAssociated|Center|RunLoop|Lock|Condition|synchronized|"
-    r"mutable\w+ValueFor|Bundle|ProcessInfo|ValueProvider|UserDefaults|FileManager|FileHandle|"
-    r"ValueTransformer|Keyed(Archiver|Unarchiver)"
+    r"mutable\w+ValueFor"
 )
 
 HOLDS = {
@@ -117,8 +119,12 @@ def parameter_kinds(function):
     ]
 
 
+def is_sequence_class(value):
+    return isinstance(value, type) and issubclass(value, list | tuple)
+
+
 def discover():
-    functions, classes, seen = [], [], []
+    functions, classes, records, seen = [], [], [], []
     for alias, module_name in MODULES.items():
         module = importlib.import_module(module_name)
         for name in getattr(module, "__all__", None) or dir(module):
@@ -135,10 +141,43 @@ def discover():
             ):
                 seen.append(value)
                 functions.append((f"{alias}.{name}", parameter_kinds(value)))
-    return functions, classes
+                if dataclasses.is_dataclass(value) or is_sequence_class(value):
+                    records.append(f"{alias}.{name}")
+    return functions, classes, records
 
 
-FUNCTIONS, BUILT_IN_CLASSES = discover()
+def methods_of(cls):
+    """The selector and argument encodings of each of the class's own methods."""
+    return [
+        (
+            str(runtime.method_getName(method)),
+            [
+                runtime.method_copyArgumentType(method, index)
+                for index in range(2, runtime.method_getNumberOfArguments(method))
+            ],
+        )
+        for method in runtime.class_copyMethodList(cls)
+    ]
+
+
+FUNCTIONS, BUILT_IN_CLASSES, RECORDS = discover()
+FOUNDATION_CLASSES = {
+    name: rt.ObjCClass(name)
+    for name in runtime.objc_copyClassNamesForImage(runtime.class_getImageName(foundation.NSString))
+}
+BUILT_IN_CLASSES += [
+    f"rt.ObjCClass({name!r})"
+    for name in sorted(FOUNDATION_CLASSES)
+    if name.startswith("NS") and f"foundation.{name}" not in BUILT_IN_CLASSES
+]
+# Reading a long list of methods would be most of a step's cost.
+BUILT_IN_METHODS = {
+    side: methods_of(side)
+    for cls in (rt.NSObject, *FOUNDATION_CLASSES.values())
+    for side in (cls, runtime.object_getClass(cls))
+}
+# Expressions that have made an instance of a built-in class, by its name. See laws.py.
+LEARNED = {"NSTaggedPointerString": ["ns_from_py('name')"]}
 
 
 def argument_kind(selector, encoding):
@@ -154,9 +193,8 @@ def argument_kind(selector, encoding):
 class Writer:
     """Writes lines for the values now in `namespace`. A tidy one avoids what may leak."""
 
-    def __init__(self, namespace, tidy):
-        self.namespace, self.tidy = namespace, tidy
-        self.random = None
+    def __init__(self, namespace, source, tidy):
+        self.namespace, self.random, self.tidy = namespace, source, tidy
         self.depth = 0
 
     def pick(self, choices):
@@ -166,13 +204,31 @@ class Writer:
         return self.random.random() < probability
 
     def allows(self, name):
-        if CHANGES_THE_MACHINE.search(name):
+        if TAKES_DESCRIPTOR.search(name):
             return False
         return not WAITS.search(name) or (not self.depth and self.chance(0.2))
+
+    def is_tidy_enough(self, text):
+        return not (self.tidy and KEEPS.search(text))
 
     def held(self, kind):
         names = [name for name in VARIABLES if HOLDS[kind](self.namespace.get(name))]
         return self.pick(names) if names and self.chance(0.9) else None
+
+    def specimen(self):
+        """The name of a built-in class, and an expression for an instance."""
+        name = self.pick(list(LEARNED))
+        return name, self.pick(LEARNED[name])
+
+    def method_of(self, cls):
+        """The selector and argument encodings of one that the class has or inherits, or None."""
+        while cls is not None:
+            methods = BUILT_IN_METHODS.get(cls) or methods_of(cls)
+            if methods and self.chance(len(methods) / (len(methods) + 3)):
+                method = self.pick(methods)
+                return method if self.allows(method[0]) else None
+            cls = runtime.class_getSuperclass(cls)
+        return None
 
     def callable(self):
         self.depth += 1
@@ -205,6 +261,8 @@ class Writer:
                 return f"[{argument('object')}, {argument('text')}]"
             case "object" if self.chance(0.25):
                 return pick(SPECIMENS)
+            case "object" if self.chance(0.25):
+                return self.specimen()[1]
             case "class" if self.chance(0.08):
                 return f"runtime.objc_allocateClassPair({argument('class')}, {pick(NAMES)!r})"
             case "protocol" if self.chance(0.3):
@@ -282,19 +340,14 @@ class Writer:
         receiver = self.chance(0.75) and self.held(self.pick(["object", "object", "class"]))
         receiver = receiver or self.pick(BUILT_IN_CLASSES)
         try:
-            cls = runtime.object_getClass(eval(receiver, self.namespace))
-            while not (methods := runtime.class_copyMethodList(cls)) or self.chance(0.3):
-                cls = runtime.class_getSuperclass(cls)
-                if cls is None:
-                    return None
+            method = self.method_of(runtime.object_getClass(eval(receiver, self.namespace)))
         except (rt.ObjCError, TypeError, ValueError):
             return f"{receiver}.description()"
-        method = self.pick(methods)
-        selector = str(runtime.method_getName(method))
-        count = runtime.method_getNumberOfArguments(method)
-        encodings = [runtime.method_copyArgumentType(method, i) for i in range(2, count)]
+        if method is None:
+            return None
+        selector, encodings = method
         kinds = [argument_kind(selector, encoding) for encoding in encodings]
-        if None in kinds or not self.allows(selector):
+        if None in kinds:
             return None
         arguments = self.arguments(kinds)
         if self.depth and self.chance(0.1):
@@ -332,11 +385,26 @@ class Writer:
             return f"within({self.pick(MANAGERS)}, {self.callable()})"
         if self.chance(0.15):
             return f"while_dying(Seed, {self.callable()})"
-        if self.chance(0.03):
-            return f"on_thread({self.callable()})"
         if not self.allows(template):
             return None
         return template.format(*(f"({self.argument('any')})" for _ in range(3)))
+
+    def race(self):
+        if self.depth or not self.chance(0.5):
+            return None
+        use = self.callable()
+        return self.pick(
+            [
+                f"on_thread({use})",
+                f"racing({use}, {self.callable()})",
+                f"given_up_meanwhile(lambda: {self.fresh('object')}, {use})",
+                f"given_up_meanwhile(Seed, lambda obj: obj.{self.pick(KEYS)})",
+                f"disposed_of_meanwhile({use})",
+                f"disposed_of_meanwhile(lambda cls: {self.pick(CLASS_USES)})",
+                f"left_elsewhere({use})",
+                f"left_first({use})",
+            ]
+        )
 
     def member(self):
         if self.chance(0.35):
@@ -369,14 +437,14 @@ class Writer:
         writers += [self.operation] * 2 + [
             self.key_value,
             self.definition,
+            self.race,
             self.slow_call,
             lambda: self.argument("object"),
         ]
         writers += [lambda: f"{self.argument('class')}()"]
-        while (text := self.pick(writers)()) is None or (self.tidy and KEEPS.search(text)):
+        while (text := self.pick(writers)()) is None or not self.is_tidy_enough(text):
             pass
         return text
 
-    def line(self, random):
-        self.random = random
+    def line(self):
         return f"{self.pick(VARIABLES)} = {self.expression()}"

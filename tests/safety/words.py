@@ -2,16 +2,6 @@
 
 # ruff: noqa: SIM905
 
-import re
-
-# Any string that an earlier step gave, such as the home folder, may become an argument. So nothing
-# is sent that changes files, descriptors, the working folder or the user's defaults.
-CHANGES_THE_MACHINE = re.compile(
-    r"writeTo(File|URL)|toFile|ToFile|[iI]temAt|create(File|Directory|SymbolicLink)|setAttributes|"
-    r"ofItem|changeCurrentDirectory|URLForDirectory|[fF]ileHandle|FileDescriptor|StreamWithURL|"
-    r"URL:append|[uU]serDefaults|SuiteName|PersistentDomain|^synchronize$|^load(And.*)?$"
-)
-
 # fmt: off
 INTEGERS = "0 0 1 1 2 3 7 8 16 100 -1 2**31 2**40 2**63-1 2**63 2**64-1 2**64 -2**70".split()
 FLOATS = ["0.0", "0.001", "-1.5", "1e300", "float('nan')", "float('inf')"]
@@ -36,7 +26,7 @@ ENCODINGS = [
 ]
 ODDITIES = [
     "None", "True", "object()", "b'bytes'", "[]", "(1, 2)", "{'a': 1}", "{1, 2}", "...", "[None]",
-    "int", "rt.Ref()", "ctypes.c_int(3)", "bytearray(8)", "1j",
+    "int", "rt.Ref()", "ctypes.c_int(3)", "bytearray(8)", "1j", "Level.high",
 ]
 MEMORY = [
     "None", "None", "rt.Ref()", "rt.Ref()", "b''", "b'12345678'", "bytearray(8)", "'text'", "[]",
@@ -73,5 +63,32 @@ OPERATIONS = """
     list(islice({0},9)) {0}=={1} {0}<{1} {0}+{1} {0}[{1}] {1}in{0} isinstance({0},{1})
     copy.copy({0}) setitem({0},{1},{2}) delitem({0},{1}) within({0},{1}) {0}._repr_html_()
     {0}.__exit__(None,None,None) {0}() {0}({1}) {0}({1},{2}) [{0},{1}] {{'k':{0}}} gc.collect(0)
+    memoryview({0}) pickle.loads(pickle.dumps({0})) vars({0})[{1}] {0}(name={1}) {0}.split()
 """.split()
+CLASS_USES = """
+    cls() cls().first() cls.description() dir(cls) runtime.objc_getClass('Alpha')
+    rt.ObjCClass('Alpha')() foundation.NSClassFromString('Alpha') runtime.class_copyMethodList(cls)
+    runtime.class_getName(cls) runtime.class_getInstanceMethod(cls,'first') ns_from_py([cls])
+    define('Beta',{},cls) runtime.object_getClass(cls) Seed().isKindOfClass_(cls)
+""".split()
+
+# For the laws. No selector that is made of these words is in one of ARC's method families.
+MISLEADING_WORDS = """
+    is set get remove contains indexOf cancel member objectForKey newer copyright initial allocate
+    resolve responds perform Format Argument Arguments NoCopy Length length count size range
+    ReturnValue WithState ForSelector objCType Value Selector retains released plain
+""".split()
+PLAIN_OBJECTS = [
+    "'name'", "'a/b c.txt'", "'é😀'", "2", "1.5", "b'[1]'", "['b', 'a']", "{'name': 'a'}", "{1, 2}",
+    "Seed()", "None",
+]
+# An encoding, a value of it, and CompiledEcho's method that returns such a first argument.
+VALID_VALUES = [
+    ("q", "-2**63", "long:spare:"), ("Q", "2**64-1", None), ("s", "-3", None), ("c", "True", None),
+    ("d", "0.1", "double:spare:"), ("f", "1.5", None), ("@", "Seed()", "object:spare:"),
+    ("@", "'a string too long to be tagged'", "object:spare:"), ("@", "None", "object:spare:"),
+    ("#", "rt.NSObject", None), (":", "'count'", "selector:spare:"), ("r*", "b'text'", None),
+    ("^v", "4096", "pointer:spare:"), ("{_NSRange=QQ}", "(1, 2)", "range:spare:"),
+    ("{CGRect={CGPoint=dd}{CGSize=dd}}", "((1, 2), (3, 4))", None),
+]
 # fmt: on
