@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CLASSES = """
     NSObject NSProxy NSString NSMutableString NSConstantString NSCharacterSet
+    NSKeyedArchiver NSKeyedUnarchiver
     NSBundle NSProcessInfo NSPropertyListSerialization
     NSValue NSNumber NSNull NSData NSMutableData NSError NSException NSAssertionHandler
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
@@ -34,6 +35,7 @@ _PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration", "NSCoding", 
 
 _STRINGS = """
     NSGenericException NSRangeException NSInvalidArgumentException NSMallocException
+    NSKeyedArchiveRootObjectKey
     NSFilePathErrorKey NSURLErrorKey NSLocalizedFailureErrorKey NSParseErrorException
     NSInvalidArchiveOperationException NSInvalidUnarchiveOperationException
     NSInternalInconsistencyException NSUndefinedKeyException NSDestinationInvalidException

@@ -22,6 +22,17 @@ void coder_raise(id name, id error)
         objc_autorelease(objcrt_exception_new(name, error_detail(error), user_info)));
 }
 
+static bool is_about_coding(id exception_name)
+{
+    id names[] = {NSInvalidUnarchiveOperationException, NSInvalidArchiveOperationException,
+                  NSInvalidArgumentException, NSRangeException, NSGenericException};
+    for (size_t i = 0; i < sizeof names / sizeof(id); i++) {
+        if (objcrt_equal(exception_name, names[i]))
+            return true;
+    }
+    return false;
+}
+
 bool coder_try(void (*body)(void *), void *context, id *error)
 {
     objcrt_caught caught = {0};
@@ -32,8 +43,7 @@ bool coder_try(void (*body)(void *), void *context, id *error)
         objcrt_raise(NSGenericException, "a C++ exception (%s) was thrown while coding",
                      caught.other);
     id name = objcrt_family_of(thrown) == OBJCRT_FAMILY_EXCEPTION ? SEND(id, thrown, "name") : nil;
-    if (!objcrt_equal(name, NSInvalidUnarchiveOperationException) &&
-        !objcrt_equal(name, NSInvalidArchiveOperationException))
+    if (!is_about_coding(name))
         objc_exception_throw(thrown);
     id cause = SEND(id, SEND(id, thrown, "userInfo"), "objectForKey:", NSUnderlyingErrorKey);
     if (!cause)
@@ -107,7 +117,7 @@ id property_list_classes(void)
 
 /* Values in order. */
 
-static const char *parse_type(id self, SEL cmd, const char *text, objcrt_encoding *type)
+const char *coder_parse_type(id self, SEL cmd, const char *text, objcrt_encoding *type)
 {
     require_pointer(self, cmd, text, "the type");
     objcrt_encoding_error error;
@@ -125,14 +135,14 @@ static void encode_value(id self, const char *type, const void *address)
 static void decode_value(id self, const char *type, void *address)
 {
     objcrt_encoding parsed;
-    parse_type(self, NULL, type, &parsed);
+    coder_parse_type(self, NULL, type, &parsed);
     SEND(void, self, "decodeValueOfObjCType:at:size:", type, address, parsed.size);
 }
 
 static void decode_sized(id self, SEL cmd, const char *text, void *address, NSUInteger size)
 {
     objcrt_encoding type;
-    parse_type(self, cmd, text, &type);
+    coder_parse_type(self, cmd, text, &type);
     if (type.size != size)
         raise_in(self, cmd, NSInvalidArgumentException,
                  "a value of type '%s' takes %zu bytes, not %lu", text, type.size, size);
@@ -154,7 +164,7 @@ static void code_values(id self, SEL cmd, const char *types, va_list *addresses,
 {
     require_pointer(self, cmd, types, "the types");
     for (objcrt_encoding type; *types;) {
-        types = parse_type(self, cmd, types, &type);
+        types = coder_parse_type(self, cmd, types, &type);
         FREED char *one =
             memcpy(allocate(type.text.length + 1, 1), type.text.start, type.text.length);
         void *address = va_arg(*addresses, void *);
@@ -293,22 +303,22 @@ static float decode_float(id self, SEL cmd, id key)
     return (float)SEND(double, self, "decodeDoubleForKey:", key);
 }
 
-static bool is_kind_of_any(id object, id classes)
+bool class_is_among(Class cls, id classes)
 {
     if (!classes)
         return false;
     OBJCRT_ITEMS(each, classes);
     for (size_t i = 0; i < each.count; i++) {
-        if (object_isClass(each.at[i]) && is_instance_of(object, (Class)each.at[i]))
+        if (objcrt_class_descends_from(cls, (Class)each.at[i]))
             return true;
     }
     return false;
 }
 
-/* Gives the object, unless the coder is secure and must refuse it. */
-static id expect_classes(id self, id object, id classes, id key)
+id coder_expect_classes(id self, id object, id classes, id key)
 {
-    if (!object || !SEND(BOOL, self, "requiresSecureCoding") || is_kind_of_any(object, classes))
+    if (!object || !SEND(BOOL, self, "requiresSecureCoding") ||
+        class_is_among(object_getClass(object), classes))
         return object;
     return coder_fail(self, "value for key '%@' was of unexpected class '%s'", key,
                       object_getClassName(object));
@@ -316,10 +326,10 @@ static id expect_classes(id self, id object, id classes, id key)
 
 static id decode_of_classes(id self, SEL cmd, id classes, id key)
 {
-    return expect_classes(self, SEND(id, self, "decodeObjectForKey:", key), classes, key);
+    return coder_expect_classes(self, SEND(id, self, "decodeObjectForKey:", key), classes, key);
 }
 
-static id set_of(Class cls)
+id set_of_class(Class cls)
 {
     return objc_autorelease(objcrt_set_new((id *)&cls, cls != Nil));
 }
@@ -328,7 +338,7 @@ static id decode_of_class(id self, SEL cmd, Class cls, id key)
 {
     if (!SEND(BOOL, self, "requiresSecureCoding"))
         return SEND(id, self, "decodeObjectForKey:", key);
-    return SEND(id, self, "decodeObjectOfClasses:forKey:", set_of(cls), key);
+    return SEND(id, self, "decodeObjectOfClasses:forKey:", set_of_class(cls), key);
 }
 
 static id decode_property_list(id self, SEL cmd, id key)
@@ -338,16 +348,16 @@ static id decode_property_list(id self, SEL cmd, id key)
 
 static id decode_collection(id self, Class cls, id member_classes, id key)
 {
-    id classes = SEND(id, set_of(cls), "setByAddingObjectsFromSet:", member_classes);
-    return expect_classes(self, SEND(id, self, "decodeObjectOfClasses:forKey:", classes, key),
-                          set_of(cls), key);
+    id classes = SEND(id, set_of_class(cls), "setByAddingObjectsFromSet:", member_classes);
+    return coder_expect_classes(self, SEND(id, self, "decodeObjectOfClasses:forKey:", classes, key),
+                                set_of_class(cls), key);
 }
 
 static bool members_are_expected(id self, id collection, id classes, id key)
 {
     OBJCRT_ITEMS(members, collection);
     for (size_t i = 0; i < members.count; i++) {
-        if (!expect_classes(self, members.at[i], classes, key))
+        if (!coder_expect_classes(self, members.at[i], classes, key))
             return false;
     }
     return true;
@@ -361,7 +371,7 @@ static id decode_array_of_classes(id self, SEL cmd, id classes, id key)
 
 static id decode_array_of_class(id self, SEL cmd, Class cls, id key)
 {
-    return decode_array_of_classes(self, cmd, set_of(cls), key);
+    return decode_array_of_classes(self, cmd, set_of_class(cls), key);
 }
 
 static id decode_dictionary_of_classes(id self, SEL cmd, id key_classes, id classes, id key)
@@ -377,7 +387,7 @@ static id decode_dictionary_of_classes(id self, SEL cmd, id key_classes, id clas
 
 static id decode_dictionary_of_class(id self, SEL cmd, Class key_class, Class cls, id key)
 {
-    return decode_dictionary_of_classes(self, cmd, set_of(key_class), set_of(cls), key);
+    return decode_dictionary_of_classes(self, cmd, set_of_class(key_class), set_of_class(cls), key);
 }
 
 /* The top level. */
@@ -398,17 +408,23 @@ static void run_request(void *context)
                           : SEND(id, request->coder, "decodeObjectForKey:", request->key);
 }
 
-static id decode_top_level(struct request request, id *error)
+id coder_decode_top_level(id coder, void (*body)(void *), void *context, const id *result,
+                          id *error)
 {
     id failure = nil;
-    if (coder_try(run_request, &request, &failure))
-        failure = SEND(id, request.coder, "_takeError");
-    if (!failure && !request.result)
-        set_cocoa_error(&failure, NSCoderValueNotFoundError, "there is no value for key '%@'",
-                        request.key);
+    coder_try(body, context, &failure);
+    id kept = SEND(id, coder, "_takeError");
+    failure = kept ? kept : failure;
+    if (!failure && !*result)
+        set_cocoa_error(&failure, NSCoderValueNotFoundError, "the archive has no such object");
     if (failure && error)
         *error = failure;
-    return failure ? nil : request.result;
+    return failure ? nil : *result;
+}
+
+static id decode_top_level(struct request request, id *error)
+{
+    return coder_decode_top_level(request.coder, run_request, &request, &request.result, error);
 }
 
 static id decode_top_unkeyed(id self, SEL cmd, id *error)
@@ -423,7 +439,7 @@ static id decode_top_of_classes(id self, SEL cmd, id classes, id key, id *error)
 
 static id decode_top_of_class(id self, SEL cmd, Class cls, id key, id *error)
 {
-    return decode_top_of_classes(self, cmd, set_of(cls), key, error);
+    return decode_top_of_classes(self, cmd, set_of_class(cls), key, error);
 }
 
 static id decode_top(id self, SEL cmd, id key, id *error)

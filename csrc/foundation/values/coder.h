@@ -3,6 +3,7 @@
 #define FOUNDATION_CODER_H
 
 #include "foundation/support/support.h"
+#include <objcrt/encoding.h>
 
 OBJCRT_DECLARE_CLASS(NSCoder);
 OBJCRT_DECLARE_PROTOCOL(NSCoding);
@@ -33,10 +34,25 @@ id coder_fail(id coder, const char *format, ...) __attribute__((cold));
 /* Raises the exception of that name which stands for an error. */
 void coder_raise(id name, id error) __attribute__((noreturn, cold));
 
-/* Runs a body. If that raises for an error, as above, this stores the error and returns false. */
+/* Runs a body. If that raises what bad data or an uncodable object would cause, this stores an
+ * error and returns false. Other exceptions go on. */
 bool coder_try(void (*body)(void *), void *context, id *error);
 
-/* An autoreleased set of the classes that property lists are made of. */
+/* The same for a body that decodes into `result`. It gives that, or nil and the coder's error. */
+id coder_decode_top_level(id coder, void (*body)(void *), void *context, const id *result,
+                          id *error);
+
+/* Gives the object, unless the coder is secure and must refuse it. */
+id coder_expect_classes(id coder, id object, id classes, id key);
+
+/* Whether a class is, or descends from, one in a set, which may be nil. */
+bool class_is_among(Class cls, id classes);
+
+/* Autoreleased sets. */
+id set_of_class(Class cls);
 id property_list_classes(void);
+
+/* Returns what follows the first type. It raises if that is malformed. */
+const char *coder_parse_type(id self, SEL cmd, const char *text, objcrt_encoding *type);
 
 #endif

@@ -1,0 +1,119 @@
+"""Keyed archives are Apple's format, as plistlib reads and writes it."""
+
+import plistlib
+from plistlib import UID
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt import foundation as f
+
+
+def described(*names):
+    return {"$classname": names[0], "$classes": [*names, "NSObject"]}
+
+
+def written(*objects):
+    archive = {"$version": 100000, "$archiver": "NSKeyedArchiver", "$top": {"root": UID(1)}}
+    return {**archive, "$objects": ["$null", *objects]}
+
+
+def dumped(*objects):
+    return plistlib.dumps(written(*objects), fmt=plistlib.FMT_BINARY)
+
+
+def scattered_indexes():
+    indexes = f.NSMutableIndexSet.indexSetWithIndexesInRange_((1, 2))
+    indexes.addIndex_(300)
+    return indexes.copy()
+
+
+FORMS = {
+    "string": (lambda: "é", ["é"]),
+    "mutable string": (
+        lambda: f.NSMutableString.stringWithString_("a"),
+        [{"NS.string": "a", "$class": UID(2)}, described("NSMutableString", "NSString")],
+    ),
+    "array": (
+        lambda: f.ns_from_py([1, b"x", None]).copy(),
+        [
+            {"NS.objects": [UID(2), UID(3), UID(4)], "$class": UID(6)},
+            *[1, b"x", {"$class": UID(5)}, described("NSNull"), described("NSArray")],
+        ],
+    ),
+    "dictionary": (
+        lambda: f.ns_from_py({"k": 0.5}).copy(),
+        [
+            {"NS.keys": [UID(2)], "NS.objects": [UID(3)], "$class": UID(4)},
+            *["k", 0.5, described("NSDictionary")],
+        ],
+    ),
+    "date": (
+        lambda: f.NSDate.dateWithTimeIntervalSinceReferenceDate_(2.5),
+        [{"NS.time": 2.5, "$class": UID(2)}, described("NSDate")],
+    ),
+    "point": (
+        lambda: f.NSValue.valueWithPoint_((1, 2)),
+        [
+            {"NS.special": 1, "NS.pointval": UID(2), "$class": UID(3)},
+            "{1, 2}",
+            described("NSValue"),
+        ],
+    ),
+    "index set": (
+        scattered_indexes,
+        [
+            {"NSRangeCount": 2, "NSRangeData": UID(2), "$class": UID(3)},
+            *[b"\x01\x02\xac\x02\x01", described("NSIndexSet")],
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_in_both_directions(name):
+    make, objects = FORMS[name]
+    data = f.NSKeyedArchiver.archivedDataWithRootObject_(make())
+    assert plistlib.loads(f.py_from_ns(data)) == written(*objects)
+    assert f.NSKeyedUnarchiver.unarchiveObjectWithData_(dumped(*objects)).isEqual_(make())
+
+
+def test_a_python_class_codes_itself():
+    with rt.scope():
+
+        class Score(rt.NSObject):
+            @rt.objc_method
+            def encodeWithCoder_(self, coder) -> None:
+                coder.encodeInteger_forKey_(self.points, "points")
+
+            @rt.objc_method
+            def initWithCoder_(self, coder):
+                self.points = coder.decodeIntegerForKey_("points")
+                return self
+
+        score = Score()
+        score.points = 12
+        data = f.NSKeyedArchiver.archivedDataWithRootObject_(score)
+        record = {"points": 12, "$class": UID(2)}
+        assert plistlib.loads(f.py_from_ns(data)) == written(record, described("Score"))
+        assert f.NSKeyedUnarchiver.unarchiveObjectWithData_(data).points == 12
+
+
+@pytest.mark.parametrize(
+    ("objects", "cause"),
+    [
+        ([], "refers to no object"),
+        ([[1]], "is no object"),
+        ([{"$class": UID(1)}], "an object for its class"),
+        ([{"$class": UID(2)}, described("NSThread")], "does not adopt NSCoding"),
+        ([{"NS.objects": [UID(0)], "$class": UID(2)}, described("NSArray")], "decoded as nil"),
+        ([{"NS.keys": [UID(3)], "$class": UID(2)}, described("NSDictionary"), "k"], "as many keys"),
+        ([{"$0": UID(3), "$class": UID(2)}, described("NSValue"), "@"], "cannot be decoded"),
+        ([{"NSRangeCount": 2**60, "$class": UID(2)}, described("NSIndexSet")], "is missing"),
+    ],
+)
+def test_a_damaged_archive_gives_an_error(objects, cause):
+    error = rt.Ref()
+    unarchive = f.NSKeyedUnarchiver.unarchiveTopLevelObjectWithData_error_
+    assert unarchive(dumped(*objects), error) is None
+    assert cause in error.value.userInfo["NSDebugDescription"]
