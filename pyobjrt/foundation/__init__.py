@@ -26,6 +26,7 @@ _CLASSES = """
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
     NSPointerArray NSSortDescriptor NSScanner NSCoder
+    NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
     NSLock NSRecursiveLock NSCondition

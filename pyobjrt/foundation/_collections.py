@@ -270,6 +270,11 @@ class MutableSet(Unhashable, Set):  # type: ignore[misc]
     __isub__, __ixor__ = abc.MutableSet.__isub__, abc.MutableSet.__ixor__
 
 
+class MutableOrderedSet(Unhashable, Array):  # type: ignore[misc]
+    __slots__ = ()
+    add, discard, clear = MutableSet.add, MutableSet.discard, MutableSet.clear
+
+
 class IndexSet:
     __slots__ = ()
     __len__ = Collection.__len__

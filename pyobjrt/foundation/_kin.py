@@ -43,6 +43,8 @@ _MIXINS = {
     "NSEnumerator": ("_collections", "Enumerator"),
     "NSArray": ("_collections", "Array"),
     "NSMutableArray": ("_collections", "MutableArray"),
+    "NSOrderedSet": ("_collections", "Array"),
+    "NSMutableOrderedSet": ("_collections", "MutableOrderedSet"),
     "NSDictionary": ("_collections", "Dictionary"),
     "NSMutableDictionary": ("_collections", "MutableDictionary"),
     "NSMapTable": ("_collections", "MutableDictionary"),

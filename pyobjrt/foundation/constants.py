@@ -12,6 +12,9 @@ NSEnumerationConcurrent = 1
 NSEnumerationReverse = 2
 NSSortConcurrent = 1
 NSSortStable = 16
+NSBinarySearchingFirstEqual = 1 << 8
+NSBinarySearchingLastEqual = 1 << 9
+NSBinarySearchingInsertionIndex = 1 << 10
 
 NSCaseInsensitiveSearch = 1
 NSLiteralSearch = 2

@@ -41,7 +41,7 @@ def test_values_survive_a_round_trip(value):
         ("é", "__NSCFString"),
         (True, "__NSCFBoolean"),
         ([], "__NSArrayM"),
-        ((1,), "__NSArrayI"),
+        ((1, 2), "__NSArrayI"),
         ({}, "__NSDictionaryM"),
         (set(), "__NSSetM"),
         (frozenset(), "__NSSetI"),

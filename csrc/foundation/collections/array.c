@@ -1,15 +1,14 @@
-/* array.c: NSArray, in terms of its primitives. */
+/* array.c: NSArray, in terms of its primitives. See also sequence.c and sort.c. */
 #include "array.h"
 
 #include "foundation/strings/text.h"
-
-#define TEST_TYPE "@?<c@?@Q^c>"
-#define VISITOR_TYPE "@?<v@?@Q^c>"
 
 static id array_init_with_objects(id self, SEL cmd, const id *objects, NSUInteger count)
 {
     CONSUME_SELF;
     require_objects(self, cmd, objects, count);
+    if (is_exactly(self, OBJCRT_CLASS(__NSPlaceholderArray)))
+        return objcrt_array_new(objects, count);
     OBJCRT_OWNED id array = objcrt_array_new(objects, count);
     return replace_receiver(self, cmd, array);
 }
@@ -29,29 +28,9 @@ DEFINE_FACTORY(array_empty, "init")
 DEFINE_FACTORY(array_with_objects, "initWithObjects:count:")
 DEFINE_FACTORY(array_with_array, "initWithArray:")
 
-static id array_subscript(id self, SEL cmd, NSUInteger index)
+static void array_get_all(id self, SEL cmd, id *buffer)
 {
-    return SEND(id, self, "objectAtIndex:", index);
-}
-
-static id array_first(id self, SEL cmd)
-{
-    return SEND(NSUInteger, self, "count") ? array_subscript(self, cmd, 0) : nil;
-}
-
-static id array_last(id self, SEL cmd)
-{
-    NSUInteger count = SEND(NSUInteger, self, "count");
-    return count ? array_subscript(self, cmd, count - 1) : nil;
-}
-
-static void array_get_objects(id self, SEL cmd, id *buffer, NSRange range)
-{
-    require_range(self, cmd, range, SEND(NSUInteger, self, "count"));
-    if (range.length)
-        require_pointer(self, cmd, buffer, "the buffer");
-    for (size_t i = 0; i < range.length; i++)
-        buffer[i] = array_subscript(self, cmd, range.location + i);
+    SEND(void, self, "getObjects:range:", buffer, NSMakeRange(0, count_of(self)));
 }
 
 static NSUInteger find(const objcrt_items *items, id object, NSRange range, bool by_identity)
@@ -106,108 +85,12 @@ static BOOL array_contains(id self, SEL cmd, id object)
     return (BOOL)(array_index(self, cmd, object) != (NSUInteger)NSNotFound);
 }
 
-/* Returns the index at which the block, if it is a test, first passed. */
-static NSUInteger walk(id self, SEL cmd, NSEnumerationOptions options, id block, bool is_test)
-{
-    array_visitor *visit = OBJCRT_CAST(array_visitor *, block_function(self, cmd, block));
-    array_test *passes = OBJCRT_CAST(array_test *, visit);
-    struct watch watch = watch_start(self);
-    OBJCRT_ITEMS(items, self);
-    BOOL stop = NO;
-    for (size_t step = 0; step < items.count && !stop; step++) {
-        size_t i = options & NSEnumerationReverse ? items.count - 1 - step : step;
-        watch_check(&watch);
-        if (!is_test)
-            visit(block, items.at[i], i, &stop);
-        else if (passes(block, items.at[i], i, &stop))
-            return i;
-    }
-    return NSNotFound;
-}
-
-static NSUInteger array_index_passing(id self, SEL cmd, id test)
-{
-    return walk(self, cmd, 0, test, true);
-}
-
-static NSUInteger array_index_passing_with_options(id self, SEL cmd, NSEnumerationOptions options,
-                                                   id test)
-{
-    return walk(self, cmd, options, test, true);
-}
-
-static void array_visit_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)
-{
-    walk(self, cmd, options, block, false);
-}
-
-static void array_visit(id self, SEL cmd, id block)
-{
-    walk(self, cmd, 0, block, false);
-}
-
-static NSUInteger array_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
-                                       NSUInteger capacity)
-{
-    require_pointer(self, cmd, state, "the state");
-    if (!capacity || state->state >= SEND(NSUInteger, self, "count"))
-        return 0;
-    array_get_objects(self, cmd, buffer, NSMakeRange(state->state++, 1));
-    state->itemsPtr = buffer;
-    state->mutationsPtr = &no_mutations;
-    return 1;
-}
-
-static id array_object_enumerator(id self, SEL cmd)
-{
-    return array_enumerator(self, false);
-}
-
-static id array_reverse_enumerator(id self, SEL cmd)
-{
-    return array_enumerator(self, true);
-}
-
-static BOOL array_is_equal(id self, SEL cmd, id other)
-{
-    if (self == other || !is_in_family(other, OBJCRT_FAMILY_ARRAY))
-        return (BOOL)(self == other);
-    NESTING(self, other);
-    OBJCRT_ITEMS(mine, self);
-    OBJCRT_ITEMS(theirs, other);
-    bool is_equal = mine.count == theirs.count;
-    for (size_t i = 0; is_equal && i < mine.count; i++)
-        is_equal = objcrt_equal(mine.at[i], theirs.at[i]);
-    return (BOOL)is_equal;
-}
-
 static id array_subarray(id self, SEL cmd, NSRange range)
 {
     OBJCRT_ITEMS(items, self);
     require_range(self, cmd, range, items.count);
     return objc_autorelease(
         objcrt_array_new(range.length ? items.at + range.location : NULL, range.length));
-}
-
-static id array_sorted_by_selector(id self, SEL cmd, SEL selector)
-{
-    return objc_autorelease(array_new_sorted_by_selector(self, cmd, selector));
-}
-
-static id array_sorted_by_block(id self, SEL cmd, id block)
-{
-    return objc_autorelease(array_new_sorted_by_block(self, cmd, block));
-}
-
-static id array_sorted_by_function(id self, SEL cmd, NSInteger (*compare)(id, id, void *),
-                                   void *context)
-{
-    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare, context));
-}
-
-static id array_sorted_with_options(id self, SEL cmd, NSSortOptions options, id block)
-{
-    return array_sorted_by_block(self, cmd, block);
 }
 
 static id array_join(id self, SEL cmd, id separator)
@@ -241,37 +124,21 @@ OBJCRT_DEFINE_CLASS(NSArray, NSObject, sizeof(Class),
          METHOD("initWithObjects:", "@@:@", collection_init_with_arguments, .variadic = LIST_FOLLOWS),
          METHOD("initWithArray:", "@@:@", array_init_with_array),
          METHOD("initWithArray:copyItems:", "@@:@c", array_init_copying),
-         METHOD("objectAtIndexedSubscript:", "@@:Q", array_subscript),
-         METHOD("firstObject", "@@:", array_first),
-         METHOD("lastObject", "@@:", array_last),
-         METHOD("getObjects:range:", "v@:^@" RANGE_TYPE, array_get_objects, .buffer = {2, RANGE_IN(3)}),
+         METHOD("getObjects:", "v@:^@", array_get_all, .raw = ARG(2)),
          METHOD("containsObject:", "c@:@", array_contains, .borrows = ARG(2)),
          METHOD("indexOfObject:", "Q@:@", array_index, .borrows = ARG(2)),
          METHOD("indexOfObject:inRange:", "Q@:@" RANGE_TYPE, array_index_in_range, .borrows = ARG(2)),
          METHOD("indexOfObjectIdenticalTo:", "Q@:@", array_index_of_identical, .borrows = ARG(2)),
-         METHOD("indexOfObjectPassingTest:", "Q@:" TEST_TYPE, array_index_passing),
-         METHOD("indexOfObjectWithOptions:passingTest:", "Q@:Q" TEST_TYPE, array_index_passing_with_options),
          METHOD("indexOfObjectIdenticalTo:inRange:", "Q@:@" RANGE_TYPE, array_index_of_identical_in_range, .borrows = ARG(2)),
          METHOD("firstObjectCommonWithArray:", "@@:@", array_first_in_common),
-         METHOD("objectEnumerator", "@@:", array_object_enumerator),
-         METHOD("reverseObjectEnumerator", "@@:", array_reverse_enumerator),
-         METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, array_visit),
-         METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE, array_visit_with_options),
          METHOD("makeObjectsPerformSelector:", "v@::", collection_perform),
          METHOD("makeObjectsPerformSelector:withObject:", "v@::@", collection_perform_with),
          METHOD("arrayByAddingObject:", "@@:@", collection_adding),
          METHOD("arrayByAddingObjectsFromArray:", "@@:@", collection_adding_array),
          METHOD("subarrayWithRange:", "@@:" RANGE_TYPE, array_subarray),
-         METHOD("sortedArrayUsingSelector:", "@@::", array_sorted_by_selector),
-         METHOD("sortedArrayUsingComparator:", "@@:" COMPARATOR_TYPE, array_sorted_by_block),
-         METHOD("sortedArrayWithOptions:usingComparator:", "@@:Q" COMPARATOR_TYPE, array_sorted_with_options),
-         METHOD("sortedArrayUsingFunction:context:", "@@:^?^v", array_sorted_by_function, .opaque = ARG(3)),
          METHOD("componentsJoinedByString:", "@@:@", array_join),
-         METHOD("isEqual:", "c@:@", array_is_equal, .borrows = ARG(2)),
-         METHOD("isEqualToArray:", "c@:@", array_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToArray:", "c@:@", sequence_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", collection_hash),
-         METHOD("description", "@@:", collection_description),
-         FAST_ENUMERATION_METHOD(array_fast_enumerate),
          COPY_METHOD(array_copy),
          MUTABLE_COPY_METHOD(array_mutable_copy)),
      .properties = OBJCRT_PROPERTIES(

@@ -64,32 +64,6 @@ id collection_adding_set(id self, SEL cmd, id other)
     return joined_with(self, items.at, items.count);
 }
 
-static NSUInteger shallow_hash(id member)
-{
-    objcrt_family family = objcrt_family_of(member);
-    return family == OBJCRT_FAMILY_STRING || family == OBJCRT_FAMILY_NUMBER ? objcrt_hash(member)
-                                                                            : 0;
-}
-
-NSUInteger collection_hash(id self, SEL cmd)
-{
-    enum { MAX_HASHED = 32 };
-    NSUInteger hash = SEND(NSUInteger, self, "count");
-    if (hash > MAX_HASHED)
-        return hash;
-    objcrt_family family = objcrt_family_of(self);
-    OBJCRT_ITEMS(items, self);
-    for (size_t i = 0; i < items.count; i++) {
-        NSUInteger partner = family == OBJCRT_FAMILY_ARRAY ? i : 0;
-        if (family == OBJCRT_FAMILY_DICTIONARY) {
-            OBJCRT_OWNED id value = dictionary_copy_value(self, items.at[i]);
-            partner = shallow_hash(value);
-        }
-        hash += hash_mix(hash_mix(0, partner), shallow_hash(items.at[i]));
-    }
-    return hash;
-}
-
 void collection_perform_with(id self, SEL cmd, SEL selector, id argument)
 {
     require_pointer(self, cmd, selector, "the selector");

@@ -12,7 +12,8 @@ id objcrt_array_new(const id *objects, size_t count)
     if (count == 0)
         return (id)&empty;
     require_objects(nil, NULL, objects, count);
-    OBJCRT_OWNED id result = instance_new(OBJCRT_CLASS(__NSArrayI), count * sizeof(id));
+    Class cls = count == 1 ? OBJCRT_CLASS(__NSSingleObjectArrayI) : OBJCRT_CLASS(__NSArrayI);
+    OBJCRT_OWNED id result = instance_new(cls, count * sizeof(id));
     struct array *array = (void *)result;
     array->objects = (id *)(array + 1);
     for (size_t i = 0; i < count; array->count = ++i)
@@ -76,12 +77,12 @@ static id placeholder_init(id self, SEL cmd)
     FAST_ENUMERATION_METHOD(fixed_fast_enumerate)
 /* clang-format on */
 
-OBJCRT_DEFINE_CLASS(__NSArrayI, NSArray, sizeof(struct array),
-    (.methods = OBJCRT_METHODS(
-         FIXED_METHODS,
-         METHOD("dealloc", "v@:", fixed_dealloc),
-         COPY_METHOD(method_retained_self))),
-    ());
+#define FILLED_METHODS                                                                             \
+    OBJCRT_METHODS(FIXED_METHODS, METHOD("dealloc", "v@:", fixed_dealloc),                         \
+                   COPY_METHOD(method_retained_self))
+
+OBJCRT_DEFINE_CLASS(__NSArrayI, NSArray, sizeof(struct array), (.methods = FILLED_METHODS), ());
+OBJCRT_DEFINE_CLASS(__NSSingleObjectArrayI, NSArray, sizeof(struct array), (.methods = FILLED_METHODS), ());
 
 OBJCRT_DEFINE_CLASS(__NSArray0, NSArray, sizeof(struct array),
     (.methods = OBJCRT_METHODS(
@@ -140,7 +141,7 @@ static id mutable_last(id self, SEL cmd)
     return mutable_lend(self, NULL, 0, true);
 }
 
-id array_copy_member(id array, size_t index)
+id sequence_copy_member(id array, size_t index)
 {
     if (is_exactly(array, OBJCRT_CLASS(__NSArrayM)))
         return mutable_fetch(array, NULL, index, false, true);
@@ -236,6 +237,19 @@ static void mutable_remove_last(id self, SEL cmd)
     mutable_change(self, cmd, REMOVE, 0, true, nil);
 }
 
+static void mutable_exchange(id self, SEL cmd, NSUInteger first, NSUInteger second)
+{
+    struct mutable_array *array = (void *)self;
+    LIST(old);
+    GUARD(&array->lock);
+    if (MAX(first, second) >= run_count(array->list))
+        raise_bad_index(self, cmd, MAX(first, second), run_count(array->list));
+    begin_change_locked(array, &old);
+    id *objects = list_objects(array->list), member = objects[first];
+    objects[first] = objects[second];
+    objects[second] = member;
+}
+
 static void mutable_remove_all(id self, SEL cmd)
 {
     struct mutable_array *array = (void *)self;
@@ -272,6 +286,7 @@ OBJCRT_DEFINE_CLASS(__NSArrayM, NSMutableArray, sizeof(struct mutable_array),
          METHOD("addObject:", "v@:@", mutable_add),
          METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", mutable_replace),
          METHOD("removeObjectAtIndex:", "v@:Q", mutable_remove),
+         METHOD("exchangeObjectAtIndex:withObjectAtIndex:", "v@:QQ", mutable_exchange),
          METHOD("removeLastObject", "v@:", mutable_remove_last),
          METHOD("removeAllObjects", "v@:", mutable_remove_all),
          METHOD("dealloc", "v@:", mutable_dealloc),

@@ -49,6 +49,8 @@ static id dictionary_init_with_objects(id self, SEL cmd, const id *objects, cons
     CONSUME_SELF;
     require_objects(self, cmd, objects, count);
     require_objects(self, cmd, keys, count);
+    if (object_getClass(self) == OBJCRT_CLASS(__NSPlaceholderDictionary))
+        return objcrt_dictionary_new(objects, keys, count);
     OBJCRT_OWNED id dictionary = objcrt_dictionary_new(objects, keys, count);
     return replace_receiver(self, cmd, dictionary);
 }
@@ -152,7 +154,32 @@ static id dictionary_objects_for_keys(id self, SEL cmd, id keys, id marker)
     return array_from_list(found);
 }
 
-/* If the block is a test, `passed` gets the keys that pass. */
+static void dictionary_get(id self, SEL cmd, id *objects, id *keys, NSUInteger capacity)
+{
+    ENTRIES(key_list, value_list, self);
+    for (size_t i = 0; i < MIN(capacity, run_count(key_list)); i++) {
+        if (objects)
+            objects[i] = objc_retainAutorelease(list_objects(value_list)[i]);
+        if (keys)
+            keys[i] = objc_retainAutorelease(list_objects(key_list)[i]);
+    }
+}
+
+static void dictionary_get_all(id self, SEL cmd, id *objects, id *keys)
+{
+    dictionary_get(self, cmd, objects, keys, NSUIntegerMax);
+}
+
+/* The table grows as it must, so all that a dictionary takes from the key set is its size. */
+static id dictionary_shared_keys(id cls, SEL cmd, id keys)
+{
+    require_family(cls, cmd, keys, OBJCRT_FAMILY_ARRAY);
+    OBJCRT_ITEMS(items, keys);
+    return objc_autorelease(objcrt_set_new(items.at, items.count));
+}
+
+/* If the block is a test, `passed` gets the keys that pass. As on Apple, it may change the
+ * dictionary. It is not given entries that were added or removed meanwhile. */
 static void walk(id self, SEL cmd, id block, struct run **passed)
 {
     IMP function = block_function(self, cmd, block);
@@ -161,7 +188,8 @@ static void walk(id self, SEL cmd, id block, struct run **passed)
     BOOL stop = NO;
     for (size_t i = 0; i < run_count(keys) && !stop; i++) {
         id key = list_objects(keys)[i], value = list_objects(values)[i];
-        watch_check(&watch);
+        if (watch_has_fired(&watch) && !table_contains(TABLE(self), key))
+            continue;
         if (!passed)
             OBJCRT_CAST(void (*)(id, id, id, BOOL *), function)(block, key, value, &stop);
         else if (OBJCRT_CAST(BOOL(*)(id, id, id, BOOL *), function)(block, key, value, &stop))
@@ -174,6 +202,11 @@ static id dictionary_keys_passing(id self, SEL cmd, id test)
     LIST(passed);
     walk(self, cmd, test, &passed);
     return objc_autorelease(objcrt_set_new(list_objects(passed), run_count(passed)));
+}
+
+static id dictionary_keys_with_options(id self, SEL cmd, NSEnumerationOptions options, id test)
+{
+    return dictionary_keys_passing(self, cmd, test);
 }
 
 static void dictionary_visit(id self, SEL cmd, id block)
@@ -203,6 +236,8 @@ BOOL dictionary_is_equal(id self, SEL cmd, id other)
         return (BOOL)(self == other);
     if (SEND(NSUInteger, self, "count") != SEND(NSUInteger, other, "count"))
         return NO;
+    if (table_of(self) && table_of(other))
+        return tables_are_equal(TABLE(self), TABLE(other), true);
     NESTING(self, other);
     ENTRIES(keys, values, self);
     for (size_t i = 0; i < run_count(keys); i++) {
@@ -241,13 +276,15 @@ OBJCRT_DEFINE_CLASS(NSDictionary, NSObject, sizeof(Class),
          METHOD("allKeysForObject:", "@@:@", dictionary_keys_for_object, .borrows = ARG(2)),
          METHOD("objectsForKeys:notFoundMarker:", "@@:@@", dictionary_objects_for_keys),
          METHOD("keysOfEntriesPassingTest:", "@@:" TEST_TYPE, dictionary_keys_passing),
+         METHOD("keysOfEntriesWithOptions:passingTest:", "@@:Q" TEST_TYPE, dictionary_keys_with_options),
+         METHOD("getObjects:andKeys:count:", "v@:^@^@Q", dictionary_get, .buffer = {2, LENGTH_IN(4)}, .second_buffer = {3, LENGTH_IN(4)}, .nullable = ARG(2) | ARG(3)),
+         METHOD("getObjects:andKeys:", "v@:^@^@", dictionary_get_all, .raw = ARG(2) | ARG(3)),
          METHOD("objectEnumerator", "@@:", dictionary_object_enumerator),
          METHOD("enumerateKeysAndObjectsUsingBlock:", "v@:" VISITOR_TYPE, dictionary_visit),
          METHOD("enumerateKeysAndObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE, dictionary_visit_with_options),
          METHOD("isEqual:", "c@:@", dictionary_is_equal, .borrows = ARG(2)),
          METHOD("isEqualToDictionary:", "c@:@", dictionary_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", collection_hash),
-         METHOD("description", "@@:", collection_description),
          FAST_ENUMERATION_METHOD(dictionary_fast_enumerate),
          COPY_METHOD(dictionary_copy),
          MUTABLE_COPY_METHOD(dictionary_mutable_copy)),
@@ -259,6 +296,7 @@ OBJCRT_DEFINE_CLASS(NSDictionary, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          ALLOC_METHOD(dictionary_alloc),
          METHOD("dictionary", "@@:", dictionary_empty),
+         METHOD("sharedKeySetForKeys:", "@@:@", dictionary_shared_keys),
          METHOD("dictionaryWithObject:forKey:", "@@:@@", dictionary_with_object),
          METHOD("dictionaryWithObjects:forKeys:count:", "@@:r^@r^@Q", dictionary_with_objects, .buffer = {2, LENGTH_IN(4)}, .second_buffer = {3, LENGTH_IN(4)}),
          METHOD("dictionaryWithObjects:forKeys:", "@@:@@", dictionary_with_arrays),
@@ -273,20 +311,16 @@ static struct table_object empty = {OBJCRT_CLASS(__NSDictionary0), {.is_frozen =
 OBJCRT_EXPORT const id __NSDictionary0__;
 const id __NSDictionary0__ = (id)&empty;
 
-void dictionary_put(id dictionary, id key, id object)
-{
-    OBJCRT_OWNED id copy = copy_for_table(key);
-    table_put(TABLE(dictionary), copy, object);
-}
-
 id objcrt_dictionary_new(const id *objects, const id *keys, size_t count)
 {
     if (count == 0)
         return (id)&empty;
     require_objects(nil, NULL, objects, count);
     require_objects(nil, NULL, keys, count);
-    OBJCRT_OWNED id dictionary = instance_new(OBJCRT_CLASS(__NSDictionaryI), 0);
+    OBJCRT_OWNED id dictionary = instance_new(
+        count == 1 ? OBJCRT_CLASS(__NSSingleEntryDictionaryI) : OBJCRT_CLASS(__NSDictionaryI), 0);
     TABLE(dictionary)->is_frozen = true;
+    table_reserve(TABLE(dictionary), count);
     for (size_t i = 0; i < count; i++)
         dictionary_put(dictionary, keys[i], objects[i]);
     return take(&dictionary);
@@ -298,12 +332,11 @@ static id placeholder_init(id self, SEL cmd)
     return (id)&empty;
 }
 
-OBJCRT_DEFINE_CLASS(__NSDictionaryI, NSDictionary, sizeof(struct table_object),
-    (.methods = OBJCRT_METHODS(
-         DICTIONARY_METHODS,
-         TABLE_DEALLOC_METHOD,
-         COPY_METHOD(method_retained_self))),
-    ());
+#define FILLED_METHODS                                                                             \
+    OBJCRT_METHODS(DICTIONARY_METHODS, TABLE_DEALLOC_METHOD, COPY_METHOD(method_retained_self))
+
+OBJCRT_DEFINE_CLASS(__NSDictionaryI, NSDictionary, sizeof(struct table_object), (.methods = FILLED_METHODS), ());
+OBJCRT_DEFINE_CLASS(__NSSingleEntryDictionaryI, NSDictionary, sizeof(struct table_object), (.methods = FILLED_METHODS), ());
 
 OBJCRT_DEFINE_CLASS(__NSDictionary0, NSDictionary, sizeof(struct table_object),
     (.methods = OBJCRT_METHODS(

@@ -121,15 +121,16 @@ static id concrete_next(id self, SEL cmd)
     if (enumerator->is_table) {
         watch_check(&enumerator->watch);
         struct table *table = TABLE(collection);
-        id pointer = table_copy_next(table, &enumerator->position, enumerator->gives_values);
+        id pointer = table_copy_one(table, &enumerator->position, enumerator->gives_values);
         enumerator->position = pointer ? enumerator->position : SIZE_MAX;
-        return column_lend(lender, enumerator->gives_values ? table->values : table->keys, pointer);
+        return column_lend(lender, enumerator->gives_values ? &table->values : &table->keys,
+                           pointer);
     }
     /* Walking backwards in order to remove as one goes is a common idiom, and is safe. */
     if (!enumerator->is_reversed)
         watch_check(&enumerator->watch);
-    id member = array_copy_member(collection, enumerator->is_reversed ? --enumerator->position
-                                                                      : enumerator->position++);
+    id member = sequence_copy_member(collection, enumerator->is_reversed ? --enumerator->position
+                                                                         : enumerator->position++);
     enumerator->position = member ? enumerator->position : SIZE_MAX;
     /* A subclass may have made the member just now. */
     return objcrt_is_built_in(collection) ? lend(lender, member)

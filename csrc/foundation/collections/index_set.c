@@ -1,82 +1,138 @@
-/* index_set.c: NSIndexSet, as a run of ranges that are in order and do not touch. */
-#include "foundation/support/run.h"
+/* index_set.c: NSIndexSet and NSMutableIndexSet. */
+#include "index_set.h"
+
+#include "foundation/strings/text.h"
+#include "range_list.h"
+
+#define INDEX_VISITOR "@?<v@?Q^c>"
+#define INDEX_TEST "@?<c@?Q^c>"
+#define RANGE_VISITOR "@?<v@?" RANGE_TYPE "^c>"
+#define EVERYTHING NSMakeRange(0, NSNotFound)
 
 struct index_set {
     Class isa;
     objcrt_lock lock;
-    struct run *ranges;
+    struct range_list list;
 };
 
-static struct index_set *fields(id self)
+/* Declares `list`, and holds its lock to the end of the scope. */
+#define LOCK_LIST(set)                                                                             \
+    GUARD(&((struct index_set *)(set))->lock);                                                     \
+    struct range_list *list = &((struct index_set *)(set))->list
+
+/* Where a range that is only asked about ends. */
+static NSUInteger end_of(NSRange range)
 {
-    return (struct index_set *)self;
+    NSUInteger end;
+    return __builtin_add_overflow(range.location, range.length, &end) ? NSUIntegerMax : end;
 }
 
-static const NSRange *ranges_of(const struct run *run)
+static void flatten(id self, NSRange within, struct run **ranges)
 {
-    return run_elements(run);
+    LOCK_LIST(self);
+    range_list_flatten(list, within.location, end_of(within), ranges);
 }
 
-static struct run *snapshot(id self)
+static NSRange range_from(id self, NSUInteger index, bool backwards)
 {
-    GUARD(&fields(self)->lock);
-    return run_share(fields(self)->ranges);
+    LOCK_LIST(self);
+    return backwards ? range_list_at_or_before(list, index) : range_list_at_or_after(list, index);
 }
 
-#define SNAPSHOT(name, set) OBJCRT_CLEANUP(run_drop) struct run *name = snapshot(set)
-
-/* The position of the first range that ends after the index. */
-static size_t position_of(const struct run *run, NSUInteger index)
+void index_set_list(struct run **ranges, id indexes, NSUInteger limit, id self, SEL cmd)
 {
-    size_t low = 0, high = run_count(run);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (NSMaxRange(ranges_of(run)[middle]) > index)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    if (objcrt_family_of(indexes) != OBJCRT_FAMILY_INDEX_SET)
+        raise_in(self, cmd, NSInvalidArgumentException, "needs an NSIndexSet, not %s",
+                 object_getClassName(indexes));
+    flatten(indexes, EVERYTHING, ranges);
+    size_t count = run_count(*ranges);
+    if (count && NSMaxRange(range_in_run(*ranges, count - 1)) > limit)
+        raise_bad_index(self, cmd, NSMaxRange(range_in_run(*ranges, count - 1)) - 1, limit);
 }
 
-static void change_range(id self, SEL cmd, NSRange range, bool adds)
+/* Changing. */
+
+static void require_indexes(id self, SEL cmd, NSRange range)
 {
-    if (range.length == 0)
-        return;
-    if (range.location >= NSNotFound || range.length > NSNotFound - range.location)
+    if (range.length && end_of(range) > NSNotFound)
         raise_in(self, cmd, NSRangeException,
                  "Range {%lu, %lu} exceeds maximum index value of NSNotFound - 1", range.location,
                  range.length);
-    GUARD(&fields(self)->lock);
-    struct run **run = &fields(self)->ranges;
-    run_unshare(run);
-    /* The ranges that overlap or touch this one make way for their union, or for what is left. */
-    NSUInteger low = range.location, high = NSMaxRange(range);
-    size_t first = low != 0 ? position_of(*run, low - 1) : 0, end = first;
-    for (; end < run_count(*run) && ranges_of(*run)[end].location <= NSMaxRange(range); end++) {
-        low = MIN(low, ranges_of(*run)[end].location);
-        high = MAX(high, NSMaxRange(ranges_of(*run)[end]));
-    }
-    NSRange kept[2];
-    size_t count = 0;
-    if (adds)
-        kept[count++] = NSMakeRange(low, high - low);
-    if (!adds && low < range.location)
-        kept[count++] = NSMakeRange(low, range.location - low);
-    if (!adds && high > NSMaxRange(range))
-        kept[count++] = NSMakeRange(NSMaxRange(range), high - NSMaxRange(range));
-    memcpy(run_splice(run, sizeof(NSRange), NSMakeRange(first, end - first), count), kept,
-           count * sizeof(NSRange));
 }
 
-static void change_by_set(id self, SEL cmd, id other, bool adds)
+static void set_add_range(id self, SEL cmd, NSRange range)
 {
-    if (objcrt_family_of(other) != OBJCRT_FAMILY_INDEX_SET)
-        raise_in(self, cmd, NSInvalidArgumentException, "needs an NSIndexSet, not %s",
-                 object_getClassName(other));
-    SNAPSHOT(run, other);
-    for (size_t i = 0; i < run_count(run); i++)
-        change_range(self, cmd, ranges_of(run)[i], adds);
+    require_indexes(self, cmd, range);
+    LOCK_LIST(self);
+    range_list_add(list, range);
+}
+
+void index_set_add(id indexes, NSRange range)
+{
+    range_list_add(&((struct index_set *)indexes)->list, range);
+}
+
+static void set_remove_range(id self, SEL cmd, NSRange range)
+{
+    require_indexes(self, cmd, range);
+    LOCK_LIST(self);
+    range_list_remove(list, range);
+}
+
+static void set_add(id self, SEL cmd, NSUInteger index)
+{
+    set_add_range(self, cmd, NSMakeRange(index, 1));
+}
+
+static void set_remove(id self, SEL cmd, NSUInteger index)
+{
+    set_remove_range(self, cmd, NSMakeRange(index, 1));
+}
+
+static void change_by_set(id self, SEL cmd, id other, void (*change)(struct range_list *, NSRange))
+{
+    if (!other)
+        return;
+    RANGES_OF(ranges, other, NSNotFound);
+    LOCK_LIST(self);
+    for (size_t i = 0; i < run_count(ranges); i++)
+        change(list, range_in_run(ranges, i));
+}
+
+static void set_add_set(id self, SEL cmd, id other)
+{
+    change_by_set(self, cmd, other, range_list_add);
+}
+
+static void set_remove_set(id self, SEL cmd, id other)
+{
+    change_by_set(self, cmd, other, range_list_remove);
+}
+
+static void set_remove_all(id self, SEL cmd)
+{
+    LOCK_LIST(self);
+    range_list_clear(list);
+}
+
+/* Shifting down deletes the indexes that are covered, and any that would fall below zero. */
+static void set_shift(id self, SEL cmd, NSUInteger start, NSInteger delta)
+{
+    NSUInteger down = delta < 0 ? -(NSUInteger)delta : 0;
+    if (start >= NSNotFound || delta == 0)
+        return;
+    RUN(moved);
+    LOCK_LIST(self);
+    NSRange last = range_list_at_or_before(list, NSNotFound);
+    if (delta > 0 && last.length && NSMaxRange(last) > start)
+        require_indexes(self, cmd, NSMakeRange(NSMaxRange(last) - 1 + delta, 1));
+    range_list_flatten(list, MAX(start, down), NSNotFound, &moved);
+    NSUInteger cleared = start - MIN(start, down);
+    range_list_remove(list, NSMakeRange(cleared, NSNotFound - cleared));
+    for (size_t i = 0; i < run_count(moved); i++) {
+        NSRange range = range_in_run(moved, i);
+        range_list_add(list, NSMakeRange(range.location + delta, range.length));
+    }
 }
 
 /* Making. */
@@ -84,7 +140,8 @@ static void change_by_set(id self, SEL cmd, id other, bool adds)
 static id new_with_range(Class cls, SEL cmd, NSRange range)
 {
     OBJCRT_OWNED id set = instance_new(cls, 0);
-    change_range(set, cmd, range, true);
+    require_indexes(set, cmd, range);
+    index_set_add(set, range);
     return take(&set);
 }
 
@@ -111,7 +168,7 @@ static id set_with_nothing(Class self, SEL cmd)
 static id set_init_with_range(id self, SEL cmd, NSRange range)
 {
     CONSUME_SELF;
-    change_range(self, cmd, range, true);
+    set_add_range(self, cmd, range);
     return take(&consumed);
 }
 
@@ -123,31 +180,26 @@ static id set_init_with_index(id self, SEL cmd, NSUInteger index)
 static id set_init_with_set(id self, SEL cmd, id other)
 {
     CONSUME_SELF;
-    change_by_set(self, cmd, other, true);
+    set_add_set(self, cmd, other);
     return take(&consumed);
-}
-
-static id new_copy(Class cls, id original)
-{
-    id copy = instance_new(cls, 0);
-    fields(copy)->ranges = snapshot(original);
-    return copy;
 }
 
 static id set_copy(id self, SEL cmd, NSZone *zone)
 {
     Class immutable = OBJCRT_CLASS(NSIndexSet);
-    return object_getClass(self) == immutable ? objc_retain(self) : new_copy(immutable, self);
+    return object_getClass(self) == immutable
+               ? objc_retain(self)
+               : set_init_with_set(instance_new(immutable, 0), cmd, self);
 }
 
 static id set_mutable_copy(id self, SEL cmd, NSZone *zone)
 {
-    return new_copy(OBJCRT_CLASS(NSMutableIndexSet), self);
+    return set_init_with_set(instance_new(OBJCRT_CLASS(NSMutableIndexSet), 0), cmd, self);
 }
 
 static void set_dealloc(id self, SEL cmd)
 {
-    run_drop(&fields(self)->ranges);
+    range_list_clear(&((struct index_set *)self)->list);
     instance_finish(self);
 }
 
@@ -155,27 +207,30 @@ static void set_dealloc(id self, SEL cmd)
 
 static NSUInteger set_count(id self, SEL cmd)
 {
-    SNAPSHOT(run, self);
+    LOCK_LIST(self);
+    return list->index_count;
+}
+
+static NSUInteger set_count_in_range(id self, SEL cmd, NSRange range)
+{
+    RUN(ranges);
+    flatten(self, range, &ranges);
     NSUInteger count = 0;
-    for (size_t i = 0; i < run_count(run); i++)
-        count += ranges_of(run)[i].length;
+    for (size_t i = 0; i < run_count(ranges); i++)
+        count += range_in_run(ranges, i).length;
     return count;
 }
 
 static NSUInteger set_at_least(id self, SEL cmd, NSUInteger index)
 {
-    SNAPSHOT(run, self);
-    size_t position = position_of(run, index);
-    return position < run_count(run) ? MAX(index, ranges_of(run)[position].location) : NSNotFound;
+    NSRange found = range_from(self, index, false);
+    return found.length ? MAX(index, found.location) : NSNotFound;
 }
 
 static NSUInteger set_at_most(id self, SEL cmd, NSUInteger index)
 {
-    SNAPSHOT(run, self);
-    size_t position = position_of(run, index);
-    if (position < run_count(run) && ranges_of(run)[position].location <= index)
-        return index;
-    return position != 0 ? NSMaxRange(ranges_of(run)[position - 1]) - 1 : NSNotFound;
+    NSRange found = range_from(self, index, true);
+    return found.length ? MIN(index, NSMaxRange(found) - 1) : NSNotFound;
 }
 
 static NSUInteger set_above(id self, SEL cmd, NSUInteger index)
@@ -200,12 +255,9 @@ static NSUInteger set_last(id self, SEL cmd)
 
 static BOOL set_contains_range(id self, SEL cmd, NSRange range)
 {
-    SNAPSHOT(run, self);
-    size_t position = position_of(run, range.location);
-    if (range.length == 0 || position == run_count(run))
-        return NO;
-    NSRange found = ranges_of(run)[position];
-    return found.location <= range.location && range.length <= NSMaxRange(found) - range.location;
+    NSRange found = range_from(self, range.location, false);
+    return range.length && found.length && found.location <= range.location &&
+           end_of(range) <= NSMaxRange(found);
 }
 
 static BOOL set_contains(id self, SEL cmd, NSUInteger index)
@@ -213,149 +265,227 @@ static BOOL set_contains(id self, SEL cmd, NSUInteger index)
     return set_contains_range(self, cmd, NSMakeRange(index, 1));
 }
 
+static BOOL set_contains_set(id self, SEL cmd, id other)
+{
+    if (!other)
+        return YES;
+    RANGES_OF(ranges, other, NSNotFound);
+    for (size_t i = 0; i < run_count(ranges); i++) {
+        if (!set_contains_range(self, cmd, range_in_run(ranges, i)))
+            return NO;
+    }
+    return YES;
+}
+
+static BOOL set_intersects_range(id self, SEL cmd, NSRange range)
+{
+    NSUInteger first = set_at_least(self, cmd, range.location);
+    return first != NSNotFound && first < end_of(range);
+}
+
+static NSUInteger set_get_indexes(id self, SEL cmd, NSUInteger *buffer, NSUInteger capacity,
+                                  NSRange *within)
+{
+    if (capacity)
+        require_pointer(self, cmd, buffer, "the buffer");
+    NSUInteger next = within ? within->location : 0, end = within ? end_of(*within) : NSNotFound;
+    NSUInteger count = 0;
+    while (count < capacity && next < end) {
+        NSRange found = range_from(self, next, false);
+        next = found.length ? MIN(MAX(next, found.location), end) : end;
+        while (count < capacity && next < MIN(end, NSMaxRange(found)) && found.length)
+            buffer[count++] = next++;
+    }
+    if (within)
+        *within = NSMakeRange(next, end - next);
+    return count;
+}
+
 static BOOL set_is_equal(id self, SEL cmd, id other)
 {
-    if (objcrt_family_of(other) != OBJCRT_FAMILY_INDEX_SET)
-        return NO;
-    SNAPSHOT(ours, self);
-    SNAPSHOT(theirs, other);
-    return run_count(ours) == run_count(theirs) &&
-           memcmp(ranges_of(ours), ranges_of(theirs), run_count(ours) * sizeof(NSRange)) == 0;
+    return objcrt_family_of(other) == OBJCRT_FAMILY_INDEX_SET &&
+           set_count(self, cmd) == set_count(other, cmd) && set_contains_set(self, cmd, other);
 }
 
 static NSUInteger set_hash(id self, SEL cmd)
 {
-    SNAPSHOT(run, self);
-    return hash_bytes(ranges_of(run), run_count(run) * sizeof(NSRange));
+    RANGES_OF(ranges, self, NSNotFound);
+    return hash_bytes(run_elements(ranges), run_count(ranges) * sizeof(NSRange));
 }
 
 static id set_description(id self, SEL cmd)
 {
-    SNAPSHOT(run, self);
-    if (run_count(run) == 0)
+    RANGES_OF(ranges, self, NSNotFound);
+    if (run_count(ranges) == 0)
         return objc_autorelease(
             objcrt_string_new_format("<%s: %p>(no indexes)", object_getClassName(self), self));
-    OBJCRT_OWNED id parts = objc_alloc_init(OBJCRT_CLASS(NSMutableArray));
-    for (size_t i = 0; i < run_count(run); i++) {
-        NSRange range = ranges_of(run)[i];
+    RUN(text);
+    for (size_t i = 0; i < run_count(ranges); i++) {
+        NSRange range = range_in_run(ranges, i);
         OBJCRT_OWNED id part = objcrt_string_new_format(range.length > 1 ? "%lu-%lu" : "%lu",
                                                         range.location, NSMaxRange(range) - 1);
-        SEND(void, parts, "addObject:", part);
+        text_add_repeated(&text, ' ', i != 0);
+        text_add_description(&text, part);
     }
-    id separator = OBJCRT_STRING(" ");
-    return objc_autorelease(objcrt_string_new_format(
-        "<%s: %p>[number of indexes: %lu (in %zu ranges), indexes: (%@)]",
-        object_getClassName(self), self, set_count(self, cmd), run_count(run),
-        SEND(id, parts, "componentsJoinedByString:", separator)));
+    return objc_autorelease(
+        objcrt_string_new_format("<%s: %p>[number of indexes: %lu (in %zu ranges), indexes: (%@)]",
+                                 object_getClassName(self), self, set_count(self, cmd),
+                                 run_count(ranges), string_from_run(text)));
 }
 
-static void set_enumerate_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)
+/* Enumerating. */
+
+/* What is left of a walk, which sees the set as it is at each step but never passes its old ends.
+ */
+struct walk {
+    id set;
+    NSUInteger low, high;
+    bool reverses;
+    BOOL stop;
+};
+
+static struct walk walk_start(id self, NSRange within, NSEnumerationOptions options)
 {
-    void (*visit)(id, NSUInteger, BOOL *) =
-        OBJCRT_CAST(__typeof__(visit), block_function(self, cmd, block));
-    SNAPSHOT(run, self);
-    bool reverses = options & NSEnumerationReverse;
-    BOOL stop = NO;
-    for (size_t i = 0; i < run_count(run) && !stop; i++) {
-        NSRange range = ranges_of(run)[reverses ? run_count(run) - 1 - i : i];
-        for (NSUInteger j = 0; j < range.length && !stop; j++)
-            visit(block, reverses ? NSMaxRange(range) - 1 - j : range.location + j, &stop);
-    }
+    NSUInteger low = MAX(within.location, set_first(self, NULL));
+    NSUInteger high = MIN(end_of(within), set_last(self, NULL) + 1);
+    return (struct walk){self, low, high, options & NSEnumerationReverse, NO};
 }
 
-static void set_enumerate(id self, SEL cmd, id block)
+static bool walk_next(struct walk *walk, NSRange *range)
 {
-    set_enumerate_with_options(self, cmd, 0, block);
+    if (walk->stop || walk->low >= walk->high)
+        return false;
+    NSRange found =
+        range_from(walk->set, walk->reverses ? walk->high - 1 : walk->low, walk->reverses);
+    NSUInteger start = MAX(found.location, walk->low), end = MIN(NSMaxRange(found), walk->high);
+    *range = NSMakeRange(start, end - start);
+    if (walk->reverses)
+        walk->high = start;
+    else
+        walk->low = end;
+    return start < end;
 }
 
-static void set_enumerate_ranges(id self, SEL cmd, id block)
+static void set_ranges_in(id self, SEL cmd, NSRange within, NSEnumerationOptions options, id block)
 {
     void (*visit)(id, NSRange, BOOL *) =
         OBJCRT_CAST(__typeof__(visit), block_function(self, cmd, block));
-    SNAPSHOT(run, self);
-    BOOL stop = NO;
-    for (size_t i = 0; i < run_count(run) && !stop; i++)
-        visit(block, ranges_of(run)[i], &stop);
+    struct walk walk = walk_start(self, within, options);
+    for (NSRange range; walk_next(&walk, &range);)
+        visit(block, range, &walk.stop);
 }
+
+typedef enum { VISIT_ALL, FIND_FIRST, FIND_ALL } purpose;
+
+/* Returns the first index to pass, or adds all that do to `passed`. */
+static NSUInteger walk_indexes(id self, SEL cmd, NSRange within, NSEnumerationOptions options,
+                               id block, purpose purpose, id passed)
+{
+    void (*visit)(id, NSUInteger, BOOL *) =
+        OBJCRT_CAST(__typeof__(visit), block_function(self, cmd, block));
+    BOOL (*passes)(id, NSUInteger, BOOL *) = OBJCRT_CAST(__typeof__(passes), visit);
+    struct walk walk = walk_start(self, within, options);
+    for (NSRange range; walk_next(&walk, &range);) {
+        for (NSUInteger i = 0; i < range.length && !walk.stop; i++) {
+            NSUInteger index = walk.reverses ? NSMaxRange(range) - 1 - i : range.location + i;
+            if (purpose == VISIT_ALL)
+                visit(block, index, &walk.stop);
+            else if (!passes(block, index, &walk.stop))
+                continue;
+            else if (purpose == FIND_FIRST)
+                return index;
+            else
+                index_set_add(passed, NSMakeRange(index, 1));
+        }
+    }
+    return NSNotFound;
+}
+
+static void set_visit_in(id self, SEL cmd, NSRange within, NSEnumerationOptions options, id block)
+{
+    walk_indexes(self, cmd, within, options, block, VISIT_ALL, nil);
+}
+
+static NSUInteger set_find_in(id self, SEL cmd, NSRange within, NSEnumerationOptions options,
+                              id test)
+{
+    return walk_indexes(self, cmd, within, options, test, FIND_FIRST, nil);
+}
+
+static id set_filter_in(id self, SEL cmd, NSRange within, NSEnumerationOptions options, id test)
+{
+    OBJCRT_OWNED id passed = objcrt_index_set_new(NSMakeRange(0, 0));
+    walk_indexes(self, cmd, within, options, test, FIND_ALL, passed);
+    return objc_autorelease(take(&passed));
+}
+
+/* Defines the forms of one of those that take no range, and no options either. */
+#define DEFINE_SHORTER_FORMS(type, returns, name)                                                  \
+    static type name##_with_options(id self, SEL cmd, NSEnumerationOptions options, id block)      \
+    {                                                                                              \
+        returns name##_in(self, cmd, EVERYTHING, options, block);                                  \
+    }                                                                                              \
+    static type name(id self, SEL cmd, id block)                                                   \
+    {                                                                                              \
+        returns name##_in(self, cmd, EVERYTHING, 0, block);                                        \
+    }
+DEFINE_SHORTER_FORMS(void, , set_ranges)
+DEFINE_SHORTER_FORMS(void, , set_visit)
+DEFINE_SHORTER_FORMS(NSUInteger, return, set_find)
+DEFINE_SHORTER_FORMS(id, return, set_filter)
 
 OBJCRT_DEFINE_CLASS(NSIndexSet, NSObject, sizeof(struct index_set),
     (.methods = OBJCRT_METHODS(
-         METHOD("initWithIndex:", "@@:Q", set_init_with_index),
-         METHOD("initWithIndexesInRange:", "@@:" RANGE_TYPE, set_init_with_range),
-         METHOD("initWithIndexSet:", "@@:@", set_init_with_set),
-         COPY_METHOD(set_copy),
-         MUTABLE_COPY_METHOD(set_mutable_copy),
-         METHOD("dealloc", "v@:", set_dealloc),
-         METHOD("count", "Q@:", set_count, .leaf = true),
-         METHOD("firstIndex", "Q@:", set_first, .leaf = true),
-         METHOD("lastIndex", "Q@:", set_last, .leaf = true),
-         METHOD("indexGreaterThanIndex:", "Q@:Q", set_above, .leaf = true),
-         METHOD("indexGreaterThanOrEqualToIndex:", "Q@:Q", set_at_least, .leaf = true),
-         METHOD("indexLessThanIndex:", "Q@:Q", set_below, .leaf = true),
-         METHOD("indexLessThanOrEqualToIndex:", "Q@:Q", set_at_most, .leaf = true),
-         METHOD("containsIndex:", "c@:Q", set_contains, .leaf = true),
-         METHOD("containsIndexesInRange:", "c@:" RANGE_TYPE, set_contains_range, .leaf = true),
-         METHOD("isEqual:", "c@:@", set_is_equal, .borrows = ARG(2), .leaf = true),
-         METHOD("isEqualToIndexSet:", "c@:@", set_is_equal, .borrows = ARG(2), .leaf = true),
-         METHOD("hash", "Q@:", set_hash, .leaf = true),
-         METHOD("description", "@@:", set_description),
-         METHOD("enumerateIndexesUsingBlock:", "v@:@?<v@?Q^c>", set_enumerate),
-         METHOD("enumerateIndexesWithOptions:usingBlock:", "v@:Q@?<v@?Q^c>", set_enumerate_with_options),
-         METHOD("enumerateRangesUsingBlock:", "v@:@?<v@?" RANGE_TYPE "^c>", set_enumerate_ranges)),
-     .properties = OBJCRT_PROPERTIES(
-         {"count", "TQ,R"},
-         {"firstIndex", "TQ,R"},
-         {"lastIndex", "TQ,R"}),
+        METHOD("initWithIndex:", "@@:Q", set_init_with_index),
+        METHOD("initWithIndexesInRange:", "@@:" RANGE_TYPE, set_init_with_range),
+        METHOD("initWithIndexSet:", "@@:@", set_init_with_set),
+        COPY_METHOD(set_copy),
+        MUTABLE_COPY_METHOD(set_mutable_copy),
+        METHOD("dealloc", "v@:", set_dealloc),
+        METHOD("count", "Q@:", set_count, .leaf = true),
+        METHOD("countOfIndexesInRange:", "Q@:" RANGE_TYPE, set_count_in_range, .leaf = true),
+        METHOD("firstIndex", "Q@:", set_first, .leaf = true),
+        METHOD("lastIndex", "Q@:", set_last, .leaf = true),
+        METHOD("indexGreaterThanIndex:", "Q@:Q", set_above, .leaf = true),
+        METHOD("indexGreaterThanOrEqualToIndex:", "Q@:Q", set_at_least, .leaf = true),
+        METHOD("indexLessThanIndex:", "Q@:Q", set_below, .leaf = true),
+        METHOD("indexLessThanOrEqualToIndex:", "Q@:Q", set_at_most, .leaf = true),
+        METHOD("getIndexes:maxCount:inIndexRange:", "Q@:^QQ^" RANGE_TYPE, set_get_indexes, .leaf = true, .buffer = {2, LENGTH_IN(3)}, .out = ARG(4)),
+        METHOD("containsIndex:", "c@:Q", set_contains, .leaf = true),
+        METHOD("containsIndexesInRange:", "c@:" RANGE_TYPE, set_contains_range, .leaf = true),
+        METHOD("containsIndexes:", "c@:@", set_contains_set, .leaf = true),
+        METHOD("intersectsIndexesInRange:", "c@:" RANGE_TYPE, set_intersects_range, .leaf = true),
+        METHOD("isEqual:", "c@:@", set_is_equal, .leaf = true, .borrows = ARG(2)),
+        METHOD("isEqualToIndexSet:", "c@:@", set_is_equal, .leaf = true, .borrows = ARG(2)),
+        METHOD("hash", "Q@:", set_hash, .leaf = true),
+        METHOD("description", "@@:", set_description),
+        METHOD("enumerateIndexesUsingBlock:", "v@:" INDEX_VISITOR, set_visit),
+        METHOD("enumerateIndexesWithOptions:usingBlock:", "v@:Q" INDEX_VISITOR, set_visit_with_options),
+        METHOD("enumerateIndexesInRange:options:usingBlock:", "v@:" RANGE_TYPE "Q" INDEX_VISITOR, set_visit_in),
+        METHOD("indexPassingTest:", "Q@:" INDEX_TEST, set_find),
+        METHOD("indexWithOptions:passingTest:", "Q@:Q" INDEX_TEST, set_find_with_options),
+        METHOD("indexInRange:options:passingTest:", "Q@:" RANGE_TYPE "Q" INDEX_TEST, set_find_in),
+        METHOD("indexesPassingTest:", "@@:" INDEX_TEST, set_filter),
+        METHOD("indexesWithOptions:passingTest:", "@@:Q" INDEX_TEST, set_filter_with_options),
+        METHOD("indexesInRange:options:passingTest:", "@@:" RANGE_TYPE "Q" INDEX_TEST, set_filter_in),
+        METHOD("enumerateRangesUsingBlock:", "v@:" RANGE_VISITOR, set_ranges),
+        METHOD("enumerateRangesWithOptions:usingBlock:", "v@:Q" RANGE_VISITOR, set_ranges_with_options),
+        METHOD("enumerateRangesInRange:options:usingBlock:", "v@:" RANGE_TYPE "Q" RANGE_VISITOR, set_ranges_in)),
+     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}, {"firstIndex", "TQ,R"}, {"lastIndex", "TQ,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
-         METHOD("indexSet", "@@:", set_with_nothing),
-         METHOD("indexSetWithIndex:", "@@:Q", set_with_index),
-         METHOD("indexSetWithIndexesInRange:", "@@:" RANGE_TYPE, set_with_range))));
-
-/* Changing. */
-
-static void set_add_range(id self, SEL cmd, NSRange range)
-{
-    change_range(self, cmd, range, true);
-}
-
-static void set_add(id self, SEL cmd, NSUInteger index)
-{
-    change_range(self, cmd, NSMakeRange(index, 1), true);
-}
-
-static void set_add_set(id self, SEL cmd, id other)
-{
-    change_by_set(self, cmd, other, true);
-}
-
-static void set_remove_range(id self, SEL cmd, NSRange range)
-{
-    change_range(self, cmd, range, false);
-}
-
-static void set_remove(id self, SEL cmd, NSUInteger index)
-{
-    change_range(self, cmd, NSMakeRange(index, 1), false);
-}
-
-static void set_remove_set(id self, SEL cmd, id other)
-{
-    change_by_set(self, cmd, other, false);
-}
-
-static void set_remove_all(id self, SEL cmd)
-{
-    change_range(self, cmd, NSMakeRange(0, NSNotFound), false);
-}
+        METHOD("indexSet", "@@:", set_with_nothing),
+        METHOD("indexSetWithIndex:", "@@:Q", set_with_index),
+        METHOD("indexSetWithIndexesInRange:", "@@:" RANGE_TYPE, set_with_range))));
 
 OBJCRT_DEFINE_CLASS(NSMutableIndexSet, NSIndexSet, sizeof(struct index_set),
     (.methods = OBJCRT_METHODS(
-         METHOD("addIndex:", "v@:Q", set_add, .leaf = true),
-         METHOD("addIndexesInRange:", "v@:" RANGE_TYPE, set_add_range, .leaf = true),
-         METHOD("addIndexes:", "v@:@", set_add_set, .leaf = true),
-         METHOD("removeIndex:", "v@:Q", set_remove, .leaf = true),
-         METHOD("removeIndexesInRange:", "v@:" RANGE_TYPE, set_remove_range, .leaf = true),
-         METHOD("removeIndexes:", "v@:@", set_remove_set, .leaf = true),
-         METHOD("removeAllIndexes", "v@:", set_remove_all, .leaf = true))),
+        METHOD("addIndex:", "v@:Q", set_add, .leaf = true),
+        METHOD("addIndexesInRange:", "v@:" RANGE_TYPE, set_add_range, .leaf = true),
+        METHOD("addIndexes:", "v@:@", set_add_set, .leaf = true),
+        METHOD("removeIndex:", "v@:Q", set_remove, .leaf = true),
+        METHOD("removeIndexesInRange:", "v@:" RANGE_TYPE, set_remove_range, .leaf = true),
+        METHOD("removeIndexes:", "v@:@", set_remove_set, .leaf = true),
+        METHOD("removeAllIndexes", "v@:", set_remove_all, .leaf = true),
+        METHOD("shiftIndexesStartingAtIndex:by:", "v@:Qq", set_shift, .leaf = true))),
     ());

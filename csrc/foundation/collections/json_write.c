@@ -2,6 +2,7 @@
  */
 #include "foundation/values/number.h"
 #include "json.h"
+#include "sequence.h"
 #include "table_classes.h"
 #include <math.h>
 #include <stdio.h>
@@ -57,13 +58,24 @@ static void start_line(struct run **out, NSJSONWritingOptions options, size_t de
     }
 }
 
+static NSInteger compare_keys(id a, id b, void *context)
+{
+    if (objcrt_family_of(a) != OBJCRT_FAMILY_STRING || objcrt_family_of(b) != OBJCRT_FAMILY_STRING)
+        return NSOrderedSame;
+    return SEND(NSInteger, a, "compare:options:", b,
+                (NSUInteger)(NSNumericSearch | NSCaseInsensitiveSearch))
+               ?: SEND(NSInteger, a, "compare:", b);
+}
+
 static const char *write_collection(struct run **out, id collection, NSJSONWritingOptions options,
                                     size_t depth)
 {
     NESTING(collection, nil);
     bool is_keyed = objcrt_family_of(collection) == OBJCRT_FAMILY_DICTIONARY;
     OBJCRT_OWNED id sorted =
-        is_keyed && options & NSJSONWritingSortedKeys ? keys_new_sorted(collection) : nil;
+        is_keyed && options & NSJSONWritingSortedKeys
+            ? array_new_sorted_by_function(collection, NULL, compare_keys, NULL)
+            : nil;
     OBJCRT_ITEMS(items, sorted ? sorted : collection);
     text_add_ascii(out, is_keyed ? "{" : "[");
     for (size_t i = 0; i < items.count; i++) {

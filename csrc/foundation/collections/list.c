@@ -1,6 +1,7 @@
 /* list.c: lists of objects, and a collection's members as one. */
 #include "array.h"
-#include "table_classes.h"
+#include "ordered_set.h"
+#include "pointer_list.h"
 
 unsigned long no_mutations;
 
@@ -52,7 +53,8 @@ void require_objects(id self, SEL cmd, const id *objects, size_t count)
 
 static void list_add_by_primitives(struct run **list, id collection)
 {
-    bool is_array = is_in_family(collection, OBJCRT_FAMILY_ARRAY);
+    bool is_array = is_in_family(collection, OBJCRT_FAMILY_ARRAY) ||
+                    is_in_family(collection, OBJCRT_FAMILY_ORDERED_SET);
     bool is_dictionary = !is_array && is_in_family(collection, OBJCRT_FAMILY_DICTIONARY);
     if (!is_array && !is_dictionary && !is_in_family(collection, OBJCRT_FAMILY_SET))
         objcrt_raise(NSInvalidArgumentException, "%s is not a collection",
@@ -78,18 +80,20 @@ enum { HOLDS_ARRAY = 1 };
 
 void objcrt_items_open(objcrt_items *items, id collection)
 {
-    if (is_exactly(collection, OBJCRT_CLASS(__NSArrayI))) {
+    if (is_fixed_array(collection)) {
         const struct array *array = (const void *)objc_retain(collection);
         *items = (objcrt_items){array->objects, array->count, (char *)array + HOLDS_ARRAY};
         return;
     }
     LIST(list);
-    struct table *table = table_of(collection);
-    if (table) {
-        table_list(table, &list, NULL);
-    } else if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM))) {
+    if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM))) {
         GUARD(&((struct mutable_array *)collection)->lock);
         list = run_share(((struct mutable_array *)collection)->list);
+    } else if (table_of(collection)) {
+        if (objcrt_family_of(collection) == OBJCRT_FAMILY_ORDERED_SET)
+            ordered_set_list(collection, &list);
+        else
+            table_list(TABLE(collection), &list, NULL);
     } else if (!is_exactly(collection, OBJCRT_CLASS(__NSArray0))) {
         list_add_by_primitives(&list, collection);
     }
@@ -117,15 +121,12 @@ void items_open_argument(objcrt_items *items, id collection, objcrt_family famil
 
 struct watch watch_start(id collection)
 {
-    struct table *table = table_of(collection);
-    const unsigned long *counter = table ? &table->mutations : &no_mutations;
+    const unsigned long *counter = &no_mutations;
     if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM)))
         counter = &((struct mutable_array *)collection)->mutations;
+    else if (table_of(collection))
+        counter = &TABLE(collection)->mutations;
+    else if (is_exactly(collection, OBJCRT_CLASS(__NSCFArray)))
+        counter = &POINTER_LIST(collection)->mutations;
     return (struct watch){collection, counter, __atomic_load_n(counter, __ATOMIC_RELAXED)};
-}
-
-void watch_check(const struct watch *watch)
-{
-    if (__atomic_load_n(watch->counter, __ATOMIC_RELAXED) != watch->seen)
-        objc_enumerationMutation(watch->collection);
 }

@@ -81,7 +81,18 @@ struct watch {
 };
 
 struct watch watch_start(id collection);
-void watch_check(const struct watch *watch);
+
+static inline bool watch_has_fired(const struct watch *watch)
+{
+    return __atomic_load_n(watch->counter, __ATOMIC_RELAXED) != watch->seen;
+}
+
+/* Raises if it has. */
+static inline void watch_check(const struct watch *watch)
+{
+    if (watch_has_fired(watch))
+        objc_enumerationMutation(watch->collection);
+}
 
 /* The counter of a collection that cannot change, or cannot tell. */
 extern unsigned long no_mutations;
@@ -97,9 +108,8 @@ id collection_adding(id self, SEL cmd, id object);
 id collection_adding_array(id self, SEL cmd, id other);
 id collection_adding_set(id self, SEL cmd, id other);
 
-/* Of members that are strings or numbers, so that small collections are not all alike. */
 NSUInteger collection_hash(id self, SEL cmd);
-id collection_description(id self, SEL cmd);
+id collection_describe(id self, SEL cmd, id locale, NSUInteger depth);
 
 /* Sends a message, with one object as its argument or with none, to each member. */
 void collection_perform_with(id self, SEL cmd, SEL selector, id argument);

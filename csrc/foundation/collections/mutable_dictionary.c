@@ -69,6 +69,14 @@ static void mutable_remove_keys(id self, SEL cmd, id array)
     remove_all(self, &keys);
 }
 
+static id mutable_with_shared_keys(id cls, SEL cmd, id keys)
+{
+    require_family(cls, cmd, keys, OBJCRT_FAMILY_SET);
+    id dictionary = objc_autorelease(instance_new(OBJCRT_CLASS(__NSDictionaryM), 0));
+    table_reserve(TABLE(dictionary), table_of(keys) ? table_count(TABLE(keys)) : 0);
+    return dictionary;
+}
+
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableDictionary, __NSDictionaryM)
 DEFINE_FACTORY(mutable_with_capacity, "initWithCapacity:")
 
@@ -85,27 +93,29 @@ OBJCRT_DEFINE_CLASS(NSMutableDictionary, NSDictionary, sizeof(Class),
          METHOD("removeObjectsForKeys:", "v@:@", mutable_remove_keys))),
     (.methods = OBJCRT_METHODS(
          ALLOC_METHOD(mutable_alloc),
+         METHOD("dictionaryWithSharedKeySet:", "@@:@", mutable_with_shared_keys),
          METHOD("dictionaryWithCapacity:", "@@:Q", mutable_with_capacity))));
 
-static void concrete_set(id self, SEL cmd, id object, id key)
+void dictionary_method_set(id self, SEL cmd, id object, id key)
 {
     require_pointer(self, cmd, key, "key");
     if (!object)
         raise_in(self, cmd, NSInvalidArgumentException, "object cannot be nil (key: %@)", key);
+    table_to_change(self, cmd);
     dictionary_put(self, key, object);
 }
 
-static void concrete_remove(id self, SEL cmd, id key)
+void dictionary_method_remove(id self, SEL cmd, id key)
 {
     require_pointer(self, cmd, key, "key");
-    table_remove(TABLE(self), key);
+    table_remove(table_to_change(self, cmd), key);
 }
 
 OBJCRT_DEFINE_CLASS(__NSDictionaryM, NSMutableDictionary, sizeof(struct table_object),
     (.methods = OBJCRT_METHODS(
          DICTIONARY_METHODS,
          TABLE_DEALLOC_METHOD,
-         METHOD("setObject:forKey:", "v@:@@", concrete_set),
-         METHOD("removeObjectForKey:", "v@:@", concrete_remove, .borrows = ARG(2)),
+         METHOD("setObject:forKey:", "v@:@@", dictionary_method_set),
+         METHOD("removeObjectForKey:", "v@:@", dictionary_method_remove, .borrows = ARG(2)),
          METHOD("removeAllObjects", "v@:", mutable_remove_all))),
     ());

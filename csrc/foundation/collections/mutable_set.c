@@ -1,4 +1,5 @@
 /* mutable_set.c: NSMutableSet, its concrete class, and NSCountedSet. */
+#include "foundation/strings/text.h"
 #include "table_classes.h"
 
 static void add_all(id self, const id *objects, size_t count)
@@ -7,7 +8,7 @@ static void add_all(id self, const id *objects, size_t count)
         SEND(void, self, "addObject:", objects[i]);
 }
 
-static id mutable_init_with_objects(id self, SEL cmd, const id *objects, NSUInteger count)
+id set_init_by_adding(id self, SEL cmd, const id *objects, NSUInteger count)
 {
     CONSUME_SELF;
     require_objects(self, cmd, objects, count);
@@ -43,7 +44,7 @@ void set_intersect(id self, SEL cmd, id other)
         if (SEND(BOOL, other, "containsObject:", items.at[i]))
             continue;
         if (table) /* in a counted set, however often it was added */
-            table_remove(table, items.at[i]);
+            table_remove(table_to_change(self, cmd), items.at[i]);
         else
             SEND(void, self, "removeObject:", items.at[i]);
     }
@@ -75,7 +76,7 @@ OBJCRT_DEFINE_CLASS(NSMutableSet, NSSet, sizeof(Class),
          METHOD("addObject:", "v@:@", abstract_method),
          METHOD("removeObject:", "v@:@", abstract_method, .borrows = ARG(2)),
          METHOD("initWithCapacity:", "@@:Q", method_self, .leaf = true),
-         METHOD("initWithObjects:count:", "@@:r^@Q", mutable_init_with_objects, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("initWithObjects:count:", "@@:r^@Q", set_init_by_adding, .buffer = {2, LENGTH_IN(3)}),
          METHOD("setSet:", "v@:@", mutable_set_set),
          METHOD("addObjectsFromArray:", "v@:@", mutable_add_array),
          METHOD("unionSet:", "v@:@", set_union),
@@ -86,23 +87,23 @@ OBJCRT_DEFINE_CLASS(NSMutableSet, NSSet, sizeof(Class),
          ALLOC_METHOD(mutable_alloc),
          METHOD("setWithCapacity:", "@@:Q", mutable_with_capacity))));
 
-static void concrete_add(id self, SEL cmd, id object)
+void set_method_add(id self, SEL cmd, id object)
 {
     require_pointer(self, cmd, object, "object");
-    table_put(TABLE(self), object, nil);
+    table_put(table_to_change(self, cmd), object, nil);
 }
 
-static void concrete_remove(id self, SEL cmd, id object)
+void set_method_remove(id self, SEL cmd, id object)
 {
     require_pointer(self, cmd, object, "object");
-    table_remove(TABLE(self), object);
+    table_remove(table_to_change(self, cmd), object);
 }
 
 OBJCRT_DEFINE_CLASS(__NSSetM, NSMutableSet, sizeof(struct table_object),
     (.methods = OBJCRT_METHODS(
          SET_METHODS,
-         METHOD("addObject:", "v@:@", concrete_add),
-         METHOD("removeObject:", "v@:@", concrete_remove, .borrows = ARG(2)),
+         METHOD("addObject:", "v@:@", set_method_add),
+         METHOD("removeObject:", "v@:@", set_method_remove, .borrows = ARG(2)),
          METHOD("removeAllObjects", "v@:", table_method_clear))),
     ());
 
@@ -123,6 +124,33 @@ static NSUInteger counted_count(id self, SEL cmd, id object)
     return (NSUInteger)table_copy_value(TABLE(self), object);
 }
 
+/* Another counted set must have the same counts too. */
+static BOOL counted_is_equal(id self, SEL cmd, id other)
+{
+    if (!set_is_equal(self, cmd, other))
+        return NO;
+    OBJCRT_ITEMS(items, self);
+    for (size_t i = 0; is_instance_of(other, OBJCRT_CLASS(NSCountedSet)) && i < items.count; i++) {
+        if (counted_count(self, cmd, items.at[i]) != counted_count(other, cmd, items.at[i]))
+            return NO;
+    }
+    return YES;
+}
+
+static id counted_description(id self, SEL cmd)
+{
+    NESTING(self, nil);
+    OBJCRT_ITEMS(items, self);
+    RUN(text);
+    for (size_t i = 0; i < items.count; i++) {
+        OBJCRT_OWNED id part = objcrt_string_new_format("%s%@ [%lu]", i ? ", " : "", items.at[i],
+                                                        counted_count(self, cmd, items.at[i]));
+        text_add_description(&text, part);
+    }
+    return objc_autorelease(objcrt_string_new_format("<%s: %p> (%@)", object_getClassName(self),
+                                                     self, string_from_run(text)));
+}
+
 static id counted_copy(id self, SEL cmd, NSZone *zone)
 {
     OBJCRT_OWNED id copy = instance_new(OBJCRT_CLASS(NSCountedSet), 0);
@@ -138,6 +166,9 @@ OBJCRT_DEFINE_CLASS(NSCountedSet, NSMutableSet, sizeof(struct table_object),
          METHOD("addObject:", "v@:@", counted_add),
          METHOD("removeObject:", "v@:@", counted_remove, .borrows = ARG(2)),
          METHOD("removeAllObjects", "v@:", table_method_clear),
+         METHOD("isEqual:", "c@:@", counted_is_equal, .borrows = ARG(2)),
+         METHOD("isEqualToSet:", "c@:@", counted_is_equal, .borrows = ARG(2)),
+         METHOD("description", "@@:", counted_description),
          METHOD("countForObject:", "Q@:@", counted_count, .borrows = ARG(2)),
          COPY_METHOD(counted_copy),
          MUTABLE_COPY_METHOD(counted_copy))),

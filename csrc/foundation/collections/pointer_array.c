@@ -1,129 +1,98 @@
-/* pointer_array.c: NSPointerArray. It is a table from places to pointers, which already knows each
- * way of holding them. A place that holds null has no entry. */
-#include "table_classes.h"
+/* pointer_array.c: NSPointerArray. */
+#include "pointer_list.h"
 
-struct pointer_array {
-    Class isa;
-    struct table table;
-    _Atomic size_t count;
-};
-
-#define COUNT(object) (((struct pointer_array *)(object))->count)
-#define PLACE(index) ((id)(uintptr_t)((index) + 1))
-
-/* The keys are set up on use, so that an instance that is all zeros is valid. */
-static struct table *places_of(id self)
+static struct column *column_of(id self)
 {
-    struct table *table = TABLE(self);
-    if (!table->keys.is_raw)
-        table->keys = (struct column){HELD_OPAQUELY, .by_address = true, .is_raw = true};
-    return table;
+    return &POINTER_LIST(self)->column;
+}
+
+static id init_with_column(id *self, SEL cmd, struct column column)
+{
+    GUARD(&POINTER_LIST(*self)->lock);
+    if (POINTER_LIST(*self)->mutations)
+        raise_in(*self, cmd, NSInvalidArgumentException, "the array is already in use");
+    *column_of(*self) = column;
+    return take(self);
 }
 
 static id pointers_init(id self, SEL cmd, NSPointerFunctionsOptions options)
 {
     CONSUME_SELF;
-    table_choose_columns(self, cmd, NSPointerFunctionsOpaquePersonality, options);
-    return take(&consumed);
+    return init_with_column(&consumed, cmd, column_with_options(self, cmd, options));
 }
 
-/* Declares `name`, the pointer at an index, which stays alive to the end of the scope. */
-#define POINTER_AT(name, array, index)                                                             \
-    id name = table_copy_value(places_of(array), PLACE(index));                                    \
-    OBJCRT_OWNED id name##_owned = TABLE(array)->values.holding == HELD_OPAQUELY ? nil : name
-
-static void store(id self, size_t index, id pointer)
+static id pointers_init_with_functions(id self, SEL cmd, id functions)
 {
-    if (pointer)
-        table_put(places_of(self), PLACE(index), pointer);
-    else
-        table_remove(places_of(self), PLACE(index));
+    CONSUME_SELF;
+    return init_with_column(&consumed, cmd, column_with_functions(self, cmd, functions));
 }
 
-static void move(id self, size_t to, size_t from)
+static id pointers_functions(id self, SEL cmd)
 {
-    POINTER_AT(pointer, self, from);
-    store(self, to, pointer);
-}
-
-static void require_index(id self, SEL cmd, size_t index, size_t limit)
-{
-    if (index >= limit)
-        raise_bad_index(self, cmd, index, COUNT(self));
-}
-
-static NSUInteger pointers_count(id self, SEL cmd)
-{
-    return COUNT(self);
+    return column_functions(column_of(self));
 }
 
 static void pointers_set_count(id self, SEL cmd, NSUInteger count)
 {
-    require_length(count);
-    for (size_t i = COUNT(self); i > count && TABLE(self)->entries; i--)
-        store(self, i - 1, nil);
-    COUNT(self) = count;
+    size_t old = pointer_list_count(self, cmd), kept = MIN(old, count);
+    pointer_list_replace(self, cmd, NSMakeRange(kept, old - kept), NULL, count - kept);
 }
 
 static void *pointers_at(id self, SEL cmd, NSUInteger index)
 {
-    require_index(self, cmd, index, COUNT(self));
-    POINTER_AT(pointer, self, index);
-    if (TABLE(self)->values.holding == HELD_WEAKLY)
+    CELL_COPY(pointer, column_of(self), pointer_list_copy(self, cmd, index));
+    if (column_of(self)->holding == HELD_WEAKLY)
         objc_autorelease(take(&pointer_owned));
     return pointer;
 }
 
+static void put(id self, SEL cmd, NSRange range, id pointer)
+{
+    if (guards_unretained(self) && !POINTER_LIST(self)->places)
+        column_require_fit_for_host(column_of(self), self, cmd);
+    pointer_list_replace(self, cmd, range, pointer ? &pointer : NULL, 1);
+}
+
+/* NSNotFound would be taken for the end. */
+static NSRange range_at(NSUInteger index, NSUInteger length)
+{
+    return NSMakeRange(MIN(index, (NSUInteger)NSNotFound - 1), length);
+}
+
 static void pointers_insert(id self, SEL cmd, void *pointer, NSUInteger index)
 {
-    size_t count = COUNT(self);
-    require_index(self, cmd, index, count + 1);
-    require_length(count + 1);
-    for (size_t i = count; i > index; i--)
-        move(self, i, i - 1);
-    store(self, index, pointer);
-    COUNT(self) = count + 1;
+    put(self, cmd, range_at(index, 0), pointer);
 }
 
 static void pointers_add(id self, SEL cmd, void *pointer)
 {
-    pointers_insert(self, cmd, pointer, COUNT(self));
+    put(self, cmd, NSMakeRange(NSNotFound, 0), pointer);
 }
 
 static void pointers_replace(id self, SEL cmd, NSUInteger index, void *pointer)
 {
-    require_index(self, cmd, index, COUNT(self));
-    store(self, index, pointer);
+    put(self, cmd, range_at(index, 1), pointer);
 }
 
 static void pointers_remove(id self, SEL cmd, NSUInteger index)
 {
-    size_t count = COUNT(self);
-    require_index(self, cmd, index, count);
-    POINTER_AT(removed, self, index); /* so that its dealloc finds the array in order */
-    for (size_t i = index + 1; i < count; i++)
-        move(self, i - 1, i);
-    pointers_set_count(self, cmd, count - 1);
+    pointer_list_replace(self, cmd, range_at(index, 1), NULL, 0);
 }
 
-static void pointers_compact(id self, SEL cmd)
+/* Past this there are only nulls. */
+static size_t stored_count(id self)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < COUNT(self); i++) {
-        POINTER_AT(pointer, self, i);
-        if (pointer && kept++ != i)
-            store(self, kept - 1, pointer);
-    }
-    pointers_set_count(self, cmd, kept);
+    GUARD(&POINTER_LIST(self)->lock);
+    return run_count(POINTER_LIST(self)->places);
 }
 
 static id pointers_all_objects(id self, SEL cmd)
 {
-    if (TABLE(self)->values.is_raw)
+    if (column_of(self)->is_raw)
         raise_in(self, cmd, NSInvalidArgumentException, "the pointers are not objects");
     LIST(list);
-    for (size_t i = 0; i < COUNT(self); i++) {
-        POINTER_AT(object, self, i);
+    for (size_t i = 0; i < stored_count(self); i++) {
+        CELL_COPY(object, column_of(self), pointer_list_copy(self, cmd, i));
         if (object)
             list_add(&list, object);
     }
@@ -133,47 +102,56 @@ static id pointers_all_objects(id self, SEL cmd)
 static id pointers_copy(id self, SEL cmd, NSZone *zone)
 {
     OBJCRT_OWNED id copy = instance_new(OBJCRT_CLASS(NSPointerArray), 0);
-    TABLE(copy)->values = TABLE(self)->values;
-    for (size_t i = 0; i < COUNT(self); i++) {
-        POINTER_AT(pointer, self, i);
+    *column_of(copy) = *column_of(self);
+    for (size_t i = 0; i < stored_count(self); i++) {
+        CELL_COPY(pointer, column_of(self), pointer_list_copy(self, cmd, i));
         pointers_add(copy, cmd, pointer);
     }
+    pointers_set_count(copy, cmd, pointer_list_count(self, cmd));
     return take(&copy);
 }
 
-static NSUInteger pointers_enumerate(id self, SEL cmd, NSFastEnumerationState *state, id *buffer,
-                                     NSUInteger capacity)
+static BOOL pointers_are_equal(id self, SEL cmd, id other)
 {
-    require_pointer(self, cmd, state, "the state");
-    require_pointer(self, cmd, buffer, "the buffer");
-    if (state->state >= COUNT(self) || capacity == 0)
-        return 0;
-    /* Not the table's counter, which also moves when a dead member is swept out. */
-    state->mutationsPtr = (unsigned long *)&COUNT(self);
-    state->itemsPtr = buffer;
-    buffer[0] = pointers_at(self, cmd, state->state++);
-    return 1;
+    if (self == other || !is_instance_of(other, OBJCRT_CLASS(NSPointerArray)))
+        return self == other;
+    const struct column *column = column_of(self), *theirs = column_of(other);
+    if (pointer_list_count(self, cmd) != pointer_list_count(other, cmd) ||
+        column->is_raw != theirs->is_raw || column->by_address != theirs->by_address ||
+        column->callbacks != theirs->callbacks)
+        return NO;
+    NESTING(self, other);
+    for (size_t i = 0; i < MAX(stored_count(self), stored_count(other)); i++) {
+        CELL_COPY(a, column, pointer_list_copy(self, cmd, i));
+        CELL_COPY(b, theirs, pointer_list_copy(other, cmd, i));
+        /* An unretained object may be dead, so it is sent nothing. */
+        bool is_safe = column->callbacks ||
+                       (column->holding != HELD_OPAQUELY && theirs->holding != HELD_OPAQUELY);
+        if (is_safe ? !column_equal(column, self, a, b) : a != b)
+            return NO;
+    }
+    return YES;
 }
 
-static id pointers_with_options(id cls, SEL cmd, NSPointerFunctionsOptions options)
-{
-    return objc_autorelease(SEND(id, objc_alloc((Class)cls), "initWithOptions:", options));
-}
+DEFINE_FACTORY(pointers_with_options, "initWithOptions:")
+DEFINE_FACTORY(pointers_with_functions, "initWithPointerFunctions:")
 
 static id pointers_strong(id cls, SEL cmd)
 {
-    return pointers_with_options(cls, cmd, NSPointerFunctionsStrongMemory);
+    return pointers_with_options(cls, cmd, NSPointerFunctionsStrongMemory, 0, 0);
 }
 
 static id pointers_weak(id cls, SEL cmd)
 {
-    return pointers_with_options(cls, cmd, NSPointerFunctionsWeakMemory);
+    return pointers_with_options(cls, cmd, NSPointerFunctionsWeakMemory, 0, 0);
 }
 
-OBJCRT_DEFINE_CLASS(NSPointerArray, NSObject, sizeof(struct pointer_array),
+OBJCRT_DEFINE_CLASS(NSPointerArray, NSObject, sizeof(struct pointer_list),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithOptions:", "@@:Q", pointers_init),
-         METHOD("count", "Q@:", pointers_count),
+         METHOD("initWithPointerFunctions:", "@@:@", pointers_init_with_functions),
+         METHOD("pointerFunctions", "@@:", pointers_functions),
+         METHOD("count", "Q@:", pointer_list_count, .leaf = true),
          METHOD("setCount:", "v@:Q", pointers_set_count),
          METHOD("allObjects", "@@:", pointers_all_objects),
          METHOD("pointerAtIndex:", "^v@:Q", pointers_at),
@@ -181,13 +159,19 @@ OBJCRT_DEFINE_CLASS(NSPointerArray, NSObject, sizeof(struct pointer_array),
          METHOD("insertPointer:atIndex:", "v@:^vQ", pointers_insert, .opaque = ARG(2)),
          METHOD("replacePointerAtIndex:withPointer:", "v@:Q^v", pointers_replace, .opaque = ARG(3)),
          METHOD("removePointerAtIndex:", "v@:Q", pointers_remove),
-         METHOD("compact", "v@:", pointers_compact),
+         METHOD("compact", "v@:", pointer_list_compact),
+         METHOD("isEqual:", "c@:@", pointers_are_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", pointer_list_count, .leaf = true),
+         METHOD("dealloc", "v@:", pointer_list_dealloc),
          COPY_METHOD(pointers_copy),
-         FAST_ENUMERATION_METHOD(pointers_enumerate),
-         TABLE_DEALLOC_METHOD),
-     .properties = OBJCRT_PROPERTIES({"count", "TQ"}, COPY_PROPERTY("allObjects", NSArray)),
+         FAST_ENUMERATION_METHOD(pointer_list_fast_enumerate)),
+     .properties = OBJCRT_PROPERTIES(
+         {"count", "TQ"},
+         COPY_PROPERTY("allObjects", NSArray),
+         COPY_PROPERTY("pointerFunctions", NSPointerFunctions)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, OBJCRT_PROTOCOL_DATA(NSFastEnumeration))),
     (.methods = OBJCRT_METHODS(
          METHOD("pointerArrayWithOptions:", "@@:Q", pointers_with_options),
+         METHOD("pointerArrayWithPointerFunctions:", "@@:@", pointers_with_functions),
          METHOD("strongObjectsPointerArray", "@@:", pointers_strong),
          METHOD("weakObjectsPointerArray", "@@:", pointers_weak))));

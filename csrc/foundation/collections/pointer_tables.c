@@ -1,48 +1,30 @@
 /* pointer_tables.c: NSHashTable and NSMapTable. */
-#include "foundation/strings/text.h"
 #include "table_classes.h"
 
-static struct column column_with_options(id self, SEL cmd, NSPointerFunctionsOptions options)
+static id init_with_columns(id *self, SEL cmd, struct column keys, struct column values)
 {
-    NSUInteger memory = options & 0xff, personality = options & 0xff00;
-    bool is_raw = personality == NSPointerFunctionsOpaquePersonality ||
-                  personality == NSPointerFunctionsIntegerPersonality;
-    bool is_weak =
-        memory == NSPointerFunctionsWeakMemory || memory == NSPointerFunctionsZeroingWeakMemory;
-    bool copies = options & NSPointerFunctionsCopyIn;
-    bool is_known = (memory == NSPointerFunctionsStrongMemory ||
-                     memory == NSPointerFunctionsOpaqueMemory || is_weak) &&
-                    (personality == NSPointerFunctionsObjectPersonality ||
-                     personality == NSPointerFunctionsObjectPointerPersonality || is_raw) &&
-                    options < 2 * NSPointerFunctionsCopyIn;
-    holding holding = is_weak                                              ? HELD_WEAKLY
-                      : is_raw || memory == NSPointerFunctionsOpaqueMemory ? HELD_OPAQUELY
-                                                                           : HELD_STRONGLY;
-    if (!is_known || (copies && holding != HELD_STRONGLY))
-        raise_in(self, cmd, NSInvalidArgumentException, "options %#lx are not supported", options);
-    return (struct column){holding, personality != NSPointerFunctionsObjectPersonality, copies,
-                           is_raw && !is_weak};
-}
-
-void table_choose_columns(id self, SEL cmd, NSPointerFunctionsOptions key_options,
-                          NSPointerFunctionsOptions value_options)
-{
-    struct column keys = column_with_options(self, cmd, key_options);
-    struct column values = column_with_options(self, cmd, value_options);
-    struct table *table = TABLE(self);
+    struct table *table = TABLE(*self);
     GUARD(&table->lock);
     if (table->mutations)
-        raise_in(self, cmd, NSInvalidArgumentException, "the table is already in use");
+        raise_in(*self, cmd, NSInvalidArgumentException, "the table is already in use");
     table->keys = keys;
     table->values = values;
+    return take(self);
 }
 
-static id map_init(id self, SEL cmd, NSPointerFunctionsOptions key_options,
-                   NSPointerFunctionsOptions value_options, NSUInteger capacity)
+static id map_init(id self, SEL cmd, NSPointerFunctionsOptions keys,
+                   NSPointerFunctionsOptions values, NSUInteger capacity)
 {
     CONSUME_SELF;
-    table_choose_columns(self, cmd, key_options, value_options);
-    return take(&consumed);
+    return init_with_columns(&consumed, cmd, column_with_options(self, cmd, keys),
+                             column_with_options(self, cmd, values));
+}
+
+static id map_init_with_functions(id self, SEL cmd, id keys, id values, NSUInteger capacity)
+{
+    CONSUME_SELF;
+    return init_with_columns(&consumed, cmd, column_with_functions(self, cmd, keys),
+                             column_with_functions(self, cmd, values));
 }
 
 static id hash_init(id self, SEL cmd, NSPointerFunctionsOptions options, NSUInteger capacity)
@@ -50,20 +32,39 @@ static id hash_init(id self, SEL cmd, NSPointerFunctionsOptions options, NSUInte
     return map_init(self, cmd, options, NSPointerFunctionsStrongMemory, capacity);
 }
 
+static id hash_init_with_functions(id self, SEL cmd, id functions, NSUInteger capacity)
+{
+    CONSUME_SELF;
+    return init_with_columns(&consumed, cmd, column_with_functions(self, cmd, functions),
+                             (struct column){0});
+}
+
+static id key_functions(id self, SEL cmd)
+{
+    return column_functions(&TABLE(self)->keys);
+}
+
+static id value_functions(id self, SEL cmd)
+{
+    return column_functions(&TABLE(self)->values);
+}
+
 static void weaken(struct column *column)
 {
-    if (column->holding == HELD_OPAQUELY)
+    if (column->holding == HELD_OPAQUELY && !column->callbacks)
         *column = (struct column){.holding = HELD_WEAKLY, .by_address = column->by_address};
 }
 
 /* A host passes only objects and must never meet a dangling one, so in a table that it is the first
  * to fill, opaque memory is weak. */
-static void put(id self, id key, id value)
+static void put(id self, SEL cmd, id key, id value)
 {
     struct table *table = TABLE(self);
     if (guards_unretained(self)) {
         GUARD(&table->lock);
         if (!table->entries) {
+            column_require_fit_for_host(&table->keys, self, cmd);
+            column_require_fit_for_host(&table->values, self, cmd);
             weaken(&table->keys);
             weaken(&table->values);
         }
@@ -74,7 +75,7 @@ static void put(id self, id key, id value)
 static void hash_add(id self, SEL cmd, id object)
 {
     if (object)
-        put(self, object, nil);
+        put(self, cmd, object, nil);
 }
 
 static void remove_key(id self, SEL cmd, id key)
@@ -86,22 +87,7 @@ static void remove_key(id self, SEL cmd, id key)
 static void map_set(id self, SEL cmd, id object, id key)
 {
     if (key && object)
-        put(self, key, object);
-}
-
-/* Calls `visit` for each entry. A hash table's values are nil. */
-static void each_entry(id self, void (*visit)(id self, id key, id value, void *context),
-                       void *context)
-{
-    struct table *table = TABLE(self);
-    struct watch watch = watch_start(self);
-    size_t position = 0;
-    for (id key; (key = table_copy_next(table, &position, false)); watch_check(&watch)) {
-        OBJCRT_OWNED id owned_key = table->keys.holding == HELD_OPAQUELY ? nil : key;
-        id value = table_copy_value(table, key);
-        OBJCRT_OWNED id owned_value = table->values.holding == HELD_OPAQUELY ? nil : value;
-        visit(self, key, value, context);
-    }
+        put(self, cmd, key, object);
 }
 
 static bool is_map(id self)
@@ -109,57 +95,23 @@ static bool is_map(id self)
     return objcrt_family_of(self) == OBJCRT_FAMILY_MAP_TABLE;
 }
 
-static void copy_entry(id self, id key, id value, void *copy)
-{
-    if (value || !is_map(self))
-        table_put(TABLE(copy), key, value);
-}
-
 static id table_copy(id self, SEL cmd, NSZone *zone)
 {
     OBJCRT_OWNED id copy =
         instance_new(is_map(self) ? OBJCRT_CLASS(NSMapTable) : OBJCRT_CLASS(NSHashTable), 0);
-    TABLE(copy)->keys = TABLE(self)->keys;
-    TABLE(copy)->values = TABLE(self)->values;
-    each_entry(self, copy_entry, copy);
+    table_copy_into(TABLE(copy), TABLE(self));
     return take(&copy);
 }
 
-static void describe_pointer(struct run **text, struct column column, id pointer)
+static id table_describe(id self, SEL cmd)
 {
-    OBJCRT_OWNED id description = objcrt_string_new_format(column.is_raw ? "%p" : "%@", pointer);
-    text_add_description(text, description);
+    return table_description(self, is_map(self) ? "NSMapTable" : "NSHashTable", is_map(self));
 }
 
-static void describe_entry(id self, id key, id value, void *text)
-{
-    describe_pointer(text, TABLE(self)->keys, key);
-    if (is_map(self)) {
-        text_add_ascii(text, " -> ");
-        describe_pointer(text, TABLE(self)->values, value);
-    }
-    text_add_ascii(text, "\n");
-}
-
-static id table_description(id self, SEL cmd)
-{
-    NESTING(self, nil);
-    RUN(text);
-    text_add_ascii(&text, is_map(self) ? "NSMapTable {\n" : "NSHashTable {\n");
-    each_entry(self, describe_entry, &text);
-    text_add_ascii(&text, "}\n");
-    return string_from_run(text);
-}
-
-/* Raw pointers cannot be asked whether they are equal. */
 static BOOL table_is_equal(id self, SEL cmd, id other)
 {
-    const struct table *mine = TABLE(self), *theirs = table_of(other);
-    if (!theirs || mine->keys.is_raw || theirs->keys.is_raw ||
-        mine->values.holding == HELD_OPAQUELY || theirs->values.holding == HELD_OPAQUELY)
-        return (BOOL)(self == other);
-    return (BOOL)(is_map(self) ? dictionary_is_equal(self, cmd, other)
-                               : set_is_equal(self, cmd, other));
+    return objcrt_family_of(other) == objcrt_family_of(self) &&
+           tables_are_equal(TABLE(self), TABLE(other), is_map(self));
 }
 
 static id hash_set_representation(id self, SEL cmd)
@@ -207,7 +159,7 @@ DEFINE_MAP_FACTORY(map_weak_to_weak, Weak, Weak)
     METHOD("removeAllObjects", "v@:", table_method_clear), \
     METHOD("isEqual:", "c@:@", table_is_equal, .borrows = ARG(2)), \
     METHOD("hash", "Q@:", table_method_count), \
-    METHOD("description", "@@:", table_description), \
+    METHOD("description", "@@:", table_describe), \
     COPY_METHOD(table_copy), \
     MUTABLE_COPY_METHOD(table_copy)
 /* clang-format on */
@@ -218,6 +170,8 @@ OBJCRT_DEFINE_CLASS(NSHashTable, NSObject, sizeof(struct table_object),
          SET_METHODS,
          SHARED_METHODS,
          METHOD("initWithOptions:capacity:", "@@:QQ", hash_init),
+         METHOD("initWithPointerFunctions:capacity:", "@@:@Q", hash_init_with_functions),
+         METHOD("pointerFunctions", "@@:", key_functions),
          METHOD("addObject:", "v@:@", hash_add),
          METHOD("removeObject:", "v@:@", remove_key, .borrows = ARG(2)),
          METHOD("containsObject:", "c@:@", set_contains, .borrows = ARG(2)),
@@ -233,6 +187,7 @@ OBJCRT_DEFINE_CLASS(NSHashTable, NSObject, sizeof(struct table_object),
          {"count", "TQ,R"},
          {"anyObject", "T@,R,N"},
          COPY_PROPERTY("allObjects", NSArray),
+         COPY_PROPERTY("pointerFunctions", NSPointerFunctions),
          COPY_PROPERTY("setRepresentation", NSSet)),
      .protocols = SHARED_PROTOCOLS),
     (.methods = OBJCRT_METHODS(
@@ -245,10 +200,16 @@ OBJCRT_DEFINE_CLASS(NSMapTable, NSObject, sizeof(struct table_object),
          TABLE_DEALLOC_METHOD,
          SHARED_METHODS,
          METHOD("initWithKeyOptions:valueOptions:capacity:", "@@:QQQ", map_init),
+         METHOD("initWithKeyPointerFunctions:valuePointerFunctions:capacity:", "@@:@@Q", map_init_with_functions),
+         METHOD("keyPointerFunctions", "@@:", key_functions),
+         METHOD("valuePointerFunctions", "@@:", value_functions),
          METHOD("setObject:forKey:", "v@:@@", map_set),
          METHOD("removeObjectForKey:", "v@:@", remove_key, .borrows = ARG(2)),
          METHOD("dictionaryRepresentation", "@@:", map_dictionary_representation)),
-     .properties = OBJCRT_PROPERTIES({"count", "TQ,R"}),
+     .properties = OBJCRT_PROPERTIES(
+         {"count", "TQ,R"},
+         COPY_PROPERTY("keyPointerFunctions", NSPointerFunctions),
+         COPY_PROPERTY("valuePointerFunctions", NSPointerFunctions)),
      .protocols = SHARED_PROTOCOLS),
     (.methods = OBJCRT_METHODS(
          METHOD("mapTableWithKeyOptions:valueOptions:", "@@:QQ", map_with_options),

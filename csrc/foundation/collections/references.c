@@ -2,7 +2,8 @@
 #include "array.h"
 #include "foundation/support/holdings.h"
 #include "foundation/values/report.h"
-#include "table_classes.h"
+#include "ordered_set.h"
+#include "pointer_list.h"
 
 static void visit_objects(const id *objects, size_t count, objcrt_reference_visitor visit,
                           void *context)
@@ -14,9 +15,15 @@ static void visit_objects(const id *objects, size_t count, objcrt_reference_visi
 bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void *context)
 {
     objcrt_family family = objcrt_family_of(object);
-    if (table_of(object) || is_instance_of(object, OBJCRT_CLASS(NSPointerArray))) {
+    if (table_of(object)) {
         table_visit(TABLE(object), visit, context);
-    } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayI))) {
+    } else if (is_pointer_list(object)) {
+        pointer_list_visit(object, visit, context);
+    } else if (is_instance_of(object, OBJCRT_CLASS(__NSOrderedSetArrayProxy)) ||
+               is_instance_of(object, OBJCRT_CLASS(__NSOrderedSetSetProxy))) {
+        visit_one(((struct facade *)object)->ordered_set, "ordered set", visit, context);
+    } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayI)) ||
+               is_instance_of(object, OBJCRT_CLASS(__NSSingleObjectArrayI))) {
         visit_objects(((struct array *)object)->objects, ((struct array *)object)->count, visit,
                       context);
     } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayM))) {

@@ -1,4 +1,5 @@
 /* set.c: NSSet, in terms of its primitives, and its immutable concrete class. */
+#include "sequence.h"
 #include "table_classes.h"
 
 #define TEST_TYPE "@?<c@?@^c>"
@@ -9,8 +10,10 @@ OBJCRT_DECLARE_CLASS(__NSPlaceholderSet);
 id objcrt_set_new(const id *objects, size_t count)
 {
     require_objects(nil, NULL, objects, count);
-    OBJCRT_OWNED id set = instance_new(OBJCRT_CLASS(__NSSetI), 0);
+    OBJCRT_OWNED id set =
+        instance_new(count == 1 ? OBJCRT_CLASS(__NSSingleObjectSetI) : OBJCRT_CLASS(__NSSetI), 0);
     TABLE(set)->is_frozen = true;
+    table_reserve(TABLE(set), MIN(count, (size_t)1024)); /* most may be duplicates */
     for (size_t i = 0; i < count; i++)
         table_put(TABLE(set), objects[i], nil);
     return take(&set);
@@ -50,7 +53,7 @@ BOOL set_contains(id self, SEL cmd, id object)
     struct table *table = table_of(self);
     if (!table)
         return (BOOL)(SEND(id, self, "member:", object) != nil);
-    return (BOOL)table_contains(table, object);
+    return object && table_contains(table, object);
 }
 
 id set_all_objects(id self, SEL cmd)
@@ -64,28 +67,59 @@ static id set_any_object(id self, SEL cmd)
     return SEND(id, enumerator_from(self, OBJCRT_SEL("objectEnumerator")), "nextObject");
 }
 
-/* Whether any member of the receiver is in the other, or else whether any is not. */
-static bool has_member(id self, SEL cmd, id other, bool is_in_other)
+/* Whether any member of the one is in the other, or else whether any is not. */
+static bool has_member(id set, id other, bool is_in_other)
 {
-    if (other)
-        require_family(self, cmd, other, objcrt_family_of(self));
-    NESTING(self, other);
-    OBJCRT_ITEMS(items, self);
+    NESTING(set, other);
+    OBJCRT_ITEMS(items, set);
     for (size_t i = 0; i < items.count; i++) {
-        if ((SEND(BOOL, other, "containsObject:", items.at[i]) != NO) == is_in_other)
+        if (set_has_member(other, items.at[i]) == is_in_other)
             return true;
     }
     return false;
 }
 
+static bool compares_by_value(id set)
+{
+    const struct table *table = table_of(set);
+    return !table || !(table->keys.by_address || table->keys.callbacks);
+}
+
+/* Whether the other is the smaller, and the two agree on what is equal. */
+static bool is_plainly_smaller(id self, SEL cmd, id other, objcrt_family family)
+{
+    if (!other)
+        return false;
+    require_family(self, cmd, other, family);
+    bool agree = table_of(self) && table_of(other)
+                     ? TABLE(self)->keys.by_address == TABLE(other)->keys.by_address &&
+                           TABLE(self)->keys.callbacks == TABLE(other)->keys.callbacks
+                     : compares_by_value(self) && compares_by_value(other);
+    return agree && count_of(other) < count_of(self);
+}
+
+BOOL collection_is_subset(id self, SEL cmd, id other, objcrt_family family)
+{
+    /* A weak table's count may still include the dead. */
+    bool is_exact = !table_of(self) || !table_is_weak(TABLE(self));
+    return !(is_plainly_smaller(self, cmd, other, family) && is_exact) &&
+           !has_member(self, other, false);
+}
+
+BOOL collections_intersect(id self, SEL cmd, id other, objcrt_family family)
+{
+    return is_plainly_smaller(self, cmd, other, family) ? has_member(other, self, true)
+                                                        : has_member(self, other, true);
+}
+
 BOOL set_is_subset(id self, SEL cmd, id other)
 {
-    return (BOOL)!has_member(self, cmd, other, false);
+    return collection_is_subset(self, cmd, other, objcrt_family_of(self));
 }
 
 BOOL set_intersects(id self, SEL cmd, id other)
 {
-    return (BOOL)has_member(self, cmd, other, true);
+    return collections_intersect(self, cmd, other, objcrt_family_of(self));
 }
 
 BOOL set_is_equal(id self, SEL cmd, id other)
@@ -96,7 +130,8 @@ BOOL set_is_equal(id self, SEL cmd, id other)
                    set_is_subset(self, cmd, other)));
 }
 
-/* If the block is a test, `passed` gets the members that pass. */
+/* If the block is a test, `passed` gets the members that pass. As on Apple, it may change the set.
+ * It is not given members that were added or removed meanwhile. */
 static void walk(id self, SEL cmd, id block, struct run **passed)
 {
     IMP function = block_function(self, cmd, block);
@@ -104,7 +139,8 @@ static void walk(id self, SEL cmd, id block, struct run **passed)
     OBJCRT_ITEMS(items, self);
     BOOL stop = NO;
     for (size_t i = 0; i < items.count && !stop; i++) {
-        watch_check(&watch);
+        if (watch_has_fired(&watch) && !set_contains(self, cmd, items.at[i]))
+            continue;
         if (!passed)
             OBJCRT_CAST(void (*)(id, id, BOOL *), function)(block, items.at[i], &stop);
         else if (OBJCRT_CAST(BOOL(*)(id, id, BOOL *), function)(block, items.at[i], &stop))
@@ -117,6 +153,11 @@ static id set_passing(id self, SEL cmd, id test)
     LIST(passed);
     walk(self, cmd, test, &passed);
     return objc_autorelease(objcrt_set_new(list_objects(passed), run_count(passed)));
+}
+
+static id set_passing_with_options(id self, SEL cmd, NSEnumerationOptions options, id test)
+{
+    return set_passing(self, cmd, test);
 }
 
 static void set_visit(id self, SEL cmd, id block)
@@ -165,6 +206,7 @@ OBJCRT_DEFINE_CLASS(NSSet, NSObject, sizeof(Class),
          METHOD("setByAddingObjectsFromSet:", "@@:@", collection_adding_set),
          METHOD("setByAddingObjectsFromArray:", "@@:@", collection_adding_array),
          METHOD("objectsPassingTest:", "@@:" TEST_TYPE, set_passing),
+         METHOD("objectsWithOptions:passingTest:", "@@:Q" TEST_TYPE, set_passing_with_options),
          METHOD("enumerateObjectsUsingBlock:", "v@:" VISITOR_TYPE, set_visit),
          METHOD("enumerateObjectsWithOptions:usingBlock:", "v@:Q" VISITOR_TYPE, set_visit_with_options),
          METHOD("makeObjectsPerformSelector:", "v@::", collection_perform),
@@ -172,7 +214,6 @@ OBJCRT_DEFINE_CLASS(NSSet, NSObject, sizeof(Class),
          METHOD("isEqual:", "c@:@", set_is_equal, .borrows = ARG(2)),
          METHOD("isEqualToSet:", "c@:@", set_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", collection_hash),
-         METHOD("description", "@@:", collection_description),
          FAST_ENUMERATION_METHOD(set_fast_enumerate),
          COPY_METHOD(set_copy),
          MUTABLE_COPY_METHOD(set_mutable_copy)),
@@ -187,11 +228,10 @@ OBJCRT_DEFINE_CLASS(NSSet, NSObject, sizeof(Class),
          METHOD("setWithArray:", "@@:@", set_with_array),
          METHOD("setWithSet:", "@@:@", set_with_set))));
 
-OBJCRT_DEFINE_CLASS(__NSSetI, NSSet, sizeof(struct table_object),
-    (.methods = OBJCRT_METHODS(
-         SET_METHODS,
-         COPY_METHOD(method_retained_self))),
-    ());
+#define FILLED_METHODS OBJCRT_METHODS(SET_METHODS, COPY_METHOD(method_retained_self))
+
+OBJCRT_DEFINE_CLASS(__NSSetI, NSSet, sizeof(struct table_object), (.methods = FILLED_METHODS), ());
+OBJCRT_DEFINE_CLASS(__NSSingleObjectSetI, NSSet, sizeof(struct table_object), (.methods = FILLED_METHODS), ());
 
 static id placeholder_init(id self, SEL cmd)
 {

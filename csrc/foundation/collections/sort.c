@@ -1,46 +1,42 @@
-/* sort.c: a stable merge sort. The C library's would leak if a comparison threw, and may misbehave
- * if the comparisons disagree. */
+/* sort.c: a stable merge sort, and the methods that use it. The C library's sort would leak if a
+ * comparison threw, and may misbehave if the comparisons disagree. */
 #include "array.h"
 #include "calling/checked_call.h"
 #include "calling/hosted.h"
 #include "table_classes.h"
 
-typedef NSInteger (*comparison)(id a, id b, void *context);
-
-static void merge_sort(id *objects, id *spare, size_t count, comparison compare, void *context)
+static void merge_sort(id *objects, id *spare, size_t count, comparison *compare, void *context)
 {
     if (count < 2)
         return;
     size_t half = count / 2;
     merge_sort(objects, spare, half, compare, context);
     merge_sort(objects + half, spare, count - half, compare, context);
+    /* Halves that are in order already cost one comparison, which short ones would not repay. */
+    if (count > 8 && compare(objects[half - 1], objects[half], context) <= 0)
+        return;
     memcpy(spare, objects, half * sizeof(id));
-    for (size_t left = 0, right = half, out = 0; left < half; out++) {
-        bool takes_right = right < count && compare(spare[left], objects[right], context) > 0;
-        objects[out] = takes_right ? objects[right++] : spare[left++];
+    size_t left = 0, right = half, out = 0;
+    while (left < half && right < count) {
+        bool takes_right = compare(spare[left], objects[right], context) > 0;
+        objects[out++] = takes_right ? objects[right] : spare[left];
+        right += takes_right;
+        left += !takes_right;
     }
+    memcpy(objects + out, spare + left, (half - left) * sizeof(id));
 }
 
-id array_new_sorted_by_function(id self, SEL cmd, comparison compare, void *context)
+void sort_pointers(id *pointers, size_t count, comparison *compare, void *context)
 {
-    require_pointer(self, cmd, compare, "the function");
-    OBJCRT_ITEMS(items, self);
-    FREED id *sorted = allocate(items.count + items.count / 2, sizeof(id));
-    for (size_t i = 0; i < items.count; i++)
-        sorted[i] = items.at[i];
-    merge_sort(sorted, sorted + items.count, items.count, compare, context);
-    return objcrt_array_new(sorted, items.count);
+    id small[32];
+    FREED id *large =
+        count / 2 > sizeof small / sizeof(id) ? allocate(count / 2, sizeof(id)) : NULL;
+    merge_sort(pointers, large ? large : small, count, compare, context);
 }
 
-static NSInteger compare_by_selector(id a, id b, void *selector)
+NSInteger compare_by_selector(id a, id b, void *selector)
 {
     return perform_selector(a, selector, b);
-}
-
-id array_new_sorted_by_selector(id self, SEL cmd, SEL selector)
-{
-    require_pointer(self, cmd, selector, "the selector");
-    return array_new_sorted_by_function(self, cmd, compare_by_selector, (void *)selector);
 }
 
 NSInteger compare_by_block(id a, id b, void *block)
@@ -48,41 +44,167 @@ NSInteger compare_by_block(id a, id b, void *block)
     return OBJCRT_CAST(NSInteger(*)(id, id, id), block_function(nil, NULL, block))(block, a, b);
 }
 
-id array_new_sorted_by_block(id self, SEL cmd, id block)
+static void require_comparison(id self, SEL cmd, comparison *compare, void *context)
 {
-    require_pointer(self, cmd, block, "the comparator");
-    return array_new_sorted_by_function(self, cmd, compare_by_block, block);
+    require_pointer(self, cmd, compare, "the function");
+    if (compare == compare_by_selector || compare == compare_by_block)
+        require_pointer(self, cmd, context,
+                        compare == compare_by_block ? "the comparator" : "the selector");
+}
+
+id array_new_sorted_by_function(id self, SEL cmd, comparison *compare, void *context)
+{
+    require_comparison(self, cmd, compare, context);
+    OBJCRT_ITEMS(items, self);
+    RUN(sorted);
+    run_append(&sorted, sizeof(id), items.at, items.count);
+    sort_pointers(list_objects(sorted), items.count, compare, context);
+    return objcrt_array_new(list_objects(sorted), items.count);
+}
+
+void sequence_sort(id self, SEL cmd, NSRange range, comparison *compare, void *context)
+{
+    require_comparison(self, cmd, compare, context);
+    struct watch watch = watch_start(self);
+    OBJCRT_ITEMS(items, self);
+    if (range.location == NSNotFound && range.length == 0)
+        range = NSMakeRange(0, items.count);
+    require_range(self, cmd, range, items.count);
+    if (range.length == 0)
+        return;
+    RUN(sorted);
+    run_append(&sorted, sizeof(id), items.at + range.location, range.length);
+    sort_pointers(list_objects(sorted), range.length, compare, context);
+    watch_check(&watch);
+    sequence_replace(self, cmd, range, list_objects(sorted), range.length);
+}
+
+static id sorted_by_function(id self, SEL cmd, comparison *compare, void *context)
+{
+    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare, context));
+}
+
+static id sorted_by_selector(id self, SEL cmd, SEL selector)
+{
+    return sorted_by_function(self, cmd, compare_by_selector, (void *)selector);
+}
+
+static id sorted_by_block(id self, SEL cmd, id block)
+{
+    return sorted_by_function(self, cmd, compare_by_block, block);
+}
+
+static id sorted_with_options(id self, SEL cmd, NSSortOptions options, id block)
+{
+    return sorted_by_block(self, cmd, block);
+}
+
+/* The sort finds for itself what is in order already, so a hint has nothing to say. */
+static id sorting_hint(id self, SEL cmd)
+{
+    return objc_autorelease(objcrt_data_new("", 0));
+}
+
+static void sort_by_function(id self, SEL cmd, comparison *compare, void *context)
+{
+    sequence_sort(self, cmd, WHOLE_SEQUENCE, compare, context);
+}
+
+static void sort_by_selector(id self, SEL cmd, SEL selector)
+{
+    sort_by_function(self, cmd, compare_by_selector, (void *)selector);
+}
+
+static void sort_by_block(id self, SEL cmd, id block)
+{
+    sort_by_function(self, cmd, compare_by_block, block);
+}
+
+static void sort_with_options(id self, SEL cmd, NSSortOptions options, id block)
+{
+    sort_by_block(self, cmd, block);
+}
+
+static void sort_range(id self, SEL cmd, NSRange range, NSSortOptions options, id block)
+{
+    sequence_sort(self, cmd, range, compare_by_block, block);
 }
 
 struct value_sort {
-    id dictionary;
-    comparison compare;
+    const id *values;
+    comparison *compare;
     void *context;
 };
 
-static NSInteger compare_values(id a, id b, void *context)
+static NSInteger compare_positions(id a, id b, void *context)
 {
     const struct value_sort *sort = context;
-    OBJCRT_OWNED id first = dictionary_copy_value(sort->dictionary, a);
-    OBJCRT_OWNED id second = dictionary_copy_value(sort->dictionary, b);
-    return first ? sort->compare(first, second, sort->context) : NSOrderedSame;
+    return sort->compare(sort->values[(size_t)a], sort->values[(size_t)b], sort->context);
+}
+
+static id keys_by_function(id self, SEL cmd, comparison *compare, void *context)
+{
+    require_comparison(self, cmd, compare, context);
+    ENTRIES(keys, values, self);
+    size_t count = run_count(keys);
+    FREED id *order = allocate(count, sizeof(id));
+    for (size_t i = 0; i < count; i++)
+        order[i] = (id)i;
+    sort_pointers(order, count, compare_positions,
+                  &(struct value_sort){list_objects(values), compare, context});
+    for (size_t i = 0; i < count; i++)
+        order[i] = list_objects(keys)[(size_t)order[i]];
+    return objc_autorelease(objcrt_array_new(order, count));
 }
 
 static id keys_by_selector(id self, SEL cmd, SEL selector)
 {
-    require_pointer(self, cmd, selector, "the selector");
-    struct value_sort sort = {self, compare_by_selector, (void *)selector};
-    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
+    return keys_by_function(self, cmd, compare_by_selector, (void *)selector);
 }
 
 static id keys_by_block(id self, SEL cmd, id block)
 {
-    require_pointer(self, cmd, block, "the comparator");
-    struct value_sort sort = {self, compare_by_block, block};
-    return objc_autorelease(array_new_sorted_by_function(self, cmd, compare_values, &sort));
+    return keys_by_function(self, cmd, compare_by_block, block);
 }
 
-OBJCRT_DEFINE_CATEGORY(NSDictionary, NSDictionarySorting,
+static id keys_with_options(id self, SEL cmd, NSSortOptions options, id block)
+{
+    return keys_by_block(self, cmd, block);
+}
+
+/* clang-format off */
+#define SORTED_METHODS \
+    METHOD("sortedArrayUsingComparator:", "@@:" COMPARATOR_TYPE, sorted_by_block), \
+    METHOD("sortedArrayWithOptions:usingComparator:", "@@:Q" COMPARATOR_TYPE, sorted_with_options)
+#define SORT_METHODS \
+    METHOD("sortUsingComparator:", "v@:" COMPARATOR_TYPE, sort_by_block), \
+    METHOD("sortWithOptions:usingComparator:", "v@:Q" COMPARATOR_TYPE, sort_with_options)
+/* clang-format on */
+
+OBJCRT_DEFINE_CATEGORY(NSArray, NSSorting,
+    .methods = OBJCRT_METHODS(
+        SORTED_METHODS,
+        METHOD("sortedArrayUsingSelector:", "@@::", sorted_by_selector),
+        METHOD("sortedArrayUsingFunction:context:", "@@:^?^v", sorted_by_function, .opaque = ARG(3)),
+        METHOD("sortedArrayUsingFunction:context:hint:", "@@:^?^v@", sorted_by_function, .opaque = ARG(3)),
+        METHOD("sortedArrayHint", "@@:", sorting_hint)),
+    .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("sortedArrayHint", NSData)));
+
+OBJCRT_DEFINE_CATEGORY(NSMutableArray, NSSorting,
+    .methods = OBJCRT_METHODS(
+        SORT_METHODS,
+        METHOD("sortUsingSelector:", "v@::", sort_by_selector),
+        METHOD("sortUsingFunction:context:", "v@:^?^v", sort_by_function, .opaque = ARG(3))));
+
+OBJCRT_DEFINE_CATEGORY(NSOrderedSet, NSSorting, .methods = OBJCRT_METHODS(SORTED_METHODS));
+
+OBJCRT_DEFINE_CATEGORY(NSMutableOrderedSet, NSSorting,
+    .methods = OBJCRT_METHODS(
+        SORT_METHODS,
+        METHOD("sortRange:options:usingComparator:", "v@:" RANGE_TYPE "Q" COMPARATOR_TYPE, sort_range)));
+
+OBJCRT_DEFINE_CATEGORY(NSDictionary, NSSorting,
     .methods = OBJCRT_METHODS(
         METHOD("keysSortedByValueUsingSelector:", "@@::", keys_by_selector),
-        METHOD("keysSortedByValueUsingComparator:", "@@:" COMPARATOR_TYPE, keys_by_block)));
+        METHOD("keysSortedByValueUsingComparator:", "@@:" COMPARATOR_TYPE, keys_by_block),
+        METHOD("keysSortedByValueWithOptions:usingComparator:", "@@:Q" COMPARATOR_TYPE, keys_with_options)));

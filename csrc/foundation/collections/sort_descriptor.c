@@ -10,20 +10,10 @@ struct sort_descriptor {
     Class isa;
     id key, comparator;
     SEL selector; /* null for compare: */
-    bool is_descending;
+    bool is_descending, is_set;
 };
 
 #define DESCRIPTOR(object) ((struct sort_descriptor *)(object))
-
-static id descriptor_new(id cls, SEL cmd, id key, BOOL ascending)
-{
-    if (key)
-        require_family(cls, cmd, key, OBJCRT_FAMILY_STRING);
-    OBJCRT_OWNED id self = instance_new((Class)cls, 0);
-    DESCRIPTOR(self)->key = SEND(id, key, "copy");
-    DESCRIPTOR(self)->is_descending = !ascending;
-    return take(&self);
-}
 
 bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
 {
@@ -34,30 +24,85 @@ bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, v
     return true;
 }
 
-static id descriptor_init(id self, SEL cmd, id key, BOOL ascending)
+/* One that has been set never changes, so a new one takes its place. */
+static id initialize(id self, SEL cmd, id key, BOOL ascending, SEL selector, id comparator)
 {
     CONSUME_SELF;
-    return descriptor_new((id)object_getClass(self), cmd, key, ascending);
+    if (key)
+        require_family(self, cmd, key, OBJCRT_FAMILY_STRING);
+    bool is_used = __atomic_exchange_n(&DESCRIPTOR(self)->is_set, true, __ATOMIC_RELAXED);
+    OBJCRT_OWNED id made = is_used ? instance_new(object_getClass(self), 0) : take(&consumed);
+    DESCRIPTOR(made)->is_set = true;
+    DESCRIPTOR(made)->key = SEND(id, key, "copy");
+    DESCRIPTOR(made)->is_descending = !ascending;
+    DESCRIPTOR(made)->selector = selector;
+    DESCRIPTOR(made)->comparator = objc_retainBlock(comparator);
+    return take(&made);
 }
 
-static id descriptor_with_key(id cls, SEL cmd, id key, BOOL ascending)
+static id descriptor_init_with_selector(id self, SEL cmd, id key, BOOL ascending, SEL selector)
 {
-    return objc_autorelease(descriptor_new(cls, cmd, key, ascending));
+    return initialize(self, cmd, key, ascending, selector, nil);
 }
 
-static id descriptor_with_selector(id cls, SEL cmd, id key, BOOL ascending, SEL selector)
+static id descriptor_init(id self, SEL cmd, id key, BOOL ascending)
 {
-    id self = descriptor_with_key(cls, cmd, key, ascending);
-    DESCRIPTOR(self)->selector = selector;
-    return self;
+    return initialize(self, cmd, key, ascending, NULL, nil);
 }
 
-static id descriptor_with_comparator(id cls, SEL cmd, id key, BOOL ascending, id comparator)
+static id descriptor_init_with_comparator(id self, SEL cmd, id key, BOOL ascending, id comparator)
 {
-    block_function(cls, cmd, comparator);
-    id self = descriptor_with_key(cls, cmd, key, ascending);
-    DESCRIPTOR(self)->comparator = objc_retainBlock(comparator);
-    return self;
+    CONSUME_SELF;
+    block_function(self, cmd, comparator);
+    return initialize(take(&consumed), cmd, key, ascending, NULL, comparator);
+}
+
+DEFINE_FACTORY(descriptor_with_key, "initWithKey:ascending:")
+DEFINE_FACTORY(descriptor_with_selector, "initWithKey:ascending:selector:")
+DEFINE_FACTORY(descriptor_with_comparator, "initWithKey:ascending:comparator:")
+
+static id descriptor_reversed(id self, SEL cmd)
+{
+    const struct sort_descriptor *fields = DESCRIPTOR(self);
+    return objc_autorelease(initialize(objc_alloc(object_getClass(self)), cmd, fields->key,
+                                       fields->is_descending, fields->selector,
+                                       fields->comparator));
+}
+
+static SEL descriptor_selector(id self, SEL cmd)
+{
+    return DESCRIPTOR(self)->comparator ? NULL
+                                        : DESCRIPTOR(self)->selector ?: OBJCRT_SEL("compare:");
+}
+
+static id descriptor_comparator(id self, SEL cmd)
+{
+    return DESCRIPTOR(self)->comparator;
+}
+
+static BOOL descriptor_is_equal(id self, SEL cmd, id other)
+{
+    return is_instance_of(other, OBJCRT_CLASS(NSSortDescriptor)) &&
+           DESCRIPTOR(self)->is_descending == DESCRIPTOR(other)->is_descending &&
+           DESCRIPTOR(self)->comparator == DESCRIPTOR(other)->comparator &&
+           descriptor_selector(self, cmd) == descriptor_selector(other, cmd) &&
+           objcrt_equal(DESCRIPTOR(self)->key, DESCRIPTOR(other)->key);
+}
+
+static NSUInteger descriptor_hash(id self, SEL cmd)
+{
+    return objcrt_hash(DESCRIPTOR(self)->key) + DESCRIPTOR(self)->is_descending;
+}
+
+static id descriptor_description(id self, SEL cmd)
+{
+    const struct sort_descriptor *fields = DESCRIPTOR(self);
+    OBJCRT_OWNED id how =
+        fields->comparator
+            ? objcrt_string_new_format("BLOCK(%p)", fields->comparator)
+            : objcrt_string_new_format("%s", sel_getName(descriptor_selector(self, cmd)));
+    return objc_autorelease(objcrt_string_new_format(
+        "(%@, %s, NO, %@)", fields->key, fields->is_descending ? "descending" : "ascending", how));
 }
 
 static void descriptor_dealloc(id self, SEL cmd)
@@ -89,7 +134,7 @@ static NSInteger compare_values(id self, id a, id b)
         return (a != nil) - (b != nil);
     if (DESCRIPTOR(self)->comparator)
         return compare_by_block(a, b, DESCRIPTOR(self)->comparator);
-    return perform_selector(a, DESCRIPTOR(self)->selector ?: OBJCRT_SEL("compare:"), b);
+    return perform_selector(a, descriptor_selector(self, NULL), b);
 }
 
 static NSComparisonResult descriptor_compare(id self, SEL cmd, id first, id second)
@@ -119,19 +164,30 @@ static id sorted_by_descriptors(id self, SEL cmd, id array)
 
 static void sort_by_descriptors(id self, SEL cmd, id array)
 {
-    struct watch watch = watch_start(self);
-    mutable_array_finish_sort(&watch, cmd, objc_retain(sorted_by_descriptors(self, cmd, array)));
+    ITEMS_OF(descriptors, array, ARRAY);
+    sequence_sort(self, cmd, WHOLE_SEQUENCE, compare_by_descriptors, &descriptors);
 }
 
 OBJCRT_DEFINE_CLASS(NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithKey:ascending:", "@@:@c", descriptor_init),
+         METHOD("initWithKey:ascending:selector:", "@@:@c:", descriptor_init_with_selector),
+         METHOD("initWithKey:ascending:comparator:", "@@:@c" COMPARATOR_TYPE, descriptor_init_with_comparator),
+         METHOD("selector", ":@:", descriptor_selector),
+         METHOD("comparator", COMPARATOR_TYPE "@:", descriptor_comparator),
+         METHOD("reversedSortDescriptor", "@@:", descriptor_reversed),
+         METHOD("isEqual:", "c@:@", descriptor_is_equal, .borrows = ARG(2)),
+         METHOD("hash", "Q@:", descriptor_hash),
+         METHOD("description", "@@:", descriptor_description),
          METHOD("dealloc", "v@:", descriptor_dealloc),
          METHOD("key", "@@:", descriptor_key),
          METHOD("ascending", "c@:", descriptor_is_ascending),
          METHOD("compareObject:toObject:", "q@:@@", descriptor_compare),
          COPY_METHOD(method_retained_self)),
-     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("key", NSString), {"ascending", "Tc,R"}),
+     .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("key", NSString), {"ascending", "Tc,R"},
+         {"selector", "T:,R"},
+         {"comparator", "T@?,R"},
+         {"reversedSortDescriptor", "T@,R,&"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
          METHOD("sortDescriptorWithKey:ascending:", "@@:@c", descriptor_with_key),
@@ -139,12 +195,9 @@ OBJCRT_DEFINE_CLASS(NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
          METHOD("sortDescriptorWithKey:ascending:comparator:", "@@:@c" COMPARATOR_TYPE, descriptor_with_comparator))));
 
 #define SORTED_METHOD METHOD("sortedArrayUsingDescriptors:", "@@:@", sorted_by_descriptors)
-OBJCRT_DEFINE_CATEGORY(NSArray, NSSortDescriptorSorting,
-    .methods = OBJCRT_METHODS(
-        SORTED_METHOD));
-OBJCRT_DEFINE_CATEGORY(NSSet, NSSortDescriptorSorting,
-    .methods = OBJCRT_METHODS(
-        SORTED_METHOD));
-OBJCRT_DEFINE_CATEGORY(NSMutableArray, NSSortDescriptorSorting,
-    .methods = OBJCRT_METHODS(
-        METHOD("sortUsingDescriptors:", "v@:@", sort_by_descriptors)));
+#define SORT_METHOD METHOD("sortUsingDescriptors:", "v@:@", sort_by_descriptors)
+OBJCRT_DEFINE_CATEGORY(NSArray, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORTED_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSSet, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORTED_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSOrderedSet, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORTED_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSMutableArray, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORT_METHOD));
+OBJCRT_DEFINE_CATEGORY(NSMutableOrderedSet, NSSortDescriptorSorting, .methods = OBJCRT_METHODS(SORT_METHOD));

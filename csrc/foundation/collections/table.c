@@ -10,8 +10,6 @@ enum {
     SAMPLE_SIZE = 32,
 };
 
-#define LOCK_TABLE(table) GUARD((table)->is_frozen ? NULL : &(table)->lock)
-
 static uint32_t *slots_of(const struct table *table)
 {
     return (uint32_t *)(table->entries + table->capacity);
@@ -22,87 +20,88 @@ static size_t slot_mask(const struct table *table)
     return (size_t)table->capacity * 2 - 1;
 }
 
-static void note_mutation_locked(struct table *table)
+void table_note_mutation_locked(struct table *table)
 {
     __atomic_store_n(&table->mutations, table->mutations + 1, __ATOMIC_RELAXED);
 }
 
-/* Cells: the key or the value of an entry. The runtime may clear a weak one at any time. */
-
-__attribute__((no_sanitize("thread"))) static id cell_peek(const id *cell)
+/* Stores an acquired pointer, and leaves in its place what must now be relinquished. */
+static void cell_exchange(const struct column *column, id *cell, id *pointer)
 {
-    return *(const id volatile *)cell;
-}
-
-static id cell_copy(struct column column, id *cell)
-{
-    if (column.holding == HELD_WEAKLY)
-        return objc_loadWeakRetained(cell);
-    return column.holding == HELD_STRONGLY ? objc_retain(*cell) : *cell;
-}
-
-/* Stores a pointer whose reference, if it is to be strong, is at *owned. That place gets the
- * reference to the old pointer in return. */
-static void cell_exchange(struct column column, id *cell, id pointer, id *owned)
-{
-    if (column.holding == HELD_WEAKLY) {
-        objc_storeWeak(cell, pointer);
+    if (column->holding == HELD_WEAKLY) {
+        objc_storeWeak(cell, take(pointer));
         return;
     }
-    if (column.holding == HELD_STRONGLY)
-        *owned = *cell;
-    *cell = pointer;
+    id old = *cell;
+    *cell = *pointer;
+    *pointer = old;
 }
 
-static void cell_move(struct column column, id *to, id *from)
+static void cell_move(const struct column *column, id *to, id *from)
 {
-    if (column.holding == HELD_WEAKLY)
+    if (column->holding == HELD_WEAKLY)
         objc_moveWeak(to, from);
     else
         *to = *from;
 }
 
-id copy_for_table(id object)
+/* Entries that have left a table, to be relinquished once it is unlocked. */
+struct leavers {
+    struct table *table;
+    struct run *entries;
+};
+
+static void leavers_drop(struct leavers *leavers)
 {
-    id copy = SEND(id, object, "copyWithZone:", (NSZone *)NULL);
-    require_pointer(object, OBJCRT_SEL("copyWithZone:"), copy, "the result");
-    return copy;
+    if (!leavers->entries)
+        return;
+    FREED struct run *entries = leavers->entries;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct entry *entry = (struct entry *)run_elements(entries) + i;
+        column_relinquish(&leavers->table->keys, table_owner(leavers->table), entry->key);
+        column_relinquish(&leavers->table->values, table_owner(leavers->table), entry->value);
+    }
 }
 
-/* Returns what to store, and leaves any reference that was taken at *owned. */
-static id admit(struct column column, id pointer, id *owned)
+#define LEAVERS(name, table) OBJCRT_CLEANUP(leavers_drop) struct leavers name = {(table), NULL}
+
+uint64_t table_hash(struct table *table, id key)
 {
-    if (column.copies)
-        *owned = copy_for_table(pointer);
-    else if (column.holding == HELD_STRONGLY)
-        *owned = objc_retain(pointer);
-    return *owned ? *owned : pointer;
+    const struct column *keys = &table->keys;
+    NSUInteger hash = keys->callbacks    ? column_hash(keys, table_owner(table), key)
+                      : keys->by_address ? (uintptr_t)key
+                                         : objcrt_hash(key);
+    return hash_mix(0, hash) | 1ULL << 63;
 }
 
-static uint64_t hash_of(const struct table *table, id key)
+/* Callbacks are not shown a key when there is nothing to find, as a host's key would not suit them.
+ */
+static uint64_t hash_for_search(struct table *table, id key)
 {
-    return hash_mix(0, table->keys.by_address ? (uintptr_t)key : objcrt_hash(key)) | 1ULL << 63;
+    return objcrt_unlikely(table->keys.callbacks) && !table_count(table) ? 1
+                                                                         : table_hash(table, key);
 }
 
-/* Returns whether the keys are equal. It may drop the lock meanwhile. */
+/* Returns whether different pointers are equal keys. It may drop the lock meanwhile. */
 static bool keys_match_locked(struct table *table, objcrt_lock **guard, id *cell, id key)
 {
-    bool is_equal = cell_peek(cell) == key;
-    if (is_equal || table->keys.by_address ||
-        (table->keys.holding == HELD_STRONGLY && compare_plainly(*cell, key, &is_equal)))
+    const struct column *keys = &table->keys;
+    bool is_equal = false;
+    if (keys->by_address || (keys->holding == HELD_STRONGLY && !keys->callbacks &&
+                             compare_plainly(*cell, key, &is_equal)))
         return is_equal;
     objcrt_lock *lock = *guard;
     {
-        id candidate = cell_copy(table->keys, cell);
-        OBJCRT_OWNED id owned = table->keys.holding == HELD_OPAQUELY ? nil : candidate;
+        CELL_COPY(candidate, keys, cell_copy(keys, cell));
         guard_leave(guard);
-        is_equal = objcrt_equal(key, candidate);
+        is_equal = column_equal(keys, table_owner(table), key, candidate);
     }
     *guard = guard_enter(lock);
     return is_equal;
 }
 
-static struct entry *find_locked(struct table *table, objcrt_lock **guard, id key, uint64_t hash)
+OBJCRT_INLINE struct entry *find_locked(struct table *table, objcrt_lock **guard, id key,
+                                        uint64_t hash)
 {
     for (int restarts = 0; restarts < MAX_RESTARTS; restarts++) {
         unsigned long seen = table->mutations;
@@ -113,13 +112,30 @@ static struct entry *find_locked(struct table *table, objcrt_lock **guard, id ke
             if (!number)
                 return NULL;
             struct entry *entry = &table->entries[number - 1];
-            if (entry->hash == hash && keys_match_locked(table, guard, &entry->key, key) &&
-                seen == table->mutations && entry->hash)
+            if (entry->hash != hash)
+                continue;
+            if (cell_peek(&entry->key) == key ||
+                (keys_match_locked(table, guard, &entry->key, key) && seen == table->mutations &&
+                 entry->hash))
                 return entry;
         }
     }
     guard_leave(guard);
     objcrt_raise(NSGenericException, "*** A collection kept changing while it compared its keys.");
+}
+
+struct entry *table_find_locked(struct table *table, objcrt_lock **guard, id key, uint64_t hash)
+{
+    return find_locked(table, guard, key, hash);
+}
+
+struct entry *table_entry_locked(struct table *table, id key, uint64_t hash)
+{
+    for (size_t slot = hash;; slot++) {
+        struct entry *entry = &table->entries[slots_of(table)[slot & slot_mask(table)] - 1];
+        if (entry->hash == hash && entry->key == key)
+            return entry;
+    }
 }
 
 /* A slot that points at a gap is used again, so that a key which comes and goes leaves no trail. */
@@ -136,33 +152,55 @@ static struct entry *append_entry_locked(struct table *table, uint64_t hash)
     return entry;
 }
 
-static void rebuild_locked(struct table *table)
+static void rebuild_locked(struct table *table, size_t room)
 {
-    require_length((size_t)table->count * 2);
+    require_length(room);
     size_t capacity = SMALLEST_CAPACITY;
-    while (capacity <= (size_t)table->count + table->count / 2)
+    while (capacity < room)
         capacity *= 2;
-    struct entry *fresh = allocate(capacity, sizeof(struct entry) + 2 * sizeof(uint32_t));
+    struct entry *fresh = malloc(capacity * (sizeof(struct entry) + 2 * sizeof(uint32_t)));
+    if (!fresh)
+        objcrt_raise(NSMallocException, "out of memory for %zu entries", room);
     FREED struct entry *old = table->entries;
-    size_t old_used = table->used;
+    size_t count = 0, old_used = table->used;
     table->entries = fresh;
     table->capacity = (uint32_t)capacity;
-    table->used = table->count = table->first = 0;
-    for (size_t i = 0; i < old_used; i++) {
+    uint32_t *slots = memset(slots_of(table), 0, 2 * capacity * sizeof(uint32_t));
+    for (size_t i = table->first; i < old_used; i++) {
         if (!old[i].hash)
             continue;
-        struct entry *entry = append_entry_locked(table, old[i].hash);
-        cell_move(table->keys, &entry->key, &old[i].key);
-        cell_move(table->values, &entry->value, &old[i].value);
+        size_t slot = old[i].hash & slot_mask(table);
+        while (slots[slot])
+            slot = (slot + 1) & slot_mask(table);
+        struct entry *entry = &fresh[count];
+        slots[slot] = (uint32_t)++count;
+        entry->hash = old[i].hash;
+        cell_move(&table->keys, &entry->key, &old[i].key);
+        cell_move(&table->values, &entry->value, &old[i].value);
     }
-    note_mutation_locked(table);
+    table->used = table->count = (uint32_t)count;
+    table->first = 0;
+    table_note_mutation_locked(table);
 }
 
-/* Leaves a gap. The entry's strong references go to the caller. */
+static void resize_locked(struct table *table)
+{
+    require_length((size_t)table->count * 2);
+    rebuild_locked(table, (size_t)table->count + table->count / 2 + 1);
+}
+
+void table_reserve(struct table *table, size_t count)
+{
+    LOCK_TABLE(table);
+    if (count > table->capacity)
+        rebuild_locked(table, count);
+}
+
+/* Leaves a gap. What must be relinquished goes to the caller's two nil pointers. */
 static void vacate_locked(struct table *table, struct entry *entry, id *key, id *value)
 {
-    cell_exchange(table->keys, &entry->key, nil, key);
-    cell_exchange(table->values, &entry->value, nil, value);
+    cell_exchange(&table->keys, &entry->key, key);
+    cell_exchange(&table->values, &entry->value, value);
     entry->hash = 0;
     table->count--;
     while (table->first < table->used && !table->entries[table->first].hash)
@@ -176,13 +214,14 @@ static bool is_dead(const struct table *table, const struct entry *entry)
 }
 
 /* Vacates the dead entries. It moves nothing, so it does not upset an enumeration. */
-static void sweep_locked(struct table *table, struct run **released)
+static void sweep_locked(struct table *table, struct leavers *leavers)
 {
     for (size_t i = table->first; i < table->used; i++) {
         struct entry *entry = &table->entries[i];
         if (entry->hash && is_dead(table, entry)) {
-            id *references = memset(run_extend(released, sizeof(id), 2), 0, 2 * sizeof(id));
-            vacate_locked(table, entry, &references[0], &references[1]);
+            struct entry *leaver = run_extend(&leavers->entries, sizeof *leaver, 1);
+            *leaver = (struct entry){0};
+            vacate_locked(table, entry, &leaver->key, &leaver->value);
         }
     }
 }
@@ -198,36 +237,44 @@ static bool sample_has_dead_locked(const struct table *table)
     return false;
 }
 
+static void earn_credit_locked(struct table *table)
+{
+    table->sweep_credit = MIN(table->sweep_credit, (uint32_t)MAX_LENGTH) + SWEEP_CREDIT;
+}
+
 size_t table_count(struct table *table)
 {
-    LIST(released);
+    LEAVERS(leavers, table);
     LOCK_TABLE(table);
     if (table_is_weak(table)) {
-        table->sweep_credit += SWEEP_CREDIT;
+        earn_credit_locked(table);
         bool is_affordable = table->sweep_credit >= table->used;
         table->sweep_credit -= is_affordable ? table->used : 0;
         if (is_affordable || sample_has_dead_locked(table))
-            sweep_locked(table, &released);
+            sweep_locked(table, &leavers);
     }
     return table->count;
 }
 
-bool table_contains(struct table *table, id key)
+struct entry table_peek(struct table *table, id key)
 {
-    uint64_t hash = hash_of(table, key);
+    uint64_t hash = hash_for_search(table, key);
     LOCK_TABLE(table);
-    return key && find_locked(table, &guard, key, hash);
+    const struct entry *entry = find_locked(table, &guard, key, hash);
+    if (!entry || is_dead(table, entry))
+        return (struct entry){0};
+    return (struct entry){hash, cell_peek(&entry->key), cell_peek(&entry->value)};
 }
 
 static id copy_cell_for(struct table *table, id key, bool gives_value)
 {
-    uint64_t hash = hash_of(table, key);
+    uint64_t hash = hash_for_search(table, key);
     LOCK_TABLE(table);
     struct entry *entry = find_locked(table, &guard, key, hash);
     if (!entry)
         return nil;
-    return gives_value ? cell_copy(table->values, &entry->value)
-                       : cell_copy(table->keys, &entry->key);
+    return gives_value ? cell_copy(&table->values, &entry->value)
+                       : cell_copy(&table->keys, &entry->key);
 }
 
 id table_copy_key(struct table *table, id key)
@@ -237,128 +284,164 @@ id table_copy_key(struct table *table, id key)
 
 id table_copy_value(struct table *table, id key)
 {
-    return key ? copy_cell_for(table, key, true) : nil;
+    return key || table->keys.by_address ? copy_cell_for(table, key, true) : nil;
 }
 
-static struct entry *insert_locked(struct table *table, uint64_t hash, id key, id *owned_key,
-                                   struct run **released)
+struct entry *table_insert_locked(struct table *table, uint64_t hash, id *key)
 {
-    if (table->used == table->capacity) {
-        if (table_is_weak(table))
-            sweep_locked(table, released);
-        rebuild_locked(table);
-    }
+    if (table->used == table->capacity)
+        resize_locked(table);
     /* The key goes in first: a weak store may throw. */
-    cell_exchange(table->keys, &table->entries[table->used].key, key, owned_key);
-    table->sweep_credit += SWEEP_CREDIT;
-    note_mutation_locked(table);
+    table->entries[table->used] = (struct entry){0};
+    cell_exchange(&table->keys, &table->entries[table->used].key, key);
+    earn_credit_locked(table);
+    table_note_mutation_locked(table);
     return append_entry_locked(table, hash);
 }
 
-void table_put(struct table *table, id key, id value)
+/* A column that relinquishes without acquiring has adopted its pointers. One that is given again
+ * must not be freed while the table still holds it. */
+static inline void forget_if_adopted(struct acquired *given, const id *cell)
 {
-    OBJCRT_OWNED id owned_key = nil;
-    OBJCRT_OWNED id owned_value = nil;
-    key = admit(table->keys, key, &owned_key);
-    value = admit(table->values, value, &owned_value);
-    uint64_t hash = hash_of(table, key);
-    LIST(released);
+    if (column_adopts(given->column) && *cell == given->pointer)
+        given->column = NULL;
+}
+
+void table_store(struct table *table, id key, id value, unsigned actions)
+{
+    id owner = table_owner(table);
+    bool copies = actions & COPIES_KEY && table->keys.holding == HELD_STRONGLY;
+    ACQUIRED(new_key, &table->keys, owner,
+             copies ? copy_for_table(key) : column_acquire(&table->keys, owner, key));
+    ACQUIRED(new_value, &table->values, owner, column_acquire(&table->values, owner, value));
+    uint64_t hash = table_hash(table, new_key.pointer);
+    LEAVERS(leavers, table);
     LOCK_TABLE(table);
-    struct entry *entry = find_locked(table, &guard, key, hash);
-    if (!entry)
-        entry = insert_locked(table, hash, key, &owned_key, &released);
-    cell_exchange(table->values, &entry->value, value, &owned_value);
+    struct entry *entry = find_locked(table, &guard, new_key.pointer, hash);
+    if (entry) {
+        forget_if_adopted(&new_key, &entry->key);
+        forget_if_adopted(&new_value, &entry->value);
+    }
+    if (entry ? !(actions & REPLACES_VALUE) && !is_dead(table, entry) : !(actions & ADDS_ENTRY))
+        return;
+    if (!entry) {
+        if (table->used == table->capacity && table_is_weak(table))
+            sweep_locked(table, &leavers);
+        entry = table_insert_locked(table, hash, &new_key.pointer);
+    } else if (actions & REPLACES_KEY && new_key.column) {
+        cell_exchange(&table->keys, &entry->key, &new_key.pointer);
+    }
+    if (new_value.column)
+        cell_exchange(&table->values, &entry->value, &new_value.pointer);
 }
 
 static void remove_locked(struct table *table, struct entry *entry, id *key, id *value)
 {
     vacate_locked(table, entry, key, value);
-    note_mutation_locked(table);
+    table_note_mutation_locked(table);
     if (table->capacity > 16 * SMALLEST_CAPACITY && table->count < table->capacity / 8)
-        rebuild_locked(table);
+        resize_locked(table);
+}
+
+id table_remove_locked(struct table *table, struct entry *entry)
+{
+    id key = nil, value = nil;
+    remove_locked(table, entry, &key, &value);
+    return key;
 }
 
 void table_remove(struct table *table, id key)
 {
-    OBJCRT_OWNED id old_value = nil;
-    OBJCRT_OWNED id old_key = nil;
-    uint64_t hash = hash_of(table, key);
+    ACQUIRED(old_value, &table->values, table_owner(table), nil);
+    ACQUIRED(old_key, &table->keys, table_owner(table), nil);
+    uint64_t hash = hash_for_search(table, key);
     LOCK_TABLE(table);
     struct entry *entry = find_locked(table, &guard, key, hash);
     if (entry)
-        remove_locked(table, entry, &old_key, &old_value);
+        remove_locked(table, entry, &old_key.pointer, &old_value.pointer);
 }
 
 void table_tally(struct table *table, id key, intptr_t change)
 {
-    OBJCRT_OWNED id owned_key = objc_retain(key);
+    OBJCRT_OWNED id new_key = objc_retain(key);
     OBJCRT_OWNED id old_key = nil;
-    OBJCRT_OWNED id old_value = nil;
-    uint64_t hash = hash_of(table, key);
-    LIST(released);
+    uint64_t hash = table_hash(table, key);
     LOCK_TABLE(table);
-    table->values = (struct column){.holding = HELD_OPAQUELY, .is_raw = true};
+    if (!table->entries)
+        table->values = (struct column){.holding = HELD_OPAQUELY, .is_raw = true};
     struct entry *entry = find_locked(table, &guard, key, hash);
-    if (!entry && change < 0)
+    if (!entry && change <= 0)
         return;
     if (!entry)
-        entry = insert_locked(table, hash, key, &owned_key, &released);
+        entry = table_insert_locked(table, hash, &new_key);
     entry->value = (id)((intptr_t)entry->value + change);
-    if (!entry->value)
-        remove_locked(table, entry, &old_key, &old_value);
+    if ((intptr_t)entry->value <= 0)
+        old_key = table_remove_locked(table, entry);
 }
 
-static void cell_destroy(struct column column, id *cell)
+static void cell_destroy(const struct column *column, id owner, id *cell)
 {
-    if (column.holding == HELD_WEAKLY)
+    if (column->holding == HELD_WEAKLY)
         objc_destroyWeak(cell);
-    else if (column.holding == HELD_STRONGLY)
-        objc_release(*cell);
+    else
+        column_relinquish(column, owner, *cell);
+}
+
+/* Unlocks, if there is a guard, before it lets go of anything. */
+static void clear_locked(struct table *table, objcrt_lock **guard)
+{
+    FREED struct entry *entries = table->entries;
+    size_t used = table->used;
+    struct column keys = table->keys, values = table->values;
+    table->entries = NULL;
+    table->capacity = table->used = table->count = table->first = 0;
+    table_note_mutation_locked(table);
+    guard_leave(guard);
+    for (size_t i = 0; i < used; i++) {
+        cell_destroy(&keys, table_owner(table), &entries[i].key);
+        cell_destroy(&values, table_owner(table), &entries[i].value);
+    }
 }
 
 void table_destroy(struct table *table)
 {
-    FREED struct entry *entries = table->entries;
-    size_t used = table->used;
-    table->entries = NULL;
-    table->capacity = table->used = table->count = table->first = 0;
-    for (size_t i = 0; i < used; i++) {
-        cell_destroy(table->keys, &entries[i].key);
-        cell_destroy(table->values, &entries[i].value);
-    }
+    clear_locked(table, &(objcrt_lock *){NULL});
 }
 
 void table_clear(struct table *table)
 {
-    OBJCRT_CLEANUP(table_destroy) struct table old = {0};
     LOCK_TABLE(table);
-    old = (struct table){.entries = table->entries,
-                         .used = table->used,
-                         .keys = table->keys,
-                         .values = table->values};
-    table->entries = NULL;
-    table->capacity = table->used = table->count = table->first = 0;
-    note_mutation_locked(table);
+    clear_locked(table, &guard);
 }
 
-id table_copy_next(struct table *table, size_t *position, bool gives_value)
+bool table_copy_next(struct table *table, size_t *position, id *key, id *value)
 {
+    LIST(halves); /* of entries whose other half has just died */
     LOCK_TABLE(table);
     for (*position = MAX(*position, table->first); *position < table->used;) {
         struct entry *entry = &table->entries[(*position)++];
         if (!entry->hash || is_dead(table, entry))
             continue;
-        id pointer = gives_value ? cell_copy(table->values, &entry->value)
-                                 : cell_copy(table->keys, &entry->key);
-        if (pointer)
-            return pointer;
+        id found_key = key ? cell_copy(&table->keys, &entry->key) : nil;
+        id found_value = value ? cell_copy(&table->values, &entry->value) : nil;
+        if ((key && !found_key && table->keys.holding == HELD_WEAKLY) ||
+            (value && !found_value && table->values.holding == HELD_WEAKLY)) {
+            list_adopt(&halves, table->keys.holding == HELD_OPAQUELY ? nil : found_key);
+            list_adopt(&halves, table->values.holding == HELD_OPAQUELY ? nil : found_value);
+            continue;
+        }
+        if (key)
+            *key = found_key;
+        if (value)
+            *value = found_value;
+        return true;
     }
-    return nil;
+    return false;
 }
 
-static id retained_object(struct column column, id *cell)
+static id retained_object(const struct column *column, id *cell)
 {
-    return column.holding == HELD_WEAKLY ? objc_loadWeakRetained(cell) : objc_retain(*cell);
+    return column->holding == HELD_WEAKLY ? objc_loadWeakRetained(cell) : objc_retain(*cell);
 }
 
 void table_list(struct table *table, struct run **keys, struct run **values)
@@ -372,8 +455,8 @@ void table_list(struct table *table, struct run **keys, struct run **values)
         struct entry *entry = &table->entries[i];
         if (!entry->hash || is_dead(table, entry))
             continue;
-        id key = retained_object(table->keys, &entry->key);
-        id value = values ? retained_object(table->values, &entry->value) : nil;
+        id key = retained_object(&table->keys, &entry->key);
+        id value = values ? retained_object(&table->values, &entry->value) : nil;
         bool is_whole = key && (value || !values);
         list_adopt(is_whole ? keys : &halves, key);
         if (values)

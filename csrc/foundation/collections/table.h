@@ -1,25 +1,15 @@
-/* table.h: the one hash table, behind dictionaries, sets, hash tables and map tables.
+/* table.h: the one hash table, behind dictionaries, sets, caches, hash tables and map tables.
  *
  * Entries lie in the order of insertion, and an open-addressed index points at them. A removed
  * entry leaves a gap until the next rebuild, so a position stays good while `mutations` does.
  *
- * Every function takes the table's lock itself. It sends -hash, -isEqual:, -copyWithZone: and
- * -release only with the lock dropped, and starts a search again if the table changed meanwhile.
- * All zeros is an empty table of strong objects. */
+ * Every function but the _locked ones takes the table's lock itself. It sends -hash, -isEqual:,
+ * -copyWithZone: and -release, and calls callbacks, only with the lock dropped, and starts a search
+ * again if the table changed meanwhile. All zeros is an empty table of strong objects. */
 #ifndef FOUNDATION_TABLE_H
 #define FOUNDATION_TABLE_H
 
-#include "list.h"
-
-typedef enum __attribute__((packed)) { HELD_STRONGLY, HELD_WEAKLY, HELD_OPAQUELY } holding;
-
-/* How the keys, or the values, are treated. */
-struct column {
-    holding holding;
-    bool by_address;
-    bool copies;
-    bool is_raw; /* its pointers need not be objects */
-};
+#include "column.h"
 
 struct entry {
     uint64_t hash; /* never zero, except in a gap */
@@ -31,31 +21,62 @@ struct table {
     unsigned long mutations;
     struct entry *entries; /* `capacity` of them, followed by twice as many slots of the index */
     uint32_t capacity, used, count;
-    uint32_t first;      /* there are only gaps before this */
-    size_t sweep_credit; /* how many entries may be looked at in search of dead weak references */
+    uint32_t first; /* there are only gaps before this */
     struct column keys, values;
-    bool is_frozen; /* it will never change, and so needs no lock */
+    uint32_t sweep_credit; /* how many entries may be looked at in search of dead weak references */
+    bool is_frozen;        /* it will never change, and so needs no lock */
 };
+
+/* Every table is the first field of an object. */
+struct table_object {
+    Class isa;
+    struct table table;
+};
+
+#define TABLE(object) (&((struct table_object *)(object))->table)
+#define LOCK_TABLE(table) GUARD((table)->is_frozen ? NULL : &(table)->lock)
+
+static inline id table_owner(const struct table *table)
+{
+    return (id)((char *)table - offsetof(struct table_object, table));
+}
 
 static inline bool table_is_weak(const struct table *table)
 {
     return table->keys.holding == HELD_WEAKLY || table->values.holding == HELD_WEAKLY;
 }
 
-/* The result of -copyWithZone:, which must not be nil. */
-id copy_for_table(id object);
-
 size_t table_count(struct table *table);
-bool table_contains(struct table *table, id key);
+
+/* Gives a copy of the key's entry, with no references; its hash is zero if there is none. */
+struct entry table_peek(struct table *table, id key);
+
+static inline bool table_contains(struct table *table, id key)
+{
+    return table_peek(table, key).hash != 0;
+}
 
 /* Each gives a reference to the caller, or nil. */
 id table_copy_key(struct table *table, id key);
 id table_copy_value(struct table *table, id key);
 
-/* A key that is there already stays, and gets the new value. In a set every value is nil. */
-void table_put(struct table *table, id key, id value);
+/* What table_store may do. */
+enum { ADDS_ENTRY = 1, REPLACES_VALUE = 2, REPLACES_KEY = 4, COPIES_KEY = 8 };
+
+/* In a set every value is nil. */
+void table_store(struct table *table, id key, id value, unsigned actions);
+
+/* A key that is there already stays, and gets the new value. */
+static inline void table_put(struct table *table, id key, id value)
+{
+    table_store(table, key, value, ADDS_ENTRY | REPLACES_VALUE);
+}
+
 void table_remove(struct table *table, id key);
 void table_clear(struct table *table);
+
+/* Makes room for that many entries in all. */
+void table_reserve(struct table *table, size_t count);
 
 /* Empties a table that no other thread can reach, without locking it. */
 void table_destroy(struct table *table);
@@ -63,8 +84,9 @@ void table_destroy(struct table *table);
 /* For opaque values that count: adds to a key's, which goes when it comes to zero. */
 void table_tally(struct table *table, id key, intptr_t change);
 
-/* The key or value of the next entry at or after *position, with a reference; nil at the end. */
-id table_copy_next(struct table *table, size_t *position, bool gives_value);
+/* Gives the next entry at or after *position, and returns false at the end. Either result may be
+ * unwanted. Each is as cell_copy gives it. */
+bool table_copy_next(struct table *table, size_t *position, id *key, id *value);
 
 /* For a table that is not weak: a batch of such keys, with no references. Returns how many. */
 size_t table_peek_keys(struct table *table, size_t *position, id *keys, size_t capacity);
@@ -72,5 +94,21 @@ size_t table_peek_keys(struct table *table, size_t *position, id *keys, size_t c
 /* Appends every key, and every value unless that list is null. It raises for raw pointers. */
 void table_list(struct table *table, struct run **keys, struct run **values);
 void table_visit(struct table *table, objcrt_reference_visitor visit, void *context);
+
+/* For classes that keep more under the table's lock. Their keys are strong, and their values are
+ * opaque. An entry's address is good until the next change. */
+
+uint64_t table_hash(struct table *table, id key);
+void table_note_mutation_locked(struct table *table);
+
+/* It may drop the lock, which `guard` holds, and take it again. */
+struct entry *table_find_locked(struct table *table, objcrt_lock **guard, id key, uint64_t hash);
+
+/* For a key that is known to be there, as that very object. */
+struct entry *table_entry_locked(struct table *table, id key, uint64_t hash);
+
+/* The first takes over the caller's reference to the key, and the second hands one back. */
+struct entry *table_insert_locked(struct table *table, uint64_t hash, id *key);
+id table_remove_locked(struct table *table, struct entry *entry);
 
 #endif

@@ -1,22 +1,119 @@
 #include "table_classes.h"
 
+#include "foundation/strings/text.h"
+#include "ordered_set.h"
+
 struct table *table_of(id object)
 {
-    for (Class cls = object_getClass(object); cls; cls = cls->superclass) {
-        if (cls == OBJCRT_CLASS(__NSDictionaryM) || cls == OBJCRT_CLASS(__NSDictionaryI) ||
-            cls == OBJCRT_CLASS(__NSDictionary0) || cls == OBJCRT_CLASS(__NSSetM) ||
-            cls == OBJCRT_CLASS(__NSSetI) || cls == OBJCRT_CLASS(NSCountedSet) ||
-            cls == OBJCRT_CLASS(NSHashTable) || cls == OBJCRT_CLASS(NSMapTable))
-            return TABLE(object);
+    static const Class classes[] = {
+        OBJCRT_CLASS(__NSDictionaryM),  OBJCRT_CLASS(__NSDictionaryI),
+        OBJCRT_CLASS(__NSSetM),         OBJCRT_CLASS(__NSSetI),
+        OBJCRT_CLASS(__NSDictionary0),  OBJCRT_CLASS(__NSSingleEntryDictionaryI),
+        OBJCRT_CLASS(NSCountedSet),     OBJCRT_CLASS(__NSSingleObjectSetI),
+        OBJCRT_CLASS(NSHashTable),      OBJCRT_CLASS(NSMapTable),
+        OBJCRT_CLASS(__NSOrderedSetI),  OBJCRT_CLASS(__NSOrderedSetM),
+        OBJCRT_CLASS(__NSCFDictionary), OBJCRT_CLASS(__NSCFSet),
+    };
+    for (Class cls = object_getClass(object); cls && cls->superclass; cls = cls->superclass) {
+        for (size_t i = 0; i < sizeof classes / sizeof(Class); i++) {
+            if (cls == classes[i])
+                return TABLE(object);
+        }
     }
     return NULL;
 }
 
-id column_lend(id owner, struct column column, id pointer)
+id table_copy_one(struct table *table, size_t *position, bool gives_value)
 {
-    if (column.holding == HELD_STRONGLY)
-        return lend(owner, pointer);
-    return column.holding == HELD_WEAKLY ? objc_autoreleaseReturnValue(pointer) : pointer;
+    id pointer = nil;
+    while (!pointer && table_copy_next(table, position, gives_value ? NULL : &pointer,
+                                       gives_value ? &pointer : NULL))
+        continue;
+    return pointer;
+}
+
+typedef bool entry_visitor(struct table *table, id key, id value, void *context);
+
+/* Stops, and returns false, once the visitor does. */
+static bool each_entry(struct table *table, entry_visitor *visit, void *context)
+{
+    struct watch watch = watch_start(table_owner(table));
+    id next_key, next_value;
+    for (size_t position = 0; table_copy_next(table, &position, &next_key, &next_value);
+         watch_check(&watch)) {
+        CELL_COPY(key, &table->keys, next_key);
+        CELL_COPY(value, &table->values, next_value);
+        if (!visit(table, key, value, context))
+            return false;
+    }
+    return true;
+}
+
+static bool key_is_in(struct table *table, id key, id value, void *other)
+{
+    return table_contains(other, key);
+}
+
+static bool entry_is_in(struct table *table, id key, id value, void *context)
+{
+    struct table *other = context;
+    CELL_COPY(theirs, &other->values, table_copy_value(other, key));
+    return (theirs || table_contains(other, key)) &&
+           column_equal(&table->values, table_owner(table), value, theirs);
+}
+
+static bool columns_agree(const struct column *a, const struct column *b)
+{
+    return a->is_raw == b->is_raw && (!a->is_raw || a->callbacks == b->callbacks);
+}
+
+bool tables_are_equal(struct table *a, struct table *b, bool compares_values)
+{
+    if (a == b || table_count(a) != table_count(b) || !columns_agree(&a->keys, &b->keys) ||
+        (compares_values && !columns_agree(&a->values, &b->values)))
+        return a == b || (table_count(a) == 0 && table_count(b) == 0);
+    NESTING(table_owner(a), table_owner(b));
+    return each_entry(a, compares_values ? entry_is_in : key_is_in, b);
+}
+
+static bool copy_entry(struct table *table, id key, id value, void *copy)
+{
+    table_put(copy, key, value);
+    return true;
+}
+
+void table_copy_into(struct table *copy, struct table *original)
+{
+    copy->keys = original->keys;
+    copy->values = original->values;
+    each_entry(original, copy_entry, copy);
+}
+
+static bool describe_key(struct table *table, id key, id value, void *text)
+{
+    column_describe(&table->keys, table_owner(table), key, text);
+    text_add_ascii(text, "\n");
+    return true;
+}
+
+static bool describe_entry(struct table *table, id key, id value, void *text)
+{
+    column_describe(&table->keys, table_owner(table), key, text);
+    text_add_ascii(text, " -> ");
+    column_describe(&table->values, table_owner(table), value, text);
+    text_add_ascii(text, "\n");
+    return true;
+}
+
+id table_description(id self, const char *title, bool has_values)
+{
+    NESTING(self, nil);
+    RUN(text);
+    text_add_ascii(&text, title);
+    text_add_ascii(&text, " {\n");
+    each_entry(TABLE(self), has_values ? describe_entry : describe_key, &text);
+    text_add_ascii(&text, "}\n");
+    return string_from_run(text);
 }
 
 NSUInteger table_method_count(id self, SEL cmd)
@@ -27,25 +124,25 @@ NSUInteger table_method_count(id self, SEL cmd)
 id table_method_member(id self, SEL cmd, id key)
 {
     id member = table_copy_key(TABLE(self), key);
-    return column_lend(self, TABLE(self)->keys, member);
+    return column_lend(self, &TABLE(self)->keys, member);
 }
 
 id table_method_value(id self, SEL cmd, id key)
 {
     id value = table_copy_value(TABLE(self), key);
-    return column_lend(self, TABLE(self)->values, value);
+    return column_lend(self, &TABLE(self)->values, value);
 }
 
 /* A function of its own, as a local whose address is taken would stop the caller's tail call. */
 static id copy_first_key(id self)
 {
-    return table_copy_next(TABLE(self), &(size_t){0}, false);
+    return table_copy_one(TABLE(self), &(size_t){0}, false);
 }
 
 id table_method_any_key(id self, SEL cmd)
 {
     id key = copy_first_key(self);
-    return column_lend(self, TABLE(self)->keys, key);
+    return column_lend(self, &TABLE(self)->keys, key);
 }
 
 id table_method_key_enumerator(id self, SEL cmd)
@@ -69,15 +166,15 @@ NSUInteger table_method_fast_enumerate(id self, SEL cmd, NSFastEnumerationState 
     state->mutationsPtr = &table->mutations;
     if (!table_is_weak(table))
         return table_peek_keys(table, &state->state, buffer, capacity);
-    id key = capacity ? table_copy_next(table, &state->state, false) : nil;
+    id key = capacity ? table_copy_one(table, &state->state, false) : nil;
     if (key)
-        buffer[0] = column_lend(self, table->keys, key);
+        buffer[0] = column_lend(self, &table->keys, key);
     return key != nil;
 }
 
 void table_method_clear(id self, SEL cmd)
 {
-    table_clear(TABLE(self));
+    table_clear(table_to_change(self, cmd));
 }
 
 void table_method_dealloc(id self, SEL cmd)

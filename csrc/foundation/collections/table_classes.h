@@ -3,24 +3,21 @@
 #define FOUNDATION_TABLE_CLASSES_H
 
 #include "table.h"
-#include <Foundation/NSPointerFunctions.h>
-
-struct table_object {
-    Class isa;
-    struct table table;
-};
-
-#define TABLE(object) (&((struct table_object *)(object))->table)
 
 /* The table of a built-in collection, or null. Hash tables and map tables always have one. */
 struct table *table_of(id object);
 
-/* Sets up the table of a table_object. It raises if the table has been used. */
-void table_choose_columns(id self, SEL cmd, NSPointerFunctionsOptions key_options,
-                          NSPointerFunctionsOptions value_options);
+/* The next key or value that is not null, as cell_copy gives it; nil at the end. */
+id table_copy_one(struct table *table, size_t *position, bool gives_value);
 
-/* Makes what a table gave the +0 result of a method. Opaque pointers carry no reference. */
-id column_lend(id owner, struct column column, id pointer);
+/* By the tables' own ways of comparing, so their pointers need not be objects. */
+bool tables_are_equal(struct table *a, struct table *b, bool compares_values);
+
+/* Adds a table's entries to an unused one, whose columns it sets. */
+void table_copy_into(struct table *copy, struct table *original);
+
+/* A line for each entry, within braces, after a title. */
+id table_description(id self, const char *title, bool has_values);
 
 /* Methods of any class whose instances are table_objects. */
 NSUInteger table_method_count(id self, SEL cmd);
@@ -47,20 +44,37 @@ OBJCRT_DECLARE_CLASS(__NSDictionaryM);
 OBJCRT_DECLARE_CLASS(__NSSetI);
 OBJCRT_DECLARE_CLASS(__NSSetM);
 OBJCRT_DECLARE_CLASS(NSCountedSet);
-OBJCRT_DECLARE_CLASS(NSPointerArray);
+OBJCRT_DECLARE_CLASS(__NSSingleEntryDictionaryI);
+OBJCRT_DECLARE_CLASS(__NSSingleObjectSetI);
+OBJCRT_DECLARE_CLASS(__NSCFDictionary);
+OBJCRT_DECLARE_CLASS(__NSCFSet);
 
 /* For any dictionary or map table: a value, with a reference; and all keys and values, in step. */
 id dictionary_copy_value(id dictionary, id key);
 void dictionary_list(id dictionary, struct run **keys, struct run **values);
 
-/* A dictionary's keys, in order if they are all strings. */
-id keys_new_sorted(id dictionary);
-
 BOOL dictionary_is_equal(id self, SEL cmd, id other);
 id dictionary_copy(id self, SEL cmd, NSZone *zone);
 
 /* Files an object in a built-in dictionary, under a copy of the key. */
-void dictionary_put(id dictionary, id key, id object);
+static inline void dictionary_put(id dictionary, id key, id object)
+{
+    table_store(TABLE(dictionary), key, object, ADDS_ENTRY | REPLACES_VALUE | COPIES_KEY);
+}
+
+/* The methods of __NSDictionaryM and __NSSetM. They raise if the table is frozen. */
+void dictionary_method_set(id self, SEL cmd, id object, id key);
+void dictionary_method_remove(id self, SEL cmd, id key);
+void set_method_add(id self, SEL cmd, id object);
+void set_method_remove(id self, SEL cmd, id object);
+
+static inline struct table *table_to_change(id self, SEL cmd)
+{
+    if (TABLE(self)->is_frozen)
+        raise_in(self, cmd, NSInternalInconsistencyException,
+                 "mutating method sent to immutable object");
+    return TABLE(self);
+}
 
 #define DICTIONARY_METHODS                                                                         \
     TABLE_METHODS, METHOD("objectForKey:", "@@:@", table_method_value, .borrows = ARG(2)),         \
@@ -77,6 +91,13 @@ void dictionary_put(id dictionary, id key, id object);
         METHOD("member:", "@@:@", table_method_member, .borrows = ARG(2)),                         \
         METHOD("anyObject", "@@:", table_method_any_key),                                          \
         METHOD("objectEnumerator", "@@:", table_method_key_enumerator)
+
+/* For any kind of set. The other must be nil, or of that family. */
+BOOL collection_is_subset(id self, SEL cmd, id other, objcrt_family family);
+BOOL collections_intersect(id self, SEL cmd, id other, objcrt_family family);
+
+/* The -initWithObjects:count: of any mutable set. */
+id set_init_by_adding(id self, SEL cmd, const id *objects, NSUInteger count);
 
 /* Methods that sets and hash tables share. The argument must be of the receiver's family. */
 BOOL set_contains(id self, SEL cmd, id object);

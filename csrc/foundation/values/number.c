@@ -5,7 +5,7 @@
 #include "number.h"
 
 #include "foundation/strings/text.h"
-#include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFNumber.h>
 #include <math.h>
 
 struct numeric {
@@ -32,6 +32,15 @@ static struct number booleans[] = {
 };
 const CFBooleanRef kCFBooleanFalse = (CFBooleanRef)&booleans[0];
 const CFBooleanRef kCFBooleanTrue = (CFBooleanRef)&booleans[1];
+
+static struct number specials[] = {
+    {OBJCRT_CLASS(__NSCFNumber), {'d', {.real = INFINITY}}},
+    {OBJCRT_CLASS(__NSCFNumber), {'d', {.real = -INFINITY}}},
+    {OBJCRT_CLASS(__NSCFNumber), {'d', {.real = NAN}}},
+};
+const CFNumberRef kCFNumberPositiveInfinity = (CFNumberRef)&specials[0];
+const CFNumberRef kCFNumberNegativeInfinity = (CFNumberRef)&specials[1];
+const CFNumberRef kCFNumberNaN = (CFNumberRef)&specials[2];
 
 static inline bool is_real(struct numeric n)
 {

@@ -1,8 +1,9 @@
-/* CFBase.h: the corner of Core Foundation that code about the runtime uses: counting references by
- * hand, and the few types that show toll-free bridging. Every CFTypeRef is an object. */
+/* CFBase.h: Core Foundation's basic types and functions. Every CFTypeRef is an object, and the
+ * default allocator is used whichever is asked for. */
 #ifndef COREFOUNDATION_CFBASE_H
 #define COREFOUNDATION_CFBASE_H
 
+#include <CoreFoundation/CFAvailability.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -51,54 +52,78 @@ typedef unsigned long CFTypeID;
 typedef unsigned long CFHashCode;
 typedef unsigned long CFOptionFlags;
 typedef const CF_BRIDGED_TYPE(id) void *CFTypeRef;
-typedef const struct __CFAllocator *CFAllocatorRef;
+typedef const struct CF_BRIDGED_TYPE(id) __CFAllocator *CFAllocatorRef;
 typedef const struct CF_BRIDGED_TYPE(id) __CFString *CFStringRef;
 typedef struct __CFString *CFMutableStringRef;
 typedef const struct CF_BRIDGED_TYPE(id) __CFNumber *CFNumberRef;
 typedef const struct CF_BRIDGED_TYPE(id) __CFBoolean *CFBooleanRef;
 typedef const struct CF_BRIDGED_TYPE(id) __CFNull *CFNullRef;
 
-#define kCFAllocatorDefault ((CFAllocatorRef)0)
-enum { kNilOptions = 0 };
+typedef const struct CF_BRIDGED_TYPE(id) __CFArray *CFArrayRef;
+typedef const struct CF_BRIDGED_TYPE(id) __CFData *CFDataRef;
+typedef const struct CF_BRIDGED_TYPE(id) __CFDictionary *CFDictionaryRef;
+typedef CFTypeRef CFPropertyListRef;
 
-CF_EXPORT const CFBooleanRef kCFBooleanTrue;
-CF_EXPORT const CFBooleanRef kCFBooleanFalse;
+enum { kNilOptions = 0 };
+static const CFIndex kCFNotFound = -1;
+
+typedef CF_ENUM(CFIndex, CFComparisonResult) {
+    kCFCompareLessThan = -1,
+    kCFCompareEqualTo,
+    kCFCompareGreaterThan,
+};
+typedef CFComparisonResult (*CFComparatorFunction)(const void *a, const void *b, void *context);
+
+typedef struct {
+    CFIndex location;
+    CFIndex length;
+} CFRange;
+
+CF_INLINE CFRange CFRangeMake(CFIndex location, CFIndex length)
+{
+    CFRange range = {location, length};
+    return range;
+}
+
+CF_IMPLICIT_BRIDGING_ENABLED
+
+#define kCFAllocatorDefault ((CFAllocatorRef)0)
+CF_EXPORT const CFAllocatorRef kCFAllocatorSystemDefault;
+CF_EXPORT const CFAllocatorRef kCFAllocatorMalloc;
+CF_EXPORT const CFAllocatorRef kCFAllocatorMallocZone;
+
+/* It allocates nothing and frees nothing. */
+CF_EXPORT const CFAllocatorRef kCFAllocatorNull;
+
+CF_EXPORT CFAllocatorRef CFAllocatorGetDefault(void);
+CF_EXPORT CFAllocatorRef CFGetAllocator(CFTypeRef object);
+CF_EXPORT void *CFAllocatorAllocate(CFAllocatorRef allocator, CFIndex size, CFOptionFlags hint);
+CF_EXPORT void *CFAllocatorReallocate(CFAllocatorRef allocator, void *memory, CFIndex size,
+                                      CFOptionFlags hint);
+CF_EXPORT void CFAllocatorDeallocate(CFAllocatorRef allocator, void *memory);
+
 CF_EXPORT const CFNullRef kCFNull;
 
+CF_IMPLICIT_BRIDGING_DISABLED
 CF_EXPORT CFTypeRef CFRetain(CFTypeRef object);
 CF_EXPORT void CFRelease(CFTypeRef object);
 CF_EXPORT CFTypeRef CFAutorelease(CFTypeRef CF_CONSUMED object);
+CF_IMPLICIT_BRIDGING_ENABLED
+
 CF_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
 CF_EXPORT Boolean CFEqual(CFTypeRef a, CFTypeRef b);
 CF_EXPORT CFHashCode CFHash(CFTypeRef object);
+CF_EXPORT CFStringRef CFCopyDescription(CFTypeRef object);
+
+/* Writes its description to standard error. */
+CF_EXPORT void CFShow(CFTypeRef object);
 
 CF_EXPORT CFTypeID CFGetTypeID(CFTypeRef object);
 CF_EXPORT CFTypeID CFStringGetTypeID(void);
-CF_EXPORT CFTypeID CFNumberGetTypeID(void);
-CF_EXPORT CFTypeID CFBooleanGetTypeID(void);
+CF_EXPORT CFTypeID CFNullGetTypeID(void);
+CF_EXPORT CFTypeID CFAllocatorGetTypeID(void);
 
-typedef CFIndex CFNumberType;
-enum {
-    kCFNumberSInt8Type = 1,
-    kCFNumberSInt16Type,
-    kCFNumberSInt32Type,
-    kCFNumberSInt64Type,
-    kCFNumberFloat32Type,
-    kCFNumberFloat64Type,
-    kCFNumberCharType,
-    kCFNumberShortType,
-    kCFNumberIntType,
-    kCFNumberLongType,
-    kCFNumberLongLongType,
-    kCFNumberFloatType,
-    kCFNumberDoubleType,
-    kCFNumberCFIndexType,
-    kCFNumberNSIntegerType,
-    kCFNumberCGFloatType,
-};
-
-/* Returns whether the value stored is exact. */
-CF_EXPORT Boolean CFNumberGetValue(CFNumberRef number, CFNumberType type, void *value);
+CF_IMPLICIT_BRIDGING_DISABLED
 
 typedef double CFTimeInterval;
 typedef CFTimeInterval CFAbsoluteTime;

@@ -1,8 +1,16 @@
-/* CoreFoundation.h: the little of Core Foundation that there is. */
+/* CoreFoundation.h: the parts of Core Foundation that there are. */
+#include <CoreFoundation/CFArray.h>
 #include <CoreFoundation/CFAvailability.h>
 #include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFBinaryHeap.h>
 #include <CoreFoundation/CFByteOrder.h>
+#include <CoreFoundation/CFData.h>
+#include <CoreFoundation/CFDate.h>
+#include <CoreFoundation/CFDictionary.h>
+#include <CoreFoundation/CFNumber.h>
 #include <CoreFoundation/CFRunLoop.h>
+#include <CoreFoundation/CFSet.h>
+#include <CoreFoundation/CFUUID.h>
 #include <CoreFoundation/darwin_libc.h>
 #include <MacTypes.h>
 #include <dispatch/dispatch.h>

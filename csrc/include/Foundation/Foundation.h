@@ -34,6 +34,7 @@
 #import <Foundation/NSNull.h>
 #import <Foundation/NSObjCRuntime.h>
 #import <Foundation/NSObject.h>
+#import <Foundation/NSOrderedSet.h>
 #import <Foundation/NSPointerArray.h>
 #import <Foundation/NSPointerFunctions.h>
 #import <Foundation/NSProcessInfo.h>
@@ -48,5 +49,6 @@
 #import <Foundation/NSSystemDirectories.h>
 #import <Foundation/NSThread.h>
 #import <Foundation/NSTimer.h>
+#import <Foundation/NSUUID.h>
 #import <Foundation/NSValue.h>
 #import <Foundation/NSZone.h>

@@ -1,11 +1,12 @@
 /* NSDictionary.h: objects filed under keys, which are copied. */
+#import <Foundation/NSCoder.h>
 #import <Foundation/NSEnumerator.h>
 
 @class NSSet<ObjectType>;
 
 /* A subclass implements count, objectForKey: and keyEnumerator. */
 @interface NSDictionary<__covariant KeyType, __covariant ObjectType>
-    : NSObject <NSCopying, NSMutableCopying, NSFastEnumeration>
+    : NSObject <NSCopying, NSMutableCopying, NSSecureCoding, NSFastEnumeration>
 @property (readonly) NSUInteger count;
 - (ObjectType)objectForKey:(KeyType)key;
 - (NSEnumerator<KeyType> *)keyEnumerator;
@@ -38,6 +39,21 @@
                                                                   BOOL *stop))test;
 - (NSArray<KeyType> *)keysSortedByValueUsingSelector:(SEL)selector;
 - (NSArray<KeyType> *)keysSortedByValueUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (NSArray<KeyType> *)keysSortedByValueWithOptions:(NSSortOptions)options
+                                   usingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (NSSet<KeyType> *)keysOfEntriesWithOptions:(NSEnumerationOptions)options
+                                 passingTest:(BOOL(NS_NOESCAPE ^)(KeyType key, ObjectType object,
+                                                                  BOOL *stop))test;
+- (void)getObjects:(ObjectType __unsafe_unretained[])objects
+           andKeys:(KeyType __unsafe_unretained[])keys
+             count:(NSUInteger)count;
+- (void)getObjects:(ObjectType __unsafe_unretained[])objects
+           andKeys:(KeyType __unsafe_unretained[])keys;
++ (id)sharedKeySetForKeys:(NSArray<KeyType<NSCopying>> *)keys;
+
+@property (readonly, copy) NSString *descriptionInStringsFileFormat;
+- (NSString *)descriptionWithLocale:(id)locale;
+- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level;
 - (BOOL)isEqualToDictionary:(NSDictionary<KeyType, ObjectType> *)other;
 
 - (NSEnumerator<ObjectType> *)objectEnumerator;
@@ -57,6 +73,7 @@
 - (void)removeObjectForKey:(KeyType)key;
 
 + (instancetype)dictionaryWithCapacity:(NSUInteger)capacity;
++ (NSMutableDictionary<KeyType, ObjectType> *)dictionaryWithSharedKeySet:(id)keySet;
 - (instancetype)initWithCapacity:(NSUInteger)capacity;
 
 /* Nil removes the key. */

@@ -1,7 +1,7 @@
-/* NSIndexSet.h: sets of array indexes, kept as ranges, and the array methods that take them. */
+/* NSIndexSet.h: sets of array indexes, kept as ranges. */
 #import <Foundation/NSArray.h>
 
-@interface NSIndexSet : NSObject <NSCopying, NSMutableCopying>
+@interface NSIndexSet : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 + (instancetype)indexSet;
 + (instancetype)indexSetWithIndex:(NSUInteger)index;
 + (instancetype)indexSetWithIndexesInRange:(NSRange)range;
@@ -21,11 +21,40 @@
 
 - (BOOL)containsIndex:(NSUInteger)index;
 - (BOOL)containsIndexesInRange:(NSRange)range;
+- (BOOL)containsIndexes:(NSIndexSet *)other;
+- (BOOL)intersectsIndexesInRange:(NSRange)range;
 - (BOOL)isEqualToIndexSet:(NSIndexSet *)other;
+- (NSUInteger)countOfIndexesInRange:(NSRange)range;
+
+/* It leaves in the range, if there is one, what it has not yet looked at. */
+- (NSUInteger)getIndexes:(NSUInteger *)buffer
+                maxCount:(NSUInteger)count
+            inIndexRange:(NSRangePointer)range;
+
 - (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
 - (void)enumerateIndexesWithOptions:(NSEnumerationOptions)options
                          usingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
 - (void)enumerateRangesUsingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+- (void)enumerateIndexesInRange:(NSRange)range
+                        options:(NSEnumerationOptions)options
+                     usingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
+- (void)enumerateRangesWithOptions:(NSEnumerationOptions)options
+                        usingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+- (void)enumerateRangesInRange:(NSRange)range
+                       options:(NSEnumerationOptions)options
+                    usingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+- (NSUInteger)indexPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSUInteger)indexWithOptions:(NSEnumerationOptions)options
+                   passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSUInteger)indexInRange:(NSRange)range
+                   options:(NSEnumerationOptions)options
+               passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesWithOptions:(NSEnumerationOptions)options
+                       passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesInRange:(NSRange)range
+                       options:(NSEnumerationOptions)options
+                   passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
 @end
 
 @interface NSMutableIndexSet : NSIndexSet
@@ -36,17 +65,5 @@
 - (void)removeIndexesInRange:(NSRange)range;
 - (void)removeIndexes:(NSIndexSet *)other;
 - (void)removeAllIndexes;
-@end
-
-@interface NSArray <ObjectType>(NSIndexSet)
-- (NSArray<ObjectType> *)objectsAtIndexes:(NSIndexSet *)indexes;
-- (NSIndexSet *)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object,
-                                                                 NSUInteger index, BOOL *stop))test;
-@end
-
-@interface NSMutableArray <ObjectType>(NSIndexSet)
-/* The indexes are those that the objects have afterwards. */
-- (void)insertObjects:(NSArray<ObjectType> *)objects atIndexes:(NSIndexSet *)indexes;
-- (void)removeObjectsAtIndexes:(NSIndexSet *)indexes;
-- (void)replaceObjectsAtIndexes:(NSIndexSet *)indexes withObjects:(NSArray<ObjectType> *)objects;
+- (void)shiftIndexesStartingAtIndex:(NSUInteger)index by:(NSInteger)delta;
 @end

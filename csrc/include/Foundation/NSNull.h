@@ -1,6 +1,6 @@
 /* NSNull.h: the object that stands for nil in a collection. */
-#import <Foundation/NSObject.h>
+#import <Foundation/NSCoder.h>
 
-@interface NSNull : NSObject <NSCopying>
+@interface NSNull : NSObject <NSCopying, NSSecureCoding>
 + (NSNull *)null;
 @end

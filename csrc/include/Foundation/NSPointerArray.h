@@ -7,8 +7,11 @@
 + (NSPointerArray *)strongObjectsPointerArray;
 + (NSPointerArray *)weakObjectsPointerArray;
 + (NSPointerArray *)pointerArrayWithOptions:(NSPointerFunctionsOptions)options;
++ (NSPointerArray *)pointerArrayWithPointerFunctions:(NSPointerFunctions *)functions;
+- (instancetype)initWithPointerFunctions:(NSPointerFunctions *)functions;
 - (instancetype)initWithOptions:(NSPointerFunctionsOptions)options;
 
+@property (readonly, copy) NSPointerFunctions *pointerFunctions;
 @property NSUInteger count;
 @property (readonly, copy) NSArray *allObjects;
 - (void *)pointerAtIndex:(NSUInteger)index;

@@ -1,10 +1,10 @@
 /* NSValue.h: C values and numbers as objects. */
+#import <Foundation/NSCoder.h>
 #import <Foundation/NSGeometry.h>
-#import <Foundation/NSObject.h>
 #import <Foundation/NSRange.h>
 
 /* A subclass implements objCType and getValue:. */
-@interface NSValue : NSObject <NSCopying>
+@interface NSValue : NSObject <NSCopying, NSSecureCoding>
 @property (readonly) const char *objCType NS_RETURNS_INNER_POINTER;
 - (void)getValue:(void *)value;
 - (void)getValue:(void *)value size:(NSUInteger)size;

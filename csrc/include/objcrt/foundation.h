@@ -23,6 +23,7 @@
     X(ARRAY, NSArray)                                                                              \
     X(DICTIONARY, NSDictionary)                                                                    \
     X(SET, NSSet)                                                                                  \
+    X(ORDERED_SET, NSOrderedSet)                                                                   \
     X(HASH_TABLE, NSHashTable)                                                                     \
     X(MAP_TABLE, NSMapTable)                                                                       \
     X(INDEX_SET, NSIndexSet)                                                                       \
@@ -39,6 +40,7 @@ OBJCRT_DECLARE_CLASS(NSMutableData);
 OBJCRT_DECLARE_CLASS(NSMutableArray);
 OBJCRT_DECLARE_CLASS(NSMutableDictionary);
 OBJCRT_DECLARE_CLASS(NSMutableSet);
+OBJCRT_DECLARE_CLASS(NSMutableOrderedSet);
 OBJCRT_DECLARE_CLASS(NSMutableIndexSet);
 OBJCRT_DECLARE_PROTOCOL(NSCopying);
 OBJCRT_DECLARE_PROTOCOL(NSMutableCopying);
@@ -167,6 +169,7 @@ OBJCRT_EXPORT id objcrt_null(void);
 
 OBJCRT_EXPORT id objcrt_array_new(const id *objects, size_t count);
 OBJCRT_EXPORT id objcrt_set_new(const id *objects, size_t count);
+OBJCRT_EXPORT id objcrt_ordered_set_new(const id *objects, size_t count);
 OBJCRT_EXPORT id objcrt_dictionary_new(const id *objects, const id *keys, size_t count);
 OBJCRT_EXPORT id objcrt_index_set_new(NSRange range);
 

@@ -12,8 +12,11 @@ PyObject *foundation_mixin(Class cls)
 {
 #define CLASS_OF_FAMILY(NAME, Name) OBJCRT_CLASS(Name),
     static const Class heads[] = {OBJCRT_FAMILIES(CLASS_OF_FAMILY) OBJCRT_CLASS(NSMutableData),
-                                  OBJCRT_CLASS(NSMutableArray), OBJCRT_CLASS(NSMutableDictionary),
-                                  OBJCRT_CLASS(NSMutableSet), OBJCRT_CLASS(NSInvocation)};
+                                  OBJCRT_CLASS(NSMutableArray),
+                                  OBJCRT_CLASS(NSMutableDictionary),
+                                  OBJCRT_CLASS(NSMutableSet),
+                                  OBJCRT_CLASS(NSMutableOrderedSet),
+                                  OBJCRT_CLASS(NSInvocation)};
     size_t index = 0;
     while (index < Py_ARRAY_LENGTH(heads) && heads[index] != cls)
         index++;
