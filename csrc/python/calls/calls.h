@@ -147,11 +147,15 @@ static inline struct known_site *known_site_for(Class cls, SEL selector)
 #endif
 
 /* The class's cache is read last, as the epoch vouches for it. */
+OBJCRT_INLINE bool site_is_current(const struct site *site, Class cls)
+{
+    return site->cls == cls && site->epoch == load_relaxed(&objcrt_class_epoch) &&
+           site->cache == load_relaxed(&cls->cache) && load_relaxed(site->slot) == site->imp;
+}
+
 OBJCRT_INLINE bool site_is_good(const struct site *site, Class cls, SEL selector)
 {
-    return site->cls == cls && site->selector == selector &&
-           site->epoch == load_relaxed(&objcrt_class_epoch) &&
-           site->cache == load_relaxed(&cls->cache) && load_relaxed(site->slot) == site->imp;
+    return site->selector == selector && site_is_current(site, cls);
 }
 
 /* Calls. `object` is the receiver's, and the caller keeps it alive. */

@@ -15,10 +15,25 @@ struct entry {
     struct closure *closure;
     void *result;
     void *const *arguments;
-    struct site site; /* what the caller expects of the method */
+    struct {
+        Class cls;
+        SEL selector; /* null for a block */
+        const objcrt_signature *signature;
+        objcrt_facts facts;
+        uint8_t role;
+        bool returns_receiver;
+    } call; /* what the caller expects */
     id self;
     bool self_died;
 };
+
+static void blame_argument(const struct entry *entry, size_t index)
+{
+    error_in_argument(&(struct site){.cls = entry->call.cls,
+                                     .selector = entry->call.selector,
+                                     .signature = entry->call.signature},
+                      index);
+}
 
 /* A pointer to one object is an out-parameter, whose old value may be anything. */
 static bool is_out_object(const objcrt_type *type)
@@ -37,19 +52,18 @@ static bool is_flag(const objcrt_type *type)
 
 static bool is_strong_out(const struct entry *entry, size_t index)
 {
-    return index < OBJCRT_CONTRACT_ARGUMENTS &&
-           entry->site.callee.facts.strong_out & OBJCRT_ARG(index);
+    return index < OBJCRT_CONTRACT_ARGUMENTS && entry->call.facts.strong_out & OBJCRT_ARG(index);
 }
 
 static PyObject *argument_to_python(const struct entry *entry, size_t index)
 {
-    const objcrt_type *type = entry->site.signature->arguments[index].type;
+    const objcrt_type *type = entry->call.signature->arguments[index].type;
     void *place = entry->arguments[index];
     if (is_out_object(type) && *(void **)place && is_strong_out(entry, index))
         return PyObject_CallFunction((PyObject *)&Ref_Type, "N", object_wrap(**(id **)place));
     if (is_out_object(type) && *(void **)place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
-    if (is_flag(type) && !entry->site.selector && *(void **)place)
+    if (is_flag(type) && !entry->call.selector && *(void **)place)
         return PyObject_CallFunction((PyObject *)&Ref_Type, "N",
                                      value_to_python(type->element, *(void **)place));
     if (type->kind != OBJCRT_KIND_ARRAY)
@@ -81,7 +95,7 @@ static int owned_object(const objcrt_type *type, PyObject *value, id *object)
 /* Stores what the function left in a Ref that stood for a pointer. */
 static int write_back(const struct entry *entry, size_t index, PyObject *ref)
 {
-    const objcrt_type *type = entry->site.signature->arguments[index].type;
+    const objcrt_type *type = entry->call.signature->arguments[index].type;
     void *place = *(void **)entry->arguments[index];
     PyObject *value = ref_value(ref);
     if (!value)
@@ -101,8 +115,8 @@ static int write_back(const struct entry *entry, size_t index, PyObject *ref)
 /* Returns 1 if the result is an object that the caller now owns. */
 static int store_result(struct entry *entry, PyObject *value)
 {
-    const objcrt_type *type = entry->site.signature->result.type;
-    if (type->kind == OBJCRT_KIND_VOID || entry->site.returns_receiver)
+    const objcrt_type *type = entry->call.signature->result.type;
+    if (type->kind == OBJCRT_KIND_VOID || entry->call.returns_receiver)
         return 0;
     if (type_is_object(type))
         return owned_object(type, value, entry->result);
@@ -116,25 +130,25 @@ static int store_result(struct entry *entry, PyObject *value)
 
 static PyObject *wrap_self(const struct entry *entry)
 {
-    if (entry->site.role != OBJCRT_ROLE_PLAIN)
+    if (entry->call.role != OBJCRT_ROLE_PLAIN)
         return object_wrap_borrowed(entry->self);
-    return entry->site.callee.facts.consumes & OBJCRT_ARG(0) ? object_wrap_retained(entry->self)
-                                                             : object_wrap(entry->self);
+    return entry->call.facts.consumes & OBJCRT_ARG(0) ? object_wrap_retained(entry->self)
+                                                      : object_wrap(entry->self);
 }
 
 /* Returns as store_result does. */
 static int call_function(struct entry *entry)
 {
-    const objcrt_signature *signature = entry->site.signature;
-    size_t lead = entry->site.selector ? 2 : 1, count = 0, index = lead;
+    const objcrt_signature *signature = entry->call.signature;
+    size_t lead = entry->call.selector ? 2 : 1, count = 0, index = lead;
     PyObject *values[signature->argument_count];
     int status = 0;
-    if (entry->site.selector) {
+    if (entry->call.selector) {
         values[count] = wrap_self(entry);
         status = values[count] ? count++, 0 : -1;
     }
     if (status == 0 && entry->closure->kind == CLOSURE_FUNCTION) {
-        values[count] = selector_wrap(entry->site.selector);
+        values[count] = selector_wrap(entry->call.selector);
         status = values[count] ? count++, 0 : -1;
     }
     size_t first = count;
@@ -142,7 +156,7 @@ static int call_function(struct entry *entry)
         values[count] = argument_to_python(entry, index);
         status = values[count] ? count++, 0 : -1;
         if (status < 0)
-            error_in_argument(&entry->site, index - lead + 1);
+            blame_argument(entry, index - lead + 1);
     }
 
     PyObject *result = status < 0 || stack_check() < 0
@@ -157,7 +171,7 @@ static int call_function(struct entry *entry)
     if (status == 0)
         status = store_result(entry, result);
     if (status < 0 && result)
-        error_in_argument(&entry->site, 0);
+        blame_argument(entry, 0);
     Py_XDECREF(result);
 
     entry->self_died =
@@ -186,7 +200,7 @@ static void send_super_dealloc(struct entry *entry, Class owner)
 
 static void count_by_default(struct entry *entry)
 {
-    switch (entry->site.role) {
+    switch (entry->call.role) {
     case OBJCRT_ROLE_RELEASE:
         _objc_rootRelease(entry->self);
         break;
@@ -228,10 +242,10 @@ static void call_override(struct entry *entry, bool is_outermost)
 /* Whoever counts references expects no exception, so those raised here are unraisable. */
 static void run_counting(struct entry *entry)
 {
-    objcrt_role role = entry->site.role;
+    objcrt_role role = entry->call.role;
     bool is_counted = !_objc_isTaggedPointer(entry->self) && !object_isClass(entry->self);
     bool chains = entry->closure->kind == CLOSURE_DEALLOC && is_counted;
-    if (entry->site.returns_receiver)
+    if (entry->call.returns_receiver)
         *(id *)entry->result = entry->self;
 
     CALLBACK(callback);
@@ -261,9 +275,9 @@ static void run_function(struct entry *entry)
         return;
     int owned = call_function(entry);
     if (owned < 0)
-        memset(entry->result, 0, entry->site.signature->result.size);
+        memset(entry->result, 0, entry->call.signature->result.size);
     callback_leave_or_throw(&callback);
-    if (owned > 0 && entry->site.callee.facts.result == OBJCRT_RESULT_LENT)
+    if (owned > 0 && entry->call.facts.result == OBJCRT_RESULT_LENT)
         objc_autoreleaseReturnValue(*(id *)entry->result);
 }
 
@@ -301,16 +315,16 @@ static void run_accessor(struct entry *entry)
     id object = entry->self;
     if (!has_layout_of(object, closure->owner->cls) ||
         (closure->holder ? !closure->holder->cls : object_isClass(object)))
-        objcrt_fail(OBJCRT_FAULT_MISUSE, object, entry->site.selector,
+        objcrt_fail(OBJCRT_FAULT_MISUSE, object, entry->call.selector,
                     "%s: an instance of %s does not have this accessor's ivar",
-                    sel_getName(entry->site.selector), object_getClassName(object));
+                    sel_getName(entry->call.selector), object_getClassName(object));
     if (closure->holder)
         object = holder_of(object, closure->holder->cls, closure->kind == CLOSURE_SETTER);
     if (closure->kind == CLOSURE_SETTER) {
         storage_store(&closure->storage, object, entry->self, entry->arguments[2]);
     } else if (object) {
         storage_load(&closure->storage, object, entry->result);
-        if (entry->site.callee.facts.result == OBJCRT_RESULT_OWNED)
+        if (entry->call.facts.result == OBJCRT_RESULT_OWNED)
             *(id *)entry->result = objcrt_claim_result(*(id *)entry->result);
     }
 }
@@ -339,32 +353,30 @@ static void call_successor(const struct closure *closure, void *result, void *co
 }
 
 /* The caller goes by the selector that it sent, which a swizzle may have changed. */
-static void describe_call(struct entry *entry)
+static void describe_send(struct entry *entry)
 {
-    struct site *site = &entry->site;
-    if (!site->selector) {
-        site->callee.facts.result = OBJCRT_RESULT_LENT;
-        return;
-    }
-    site->callee = objcrt_callee_declared(site->cls, site->selector, site->signature);
-    site->signature = site->callee.signature;
+    SEL selector = *(SEL *)entry->arguments[1];
+    entry->call.cls = object_getClass(entry->self);
+    entry->call.selector = selector ? selector : OBJCRT_SEL("<null selector>");
+    objcrt_callee callee =
+        objcrt_callee_declared(entry->call.cls, entry->call.selector, entry->call.signature);
+    entry->call.signature = callee.signature;
+    entry->call.facts = callee.facts;
     objcrt_role role =
-        entry->closure->kind == CLOSURE_DEALLOC ? OBJCRT_ROLE_DEALLOC : site->callee.facts.role;
+        entry->closure->kind == CLOSURE_DEALLOC ? OBJCRT_ROLE_DEALLOC : callee.facts.role;
     if (role_counts_references(role)) {
-        site->role = role == OBJCRT_ROLE_STRUCTOR ? OBJCRT_ROLE_DEALLOC : role;
-        site->returns_receiver = type_is_object(site->signature->result.type);
+        entry->call.role = role == OBJCRT_ROLE_STRUCTOR ? OBJCRT_ROLE_DEALLOC : role;
+        entry->call.returns_receiver = type_is_object(callee.signature->result.type);
     }
 }
 
 /* A function's `self` has taken over the reference to the receiver. */
-static void release_consumed(const struct entry **consumer)
+static void release_consumed(const struct entry *entry)
 {
-    const struct entry *entry = *consumer;
-    if (objcrt_likely(entry->site.callee.facts.consumes <= OBJCRT_ARG(0)))
+    if (objcrt_likely(entry->call.facts.consumes <= OBJCRT_ARG(0)))
         return;
-    objcrt_callee callee = entry->site.callee;
-    callee.facts.consumes &= ~OBJCRT_ARG(0);
-    objcrt_callee_release_consumed(&callee, entry->site.signature, entry->arguments);
+    objcrt_callee callee = {.facts.consumes = entry->call.facts.consumes & ~OBJCRT_ARG(0)};
+    objcrt_callee_release_consumed(&callee, entry->call.signature, entry->arguments);
 }
 
 void closure_enter(void *context, void *result, void *const *arguments)
@@ -374,22 +386,22 @@ void closure_enter(void *context, void *result, void *const *arguments)
         return;
     }
     OBJCRT_CLEANUP(release_closure) struct closure *closure = context;
+    OBJCRT_CLEANUP(release_consumed)
     struct entry entry = {
-        closure, result, arguments, {.signature = closure->native->signature}, *(id *)arguments[0],
+        closure,
+        result,
+        arguments,
+        {.signature = closure->native->signature, .facts.result = OBJCRT_RESULT_LENT},
+        *(id *)arguments[0],
         false};
-    struct site *site = &entry.site;
     if (closure->kind != CLOSURE_BLOCK) {
         if (!entry.self)
             return;
-        site->cls = object_getClass(entry.self);
-        site->selector =
-            *(SEL *)arguments[1] ? *(SEL *)arguments[1] : OBJCRT_SEL("<null selector>");
+        describe_send(&entry);
     }
-    describe_call(&entry);
-    __attribute__((unused)) OBJCRT_CLEANUP(release_consumed) const struct entry *consumer = &entry;
     if (closure->kind >= CLOSURE_GETTER)
         run_accessor(&entry);
-    else if (site->role == OBJCRT_ROLE_PLAIN)
+    else if (entry.call.role == OBJCRT_ROLE_PLAIN)
         run_function(&entry);
     else
         run_counting(&entry);

@@ -98,7 +98,8 @@ static int fill_frame(struct call *call, size_t lead, struct keep *keep)
     return 0;
 }
 
-static int convert_argument(struct call *call, size_t index, PyObject *value, struct keep *keep)
+OBJCRT_INLINE int convert_argument(struct call *call, size_t index, PyObject *value,
+                                   struct keep *keep)
 {
     const struct site *site = call->site;
     const objcrt_type *type = site->signature->arguments[index].type;

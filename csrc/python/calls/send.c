@@ -1,5 +1,6 @@
 /* send.c: a send from Python, from the receiver to the choice of how to call. */
 #include "python/calls/calls.h"
+#include "python/calls/fast_path.h"
 #include "python/control/control.h"
 #include "python/convert/convert.h"
 
@@ -28,49 +29,11 @@ static NOINLINE PyObject *resolve_and_call(PyObject *receiver, id object, Class 
                  : forward_message(receiver, object, cls, selector, args, count);
 }
 
-struct bare_call {
-    IMP imp;
-    id object;
-    SEL selector;
-    uintptr_t result;
-};
-
-static void run_bare(void *context)
-{
-    struct bare_call *call = context;
-    call->result = OBJCRT_CAST(uintptr_t(*)(id, SEL), call->imp)(call->object, call->selector);
-}
-
-OBJCRT_INLINE PyObject *call_bare(const struct site *site, id object)
-{
-    const objcrt_type *type = site->signature->result.type;
-    struct bare_call call = {site->imp, object, site->selector, 0};
-    bool returned;
-    if (objcrt_likely(site->is_leaf)) {
-        /* Such a method leaves nothing to do afterwards, unless it went wrong. */
-        returned = guard_run(run_bare, &call, true);
-        if (objcrt_likely(returned && !this_thread.incidents))
-            return integer_to_python(type, call.result);
-    } else {
-        returned = guard_run(run_bare, &call, false);
-    }
-    return guard_finish(objcrt_likely(returned) ? integer_to_python(type, call.result) : NULL);
-}
-
-/* The cache entry may be reused during the call, so all but the simplest calls take a copy. */
-static NOINLINE PyObject *call_copy(const struct site *known, PyObject *receiver, id object,
-                                    PyObject *const *args, size_t count)
+NOINLINE PyObject *call_copy(const struct site *known, PyObject *receiver, id object,
+                             PyObject *const *args, size_t count)
 {
     struct site site = *known;
     return call_site(&site, receiver, object, args, count);
-}
-
-OBJCRT_INLINE PyObject *call_known(const struct site *site, PyObject *receiver, id object,
-                                   PyObject *const *args, size_t count)
-{
-    if (objcrt_likely(site->is_bare && !count))
-        return call_bare(site, object);
-    return call_copy(site, receiver, object, args, count);
 }
 
 static PyObject *dispatch(PyObject *receiver, id object, Class start, SEL selector,

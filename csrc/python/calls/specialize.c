@@ -17,7 +17,7 @@
 #define Py_BUILD_CORE_MODULE
 #endif
 
-#include "python/calls/calls.h"
+#include "python/calls/fast_path.h"
 
 #ifdef CAN_SPECIALIZE
 #include <internal/pycore_code.h>
@@ -48,21 +48,19 @@ enum { GENERAL = LOAD_ATTR, SPECIAL = LOAD_ATTR_METHOD_NO_DICT, PREFIX = EXTENDE
 #define CODE_OF(frame) _PyFrame_GetCode(frame)
 #endif
 
-struct cached_method {
-    PyObject *name;
+typedef struct {
+    PyObject ob_base;
+    struct site site; /* good only if the message is too */
+    size_t arity;
     struct message *message; /* what the name meant for this class, at this epoch */
     Class cls;
     uint64_t epoch;
-};
-
-typedef struct {
-    PyObject ob_base;
-    struct cached_method cached;
+    PyObject *name;
 } CachedMethod;
 
 static void cached_method_dealloc(CachedMethod *self)
 {
-    Py_DECREF(self->cached.name);
+    Py_DECREF(self->name);
     PyObject_Free(self);
 }
 
@@ -74,7 +72,7 @@ static PyTypeObject CachedMethod_Type = {
 };
 
 /* Returns 1 if the name is still a method that the receiver's attributes do not hide. */
-static int still_names_method(struct cached_method *cached, Proxy *proxy, Class cls)
+static int still_names_method(CachedMethod *cached, Proxy *proxy, Class cls)
 {
     uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
     struct member member;
@@ -87,15 +85,27 @@ static int still_names_method(struct cached_method *cached, Proxy *proxy, Class 
             PyType_Modified(Py_TYPE(proxy));
             return 0;
         }
-        *cached = (struct cached_method){cached->name, member.message, cls, epoch};
+        cached->message = member.message;
+        cached->arity = member.message->arity;
+        cached->cls = cls;
+        cached->epoch = epoch;
+        cached->site.cls = Nil;
     }
+    const struct site *site = &known_site_for(cls, cached->message->selector)->site;
+    if (site->epoch == epoch && site_is_good(site, cls, cached->message->selector) &&
+        !site_is_current(&cached->site, cls))
+        cached->site = *site;
     int is_hidden = proxy->attributes ? PyDict_Contains(proxy->attributes, cached->name) : 0;
     return is_hidden < 0 ? -1 : !is_hidden;
 }
 
-static NOINLINE PyObject *check_and_call(struct cached_method *cached, PyObject *const *args,
-                                         size_t count, PyObject *names)
+static NOINLINE PyObject *check_and_call(CachedMethod *cached, PyObject *const *args, size_t count,
+                                         PyObject *names)
 {
+    if (PyErr_Occurred())
+        return NULL; /* from comparing the names of the receiver's attributes */
+    if (!count-- || !is_proxy(args[0]))
+        return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
     int is_method = still_names_method(cached, (Proxy *)args[0], proxy_class((Proxy *)args[0]));
     if (is_method > 0)
         return message_send(cached->message, args[0], Nil, args + 1, count, names);
@@ -108,15 +118,19 @@ static NOINLINE PyObject *check_and_call(struct cached_method *cached, PyObject 
 static PyObject *call_cached(PyObject *self, PyObject *const *args, Py_ssize_t count,
                              PyObject *names)
 {
-    struct cached_method *cached = &((CachedMethod *)self)->cached;
-    if (objcrt_unlikely(!count || !is_proxy(args[0])))
-        return PyErr_Format(PyExc_TypeError, "a message needs a receiver");
+    CachedMethod *cached = (CachedMethod *)self;
+    if (objcrt_unlikely((size_t)count != cached->arity + 1 || names || !is_proxy(args[0])))
+        return check_and_call(cached, args, (size_t)count, names);
     Proxy *proxy = (Proxy *)args[0];
-    if (objcrt_likely(proxy_status(proxy) == PROXY_OWNS && !proxy->attributes &&
-                      cached->cls == proxy_class(proxy) &&
-                      cached->epoch == load_relaxed(&objcrt_class_epoch)))
-        return message_send(cached->message, args[0], Nil, args + 1, (size_t)count - 1, names);
-    return check_and_call(cached, args, (size_t)count - 1, names);
+    if (objcrt_unlikely((proxy->attributes && PyDict_Contains(proxy->attributes, cached->name)) ||
+                        proxy_status(proxy) != PROXY_OWNS ||
+                        !site_is_current(&cached->site, class_of(proxy->object))))
+        return check_and_call(cached, args, (size_t)count, names);
+    proxy_enter(proxy);
+    PyObject *result =
+        call_known(&cached->site, args[0], proxy->object, args + 1, (size_t)count - 1);
+    proxy_leave(proxy);
+    return result;
 }
 
 /* A builtin, as the interpreter calls those best. The type keeps it for the instructions. */
@@ -130,10 +144,10 @@ static PyObject *cached_method_for(ClassObject *class, PyObject *name)
     PyObject *function = PyDict_GetItemWithError(class->cached_methods, name);
     if (function)
         return function;
-    CachedMethod *method = PyObject_New(CachedMethod, &CachedMethod_Type);
+    CachedMethod *method = (CachedMethod *)PyType_GenericAlloc(&CachedMethod_Type, 0);
     if (!method)
         return NULL;
-    method->cached = (struct cached_method){.name = Py_NewRef(name)};
+    method->name = Py_NewRef(name);
     PyObject *fresh = PyCFunction_New(&definition, (PyObject *)method);
     function = fresh ? PyDict_SetDefault(class->cached_methods, name, fresh) : NULL;
     Py_XDECREF(fresh);
