@@ -22,6 +22,22 @@ C_LAYERS = {
     "python": FOUNDATION_API | {"Python.h"},
 }
 
+# A folder of the bridge may include those before it. The rest are modules, which include no other.
+BRIDGE_LAYERS = [
+    *("support", "control", "classes", "objects", "convert"),
+    *("calls", "attributes", "statements", "scopes"),
+]
+
+# Words that only some folders may use, so that a rule has one home.
+CONFINED_WORDS = {
+    r"(->|\.)unpinned\b": ("python/objects", "pin the object; see python/objects/pin.h"),
+    r"\b(is_hosted|calling_host)\b": (
+        "calling python/host.c",
+        "add a question to calling/hosted.h",
+    ),
+    r"\bobjcrt_has_host_state\b": ("include runtime calling python", "see calling/hosted.h"),
+}
+
 # The runtime reaches the kernel and the dynamic loader only through runtime/platform/.
 SYSTEM_HEADER = re.compile(r"(sys|linux)/.*|dlfcn.h|link.h")
 # The other layers keep to POSIX, but for the part of the bridge that loads ELF images.
@@ -48,14 +64,33 @@ def home_of(header: str, includer: Path) -> str | None:
     return None
 
 
+def bridge_may_include(includer: Path, header: str) -> bool:
+    own, (_, other, *_) = includer.relative_to(CSRC).parts[1], header.split("/")
+    lower = BRIDGE_LAYERS[: BRIDGE_LAYERS.index(own)] if own in BRIDGE_LAYERS else BRIDGE_LAYERS
+    return other == own or other in lower
+
+
+def confined_word_violations(path: Path) -> Iterator[str]:
+    for pattern, (homes, advice) in CONFINED_WORDS.items():
+        found = re.search(pattern, path.read_text())
+        if found and not any(path.is_relative_to(CSRC / home) for home in homes.split()):
+            yield f"{path.relative_to(ROOT)}: {found[0]} is not for this folder; {advice}"
+
+
 def c_violations() -> Iterator[str]:
     for path in sorted(CSRC.rglob("*.[chS]")):
         layer = path.relative_to(CSRC).parts[0]
+        yield from confined_word_violations(path)
         for header in re.findall(
             r'^#\s*(?:include|import)\s*["<](.+?)[">]', path.read_text(), re.M
         ):
             if home_of(header, path) not in {None, layer, *C_LAYERS[layer]}:
                 yield f"{path.relative_to(ROOT)}: {layer} may not include {header}"
+            if layer == "python" and (
+                header.startswith("../")
+                or (header.startswith("python/") and not bridge_may_include(path, header))
+            ):
+                yield f"{path.relative_to(ROOT)}: {header} is not below this folder"
             confined = SYSTEM_HEADER if layer == "runtime" else BEYOND_POSIX_HEADER
             if confined.fullmatch(header) and path.parent not in PLATFORM_FOLDERS:
                 yield f"{path.relative_to(ROOT)}: {header} belongs in csrc/runtime/platform/"

@@ -1,48 +1,20 @@
-/* module.c: pyobjrt._core, and its place as the runtime's host. */
-#include "python/calls/calls.h"
-#include "python/classes/remains.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/statements/statements.h"
+/* module.c: pyobjrt._core, made from its parts. */
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/weak.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
 
 #include <dlfcn.h>
 #include <objcrt/instances.h>
 
-/* Deallocs that nest more deeply than this are put off, well before Python's recursion limit or the
- * stack's end. */
-enum { DEEP_SEND_COUNT = 64, DEEP_STACK_LEFT = 256 * 1024 };
-
-void (*bridge_member_dropped)(const void *member);
-
-static void member_dropped(const void *member)
-{
-    void (*notify)(const void *) = __atomic_load_n(&bridge_member_dropped, __ATOMIC_ACQUIRE);
-    if (notify)
-        notify(member);
-}
-
-static bool owns_imp(IMP imp)
-{
-    return closure_of(imp) != NULL;
-}
-
-static bool takes_last_reference(id object)
-{
-    if (objcrt_unlikely(class_of(object) == box_class))
-        return box_takes_last_reference(object);
-    return objcrt_unlikely(load_relaxed(&parked_proxy_count)) &&
-           parked_proxy_takes_last_reference(object);
-}
-
-static bool is_deeply_nested(void)
-{
-    return this_thread.depth > DEEP_SEND_COUNT || objcrt_stack_left() < DEEP_STACK_LEFT;
-}
-
 static PyObject *address_of(PyObject *module, PyObject *value)
 {
     if (is_proxy(value))
-        return PyLong_FromVoidPtr(((Proxy *)value)->object);
+        return PyLong_FromVoidPtr((void *)proxy_address((Proxy *)value));
     if (Py_IS_TYPE(value, &Weak_Type))
         return PyLong_FromVoidPtr(weak_slot(value));
     const void *address;
@@ -91,25 +63,17 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._core", .m_size = -1,
                                      .m_methods = functions};
     int (*const parts[])(PyObject *) = {
-        errors_init,  guard_init,      callback_init,     contexts_init,  names_init,
-        ref_init,     aggregates_init, proxy_init,        weak_init,      closures_init,
-        sends_init,   messages_init,   bound_init,        imps_init,      super_init,
-        classes_init, protocols_init,  declarations_init, functions_init, categories_init,
-        listing_init, swizzle_init,    scope_init};
+        errors_init,       guard_init,      callback_init,   contexts_init,      names_init,
+        ref_init,          aggregates_init, proxy_init,      blocks_init,        weak_init,
+        closures_init,     sends_init,      messages_init,   bound_init,         imps_init,
+        super_init,        classes_init,    replaced_init,   instance_dict_init, protocols_init,
+        declarations_init, functions_init,  categories_init, listing_init,       swizzle_init,
+        scope_init};
 
     if (PyInterpreterState_Get() != PyInterpreterState_Main())
         return PyErr_Format(PyExc_ImportError, "pyobjrt works only in the main interpreter");
-    objcrt_track_instances();
-    objcrt_set_host(&(objcrt_host){.object_died = state_object_died,
-                                   .object_class_changed = state_object_class_changed,
-                                   .takes_last_reference = takes_last_reference,
-                                   .class_disposed = remains_begin,
-                                   .class_withdrawn = remains_end,
-                                   .member_dropped = member_dropped,
-                                   .retain_imp = imp_retain,
-                                   .release_imp = imp_release,
-                                   .owns_imp = owns_imp,
-                                   .is_deeply_nested = is_deeply_nested});
+    become_host();
+    connect_layers();
     PyObject *module = PyModule_Create(&definition);
 #ifdef Py_GIL_DISABLED
     if (module)

@@ -2,11 +2,26 @@
  *
  * Everything here follows from the method's contract. A raw address has no length to check, and is
  * trusted. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/argument_checks.h"
 
+#include "python/calls/site.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/convert/aggregates.h"
+#include "python/convert/block.h"
+#include "python/convert/imp.h"
+#include "python/convert/out_parameters.h"
+#include "python/convert/ref.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
+
+#include <objcrt/callee.h>
+#include <objcrt/contract.h>
 #include <objcrt/define.h>
+#include <objcrt/signature.h>
 
 #define UNBOUNDED SIZE_MAX
 

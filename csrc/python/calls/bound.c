@@ -1,7 +1,18 @@
-/* bound.c: a message with its receiver, as `obj.method` gives it. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/bound.h"
+
+#include "python/calls/forward.h"
+#include "python/calls/message.h"
+#include "python/calls/send.h"
+#include "python/classes/class.h"
+#include "python/objects/proxy.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
+#include "python/support/spelling.h"
+
+#include <objcrt/abi.h>
+#include <objcrt/table.h>
 
 typedef struct {
     PyObject ob_base;

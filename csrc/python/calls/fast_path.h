@@ -2,9 +2,12 @@
 #ifndef PYOBJRT_FAST_PATH_H
 #define PYOBJRT_FAST_PATH_H
 
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/site.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/convert/values.h"
+
+#include <objcrt/signature.h>
 
 struct bare_call {
     IMP imp;

@@ -3,13 +3,30 @@
  * The arguments cannot be converted until the signature is known, and only the forwarding methods
  * know it. Leaving the rest to the runtime would ask them all again, so the steps are taken here.
  */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/forward.h"
 
+#include "python/calls/send.h"
+#include "python/calls/site.h"
+#include "python/calls/to_native.h"
+#include "python/classes/built_in.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/objects/exceptions.h"
+#include "python/objects/keep.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/support/encodings.h"
+#include "python/support/names.h"
+
+#include <objcrt/callee.h>
+#include <objcrt/contract.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
+#include <objcrt/lookup.h>
 #include <objcrt/probes.h>
+#include <objcrt/signature.h>
 
 bool class_forwards(Class cls)
 {
@@ -29,7 +46,7 @@ static PyObject *ask(PyObject *receiver, Class cls, SEL question, SEL selector)
 
 static id address_for_probe(PyObject *value)
 {
-    return is_proxy(value)   ? ((Proxy *)value)->object
+    return is_proxy(value)   ? (id)proxy_address((Proxy *)value)
            : is_class(value) ? (id)((ClassObject *)value)->cls
                              : nil;
 }
@@ -53,35 +70,6 @@ PyObject *forward_route(PyObject *receiver, SEL selector)
     if (signature)
         OBJCRT_PROBE(FORWARD_SIGNATURE, object, cls, selector, address_for_probe(signature));
     return Py_BuildValue("ON", Py_None, signature);
-}
-
-int forward_route_reaches(PyObject *route, PyObject *name, PyObject **property)
-{
-    PyObject *target = PyTuple_GET_ITEM(route, 0);
-    struct member member;
-    Class cls;
-    *property = NULL;
-    if (target == Py_None)
-        return PyTuple_GET_ITEM(route, 1) != Py_None;
-    int found = stack_check() < 0 ? -1 : object_peek_class(target, &cls);
-    if (found <= 0)
-        return found;
-    if (member_find(is_class(target) ? (PyTypeObject *)target : Py_TYPE(target), cls, name,
-                    &member) < 0)
-        return -1;
-    if (member.kind == MEMBER_METHOD)
-        return 1;
-    PyObject *value = member.kind == MEMBER_PROPERTY ? member_get(&member, target, Nil)
-                                                     : member_missing(target, cls, Nil, name);
-    if (!value && member.kind != MEMBER_PROPERTY && PyErr_ExceptionMatches(PyExc_AttributeError)) {
-        PyErr_Clear();
-        return 0;
-    }
-    if (value && is_bound_message(value))
-        Py_DECREF(value);
-    else
-        *property = value;
-    return value ? 1 : -1;
 }
 
 static void read_signature(void *context)

@@ -2,9 +2,20 @@
  *
  * A message knows no class. A name such as `initWithName`
  * is only a stem, which the call's arguments and keywords complete. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/message.h"
+
+#include "python/calls/forward.h"
+#include "python/calls/send.h"
+#include "python/calls/site.h"
+#include "python/classes/class.h"
+#include "python/objects/unwrap.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
+#include "python/support/spelling.h"
+
+#include <objcrt/table.h>
 
 typedef struct message Message;
 

@@ -1,10 +1,31 @@
-/* send.c: a send from Python, from the receiver to the choice of how to call. */
-#include "python/calls/calls.h"
-#include "python/calls/fast_path.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/send.h"
 
+#include "python/calls/fast_path.h"
+#include "python/calls/forward.h"
+#include "python/calls/message.h"
+#include "python/calls/site.h"
+#include "python/calls/special.h"
+#include "python/calls/to_native.h"
+#include "python/calls/to_python.h"
+#include "python/calls/variadic.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/objects/keep.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
+
+#include <objc/objc-internal.h>
+#include <objcrt/abi.h>
+#include <objcrt/contract.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/lookup.h>
 #include <objcrt/probes.h>
 
 PyObject *call_site(const struct site *site, PyObject *receiver, id object, PyObject *const *args,
@@ -62,9 +83,9 @@ PyObject *send_own(struct message *message, PyObject *receiver, PyObject *const 
         Proxy *proxy = (Proxy *)receiver;
         struct known_site *known = load_relaxed(&message->last_site);
         READ_SITE(site, known);
-        if (objcrt_likely(proxy_enter(proxy) &&
-                          site_is_good(site, class_of(proxy->object), message->selector))) {
-            PyObject *result = call_known(site, receiver, proxy->object, args, count);
+        id object = proxy_enter(proxy);
+        if (objcrt_likely(object && site_is_good(site, class_of(object), message->selector))) {
+            PyObject *result = call_known(site, receiver, object, args, count);
             proxy_leave(proxy);
             return result;
         }
@@ -85,13 +106,14 @@ static NOINLINE PyObject *send_to_watched(Proxy *proxy, Class start, SEL selecto
 {
     if (proxy_status(proxy) == PROXY_DEAD)
         return proxy_raise_dead(proxy, selector);
-    int pinned = proxy_pin(proxy);
+    id object;
+    int pinned = proxy_pin(proxy, &object);
     if (pinned < 0)
         return NULL;
-    PyObject *result = dispatch((PyObject *)proxy, proxy->object, start, selector, args, count);
+    PyObject *result = dispatch((PyObject *)proxy, object, start, selector, args, count);
     if (!pinned)
         return result;
-    guard_release(proxy->object);
+    guard_release(object);
     return result_without_pin(selector, result);
 }
 
@@ -118,9 +140,9 @@ PyObject *send_message(PyObject *receiver, Class start, SEL selector, PyObject *
     if (!is_proxy(receiver))
         return send_to_other(receiver, start, selector, args, count);
     Proxy *proxy = (Proxy *)receiver;
-    PyObject *result = proxy_enter(proxy)
-                           ? dispatch(receiver, proxy->object, start, selector, args, count)
-                           : send_to_watched(proxy, start, selector, args, count);
+    id object = proxy_enter(proxy);
+    PyObject *result = object ? dispatch(receiver, object, start, selector, args, count)
+                              : send_to_watched(proxy, start, selector, args, count);
     proxy_leave(proxy);
     return result;
 }
@@ -206,4 +228,22 @@ int sends_init(PyObject *module)
          "`varargs` holds the further arguments of a compiled variadic method."},
         {0}};
     return PyModule_AddFunctions(module, functions);
+}
+
+PyObject *send_from(PyObject *type, bool starts_above, PyObject *receiver, SEL selector,
+                    PyObject *const *args, size_t count, PyObject *names)
+{
+    Class start, cls;
+    if (class_from_python(type, &start) < 0 || object_peek_class(receiver, &cls) < 0)
+        return NULL;
+    if (class_isMetaClass(cls) && !class_isMetaClass(start))
+        start = start->isa;
+    if (send_check_start(receiver, start) < 0) {
+        error_add_context("cannot send %s", sel_getName(selector));
+        return NULL;
+    }
+    if (starts_above && !(start = start->superclass))
+        return PyErr_Format(PyExc_TypeError, "%R has no superclass to send %s to", type,
+                            sel_getName(selector));
+    return send_with_keywords(receiver, start, selector, args, count, names);
 }

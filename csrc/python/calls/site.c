@@ -1,10 +1,18 @@
-/* site.c: finding out how to call a method. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/site.h"
 
+#include "python/control/guard.h"
+#include "python/objects/closure.h"
+#include "python/support/compat.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+
+#include <objcrt/abi.h>
+#include <objcrt/callee.h>
+#include <objcrt/contract.h>
 #include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
+#include <objcrt/lookup.h>
+#include <objcrt/signature.h>
 
 enum { MAX_WORD_ARGUMENTS = 6 }; /* what x86-64 passes in registers */
 

@@ -1,8 +1,21 @@
-/* special.c: the sends that could corrupt memory if they were passed on as they are. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/calls/special.h"
 
+#include "python/calls/send.h"
+#include "python/calls/site.h"
+#include "python/calls/to_native.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/objects/unwrap.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
+#include "python/support/spelling.h"
+
+#include <objc/objc-tagged.h>
+#include <objcrt/abi.h>
 #include <objcrt/foundation.h>
 
 static struct activation *activation_for(id object)

@@ -1,11 +1,23 @@
-/* variadic.c: sends with more arguments than the method declares. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/convert/numbers.h"
+#include "python/calls/variadic.h"
 
+#include "python/calls/format_arguments.h"
+#include "python/calls/send.h"
+#include "python/calls/site.h"
+#include "python/calls/to_native.h"
+#include "python/convert/aggregates.h"
+#include "python/objects/keep.h"
+#include "python/objects/numbers.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+
+#include <objcrt/abi.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
+#include <objcrt/signature.h>
 
 static PyObject *promoted_encoding(PyObject *value)
 {
@@ -66,8 +78,8 @@ PyObject *call_variadic(struct site site, PyObject *receiver, id object, PyObjec
     if (codes) {
         memcpy(own, args, count * sizeof *own);
         if (freeze_format(&site, own, fixed, &keep) == 0 &&
-            foundation_type_variadics(site.callee.facts.variadic, site.selector, own, fixed, count,
-                                      codes) == 0 &&
+            type_variadic_arguments(site.callee.facts.variadic, site.selector, own, fixed, count,
+                                    codes) == 0 &&
             add_variadics(&site, own, count, codes) == 0)
             result = call_native(&site, receiver, object, own, count);
     }

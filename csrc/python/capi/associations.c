@@ -4,7 +4,13 @@
  * the other's associations. So each gets a number that is never reused, and is kept alive
  * meanwhile. One that nothing else refers to can never be asked for again, and is swept out. */
 #include "python/capi/capi.h"
+#include "python/convert/values.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unretained.h"
+#include "python/objects/unwrap.h"
+#include "python/support/names.h"
 
+#include <objc/objc-internal.h>
 #include <objcrt/fault.h>
 #include <objcrt/host.h>
 

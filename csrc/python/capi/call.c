@@ -1,7 +1,11 @@
 /* call.c: turning a table entry into a Python function, and calling it. */
 #include "python/capi/capi.h"
-
 #include "python/classes/remains.h"
+#include "python/control/guard.h"
+#include "python/objects/keep.h"
+#include "python/support/errors.h"
+
+#include <objc/objc-internal.h>
 
 struct parameter {
     const struct kind *kind;

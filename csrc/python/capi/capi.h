@@ -11,7 +11,8 @@
 #ifndef PYOBJRT_CAPI_H
 #define PYOBJRT_CAPI_H
 
-#include "python/classes/classes.h"
+#include "python/classes/class.h"
+#include "python/objects/keep.h"
 
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>

@@ -1,7 +1,16 @@
 /* classes.c: finding, inspecting and making classes, and their ivars. */
 #include "python/capi/capi.h"
+#include "python/classes/class.h"
+#include "python/classes/disposal.h"
+#include "python/convert/imp.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
 
+#include <objc/objc-internal.h>
+#include <objcrt/abi.h>
 #include <objcrt/encoding.h>
+#include <objcrt/lookup.h>
 #include <objcrt/redefine.h>
 
 /* Alignments above a page's are certainly a size given in place of its logarithm. */

@@ -1,5 +1,7 @@
 /* exceptions.c: throwing and catching. */
 #include "python/capi/capi.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
 
 #include <objc/objc-exception.h>
 #include <objcrt/fault.h>

@@ -3,8 +3,14 @@
  * The handles of one member share a record, which is found by the member's address. The runtime
  * tells of a member's end on any thread, and that clears the record. */
 #include "python/capi/capi.h"
+#include "python/control/notices.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/lock.h"
 
 #include <objcrt/instances.h>
+#include <objcrt/lookup.h>
+#include <objcrt/table.h>
 
 struct record {
     void *member; /* atomic; null once it has been freed */

@@ -5,10 +5,16 @@
  * from Python is reported as unraisable, except from the mutation handler, whose job is to throw.
  */
 #include "python/capi/capi.h"
-
-#include "python/control/control.h"
+#include "python/classes/class.h"
+#include "python/control/callback.h"
+#include "python/control/deferred_work.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
 
 #include <objc/objc-exception.h>
+#include <objc/objc-internal.h>
 #include <objcrt/foundation.h>
 
 struct hook {
@@ -172,7 +178,7 @@ static void tell_of_image(void *header)
 
 static void note_image(const struct mach_header *header)
 {
-    chore_add(tell_of_image, (void *)header);
+    defer_work(tell_of_image, (void *)header);
 }
 
 static void watch_images(void)

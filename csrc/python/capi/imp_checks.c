@@ -1,7 +1,13 @@
 /* imp_checks.c: whether an IMP written for one method is safe as another. */
+#include "python/calls/site.h"
 #include "python/capi/capi.h"
+#include "python/classes/built_in.h"
+#include "python/convert/imp.h"
+#include "python/objects/closure.h"
 
-#include "python/calls/calls.h"
+#include <objcrt/contract.h>
+#include <objcrt/define.h>
+#include <objcrt/signature.h>
 
 static bool counts_plainly(SEL selector, const objcrt_signature *signature)
 {

@@ -2,7 +2,16 @@
  *
  * An object ivar is read and written as in C; any other takes a value of its own type. */
 #include "python/capi/capi.h"
+#include "python/control/guard.h"
+#include "python/convert/values.h"
+#include "python/objects/keep.h"
+#include "python/objects/unretained.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/errors.h"
 
+#include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
 #include <objcrt/encoding.h>
 
 struct slot {

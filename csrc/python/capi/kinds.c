@@ -1,8 +1,17 @@
 /* kinds.c: the kinds of parameter and result, and their conversions. */
 #include "python/capi/capi.h"
-
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
 #include "python/classes/remains.h"
-#include "python/convert/convert.h"
+#include "python/convert/values.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/weak.h"
+#include "python/objects/wrap.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
+
+#include <objcrt/lookup.h>
 
 /* Far more than any object needs, and little enough that asking for it is harmless. */
 enum { MOST_BYTES = 1 << 28 };

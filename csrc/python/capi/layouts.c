@@ -1,6 +1,9 @@
 /* layouts.c: whether memory laid out for one class is safe as another. */
 #include "python/capi/capi.h"
+#include "python/classes/built_in.h"
 
+#include <objc/objc-internal.h>
+#include <objcrt/abi.h>
 #include <objcrt/encoding.h>
 
 Class opaque_ancestor(Class cls)

@@ -2,10 +2,23 @@
  *
  * A result that C returns retained is claimed by its proxy, as under ARC. An explicit retain or
  * release goes through the bridge, which lets Python give up only what it holds. */
+#include "python/calls/send.h"
 #include "python/capi/capi.h"
+#include "python/objects/keep.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/objects/unretained.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
 
 #include <Block_private.h>
 #include <malloc.h>
+#include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/abi.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
 #include <objcrt/instances.h>
 

@@ -1,6 +1,14 @@
 /* methods.c: selectors, methods and IMPs. */
 #include "python/capi/capi.h"
+#include "python/convert/imp.h"
+#include "python/objects/closure.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
 
+#include <objc/message.h>
+#include <objc/objc-internal.h>
+#include <objcrt/lookup.h>
 #include <objcrt/signature.h>
 
 /* Makes the callable at `index` an IMP for a method of `cls`, and puts its address in argv. The

@@ -1,6 +1,8 @@
 /* module.c: pyobjrt._capi, which pyobjrt.runtime presents, and pyobjrt._dispatch. */
 #include "python/capi/capi.h"
+#include "python/convert/imp.h"
 
+#include <objc/message.h>
 #include <objc/objc-sync.h>
 
 int record_type_add(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *fields)

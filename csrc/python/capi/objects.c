@@ -1,7 +1,14 @@
 /* objects.c: an object's class, lock and tag. */
 #include "python/capi/capi.h"
+#include "python/classes/class.h"
+#include "python/objects/state.h"
+#include "python/support/lock.h"
 
+#include <objc/objc-internal.h>
 #include <objc/objc-sync.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/abi.h>
+#include <objcrt/table.h>
 
 /* An object that is given a smaller class keeps its memory, and so may go back. */
 static const char *change_obstacle(id object, Class new, Class old)

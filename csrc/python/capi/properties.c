@@ -1,5 +1,6 @@
 /* properties.c: declared properties. */
 #include "python/capi/capi.h"
+#include "python/support/errors.h"
 
 #include <objcrt/encoding.h>
 

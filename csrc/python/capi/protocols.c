@@ -1,5 +1,9 @@
 /* protocols.c: protocols. */
 #include "python/capi/capi.h"
+#include "python/support/encodings.h"
+#include "python/support/names.h"
+
+#include <objc/objc-internal.h>
 
 static PyTypeObject *description_type;
 

@@ -1,7 +1,8 @@
 /* queues.c: dispatch, for pyobjrt.foundation.dispatch. */
 #include "python/capi/capi.h"
-
-#include "python/convert/convert.h"
+#include "python/convert/block.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
 
 #include <dispatch/dispatch.h>
 

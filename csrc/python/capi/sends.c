@@ -1,5 +1,7 @@
 /* sends.c: objc_msgSend and its kin. */
+#include "python/calls/send.h"
 #include "python/capi/capi.h"
+#include "python/support/names.h"
 
 static PyObject *invoke_method(struct call *call)
 {

@@ -1,6 +1,7 @@
 /* weak.c: weak references. A Weak is always initialized, so the forms for fresh memory store. */
 #include "python/capi/capi.h"
 
+#include <objc/objc-internal.h>
 #include <objcrt/foundation.h>
 
 static void destroy_weak(id *location)

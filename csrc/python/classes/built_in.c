@@ -1,7 +1,13 @@
-/* built_in.c: telling this project's own classes from a user's. */
-#include "python/classes/classes.h"
+#include "python/classes/built_in.h"
 
+#include "python/classes/class.h"
+
+#include <objc/objc-internal.h>
+#include <objcrt/abi.h>
+#include <objcrt/contract.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/lookup.h>
 #include <objcrt/platform.h>
 
 enum { IMAGE_COUNT = 3 };
@@ -10,7 +16,7 @@ static objcrt_extent built_in_images[IMAGE_COUNT];
 
 static Class landmark(size_t image)
 {
-    return (Class[]){OBJCRT_CLASS(NSObject), OBJCRT_CLASS(NSString), box_class}[image];
+    return (Class[]){OBJCRT_CLASS(NSObject), OBJCRT_CLASS(NSString), instance_parts.box}[image];
 }
 
 static bool is_in_built_in_image(const void *address)

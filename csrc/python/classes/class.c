@@ -1,16 +1,24 @@
-/* class.c: ObjCClass, the type of the types that stand for classes. */
-#include "python/classes/classes.h"
-#include "python/classes/instance_dict.h"
-#include "python/classes/remains.h"
-#include "python/classes/replaced.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/convert/numbers.h"
-#include "python/statements/statements.h"
+#include "python/classes/class.h"
 
+#include "python/classes/built_in.h"
+#include "python/classes/mixins.h"
+#include "python/classes/remains.h"
+#include "python/control/deferred_work.h"
+#include "python/control/guard.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/lock.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
+
+#include <objcrt/abi.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/lookup.h>
+#include <objcrt/table.h>
 
 objcrt_table class_types;
+struct instance_parts instance_parts;
 
 bool class_may_disguise(ClassObject *type)
 {
@@ -28,7 +36,7 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
     PyTypeObject *made = (PyTypeObject *)PyType_Type.tp_new(metatype, args, keywords);
     if (!made)
         return NULL;
-    if (made->tp_basicsize != sizeof(Proxy) || made->tp_itemsize) {
+    if (made->tp_basicsize != instance_parts.base->tp_basicsize || made->tp_itemsize) {
         PyErr_Format(PyExc_TypeError,
                      "%s cannot have __slots__ or a base with fields of its own, which would not "
                      "outlive a proxy; declare an objc_ivar",
@@ -42,9 +50,9 @@ ClassObject *class_make_type(PyTypeObject *metatype, PyObject *args, PyObject *k
     type->python_finalizer = finalizer ? made->tp_finalize : NULL;
     Py_XDECREF(finalizer);
     Py_XDECREF(del);
-    made->tp_vectorcall = metatype == &ObjCClass_Type ? class_vectorcall : NULL;
-    made->tp_finalize = proxy_finalize;
-    made->tp_dealloc = proxy_dealloc;
+    made->tp_vectorcall = metatype == &ObjCClass_Type ? instance_parts.construct : NULL;
+    made->tp_finalize = instance_parts.finalize;
+    made->tp_dealloc = instance_parts.dealloc;
     return type;
 }
 
@@ -79,13 +87,13 @@ static enum class_kind own_kind(Class cls)
         return CLASS_BLOCK;
     if (strcmp(name, "Protocol") == 0 || strcmp(name, "__IncompleteProtocol") == 0)
         return CLASS_PROTOCOL;
-    return cls == box_class || cls == enum_box_class ? CLASS_BOX : CLASS_PLAIN;
+    return cls == instance_parts.box || cls == instance_parts.enum_box ? CLASS_BOX : CLASS_PLAIN;
 }
 
 static int make_and_publish(Class cls, PyObject *base)
 {
     enum class_kind kind = own_kind(cls);
-    PyObject *mixin = kind == CLASS_BLOCK   ? Py_NewRef(&Block_Type)
+    PyObject *mixin = kind == CLASS_BLOCK   ? Py_NewRef(instance_parts.block)
                       : kind == CLASS_PLAIN ? foundation_mixin(cls)
                                             : NULL;
     if (!mixin && PyErr_Occurred())
@@ -120,7 +128,7 @@ PyObject *class_wrap(Class cls)
         PyObject *base = NULL;
         while (unknown->superclass && !(base = class_known_type(unknown->superclass)))
             unknown = unknown->superclass;
-        int status = make_and_publish(unknown, base ? base : (PyObject *)&Proxy_Type);
+        int status = make_and_publish(unknown, base ? base : (PyObject *)instance_parts.base);
         Py_XDECREF(base);
         if (status < 0)
             return NULL;
@@ -149,7 +157,7 @@ void class_note_disposed(Class cls)
         }
         tables_unlock();
         if (type)
-            chore_add(chore_decref, type);
+            defer_work(deferred_decref, type);
     }
 }
 
@@ -221,7 +229,7 @@ static void look_up(void *context)
     lookup->cls = objc_getClass(lookup->name);
 }
 
-static PyObject *class_named(PyObject *name)
+PyObject *class_named(PyObject *name)
 {
     struct lookup lookup = {name_from_python(name, "class name"), Nil};
     class_lookup_open();
@@ -234,26 +242,11 @@ static PyObject *class_named(PyObject *name)
     return type;
 }
 
-static PyObject *class_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
-{
-    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
-        return class_define(metatype, args, keywords);
-    PyObject *value = name_decoded(PyTuple_GET_ITEM(args, 0));
-    if (value && !is_class(value))
-        Py_SETREF(value, class_named(value));
-    return value;
-}
-
 static PyObject *class_repr(ClassObject *self)
 {
     return PyUnicode_FromFormat("<%s%s %s>", self->is_disposed ? "disposed " : "",
                                 self->kind == CLASS_META ? "metaclass" : "class",
                                 self->heap.ht_type.tp_name);
-}
-
-static PyObject *class_dir(PyObject *self, PyObject *unused)
-{
-    return helper_call("_describe", "class_names", "(O)", self);
 }
 
 static int class_traverse(ClassObject *self, visitproc visit, void *arg)
@@ -281,11 +274,7 @@ PyTypeObject ObjCClass_Type = {
     .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
     .tp_traverse = (traverseproc)class_traverse,
     .tp_dealloc = (destructor)class_dealloc,
-    .tp_new = class_new,
-    .tp_getattro = class_getattro,
-    .tp_setattro = class_setattro,
     .tp_repr = (reprfunc)class_repr,
-    .tp_methods = (PyMethodDef[]){{"__dir__", class_dir, METH_NOARGS, NULL}, {0}},
 };
 
 int classes_init(PyObject *module)
@@ -293,8 +282,7 @@ int classes_init(PyObject *module)
     built_in_init();
     ObjCClass_Type.tp_base = &PyType_Type;
     ObjCClass_Type.tp_clear = PyType_Type.tp_clear;
-    if (PyModule_AddType(module, &ObjCClass_Type) < 0 || replaced_init() < 0 ||
-        instance_dict_init() < 0)
+    if (PyModule_AddType(module, &ObjCClass_Type) < 0)
         return -1;
     PyObject *root = class_wrap(OBJCRT_CLASS(NSObject));
     int status = PyModule_AddObjectRef(module, "NSObject", root);

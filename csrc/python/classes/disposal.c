@@ -1,10 +1,13 @@
-/* disposal.c: disposing of a class while other threads may want it, and of those that a scope
- * defined. */
-#include "python/classes/classes.h"
-#include "python/classes/scope.h"
-#include "python/control/control.h"
+#include "python/classes/disposal.h"
 
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
+
+#include <objcrt/abi.h>
 #include <objcrt/redefine.h>
+#include <objcrt/table.h>
 
 /* Each call tries this many more lingering classes than it was given, so they cannot pile up. */
 enum { EXTRA_TRIES = 8 };

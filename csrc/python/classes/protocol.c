@@ -1,11 +1,10 @@
-/* protocol.c: ObjCProtocol, the type of the types that stand for protocols. */
-#include "python/classes/classes.h"
-#include "python/statements/statements.h"
+#include "python/classes/protocol.h"
 
-typedef struct {
-    PyHeapTypeObject heap;
-    Protocol *protocol; /* null for pyobjrt.Protocol itself */
-} ProtocolObject;
+#include "python/support/compat.h"
+#include "python/support/lock.h"
+#include "python/support/module_parts.h"
+
+#include <objcrt/table.h>
 
 static objcrt_table protocol_types; /* like the protocols, they are never freed */
 PyObject *protocol_root_type;
@@ -48,17 +47,6 @@ int protocol_from_python(PyObject *value, Protocol **protocol)
     return *protocol ? 0 : -1;
 }
 
-static PyObject *protocol_new(PyTypeObject *metatype, PyObject *args, PyObject *keywords)
-{
-    if (PyTuple_GET_SIZE(args) != 1 || has_keywords(keywords))
-        return protocol_define(metatype, args, keywords);
-    const char *name = name_from_python(PyTuple_GET_ITEM(args, 0), "protocol name");
-    Protocol *protocol = name ? objc_getProtocol(name) : NULL;
-    if (name && !protocol)
-        PyErr_Format(PyExc_NameError, "there is no protocol named '%s'", name);
-    return protocol ? protocol_wrap(protocol) : NULL;
-}
-
 static PyObject *protocol_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
     return PyErr_Format(PyExc_TypeError,
@@ -70,42 +58,14 @@ static PyObject *protocol_repr(PyObject *self)
     return PyUnicode_FromFormat("<protocol %s>", ((PyTypeObject *)self)->tp_name);
 }
 
-static PyObject *subclass_check(PyObject *self, PyObject *other)
-{
-    Protocol *protocol = ((ProtocolObject *)self)->protocol;
-    if (PyObject_TypeCheck(other, &ObjCProtocol_Type))
-        return PyBool_FromLong(!protocol || protocol_conformsToProtocol(
-                                                ((ProtocolObject *)other)->protocol, protocol));
-    for (Class cls = protocol && is_class(other) ? ((ClassObject *)other)->cls : Nil; cls;
-         cls = class_getSuperclass(cls))
-        if (class_conformsToProtocol(cls, protocol))
-            Py_RETURN_TRUE;
-    Py_RETURN_FALSE;
-}
-
-/* An object that overrides conformsToProtocol:, as a forwarding proxy may, answers for itself. */
-static PyObject *instance_check(PyObject *self, PyObject *value)
-{
-    SEL question = sel_registerName("conformsToProtocol:");
-    if (!((ProtocolObject *)self)->protocol || !is_owning_proxy(value) ||
-        !class_overrides(object_getClass(((Proxy *)value)->object), question))
-        return is_proxy(value) ? subclass_check(self, (PyObject *)Py_TYPE(value))
-                               : Py_NewRef(Py_False);
-    return send_message(value, Nil, question, &self, 1);
-}
-
 PyTypeObject ObjCProtocol_Type = {
     TYPE_HEAD,
     .tp_name = "pyobjrt.ObjCProtocol",
     .tp_doc = "ObjCProtocol(name)\n--\n\n"
               "The protocol that has this name now. Every protocol is an ObjCProtocol.",
     .tp_basicsize = sizeof(ProtocolObject),
-    .tp_new = protocol_new,
     .tp_call = protocol_call,
     .tp_repr = protocol_repr,
-    .tp_methods = (PyMethodDef[]){{"__instancecheck__", instance_check, METH_O, NULL},
-                                  {"__subclasscheck__", subclass_check, METH_O, NULL},
-                                  {0}},
 };
 
 int protocols_init(PyObject *module)

@@ -1,7 +1,12 @@
 #include "python/classes/remains.h"
 
+#include "python/classes/class.h"
+#include "python/support/lock.h"
+
+#include <objcrt/abi.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
+#include <objcrt/table.h>
 
 struct remains {
     Class cls;

@@ -4,13 +4,15 @@
  * A Class comes to Python code in one of two ways. It is read from a type, and then the type keeps
  * the memory. Or the runtime finds it, by name or in a list, and then a lookup must be open until
  * the Class has been wrapped. Either way it can still be read after another thread has disposed of
- * it. To change a class or make an instance, pin it as well; see objects.h.
+ * it. To change a class or make an instance, pin it as well; see objects/pin.h.
  *
  * All of this is under tables_lock, and none of it needs the GIL. */
 #ifndef PYOBJRT_REMAINS_H
 #define PYOBJRT_REMAINS_H
 
-#include "python/classes/classes.h"
+#include "python/support/cpython.h"
+
+struct remains;
 
 /* The runtime's two notices, before and after it takes the class out of use. */
 void remains_begin(Class cls);

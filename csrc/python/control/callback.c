@@ -1,5 +1,10 @@
-/* callback.c: calls from native code into Python, for as long as there is an interpreter. */
-#include "python/control/control.h"
+#include "python/control/callback.h"
+
+#include "python/control/deferred_work.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/support/compat.h"
+#include "python/support/module_parts.h"
 
 #include <objc/objc-exception.h>
 #include <objc/objc-internal.h>
@@ -39,8 +44,8 @@ bool callback_enter(struct callback *callback)
     this_thread.guarded = false;
     this_thread.incidents = NULL;
     this_thread.depth++;
-    if (objcrt_unlikely(load_relaxed(&chores)))
-        chores_run();
+    if (objcrt_unlikely(load_relaxed(&deferred_work)))
+        deferred_work_run();
     return true;
 }
 
@@ -89,7 +94,7 @@ static void forget_oldest_exception(struct incident *incident)
 void callback_throw(struct callback *callback)
 {
     PyObject *error = PyErr_GetRaisedException();
-    id object = error_as_object(error);
+    id object = control_upcalls.object_to_throw(error);
     struct incident *incident = callback->was_guarded ? malloc(sizeof *incident) : NULL;
     if (incident) {
         *incident =
@@ -115,7 +120,7 @@ void callback_leave_or_throw(struct callback *callback)
 /* From here on, only this thread's callbacks run. The others return zero. */
 static PyObject *at_exit(PyObject *self, PyObject *unused)
 {
-    chores_run();
+    deferred_work_run();
     exiting_thread = pthread_self();
     __atomic_store_n(&python_is_exiting, true, __ATOMIC_SEQ_CST);
     PyThreadState *released = PyEval_SaveThread();

@@ -1,8 +1,16 @@
-/* guard.c: calls from Python into native code, and the hooks for faults and waits. */
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/control/guard.h"
+
+#include "python/control/callback.h"
+#include "python/control/deferred_work.h"
+#include "python/control/thread.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/module_parts.h"
 
 #include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/fault.h>
+#include <objcrt/host.h>
 #include <objcrt/lock.h>
 #include <objcrt/platform.h>
 
@@ -10,6 +18,7 @@
 enum { STACK_RESERVE = 160 * 1024 };
 
 __thread struct thread this_thread;
+struct control_upcalls control_upcalls;
 
 int stack_overflow(void)
 {
@@ -37,7 +46,7 @@ int guard_raise(objcrt_caught *caught)
     else if (incident)
         PyErr_SetRaisedException(Py_NewRef(incident->error));
     else
-        error_set_thrown(caught->object);
+        control_upcalls.raise_thrown(caught->object);
     guard_release(caught->object);
     this_thread.incidents = incidents;
     return -1;
@@ -74,8 +83,8 @@ PyObject *guard_settle(PyObject *result)
 {
     for (;;) {
         result = raise_incidents(result);
-        if (load_relaxed(&chores))
-            chores_run();
+        if (load_relaxed(&deferred_work))
+            deferred_work_run();
         if (this_thread.depth || !objcrt_pool_has_loose())
             return result;
         PyObject *error = PyErr_GetRaisedException();
@@ -110,8 +119,8 @@ void guard_release(id object)
     bool released = objcrt_release_if_quiet(object);
     this_thread.depth--;
     if (released) {
-        if (objcrt_unlikely(load_relaxed(&chores)))
-            chores_run();
+        if (objcrt_unlikely(load_relaxed(&deferred_work)))
+            deferred_work_run();
         return;
     }
     PyObject *error = PyErr_GetRaisedException();
@@ -139,7 +148,8 @@ static void on_fault(const objcrt_fault *fault)
         if (!callback_enter(&callback))
             return;
         if (fault->kind == OBJCRT_FAULT_UNRECOGNIZED_SELECTOR && fault->object)
-            error_unrecognized(object_getClass((id)fault->object), fault->selector, fault->message);
+            control_upcalls.raise_unrecognized(object_getClass((id)fault->object), fault->selector,
+                                               fault->message);
         else
             error_set_fault(fault->kind, fault->object, fault->message);
         callback_throw(&callback);
@@ -147,7 +157,7 @@ static void on_fault(const objcrt_fault *fault)
     if (fault->kind == OBJCRT_FAULT_UNCAUGHT && fault->object) {
         CALLBACK(callback);
         if (callback_enter(&callback)) {
-            error_set_thrown((id)fault->object);
+            control_upcalls.raise_thrown((id)fault->object);
             callback_leave(&callback);
         }
         return;
@@ -164,12 +174,12 @@ static void on_fault(const objcrt_fault *fault)
     if (this_thread.guarded)
         this_thread.incidents = incident;
     else
-        chore_add(report_unraisable, incident);
+        defer_work(report_unraisable, incident);
 }
 
 static void on_wait(const objcrt_wait *wait)
 {
-    collector_limit_freeze();
+    control_upcalls.before_wait();
     PyThreadState *released =
         Py_IsInitialized() && python_is_attached() ? PyEval_SaveThread() : NULL;
     objcrt_wait_sleep(wait);

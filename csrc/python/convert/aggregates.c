@@ -1,6 +1,16 @@
-/* aggregates.c: structs, unions and arrays. */
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/convert/aggregates.h"
+
+#include "python/convert/values.h"
+#include "python/objects/keep.h"
+#include "python/support/compat.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+#include "python/support/lock.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
+
+#include <objcrt/signature.h>
+#include <objcrt/table.h>
 
 /* Caches that pyobjrt/_ctypes.py fills: ctypes class by encoding, and encoding by ctypes class. */
 static PyObject *ctypes_classes, *ctypes_encodings;

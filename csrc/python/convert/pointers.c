@@ -1,6 +1,16 @@
-/* pointers.c: the Python values that may stand for a pointer. */
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/convert/pointers.h"
+
+#include "python/convert/aggregates.h"
+#include "python/convert/imp.h"
+#include "python/convert/out_parameters.h"
+#include "python/convert/ref.h"
+#include "python/convert/values.h"
+#include "python/objects/keep.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/support/errors.h"
+
+#include <objcrt/signature.h>
 
 /* Only `const` memory is lent. Otherwise the callee gets a copy, as str and bytes must not change.
  */
@@ -43,18 +53,6 @@ static int buffer_pointer(const objcrt_type *type, size_t least, PyObject *value
     return 0;
 }
 
-/* Zeroed room for the values, and after it as much again for a record of what they were. */
-static struct out_parameter *out_parameter_new(const objcrt_type *element, size_t count,
-                                               size_t size, PyObject *holder, struct keep *keep)
-{
-    struct out_parameter *parameter = PyMem_Calloc(1, sizeof *parameter + 2 * size);
-    if (!parameter)
-        return (void *)PyErr_NoMemory();
-    *parameter = (struct out_parameter){Py_NewRef(holder),          element, count,
-                                        parameter->variable + size, 1,       false};
-    return keep_add(keep, KEPT_OUT, parameter) < 0 ? NULL : parameter;
-}
-
 static int ref_pointer(const objcrt_type *element, PyObject *ref, void **out, struct keep *keep)
 {
     struct out_parameter *parameter = out_parameter_new(element, 1, element->size, ref, keep);
@@ -88,18 +86,6 @@ static int array_pointer(const objcrt_type *element, size_t least, PyObject *val
             value_from_python(element, PyTuple_GET_ITEM(items, i), array + i * element->size, keep))
             return -1;
     memcpy(parameter->before, array, size);
-    return 0;
-}
-
-int out_parameter_make_strong(PyObject *value, void *pointer)
-{
-    if (!Py_IS_TYPE(value, &Ref_Type) && !PyList_Check(value) && !PyTuple_Check(value))
-        return 0;
-    struct out_parameter *parameter = out_parameter_of(pointer);
-    for (size_t i = 0; i < parameter->length; i++)
-        if (object_retain(((id *)pointer)[i]) < 0)
-            return -1;
-    parameter->is_strong = true;
     return 0;
 }
 

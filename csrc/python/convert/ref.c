@@ -1,6 +1,8 @@
-/* ref.c: pyobjrt.Ref, a variable to pass by pointer. */
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/convert/ref.h"
+
+#include "python/control/thread.h"
+#include "python/support/compat.h"
+#include "python/support/module_parts.h"
 
 PyObject *ref_value(PyObject *ref)
 {

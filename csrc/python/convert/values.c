@@ -1,17 +1,20 @@
-/* values.c: conversion by kind of type, and the scalar kinds. */
-#include "python/classes/classes.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/convert/numbers.h"
+#include "python/convert/values.h"
+
+#include "python/classes/class.h"
+#include "python/convert/aggregates.h"
+#include "python/convert/block.h"
+#include "python/convert/imp.h"
+#include "python/convert/pointers.h"
+#include "python/objects/keep.h"
+#include "python/objects/numbers.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
 
 #include <float.h>
-
-int error_expected(const char *what, PyObject *value)
-{
-    PyErr_Format(PyExc_TypeError, "expected %s, not %s", what,
-                 value == Py_None ? "None" : Py_TYPE(value)->tp_name);
-    return -1;
-}
+#include <objcrt/signature.h>
 
 /* A ctypes scalar stands for its value too. */
 static PyObject *plain_number(PyObject *value, const char *what)

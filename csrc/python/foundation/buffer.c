@@ -1,6 +1,9 @@
 #include "python/foundation/buffer.h"
 
-#include "python/compat.h"
+#include "python/control/guard.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/support/compat.h"
 
 #include <objcrt/data_loan.h>
 

@@ -2,7 +2,7 @@
 #ifndef PYOBJRT_BUFFER_H
 #define PYOBJRT_BUFFER_H
 
-#include "python/bridge.h"
+#include "python/support/cpython.h"
 
 /* A base of NSData's mixin. It has no fields. */
 extern PyTypeObject DataBuffer_Type;

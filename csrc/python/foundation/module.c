@@ -1,46 +1,21 @@
 /* module.c: pyobjrt._foundation, the native half of pyobjrt.foundation. */
-#include "foundation.h"
-#include "python/control/control.h"
-#include "python/convert/numbers.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
 #include "python/foundation/buffer.h"
+#include "python/foundation/to_python.h"
+#include "python/objects/keep.h"
+#include "python/objects/numbers.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/names.h"
 
 #include <dlfcn.h>
+#include <objcrt/define.h>
+#include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
 #include <objcrt/lookup.h>
-
-PyObject *foundation_mixin(Class cls)
-{
-#define CLASS_OF_FAMILY(NAME, Name) OBJCRT_CLASS(Name),
-    static const Class heads[] = {OBJCRT_FAMILIES(CLASS_OF_FAMILY) OBJCRT_CLASS(NSMutableData),
-                                  OBJCRT_CLASS(NSMutableArray),
-                                  OBJCRT_CLASS(NSMutableDictionary),
-                                  OBJCRT_CLASS(NSMutableSet),
-                                  OBJCRT_CLASS(NSMutableOrderedSet),
-                                  OBJCRT_CLASS(NSInvocation)};
-    size_t index = 0;
-    while (index < Py_ARRAY_LENGTH(heads) && heads[index] != cls)
-        index++;
-    if (index == Py_ARRAY_LENGTH(heads))
-        return NULL;
-    PyObject *module = PyImport_ImportModule("pyobjrt.foundation._kin");
-    PyObject *mixin =
-        module ? PyObject_CallMethod(module, "mixin_for", "s", objcrt_class_name(cls)) : NULL;
-    Py_XDECREF(module);
-    if (mixin == Py_None)
-        Py_CLEAR(mixin);
-    return mixin;
-}
-
-PyObject *foundation_kin_method(PyObject *receiver, Class cls, PyObject *name)
-{
-    objcrt_family family = objcrt_family_of_class(cls);
-    if (family != OBJCRT_FAMILY_STRING && family != OBJCRT_FAMILY_DATA)
-        return NULL;
-    PyObject *method = helper_call("foundation._scalars", "kin_method", "(OO)", receiver, name);
-    if (method == Py_None)
-        Py_CLEAR(method);
-    return method;
-}
 
 static PyObject *with_object(PyObject *value, PyObject *(*use)(id object))
 {

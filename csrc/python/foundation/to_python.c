@@ -1,6 +1,12 @@
-/* to_python.c: Foundation's strings, numbers and collections as Python's own. */
-#include "foundation.h"
-#include "python/control/control.h"
+#include "python/foundation/to_python.h"
+
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/objects/wrap.h"
+
+#include <objc/objc-internal.h>
+#include <objcrt/define.h>
+#include <objcrt/foundation.h>
 
 struct reading {
     id object;

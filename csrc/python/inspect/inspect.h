@@ -4,7 +4,7 @@
 #ifndef PYOBJRT_INSPECT_H
 #define PYOBJRT_INSPECT_H
 
-#include "python/bridge.h"
+#include "python/support/cpython.h"
 
 extern PyTypeObject Recorder_Type;
 extern PyMethodDef snapshot_functions[];

@@ -1,5 +1,6 @@
-/* pyobjrt._inspect: the native side of pyobjrt.inspect and pyobjrt.tracing. */
 #include "python/inspect/inspect.h"
+
+/* pyobjrt._inspect: the native side of pyobjrt.inspect and pyobjrt.tracing. */
 
 PyObject *text_or_none(const char *text)
 {

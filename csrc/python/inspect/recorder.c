@@ -1,7 +1,10 @@
 /* recorder.c: a native trace, which records from its creation until it is stopped or dropped. */
+#include "python/control/thread.h"
 #include "python/inspect/inspect.h"
+#include "python/support/names.h"
 
 #include <objcrt/lock.h>
+#include <objcrt/probes.h>
 #include <objcrt/trace.h>
 
 typedef struct {

@@ -1,12 +1,22 @@
 /* snapshots.c: takes the runtime's snapshots and turns them into Python values.
  *
  * Each function's first argument maps the names of records to the classes that stand for them. */
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
 #include "python/classes/remains.h"
-#include "python/convert/convert.h"
 #include "python/inspect/inspect.h"
+#include "python/objects/closure.h"
+#include "python/objects/keep.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/objects/unwrap.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
 
 #include <objc/hashtable2.h>
 #include <objc/maptable.h>
+#include <objcrt/abi.h>
 #include <objcrt/observers.h>
 #include <objcrt/snapshot.h>
 

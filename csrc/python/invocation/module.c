@@ -1,8 +1,15 @@
 /* module.c: pyobjrt._invocation, which converts an NSInvocation's values by their types. */
-#include "python/convert/convert.h"
+#include "python/control/guard.h"
+#include "python/convert/values.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/support/errors.h"
 
+#include <objcrt/define.h>
+#include <objcrt/encoding.h>
 #include <objcrt/foundation.h>
 #include <objcrt/invocation.h>
+#include <objcrt/signature.h>
 
 enum { RESULT = -1 };
 

@@ -2,6 +2,7 @@
  * what its sources declared about them. */
 #include "python/loading/declarations.h"
 
+#include <objcrt/abi.h>
 #include <objcrt/contract.h>
 #include <objcrt/encoding.h>
 

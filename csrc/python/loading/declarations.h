@@ -2,6 +2,8 @@
 #ifndef PYTHON_LOADING_DECLARATIONS_H
 #define PYTHON_LOADING_DECLARATIONS_H
 
+#include "python/support/cpython.h"
+
 #include <Python.h>
 
 int loading_add_declaration_functions(PyObject *module);

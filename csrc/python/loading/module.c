@@ -1,9 +1,12 @@
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
+#include "python/control/guard.h"
+#include "python/loading/declarations.h"
+
 /* pyobjrt._loading: the native steps of pyobjrt/compiling/loader.py, which explains the design.
  *
  * Every address that comes in is one that the loader worked out from an image it has just mapped.
  */
-#include "python/bridge.h"
-#include "python/loading/declarations.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -2,11 +2,22 @@
  *
  * A value has at most one box. When only weak and assign references to a box remain, it outlives
  * its last release: it then refers to the value weakly, and goes when the value does. */
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/box.h"
 
+#include "python/control/callback.h"
+#include "python/control/deferred_work.h"
+#include "python/control/guard.h"
+#include "python/objects/unretained.h"
+#include "python/objects/unwrap.h"
+#include "python/support/lock.h"
+
+#include <objc/objc-internal.h>
+#include <objcrt/abi.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/host.h>
 #include <objcrt/rows.h>
+#include <objcrt/table.h>
 
 /* The fields change under tables_lock. */
 struct box {
@@ -119,7 +130,7 @@ bool box_takes_last_reference(id object)
                      (objcrt_is_weakly_referenced(object) || unretained_is_target_locked(object));
     tables_unlock();
     if (is_wanted)
-        chore_add(weaken, box);
+        defer_work(weaken, box);
     return is_wanted;
 }
 
@@ -130,7 +141,7 @@ static void box_dealloc(id self, SEL cmd)
     unlist_locked(box);
     tables_unlock();
     if (box->value)
-        chore_add(chore_decref, box->value);
+        defer_work(deferred_decref, box->value);
     _objc_rootDealloc(self);
 }
 

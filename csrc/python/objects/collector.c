@@ -8,12 +8,20 @@
  * proxy gives the object up in the finalizer pass, while all attributes are whole, and never claims
  * again. So whatever races with a collection, a live object keeps its attributes. Weak loads on
  * other threads wait meanwhile, so that they cannot revive one member of a half-freed cycle. */
-#include "python/classes/classes.h"
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/collector.h"
+
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/objects/block_layout.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/support/compat.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/host.h>
+#include <objcrt/lookup.h>
 
 /* A finalizer may be waiting for the very thread that the freeze has stopped. */
 enum { LONGEST_FREEZE_SECONDS = 2 };
@@ -86,12 +94,12 @@ int collector_track(Proxy *proxy)
 
 static bool is_sole_owner(Proxy *proxy)
 {
-    if (proxy_status(proxy) != PROXY_OWNS || _objc_isTaggedPointer(proxy->object))
+    if (proxy_status(proxy) != PROXY_OWNS || _objc_isTaggedPointer(proxy->unpinned))
         return false;
-    if (block_function(proxy->object))
-        return (load_relaxed(&((struct Block_layout *)proxy->object)->flags) &
+    if (block_function(proxy->unpinned))
+        return (load_relaxed(&((struct Block_layout *)proxy->unpinned)->flags) &
                 BLOCK_REFCOUNT_MASK) == 2;
-    return !proxy->counts_by_itself && objcrt_is_uniquely_referenced(proxy->object);
+    return !proxy->counts_by_itself && objcrt_is_uniquely_referenced(proxy->unpinned);
 }
 
 /* A block stays to the last, as a dealloc may want to call it. */
@@ -107,9 +115,10 @@ int proxy_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Proxy *proxy = (Proxy *)self;
     Py_VISIT(proxy->attributes);
-    if (is_sole_owner(proxy) && !(PyObject_GC_IsFinalized(self) && end_is_noticed(proxy->object))) {
+    if (is_sole_owner(proxy) &&
+        !(PyObject_GC_IsFinalized(self) && end_is_noticed(proxy->unpinned))) {
         Py_VISIT(proxy->attributes);
-        Py_VISIT(block_function(proxy->object));
+        Py_VISIT(block_function(proxy->unpinned));
     }
     return 0;
 }
@@ -118,7 +127,7 @@ static void give_up(Proxy *proxy)
 {
     proxy->collected = true;
     if (proxy_disown(proxy))
-        guard_release(proxy->object);
+        guard_release(proxy->unpinned);
 }
 
 void proxy_finalize(PyObject *self)
@@ -127,7 +136,7 @@ void proxy_finalize(PyObject *self)
     destructor python_finalizer = ((ClassObject *)Py_TYPE(self))->python_finalizer;
     if (python_finalizer)
         python_finalizer(self);
-    if (!proxy->is_leaving && is_sole_owner(proxy) && end_is_noticed(proxy->object))
+    if (!proxy->is_leaving && is_sole_owner(proxy) && end_is_noticed(proxy->unpinned))
         give_up(proxy);
 }
 

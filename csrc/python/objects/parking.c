@@ -3,14 +3,23 @@
  * When Python drops a proxy that has weak references while others still own the object, the proxy
  * is parked: it gives its reference up, and the table of proxies owns it instead. It owns again
  * once it is used, or if Python holds it when the object's last reference is about to go. */
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/parking.h"
+
+#include "python/control/deferred_work.h"
+#include "python/control/guard.h"
+#include "python/objects/proxy.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
+
+#include <objc/objc-tagged.h>
+#include <objcrt/host.h>
+#include <objcrt/table.h>
 
 size_t parked_proxy_count;
 
 bool proxy_park(Proxy *proxy)
 {
-    id object = proxy->object;
+    id object = proxy->unpinned;
     if (_objc_isTaggedPointer(object) || objcrt_is_uniquely_referenced(object))
         return false;
     tables_lock();
@@ -45,6 +54,6 @@ bool parked_proxy_takes_last_reference(id object)
         __atomic_store_n(&proxy->status, PROXY_OWNS, __ATOMIC_SEQ_CST);
     tables_unlock();
     if (takes)
-        chore_add(chore_decref, proxy);
+        defer_work(deferred_decref, proxy);
     return takes;
 }

@@ -1,15 +1,24 @@
-/* proxy.c: the Python type that every class's type descends from. */
-#include "python/calls/calls.h"
-#include "python/classes/classes.h"
-#include "python/classes/constructor.h"
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/proxy.h"
+
+#include "python/classes/built_in.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/objects/collector.h"
+#include "python/objects/parking.h"
+#include "python/objects/pin.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
+#include "python/support/module_parts.h"
 
 #include <objc/objc-gdb.h>
+#include <objcrt/abi.h>
 #include <objcrt/define.h>
 #include <objcrt/lock.h>
+#include <objcrt/lookup.h>
+#include <objcrt/table.h>
 
 uintptr_t isa_class_mask;
+objcrt_table proxies;
 
 #ifndef Py_GIL_DISABLED
 Proxy *spare_proxy, *recent_proxies[256];
@@ -47,7 +56,7 @@ void proxy_dealloc(PyObject *self)
         PyObject_GC_UnTrack(self);
 
     /* Another thread may have seen the count at zero, and put a new proxy in this one's place. */
-    id object = proxy->object;
+    id object = proxy->unpinned;
 #ifndef Py_GIL_DISABLED
     *recent_proxy_at(object) = NULL;
 #endif
@@ -88,10 +97,10 @@ static void ask_class(void *context)
 
 void proxy_retype(Proxy *proxy)
 {
-    Class real = object_getClass(proxy->object);
-    struct disguise disguise = {proxy->object, real};
+    Class real = object_getClass(proxy->unpinned);
+    struct disguise disguise = {proxy->unpinned, real};
     /* A Python -class would need a reference, which a proxy for a counting method must not take. */
-    bool may_ask = proxy_status(proxy) == PROXY_OWNS || object_is_dying(proxy->object);
+    bool may_ask = proxy_status(proxy) == PROXY_OWNS || object_is_dying(proxy->unpinned);
     if (may_ask && nested_questions < MOST_NESTED_QUESTIONS &&
         class_overrides(real, OBJCRT_SEL("class"))) {
         nested_questions++;
@@ -120,102 +129,10 @@ void proxy_retype(Proxy *proxy)
     Py_DECREF(old);
 }
 
-static PyObject *proxy_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
-{
-    if (!is_class((PyObject *)type))
-        return PyErr_Format(PyExc_TypeError, "%s is not an Objective-C class", type->tp_name);
-    if (type->tp_init != PyBaseObject_Type.tp_init)
-        return send_alloc_init((ClassObject *)type); /* the arguments are for __init__ */
-    if (PyTuple_GET_SIZE(args))
-        return PyErr_Format(PyExc_TypeError,
-                            "%s() takes no positional arguments; keywords name an initializer, as "
-                            "name= does initWithName:",
-                            type->tp_name);
-    return has_keywords(keywords) ? class_construct((PyObject *)type, keywords)
-                                  : send_alloc_init((ClassObject *)type);
-}
-
-PyObject *class_vectorcall(PyObject *type, PyObject *const *args, size_t flags, PyObject *names)
-{
-    if (objcrt_likely(!PyVectorcall_NARGS(flags) && !names &&
-                      ((PyTypeObject *)type)->tp_new == proxy_new &&
-                      ((PyTypeObject *)type)->tp_init == PyBaseObject_Type.tp_init))
-        return send_alloc_init((ClassObject *)type);
-    PyObject *tuple = PyTuple_New(PyVectorcall_NARGS(flags)),
-             *keywords = tuple ? PyDict_New() : NULL;
-    for (Py_ssize_t i = 0; tuple && i < PyTuple_GET_SIZE(tuple); i++)
-        PyTuple_SET_ITEM(tuple, i, Py_NewRef(*args++));
-    for (Py_ssize_t i = 0; keywords && names && i < PyTuple_GET_SIZE(names); i++)
-        if (PyDict_SetItem(keywords, PyTuple_GET_ITEM(names, i), args[i]) < 0)
-            Py_CLEAR(keywords);
-    PyObject *result = keywords ? PyType_Type.tp_call(type, tuple, keywords) : NULL;
-    Py_XDECREF(keywords);
-    Py_XDECREF(tuple);
-    return result;
-}
-
 static PyObject *proxy_repr(Proxy *self)
 {
-    return PyUnicode_FromFormat("<%s: %p%s>", Py_TYPE(self)->tp_name, self->object,
+    return PyUnicode_FromFormat("<%s: %p%s>", Py_TYPE(self)->tp_name, self->unpinned,
                                 proxy_status(self) == PROXY_DEAD ? ", deallocated" : "");
-}
-
-/* Whether a live proxy's class has a method of its own in place of NSObject's. */
-static bool overrides(PyObject *self, SEL selector)
-{
-    Class cls = proxy_class((Proxy *)self);
-    return cls && class_overrides(cls, selector);
-}
-
-static PyObject *proxy_str(PyObject *self)
-{
-    if (!overrides(self, OBJCRT_SEL("description")))
-        return PyObject_Repr(self);
-    PyObject *description = send_message(self, Nil, OBJCRT_SEL("description"), NULL, 0);
-    if (!description)
-        return NULL;
-    PyObject *text = description == self ? PyObject_Repr(self) : PyObject_Str(description);
-    Py_DECREF(description);
-    return text;
-}
-
-static Py_hash_t proxy_hash(PyObject *self)
-{
-    if (!overrides(self, OBJCRT_SEL("hash")))
-        return (Py_hash_t)((uintptr_t)((Proxy *)self)->object >> 1);
-    PyObject *number = send_message(self, Nil, OBJCRT_SEL("hash"), NULL, 0);
-    Py_hash_t hash = number ? PyObject_Hash(number) : -1;
-    Py_XDECREF(number);
-    return hash;
-}
-
-static PyObject *proxy_compare(PyObject *self, PyObject *other, int operation)
-{
-    if ((operation != Py_EQ && operation != Py_NE) || !is_proxy(other) ||
-        proxy_status((Proxy *)other) == PROXY_DEAD || !overrides(self, OBJCRT_SEL("isEqual:")))
-        Py_RETURN_NOTIMPLEMENTED;
-    PyObject *answer = send_message(self, Nil, OBJCRT_SEL("isEqual:"), &other, 1);
-    int is_equal = answer ? PyObject_IsTrue(answer) : -1;
-    Py_XDECREF(answer);
-    return is_equal < 0 ? NULL : PyBool_FromLong(is_equal == (operation == Py_EQ));
-}
-
-static PyObject *proxy_get_dict(PyObject *self, void *unused)
-{
-    return Py_XNewRef(proxy_attributes((Proxy *)self));
-}
-
-static PyObject *proxy_dir(PyObject *self, PyObject *unused)
-{
-    Proxy *proxy = (Proxy *)self;
-    PyObject *real = class_wrap(proxy_class(proxy));
-    return helper_call("_describe", "instance_names", "(ONO)", Py_TYPE(self), real,
-                       proxy->attributes ? proxy->attributes : Py_None);
-}
-
-static PyObject *proxy_reduce(PyObject *self, PyObject *unused)
-{
-    return helper_call("foundation._pickling", "reduce", "(O)", self);
 }
 
 PyTypeObject Proxy_Type = {
@@ -227,24 +144,14 @@ PyTypeObject Proxy_Type = {
     .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
     .tp_dictoffset = offsetof(Proxy, attributes),
     .tp_weaklistoffset = offsetof(Proxy, weak_references),
-    .tp_new = proxy_new,
     .tp_traverse = proxy_traverse,
     .tp_clear = proxy_clear,
-    .tp_getattro = proxy_getattro,
-    .tp_setattro = proxy_setattro,
     .tp_repr = (reprfunc)proxy_repr,
-    .tp_str = proxy_str,
-    .tp_hash = proxy_hash,
-    .tp_richcompare = proxy_compare,
-    .tp_getset = (PyGetSetDef[]){{"__dict__", proxy_get_dict, NULL, NULL, NULL}, {0}},
-    .tp_methods = (PyMethodDef[]){{"__dir__", proxy_dir, METH_NOARGS, NULL},
-                                  {"__reduce__", proxy_reduce, METH_NOARGS, NULL},
-                                  {0}},
 };
 
 int proxy_init(PyObject *module)
 {
     isa_class_mask = objc_debug_isa_class_mask;
     objcrt_at_fork(tables_lock, tables_unlock, tables_unlock);
-    return PyModule_AddType(module, &Proxy_Type) < 0 ? -1 : PyModule_AddType(module, &Block_Type);
+    return PyModule_AddType(module, &Proxy_Type);
 }

@@ -1,11 +1,19 @@
-/* state.c: what Python keeps about an object for as long as the object lives. */
-#include "python/classes/instance_dict.h"
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/state.h"
+
+#include "python/control/deferred_work.h"
+#include "python/objects/block_layout.h"
+#include "python/objects/box.h"
+#include "python/objects/parking.h"
+#include "python/objects/proxy.h"
+#include "python/objects/unretained.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
 
 #include <objcrt/instances.h>
+#include <objcrt/table.h>
 
-objcrt_table proxies, states;
+objcrt_table states;
 
 struct state *state_of_locked(id object)
 {
@@ -16,31 +24,6 @@ struct state *state_of_locked(id object)
         objcrt_map_set(&states, object, state);
     }
     return state;
-}
-
-PyObject *proxy_attributes(Proxy *proxy)
-{
-    PyObject *attributes = load_relaxed(&proxy->attributes);
-    if (attributes)
-        return attributes;
-    PyObject *fresh = instance_dict_new(proxy->object);
-    if (!fresh)
-        return NULL;
-
-    tables_lock();
-    bool is_first = proxy->status != PROXY_DEAD && !proxy->attributes;
-    if (is_first) {
-        state_of_locked(proxy->object)->attributes = Py_NewRef(fresh);
-        __atomic_store_n(&proxy->attributes, fresh, __ATOMIC_RELEASE);
-    }
-    attributes = proxy->attributes;
-    tables_unlock();
-
-    if (!is_first)
-        Py_DECREF(fresh);
-    if (!attributes)
-        return proxy_raise_dead(proxy, NULL);
-    return is_first && collector_track(proxy) < 0 ? NULL : attributes;
 }
 
 void state_add_retain(id object)
@@ -83,10 +66,10 @@ void state_object_died(id object)
     tables_unlock();
 
     if (was_parked)
-        chore_add(chore_decref, proxy);
+        defer_work(deferred_decref, proxy);
     if (state) {
         if (state->attributes)
-            chore_add(must_empty ? empty_and_decref : chore_decref, state->attributes);
+            defer_work(must_empty ? empty_and_decref : deferred_decref, state->attributes);
         objcrt_free(state);
     }
 }
@@ -101,7 +84,7 @@ static void retype(void *object)
 
 void state_object_class_changed(id object)
 {
-    chore_add(retype, object);
+    defer_work(retype, object);
 }
 
 void object_holdings(id object, struct holdings *holdings)

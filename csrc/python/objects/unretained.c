@@ -1,10 +1,16 @@
-/* unretained.c: notes on what ivars point to without retaining it: an object, which may have
- * died since, or a copy of a C string, which the note owns. */
-#include "python/objects/objects.h"
+#include "python/objects/unretained.h"
+
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
 
 #include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
+#include <objcrt/table.h>
 
 /* Outlives its object, to tell a reused address from the object that had it first. */
 struct referent {

@@ -1,13 +1,20 @@
-/* unwrap.c: from Python values to objects. */
-#include "python/classes/classes.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
+#include "python/objects/unwrap.h"
+
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
+#include "python/control/thread.h"
+#include "python/objects/box.h"
+#include "python/objects/from_python.h"
+#include "python/objects/keep.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/support/errors.h"
 
 /* It pins nothing. */
 static int object_peek(PyObject *value, id *object)
 {
     if (is_proxy(value)) {
-        *object = ((Proxy *)value)->object;
+        *object = ((Proxy *)value)->unpinned;
         if (proxy_status((Proxy *)value) != PROXY_DEAD)
             return 1;
         proxy_raise_dead((Proxy *)value, NULL);
@@ -56,10 +63,10 @@ int object_from_python(PyObject *value, id *object, struct keep *keep)
 {
     int status;
     if (is_proxy(value)) {
-        *object = ((Proxy *)value)->object;
+        *object = ((Proxy *)value)->unpinned;
         if (keep_busy(keep, (Proxy *)value) < 0)
             return -1;
-        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value);
+        status = is_owning_proxy(value) ? 0 : proxy_pin((Proxy *)value, object);
     } else {
         status = convert(value, object);
     }
@@ -103,8 +110,8 @@ int object_from_python_retained(PyObject *value, id *object)
     id found = nil;
     int status;
     if (is_proxy(value)) {
-        found = ((Proxy *)value)->object;
-        status = proxy_enter((Proxy *)value) ? 0 : proxy_pin((Proxy *)value);
+        found = ((Proxy *)value)->unpinned;
+        status = proxy_enter((Proxy *)value) ? 0 : proxy_pin((Proxy *)value, &found);
         if (status == 0)
             status = object_check_keepable(value);
         if (status == 0)

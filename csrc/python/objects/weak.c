@@ -1,6 +1,12 @@
-/* weak.c: pyobjrt.Weak, a real __weak variable. */
-#include "python/control/control.h"
-#include "python/objects/objects.h"
+#include "python/objects/weak.h"
+
+#include "python/control/guard.h"
+#include "python/objects/collector.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/module_parts.h"
 
 #include <objc/objc-internal.h>
 #include <objcrt/lookup.h>

@@ -1,11 +1,28 @@
-/* wrap.c: from objects to their proxies. */
-#include "python/classes/classes.h"
-#include "python/control/control.h"
+#include "python/objects/wrap.h"
+
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
+#include "python/control/guard.h"
+#include "python/objects/block_layout.h"
+#include "python/objects/box.h"
+#include "python/objects/collector.h"
+#include "python/objects/parking.h"
+#include "python/objects/pin.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/support/lock.h"
 
 #include <Block_private.h>
 #include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
+#include <objcrt/abi.h>
+#include <objcrt/host.h>
 #include <objcrt/instances.h>
+#include <objcrt/lookup.h>
 #include <objcrt/platform.h>
+#include <objcrt/table.h>
 
 enum handover {
     TAKE_REFERENCE, /* the proxy retains, if it needs to */
@@ -13,7 +30,7 @@ enum handover {
     NO_REFERENCE,
 };
 
-OBJCRT_INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status status)
+OBJCRT_INLINE Proxy *proxy_allocate(id object, ClassObject *type, enum proxy_status status)
 {
     Proxy *proxy = NULL;
 #ifndef Py_GIL_DISABLED
@@ -23,8 +40,8 @@ OBJCRT_INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status s
 #endif
     if (!proxy && !(proxy = PyObject_GC_New(Proxy, (PyTypeObject *)type)))
         return NULL;
-    memset(&proxy->object, 0, sizeof *proxy - offsetof(Proxy, object));
-    proxy->object = object;
+    memset(&proxy->unpinned, 0, sizeof *proxy - offsetof(Proxy, unpinned));
+    proxy->unpinned = object;
     proxy->status = status;
     PyUnstable_EnableTryIncRef((PyObject *)proxy);
     objcrt_mark_host_state(object);
@@ -40,7 +57,7 @@ OBJCRT_INLINE Proxy *proxy_new(id object, ClassObject *type, enum proxy_status s
 
 PyObject *object_wrap_fresh(id object, PyObject *type)
 {
-    Proxy *proxy = proxy_new(object, (ClassObject *)type, PROXY_OWNS);
+    Proxy *proxy = proxy_allocate(object, (ClassObject *)type, PROXY_OWNS);
     if (!proxy) {
         guard_release(object);
         return NULL;
@@ -57,14 +74,14 @@ PyObject *object_wrap_fresh(id object, PyObject *type)
 static void keep_recent(Proxy *proxy)
 {
     static PyObject *recent[256];
-    PyObject **place = &recent[objcrt_hash_address(proxy->object) % Py_ARRAY_LENGTH(recent)];
+    PyObject **place = &recent[objcrt_hash_address(proxy->unpinned) % Py_ARRAY_LENGTH(recent)];
     Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(proxy), __ATOMIC_ACQ_REL));
 }
 
 /* The object's proxy, which starts out watching if it is new. */
 static Proxy *proxy_for(id object, ClassObject *type, bool *is_new)
 {
-    Proxy *fresh = proxy_new(object, type, PROXY_WATCHES);
+    Proxy *fresh = proxy_allocate(object, type, PROXY_WATCHES);
     if (!fresh)
         return NULL;
 
@@ -97,7 +114,7 @@ void proxy_adopt(Proxy *proxy)
     if (was_parked)
         Py_DECREF(proxy);
     else if (seen == PROXY_OWNS)
-        guard_release(proxy->object);
+        guard_release(proxy->unpinned);
 }
 
 static PyObject *wrap_instance(id object, ClassObject *type, enum handover handover)

@@ -1,11 +1,26 @@
-/* body.c: working out which methods a class, category or protocol statement declares. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/convert/convert.h"
-#include "python/statements/statements.h"
+#include "python/statements/body.h"
+
+#include "python/attributes/descriptors.h"
+#include "python/calls/site.h"
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
+#include "python/convert/annotations.h"
+#include "python/objects/closure.h"
+#include "python/support/compat.h"
+#include "python/support/encodings.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
+#include "python/support/spelling.h"
 
 #include <objc/objc-internal.h>
+#include <objcrt/abi.h>
+#include <objcrt/callee.h>
+#include <objcrt/contract.h>
+#include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/lookup.h>
+#include <objcrt/signature.h>
+#include <objcrt/table.h>
 
 static int add_protocols(struct body *body, Protocol *const *protocols, size_t count)
 {

@@ -1,7 +1,13 @@
 /* category.c: category statements. */
-#include "python/control/control.h"
-#include "python/statements/statements.h"
+#include "python/attributes/descriptors.h"
+#include "python/classes/class.h"
+#include "python/control/guard.h"
+#include "python/statements/body.h"
+#include "python/statements/install.h"
+#include "python/support/module_parts.h"
+#include "python/support/names.h"
 
+#include <objcrt/abi.h>
 #include <objcrt/define.h>
 #include <objcrt/redefine.h>
 

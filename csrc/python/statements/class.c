@@ -1,8 +1,15 @@
-/* class.c: class statements. */
-#include "python/calls/calls.h"
-#include "python/classes/replaced.h"
-#include "python/control/control.h"
-#include "python/statements/statements.h"
+#include "python/statements/class.h"
+
+#include "python/attributes/descriptors.h"
+#include "python/calls/message.h"
+#include "python/classes/class.h"
+#include "python/statements/body.h"
+#include "python/statements/install.h"
+#include "python/statements/replaced.h"
+#include "python/support/errors.h"
+#include "python/support/names.h"
+
+#include <objcrt/abi.h>
 
 static ClassObject *find_superclass(PyObject *name, PyObject *bases)
 {

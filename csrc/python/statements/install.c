@@ -1,11 +1,17 @@
-/* install.c: putting a checked body into the runtime, for a class or a category. */
-#include "python/calls/calls.h"
-#include "python/control/control.h"
-#include "python/statements/statements.h"
+#include "python/statements/install.h"
 
+#include "python/attributes/descriptors.h"
+#include "python/classes/class.h"
+#include "python/objects/closure.h"
+#include "python/objects/ivar.h"
+#include "python/statements/body.h"
+#include "python/support/errors.h"
+
+#include <objcrt/abi.h>
 #include <objcrt/define.h>
 #include <objcrt/probes.h>
 #include <objcrt/redefine.h>
+#include <objcrt/signature.h>
 
 ClassObject *class_to_extend(PyObject *value, bool by_subclass)
 {

@@ -1,5 +1,9 @@
-/* protocol.c: protocol statements. */
-#include "python/statements/statements.h"
+#include "python/statements/protocol.h"
+
+#include "python/attributes/descriptors.h"
+#include "python/classes/protocol.h"
+#include "python/statements/body.h"
+#include "python/support/names.h"
 
 #include <objcrt/redefine.h>
 

@@ -1,7 +1,10 @@
 /* history.c: a listener that notes each object's retains and releases, and where they came from. */
+#include "python/support/compat.h"
+#include "python/support/errors.h"
 #include "python/testing/testing.h"
 
 #include <objcrt/lock.h>
+#include <objcrt/probes.h>
 #include <objcrt/trace.h>
 
 /* A long history keeps its start and its end, with None for what was between. */

@@ -1,5 +1,6 @@
 /* listening.c: what the history and the scheduler both need inside a probe listener. */
-#include "python/control/control.h"
+#include "python/control/callback.h"
+#include "python/support/compat.h"
 #include "python/testing/testing.h"
 
 bool intrusion_begin(struct intrusion *intrusion)

@@ -1,4 +1,9 @@
 /* module.c: pyobjrt._testing. */
+#include "python/control/guard.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/objects/wrap.h"
+#include "python/support/names.h"
 #include "python/testing/testing.h"
 
 #include <objcrt/check.h>

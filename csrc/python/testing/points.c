@@ -3,12 +3,16 @@
  * For a schedule to replay, that must not depend on what earlier runs left behind. So a send is one
  * step whether it hits or misses the cache, and the locks around caches and interned things, which
  * only a first use takes, end none. */
-#include "python/objects/objects.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
 #include "python/testing/scheduler.h"
+#include "python/testing/testing.h"
 
 #include <objcrt/define.h>
 #include <objcrt/instances.h>
+#include <objcrt/lock.h>
 #include <objcrt/lookup.h>
+#include <objcrt/probes.h>
 
 __thread struct player *this_player;
 __thread int scheduler_pauses;

@@ -3,16 +3,25 @@
  * Other threads may be freeing objects, so one is read only while something keeps it in memory: the
  * registry's pin, an owning proxy, or the lock on a strong reference to it. No Python code may run
  * under those, so the scan first takes notes, and makes Python values of them afterwards. */
-#include "python/classes/classes.h"
-#include "python/objects/objects.h"
+#include "python/classes/class.h"
+#include "python/objects/block_layout.h"
+#include "python/objects/proxy.h"
+#include "python/objects/state.h"
+#include "python/objects/weak.h"
+#include "python/objects/wrap.h"
+#include "python/support/compat.h"
+#include "python/support/lock.h"
 #include "python/testing/testing.h"
 
 #include <Block_private.h>
+#include <objc/objc-internal.h>
+#include <objc/objc-tagged.h>
 #include <objcrt/foundation.h>
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
 #include <objcrt/platform.h>
 #include <objcrt/references.h>
+#include <objcrt/table.h>
 
 enum { LONGEST_KEY_NAME = 128 };
 
@@ -295,7 +304,7 @@ static PyObject *native_target(PyObject *module, PyObject *value)
     if (!is_proxy(value))
         Py_RETURN_NONE;
     const Proxy *proxy = (Proxy *)value;
-    return Py_BuildValue("(ks)", proxy_status(proxy) == PROXY_DEAD ? nil : proxy->object,
+    return Py_BuildValue("(ks)", proxy_status(proxy) == PROXY_DEAD ? NULL : proxy_address(proxy),
                          proxy_status(proxy) == PROXY_OWNS ? "strong" : "unretained");
 }
 

@@ -1,8 +1,17 @@
 #include "python/testing/scheduler.h"
 
-#include "python/control/control.h"
+#include "python/control/guard.h"
+#include "python/control/thread.h"
+#include "python/objects/keep.h"
+#include "python/objects/unwrap.h"
+#include "python/support/compat.h"
+#include "python/support/errors.h"
+#include "python/testing/testing.h"
 
+#include <objcrt/fault.h>
+#include <objcrt/lock.h>
 #include <objcrt/lookup.h>
+#include <objcrt/probes.h>
 #include <objcrt/trace.h>
 
 /* Once the schedule is used up, turns last this many steps, so that a polling loop ends. */

@@ -2,7 +2,7 @@
 #ifndef PYOBJRT_TESTING_H
 #define PYOBJRT_TESTING_H
 
-#include "python/compat.h"
+#include "python/support/cpython.h"
 
 /* Lets a probe listener build plain Python values, under whatever locks its thread holds. Taking
  * the GIL there cannot deadlock, because a thread that waits for one of those locks gives it up.
