@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _CLASSES = """
     NSObject NSProxy NSString NSMutableString NSConstantString NSCharacterSet
+    NSFileManager NSDirectoryEnumerator NSFileHandle NSPipe NSStream NSInputStream
+    NSOutputStream NSUserDefaults NSValueTransformer NSSecureUnarchiveFromDataTransformer
     NSKeyedArchiver NSKeyedUnarchiver
     NSBundle NSProcessInfo NSPropertyListSerialization
     NSValue NSNumber NSNull NSData NSMutableData NSError NSException NSAssertionHandler
@@ -36,6 +38,9 @@ _PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration", "NSCoding", 
 
 _STRINGS = """
     NSGenericException NSRangeException NSInvalidArgumentException NSMallocException
+    NSFileType NSFileSize NSFileModificationDate NSFilePosixPermissions
+    NSFileHandleOperationException NSStreamDataWrittenToMemoryStreamKey
+    NSUserDefaultsDidChangeNotification NSGlobalDomain
     NSKeyedArchiveRootObjectKey
     NSFilePathErrorKey NSURLErrorKey NSLocalizedFailureErrorKey NSParseErrorException
     NSInvalidArchiveOperationException NSInvalidUnarchiveOperationException

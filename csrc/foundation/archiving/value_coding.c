@@ -282,10 +282,7 @@ DEFINE_CLASS_FOR_CODER(NSDate);
 
 static id get_user_info(id coder, id key)
 {
-    Class more[] = {OBJCRT_CLASS(NSError), OBJCRT_CLASS(NSSet), OBJCRT_CLASS(NSNull),
-                    OBJCRT_CLASS(NSValue)};
-    OBJCRT_OWNED id others = objcrt_set_new((id *)more, sizeof more / sizeof(Class));
-    id classes = SEND(id, property_list_classes(), "setByAddingObjectsFromSet:", others);
+    id classes = common_value_classes();
     id info = coder_get_any(
         coder, key,
         SEND(id, classes, "setByAddingObjectsFromSet:", SEND(id, coder, "allowedClasses")));

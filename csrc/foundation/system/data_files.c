@@ -6,9 +6,7 @@
 static id data_init_reading(id self, SEL cmd, id location, NSDataReadingOptions options, id *error)
 {
     CONSUME_SELF;
-    id contents = file_read(location);
-    if (!contents)
-        file_failed(error, location, FILE_READING);
+    id contents = file_result(file_read(location), error, location);
     return data_init_or_fail(take(&consumed), cmd, contents);
 }
 

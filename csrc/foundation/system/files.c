@@ -6,16 +6,9 @@
 #include "foundation/values/error.h"
 #include <Foundation/NSData.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-#define URL_CLASS objc_lookUpClass("NSURL")
-
-static bool fail(int cause)
-{
-    errno = cause;
-    return false;
-}
 
 /* Paths. */
 
@@ -23,14 +16,14 @@ bool path_of(id location, char path[PATH_MAX])
 {
     if (location && is_instance_of(location, URL_CLASS)) {
         if (!SEND(BOOL, location, "isFileURL"))
-            return fail(EPROTONOSUPPORT);
+            return fail_with(EPROTONOSUPPORT);
         location = SEND(id, location, "path");
     }
     if (!location)
-        return fail(EILSEQ);
+        return fail_with(EILSEQ);
     OBJCRT_UTF8(text, location);
     if (text.length >= PATH_MAX || strlen(text.bytes) != text.length)
-        return fail(text.length >= PATH_MAX ? ENAMETOOLONG : EILSEQ);
+        return fail_with(text.length >= PATH_MAX ? ENAMETOOLONG : EILSEQ);
     memcpy(path, text.bytes, text.length + 1);
     return true;
 }
@@ -129,12 +122,23 @@ bool make_folders(const char *path, mode_t mode)
             continue;
         int cause = errno;
         if (!is_folder_at(partial))
-            return fail(cause);
+            return fail_with(cause);
     }
-    return *path || fail(ENOENT);
+    return *path || fail_with(ENOENT);
 }
 
 /* Contents. */
+
+ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length)
+{
+    enum { POLL_MILLISECONDS = 20 };
+    static const uint32_t unchanging;
+    struct pollfd request = {descriptor, POLLIN, 0};
+    while (descriptor >= 0 && poll(&request, 1, POLL_MILLISECONDS) <= 0)
+        objcrt_wait_once(&(objcrt_wait){
+            .what = "a file", .word = &unchanging, .timeout_ns = 1, .may_throw = true});
+    return TEMP_FAILURE_RETRY(read(descriptor, buffer, length));
+}
 
 id descriptor_read(int descriptor, size_t limit)
 {
@@ -146,15 +150,17 @@ id descriptor_read(int descriptor, size_t limit)
     FREED char *bytes = NULL;
     for (;; capacity = MIN(MIN(2 * capacity, limit), (size_t)MAX_LENGTH + 2)) {
         if (capacity > (size_t)MAX_LENGTH + 1)
-            return fail(EFBIG), nil;
+            return fail_with(EFBIG), nil;
         char *larger = realloc(bytes, capacity + 1);
         if (!larger)
             return nil;
         bytes = larger;
         ssize_t got = 1;
-        while (length < capacity &&
-               (got = TEMP_FAILURE_RETRY(read(descriptor, bytes + length, capacity - length))) > 0)
-            length += got;
+        while (length < capacity && got > 0) {
+            got = size ? TEMP_FAILURE_RETRY(read(descriptor, bytes + length, capacity - length))
+                       : descriptor_read_some(descriptor, bytes + length, capacity - length);
+            length += MAX(got, 0);
+        }
         if (got < 0)
             return nil;
         if (got == 0 || length == limit)
@@ -187,12 +193,13 @@ id file_read(id location)
 static bool finish_writing(int descriptor, bool is_written)
 {
     int cause = errno;
-    return close(descriptor) == 0 ? is_written || fail(cause) : false;
+    return close(descriptor) == 0 ? is_written || fail_with(cause) : false;
 }
 
 /* The bytes reach the disk under another name in the same folder, which then replaces the file. So
  * a reader, or a crash, finds all of the old contents or all of the new. */
-static bool replace_file(const char *path, const struct stat *old, const char *bytes, size_t length)
+static bool replace_file(const char *path, const struct stat *old, const char *bytes, size_t length,
+                         mode_t mode)
 {
     static unsigned serial;
     const char *slash = strrchr(path, '/');
@@ -202,39 +209,52 @@ static bool replace_file(const char *path, const struct stat *old, const char *b
         (void)snprintf(partial, sizeof partial, "%.*s.partial.%d.%u",
                        slash ? (int)(slash + 1 - path) : 0, path, getpid(),
                        __atomic_add_fetch(&serial, 1, __ATOMIC_RELAXED));
-        descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+        descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                          old || mode != ANY_FILE_MODE ? 0600 : 0666);
     } while (descriptor < 0 && errno == EEXIST);
     if (descriptor < 0)
         return false;
     /* Only a privileged process can keep another's ownership, and then it should. */
     bool keeps_owner = old && fchown(descriptor, old->st_uid, old->st_gid) == 0;
-    bool is_written =
-        (!old || fchmod(descriptor, old->st_mode & (keeps_owner ? 07777 : 0777)) == 0) &&
-        descriptor_write(descriptor, bytes, length) && fsync(descriptor) == 0;
+    if (old && mode == ANY_FILE_MODE)
+        mode = old->st_mode & (keeps_owner ? ALLPERMS : ACCESSPERMS);
+    bool is_written = (mode == ANY_FILE_MODE || fchmod(descriptor, mode) == 0) &&
+                      descriptor_write(descriptor, bytes, length) && fsync(descriptor) == 0;
     if (finish_writing(descriptor, is_written) && rename(partial, path) == 0)
         return true;
     int cause = errno;
     unlink(partial);
-    return fail(cause);
+    return fail_with(cause);
+}
+
+static bool write_in_place(const char *path, const char *bytes, size_t length, int creation)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | creation, 0666);
+    return descriptor >= 0 &&
+           finish_writing(descriptor, descriptor_write(descriptor, bytes, length));
+}
+
+/* A link stays a link, and a device or a pipe cannot be replaced. */
+bool file_replace(const char *path, const char *bytes, size_t length, mode_t mode)
+{
+    char target[PATH_MAX];
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return replace_file(path, NULL, bytes, length, mode);
+    if (!S_ISREG(old.st_mode))
+        return write_in_place(path, bytes, length, 0);
+    return realpath(path, target) && replace_file(target, &old, bytes, length, mode);
 }
 
 bool file_write(id location, const char *bytes, size_t length, NSUInteger options)
 {
-    char path[PATH_MAX], target[PATH_MAX];
+    char path[PATH_MAX];
     if (!path_of(location, path))
         return false;
-    if (options & NSDataWritingAtomic) {
-        /* A link stays a link, and a device or a pipe cannot be replaced. */
-        struct stat old;
-        if (stat(path, &old) != 0)
-            return replace_file(path, NULL, bytes, length);
-        if (S_ISREG(old.st_mode))
-            return realpath(path, target) && replace_file(target, &old, bytes, length);
-    }
-    int creation = options & NSDataWritingWithoutOverwriting ? O_EXCL : O_TRUNC;
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | creation, 0666);
-    return descriptor >= 0 &&
-           finish_writing(descriptor, descriptor_write(descriptor, bytes, length));
+    if (options & NSDataWritingAtomic)
+        return file_replace(path, bytes, length, ANY_FILE_MODE);
+    return write_in_place(path, bytes, length,
+                          options & NSDataWritingWithoutOverwriting ? O_EXCL : O_TRUNC);
 }
 
 /* Errors. */
@@ -269,9 +289,9 @@ static NSInteger cocoa_code(int cause, bool is_reading)
 BOOL file_failed(id *error, id location, enum file_use use)
 {
     static const char *const verbs[] = {"opened", "saved", "changed"};
-    int cause = errno;
     if (!error)
         return NO;
+    int cause = errno;
     NSInteger code = cocoa_code(cause, use == FILE_READING);
     id underlying = error_make(NSPOSIXErrorDomain, cause, nil);
     bool is_url = location && is_instance_of(location, URL_CLASS);

@@ -11,6 +11,14 @@
 #include <limits.h>
 #include <unistd.h>
 
+#define URL_CLASS objc_lookUpClass("NSURL")
+
+static inline bool fail_with(int cause)
+{
+    errno = cause;
+    return false;
+}
+
 /* Gives the location's path for the C library. It fails for nil, for a path that has a NUL or is
  * too long, and for a URL of another scheme. It raises for an object of another class. */
 bool path_of(id location, char path[PATH_MAX]);
@@ -35,7 +43,14 @@ bool make_folders(const char *path, mode_t mode);
 id descriptor_read(int descriptor, size_t limit);
 bool descriptor_write(int descriptor, const char *bytes, size_t length);
 
+/* Like read, but a host can interrupt the wait. */
+ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length);
+
 id file_read(id location);
+
+/* Writes atomically. With ANY_FILE_MODE, a file that exists keeps its permissions. */
+#define ANY_FILE_MODE ((mode_t)-1)
+bool file_replace(const char *path, const char *bytes, size_t length, mode_t mode);
 
 /* The options are NSDataWritingOptions. */
 bool file_write(id location, const char *bytes, size_t length, NSUInteger options);
@@ -44,6 +59,14 @@ enum file_use { FILE_READING, FILE_WRITING, FILE_MANAGING };
 
 /* Stores the Cocoa error for errno, unless `error` is null, and gives NO. */
 BOOL file_failed(id *error, id location, enum file_use use);
+
+/* Gives what has been read, after storing an error if that is nil. */
+static inline id file_result(id result, id *error, id location)
+{
+    if (!result)
+        file_failed(error, location, FILE_READING);
+    return result;
+}
 
 static inline void close_local(const int *descriptor)
 {

@@ -115,6 +115,14 @@ id property_list_classes(void)
     return objc_autorelease(objcrt_set_new((id *)classes, sizeof classes / sizeof(Class)));
 }
 
+id common_value_classes(void)
+{
+    Class more[] = {OBJCRT_CLASS(NSSet), OBJCRT_CLASS(NSNull), OBJCRT_CLASS(NSValue),
+                    OBJCRT_CLASS(NSError)};
+    OBJCRT_OWNED id others = objcrt_set_new((id *)more, sizeof more / sizeof(Class));
+    return SEND(id, property_list_classes(), "setByAddingObjectsFromSet:", others);
+}
+
 /* Values in order. */
 
 const char *coder_parse_type(id self, SEL cmd, const char *text, objcrt_encoding *type)

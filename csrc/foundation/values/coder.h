@@ -51,6 +51,7 @@ bool class_is_among(Class cls, id classes);
 /* Autoreleased sets. */
 id set_of_class(Class cls);
 id property_list_classes(void);
+id common_value_classes(void); /* those, with sets, URLs, null and the like */
 
 /* Returns what follows the first type. It raises if that is malformed. */
 const char *coder_parse_type(id self, SEL cmd, const char *text, objcrt_encoding *type);
