@@ -54,6 +54,7 @@ WALKS_EVERYTHING = re.compile(r"\.(check|find_cycles|graph|holders|live_objects|
 # These often block. A timer interrupts any step that does, but that takes time, so they are rarer.
 WAITS = re.compile(
     r"\brun(?!time)|\block|[sS]leep|[wW]ait|_sync|dispatch_apply|dispatch_once|synchronized|within"
+    r"|availableData|readData"
 )
 # These may leave objects alive, as they would on Apple.
 KEEPS = re.compile(
