@@ -83,11 +83,16 @@ static bool is_strong_out(const struct entry *entry, size_t index)
     return index < OBJCRT_CONTRACT_ARGUMENTS && entry->call.facts.strong_out & OBJCRT_ARG(index);
 }
 
+static bool replaces_old_object(const struct entry *entry, size_t index)
+{
+    return is_strong_out(entry, index) && !(entry->call.facts.out & OBJCRT_ARG(index));
+}
+
 static PyObject *argument_to_python(const struct entry *entry, size_t index)
 {
     const objcrt_type *type = entry->call.signature->arguments[index].type;
     void *place = entry->arguments[index];
-    if (is_out_object(type) && *(void **)place && is_strong_out(entry, index))
+    if (is_out_object(type) && *(void **)place && replaces_old_object(entry, index))
         return PyObject_CallFunction((PyObject *)&Ref_Type, "N", object_wrap(**(id **)place));
     if (is_out_object(type) && *(void **)place)
         return PyObject_CallNoArgs((PyObject *)&Ref_Type);
@@ -134,7 +139,7 @@ static int write_back(const struct entry *entry, size_t index, PyObject *ref)
     Py_DECREF(value);
     if (owned < 0 || is_flag(type))
         return owned;
-    id replaced = is_strong_out(entry, index) ? *(id *)place : nil;
+    id replaced = replaces_old_object(entry, index) ? *(id *)place : nil;
     *(id *)place = object;
     guard_release(replaced);
     return owned && !is_strong_out(entry, index) ? guard_apply(objc_autorelease, object) : 0;
@@ -388,6 +393,9 @@ static void describe_send(struct entry *entry)
     entry->call.selector = selector ? selector : OBJCRT_SEL("<null selector>");
     objcrt_callee callee =
         objcrt_callee_declared(entry->call.cls, entry->call.selector, entry->call.signature);
+    if (objcrt_unlikely(callee.unsupported != NULL))
+        objcrt_fail(OBJCRT_FAULT_MISUSE, NULL, selector, "Python cannot implement %s: %s",
+                    sel_getName(selector), callee.unsupported);
     entry->call.signature = callee.signature;
     entry->call.facts = callee.facts;
     objcrt_role role =

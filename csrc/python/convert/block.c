@@ -47,16 +47,22 @@ static bool is_block(PyObject *value)
     return is_proxy(value) && (!cls || class_is_block(cls));
 }
 
+static const objcrt_signature *signature_of_pinned(PyObject *value, id block)
+{
+    const char *types = class_is_block(class_of(block)) ? _Block_signature(block) : NULL;
+    if (!types)
+        PyErr_Format(PyExc_TypeError, "%R has no block signature", value);
+    return types ? parse_block_signature(types) : NULL;
+}
+
 const objcrt_signature *block_signature_of(PyObject *value)
 {
     struct keep keep = KEEP_INIT;
-    id block = nil;
-    const char *types = NULL;
-    if (object_pin(value, &block, &keep) >= 0 &&
-        !(class_is_block(object_getClass(block)) && (types = _Block_signature(block))))
-        PyErr_Format(PyExc_TypeError, "%R has no block signature", value);
+    id block;
+    const objcrt_signature *signature =
+        object_pin(value, &block, &keep) > 0 ? signature_of_pinned(value, block) : NULL;
     keep_clear(&keep);
-    return types ? parse_block_signature(types) : NULL;
+    return signature;
 }
 
 int block_check_described(const objcrt_type *type, PyObject *value)
@@ -80,20 +86,50 @@ static bool can_stand_for(const objcrt_signature *given, const objcrt_signature 
            (wanted->result.type->kind == OBJCRT_KIND_VOID && type_is_object(given->result.type));
 }
 
+/* A block that passed once passes again, and most calls repeat the last. `types` must be interned.
+ */
+static int check_fits(PyObject *value, id block, const char *types)
+{
+    static __thread struct {
+        const char *types;
+        const objcrt_signature *given;
+    } last __attribute__((tls_model("initial-exec")));
+    const char *own = last.types == types ? _Block_signature(block) : NULL;
+    if (objcrt_likely(own && (own == last.given->types || strcmp(own, last.given->types) == 0)))
+        return 0;
+    const objcrt_signature *given = signature_of_pinned(value, block);
+    const objcrt_signature *wanted = given ? parse_block_signature(types) : NULL;
+    if (wanted && !can_stand_for(given, wanted))
+        PyErr_Format(PyExc_TypeError, "expected a block of type \"%s\", not \"%s\"", types,
+                     given->types);
+    else if (wanted)
+        last = (__typeof__(last)){types, given};
+    return PyErr_Occurred() ? -1 : 0;
+}
+
+int block_argument(const objcrt_type *type, PyObject *value, id *block, struct keep *keep)
+{
+    if (is_block(value))
+        return object_from_python(value, block, keep) < 0 ? -1
+               : type->block_types ? check_fits(value, *block, type->block_types)
+                                   : 0;
+    PyObject *made = block_new(value, type->block_types);
+    int status = made ? object_from_python(made, block, keep) : -1;
+    Py_XDECREF(made);
+    return status;
+}
+
 PyObject *block_from_python(PyObject *callable, const char *types)
 {
     if (!is_block(callable))
         return block_new(callable, types);
-    if (types) {
-        const objcrt_signature *given = block_signature_of(callable);
-        const objcrt_signature *wanted = given ? parse_block_signature(types) : NULL;
-        if (!wanted)
-            return NULL;
-        if (!can_stand_for(given, wanted))
-            return PyErr_Format(PyExc_TypeError, "expected a block of type \"%s\", not \"%s\"",
-                                types, given->types);
-    }
-    return Py_NewRef(callable);
+    const objcrt_signature *wanted = types ? parse_block_signature(types) : NULL;
+    struct keep keep = KEEP_INIT;
+    id block;
+    bool fits = !types || (wanted && object_pin(callable, &block, &keep) > 0 &&
+                           check_fits(callable, block, wanted->types) == 0);
+    keep_clear(&keep);
+    return fits ? Py_NewRef(callable) : NULL;
 }
 
 static PyObject *block_type_new(PyTypeObject *type, PyObject *args, PyObject *keywords)

@@ -97,14 +97,6 @@ static double float_at(const objcrt_type *type, const void *in)
                                : (double)*(const long double *)in;
 }
 
-static int block_argument(const objcrt_type *type, PyObject *value, id *out, struct keep *keep)
-{
-    PyObject *block = block_from_python(value, type->block_types);
-    int status = block ? object_from_python(block, out, keep) : -1;
-    Py_XDECREF(block);
-    return status;
-}
-
 int word_from_python(const objcrt_type *type, PyObject *value, uintptr_t *word, struct keep *keep)
 {
     if (objcrt_type_is_integer(type) || type->kind == OBJCRT_KIND_BITFIELD)

@@ -10,12 +10,7 @@
 
 #define INLINE_COUNT Py_ARRAY_LENGTH(((struct keep *)0)->first)
 
-struct kept *kept_at(struct keep *keep, size_t index)
-{
-    return index < INLINE_COUNT ? &keep->first[index] : &keep->spilled[index - INLINE_COUNT];
-}
-
-static void let_go(struct kept kept)
+OBJCRT_INLINE void let_go(struct kept kept)
 {
     Proxy *proxy = kept.item;
     switch (kept.kind) {

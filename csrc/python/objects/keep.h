@@ -49,6 +49,10 @@ void *keep_allocate(struct keep *keep, size_t size);
 /* Moves the contents, and a reference to `value`, into the thread's autorelease pool. */
 int keep_autorelease(struct keep *keep, PyObject *value);
 
-struct kept *kept_at(struct keep *keep, size_t index);
+static inline struct kept *kept_at(struct keep *keep, size_t index)
+{
+    size_t inline_count = Py_ARRAY_LENGTH(keep->first);
+    return index < inline_count ? &keep->first[index] : &keep->spilled[index - inline_count];
+}
 
 #endif

@@ -186,11 +186,11 @@ static int read_property(struct body *body, PyObject *name, StorageDeclaration *
 static const objcrt_signature *signature_for(const struct body *body,
                                              const struct body_method *method, PyObject *encoding)
 {
+    const char *required = required_types(body, method->selector, method->is_class_method);
     Class inherits =
         body->inherits && method->is_class_method ? body->inherits->isa : body->inherits;
-    if (inherits && method_check_implementable(inherits, method->selector) < 0)
+    if (required && inherits && method_check_implementable(inherits, method->selector) < 0)
         return NULL;
-    const char *required = required_types(body, method->selector, method->is_class_method);
     const char *types = encoding ? PyUnicode_AsUTF8(encoding) : required;
     if (encoding && (method_encoding_check(method->selector, types) < 0 ||
                      (required && method_encodings_match(method->selector, types, method->selector,
