@@ -31,7 +31,8 @@ _CLASSES = """
     NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
-    NSLock NSRecursiveLock NSCondition
+    NSLock NSRecursiveLock NSCondition NSConditionLock NSNotificationQueue NSProgress
+    NSOperation NSBlockOperation NSInvocationOperation NSOperationQueue
 """.split()  # noqa: SIM905
 
 _PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration", "NSCoding", "NSSecureCoding"]

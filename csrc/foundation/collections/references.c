@@ -38,12 +38,9 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
     } else if (enumerator_collection(object)) {
         visit_one(enumerator_collection(object), "collection", visit, context);
     } else {
-        return timer_visit_holdings(object, visit, context) ||
+        return concurrency_visit_holdings(object, visit, context) ||
                fields_visit_holdings(object, visit, context) ||
                data_visit_holdings(object, visit, context) ||
-               notification_visit_holdings(object, visit, context) ||
-               registration_visit_holdings(object, visit, context) ||
-               thread_visit_holdings(object, visit, context) ||
                invocation_visit_holdings(object, visit, context) ||
                to_many_visit_holdings(object, visit, context) ||
                sort_descriptor_visit_holdings(object, visit, context) ||

@@ -33,6 +33,12 @@ void action_call(const struct action *action, id argument)
         BLOCK_FUNCTION(void (*)(id, id), action->target)(action->target, argument);
 }
 
+struct action action_copy(const struct action *action)
+{
+    return (struct action){objc_retain(action->target), action->selector,
+                           objc_retain(action->argument)};
+}
+
 void action_release(struct action *action)
 {
     struct action released = *action;

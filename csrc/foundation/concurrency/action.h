@@ -2,7 +2,7 @@
 #ifndef FOUNDATION_ACTION_H
 #define FOUNDATION_ACTION_H
 
-#include "scheduler.h"
+#include "callout.h"
 
 /* It owns its objects. With no selector, the target is a block. All zeros does nothing. */
 struct action {
@@ -21,6 +21,7 @@ void action_check(id target, SEL selector, id argument);
 
 /* Passes `argument`, which need not be the action's own, to the method or block. */
 void action_call(const struct action *action, id argument);
+struct action action_copy(const struct action *action);
 void action_release(struct action *action);
 
 #endif

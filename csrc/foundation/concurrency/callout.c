@@ -1,5 +1,4 @@
-/* callout.c: running users' code, with its pool and its exceptions. */
-#include "scheduler.h"
+#include "callout.h"
 
 #include <objc/objc-exception.h>
 

@@ -15,13 +15,6 @@ struct date {
 static const double REFERENCE_SINCE_1970 = 978307200.0;
 static const double DISTANT_FUTURE = 63113904000.0, DISTANT_PAST = -63114076800.0;
 
-CFAbsoluteTime CFAbsoluteTimeGetCurrent(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return ((double)now.tv_sec - REFERENCE_SINCE_1970) + (double)now.tv_nsec / NSEC_PER_SEC;
-}
-
 static double seconds_of(id date)
 {
     return SEND(double, date, "timeIntervalSinceReferenceDate");
@@ -34,19 +27,9 @@ static id date_with_seconds(Class cls, SEL cmd, double seconds)
     return objc_autorelease((id)date);
 }
 
-dispatch_time_t time_of_date(id date)
-{
-    return time_after(date != nil ? seconds_of(date) - CFAbsoluteTimeGetCurrent() : 0);
-}
-
 static id date_since_now(Class cls, SEL cmd, double seconds)
 {
     return date_with_seconds(cls, cmd, CFAbsoluteTimeGetCurrent() + seconds);
-}
-
-id date_after(double seconds)
-{
-    return date_since_now(OBJCRT_CLASS(NSDate), NULL, seconds);
 }
 
 static id date_since_1970(Class cls, SEL cmd, double seconds)

@@ -1,11 +1,14 @@
-/* locks.c: users' locks: os_unfair_lock, OSSpinLock, NSLock, NSRecursiveLock and NSCondition.
+/* locks.c: users' locks: os_unfair_lock, OSSpinLock, and the classes of NSLock.h.
  *
  * Each is one word: zero, or its owner's thread number with a flag for waiters. The runtime's own
  * lock does not serve, being twice as wide and having no deadline. */
-#include "scheduler.h"
+#include "condition.h"
+#include "foundation/support/fields.h"
 
 #include <libkern/OSAtomic.h>
+#include <objcrt/fault.h>
 #include <objcrt/probes.h>
+#include <objcrt/thread_sanitizer.h>
 #include <os/lock.h>
 
 static const uint32_t HAS_WAITERS = 1u << 31;
@@ -21,17 +24,30 @@ static bool replace(uint32_t *word, uint32_t expected, uint32_t desired)
                                        __ATOMIC_RELAXED);
 }
 
+/* Takes a lock that is free, or whose owner did not survive a fork. */
+static bool claim(uint32_t *word, uint32_t mine)
+{
+    if (!replace(word, 0, mine)) {
+        uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+        if (seen == 0 || !objcrt_thread_was_lost_in_fork(seen & ~HAS_WAITERS) ||
+            !replace(word, seen, mine))
+            return false;
+    }
+    objcrt_happens_after(word);
+    return true;
+}
+
 static bool try_lock(uint32_t *word)
 {
     OBJCRT_PROBE(LOCK, word, Nil, NULL, OBJCRT_RANK_USER);
-    return replace(word, 0, objcrt_thread_number());
+    return claim(word, objcrt_thread_number());
 }
 
 static bool wait_for_lock(uint32_t *word, objcrt_wait wait, dispatch_time_t deadline)
 {
     wait.word = word;
     /* Whoever has waited cannot know that it was the only one, so it keeps the flag set. */
-    while (!replace(word, 0, objcrt_thread_number() | HAS_WAITERS)) {
+    while (!claim(word, objcrt_thread_number() | HAS_WAITERS)) {
         uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
         wait.value = seen | HAS_WAITERS;
         wait.holder = seen & ~HAS_WAITERS;
@@ -54,6 +70,7 @@ static void lock(uint32_t *word, const char *what, const void *resource)
 
 static void unlock(uint32_t *word)
 {
+    objcrt_happens_before(word);
     if (__atomic_exchange_n(word, 0, __ATOMIC_RELEASE) & HAS_WAITERS)
         objcrt_wake(word, 1);
     OBJCRT_PROBE(UNLOCK, word, Nil, NULL, OBJCRT_RANK_USER);
@@ -125,14 +142,17 @@ void OSSpinLockUnlock(volatile OSSpinLock *spin)
 OBJCRT_DECLARE_CLASS(NSLock);
 OBJCRT_DECLARE_CLASS(NSRecursiveLock);
 OBJCRT_DECLARE_CLASS(NSCondition);
+OBJCRT_DECLARE_CLASS(NSConditionLock);
 OBJCRT_DECLARE_PROTOCOL(NSLocking);
 
 struct lock {
     Class isa;
     id name;
     uint32_t word;
-    uint32_t signals; /* NSCondition: how many there have been */
-    size_t reentries; /* NSRecursiveLock */
+    struct condition changed; /* NSCondition and NSConditionLock */
+    uint32_t reentrant;       /* NSRecursiveLock: the thread whose reentries these are */
+    size_t reentries;
+    NSInteger condition; /* NSConditionLock; atomic */
 };
 
 static id lock_name(id self, SEL cmd)
@@ -143,12 +163,6 @@ static id lock_name(id self, SEL cmd)
 static void lock_set_name(id self, SEL cmd, id name)
 {
     objc_setProperty_atomic_copy(self, cmd, name, offsetof(struct lock, name));
-}
-
-static void lock_dealloc(struct lock *self, SEL cmd)
-{
-    objc_release(self->name);
-    instance_finish((id)self);
 }
 
 static void lock_lock(struct lock *self, SEL cmd)
@@ -172,7 +186,7 @@ static void lock_unlock(struct lock *self, SEL cmd)
 {
     if (!is_owned(&self->word, "Unlock", "NSLock"))
         return;
-    if (self->reentries > 0)
+    if (self->reentries > 0 && self->reentrant == objcrt_thread_number())
         self->reentries--;
     else
         unlock(&self->word);
@@ -180,7 +194,12 @@ static void lock_unlock(struct lock *self, SEL cmd)
 
 static bool reenter(struct lock *self)
 {
-    return is_mine(&self->word) && ++self->reentries;
+    if (!is_mine(&self->word))
+        return false;
+    /* After a fork, the count may be that of a thread from which the lock was taken. */
+    self->reentries = self->reentrant == objcrt_thread_number() ? self->reentries + 1 : 1;
+    self->reentrant = objcrt_thread_number();
+    return true;
 }
 
 static void recursive_lock(struct lock *self, SEL cmd)
@@ -205,21 +224,24 @@ static void relock(struct lock **condition)
                   DISPATCH_TIME_FOREVER);
 }
 
+/* Gives up the lock, and waits for the next broadcast. */
+static bool unlock_and_wait(struct lock *self, const char *what, dispatch_time_t deadline)
+{
+    objcrt_wait wait = condition_prepare(
+        &self->changed, (objcrt_wait){.what = what, .resource = self, .may_throw = true});
+    unlock(&self->word);
+    while (__atomic_load_n(wait.word, __ATOMIC_RELAXED) == wait.value)
+        if (!wait_until(wait, deadline))
+            return false;
+    return true;
+}
+
 static BOOL condition_wait_until(struct lock *self, dispatch_time_t deadline)
 {
     if (!is_owned(&self->word, "Wait", "NSCondition"))
         return NO;
-    objcrt_wait wait = {.what = "NSCondition",
-                        .resource = self,
-                        .word = &self->signals,
-                        .value = __atomic_load_n(&self->signals, __ATOMIC_RELAXED),
-                        .may_throw = true};
     OBJCRT_CLEANUP(relock) struct lock *condition = self;
-    unlock(&condition->word);
-    while (__atomic_load_n(&self->signals, __ATOMIC_RELAXED) == wait.value)
-        if (!wait_until(wait, deadline))
-            return NO;
-    return YES;
+    return unlock_and_wait(condition, "NSCondition", deadline);
 }
 
 static void condition_wait(struct lock *self, SEL cmd)
@@ -233,10 +255,75 @@ static BOOL condition_wait_until_date(struct lock *self, SEL cmd, id date)
 }
 
 /* A signal wakes every waiter too. That is allowed: each must test its predicate again anyway. */
-static void condition_broadcast(struct lock *self, SEL cmd)
+static void condition_signal(struct lock *self, SEL cmd)
 {
-    __atomic_fetch_add(&self->signals, 1, __ATOMIC_RELAXED);
-    objcrt_wake(&self->signals, INT_MAX);
+    condition_broadcast(&self->changed);
+}
+
+/* NSConditionLock. */
+
+static id condition_lock_init(struct lock *self, SEL cmd, NSInteger condition)
+{
+    __atomic_store_n(&self->condition, condition, __ATOMIC_RELAXED);
+    return (id)self;
+}
+
+static NSInteger condition_lock_condition(struct lock *self, SEL cmd)
+{
+    return __atomic_load_n(&self->condition, __ATOMIC_RELAXED);
+}
+
+/* A thread may wait for a lock that it has, counting on another thread to unlock it. */
+static bool lock_when(struct lock *self, const NSInteger *condition, dispatch_time_t deadline)
+{
+    objcrt_wait wait = {.what = "NSConditionLock", .resource = self, .may_throw = true};
+    while (try_lock(&self->word) || wait_for_lock(&self->word, wait, deadline)) {
+        if (condition == NULL || *condition == condition_lock_condition(self, NULL))
+            return true;
+        if (!unlock_and_wait(self, wait.what, deadline))
+            break;
+    }
+    return false;
+}
+
+static void condition_lock_lock(struct lock *self, SEL cmd)
+{
+    lock_when(self, NULL, DISPATCH_TIME_FOREVER);
+}
+
+static void condition_lock_when(struct lock *self, SEL cmd, NSInteger condition)
+{
+    lock_when(self, &condition, DISPATCH_TIME_FOREVER);
+}
+
+static BOOL condition_lock_try_when(struct lock *self, SEL cmd, NSInteger condition)
+{
+    return lock_when(self, &condition, DISPATCH_TIME_NOW);
+}
+
+static BOOL condition_lock_when_before(struct lock *self, SEL cmd, NSInteger condition, id date)
+{
+    return lock_when(self, &condition, time_of_date(date));
+}
+
+/* As on Apple, any thread may unlock it. */
+static void condition_lock_unlock_with(struct lock *self, SEL cmd, NSInteger condition)
+{
+    if (__atomic_load_n(&self->word, __ATOMIC_RELAXED) == 0) {
+        objcrt_complain(OBJCRT_FAULT_MISUSE, self, cmd,
+                        "Unlock of an NSConditionLock that is not locked");
+        return;
+    }
+    if (condition != condition_lock_condition(self, cmd)) {
+        __atomic_store_n(&self->condition, condition, __ATOMIC_RELAXED);
+        condition_broadcast(&self->changed);
+    }
+    unlock(&self->word);
+}
+
+static void condition_lock_unlock(struct lock *self, SEL cmd)
+{
+    condition_lock_unlock_with(self, cmd, condition_lock_condition(self, cmd));
 }
 
 OBJCRT_DEFINE_PROTOCOL(NSLocking,
@@ -245,32 +332,47 @@ OBJCRT_DEFINE_PROTOCOL(NSLocking,
         METHOD("unlock", "v@:", NULL)));
 
 /* clang-format off */
-#define DEFINE_LOCK_CLASS(Name, ...) \
+#define DEFINE_LOCK_CLASS(Name, property_list, ...) \
+    DEFINE_FIELDS(Name, Name, FIELD(lock, name)) \
     OBJCRT_DEFINE_CLASS(Name, NSObject, sizeof(struct lock), \
         (.methods = OBJCRT_METHODS( \
              __VA_ARGS__, \
-             METHOD("unlock", "v@:", lock_unlock), \
              METHOD("name", "@@:", lock_name), \
              METHOD("setName:", "v@:@", lock_set_name), \
-             METHOD("dealloc", "v@:", lock_dealloc)), \
-         .properties = OBJCRT_PROPERTIES({"name", "T@\"NSString\",C"}), \
+             METHOD("dealloc", "v@:", Name##_dealloc)), \
+         .properties = OBJCRT_PROPERTIES({"name", "T@\"NSString\",C"}, OBJCRT_UNWRAP property_list), \
          .protocols = OBJCRT_PROTOCOLS(OBJCRT_PROTOCOL_DATA(NSLocking))), \
         ())
 
-DEFINE_LOCK_CLASS(NSLock,
+DEFINE_LOCK_CLASS(NSLock, (),
+    METHOD("unlock", "v@:", lock_unlock),
     METHOD("lock", "v@:", lock_lock),
     METHOD("tryLock", "c@:", lock_try),
     METHOD("lockBeforeDate:", "c@:@", lock_before_date));
 
-DEFINE_LOCK_CLASS(NSRecursiveLock,
+DEFINE_LOCK_CLASS(NSRecursiveLock, (),
+    METHOD("unlock", "v@:", lock_unlock),
     METHOD("lock", "v@:", recursive_lock),
     METHOD("tryLock", "c@:", recursive_try),
     METHOD("lockBeforeDate:", "c@:@", recursive_before_date));
 
-DEFINE_LOCK_CLASS(NSCondition,
+DEFINE_LOCK_CLASS(NSCondition, (),
+    METHOD("unlock", "v@:", lock_unlock),
     METHOD("lock", "v@:", lock_lock),
     METHOD("wait", "v@:", condition_wait),
     METHOD("waitUntilDate:", "c@:@", condition_wait_until_date),
-    METHOD("signal", "v@:", condition_broadcast),
-    METHOD("broadcast", "v@:", condition_broadcast));
+    METHOD("signal", "v@:", condition_signal),
+    METHOD("broadcast", "v@:", condition_signal));
+
+DEFINE_LOCK_CLASS(NSConditionLock, ({"condition", "Tq,R"}),
+    METHOD("initWithCondition:", "@@:q", condition_lock_init),
+    METHOD("condition", "q@:", condition_lock_condition, .leaf = true),
+    METHOD("lock", "v@:", condition_lock_lock),
+    METHOD("tryLock", "c@:", lock_try),
+    METHOD("lockBeforeDate:", "c@:@", lock_before_date),
+    METHOD("lockWhenCondition:", "v@:q", condition_lock_when),
+    METHOD("tryLockWhenCondition:", "c@:q", condition_lock_try_when),
+    METHOD("lockWhenCondition:beforeDate:", "c@:q@", condition_lock_when_before),
+    METHOD("unlock", "v@:", condition_lock_unlock),
+    METHOD("unlockWithCondition:", "v@:q", condition_lock_unlock_with));
 /* clang-format on */

@@ -1,18 +1,19 @@
-/* scheduler.c: the shared lock, and the threads, time and signals that go with it. */
 #include "scheduler.h"
 
+#include <fcntl.h>
 #include <objcrt/platform.h>
 #include <pthread.h>
-#include <stdlib.h>
+#include <sched.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
-objcrt_lock scheduler_lock = OBJCRT_LOCK_INIT(FOUNDATION);
+static const double REFERENCE_DATE_SINCE_1970 = 978307200.0;
+
 uint32_t fork_generation;
 
 static void start_afresh_in_child(void)
 {
-    scheduler_lock = (objcrt_lock)OBJCRT_LOCK_INIT(FOUNDATION);
     fork_generation++;
 }
 
@@ -21,38 +22,47 @@ __attribute__((constructor)) static void watch_for_fork(void)
     pthread_atfork(NULL, NULL, start_afresh_in_child);
 }
 
-int pthread_main_np(void)
-{
-    static _Thread_local uint32_t checked_generation = UINT32_MAX;
-    static _Thread_local bool is_main;
-    if (checked_generation != fork_generation) {
-        checked_generation = fork_generation;
-        is_main = objcrt_thread_id() == getpid();
-    }
-    return is_main;
-}
+/* Time. */
 
-id create_unregistered(Class cls)
+static int64_t read_clock(clockid_t clock)
 {
-    SEND(id, cls, "self"); /* realizes and initializes it */
-    return objc_constructInstance(cls, allocate(1, class_getInstanceSize(cls)));
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * (int64_t)NSEC_PER_SEC + now.tv_nsec;
 }
 
 dispatch_time_t time_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NSEC_PER_SEC + (uint64_t)now.tv_nsec;
+    return (dispatch_time_t)read_clock(CLOCK_MONOTONIC);
+}
+
+CFAbsoluteTime CFAbsoluteTimeGetCurrent(void)
+{
+    int64_t reference = (int64_t)REFERENCE_DATE_SINCE_1970 * (int64_t)NSEC_PER_SEC;
+    return (double)(read_clock(CLOCK_REALTIME) - reference) / NSEC_PER_SEC;
+}
+
+/* Zero would mean "now", so the earliest time is one. */
+static dispatch_time_t clamp_time(__int128 time)
+{
+    if (time > INT64_MAX)
+        return DISPATCH_TIME_FOREVER;
+    return time < 1 ? 1 : (dispatch_time_t)time;
 }
 
 dispatch_time_t dispatch_time(dispatch_time_t when, int64_t delta)
 {
     if (when > INT64_MAX)
         return DISPATCH_TIME_FOREVER;
-    int64_t sum;
-    if (__builtin_add_overflow(when == DISPATCH_TIME_NOW ? time_now() : when, delta, &sum))
-        return DISPATCH_TIME_FOREVER;
-    return sum < 1 ? 1 : (dispatch_time_t)sum;
+    return clamp_time((__int128)(when == DISPATCH_TIME_NOW ? time_now() : when) + delta);
+}
+
+dispatch_time_t dispatch_walltime(const struct timespec *when, int64_t delta)
+{
+    __int128 wait = delta;
+    if (when != NULL)
+        wait += (__int128)when->tv_sec * NSEC_PER_SEC + when->tv_nsec - read_clock(CLOCK_REALTIME);
+    return clamp_time(wait + time_now());
 }
 
 dispatch_time_t time_after(double seconds)
@@ -61,6 +71,14 @@ dispatch_time_t time_after(double seconds)
     if (nanoseconds >= (double)INT64_MAX)
         return DISPATCH_TIME_FOREVER;
     return dispatch_time(DISPATCH_TIME_NOW, nanoseconds > 0 ? (int64_t)nanoseconds : 0);
+}
+
+dispatch_time_t time_of_date(id date)
+{
+    if (date == nil)
+        return time_now();
+    double seconds = SEND(double, date, "timeIntervalSinceReferenceDate");
+    return time_after(seconds - CFAbsoluteTimeGetCurrent());
 }
 
 bool wait_until(objcrt_wait wait, dispatch_time_t deadline)
@@ -75,28 +93,17 @@ bool wait_until(objcrt_wait wait, dispatch_time_t deadline)
     return true;
 }
 
-static void stop_sleeping(struct signal **signal)
-{
-    objcrt_lock_acquire(&scheduler_lock);
-    (*signal)->sleepers--;
-}
+/* Threads. */
 
-bool signal_wait_locked(struct signal *signal, objcrt_wait wait, dispatch_time_t deadline)
+int pthread_main_np(void)
 {
-    OBJCRT_CLEANUP(stop_sleeping) struct signal *sleeping_on = signal;
-    sleeping_on->sleepers++;
-    wait.word = &signal->sequence;
-    wait.value = signal->sequence;
-    objcrt_lock_release(&scheduler_lock);
-    return wait_until(wait, deadline);
-}
-
-void signal_wake_locked(struct signal *signal, int count)
-{
-    if (signal->sleepers == 0)
-        return;
-    __atomic_fetch_add(&signal->sequence, 1, __ATOMIC_RELAXED);
-    objcrt_wake(&signal->sequence, count);
+    static _Thread_local uint32_t checked_generation = UINT32_MAX;
+    static _Thread_local bool is_main;
+    if (checked_generation != fork_generation) {
+        checked_generation = fork_generation;
+        is_main = objcrt_thread_id() == getpid();
+    }
+    return is_main;
 }
 
 int start_thread(void *(*body)(void *), void *context, size_t stack_size)
@@ -110,4 +117,32 @@ int start_thread(void *(*body)(void *), void *context, size_t stack_size)
     int error = pthread_create(&thread, &attributes, body, context);
     pthread_attr_destroy(&attributes);
     return error;
+}
+
+/* With no /proc every thread counts as blocked, so that no work can starve. */
+bool thread_is_runnable(long thread_id)
+{
+    char text[64];
+    snprintf(text, sizeof text, "/proc/self/task/%ld/stat", thread_id);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, text, sizeof text - 1);
+    close(file);
+    text[length > 0 ? length : 0] = '\0';
+    const char *end_of_name = strrchr(text, ')'); /* "1234 (name) R 1 ..." */
+    return end_of_name != NULL && strncmp(end_of_name, ") R", 3) == 0;
+}
+
+size_t processor_count(void)
+{
+    static size_t known;
+    size_t count = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (count == 0) {
+        cpu_set_t cpus;
+        count = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 0;
+        count = count < 2 ? 2 : count;
+        __atomic_store_n(&known, count, __ATOMIC_RELAXED);
+    }
+    return count;
 }

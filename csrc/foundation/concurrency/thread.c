@@ -1,12 +1,26 @@
 /* thread.c: NSThread.
  *
  * Any thread gets an object when it first asks, and holds a reference to it until it ends. */
-#include "foundation/support/holdings.h"
-#include "run_loop.h"
+#include "thread.h"
 
+#include "holdings.h"
+#include "notifications/notification.h"
+#include "pending_work.h"
+#include "run_loops/run_loop.h"
+#include "unregistered.h"
+
+#include <objc/objc-exception.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
+
+OBJCRT_DECLARE_CLASS(_NSThreadExit);
+
+OBJCRT_DEFINE_STRING(NSWillBecomeMultiThreadedNotification,
+                     "NSWillBecomeMultiThreadedNotification");
+OBJCRT_DEFINE_STRING(NSDidBecomeSingleThreadedNotification,
+                     "NSDidBecomeSingleThreadedNotification");
+OBJCRT_DEFINE_STRING(NSThreadWillExitNotification, "NSThreadWillExitNotification");
+
+static const double USUAL_PRIORITY = 0.5;
 
 typedef enum { THREAD_NEW, THREAD_EXECUTING, THREAD_FINISHED } thread_state;
 
@@ -14,15 +28,20 @@ struct thread {
     Class isa;
     struct action action; /* changed only while the thread is new, or by the thread itself */
     id name;
-    id dictionary, run_loop; /* made on demand, atomically */
+    id dictionary, run_loop, notification_queue; /* made on demand, atomically */
     size_t stack_size;
-    /* Under scheduler_lock: */
+    /* Under run_loop_lock: */
     thread_state state;
     uint32_t generation, number;
+    double priority;
+    bool has_priority;
+    NSQualityOfService quality; /* zero for the default */
     bool is_cancelled;
 };
 
 static _Thread_local id current_thread;
+static _Thread_local bool can_exit; /* the thread is inside the -main that -start led to */
+static bool is_multithreaded;
 static id main_thread;
 static pthread_key_t exit_key;
 
@@ -59,7 +78,7 @@ static thread_state state_locked(struct thread *thread)
 
 static thread_state state_of(struct thread *thread)
 {
-    SCHEDULER_GUARD;
+    GUARD(&run_loop_lock);
     return state_locked(thread);
 }
 
@@ -70,12 +89,19 @@ static void release_belongings(void *context)
     action_release(&thread->action);
 }
 
+static void announce_exit(void *thread)
+{
+    SEND(void, default_notification_center(),
+         "postNotificationName:object:", NSThreadWillExitNotification, (id)thread);
+}
+
 static void finish_thread(void *context)
 {
     struct thread *thread = context;
+    call_detached(announce_exit, thread);
     call_detached(release_belongings, thread);
     {
-        SCHEDULER_GUARD;
+        GUARD(&run_loop_lock);
         set_state_locked(thread, THREAD_FINISHED);
     }
     current_thread = nil;
@@ -97,7 +123,7 @@ static id create_for_running_thread(uint32_t number)
 {
     struct thread *thread = (struct thread *)create_unregistered(OBJCRT_CLASS(NSThread));
     thread->number = number;
-    SCHEDULER_GUARD;
+    GUARD(&run_loop_lock);
     set_state_locked(thread, THREAD_EXECUTING);
     return (id)thread;
 }
@@ -132,25 +158,63 @@ CFRunLoopRef thread_run_loop(id object)
     return (CFRunLoopRef)loop;
 }
 
-/* Starting. */
+id thread_notification_queue(id object)
+{
+    struct thread *thread = (struct thread *)object;
+    id queue = peek(&thread->notification_queue);
+    if (queue != nil)
+        return queue;
+    return install(&thread->notification_queue,
+                   create_unregistered(OBJCRT_CLASS(NSNotificationQueue)));
+}
+
+/* Starting and ending. */
 
 static void send_main(void *thread)
 {
     SEND(void, thread, "main");
 }
 
+static void send_main_until_exit(void *thread)
+{
+    objcrt_caught caught = {0};
+    can_exit = true;
+    objcrt_try(send_main, thread, &caught);
+    can_exit = false;
+    if (caught.object != (id)OBJCRT_CLASS(_NSThreadExit))
+        rethrow_caught(&caught);
+}
+
 static void *run_thread(void *thread)
 {
     make_current(thread);
-    call_detached(send_main, thread);
+    call_detached(send_main_until_exit, thread);
+    pending_work_end();
     return NULL;
+}
+
+/* pthread_exit would tear through frames that cannot be left in that way, such as a host's. */
+static void thread_exit(Class cls, SEL cmd)
+{
+    if (!can_exit)
+        raise_in((id)cls, cmd, NSInternalInconsistencyException,
+                 "only a thread that an NSThread started can exit");
+    objc_exception_throw(SEND(id, OBJCRT_CLASS(_NSThreadExit), "self"));
+}
+
+static BOOL threads_were_started(Class cls, SEL cmd)
+{
+    return __atomic_load_n(&is_multithreaded, __ATOMIC_RELAXED);
 }
 
 static void thread_start(struct thread *self, SEL cmd)
 {
+    if (!__atomic_exchange_n(&is_multithreaded, true, __ATOMIC_RELAXED))
+        SEND(void, default_notification_center(),
+             "postNotificationName:object:", NSWillBecomeMultiThreadedNotification, (id)nil);
     bool is_new, is_cancelled;
     {
-        SCHEDULER_GUARD;
+        GUARD(&run_loop_lock);
         is_new = self->state == THREAD_NEW;
         is_cancelled = self->is_cancelled;
         if (is_new)
@@ -163,11 +227,13 @@ static void thread_start(struct thread *self, SEL cmd)
         release_belongings(self);
         return;
     }
+    pending_work_begin();
     int error = start_thread(run_thread, objc_retain((id)self), self->stack_size);
     if (error == 0)
         return;
+    pending_work_end();
     {
-        SCHEDULER_GUARD;
+        GUARD(&run_loop_lock);
         self->state = THREAD_NEW;
     }
     objc_release((id)self);
@@ -180,9 +246,7 @@ static void thread_run_action(struct thread *self, SEL cmd)
         objcrt_raise(NSInvalidArgumentException,
                      "*** -[NSThread main]: the thread has been started, and sends this itself");
     /* The action may start this very thread, which releases the action when it ends. */
-    OBJCRT_CLEANUP(action_release)
-    struct action action = {objc_retain(self->action.target), self->action.selector,
-                            objc_retain(self->action.argument)};
+    OBJCRT_CLEANUP(action_release) struct action action = action_copy(&self->action);
     action_call(&action, action.argument);
 }
 
@@ -244,13 +308,13 @@ static BOOL thread_is_finished(struct thread *self, SEL cmd)
 
 static BOOL thread_is_cancelled(struct thread *self, SEL cmd)
 {
-    SCHEDULER_GUARD;
+    GUARD(&run_loop_lock);
     return self->is_cancelled;
 }
 
 static void thread_cancel(struct thread *self, SEL cmd)
 {
-    SCHEDULER_GUARD;
+    GUARD(&run_loop_lock);
     self->is_cancelled = true;
 }
 
@@ -287,6 +351,35 @@ static void thread_set_stack_size(struct thread *self, SEL cmd, NSUInteger size)
     self->stack_size = size != 0 && size < smallest ? smallest : size;
 }
 
+static double thread_priority(struct thread *self, SEL cmd)
+{
+    GUARD(&run_loop_lock);
+    return self->has_priority ? self->priority : USUAL_PRIORITY;
+}
+
+static void thread_set_priority(struct thread *self, SEL cmd, double priority)
+{
+    GUARD(&run_loop_lock);
+    self->priority = priority > 0 ? MIN(priority, 1.0) : 0;
+    self->has_priority = true;
+}
+
+static NSQualityOfService thread_quality(struct thread *self, SEL cmd)
+{
+    GUARD(&run_loop_lock);
+    if (self->quality != 0)
+        return self->quality;
+    return thread_is_main((id)self, cmd) ? NSQualityOfServiceUserInteractive
+                                         : NSQualityOfServiceDefault;
+}
+
+static void thread_set_quality(struct thread *self, SEL cmd, NSQualityOfService quality)
+{
+    GUARD(&run_loop_lock);
+    if (self->state == THREAD_NEW)
+        self->quality = quality;
+}
+
 static id thread_dictionary(struct thread *self, SEL cmd)
 {
     id dictionary = peek(&self->dictionary);
@@ -299,7 +392,7 @@ static id thread_description(struct thread *self, SEL cmd)
 {
     uint32_t number;
     {
-        SCHEDULER_GUARD;
+        GUARD(&run_loop_lock);
         number = self->number;
     }
     return objc_autorelease(objcrt_string_new_format("<%s: %p>{number = %u, name = %@}",
@@ -312,8 +405,9 @@ bool thread_visit_holdings(id object, objcrt_reference_visitor visit, void *cont
     if (!is_instance_of(object, OBJCRT_CLASS(NSThread)))
         return false;
     struct thread *thread = (struct thread *)object;
+    visit_one(peek(&thread->name), "name", visit, context);
     visit_one(peek(&thread->dictionary), "threadDictionary", visit, context);
-    SCHEDULER_GUARD;
+    GUARD(&run_loop_lock);
     if (thread->state == THREAD_NEW) {
         visit_one(thread->action.target, "target", visit, context);
         visit_one(thread->action.argument, "argument", visit, context);
@@ -325,12 +419,24 @@ static void thread_dealloc(struct thread *self, SEL cmd)
 {
     action_release(&self->action);
     objc_release(self->run_loop);
+    objc_release(self->notification_queue);
     objc_release(self->dictionary);
     objc_release(self->name);
     instance_finish((id)self);
 }
 
 /* The current thread. */
+
+static double current_priority(Class cls, SEL cmd)
+{
+    return thread_priority((struct thread *)thread_current(), cmd);
+}
+
+static BOOL set_current_priority(Class cls, SEL cmd, double priority)
+{
+    thread_set_priority((struct thread *)thread_current(), cmd, priority);
+    return YES;
+}
 
 static void sleep_until(dispatch_time_t deadline)
 {
@@ -365,6 +471,10 @@ OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
          METHOD("setName:", "v@:@", thread_set_name),
          METHOD("stackSize", "Q@:", thread_stack_size, .leaf = true),
          METHOD("setStackSize:", "v@:Q", thread_set_stack_size, .leaf = true),
+         METHOD("threadPriority", "d@:", thread_priority),
+         METHOD("setThreadPriority:", "v@:d", thread_set_priority),
+         METHOD("qualityOfService", "q@:", thread_quality),
+         METHOD("setQualityOfService:", "v@:q", thread_set_quality),
          METHOD("threadDictionary", "@@:", thread_dictionary),
          METHOD("description", "@@:", thread_description),
          METHOD("dealloc", "v@:", thread_dealloc)),
@@ -375,11 +485,17 @@ OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
          {"isMainThread", "Tc,R"},
          {"name", "T@\"NSString\",C"},
          {"stackSize", "TQ"},
+         {"threadPriority", "Td"},
+         {"qualityOfService", "Tq"},
          {"threadDictionary", "T@\"NSMutableDictionary\",R,&"})),
     (.methods = OBJCRT_METHODS(
          METHOD("currentThread", "@@:", thread_current),
          METHOD("mainThread", "@@:", thread_main),
          METHOD("isMainThread", "c@:", current_is_main, .leaf = true),
+         METHOD("isMultiThreaded", "c@:", threads_were_started, .leaf = true),
+         METHOD("threadPriority", "d@:", current_priority),
+         METHOD("setThreadPriority:", "c@:d", set_current_priority),
+         METHOD("exit", "v@:", thread_exit),
          METHOD("sleepForTimeInterval:", "v@:d", thread_sleep_for),
          METHOD("sleepUntilDate:", "v@:@", thread_sleep_until_date),
          METHOD("detachNewThreadWithBlock:", "v@:@?<v@?>", thread_detach_block),
@@ -388,3 +504,6 @@ OBJCRT_DEFINE_CLASS(NSThread, NSObject, sizeof(struct thread),
          {"currentThread", "T@\"NSThread\",R,&"},
          {"mainThread", "T@\"NSThread\",R,&"},
          {"isMainThread", "Tc,R"})));
+
+/* +exit throws this class, which no handler of NSException catches. */
+OBJCRT_DEFINE_CLASS(_NSThreadExit, NSObject, sizeof(Class), (), ());

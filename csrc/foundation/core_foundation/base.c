@@ -1,5 +1,6 @@
 /* base.c: the functions of CFBase.h. */
 #include "bridging.h"
+#include "foundation/concurrency/run_loops/run_loop.h"
 
 #include "foundation/strings/text.h"
 #include "foundation/values/number.h"
@@ -67,10 +68,22 @@ DEFINE_TYPE_ID(CFAllocatorGetTypeID, __NSCFAllocator)
 CFTypeID CFGetTypeID(CFTypeRef object)
 {
     static const Class bridged[] = {
-        OBJCRT_CLASS(__NSCFBoolean), OBJCRT_CLASS(NSNumber),        OBJCRT_CLASS(NSString),
-        OBJCRT_CLASS(NSArray),       OBJCRT_CLASS(NSDictionary),    OBJCRT_CLASS(NSSet),
-        OBJCRT_CLASS(NSData),        OBJCRT_CLASS(NSDate),          OBJCRT_CLASS(NSNull),
-        OBJCRT_CLASS(NSUUID),        OBJCRT_CLASS(__NSCFAllocator), OBJCRT_CLASS(__NSCFBinaryHeap),
+        OBJCRT_CLASS(__NSCFBoolean),
+        OBJCRT_CLASS(NSNumber),
+        OBJCRT_CLASS(NSString),
+        OBJCRT_CLASS(NSArray),
+        OBJCRT_CLASS(NSDictionary),
+        OBJCRT_CLASS(NSSet),
+        OBJCRT_CLASS(NSData),
+        OBJCRT_CLASS(NSDate),
+        OBJCRT_CLASS(NSNull),
+        OBJCRT_CLASS(NSUUID),
+        OBJCRT_CLASS(__NSCFAllocator),
+        OBJCRT_CLASS(__NSCFBinaryHeap),
+        OBJCRT_CLASS(NSRunLoop),
+        OBJCRT_CLASS(NSTimer),
+        OBJCRT_CLASS(__NSCFRunLoopObserver),
+        OBJCRT_CLASS(__NSCFRunLoopSource),
     };
     for (size_t i = 0; i < sizeof bridged / sizeof(Class); i++) {
         if (is_instance_of(OBJECT(object), bridged[i]))

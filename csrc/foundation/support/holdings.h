@@ -7,10 +7,7 @@
 /* Each returns false for an object of another kind. */
 bool fields_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool data_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
-bool timer_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
-bool notification_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
-bool registration_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
-bool thread_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool concurrency_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool invocation_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool to_many_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, void *context);

@@ -1,4 +1,4 @@
-/* NSLock.h: locks as objects. Only the thread that holds one may unlock it. */
+/* NSLock.h: locks as objects. Only its holder may unlock one, but for NSConditionLock. */
 #import <Foundation/NSObject.h>
 
 @class NSDate;
@@ -20,6 +20,18 @@ NS_ASSUME_NONNULL_BEGIN
 @property (nullable, copy) NSString *name;
 - (BOOL)tryLock;
 - (BOOL)lockBeforeDate:(NSDate *)limit;
+@end
+
+@interface NSConditionLock : NSObject <NSLocking>
+@property (nullable, copy) NSString *name;
+@property (readonly) NSInteger condition;
+- (instancetype)initWithCondition:(NSInteger)condition NS_DESIGNATED_INITIALIZER;
+- (BOOL)tryLock;
+- (BOOL)lockBeforeDate:(NSDate *)limit;
+- (void)lockWhenCondition:(NSInteger)condition;
+- (BOOL)tryLockWhenCondition:(NSInteger)condition;
+- (BOOL)lockWhenCondition:(NSInteger)condition beforeDate:(NSDate *)limit;
+- (void)unlockWithCondition:(NSInteger)condition;
 @end
 
 @interface NSCondition : NSObject <NSLocking>

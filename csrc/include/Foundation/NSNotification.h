@@ -9,11 +9,15 @@ NS_ASSUME_NONNULL_BEGIN
 
 typedef NSString *NSNotificationName;
 
-@interface NSNotification : NSObject <NSCopying>
+@interface NSNotification : NSObject <NSCopying, NSCoding>
 @property (readonly, copy) NSNotificationName name;
 @property (nullable, readonly, retain) id object;
 @property (nullable, readonly, copy) NSDictionary *userInfo;
 
+- (instancetype)initWithName:(NSNotificationName)name
+                      object:(nullable id)object
+                    userInfo:(nullable NSDictionary *)userInfo NS_DESIGNATED_INITIALIZER;
+- (nullable instancetype)initWithCoder:(NSCoder *)coder NS_DESIGNATED_INITIALIZER;
 + (instancetype)notificationWithName:(NSNotificationName)name object:(nullable id)object;
 + (instancetype)notificationWithName:(NSNotificationName)name
                               object:(nullable id)object
@@ -27,7 +31,7 @@ typedef NSString *NSNotificationName;
            selector:(SEL)selector
                name:(nullable NSNotificationName)name
              object:(nullable id)object;
-/* There are no operation queues, so `queue` must be nil. */
+/* With a queue, the block runs there, and the poster waits for it. */
 - (id<NSObject>)addObserverForName:(nullable NSNotificationName)name
                             object:(nullable id)object
                              queue:(nullable NSOperationQueue *)queue

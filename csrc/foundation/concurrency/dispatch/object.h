@@ -1,0 +1,54 @@
+/* object.h: what every dispatch object starts with. */
+#ifndef FOUNDATION_DISPATCH_OBJECT_H
+#define FOUNDATION_DISPATCH_OBJECT_H
+
+#include "foundation/concurrency/callout.h"
+
+#include <objc/objc-gdb.h>
+#include <objcrt/thread_sanitizer.h>
+
+OBJCRT_DECLARE_CLASS(OS_dispatch_object);
+OBJCRT_DECLARE_CLASS(OS_dispatch_queue);
+OBJCRT_DECLARE_CLASS(OS_dispatch_source);
+
+struct dispatch_object {
+    Class isa;
+    void *context;
+    dispatch_function_t finalizer;
+    dispatch_queue_t target; /* owned; null for the default */
+};
+
+/* expect_instance, with no call in the common case. */
+OBJCRT_INLINE void *expect_dispatch(const void *object, Class cls, const char *caller)
+{
+    if (objcrt_likely(!_objc_isTaggedPointerOrNil(object) &&
+                      (__atomic_load_n((const uintptr_t *)object, __ATOMIC_RELAXED) &
+                       objc_debug_isa_class_mask) == (uintptr_t)cls))
+        return (void *)object;
+    return expect_instance(object, cls, caller);
+}
+
+/* Ends a dealloc. */
+void dispatch_object_finish(struct dispatch_object *object);
+
+/* What holds a queue or a source back. */
+struct suspension {
+    uint32_t count;
+    bool is_inactive;
+};
+
+typedef enum { SUSPEND, RESUME, ACTIVATE } suspension_change;
+
+/* Returns false, and changes nothing, for a resume too many. */
+bool suspension_apply(struct suspension *suspension, suspension_change change);
+
+static inline bool is_suspended(const struct suspension *suspension)
+{
+    return suspension->count != 0 || suspension->is_inactive;
+}
+
+/* source.c. The second takes over a reference to the target, and returns the one it replaces. */
+bool source_change_suspension(dispatch_source_t source, suspension_change change);
+dispatch_queue_t source_exchange_target(dispatch_source_t source, dispatch_queue_t target);
+
+#endif

@@ -1,0 +1,17 @@
+/* holdings.h: what this folder's classes hold. Each returns false for an object of another kind. */
+#ifndef FOUNDATION_CONCURRENCY_HOLDINGS_H
+#define FOUNDATION_CONCURRENCY_HOLDINGS_H
+
+#include "foundation/support/holdings.h"
+
+/* clang-format off */
+#define CONCURRENCY_HOLDERS(X) \
+    X(queue) X(group) X(source) X(timer) X(callout) X(thread) X(registration) \
+    X(operation) X(operation_queue) X(progress)
+/* clang-format on */
+
+#define DECLARE_VISITOR(kind)                                                                      \
+    bool kind##_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+CONCURRENCY_HOLDERS(DECLARE_VISITOR)
+
+#endif

@@ -1,0 +1,13 @@
+/* pending_work.h: whether a program has finished what it started. */
+#ifndef OBJCRT_PENDING_WORK_H
+#define OBJCRT_PENDING_WORK_H
+
+#include <objcrt/base.h>
+
+/* True while a queue has work that is running or can run, an operation that a queue started has not
+ * finished, an NSThread is running, or a dispatch_after, a one-shot timer source, or a perform or
+ * one-shot timer in the main run loop's default mode has yet to fire. Repeating timers and
+ * suspended queues do not count. Ask it on the main thread, between runs of its loop. */
+OBJCRT_EXPORT bool objcrt_has_pending_work(void);
+
+#endif
