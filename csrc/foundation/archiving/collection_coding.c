@@ -3,6 +3,8 @@
 #include "foundation/collections/table_classes.h"
 #include "foundation/values/data.h"
 
+OBJCRT_DECLARE_CLASS(NSMutableOrderedSet);
+
 #define OBJECTS_KEY OBJCRT_STRING("NS.objects")
 #define KEYS_KEY OBJCRT_STRING("NS.keys")
 
@@ -54,6 +56,11 @@ static void encode_members(id self, id coder, id list_key)
 static void collection_encode(id self, SEL cmd, id coder)
 {
     encode_members(self, coder, OBJECTS_KEY);
+}
+
+static void ordered_set_encode(id self, SEL cmd, id coder)
+{
+    encode_members(self, coder, nil);
 }
 
 static id collection_decode(id self, SEL cmd, id coder)
@@ -109,6 +116,7 @@ static id counted_set_decode(id self, SEL cmd, id coder)
 
 DEFINE_CODING(NSArray, collection_encode, collection_decode);
 DEFINE_CODING(NSSet, collection_encode, collection_decode);
+DEFINE_CODING(NSOrderedSet, ordered_set_encode, collection_decode);
 DEFINE_CODING(NSDictionary, dictionary_encode, dictionary_decode);
 DEFINE_CODING(NSCountedSet, counted_set_encode, counted_set_decode);
 DEFINE_CLASS_FOR_CODER(NSArray);
@@ -116,6 +124,8 @@ DEFINE_CLASS_FOR_CODER(NSMutableArray);
 DEFINE_CLASS_FOR_CODER(NSSet);
 DEFINE_CLASS_FOR_CODER(NSMutableSet);
 DEFINE_CLASS_FOR_CODER(NSCountedSet);
+DEFINE_CLASS_FOR_CODER(NSOrderedSet);
+DEFINE_CLASS_FOR_CODER(NSMutableOrderedSet);
 DEFINE_CLASS_FOR_CODER(NSDictionary);
 DEFINE_CLASS_FOR_CODER(NSMutableDictionary);
 

@@ -123,25 +123,26 @@ static void keep(struct unarchiver *self, struct slot *slot, id object)
  * is decoded as a mutable one, which is filled when they are ready. */
 static void make_stand_in(struct unarchiver *self, struct slot *slot)
 {
-    Class cls = slot->cls == OBJCRT_CLASS(NSArray)        ? OBJCRT_CLASS(NSMutableArray)
-                : slot->cls == OBJCRT_CLASS(NSDictionary) ? OBJCRT_CLASS(NSMutableDictionary)
-                : slot->cls == OBJCRT_CLASS(NSSet)        ? OBJCRT_CLASS(NSMutableSet)
-                                                          : Nil;
-    if (!cls || slot->has_stand_in)
+    bool is_immutable = slot->cls == OBJCRT_CLASS(NSArray) || slot->cls == OBJCRT_CLASS(NSSet) ||
+                        slot->cls == OBJCRT_CLASS(NSOrderedSet) ||
+                        slot->cls == OBJCRT_CLASS(NSDictionary);
+    if (!is_immutable || slot->has_stand_in)
         return;
-    OBJCRT_OWNED id stand_in = objc_alloc_init(cls);
+    OBJCRT_OWNED id empty = objc_alloc_init(slot->cls);
+    OBJCRT_OWNED id stand_in = SEND(id, empty, "mutableCopy");
     keep(self, slot, stand_in);
     slot->has_stand_in = true;
 }
 
 static id fill_stand_in(const struct slot *slot, id contents)
 {
-    if (slot->cls == OBJCRT_CLASS(NSArray))
-        SEND(void, slot->object, "setArray:", contents);
-    else if (slot->cls == OBJCRT_CLASS(NSSet))
-        SEND(void, slot->object, "setSet:", contents);
-    else
+    if (slot->cls == OBJCRT_CLASS(NSDictionary)) {
         SEND(void, slot->object, "setDictionary:", contents);
+        return slot->object;
+    }
+    OBJCRT_ITEMS(members, contents);
+    for (size_t i = 0; i < members.count; i++)
+        SEND(void, slot->object, "addObject:", members.at[i]);
     return slot->object;
 }
 

@@ -4,6 +4,8 @@
 #include "foundation/values/data.h"
 #include <objcrt/encoding.h>
 
+OBJCRT_DECLARE_CLASS(NSUUID);
+
 static void put_double(id coder, id key, double value)
 {
     if (coder_is_keyed(coder, nil, NULL))
@@ -270,6 +272,24 @@ static id date_decode(id self, SEL cmd, id coder)
         SEND(id, OBJCRT_CLASS(NSDate), "dateWithTimeIntervalSinceReferenceDate:", time));
 }
 
+enum { UUID_SIZE = 16 };
+
+static void uuid_encode(id self, SEL cmd, id coder)
+{
+    uint8_t bytes[UUID_SIZE] = {0};
+    SEND(void, self, "getUUIDBytes:", &bytes[0]);
+    put_bytes(coder, OBJCRT_STRING("NS.uuidbytes"), bytes, sizeof bytes);
+}
+
+static id uuid_decode(id self, SEL cmd, id coder)
+{
+    CONSUME_SELF;
+    BYTES(bytes, get_bytes(coder, OBJCRT_STRING("NS.uuidbytes")));
+    return bytes.length == UUID_SIZE ? SEND(id, take(&consumed), "initWithUUIDBytes:", bytes.at)
+                                     : coder_fail(coder, "a UUID has %zu bytes", bytes.length);
+}
+
+DEFINE_CODING(NSUUID, uuid_encode, uuid_decode);
 DEFINE_CODING(NSValue, value_encode, value_decode);
 DEFINE_CODING(NSNumber, number_encode, number_decode);
 DEFINE_CODING(NSNull, method_nothing, null_decode);

@@ -102,6 +102,8 @@ static struct accessor search(enum memo_kind kind, Class cls, const struct key *
                            type->kind != OBJCRT_KIND_CLASS && (gets || signature->result.size == 0);
         accessor.type =
             type->kind == OBJCRT_KIND_ARRAY ? objcrt_type_get("^v", NULL) : without_names(type);
+    } else if (gets && ordered_set_accessors_exist(cls, key)) {
+        accessor.access = ACCESS_ORDERED_SET;
     } else if (gets && array_accessors_exist(cls, key)) {
         accessor.access = ACCESS_ARRAY;
     } else if (gets && set_accessors_exist(cls, key)) {

@@ -9,6 +9,7 @@ enum access {
     ACCESS_METHOD,
     ACCESS_IVAR,
     ACCESS_ARRAY, /* through countOf<Key> and its kin */
+    ACCESS_ORDERED_SET,
     ACCESS_SET,
 };
 

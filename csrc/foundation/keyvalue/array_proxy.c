@@ -1,11 +1,20 @@
-/* array_proxy.c: the arrays that valueForKey: and mutableArrayValueForKey: give for an ordered
- * to-many property. Every change is put as an insertion, removal or replacement at indexes. */
+/* array_proxy.c: the arrays and ordered sets that key-value coding gives for an ordered to-many
+ * property. Every change is put as an insertion, removal or replacement at indexes. */
 #include "to_many.h"
+
+OBJCRT_DECLARE_CLASS(NSMutableOrderedSet);
 
 id array_proxy(id object, const struct key *key, bool is_mutable)
 {
     return to_many_create(is_mutable ? OBJCRT_CLASS(NSKeyValueMutableArray)
                                      : OBJCRT_CLASS(NSKeyValueArray),
+                          object, key);
+}
+
+id ordered_set_proxy(id object, const struct key *key, bool is_mutable)
+{
+    return to_many_create(is_mutable ? OBJCRT_CLASS(NSKeyValueMutableOrderedSet)
+                                     : OBJCRT_CLASS(NSKeyValueOrderedSet),
                           object, key);
 }
 
@@ -50,8 +59,8 @@ static void call_mutator(const struct to_many *proxy, struct hook hook, enum hoo
                          uintptr_t where, id what)
 {
     bool what_leads = hook_forms[name].operand == 3;
-    hook_call(hook, proxy->object, what_leads ? (uintptr_t)what : where,
-              what_leads ? where : (uintptr_t)what);
+    to_many_call(proxy, hook, what_leads ? (uintptr_t)what : where,
+                 what_leads ? where : (uintptr_t)what);
 }
 
 /* Uses the form for one or for many, whichever the object has that suits best. */
@@ -91,17 +100,24 @@ static void mutate(id self, SEL cmd, enum hook_name name, id given_indexes, id g
     check_index(self, cmd, SEND(NSUInteger, indexes, "lastIndex"),
                 name == HOOK_INSERT_ONE ? count : 0);
 
+    CHANGE_SCOPE(change, proxy->object, key_string(proxy->key));
+    change.kind = hook_forms[name].kind;
+    change.operand = indexes;
     if (!to_many_has(proxy, HOOK_INSERT_ONE) || !to_many_has(proxy, HOOK_REMOVE_ONE)) {
-        CHANGE_SCOPE(change, proxy->object, key_string(proxy->key));
-        change.kind = hook_forms[name].kind;
-        change.operand = indexes;
-        to_many_change_value(proxy, OBJCRT_CLASS(NSMutableArray), &change, apply_to_array, objects);
-    } else if (to_many_has(proxy, name)) {
+        Class cls = objcrt_family_of(self) == OBJCRT_FAMILY_ARRAY
+                        ? OBJCRT_CLASS(NSMutableArray)
+                        : OBJCRT_CLASS(NSMutableOrderedSet);
+        to_many_change_value(proxy, cls, &change, apply_to_array, objects);
+        return;
+    }
+    to_many_will(proxy, &change);
+    if (to_many_has(proxy, name)) {
         call_mutators(proxy, name, indexes, objects);
     } else {
         call_mutators(proxy, HOOK_REMOVE_ONE, indexes, nil);
         call_mutators(proxy, HOOK_INSERT_ONE, indexes, objects);
     }
+    to_many_did(&change);
 }
 
 static void mutate_one(id self, SEL cmd, enum hook_name name, NSUInteger index, id object)
@@ -173,6 +189,38 @@ static void proxy_remove_all(id self, SEL cmd)
     proxy_remove_range(self, cmd, NSMakeRange(0, to_many_count(self, cmd)));
 }
 
+/* Ordered sets. */
+
+static NSUInteger ordered_index_of(id self, SEL cmd, id object)
+{
+    const struct to_many *proxy = to_many_checked(self);
+    struct hook index_of = to_many_hook(proxy, HOOK_INDEX_OF);
+    if (!to_many_has_accessors(proxy)) {
+        TO_MANY_VALUE(value, proxy);
+        return value != nil ? SEND(NSUInteger, value, "indexOfObject:", object) : NSNotFound;
+    }
+    if (index_of.selector != NULL)
+        return hook_call_for_integer(index_of, proxy->object, (uintptr_t)object, 0);
+    for (NSUInteger i = 0; i < to_many_count(self, cmd); i++) {
+        if (objcrt_equal(proxy_object_at(self, cmd, i), object))
+            return i;
+    }
+    return NSNotFound;
+}
+
+static void ordered_insert(id self, SEL cmd, id object, NSUInteger index)
+{
+    if (ordered_index_of(self, cmd, object) == NSNotFound)
+        proxy_insert(self, cmd, object, index);
+}
+
+static void ordered_replace(id self, SEL cmd, NSUInteger index, id object)
+{
+    NSUInteger present = ordered_index_of(self, cmd, object);
+    if (present == NSNotFound || present == index)
+        proxy_replace(self, cmd, index, object);
+}
+
 /* clang-format off */
 #define READING_METHODS \
     METHOD("dealloc", "v@:", to_many_dealloc), \
@@ -197,6 +245,24 @@ OBJCRT_DEFINE_CLASS(NSKeyValueMutableArray, NSMutableArray, sizeof(struct to_man
          METHOD("removeObjectsAtIndexes:", "v@:@", proxy_remove_many),
          METHOD("replaceObjectsAtIndexes:withObjects:", "v@:@@", proxy_replace_many),
          METHOD("addObjectsFromArray:", "v@:@", proxy_add_many),
+         METHOD("removeObjectsInRange:", "v@:{_NSRange=QQ}", proxy_remove_range),
+         METHOD("removeAllObjects", "v@:", proxy_remove_all))),
+    ());
+
+OBJCRT_DEFINE_CLASS(NSKeyValueOrderedSet, NSOrderedSet, sizeof(struct to_many),
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS,
+         METHOD("indexOfObject:", "Q@:@", ordered_index_of))),
+    ());
+
+OBJCRT_DEFINE_CLASS(NSKeyValueMutableOrderedSet, NSMutableOrderedSet, sizeof(struct to_many),
+    (.methods = OBJCRT_METHODS(
+         READING_METHODS,
+         METHOD("indexOfObject:", "Q@:@", ordered_index_of),
+         METHOD("insertObject:atIndex:", "v@:@Q", ordered_insert),
+         METHOD("removeObjectAtIndex:", "v@:Q", proxy_remove),
+         METHOD("replaceObjectAtIndex:withObject:", "v@:Q@", ordered_replace),
+         METHOD("removeObjectsAtIndexes:", "v@:@", proxy_remove_many),
          METHOD("removeObjectsInRange:", "v@:{_NSRange=QQ}", proxy_remove_range),
          METHOD("removeAllObjects", "v@:", proxy_remove_all))),
     ());

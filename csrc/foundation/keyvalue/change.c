@@ -179,8 +179,9 @@ static void notify(struct registration *registration, id object,
     const struct key *path = registration->root.path;
     OBJCRT_OWNED id dictionary = change_dictionary_new(details);
     OBJCRT_PROBE(KVO_NOTIFY, object, object_getClass(object), key_as_selector(path), observer);
-    SEND(void, observer, "observeValueForKeyPath:ofObject:change:context:", key_string(path),
-         object, dictionary, registration->context);
+    SEND(void, observer, "observeValueForKeyPath:ofObject:change:context:",
+         registration->path_literal ? registration->path_literal : key_string(path), object,
+         dictionary, registration->context);
 }
 
 void change_send_initial(struct registration *registration, id object)
@@ -286,9 +287,19 @@ static void note_old_values(struct pending *pending, id object)
     }
 }
 
+static inline void remember(struct pending **pending)
+{
+    if (objcrt_unlikely(thread.serial == 0))
+        pthread_setspecific(exit_key, &thread);
+    (*pending)->serial = ++thread.serial;
+    (*pending)->older = thread.newest;
+    thread.newest = *pending;
+    *pending = NULL;
+}
+
 static void will(const struct change *change, SEL cmd)
 {
-    const struct key *key = key_for(change->key, cmd);
+    OWNED_KEY key = key_copy(change->key, cmd);
     id object = change->object;
     OBJCRT_PROBE(KVO_WILL_CHANGE, object, object_getClass(object), key_as_selector(key), 0);
     OWNED_PENDING pending = registry_is_empty() ? NULL : gather(object, key);
@@ -300,13 +311,7 @@ static void will(const struct change *change, SEL cmd)
     else if (change->kind > NSKeyValueChangeSetting)
         describe_array_change(pending, change);
     note_old_values(pending, object);
-
-    if (objcrt_unlikely(thread.serial == 0))
-        pthread_setspecific(exit_key, &thread);
-    pending->serial = ++thread.serial;
-    pending->older = thread.newest;
-    thread.newest = pending;
-    pending = NULL;
+    remember(&pending);
 }
 
 static struct pending *take_pending(id object, const struct key *key)
@@ -322,21 +327,8 @@ static struct pending *take_pending(id object, const struct key *key)
     return NULL;
 }
 
-static void object_did_change(id self, SEL cmd, id string)
+static inline void deliver(const struct pending *pending, id object)
 {
-    const struct key *key = key_for(string, cmd);
-    OBJCRT_PROBE(KVO_DID_CHANGE, self, object_getClass(self), key_as_selector(key), 0);
-    OWNED_PENDING pending = take_pending(self, key);
-    if (pending == NULL)
-        return;
-    /* An observer may drop the last other reference to the object. */
-    OBJCRT_OWNED id object = objc_retain(self);
-    for (size_t i = 0; i < pending->count; i++)
-        listen_refresh(pending->listeners[i].node);
-    if (pending->indexes != nil && pending->kind != NSKeyValueChangeRemoval &&
-        members_are_wanted(pending, NSKeyValueObservingOptionNew))
-        pending->added = new_members_at_indexes(pending, object);
-
     OBJCRT_CLEANUP(reading_close) struct reading reading = {0};
     for (size_t i = 0; i < pending->count; i++) {
         const struct listener *listener = &pending->listeners[i];
@@ -349,6 +341,66 @@ static void object_did_change(id self, SEL cmd, id string)
                 hears_members(pending, listener->node) ? pending->added : reading_value(&reading);
         notify(registration, reading.object, &details);
     }
+}
+
+static void object_did_change(id self, SEL cmd, id string)
+{
+    OWNED_KEY key = key_copy(string, cmd);
+    OBJCRT_PROBE(KVO_DID_CHANGE, self, object_getClass(self), key_as_selector(key), 0);
+    OWNED_PENDING pending = take_pending(self, key);
+    if (pending == NULL)
+        return;
+    /* An observer may drop the last other reference to the object. */
+    OBJCRT_OWNED id object = objc_retain(self);
+    for (size_t i = 0; i < pending->count; i++)
+        listen_refresh(pending->listeners[i].node);
+    if (pending->indexes != nil && pending->kind != NSKeyValueChangeRemoval &&
+        members_are_wanted(pending, NSKeyValueObservingOptionNew))
+        pending->added = new_members_at_indexes(pending, object);
+    deliver(pending, object);
+}
+
+static void describe_relayed_change(struct pending *pending, id dictionary)
+{
+    id number = SEND(id, dictionary, "objectForKey:", NSKeyValueChangeKindKey);
+    NSUInteger kind = objcrt_family_of(number) == OBJCRT_FAMILY_NUMBER
+                          ? SEND(NSUInteger, number, "unsignedIntegerValue")
+                          : 0;
+    if (kind <= NSKeyValueChangeSetting || kind > NSKeyValueChangeReplacement)
+        return;
+    pending->kind = kind;
+    objc_storeStrong(&pending->indexes,
+                     SEND(id, dictionary, "objectForKey:", NSKeyValueChangeIndexesKey));
+    objc_storeStrong(&pending->removed,
+                     SEND(id, dictionary, "objectForKey:", NSKeyValueChangeOldKey));
+    objc_storeStrong(&pending->added,
+                     SEND(id, dictionary, "objectForKey:", NSKeyValueChangeNewKey));
+}
+
+void change_relay(id relay, const struct key *key, id dictionary)
+{
+    OBJCRT_OWNED id kept = objc_retain(relay);
+    bool is_prior =
+        SEND(id, dictionary, "objectForKey:", NSKeyValueChangeNotificationIsPriorKey) != nil;
+    OWNED_PENDING pending = is_prior ? NULL : take_pending(relay, key);
+    bool was_foretold = pending != NULL;
+    pending = was_foretold ? pending : gather(relay, key);
+    if (pending == NULL)
+        return;
+    require_stack("a key-value change");
+    describe_relayed_change(pending, dictionary);
+    if (is_prior) {
+        note_old_values(pending, relay);
+        remember(&pending);
+        return;
+    }
+    /* A relay has one listener. With no warning, its old value is known only if it was sent. */
+    struct listener *listener = &pending->listeners[0];
+    if (!was_foretold && listener->node->is_on_path &&
+        listener->node->registration->options & NSKeyValueObservingOptionOld)
+        listener->old = objc_retain(SEND(id, dictionary, "objectForKey:", NSKeyValueChangeOldKey));
+    listen_refresh(listener->node);
+    deliver(pending, relay);
 }
 
 static void object_will_change(id self, SEL cmd, id key)

@@ -26,6 +26,9 @@ void change_close(struct change *change);
 /* Drops this thread's wills that have lost all their observers, since their dids may never come. */
 void change_forget_unheard(void);
 
+/* Makes a will or a did for the key of a relay, from a notification that it was sent. */
+void change_relay(id relay, const struct key *key, id dictionary);
+
 /* Sends the notification that NSKeyValueObservingOptionInitial asks for. */
 void change_send_initial(struct registration *registration, id object);
 

@@ -117,6 +117,8 @@ __attribute__((noinline)) static id get_in_general(id self, SEL cmd, id key,
     }
     if (accessor.access == ACCESS_ARRAY)
         return array_proxy(self, accessor.key, false);
+    if (accessor.access == ACCESS_ORDERED_SET)
+        return ordered_set_proxy(self, accessor.key, false);
     if (accessor.access == ACCESS_SET)
         return set_proxy(self, accessor.key, false);
     return SEND(id, self, "valueForUndefinedKey:", key);
@@ -268,6 +270,11 @@ static id object_mutable_array(id self, SEL cmd, id key)
     return array_proxy(self, key_for(key, cmd), true);
 }
 
+static id object_mutable_ordered_set(id self, SEL cmd, id key)
+{
+    return ordered_set_proxy(self, key_for(key, cmd), true);
+}
+
 static id object_mutable_set(id self, SEL cmd, id key)
 {
     return set_proxy(self, key_for(key, cmd), true);
@@ -284,6 +291,7 @@ OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyValueCoding,
         METHOD("dictionaryWithValuesForKeys:", "@@:@", object_dictionary_for_keys),
         METHOD("setValuesForKeysWithDictionary:", "v@:@", object_set_from_dictionary),
         METHOD("mutableArrayValueForKey:", "@@:@", object_mutable_array),
+        METHOD("mutableOrderedSetValueForKey:", "@@:@", object_mutable_ordered_set),
         METHOD("mutableSetValueForKey:", "@@:@", object_mutable_set)),
     .class_methods = OBJCRT_METHODS(
         METHOD("accessInstanceVariablesDirectly", "c@:", method_yes, .leaf = true)));

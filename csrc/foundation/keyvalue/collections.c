@@ -1,5 +1,7 @@
-/* collections.c: key-value coding as arrays, sets, dictionaries and NSNull do it. */
+/* collections.c: key-value coding as arrays, sets, ordered sets, dictionaries and NSNull do it. */
 #include "coding.h"
+
+OBJCRT_DECLARE_CLASS(NSMutableOrderedSet);
 
 /* If the key starts with @, gives the rest of it, which names a property of the collection. */
 static id new_own_key(id key)
@@ -17,9 +19,12 @@ static id members_value_for_key(id self, SEL cmd, id key)
         return object_value_for_key(self, cmd, own_key);
 
     require_stack("a collection");
-    bool is_array = objcrt_family_of(self) == OBJCRT_FAMILY_ARRAY;
+    objcrt_family family = objcrt_family_of(self);
+    bool is_array = family == OBJCRT_FAMILY_ARRAY;
     OBJCRT_OWNED id values =
-        objc_alloc_init(is_array ? OBJCRT_CLASS(NSMutableArray) : OBJCRT_CLASS(NSMutableSet));
+        objc_alloc_init(is_array                      ? OBJCRT_CLASS(NSMutableArray)
+                        : family == OBJCRT_FAMILY_SET ? OBJCRT_CLASS(NSMutableSet)
+                                                      : OBJCRT_CLASS(NSMutableOrderedSet));
     OBJCRT_ITEMS(members, self);
     for (size_t i = 0; i < members.count; i++) {
         id value = nil_if_dying(SEND(id, members.at[i], "valueForKey:", key));
@@ -60,6 +65,8 @@ static void dictionary_set_value_for_key(id self, SEL cmd, id value, id key)
 /* clang-format on */
 
 OBJCRT_DEFINE_CATEGORY(NSArray, NSKeyValueCoding,
+    .methods = MEMBERWISE_METHODS);
+OBJCRT_DEFINE_CATEGORY(NSOrderedSet, NSKeyValueCoding,
     .methods = MEMBERWISE_METHODS);
 OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueCoding,
     .methods = MEMBERWISE_METHODS);

@@ -21,6 +21,7 @@ const struct hook_form hook_forms[HOOK_NAME_COUNT] = {
     [HOOK_COUNT_OF] = {.pattern = "countOf%", .types = "Q@:"},
     [HOOK_OBJECT_AT] = {.pattern = "objectIn%AtIndex:", .types = "@@:Q"},
     [HOOK_OBJECTS_AT] = {.pattern = "$AtIndexes:", .types = "@@:@"},
+    [HOOK_INDEX_OF] = {.pattern = "indexIn%OfObject:", .types = "Q@:@"},
     [HOOK_ENUMERATOR_OF] = {.pattern = "enumeratorOf%", .types = "@@:"},
     [HOOK_MEMBER_OF] = {.pattern = "memberOf%:", .types = "@@:@"},
     [HOOK_VALIDATE] = {.pattern = "validate%:error:", .types = "c@:^@^@"},
@@ -34,8 +35,9 @@ struct hook hook_find(Class cls, const struct key *key, const char *pattern)
         return (struct hook){0};
     char name[MAX_KEY_NAME_SIZE];
     key_spell(key, pattern, name);
-    SEL selector = sel_registerName(name);
-    Method method = class_getInstanceMethod(cls, selector);
+    /* A selector lasts for ever, so none is made for a key that does not. */
+    SEL selector = key_is_pinned(key) ? sel_registerName(name) : sel_lookUpByName(name);
+    Method method = selector != NULL ? class_getInstanceMethod(cls, selector) : NULL;
     if (method == NULL)
         return (struct hook){0};
 
@@ -79,14 +81,21 @@ struct hook hook_named(Class cls, const struct key *key, enum hook_name name)
                      "%c[%s %s] has the type '%s', but key-value coding needs '%s'",
                      class_isMetaClass(cls) ? '+' : '-', class_getName(cls),
                      sel_getName(hook.selector), hook.signature->types, hook_forms[name].types);
-    memo_store(MEMO_HOOK, cls, subject, epoch, &hook, sizeof hook);
+    if (key_is_pinned(key))
+        memo_store(MEMO_HOOK, cls, subject, epoch, &hook, sizeof hook);
     return hook;
 }
 
 id hook_call(struct hook hook, id receiver, uintptr_t first, uintptr_t second)
 {
+    return hook_call_through(objcrt_signature_messenger(hook.signature), hook, receiver, first,
+                             second);
+}
+
+id hook_call_through(IMP function, struct hook hook, id receiver, uintptr_t first, uintptr_t second)
+{
     id result = nil;
-    objcrt_signature_call(hook.signature, objcrt_signature_messenger(hook.signature), &result,
+    objcrt_signature_call(hook.signature, function, &result,
                           (void *[]){&receiver, &hook.selector, &first, &second});
     return lend_result(result, object_getClass(receiver), hook.selector);
 }

@@ -29,6 +29,7 @@ enum hook_name {
     HOOK_COUNT_OF,
     HOOK_OBJECT_AT,
     HOOK_OBJECTS_AT,
+    HOOK_INDEX_OF,
     HOOK_ENUMERATOR_OF,
     HOOK_MEMBER_OF,
     HOOK_VALIDATE,
@@ -57,9 +58,11 @@ bool hook_fits(struct hook hook, enum hook_name name);
 /* This is memoized, and raises if the method does not fit. */
 struct hook hook_named(Class cls, const struct key *key, enum hook_name name);
 
-/* Calls a method that fits, with as many arguments as it takes. The second form is for integer
+/* Calls a method that fits, with as many arguments as it takes. The last form is for integer
  * results, and also accepts a method that returns an NSNumber. */
 id hook_call(struct hook hook, id receiver, uintptr_t first, uintptr_t second);
+id hook_call_through(IMP function, struct hook hook, id receiver, uintptr_t first,
+                     uintptr_t second);
 NSUInteger hook_call_for_integer(struct hook hook, id receiver, uintptr_t first, uintptr_t second);
 
 #endif

@@ -1,12 +1,7 @@
 #include "listen.h"
 
 #include "notifying.h"
-
-void listen_refuse_collection(id self, SEL cmd, id observer, id path)
-{
-    objcrt_raise(NSInvalidArgumentException, "[<%s %p> %s] is not supported. Key path: %@",
-                 object_getClassName(self), self, sel_getName(cmd), path);
-}
+#include "relay.h"
 
 /* Null if there is nothing in the value that could change. */
 static id worth_following(id value, const struct key *rest)
@@ -14,10 +9,6 @@ static id worth_following(id value, const struct key *rest)
     if (value == nil || rest->string.bytes[0] == '@' || _objc_rootIsDeallocating(value))
         return nil;
     switch (objcrt_family_of(value)) {
-    case OBJCRT_FAMILY_ARRAY:
-    case OBJCRT_FAMILY_SET:
-        listen_refuse_collection(value, OBJCRT_SEL("addObserver:forKeyPath:options:context:"), nil,
-                                 key_string(rest));
     case OBJCRT_FAMILY_STRING:
     case OBJCRT_FAMILY_NUMBER:
     case OBJCRT_FAMILY_VALUE:
@@ -34,6 +25,12 @@ static void follow(struct node *node, id object)
     uint64_t ticket = registry_take_ticket(node);
     id found = SEND(id, object, "valueForKey:", key_string(path->head));
     OBJCRT_OWNED id value = objc_retain(worth_following(found, path->rest));
+    if (value != nil && relay_is_needed(value)) {
+        if (!registry_is_relayed_from(node, value))
+            registry_set_relay(node, ticket,
+                               relay_new(value, path->rest, node->registration->options));
+        return;
+    }
     OWNED_NODE child = registry_set_onward(node, ticket, value);
     if (child != NULL)
         listen_expand(child, value);
@@ -44,6 +41,8 @@ static void follow(struct node *node, id object)
 static void listen_to_key(struct node *node, id object, const struct key *key)
 {
     require_stack("a chain of dependent keys");
+    if (objcrt_family_of(object) != OBJCRT_FAMILY_DICTIONARY || !objcrt_is_built_in(object))
+        key_pin(key);
     notifying_prepare(object, key);
     SEL asker = OBJCRT_SEL("keyPathsForValuesAffectingValueForKey:");
     id affecting = SEND(id, SEND(Class, object, "class"),

@@ -10,7 +10,4 @@ void listen_expand(struct node *node, id object);
 /* After a change at this node, moves every path that it may have affected to its new value. */
 void listen_refresh(struct node *node);
 
-/* What -addObserver:... does on an array or set. */
-void listen_refuse_collection(id self, SEL cmd, id observer, id path) __attribute__((noreturn));
-
 #endif

@@ -16,6 +16,7 @@
  * since a swizzle may copy its function anywhere. */
 struct wrapper {
     objcrt_closure *closure;
+    const objcrt_signature *passed; /* what the closure takes, and passes on */
     struct hook method;
     const struct key *key;        /* null if the key is the last argument, as in a dictionary */
     const struct hook_form *form; /* null for a setter */
@@ -87,8 +88,12 @@ static IMP overridden_imp_or_forwarder(id self, SEL selector)
     return imp != NULL ? imp : OBJCRT_CAST(IMP, _objc_msgForward);
 }
 
+/* As on Apple, it is the class that is asked, and not the instance as it was. */
 static Class notifying_class(id self, SEL cmd)
 {
+    Class cls = object_getClass(self);
+    if (objcrt_class_is_notifying(cls))
+        return SEND(Class, cls->superclass, "class");
     IMP imp = overridden_imp_or_forwarder(self, cmd);
     Class stated = OBJCRT_CAST(Class(*)(id, SEL), imp)(self, cmd);
     return objcrt_class_is_notifying(stated) ? stated->superclass : stated;
@@ -161,17 +166,37 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
     OBJCRT_OWNED id key = wrapper->key == NULL ? objc_retain(change.key) : nil;
     if (notifies)
         change_will(&change);
-    objcrt_signature_call(wrapper->method.signature, wrapped_imp(wrapper, self), result, arguments);
-    if (is_setter)
+    objcrt_signature_call(wrapper->passed, wrapped_imp(wrapper, self), result, arguments);
+    if (is_setter && wrapper->passed == wrapper->method.signature)
         note_setter_call(original_class(self), arguments);
     if (notifies)
         change_did(&change);
 }
 
+/* An encoding does not tell whether a struct is a C++ class, which is passed by its address, and
+ * must not be moved. So whatever registers or stack a struct might be in are passed on as they are.
+ */
+static const objcrt_signature *signature_to_pass(const objcrt_signature *signature)
+{
+    const objcrt_type *type = signature->arguments[2].type;
+    if (type->kind != OBJCRT_KIND_STRUCT || type->alignment > sizeof(void *) ||
+        signature->result.size != 0)
+        return signature;
+#ifdef __x86_64__
+    const char *on_stack = type->size > 2 * sizeof(void *) ? type->encoding : "";
+#else
+    const char *on_stack = "";
+#endif
+    OBJCRT_OWNED id types = objcrt_string_new_format("v@:^v^vdddd%s", on_stack);
+    OBJCRT_UTF8(text, types);
+    const objcrt_signature *wider = objcrt_signature_get(text.bytes, NULL);
+    return wider != NULL ? wider : signature;
+}
+
 static void *make_wrapper(const char *name, void *model)
 {
     struct wrapper *wrapper = memcpy(zeroed_alloc(sizeof *wrapper), model, sizeof *wrapper);
-    wrapper->closure = closure_require(wrapper->method.signature, call_and_notify, wrapper);
+    wrapper->closure = closure_require(wrapper->passed, call_and_notify, wrapper);
     return wrapper;
 }
 
@@ -181,7 +206,7 @@ static void wrap_locked(Class subclass, struct hook method, const struct key *ke
 {
     if (method.selector == NULL)
         return;
-    struct wrapper model = {NULL, method, key, form};
+    struct wrapper model = {NULL, signature_to_pass(method.signature), method, key, form};
     objcrt_span identity = {(const char *)&model, sizeof model};
     const struct wrapper *wrapper = interned_get(&wrappers, identity, make_wrapper, &model);
     class_addMethod(subclass, method.selector, wrapper->closure->function, method.signature->types);
@@ -201,9 +226,10 @@ static Class make_subclass_locked(Class cls)
     if (subclass == Nil)
         objcrt_raise(NSInvalidArgumentException,
                      "%.200s cannot be observed, for want of a subclass", class_getName(cls));
-    class_addMethod(subclass, OBJCRT_SEL("class"), OBJCRT_CAST(IMP, notifying_class), "#@:");
-    class_addMethod(subclass, OBJCRT_SEL("dealloc"), OBJCRT_CAST(IMP, notifying_dealloc), "v@:");
+    /* Methods are listed newest first, and this gives Apple's order. */
     class_addMethod(subclass, OBJCRT_SEL("_isKVOA"), OBJCRT_CAST(IMP, method_yes), "c@:");
+    class_addMethod(subclass, OBJCRT_SEL("dealloc"), OBJCRT_CAST(IMP, notifying_dealloc), "v@:");
+    class_addMethod(subclass, OBJCRT_SEL("class"), OBJCRT_CAST(IMP, notifying_class), "#@:");
     if (objcrt_class_descends_from(cls, OBJCRT_CLASS(NSMutableDictionary))) {
         wrap_locked(
             subclass,
@@ -226,6 +252,19 @@ static void resume_journal(const bool *unused)
     objcrt_journal_resume();
 }
 
+/* A host's method may have a result only because its language gives every function one. */
+static struct hook notifiable_setter(Class cls, const struct key *key)
+{
+    struct hook setter = accessor_setter_method(cls, key);
+    if (setter.selector == NULL || setter.signature->result.size == 0 ||
+        objcrt_callee_in_class(cls, setter.selector).leads_to_host)
+        return setter;
+    NSLog(OBJCRT_STRING("KVO autonotifying only supports -set<Key>: methods that return void. "
+                        "Autonotifying will not be done for invocations of -[%s %s]."),
+          class_getName(cls), sel_getName(setter.selector));
+    return (struct hook){0};
+}
+
 /* Gives the notifying subclass of `cls`, with the accessors for the key overridden. */
 static Class subclass_for_key(Class cls, const struct key *key)
 {
@@ -235,7 +274,7 @@ static Class subclass_for_key(Class cls, const struct key *key)
 
     /* Finding a method may run a resolver, so that comes before the lock and the pause. */
     uint64_t epoch = memo_epoch();
-    struct hook setter = accessor_setter_method(cls, key), mutators[HOOK_LAST_MUTATOR + 1];
+    struct hook setter = notifiable_setter(cls, key), mutators[HOOK_LAST_MUTATOR + 1];
     for (enum hook_name name = 0; name <= HOOK_LAST_MUTATOR; name++)
         mutators[name] = hook_find(cls, key, hook_forms[name].pattern);
 
@@ -275,6 +314,8 @@ void notifying_prepare(id object, const struct key *key)
 {
     if (!can_change_class(object) || !notifies_automatically(object, key))
         return;
+    /* A key that is not pinned is a dictionary's, and has no accessors. */
+    key = key_is_pinned(key) ? key : key_for(OBJCRT_STRING(""), NULL);
     Class original = original_class(object), subclass = subclass_for_key(original, key);
     SEND(id, subclass, "self"); /* so that +initialize does not run under the lock */
     SYNCHRONIZED(&class_lock);

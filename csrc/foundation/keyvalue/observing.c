@@ -2,6 +2,7 @@
 #include "change.h"
 #include "hooks.h"
 #include "listen.h"
+#include "relay.h"
 #include <objcrt/observers.h>
 #include <stdlib.h>
 
@@ -23,13 +24,12 @@ static void require_observer(SEL cmd, id observer)
         objcrt_raise(NSInvalidArgumentException, "%s needs an observer, not nil", sel_getName(cmd));
 }
 
-static void object_add_observer(id self, SEL cmd, id observer, id path,
-                                NSKeyValueObservingOptions options, void *context)
+void object_add_observer(id self, SEL cmd, id observer, id path, NSUInteger options, void *context)
 {
     require_observer(cmd, observer);
+    OWNED_KEY key = key_copy(path, cmd);
     OBJCRT_CLEANUP(finish_attempt)
-    struct attempt attempt = {registry_add(self, observer, key_for(path, cmd), options, context),
-                              false};
+    struct attempt attempt = {registry_add(self, observer, key, path, options, context), false};
     listen_expand(&attempt.registration->root, self);
     if (options & NSKeyValueObservingOptionInitial)
         change_send_initial(attempt.registration, self);
@@ -39,7 +39,8 @@ static void object_add_observer(id self, SEL cmd, id observer, id path,
 static void remove_observer(id self, SEL cmd, id observer, id path, void *const *context)
 {
     require_observer(cmd, observer);
-    if (!registry_remove(self, observer, key_for(path, cmd), context))
+    OWNED_KEY key = key_copy(path, cmd);
+    if (!registry_remove(self, observer, key, context))
         objcrt_raise(NSRangeException,
                      "Cannot remove an observer <%s %p> for the key path \"%@\" from <%s %p> "
                      "because it is not registered as an observer.",
@@ -83,16 +84,18 @@ static void *object_observation_info(id self, SEL cmd)
     return lines;
 }
 
-static id class_affecting_paths(id self, SEL cmd, id key)
+static id class_affecting_paths(id self, SEL cmd, id string)
 {
-    struct hook hook = hook_named(object_getClass(self), key_for(key, cmd), HOOK_AFFECTING);
+    OWNED_KEY key = key_copy(string, cmd);
+    struct hook hook = hook_named(object_getClass(self), key, HOOK_AFFECTING);
     return hook.selector != NULL ? hook_call(hook, self, 0, 0)
                                  : objc_autorelease(objcrt_set_new(NULL, 0));
 }
 
-static BOOL class_notifies_automatically(id self, SEL cmd, id key)
+static BOOL class_notifies_automatically(id self, SEL cmd, id string)
 {
-    struct hook hook = hook_named(object_getClass(self), key_for(key, cmd), HOOK_AUTOMATIC);
+    OWNED_KEY key = key_copy(string, cmd);
+    struct hook hook = hook_named(object_getClass(self), key, HOOK_AUTOMATIC);
     return hook.selector == NULL || hook_call_for_integer(hook, self, 0, 0) != 0;
 }
 
@@ -126,8 +129,9 @@ static void members_add_observer(id self, SEL cmd, id observer, id indexes, id p
                                  NSKeyValueObservingOptions options, void *context)
 {
     OBJCRT_ITEMS(members, SEND(id, self, "objectsAtIndexes:", indexes));
+    OWNED_KEY key = key_copy(path, cmd);
     OBJCRT_CLEANUP(finish_additions)
-    struct additions made = {&members, 0, observer, key_for(path, cmd), context};
+    struct additions made = {&members, 0, observer, key, context};
     for (; made.count < members.count; made.count++)
         SEND(void, members.at[made.count], "addObserver:forKeyPath:options:context:", observer,
              path, options, context);
@@ -148,12 +152,22 @@ static void members_remove_observer_in_context(id self, SEL cmd, id observer, id
         SEND(void, members.at[i], "removeObserver:forKeyPath:context:", observer, path, context);
 }
 
+static void refuse_collection(id self, SEL cmd, id observer, id path)
+{
+    objcrt_raise(NSInvalidArgumentException, "[<%s %p> %s] is not supported. Key path: %@",
+                 object_getClassName(self), self, sel_getName(cmd), path);
+}
+
 /* clang-format off */
 #define REFUSING_METHODS \
-    METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", listen_refuse_collection, .opaque = ARG(5)), \
-    METHOD("removeObserver:forKeyPath:", "v@:@@", listen_refuse_collection, .borrows = ARG(2)), \
-    METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", listen_refuse_collection, .opaque = ARG(4), .borrows = ARG(2))
+    METHOD("addObserver:forKeyPath:options:context:", "v@:@@Q^v", refuse_collection, .opaque = ARG(5)), \
+    METHOD("removeObserver:forKeyPath:", "v@:@@", refuse_collection, .borrows = ARG(2)), \
+    METHOD("removeObserver:forKeyPath:context:", "v@:@@^v", refuse_collection, .opaque = ARG(4), .borrows = ARG(2))
 /* clang-format on */
+
+OBJCRT_DEFINE_CATEGORY(NSOrderedSet, NSKeyValueObserving,
+    .methods = OBJCRT_METHODS(
+        REFUSING_METHODS));
 
 OBJCRT_DEFINE_CATEGORY(NSSet, NSKeyValueObserving,
     .methods = OBJCRT_METHODS(

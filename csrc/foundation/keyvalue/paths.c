@@ -69,21 +69,18 @@ static BOOL object_validate_for_key_path(id self, SEL cmd, id *value, id string,
            SEND(BOOL, next, "validateValue:forKeyPath:error:", value, path.rest, error);
 }
 
-static id object_mutable_array_for_key_path(id self, SEL cmd, id string)
-{
-    SPLIT_PATH(path, string, cmd);
-    return path.rest == nil
-               ? SEND(id, self, "mutableArrayValueForKey:", path.head)
-               : SEND(id, first_value(self, &path), "mutableArrayValueForKeyPath:", path.rest);
-}
+#define DEFINE_PROXY_GETTER(function, Kind)                                                        \
+    static id function(id self, SEL cmd, id string)                                                \
+    {                                                                                              \
+        SPLIT_PATH(path, string, cmd);                                                             \
+        return path.rest == nil ? SEND(id, self, "mutable" #Kind "ValueForKey:", path.head)        \
+                                : SEND(id, first_value(self, &path),                               \
+                                       "mutable" #Kind "ValueForKeyPath:", path.rest);             \
+    }
 
-static id object_mutable_set_for_key_path(id self, SEL cmd, id string)
-{
-    SPLIT_PATH(path, string, cmd);
-    return path.rest == nil
-               ? SEND(id, self, "mutableSetValueForKey:", path.head)
-               : SEND(id, first_value(self, &path), "mutableSetValueForKeyPath:", path.rest);
-}
+DEFINE_PROXY_GETTER(object_mutable_array_for_key_path, Array)
+DEFINE_PROXY_GETTER(object_mutable_ordered_set_for_key_path, OrderedSet)
+DEFINE_PROXY_GETTER(object_mutable_set_for_key_path, Set)
 
 OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyPaths,
     .methods = OBJCRT_METHODS(
@@ -91,4 +88,5 @@ OBJCRT_DEFINE_CATEGORY(NSObject, NSKeyPaths,
         METHOD("setValue:forKeyPath:", "v@:@@", object_set_value_for_key_path),
         METHOD("validateValue:forKeyPath:error:", "c@:N^@@o^@", object_validate_for_key_path, .out = ARG(2) | ARG(4)),
         METHOD("mutableArrayValueForKeyPath:", "@@:@", object_mutable_array_for_key_path),
+        METHOD("mutableOrderedSetValueForKeyPath:", "@@:@", object_mutable_ordered_set_for_key_path),
         METHOD("mutableSetValueForKeyPath:", "@@:@", object_mutable_set_for_key_path)));

@@ -2,6 +2,7 @@
 
 #include "foundation/support/support.h"
 #include "notifying.h"
+#include "relay.h"
 #include <objcrt/instances.h>
 #include <objcrt/observers.h>
 #include <objcrt/table.h>
@@ -78,7 +79,7 @@ bool registry_has_subject(id object)
 
 bool registry_has_listener(id object, id string)
 {
-    const struct key *key = key_if_known(string);
+    OWNED_KEY key = key_copy_if_known(string);
     objcrt_lock_acquire(&registry_lock);
     bool found = key != NULL && registry_next_listener_locked(object, key, NULL) != NULL;
     objcrt_lock_release(&registry_lock);
@@ -100,8 +101,10 @@ void node_release(struct node *node)
     while (node != NULL && __atomic_sub_fetch(&node->references, 1, __ATOMIC_ACQ_REL) == 0) {
         struct node *parent = node->parent;
         subject_release(node->subject);
-        if (parent == NULL)
+        if (parent == NULL) {
             objc_destroyWeak(&node->registration->observer);
+            key_release(&node->path);
+        }
         objcrt_free(node);
         node = parent;
     }
@@ -137,17 +140,29 @@ static void detach_locked(struct node *top, struct node **garbage)
     }
 }
 
+static void collect_rest(struct node **garbage);
+
+/* Ending a relay runs a user's code, and if that throws the rest is still collected. */
 static void collect(struct node *garbage)
 {
-    for (struct node *node = garbage, *next; node != NULL; node = next) {
+    OBJCRT_CLEANUP(collect_rest) struct node *next = garbage;
+    while (next != NULL) {
+        OWNED_NODE node = next;
         next = node->next_garbage;
         if (next == NULL || next->subject != node->subject) {
             OBJCRT_OWNED id object = objc_loadWeakRetained(&node->subject->object);
             if (object != nil)
                 notifying_restore(object);
         }
-        node_release(node);
+        if (node->relay != nil)
+            relay_end(node->relay);
     }
+}
+
+static void collect_rest(struct node **garbage)
+{
+    if (*garbage != NULL)
+        collect(*garbage);
 }
 
 static void unlock_and_collect(struct node *garbage)
@@ -282,12 +297,16 @@ static struct subject *attach_locked(struct node *node, id object)
     return spare;
 }
 
-struct registration *registry_add(id object, id observer, const struct key *path,
+struct registration *registry_add(id object, id observer, const struct key *path, id path_string,
                                   NSUInteger options, void *context)
 {
     struct registration *registration = zeroed_alloc(sizeof *registration);
-    registration->root = (struct node){
-        .registration = registration, .path = path, .references = 1, .is_on_path = true};
+    registration->root = (struct node){.registration = registration,
+                                       .path = key_retain(path),
+                                       .references = 1,
+                                       .is_on_path = true};
+    if (object_getClass(path_string) == OBJCRT_CLASS(NSConstantString))
+        registration->path_literal = path_string;
     registration->options = options;
     registration->context = context;
     OWNED_NODE root = &registration->root;
@@ -355,9 +374,9 @@ uint64_t registry_take_ticket(struct node *parent)
     return __atomic_add_fetch(&parent->follow_ticket, 1, __ATOMIC_ACQ_REL);
 }
 
-struct node *registry_set_onward(struct node *parent, uint64_t ticket, id value)
+/* Gives whether the child, which may be null, was attached. */
+static bool replace_onward(struct node *parent, uint64_t ticket, struct node *child, id value)
 {
-    OWNED_NODE child = value != nil ? new_child(parent, value, parent->path->rest, false) : NULL;
     struct node *garbage = NULL;
     objcrt_lock_acquire(&registry_lock);
     struct node *old = parent->onward;
@@ -370,9 +389,41 @@ struct node *registry_set_onward(struct node *parent, uint64_t ticket, id value)
         detach_locked(old, &garbage);
     if (attaches)
         parent->onward = child;
-    unlock_and_collect(garbage);
+    objcrt_lock_release(&registry_lock);
     subject_release(spare);
-    return attaches ? node_retain(child) : NULL;
+    collect(garbage);
+    return attaches;
+}
+
+struct node *registry_set_onward(struct node *parent, uint64_t ticket, id value)
+{
+    OWNED_NODE child = value != nil ? new_child(parent, value, parent->path->rest, false) : NULL;
+    return replace_onward(parent, ticket, child, value) ? node_retain(child) : NULL;
+}
+
+void registry_set_relay(struct node *parent, uint64_t ticket, id relay)
+{
+    OWNED_NODE child = new_child(parent, relay, relay_key(), false);
+    child->relay = relay;
+    if (!replace_onward(parent, ticket, child, relay))
+        relay_end(relay);
+}
+
+bool registry_is_relayed_from(const struct node *parent, id value)
+{
+    objcrt_lock_acquire(&registry_lock);
+    const struct node *onward = parent->onward;
+    bool is_so =
+        onward != NULL && onward->relay != nil && relay_peek_target(onward->relay) == value;
+    objcrt_lock_release(&registry_lock);
+    return is_so;
+}
+
+static const char *append_text(char **end, const struct key *key)
+{
+    const char *copy = *end;
+    *end = stpcpy(*end, key->string.bytes) + 1;
+    return copy;
 }
 
 objcrt_observance *objcrt_copy_observances(const void *object, size_t *count)
@@ -380,18 +431,22 @@ objcrt_observance *objcrt_copy_observances(const void *object, size_t *count)
     objcrt_lock_acquire(&registry_lock);
     const struct subject *subject = object != NULL ? find_subject_locked(object) : NULL;
     struct link *first = subject != NULL ? subject->nodes : NULL;
-    size_t room = 1;
-    for (const struct link *link = first; link != NULL; link = link->next)
-        room++;
-    objcrt_observance *list = zeroed_alloc(room * sizeof *list);
+    size_t room = 1, text_size = 0;
+    for (const struct link *link = first; link != NULL; link = link->next, room++) {
+        const struct node *node = OWNER_OF(link, struct node, in_subject);
+        text_size += node->path->string.length + node->registration->root.path->string.length + 2;
+    }
+    objcrt_observance *list = zeroed_alloc(room * sizeof *list + text_size);
+    char *text = (char *)(list + room);
     *count = 0;
     for (const struct link *link = first; link != NULL; link = link->next) {
         const struct node *node = OWNER_OF(link, struct node, in_subject);
         const struct registration *registration = node->registration;
-        objcrt_observance each = {.key = node->path->head->string.bytes,
+        const char *key = append_text(&text, node->path->head);
+        objcrt_observance each = {.key = key,
                                   .observer = slot_peek(&registration->observer),
                                   .observed = slot_peek(&registration->root.subject->object),
-                                  .key_path = registration->root.path->string.bytes,
+                                  .key_path = append_text(&text, registration->root.path),
                                   .options = registration->options,
                                   .context = registration->context,
                                   .is_direct = node->parent == NULL};

@@ -35,7 +35,8 @@ struct node {
     struct node *parent;
     struct registration *registration;
     struct subject *subject;
-    const struct key *path;
+    const struct key *path; /* the root owns its own, which keeps those further along */
+    id relay;               /* its subject, owned while it is attached, if that is a relay */
     uint64_t follow_ticket; /* the latest, which alone may replace `onward` */
     uint32_t references;
     bool is_attached;
@@ -46,7 +47,8 @@ struct node {
 struct registration {
     struct node root;
     struct chained by_observer, by_context;
-    id observer; /* weak */
+    id observer;     /* weak */
+    id path_literal; /* the string that it was given, if that is a literal */
     NSUInteger options;
     void *context;
     uint64_t stamp; /* of the last change that gathered it */
@@ -90,7 +92,7 @@ bool registry_has_subject(id object);
 bool registry_has_listener(id object, id key);
 
 /* The caller owns a reference to the root. It raises if either object cannot be held weakly. */
-struct registration *registry_add(id object, id observer, const struct key *path,
+struct registration *registry_add(id object, id observer, const struct key *path, id path_string,
                                   NSUInteger options, void *context);
 
 /* Takes the newest that matches, by context too if that is not null. Returns false for none. */
@@ -108,5 +110,9 @@ struct node *registry_add_dependency(struct node *parent, id object, const struc
 /* Take the ticket before reading the value, so that a stale value never replaces a newer one. */
 uint64_t registry_take_ticket(struct node *parent);
 struct node *registry_set_onward(struct node *parent, uint64_t ticket, id value);
+
+/* The same for a value that needs a relay. It uses up the reference to that. */
+void registry_set_relay(struct node *parent, uint64_t ticket, id relay);
+bool registry_is_relayed_from(const struct node *parent, id value);
 
 #endif

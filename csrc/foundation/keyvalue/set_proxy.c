@@ -44,11 +44,11 @@ static void call_mutators(const struct to_many *proxy, enum hook_name name, id o
     struct hook one = to_many_hook(proxy, name), many = to_many_hook(proxy, name + 1);
     OBJCRT_ITEMS(members, objects);
     if (many.selector != NULL && (one.selector == NULL || members.count > 1)) {
-        hook_call(many, proxy->object, (uintptr_t)objects, 0);
+        to_many_call(proxy, many, (uintptr_t)objects, 0);
         return;
     }
     for (size_t i = 0; i < members.count; i++)
-        hook_call(one, proxy->object, (uintptr_t)members.at[i], 0);
+        to_many_call(proxy, one, (uintptr_t)members.at[i], 0);
 }
 
 static void keep_only(id self, id objects)
@@ -56,7 +56,7 @@ static void keep_only(id self, id objects)
     const struct to_many *proxy = to_many_checked(self);
     struct hook intersect = to_many_hook(proxy, HOOK_INTERSECT);
     if (intersect.selector != NULL) {
-        hook_call(intersect, proxy->object, (uintptr_t)objects, 0);
+        to_many_call(proxy, intersect, (uintptr_t)objects, 0);
         return;
     }
     OBJCRT_OWNED id unwanted = new_filtered_set(self, objects, false);
@@ -67,19 +67,21 @@ static void mutate(id self, NSKeyValueSetMutationKind mutation, const id *member
 {
     const struct to_many *proxy = to_many_checked(self);
     OBJCRT_OWNED id objects = objcrt_set_new(members, count);
+    CHANGE_SCOPE(change, proxy->object, key_string(proxy->key));
+    change.mutation = mutation;
+    change.operand = objects;
     if (!to_many_has(proxy, HOOK_UNION_ONE) || !to_many_has(proxy, HOOK_MINUS_ONE)) {
-        CHANGE_SCOPE(change, proxy->object, key_string(proxy->key));
-        change.mutation = mutation;
-        change.operand = objects;
         to_many_change_value(proxy, OBJCRT_CLASS(NSMutableSet), &change, apply_to_set, objects);
         return;
     }
+    to_many_will(proxy, &change);
     if (mutation == NSKeyValueMinusSetMutation)
         call_mutators(proxy, HOOK_MINUS_ONE, objects);
     if (mutation == NSKeyValueIntersectSetMutation || mutation == NSKeyValueSetSetMutation)
         keep_only(self, objects);
     if (mutation == NSKeyValueUnionSetMutation || mutation == NSKeyValueSetSetMutation)
         call_mutators(proxy, HOOK_UNION_ONE, objects);
+    to_many_did(&change);
 }
 
 static void mutate_with(id self, NSKeyValueSetMutationKind mutation, id collection)

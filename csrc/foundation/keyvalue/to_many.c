@@ -4,6 +4,7 @@
 #include "coding.h"
 #include "foundation/support/holdings.h"
 #include "notifying.h"
+#include <objcrt/observers.h>
 
 id to_many_create(Class cls, id object, const struct key *key)
 {
@@ -18,6 +19,8 @@ bool to_many_visit_holdings(id object, objcrt_reference_visitor visit, void *con
 {
     if (!is_instance_of(object, OBJCRT_CLASS(NSKeyValueArray)) &&
         !is_instance_of(object, OBJCRT_CLASS(NSKeyValueMutableArray)) &&
+        !is_instance_of(object, OBJCRT_CLASS(NSKeyValueOrderedSet)) &&
+        !is_instance_of(object, OBJCRT_CLASS(NSKeyValueMutableOrderedSet)) &&
         !is_instance_of(object, OBJCRT_CLASS(NSKeyValueSet)) &&
         !is_instance_of(object, OBJCRT_CLASS(NSKeyValueMutableSet)))
         return false;
@@ -54,7 +57,7 @@ bool to_many_has(const struct to_many *proxy, enum hook_name one)
 
 static bool is_ordered(const struct to_many *proxy)
 {
-    return objcrt_family_of((id)proxy) == OBJCRT_FAMILY_ARRAY;
+    return objcrt_family_of((id)proxy) != OBJCRT_FAMILY_SET;
 }
 
 static bool has_hook(Class cls, const struct key *key, enum hook_name name)
@@ -66,6 +69,11 @@ bool array_accessors_exist(Class cls, const struct key *key)
 {
     return (has_hook(cls, key, HOOK_OBJECT_AT) || has_hook(cls, key, HOOK_OBJECTS_AT)) &&
            has_hook(cls, key, HOOK_COUNT_OF);
+}
+
+bool ordered_set_accessors_exist(Class cls, const struct key *key)
+{
+    return has_hook(cls, key, HOOK_INDEX_OF) && array_accessors_exist(cls, key);
 }
 
 bool set_accessors_exist(Class cls, const struct key *key)
@@ -87,7 +95,10 @@ static id checked_value(const struct to_many *proxy, id value)
     if (value != nil && !is_in_family(value, objcrt_family_of((id)proxy)))
         objcrt_raise(NSInvalidArgumentException,
                      "the value of the key %@ is an instance of %s, not %s", key_string(proxy->key),
-                     object_getClassName(value), is_ordered(proxy) ? "an array" : "a set");
+                     object_getClassName(value),
+                     objcrt_family_of((id)proxy) == OBJCRT_FAMILY_ARRAY ? "an array"
+                     : is_ordered(proxy)                                ? "an ordered set"
+                                                                        : "a set");
     return value;
 }
 
@@ -103,6 +114,28 @@ NSUInteger to_many_count(id self, SEL cmd)
         return hook_call_for_integer(to_many_hook(proxy, HOOK_COUNT_OF), proxy->object, 0, 0);
     TO_MANY_VALUE(value, proxy);
     return SEND(NSUInteger, value, "count");
+}
+
+void to_many_call(const struct to_many *proxy, struct hook mutator, uintptr_t first,
+                  uintptr_t second)
+{
+    hook_call_through(notifying_bypass(proxy->object, mutator), mutator, proxy->object, first,
+                      second);
+}
+
+/* If the notifying subclass has been subclassed, its overrides cannot be passed by, and they tell.
+ */
+void to_many_will(const struct to_many *proxy, struct change *change)
+{
+    if (objcrt_class_is_notifying(object_getClass(proxy->object)) &&
+        notifies_automatically(proxy->object, proxy->key))
+        change_will(change);
+}
+
+void to_many_did(struct change *change)
+{
+    if (change->mark != 0)
+        change_did(change);
 }
 
 void to_many_change_value(const struct to_many *proxy, Class mutable_class, struct change *change,

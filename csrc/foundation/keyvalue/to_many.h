@@ -7,16 +7,20 @@
 
 /* These give autoreleased proxies. */
 id array_proxy(id object, const struct key *key, bool is_mutable);
+id ordered_set_proxy(id object, const struct key *key, bool is_mutable);
 id set_proxy(id object, const struct key *key, bool is_mutable);
 
 /* Whether the class has countOf<Key> and the methods that go with it. */
 bool array_accessors_exist(Class cls, const struct key *key);
+bool ordered_set_accessors_exist(Class cls, const struct key *key);
 bool set_accessors_exist(Class cls, const struct key *key);
 
-/* The rest is what the two kinds share. */
+/* The rest is what the kinds share. */
 
 OBJCRT_DECLARE_CLASS(NSKeyValueArray);
 OBJCRT_DECLARE_CLASS(NSKeyValueMutableArray);
+OBJCRT_DECLARE_CLASS(NSKeyValueOrderedSet);
+OBJCRT_DECLARE_CLASS(NSKeyValueMutableOrderedSet);
 OBJCRT_DECLARE_CLASS(NSKeyValueSet);
 OBJCRT_DECLARE_CLASS(NSKeyValueMutableSet);
 
@@ -42,6 +46,13 @@ id to_many_value(const struct to_many *proxy);
 /* Owning it also rules out a tail call, by which a proxy that is its own value would loop for ever
  * and never come to the end of the stack. */
 #define TO_MANY_VALUE(name, proxy) OBJCRT_OWNED id name = objc_retain(to_many_value(proxy))
+
+/* Calls a mutator. Between the will and the did of the two functions after it, which make one
+ * change of any number of such calls, that tells observers nothing. */
+void to_many_call(const struct to_many *proxy, struct hook mutator, uintptr_t first,
+                  uintptr_t second);
+void to_many_will(const struct to_many *proxy, struct change *change);
+void to_many_did(struct change *change);
 
 /* Changes a property that has no mutators. A mutable collection in an ivar is changed in place;
  * otherwise a changed copy is set. Either way, observers are told of `change` alone. */

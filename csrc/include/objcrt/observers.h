@@ -5,7 +5,7 @@
 #include <objcrt/base.h>
 
 /* An observer listens to one key of each object along its key path, and to the keys that those
- * depend on. The strings last for ever. */
+ * depend on. The strings lie in the list's own block. */
 typedef struct {
     const char *key;      /* the key of the object that was asked about */
     const void *observer; /* an address only, as is the next */

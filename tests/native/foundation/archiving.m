@@ -132,6 +132,9 @@ static void built_in_classes_come_back(void)
         [@{@"a" : @"b"} mutableCopy],
         [NSSet setWithObject:@1],
         [NSMutableSet setWithObject:@"a"],
+        [NSOrderedSet orderedSetWithArray:@[ @2, @1 ]],
+        [NSMutableOrderedSet orderedSetWithObject:@3],
+        [NSUUID UUID],
         indexes,
         [NSIndexSet indexSetWithIndex:9],
         [NSIndexSet indexSet],
@@ -169,6 +172,7 @@ static void graphs_keep_their_shape(void)
     CHECK([first.parent isKindOfClass:Node.class]);
     for (id holder in @[
              @[ child ], [@[ child ] mutableCopy], [NSSet setWithObject:child],
+             [NSOrderedSet orderedSetWithObject:child],
              @{@1 : child},
              [@{@1 : child} mutableCopy]
          ]) {
