@@ -21,6 +21,7 @@ BALANCES = re.compile(
     r"^(_?(try)?[rR]etain|release|autorelease|dealloc|drain|wait(UntilDate:)?|unlock\w*:?|\.cxx_\w+)$"
 )
 FAMILIES = [re.compile(f"({own}|copy|mutableCopy|new)(?![a-z])") for own in ("init", "alloc")]
+ABSTRACT = runtime.class_getMethodImplementation(foundation.NSData, "length")
 LONGEST_SPECIMEN = 300
 SPECIMENS_PER_CLASS = 8
 REPEATS = 3
@@ -72,7 +73,8 @@ def same_under(stem, make_call):
         return
     cls = runtime.object_getClass(receiver)
     method = runtime.class_getInstanceMethod(cls, selector)
-    if method is None:
+    # One function stands in for every abstract method, so under a new name it is none of them.
+    if method is None or runtime.method_getImplementation(method) == ABSTRACT:
         return
     # ARC's families go by name, so an alias stays in its original's.
     family = FAMILIES[runtime.class_isMetaClass(cls)].match(selector)
@@ -185,7 +187,7 @@ class Writer(steps.Writer):
             "memory": lambda: "None" if bare[:2] in ("^?", "^{") else "bytearray(256)",
         }.get(steps.argument_kind(selector, encoding), lambda: None)()
 
-    def call(self, may_be_wrong):
+    def call(self, is_compared):
         """The receiver, selector and arguments of a call to a built-in method, as text."""
         if self.chance(0.65):
             name, receiver = self.specimen()
@@ -196,9 +198,11 @@ class Writer(steps.Writer):
         if not found or BALANCES.search(found[0]):
             return None
         selector, encodings = found
+        if is_compared and steps.WAITS.search(selector):  # what a wait runs differs each time
+            return None
         arguments = [
             self.pick(MEMORY)
-            if may_be_wrong and steps.argument_kind(selector, each) == "memory"
+            if is_compared and steps.argument_kind(selector, each) == "memory"
             else self.valid_argument(selector, each)
             for each in encodings
         ]
