@@ -174,7 +174,7 @@ class Writer(steps.Writer):
         ):
             return "['a', 'b', 'c', 'd']"
         if bare[0] == "^" and bare[1] not in "v?" and _core.parse_type(bare[1:])[2]:
-            return f"[{zeros(bare[1:])!r}] * 4"
+            return f"[{zeros(bare[1:])!r}] * 64"
         return {
             "value": lambda: self.specimen()[1] if self.chance(0.3) else self.pick(PLAIN_OBJECTS),
             "callable": lambda: "(lambda *a: 0 if fuel() else 1)",
