@@ -22,6 +22,10 @@ BALANCES = re.compile(
 )
 FAMILIES = [re.compile(f"({own}|copy|mutableCopy|new)(?![a-z])") for own in ("init", "alloc")]
 ABSTRACT = runtime.class_getMethodImplementation(foundation.NSData, "length")
+# No buffer or list is valid for memory that a method keeps, or whose size it is not told.
+NEEDS_AN_ADDRESS = re.compile(r"expected an address.* not (bytearray|list|None)")
+# What these make refers to an argument that has died by the next call.
+DANGLES = re.compile(r"Nonretained")
 LONGEST_SPECIMEN = 300
 SPECIMENS_PER_CLASS = 8
 REPEATS = 3
@@ -38,7 +42,7 @@ def valid(receiver, selector, *args):
     except (rt.ObjCException, rt.UnrecognizedSelector, OutOfFuel):
         return None
     except Exception as error:
-        if "expected an address" in str(error):  # the method keeps the memory, or cannot size it
+        if NEEDS_AN_ADDRESS.search(str(error)):
             return None
         raise WrongRefusal(f"{selector} was refused: {error!r}") from None
 
@@ -169,10 +173,9 @@ class Writer(steps.Writer):
         bare = encoding.lstrip("rnNoORV")
         if bare.startswith("{"):
             return repr(zeros(bare))
-        if (bare in ("^@", "^#", "^:") and encoding[0] == "r") or (
-            "bjects:" in selector and bare == "^@"
-        ):
-            return "['a', 'b', 'c', 'd']"
+        if bare == "^@":
+            is_array = encoding[0] == "r" or re.search(r"bjects:|Keys:", selector)
+            return "['a', 'b', 'c', 'd']" if is_array else "rt.Ref()"
         if bare[0] == "^" and bare[1] not in "v?" and _core.parse_type(bare[1:])[2]:
             return f"[{zeros(bare[1:])!r}] * 64"
         return {
@@ -231,7 +234,7 @@ class Writer(steps.Writer):
         selector, call = found
         if compares:
             return f"same_under({self.name(selector.count(':'))!r}, lambda: ({call}))"
-        self.last_call = f"rt.send({call})"
+        self.last_call = None if DANGLES.search(selector) else f"rt.send({call})"
         return f"valid({call})"
 
     def line(self):

@@ -46,3 +46,26 @@ def test_a_wrong_type_is_a_type_error():
         runtime.objc_enumerateClasses([], None, None, None, print)
     with pytest.raises(TypeError, match="as an integer"):
         runtime.NXHashTable(runtime.NXPtrPrototype, 0.5, None)
+
+
+def test_an_override_does_not_read_a_write_only_variable():
+    class Describing(foundation.NSPropertyListSerialization):
+        def dataFromPropertyList_format_errorDescription_(cls, plist, kind, description):
+            description.value = f"the variable held {description.value}"
+
+    caller = rt.compile(
+        """
+        #import <Foundation/Foundation.h>
+        @interface UnsetCaller : NSObject
+        @end
+        @implementation UnsetCaller
+        + (id)describe:(Class)cls {
+            NSString *unset = (NSString *)8;
+            [cls dataFromPropertyList:@"" format:0 errorDescription:&unset];
+            return [unset autorelease];
+        }
+        @end""",
+        arc=False,
+    ).UnsetCaller
+    description = caller.describe_(Describing)
+    assert description == "the variable held None" and description.retainCount() == 1

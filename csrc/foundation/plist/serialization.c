@@ -178,8 +178,8 @@ OBJCRT_DEFINE_CLASS(NSPropertyListSerialization, NSObject, sizeof(Class),
          METHOD("propertyList:isValidForFormat:", "c@:@Q", serialization_is_valid),
          METHOD("dataWithPropertyList:format:options:error:", "@@:@QQ^@", serialization_write, .out = ARG(5)),
          METHOD("propertyListWithData:options:format:error:", "@@:@Q^Q^@", serialization_read, .out = ARG(4) | ARG(5)),
-         METHOD("dataFromPropertyList:format:errorDescription:", "@@:@Q^@", serialization_write_describing, .raw = ARG(4)),
-         METHOD("propertyListFromData:mutabilityOption:format:errorDescription:", "@@:@Q^Q^@", serialization_read_describing, .out = ARG(4), .raw = ARG(5)))));
+         METHOD("dataFromPropertyList:format:errorDescription:", "@@:@Q^@", serialization_write_describing, .out = ARG(4), .strong_out = ARG(4)),
+         METHOD("propertyListFromData:mutabilityOption:format:errorDescription:", "@@:@Q^Q^@", serialization_read_describing, .out = ARG(4) | ARG(5), .strong_out = ARG(5)))));
 
 static id string_property_list(id self, SEL cmd)
 {
