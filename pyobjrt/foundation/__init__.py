@@ -28,7 +28,8 @@ _CLASSES = """
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
     NSPointerArray NSSortDescriptor NSScanner NSCoder
-    NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID
+    NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID NSCache NSIndexPath
+    NSDecimalNumber NSDecimalNumberHandler
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
     NSLock NSRecursiveLock NSCondition NSConditionLock NSNotificationQueue NSProgress
@@ -36,8 +37,11 @@ _CLASSES = """
 """.split()  # noqa: SIM905
 
 _PROTOCOLS = ["NSCopying", "NSMutableCopying", "NSFastEnumeration", "NSCoding", "NSSecureCoding"]
+_PROTOCOLS += ["NSCacheDelegate", "NSDiscardableContent", "NSDecimalNumberBehaviors"]
 
 _STRINGS = """
+    NSDecimalNumberExactnessException NSDecimalNumberOverflowException
+    NSDecimalNumberUnderflowException NSDecimalNumberDivideByZeroException
     NSGenericException NSRangeException NSInvalidArgumentException NSMallocException
     NSFileType NSFileSize NSFileModificationDate NSFilePosixPermissions
     NSFileHandleOperationException NSStreamDataWrittenToMemoryStreamKey

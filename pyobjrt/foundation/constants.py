@@ -39,9 +39,17 @@ NSHashTableObjectPointerPersonality = NSMapTableObjectPointerPersonality = 2 << 
 NSPointerFunctionsIntegerPersonality = 5 << 8
 NSPointerFunctionsCopyIn = NSHashTableCopyIn = NSMapTableCopyIn = 1 << 16
 
+NSRoundPlain = 0
+NSRoundDown = 1
+NSRoundUp = 2
+NSRoundBankers = 3
+NSDecimalNoScale = 32767
+
 NSJSONReadingMutableContainers = 1
 NSJSONReadingMutableLeaves = 2
 NSJSONReadingFragmentsAllowed = 4
+NSJSONReadingJSON5Allowed = 8
+NSJSONReadingTopLevelDictionaryAssumed = 16
 NSJSONWritingPrettyPrinted = 1
 NSJSONWritingSortedKeys = 2
 NSJSONWritingFragmentsAllowed = 4

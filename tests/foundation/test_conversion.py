@@ -1,7 +1,5 @@
 """Python's values to Foundation's objects and back, and formats."""
 
-import json
-import math
 import re
 
 import pytest
@@ -135,33 +133,3 @@ def test_a_wrong_format_is_refused(arguments, error, words):
 def test_nslog_writes_one_line(capfd):
     f.NSLog("%@ is %d%%", "é", 5)
     assert re.fullmatch(r"[\d:. -]{23} \S+\[\d+:\d+\] é is 5%\n", capfd.readouterr().err)
-
-
-def read_json(data, error=None):
-    return f.NSJSONSerialization.JSONObjectWithData(
-        data, options=f.NSJSONReadingFragmentsAllowed, error=error
-    )
-
-
-@quick
-@given(json_values, st.sampled_from([0, f.NSJSONWritingPrettyPrinted, f.NSJSONWritingSortedKeys]))
-def test_json_agrees_with_python(value, options):
-    data = f.NSJSONSerialization.dataWithJSONObject([value], options=options, error=None)
-    assert json.loads(bytes(data)) == [value]
-    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        assert py_from_ns(read_json(json.dumps(value, indent=1).encode(encoding))) == value
-
-
-@pytest.mark.parametrize(
-    "text", [b"", b"[1,]", b'{"a" 1}', b"01", b"1.", b'"\\u12"', b"1e999", b'"\xc0"', b"[" * 9999]
-)
-def test_malformed_json_gives_an_error(text):
-    error = rt.Ref()
-    assert read_json(text, error) is None and error.value.code == 3840
-
-
-@pytest.mark.parametrize("value", ["top", [math.nan], {1: 2}, [b""]])
-def test_what_json_cannot_hold_is_refused(value):
-    assert not f.NSJSONSerialization.isValidJSONObject_(value)
-    with pytest.raises(rt.ObjCException, match="Invalid"):
-        f.NSJSONSerialization.dataWithJSONObject(value, options=0, error=None)

@@ -39,6 +39,20 @@ static inline int64_t coder_get_integer(id coder, id key)
     return value;
 }
 
+static inline void coder_put_flag(id coder, id key, BOOL value)
+{
+    if (coder_is_keyed(coder, nil, NULL))
+        SEND(void, coder, "encodeBool:forKey:", value, key);
+    else
+        coder_put_integer(coder, key, value);
+}
+
+static inline BOOL coder_get_flag(id coder, id key)
+{
+    return coder_is_keyed(coder, nil, NULL) ? SEND(BOOL, coder, "decodeBoolForKey:", key)
+                                            : (BOOL)(coder_get_integer(coder, key) != 0);
+}
+
 static inline bool coder_has_failed(id coder)
 {
     return SEND(id, coder, "error") != nil;

@@ -213,3 +213,40 @@ static id index_set_decode(id self, SEL cmd, id coder)
 DEFINE_CODING(NSIndexSet, index_set_encode, index_set_decode);
 DEFINE_CLASS_FOR_CODER(NSIndexSet);
 DEFINE_CLASS_FOR_CODER(NSMutableIndexSet);
+
+OBJCRT_DECLARE_CLASS(NSIndexPath);
+
+static void index_path_encode(id self, SEL cmd, id coder)
+{
+    NSUInteger length = SEND(NSUInteger, self, "length");
+    RUN(packed);
+    for (NSUInteger i = 0; i < length; i++)
+        add_packed(&packed, SEND(NSUInteger, self, "indexAtPosition:", i));
+    coder_put_integer(coder, OBJCRT_STRING("NSIndexPathLength"), (int64_t)length);
+    if (length == 1)
+        coder_put_integer(coder, OBJCRT_STRING("NSIndexPathValue"),
+                          SEND(int64_t, self, "indexAtPosition:", 0UL));
+    else if (length)
+        coder_put(coder, OBJCRT_STRING("NSIndexPathData"), data_from_run(packed));
+}
+
+static id index_path_decode(id self, SEL cmd, id coder)
+{
+    CONSUME_SELF;
+    uint64_t length = (uint64_t)coder_get_integer(coder, OBJCRT_STRING("NSIndexPathLength"));
+    id data =
+        length > 1 ? coder_get(coder, OBJCRT_STRING("NSIndexPathData"), OBJCRT_CLASS(NSData)) : nil;
+    BYTES(packed, data ? data : data_from_run(NULL));
+    RUN(indexes);
+    for (size_t done = 0; run_count(indexes) < length;) {
+        uint64_t index = length == 1
+                             ? (uint64_t)coder_get_integer(coder, OBJCRT_STRING("NSIndexPathValue"))
+                             : next_packed(&packed, &done);
+        if (index == UINT64_MAX && length > 1)
+            return coder_fail(coder, "an index of an index path is missing or too large");
+        run_append(&indexes, sizeof index, &index, 1);
+    }
+    return SEND(id, take(&consumed), "initWithIndexes:length:", run_elements(indexes), length);
+}
+
+DEFINE_CODING(NSIndexPath, index_path_encode, index_path_decode);

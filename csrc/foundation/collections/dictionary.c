@@ -311,16 +311,25 @@ static struct table_object empty = {OBJCRT_CLASS(__NSDictionary0), {.is_frozen =
 OBJCRT_EXPORT const id __NSDictionary0__;
 const id __NSDictionary0__ = (id)&empty;
 
+id dictionary_new_unfilled(size_t count, bool is_mutable)
+{
+    if (count == 0 && !is_mutable)
+        return (id)&empty;
+    OBJCRT_OWNED id dictionary =
+        instance_new(is_mutable   ? OBJCRT_CLASS(__NSDictionaryM)
+                     : count == 1 ? OBJCRT_CLASS(__NSSingleEntryDictionaryI)
+                                  : OBJCRT_CLASS(__NSDictionaryI),
+                     0);
+    TABLE(dictionary)->is_frozen = !is_mutable;
+    table_reserve(TABLE(dictionary), count);
+    return take(&dictionary);
+}
+
 id objcrt_dictionary_new(const id *objects, const id *keys, size_t count)
 {
-    if (count == 0)
-        return (id)&empty;
     require_objects(nil, NULL, objects, count);
     require_objects(nil, NULL, keys, count);
-    OBJCRT_OWNED id dictionary = instance_new(
-        count == 1 ? OBJCRT_CLASS(__NSSingleEntryDictionaryI) : OBJCRT_CLASS(__NSDictionaryI), 0);
-    TABLE(dictionary)->is_frozen = true;
-    table_reserve(TABLE(dictionary), count);
+    OBJCRT_OWNED id dictionary = dictionary_new_unfilled(count, false);
     for (size_t i = 0; i < count; i++)
         dictionary_put(dictionary, keys[i], objects[i]);
     return take(&dictionary);

@@ -72,9 +72,8 @@ static void mutable_remove_keys(id self, SEL cmd, id array)
 static id mutable_with_shared_keys(id cls, SEL cmd, id keys)
 {
     require_family(cls, cmd, keys, OBJCRT_FAMILY_SET);
-    id dictionary = objc_autorelease(instance_new(OBJCRT_CLASS(__NSDictionaryM), 0));
-    table_reserve(TABLE(dictionary), table_of(keys) ? table_count(TABLE(keys)) : 0);
-    return dictionary;
+    return objc_autorelease(
+        dictionary_new_unfilled(table_of(keys) ? table_count(TABLE(keys)) : 0, true));
 }
 
 DEFINE_CLUSTER_ALLOC(mutable_alloc, NSMutableDictionary, __NSDictionaryM)

@@ -2,7 +2,8 @@
 #include "array.h"
 #include "calling/checked_call.h"
 #include "calling/hosted.h"
-#include "foundation/support/holdings.h"
+#include "foundation/archiving/coding_rows.h"
+#include "foundation/support/fields.h"
 
 OBJCRT_DECLARE_CLASS(NSSortDescriptor);
 
@@ -11,18 +12,13 @@ struct sort_descriptor {
     id key, comparator;
     SEL selector; /* null for compare: */
     bool is_descending, is_set;
+    bool is_unvetted; /* it was decoded securely, and -allowEvaluation has not been sent */
 };
 
 #define DESCRIPTOR(object) ((struct sort_descriptor *)(object))
 
-bool sort_descriptor_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
-{
-    if (!is_instance_of(object, OBJCRT_CLASS(NSSortDescriptor)))
-        return false;
-    visit_one(DESCRIPTOR(object)->key, "key", visit, context);
-    visit_one(DESCRIPTOR(object)->comparator, "comparator", visit, context);
-    return true;
-}
+DEFINE_FIELDS(sort_descriptor, NSSortDescriptor, FIELD(sort_descriptor, key),
+              FIELD(sort_descriptor, comparator))
 
 /* One that has been set never changes, so a new one takes its place. */
 static id initialize(id self, SEL cmd, id key, BOOL ascending, SEL selector, id comparator)
@@ -64,9 +60,10 @@ DEFINE_FACTORY(descriptor_with_comparator, "initWithKey:ascending:comparator:")
 static id descriptor_reversed(id self, SEL cmd)
 {
     const struct sort_descriptor *fields = DESCRIPTOR(self);
-    return objc_autorelease(initialize(objc_alloc(object_getClass(self)), cmd, fields->key,
-                                       fields->is_descending, fields->selector,
-                                       fields->comparator));
+    id reversed = initialize(objc_alloc(object_getClass(self)), cmd, fields->key,
+                             fields->is_descending, fields->selector, fields->comparator);
+    DESCRIPTOR(reversed)->is_unvetted = __atomic_load_n(&fields->is_unvetted, __ATOMIC_RELAXED);
+    return objc_autorelease(reversed);
 }
 
 static SEL descriptor_selector(id self, SEL cmd)
@@ -105,13 +102,6 @@ static id descriptor_description(id self, SEL cmd)
         "(%@, %s, NO, %@)", fields->key, fields->is_descending ? "descending" : "ascending", how));
 }
 
-static void descriptor_dealloc(id self, SEL cmd)
-{
-    objc_release(DESCRIPTOR(self)->key);
-    objc_release(DESCRIPTOR(self)->comparator);
-    instance_finish(self);
-}
-
 static id descriptor_key(id self, SEL cmd)
 {
     return DESCRIPTOR(self)->key;
@@ -139,6 +129,9 @@ static NSInteger compare_values(id self, id a, id b)
 
 static NSComparisonResult descriptor_compare(id self, SEL cmd, id first, id second)
 {
+    if (__atomic_load_n(&DESCRIPTOR(self)->is_unvetted, __ATOMIC_RELAXED))
+        raise_in(self, cmd, NSInternalInconsistencyException,
+                 "it was decoded securely, so it must be sent -allowEvaluation first");
     OBJCRT_OWNED id a = copy_sorted_value(self, first);
     OBJCRT_OWNED id b = copy_sorted_value(self, second);
     NSInteger order = compare_values(self, a, b);
@@ -168,6 +161,37 @@ static void sort_by_descriptors(id self, SEL cmd, id array)
     sequence_sort(self, cmd, WHOLE_SEQUENCE, compare_by_descriptors, &descriptors);
 }
 
+static void descriptor_allow(id self, SEL cmd)
+{
+    __atomic_store_n(&DESCRIPTOR(self)->is_unvetted, false, __ATOMIC_RELAXED);
+}
+
+static void descriptor_encode(id self, SEL cmd, id coder)
+{
+    if (DESCRIPTOR(self)->comparator)
+        raise_in(self, cmd, NSInvalidArgumentException, "a comparator cannot be archived");
+    coder_put(coder, OBJCRT_STRING("NSKey"), DESCRIPTOR(self)->key);
+    coder_put_flag(coder, OBJCRT_STRING("NSAscending"), descriptor_is_ascending(self, cmd));
+    coder_put(coder, OBJCRT_STRING("NSSelector"),
+              NSStringFromSelector(descriptor_selector(self, cmd)));
+}
+
+static id descriptor_decode(id self, SEL cmd, id coder)
+{
+    CONSUME_SELF;
+    id key = coder_get(coder, OBJCRT_STRING("NSKey"), OBJCRT_CLASS(NSString));
+    BOOL ascending = coder_get_flag(coder, OBJCRT_STRING("NSAscending"));
+    id selector = coder_get(coder, OBJCRT_STRING("NSSelector"), OBJCRT_CLASS(NSString));
+    if (coder_has_failed(coder))
+        return nil;
+    bool is_secure = SEND(BOOL, coder, "requiresSecureCoding");
+    id made = initialize(take(&consumed), cmd, key, ascending, NSSelectorFromString(selector), nil);
+    DESCRIPTOR(made)->is_unvetted = is_secure;
+    return made;
+}
+
+DEFINE_CODING(NSSortDescriptor, descriptor_encode, descriptor_decode);
+
 OBJCRT_DEFINE_CLASS(NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
     (.methods = OBJCRT_METHODS(
          METHOD("initWithKey:ascending:", "@@:@c", descriptor_init),
@@ -177,9 +201,10 @@ OBJCRT_DEFINE_CLASS(NSSortDescriptor, NSObject, sizeof(struct sort_descriptor),
          METHOD("comparator", COMPARATOR_TYPE "@:", descriptor_comparator),
          METHOD("reversedSortDescriptor", "@@:", descriptor_reversed),
          METHOD("isEqual:", "c@:@", descriptor_is_equal, .borrows = ARG(2)),
+         METHOD("allowEvaluation", "v@:", descriptor_allow, .leaf = true),
          METHOD("hash", "Q@:", descriptor_hash),
          METHOD("description", "@@:", descriptor_description),
-         METHOD("dealloc", "v@:", descriptor_dealloc),
+         METHOD("dealloc", "v@:", sort_descriptor_dealloc),
          METHOD("key", "@@:", descriptor_key),
          METHOD("ascending", "c@:", descriptor_is_ascending),
          METHOD("compareObject:toObject:", "q@:@@", descriptor_compare),

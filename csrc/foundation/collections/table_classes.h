@@ -56,6 +56,9 @@ void dictionary_list(id dictionary, struct run **keys, struct run **values);
 BOOL dictionary_is_equal(id self, SEL cmd, id other);
 id dictionary_copy(id self, SEL cmd, NSZone *zone);
 
+/* A dictionary with room for that many entries, which the caller puts in before sharing it. */
+id dictionary_new_unfilled(size_t count, bool is_mutable);
+
 /* Files an object in a built-in dictionary, under a copy of the key. */
 static inline void dictionary_put(id dictionary, id key, id object)
 {

@@ -4,7 +4,7 @@
  * As on Apple, an unsigned value is kept in the next wider signed type. */
 #include "number.h"
 
-#include "foundation/strings/text.h"
+#include "decimal.h"
 #include <CoreFoundation/CFNumber.h>
 #include <math.h>
 
@@ -165,10 +165,32 @@ bool number_is_plain(id object)
     return cls == OBJCRT_CLASS(__NSCFNumber) || cls == OBJCRT_CLASS(__NSCFBoolean);
 }
 
+/* An integer if it is one of 64 bits, and else the nearest double. */
+static struct numeric numeric_of_decimal(const NSDecimal *decimal)
+{
+    uint64_t size;
+    bool is_exact;
+    if (!decimal_whole_part(decimal, &size, &is_exact) || !is_exact ||
+        (decimal->_isNegative && size > 1ULL << 63))
+        return (struct numeric){'d', {.real = decimal_to_double(decimal)}};
+    return decimal->_isNegative ? (struct numeric){'q', {(long long)-size}} : load('Q', &size);
+}
+
+static NSDecimal decimal_of(struct numeric n)
+{
+    if (is_real(n))
+        return decimal_from_real(n.real, n.type == 'f');
+    bool is_negative = n.type != 'Q' && n.integer < 0;
+    return decimal_with_parts(is_negative ? -(uint64_t)n.integer : (uint64_t)n.integer, 0,
+                              is_negative);
+}
+
 static struct numeric numeric_of(id number)
 {
     if (number_is_plain(number))
         return stored(number);
+    if (is_decimal_number(number))
+        return numeric_of_decimal(&((struct decimal_number *)number)->value);
     require_family(nil, NULL, number, OBJCRT_FAMILY_NUMBER);
     const char *type = SEND(const char *, number, "objCType");
     require_pointer(number, OBJCRT_SEL("objCType"), type, "the result");
@@ -224,11 +246,30 @@ static long double exact(struct numeric n)
                            : (long double)n.integer;
 }
 
+NSDecimal number_decimal(id self, SEL cmd)
+{
+    return is_decimal_number(self) ? ((struct decimal_number *)self)->value
+                                   : decimal_of(numeric_of(self));
+}
+
+/* Beside a decimal, a binary fraction stands for its shortest decimal, so that 0.1 equals 0.1. */
+static NSComparisonResult compare_as_decimals(id a, id b, double nearest)
+{
+    NSDecimal binary = decimal_from_real(nearest, false);
+    NSDecimal x =
+        !is_decimal_number(a) && is_real(numeric_of(a)) ? binary : number_decimal(a, NULL);
+    NSDecimal y =
+        !is_decimal_number(b) && is_real(numeric_of(b)) ? binary : number_decimal(b, NULL);
+    return NSDecimalCompare(&x, &y);
+}
+
 NSComparisonResult numbers_compare(id a, id b)
 {
     struct numeric m = numeric_of(a), n = numeric_of(b);
     if (!is_real(m) && !is_real(n) && m.type != 'Q' && n.type != 'Q')
         return (m.integer > n.integer) - (m.integer < n.integer);
+    if ((is_decimal_number(a) || is_decimal_number(b)) && as_double(m) == as_double(n))
+        return compare_as_decimals(a, b, as_double(m));
     long double x = exact(m), y = exact(n);
     if (isnan(x) || isnan(y))
         return !isnan(x) - !isnan(y);
@@ -263,6 +304,22 @@ static id number_string(id self, SEL cmd)
     if (is_real(n))
         return objc_autorelease(objcrt_string_new_format("%.*g", n.type == 'f' ? 7 : 16, n.real));
     return objc_autorelease(objcrt_string_new_format(n.type == 'Q' ? "%llu" : "%lld", n.integer));
+}
+
+static id number_describe_for_locale(id self, SEL cmd, id locale)
+{
+    if (!locale)
+        return SEND(id, self, "description");
+    struct numeric n = numeric_of(self);
+    id text = objc_alloc(OBJCRT_CLASS(NSString));
+    id (*format)(id, SEL, id, id, ...) = OBJCRT_SEND_AS(__typeof__(format));
+    SEL selector = OBJCRT_SEL("initWithFormat:locale:");
+    if (is_real(n))
+        return objc_autorelease(
+            format(text, selector, OBJCRT_STRING("%.*g"), locale, n.type == 'f' ? 7 : 16, n.real));
+    return objc_autorelease(format(text, selector,
+                                   n.type == 'Q' ? OBJCRT_STRING("%llu") : OBJCRT_STRING("%lld"),
+                                   locale, n.integer));
 }
 
 static const char *concrete_type(id self, SEL cmd)
@@ -300,6 +357,8 @@ static id finish_init(id self, SEL cmd, char type, const void *value)
 {
     CONSUME_SELF;
     OBJCRT_OWNED id number = objcrt_number_new(type, value);
+    if (is_decimal_number(self))
+        return decimal_number_init(take(&consumed), cmd, number_decimal(number, cmd));
     return replace_receiver(self, cmd, number);
 }
 
@@ -365,10 +424,13 @@ OBJCRT_DEFINE_CLASS(NSNumber, NSValue, sizeof(Class),
          METHOD("isEqual:", "c@:@", number_is_equal, .borrows = ARG(2)),
          METHOD("isEqualToNumber:", "c@:@", number_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", number_hash),
+         METHOD("decimalValue", DECIMAL_TYPE "@:", number_decimal),
+         METHOD("descriptionWithLocale:", "@@:@", number_describe_for_locale),
          METHOD("stringValue", "@@:", number_string),
          METHOD("description", "@@:", number_string)),
      .properties = OBJCRT_PROPERTIES(
-         NUMBER_KINDS(PROPERTY_OF) COPY_PROPERTY("stringValue", NSString))),
+         NUMBER_KINDS(PROPERTY_OF) COPY_PROPERTY("stringValue", NSString),
+         {"decimalValue", "T" DECIMAL_TYPE ",R"})),
     (.methods = OBJCRT_METHODS(
          NUMBER_KINDS(FACTORY_OF) ALLOC_METHOD(number_alloc))));
 

@@ -3,6 +3,7 @@
 #define FOUNDATION_NUMBER_H
 
 #include "foundation/support/support.h"
+#include <Foundation/NSDecimal.h>
 
 OBJCRT_DECLARE_CLASS(__NSCFNumber);
 OBJCRT_DECLARE_CLASS(__NSCFBoolean);
@@ -13,5 +14,6 @@ bool number_is_plain(id object);
 /* By exact value, whatever the types. NaN equals itself and comes before all else. */
 NSComparisonResult numbers_compare(id a, id b);
 NSUInteger number_hash(id self, SEL cmd);
+NSDecimal number_decimal(id self, SEL cmd);
 
 #endif

@@ -9,6 +9,7 @@
 #define POINT_TYPE "{CGPoint=dd}"
 #define SIZE_TYPE "{CGSize=dd}"
 #define RECT_TYPE "{CGRect=" POINT_TYPE SIZE_TYPE "}"
+#define INSETS_TYPE "{NSEdgeInsets=dddd}"
 
 OBJCRT_DECLARE_CLASS(NSConcreteValue);
 
@@ -151,6 +152,7 @@ DEFINE_KIND(range, NSRange, RANGE_TYPE)
 DEFINE_KIND(point, CGPoint, POINT_TYPE)
 DEFINE_KIND(size, CGSize, SIZE_TYPE)
 DEFINE_KIND(rect, CGRect, RECT_TYPE)
+DEFINE_KIND(insets, NSEdgeInsets, INSETS_TYPE)
 DEFINE_KIND(pointer, void *, "^v")
 
 /* A host hears of a dangling pointer, where compiled code would crash. */
@@ -224,6 +226,7 @@ OBJCRT_DEFINE_CLASS(NSValue, NSObject, sizeof(Class),
          METHOD("CGPointValue", POINT_TYPE "@:", value_point),
          METHOD("CGSizeValue", SIZE_TYPE "@:", value_size),
          METHOD("CGRectValue", RECT_TYPE "@:", value_rect),
+         METHOD("edgeInsetsValue", INSETS_TYPE "@:", value_insets),
          METHOD("pointerValue", "^v@:", value_pointer),
          METHOD("nonretainedObjectValue", "@@:", value_object),
          METHOD("isEqual:", "c@:@", value_is_equal, .borrows = ARG(2)),
@@ -240,6 +243,7 @@ OBJCRT_DEFINE_CLASS(NSValue, NSObject, sizeof(Class),
          {"CGPointValue", "T" POINT_TYPE ",R"},
          {"CGSizeValue", "T" SIZE_TYPE ",R"},
          {"CGRectValue", "T" RECT_TYPE ",R"},
+         {"edgeInsetsValue", "T" INSETS_TYPE ",R"},
          {"pointerValue", "T^v,R"},
          {"nonretainedObjectValue", "T@,R"}),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
@@ -254,6 +258,7 @@ OBJCRT_DEFINE_CLASS(NSValue, NSObject, sizeof(Class),
          METHOD("valueWithCGPoint:", "@@:" POINT_TYPE, value_with_point),
          METHOD("valueWithCGSize:", "@@:" SIZE_TYPE, value_with_size),
          METHOD("valueWithCGRect:", "@@:" RECT_TYPE, value_with_rect),
+         METHOD("valueWithEdgeInsets:", "@@:" INSETS_TYPE, value_with_insets),
          METHOD("valueWithPointer:", "@@:r^v", value_with_pointer, .opaque = ARG(2)),
          METHOD("valueWithNonretainedObject:", "@@:@", value_with_object))));
 

@@ -1,5 +1,5 @@
-/* NSJSONSerialization.h: collections, strings, numbers and null, to and from JSON in UTF-8. The
- * options are valid C. */
+/* NSJSONSerialization.h: collections, strings, numbers and null, to and from JSON. It is read
+ * in UTF-8, UTF-16 or UTF-32, and written in UTF-8. The options are valid C. */
 #ifndef FOUNDATION_NSJSONSERIALIZATION_H
 #define FOUNDATION_NSJSONSERIALIZATION_H
 
@@ -9,6 +9,8 @@ typedef NS_OPTIONS(NSUInteger, NSJSONReadingOptions) {
     NSJSONReadingMutableContainers = 1 << 0,
     NSJSONReadingMutableLeaves = 1 << 1,
     NSJSONReadingFragmentsAllowed = 1 << 2,
+    NSJSONReadingJSON5Allowed = 1 << 3,
+    NSJSONReadingTopLevelDictionaryAssumed = 1 << 4,
     NSJSONReadingAllowFragments = NSJSONReadingFragmentsAllowed,
 };
 

@@ -2,7 +2,7 @@
  * and a nil value sorts first. */
 #import <Foundation/NSOrderedSet.h>
 
-@interface NSSortDescriptor : NSObject <NSCopying>
+@interface NSSortDescriptor : NSObject <NSCopying, NSSecureCoding>
 + (instancetype)sortDescriptorWithKey:(NSString *)key ascending:(BOOL)ascending;
 + (instancetype)sortDescriptorWithKey:(NSString *)key
                             ascending:(BOOL)ascending
@@ -22,6 +22,9 @@
 @property (readonly) NSComparator comparator;
 @property (readonly, retain) id reversedSortDescriptor;
 - (NSComparisonResult)compareObject:(id)first toObject:(id)second;
+
+/* One that was decoded securely compares nothing until it is sent this. */
+- (void)allowEvaluation;
 @end
 
 @interface NSArray <ObjectType>(NSSortDescriptorSorting)

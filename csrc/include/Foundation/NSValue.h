@@ -21,6 +21,7 @@
 + (NSValue *)valueWithCGPoint:(CGPoint)value;
 + (NSValue *)valueWithCGSize:(CGSize)value;
 + (NSValue *)valueWithCGRect:(CGRect)value;
++ (NSValue *)valueWithEdgeInsets:(NSEdgeInsets)value;
 + (NSValue *)valueWithPointer:(const void *)value;
 
 @property (readonly) id nonretainedObjectValue;
@@ -31,6 +32,7 @@
 @property (readonly) CGPoint CGPointValue;
 @property (readonly) CGSize CGSizeValue;
 @property (readonly) CGRect CGRectValue;
+@property (readonly) NSEdgeInsets edgeInsetsValue;
 @property (readonly) void *pointerValue;
 @end
 
@@ -84,6 +86,7 @@
 @property (readonly) BOOL boolValue;
 @property (readonly, copy) NSString *stringValue;
 
+- (NSString *)descriptionWithLocale:(id)locale;
 - (NSComparisonResult)compare:(NSNumber *)other;
 - (BOOL)isEqualToNumber:(NSNumber *)other;
 @end

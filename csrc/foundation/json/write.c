@@ -1,0 +1,226 @@
+/* write.c: NSJSONSerialization, and its writer, whose functions return null or what is wrong. */
+#include "json.h"
+
+#include "foundation/collections/sequence.h"
+#include "foundation/collections/table_classes.h"
+#include "foundation/values/data.h"
+#include "foundation/values/decimal.h"
+#include <math.h>
+#include <stdio.h>
+
+struct writer {
+    struct run *bytes;
+    NSJSONWritingOptions options;
+};
+
+static void writer_close(struct writer *writer)
+{
+    run_drop(&writer->bytes);
+}
+
+static inline void put_byte(struct writer *writer, char byte)
+{
+    *(char *)run_extend(&writer->bytes, 1, 1) = byte;
+}
+
+static inline void put_text(struct writer *writer, const char *text)
+{
+    run_append(&writer->bytes, 1, text, strlen(text));
+}
+
+static void put_span(struct writer *writer, span text)
+{
+    if (text.is_wide)
+        span_encode(text, NSUTF8StringEncoding, &writer->bytes);
+    else
+        run_append(&writer->bytes, 1, text.units, text.length);
+}
+
+static void write_string(struct writer *writer, id string)
+{
+    TEXT_FOR(text, string, nil, NULL);
+    unichar slash = writer->options & NSJSONWritingWithoutEscapingSlashes ? 0 : '/';
+    put_byte(writer, '"');
+    size_t written = 0;
+    for (size_t index = 0; index < text.length;) {
+        size_t start = index;
+        uint32_t c =
+            is_surrogate(span_at(text, index)) ? span_next(text, &index) : span_at(text, index++);
+        if (c >= ' ' && c != '"' && c != '\\' && c != slash && !is_surrogate(c))
+            continue;
+        put_span(writer, span_part(text, written, start - written));
+        written = index;
+        const char *known = c && c < 0x80 ? strchr(escaped, (int)c) : NULL;
+        char escape[16] = {'\\'};
+        if (known)
+            escape[1] = escape_letters[known - escaped];
+        else
+            (void)snprintf(escape, sizeof escape, "\\u%04x", c);
+        put_text(writer, escape);
+    }
+    put_span(writer, span_from(text, written));
+    put_byte(writer, '"');
+}
+
+static void put_digits(struct writer *writer, uint64_t size, bool is_negative, int places)
+{
+    char digits[32], *end = digits + sizeof digits, *at = end;
+    for (; size || places >= 0; size /= 10) {
+        *--at = (char)('0' + size % 10);
+        if (--places == 0)
+            *--at = '.';
+    }
+    if (is_negative)
+        *--at = '-';
+    run_append(&writer->bytes, 1, at, (size_t)(end - at));
+}
+
+/* Most have 15 digits or fewer, and those need no printf. */
+static void write_double(struct writer *writer, double value)
+{
+    double size = fabs(value), power = 1;
+    for (int places = 0; size >= 1e-4 && size * power < 1e15; places++) {
+        uint64_t digits = (uint64_t)(size * power + 0.5); // NOLINT(bugprone-incorrect-roundings)
+        if ((double)digits / power == size) {
+            put_digits(writer, digits, value < 0, places);
+            return;
+        }
+        power *= 10;
+    }
+    char text[32];
+    format_double(value, text);
+    put_text(writer, text);
+}
+
+static const char *write_number(struct writer *writer, id number)
+{
+    char type = objcrt_number_type(number);
+    double real = 0;
+    long long integer = 0;
+    objcrt_number_read(number, 'd', &real);
+    if (!isfinite(real))
+        return "Invalid number value (NaN or infinite) in JSON write";
+    if (type == 'B') {
+        put_text(writer, real != 0 ? "true" : "false");
+    } else if (type != 'f' && type != 'd') {
+        objcrt_number_read(number, 'q', &integer);
+        put_digits(writer, real < 0 ? -(uint64_t)integer : (uint64_t)integer, real < 0, 0);
+    } else if (is_decimal_number(number)) {
+        TEXT_FOR(text, NSDecimalString(&((struct decimal_number *)number)->value, nil), nil, NULL);
+        put_span(writer, text);
+    } else {
+        write_double(writer, real);
+    }
+    return NULL;
+}
+
+static void start_line(struct writer *writer, size_t depth)
+{
+    if (writer->options & NSJSONWritingPrettyPrinted) {
+        put_byte(writer, '\n');
+        memset(run_extend(&writer->bytes, 1, 2 * depth), ' ', 2 * depth);
+    }
+}
+
+static NSInteger compare_keys(id a, id b, void *keys)
+{
+    id first = ((id *)keys)[(size_t)a], second = ((id *)keys)[(size_t)b];
+    NSStringCompareOptions options = NSNumericSearch | NSCaseInsensitiveSearch;
+    return SEND(NSInteger, first, "compare:options:", second, options)
+               ?: SEND(NSInteger, first, "compare:", second);
+}
+
+static const char *write_value(struct writer *writer, id value, size_t depth);
+
+/* An array has no keys. `order`, if there is one, gives the positions to take in turn. */
+static const char *write_members(struct writer *writer, const char *brackets, const id *keys,
+                                 const id *values, const id *order, size_t count, size_t depth)
+{
+    put_byte(writer, brackets[0]);
+    for (size_t step = 0; step < count; step++) {
+        size_t i = order ? (size_t)order[step] : step;
+        if (step)
+            put_byte(writer, ',');
+        start_line(writer, depth + 1);
+        if (keys) {
+            write_string(writer, keys[i]);
+            put_text(writer, writer->options & NSJSONWritingPrettyPrinted ? " : " : ":");
+        }
+        const char *problem = write_value(writer, values[i], depth + 1);
+        if (problem)
+            return problem;
+    }
+    if (count == 0)
+        start_line(writer, 0);
+    start_line(writer, depth);
+    put_byte(writer, brackets[1]);
+    return NULL;
+}
+
+static const char *write_dictionary(struct writer *writer, id dictionary, size_t depth)
+{
+    NESTING(dictionary, nil);
+    ENTRIES(keys, values, dictionary);
+    size_t count = run_count(keys);
+    FREED id *order =
+        writer->options & NSJSONWritingSortedKeys ? allocate(count, sizeof(id)) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_instance_of(list_objects(keys)[i], OBJCRT_CLASS(NSString)))
+            return "Invalid (non-string) key in JSON dictionary";
+        if (order)
+            order[i] = (id)i;
+    }
+    if (order)
+        sort_pointers(order, count, compare_keys, list_objects(keys));
+    return write_members(writer, "{}", list_objects(keys), list_objects(values), order, count,
+                         depth);
+}
+
+static const char *write_array(struct writer *writer, id array, size_t depth)
+{
+    NESTING(array, nil);
+    OBJCRT_ITEMS(items, array);
+    return write_members(writer, "[]", NULL, items.at, NULL, items.count, depth);
+}
+
+static const char *write_value(struct writer *writer, id value, size_t depth)
+{
+    objcrt_family family = objcrt_family_of(value);
+    if (family == OBJCRT_FAMILY_DICTIONARY)
+        return write_dictionary(writer, value, depth);
+    if (family == OBJCRT_FAMILY_ARRAY)
+        return write_array(writer, value, depth);
+    if (depth == 0 && !(writer->options & NSJSONWritingFragmentsAllowed))
+        return "Invalid top-level type in JSON write";
+    if (family == OBJCRT_FAMILY_NUMBER)
+        return write_number(writer, value);
+    if (family == OBJCRT_FAMILY_STRING)
+        write_string(writer, value);
+    else if (family == OBJCRT_FAMILY_NULL)
+        put_text(writer, "null");
+    else
+        return "Invalid type in JSON write";
+    return NULL;
+}
+
+static BOOL json_is_valid(id self, SEL cmd, id object)
+{
+    OBJCRT_CLEANUP(writer_close) struct writer writer = {0};
+    return (BOOL)!write_value(&writer, object, 0);
+}
+
+static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, id *error)
+{
+    OBJCRT_CLEANUP(writer_close) struct writer writer = {NULL, options};
+    const char *problem = write_value(&writer, object, 0);
+    if (problem)
+        raise_in(self, cmd, NSInvalidArgumentException, "%s", problem);
+    return data_from_run(writer.bytes);
+}
+
+OBJCRT_DEFINE_CLASS(NSJSONSerialization, NSObject, sizeof(Class),
+    (),
+    (.methods = OBJCRT_METHODS(
+         METHOD("isValidJSONObject:", "c@:@", json_is_valid, .borrows = ARG(2)),
+         METHOD("dataWithJSONObject:options:error:", "@@:@Q^@", json_write, .out = ARG(4)),
+         METHOD("JSONObjectWithData:options:error:", "@@:@Q^@", json_read, .out = ARG(4)))));
