@@ -10,17 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from pyobjrt import CompileError, ObjCError
+from pyobjrt import ObjCError
 from pyobjrt.compiling.driver import Job, build
-from pyobjrt.compiling.running import become
+from pyobjrt.compiling.running import DEBUG_SWITCHES
+from pyobjrt.compiling.running import run as run_job
 from pyobjrt.compiling.toolchain import Kit
 
-# The variable that each sets, its value, and what it does.
-DEBUG_SWITCHES = {
-    "trace": ("OBJC_TRACE", "YES", "print what the runtime does"),
-    "zombies": ("NSZombieEnabled", "YES", "keep dead objects, and report messages to them"),
-    "leaks": ("OBJC_DEBUG_LEAKS", "FATAL", "list the objects still alive at exit, and fail if any"),
-}
 PASS_THROUGH = "Any other argument, such as -O2, -DNAME or -lz, goes to the compiler."
 
 
@@ -62,15 +57,9 @@ def make_parser() -> argparse.ArgumentParser:
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
     job = Job([], words, arc=not options.no_arc)
-    if not job.links:
-        raise CompileError("these flags stop before linking, so there is no program to run")
-    program = job.link(shared=False)
     switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if getattr(options, name))
-    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored_by_python, signal.SIG_DFL)
     name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
-    sys.stderr.flush()
-    become(program, [name, *arguments], os.environ | switches)
+    run_job(job, [name, *arguments], os.environ | switches)
 
 
 def config_flags(options: argparse.Namespace) -> list[str]:

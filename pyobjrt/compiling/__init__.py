@@ -28,7 +28,11 @@ def compile(
     The source may use the classes of Python and of earlier images, given their `@interface`.
     Warnings go to `sys.stderr`, and errors raise `CompileError`; both call the source `name`.
     """
-    content = Job([Source(source, name, cxx)], flags, arc=arc).link(shared=True)
+    return load_compiled(Job([Source(source, name, cxx)], flags, arc=arc).link(shared=True), name)
+
+
+def load_compiled(content: bytes, name: str) -> Image:
+    """For an image that has just been built, where a missing symbol is a mistake in the source."""
     try:
         return map_image(content, f"{name} #{next(_serial_numbers)}")
     except LoadError as error:

@@ -77,10 +77,23 @@ class Compilation:
         flags = [*STRICT_FLAGS, *self._header_flags, *arguments.flatten(self.options)]
         return self.toolchain.compile_command([*flags, *more, *inputs], arc=self.arc)
 
-    def key(self, *facts: object) -> str:
-        return cache.key_for(
-            self.command(), self.stdin, os.getcwd(), tool_facts(self.toolchain), facts
-        )
+    def cached(
+        self, work: Callable[[Path], tuple[bytes, str]], *facts: object
+    ) -> tuple[bytes, str, Dependencies | None]:
+        """The result and the warnings of `work`, which runs clang with `dependency_flags`."""
+        tools = tool_facts(self.toolchain)
+        key = cache.key_for(self.command(), self.stdin, os.getcwd(), tools, facts)
+        if self.is_cacheable and (entry := cache.fetch(key)):
+            return entry
+
+        def recorded(scratch: Path) -> tuple[bytes, str, Dependencies | None]:
+            since = time.time_ns()
+            return *work(scratch), self._dependencies(scratch, since)
+
+        content, warnings, used = self.attempt(recorded)
+        if used:
+            cache.store(key, content, warnings, used)
+        return content, warnings, used
 
     def attempt(self, work: Callable[[Path], Result], *, precompile: bool = True) -> Result:
         """Calls `work` with a scratch folder, and again if headers must be read another way."""
@@ -111,7 +124,7 @@ class Compilation:
     def dependency_flags(self, scratch: Path) -> list[str]:
         return ["-MD", "-MT", "result", "-MF", str(scratch / "rule")] if self.is_cacheable else []
 
-    def dependencies(self, scratch: Path, since: int) -> Dependencies | None:
+    def _dependencies(self, scratch: Path, since: int) -> Dependencies | None:
         """After a run with `dependency_flags` that began at the time `since`."""
         if not self.is_cacheable or not (scratch / "rule").exists():
             return None

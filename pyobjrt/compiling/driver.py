@@ -77,8 +77,11 @@ class Job:
     def links(self) -> bool:
         return arguments.STOPS_BEFORE_LINKING.isdisjoint(self.flags)
 
-    def link(self, *, shared: bool) -> bytes:
-        """Returns the content of the output file, and passes any warnings on to `sys.stderr`."""
+    def link(self, *, shared: bool, dump: str | None = None) -> bytes:
+        """Returns the content of the output file, and passes any warnings on to `sys.stderr`.
+
+        `dump` is clang's dump of the methods of the first source, if the caller has it.
+        """
         if not self.links and len(self.sources) != 1:
             raise CompileError("these flags stop before linking, so they need exactly one source")
         flags = [flag for flag in self.flags if flag != "-c"]
@@ -88,10 +91,16 @@ class Job:
             sys.stderr.write(warnings)
             return content
         for_python = shared or "-shared" in flags or not self.links
-        objects = []
+        objects: list[ObjectFile] = []
         for source, language in self.sources:
             objects.append(
-                compile_object(source, [*flags, *language], arc=self.arc, declarations=for_python)
+                compile_object(
+                    source,
+                    [*flags, *language],
+                    arc=self.arc,
+                    declarations=for_python,
+                    dump=None if objects else dump,
+                )
             )
             sys.stderr.write(objects[-1].warnings)
         return link(objects, flags, shared=shared) if self.links else objects[0].content

@@ -64,11 +64,14 @@ class SharedObject:
         )
         if ident[4:6] != b"\2\1" or machine != MACHINES[platform.machine()]:
             raise FormatError(f"was built for another CPU than {platform.machine()}")
-        self.loaded_segments = 0
+        self.loaded_segments = self.memory_size = 0
         for index in range(segment_count):
-            use, _, offset, _, _, size, _, _ = self.unpack(SEGMENT, segments + index * SEGMENT.size)
+            use, _, offset, address, _, size, span, _ = self.unpack(
+                SEGMENT, segments + index * SEGMENT.size
+            )
             self.require(offset, size)
             self.loaded_segments += use == PT_LOAD
+            self.memory_size = max(self.memory_size, address + span)
         self.sections = self.read_sections(sections, count, names)
         if kind != ET_DYN or any(e.value & DF_1_PIE for e in self.entries(DT_FLAGS_1)):
             raise FormatError("is not a shared object: build it with --shared")

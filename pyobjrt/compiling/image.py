@@ -36,9 +36,15 @@ class Image:
     """
 
     def __init__(
-        self, path: str, library: ctypes.CDLL, classes: Definitions, protocols: Definitions
+        self,
+        path: str,
+        library: ctypes.CDLL,
+        classes: Definitions,
+        protocols: Definitions,
+        addresses: range,
     ) -> None:
         self.path, self.library, self.classes, self.protocols = path, library, classes, protocols
+        self.addresses = addresses
 
     def __getattr__(self, name: str) -> Any:
         for definitions in (vars(self).get("classes", {}), vars(self).get("protocols", {})):

@@ -39,6 +39,11 @@ class LoadError(ObjCError, OSError):
     """A file is no whole image, or it needs something that nothing has defined."""
 
 
+def provide(symbol: str, address: int) -> None:
+    """Defines a symbol for the images that are mapped from now on."""
+    _newest_symbols[symbol] = address
+
+
 def is_image(binary: elf.SharedObject) -> bool:
     return any(s.name == "objcrt_image_announce" and not s.is_defined for s in binary.symbols)
 
@@ -203,6 +208,7 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
         ctypes.CDLL(name, handle=handle),
         Definitions(classes, _loading.wrap_class),
         Definitions(protocols, _loading.wrap_protocol),
+        range(base, base + binary.memory_size),
     )
     _mapped[hashlib.sha256(content).digest()] = image
     return image

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOUNDATION = "Foundation/Foundation.h"
+SNIPPET_HEADERS = (FOUNDATION, "objc/message.h", "objc/runtime.h", "objcrt/snippet.h")
 MAX_NESTING = 16
 
 HARMLESS = re.compile(
@@ -84,4 +85,5 @@ class Headers:
         except (OSError, ValueError, struct.error):  # the compiler will say what it cannot read
             return []
         wanted = [FOUNDATION] if FOUNDATION in names and language.startswith("objective-c") else []
+        wanted = list(SNIPPET_HEADERS) if wanted and set(SNIPPET_HEADERS) <= set(names) else wanted
         return wanted + [name for name in names if language.endswith("++") and name.isidentifier()]

@@ -1,21 +1,96 @@
-"""Turns this process into a program that has just been linked."""
+"""What `pyobjrt run` does: makes a program of sources or of a snippet, and becomes that program."""
 
+import contextlib
 import hashlib
+import io
 import os
+import re
+import signal
+import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NoReturn
 
-from pyobjrt.compiling import cache
+from pyobjrt.compiling import arguments, cache
+from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.memory_file import memory_file
+from pyobjrt.errors import CompileError
 
+# The variable that each sets, its value, and what it does.
+DEBUG_SWITCHES = {
+    "trace": ("OBJC_TRACE", "YES", "print what the runtime does"),
+    "zombies": ("NSZombieEnabled", "YES", "keep dead objects, and report messages to them"),
+    "leaks": ("OBJC_DEBUG_LEAKS", "FATAL", "list the objects still alive at exit, and fail if any"),
+}
 SANITIZER_SYMBOLS = (b"__asan_init", b"__tsan_init", b"__msan_init", b"__ubsan_handle_")
+SHOW_HOOK = "objcrt_show_hook"  # a program that names this needs Python to draw for it
+PICTURE_MARK = "\x1epyobjrt picture "
+
+
+def lone_source(job: Job) -> str | None:
+    """The file, if the job is one Objective-C file and no other that might have the `main`."""
+    has_others = any(map(arguments.is_file_name, arguments.options_in(job.flags)))
+    path = job.sources[0][0] if len(job.sources) == 1 and not has_others else None
+    return (
+        path
+        if isinstance(path, str) and path.endswith((".m", ".mm")) and os.path.isfile(path)
+        else None
+    )
+
+
+def snippet_job(job: Job, path: str) -> Job | None:
+    from pyobjrt.compiling.snippets.program import program_in
+
+    found = program_in(path, job.flags, arc=job.arc)
+    return Job([found[0]], found[1], arc=job.arc) if found else None
+
+
+def linked(job: Job) -> tuple[Job, bytes]:
+    """A file is taken for a snippet if it has no `main`, or fails for want of any import."""
+    if not job.links:
+        raise CompileError("these flags stop before linking, so there is no program to run")
+    path = lone_source(job)
+    text = Path(path).read_bytes() if path else b""
+    if path and not re.search(rb"^[^/\n]*\bmain\s*\(", text, re.MULTILINE):
+        job = snippet_job(job, path) or job
+    elif (
+        path
+        and re.search(rb"@|\bNS[A-Z]", text)
+        and not re.search(rb"[#@]\s*import\s*<?(Foundation|objc/|ObjectiveC)", text)
+    ):
+        with contextlib.suppress(CompileError):
+            return job, Job(
+                [], [*job.words, "-Werror=implicit-function-declaration"], arc=job.arc
+            ).link(shared=False)
+        with contextlib.suppress(CompileError):  # or the file's own errors are the ones to show
+            if pasted := snippet_job(job, path):
+                return pasted, pasted.link(shared=False)
+    return job, job.link(shared=False)
+
+
+def host_command(form: str, image: str, argv: Sequence[str]) -> list[str]:
+    return [sys.executable, "-P", "-m", "pyobjrt.notebook.host", form, image, *argv]
 
 
 def become(program: bytes, argv: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
     """The program runs from memory, unless a sanitizer will need its file to name its functions."""
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    sys.stderr.flush()
     if any(symbol in program for symbol in SANITIZER_SYMBOLS):
         path = cache.keep("programs", hashlib.sha256(program).hexdigest(), program, 0o700)
         if path and os.access(path, os.X_OK):
             os.execve(path, list(argv), environment)
     file = memory_file(program)
     os.execve(file.fileno(), list(argv), environment)
+
+
+def run(job: Job, argv: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
+    job, program = linked(job)
+    if SHOW_HOOK.encode() not in program:
+        become(program, argv, environment)
+    with contextlib.redirect_stderr(io.StringIO()):  # its warnings have been shown
+        image = memory_file(job.link(shared=True))
+    os.set_inheritable(image.fileno(), True)
+    command = host_command("text", f"/proc/self/fd/{image.fileno()}", argv)
+    os.execve(command[0], command, environment)

@@ -7,16 +7,19 @@ declarations and attributes are looked at, so the bodies of functions cost next 
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyobjrt.compiling import process
+from pyobjrt.compiling.arguments import Input
 from pyobjrt.compiling.compilation import Compilation
 
 DUMP_FLAGS = ("-fsyntax-only", "-w", "-fno-color-diagnostics", "-Xclang", "-ast-dump")
 TOP_LEVEL = re.compile(r"\n[|`]-(\w+) ")
 NODE = re.compile(r"\n([| ]*)[|`]-(\w+Decl|\w+Attr|ObjCInterface|CompoundStmt) 0x\w+ ?(.*)")
+ANY_NODE = re.compile(r"\n([| ]*)[|`]-(\S+)(?: 0x\w+)? ?(.*)")
 # Where it begins and ends, and where its name is. A file's own name may hold anything.
 LOCATIONS = re.compile(
     r"(?:(?:parent|prev) 0x\w+ )*<.*?(?::\d+|<invalid sloc>)>"
@@ -82,6 +85,17 @@ def dumping(unit: Compilation, scratch: Path) -> Iterator[Callable[[], str]]:
         yield lambda: wait().output.decode(errors="replace")
 
 
+def dump_of(source: Input, flags: Sequence[str], *, arc: bool) -> str:
+    """Through the cache. It raises CompileError for a source with errors."""
+    unit = Compilation(source, flags, arc=arc)
+
+    def work(scratch: Path) -> tuple[bytes, str]:
+        command = unit.command(*DUMP_FLAGS, *unit.dependency_flags(scratch))
+        return zlib.compress(process.run(command, scratch, unit.stdin).output, 1), ""
+
+    return zlib.decompress(unit.cached(work, "dump")[0]).decode(errors="replace")
+
+
 def top_level(dump: str) -> Iterator[tuple[str, int, int]]:
     """The kind of each declaration at the top, and where its lines begin and end."""
     matches = list(TOP_LEVEL.finditer(dump))
@@ -89,11 +103,12 @@ def top_level(dump: str) -> Iterator[tuple[str, int, int]]:
     return ((match[1], match.start(), end) for match, end in zip(matches, ends, strict=False))
 
 
-def read_node(dump: str, start: int, end: int) -> Node:
+def read_node(dump: str, start: int, end: int, *, with_bodies: bool = False) -> Node:
     path: list[Node] = []
-    for indent, kind, line in NODE.findall(dump, start, end):
+    for indent, kind, line in (ANY_NODE if with_bodies else NODE).findall(dump, start, end):
         depth = len(indent) // 2
-        if depth <= len(path) and not (depth and path[depth - 1].kind == "CompoundStmt"):
+        is_in_body = 0 < depth <= len(path) and path[depth - 1].kind == "CompoundStmt"
+        if depth <= len(path) and (with_bodies or not is_in_body):
             node = Node(kind, line)
             if depth:
                 path[depth - 1].children.append(node)

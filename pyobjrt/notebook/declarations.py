@@ -1,36 +1,28 @@
-"""Finds the declarations in a cell, so that later cells can be given the ones that they use.
+"""What a cell passes on to later cells, made from clang's reading of each of its items.
 
-This needs no parser: outside comments and strings, a top-level item ends at its `@end`, its
-semicolon, or the closing brace of a function.
+Types and interfaces go on as they were written. Functions and variables go on without their
+definitions, which stay in the cell's image.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-NAME = r"[^\W\d][\w$]*"
-NOT_CODE = re.compile(r"""//(?:\\\n|.)*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
-DIRECTIVE = re.compile(r"#(?:\\\n|.)*")
-CONTAINER = re.compile(
-    rf"@(interface|implementation|protocol)\s+({NAME})(?![\w$]|\s*[;,])[\s\S]*?@end\b"
-)
-LEAD_IN = re.compile(r"(?:\s*(?:__attribute__\s*\(\(.*?\)\)|(?:NS|OBJC)_[A-Z_]+\b(?!\s*\()))*\s*")
-FORWARD = re.compile(r"(@class|@protocol)\s([\w$\s,]*);")
-# These have no semicolon to end them, and declare nothing that can be seen from here.
-LONE_MACRO = re.compile(r"NS_ASSUME_NONNULL_\w+|[A-Z][A-Z\d_]*\([^;{\n]*\)[ \t]*\n(?!\s*[{;])")
-# A namespace, or extern "C" with its string blanked.
-SCOPE = re.compile(rf"(?:namespace\s+({NAME})|extern)\s*{{")
-FUNCTION_END = re.compile(r"\)(?:\s|const|noexcept)*(?:->.*)?\Z", re.DOTALL)
-NOT_A_FUNCTION = re.compile(r"(?s)^(?!.*\b(?:operator|template)\b).*=|typedef|NS_ENUM|NS_OPTIONS")
-# The compiler needs these whole wherever they are used.
-KEPT_WHOLE = {"static", "inline", "NS_INLINE", "typedef", "template", "using", "constexpr"}
-CATEGORY = re.compile(rf"@\w+\s+{NAME}\s*(?:<[^>]*>\s*)?\(\s*({NAME})?\s*\)")
-MEMBER = re.compile(rf"[-+]\s*\([^;]*?\)\s*({NAME})|@property[^;]*?({NAME})\s*(?:\)\s*\([^;]*)?;")
-DECLARATOR = re.compile(
-    rf"\b(?:struct|union|enum|class)\s+({NAME})\s*(?:final\s*)?[{{:]"
-    rf"|\(\s*[*^]\s*({NAME})\s*\)"
-    rf"|NS_(?:ENUM|OPTIONS)\s*\([^,]*,\s*({NAME})"
-)
+from pyobjrt.compiling.declarations import IMPLEMENTATIONS
+from pyobjrt.compiling.snippets.items import Item, Kind
+from pyobjrt.compiling.snippets.reading import Reading
+from pyobjrt.compiling.snippets.snippet import SCRATCH, Snippet
+from pyobjrt.compiling.snippets.tokens import after_brackets
+from pyobjrt.compiling.syntax_tree import Node
+
+TAG_KINDS = ("RecordDecl", "CXXRecordDecl", "EnumDecl")
+MEMBER_KINDS = ("CXXMethodDecl", "CXXConstructorDecl", "CXXDestructorDecl", "CXXConversionDecl")
+UNNAMED_TYPE = re.compile(r"(?:(?:struct|union|enum|class) )?\((?:unnamed|anonymous) .*?:\d+:\d+\)")
+OWNERSHIP_ATTRIBUTES = {
+    "NSReturnsRetainedAttr": " NS_RETURNS_RETAINED",
+    "NSReturnsNotRetainedAttr": " NS_RETURNS_NOT_RETAINED",
+}
+MACRO = re.compile(r"#\s*(define|undef)\s+(\w+)(?:\(.*?\))?(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -45,138 +37,193 @@ class Declaration:
     names: frozenset[str]
     category_of: str | None = None
     is_forward: bool = False
+    is_variable: bool = False
+    is_moved: bool = False  # a variable of some statements, which now lives on the heap
 
 
-def code_of(source: str) -> str:
-    """The source with comments and the insides of literals blanked, at the same positions."""
-    return NOT_CODE.sub(lambda match: re.sub(r".", " ", match[0]), source)
+def moved_symbol(name: str) -> str:
+    return f"pyobjrt_variable_{name}"
 
 
-def names_in(source: str) -> set[str]:
-    return set(re.findall(NAME, code_of(source)))
-
-
-def without_nested(code: str, brackets: str) -> str:
-    """Blanks what is inside the outermost brackets, given as pairs."""
-    kept, depth = [], 0
-    for character in code:
-        depth -= character in brackets[1::2]
-        kept.append(character if depth == 0 else " ")
-        depth += character in brackets[::2]
-    return "".join(kept)
-
-
-def c_item_end(code: str, start: int) -> int:
-    depth, is_function = 0, False
-    for mark in re.compile(r"[(){};]").finditer(code, start):
-        if mark[0] == "{" and depth == 0:
-            head = without_nested(code[start : mark.start()], "()").strip()
-            is_function = bool(FUNCTION_END.search(head) and not NOT_A_FUNCTION.search(head))
-        depth += (mark[0] in "({") - (mark[0] in ")}")
-        if depth <= 0 and (mark[0] == ";" or (mark[0] == "}" and is_function)):
-            return mark.end()
-    return len(code)
-
-
-def container(match: re.Match[str], text: str) -> Declaration | None:
-    kind, name = match[1], match[2]
-    category = CATEGORY.match(match[0])
-    if kind == "implementation":
-        return None
-    if category:
-        members = {"".join(found) for found in MEMBER.findall(match[0])}
-        members |= {f"set{member[0].upper()}{member[1:]}" for member in members}
-        return Declaration(f"{name}({category[1] or ''})", text, frozenset(members or [name]), name)
-    return Declaration(f"@{kind} {name}", text, frozenset([name]))
-
-
-def directive(text: str) -> Declaration | None:
-    if macro := re.match(rf"#\s*(?:define|undef)\s+({NAME})", text):
-        return Declaration(macro[1], text, frozenset([macro[1]]))
-    if header := re.match(r"""#\s*(?:import|include)\s*(<.*?>|".*?")""", text):
+def directive(item: Item) -> Iterator[Declaration]:
+    if macro := MACRO.match(item.text):
+        yield Declaration(macro[2], item.text, frozenset([macro[2]]))
+    elif header := re.match(r"""#\s*(?:import|include)\s*(<.*?>|".*?")""", item.text):
         # A later cell may lack the flags that found it, and may include it again.
         text = f"#if __has_include({header[1]})\n#import {header[1]}\n#endif"
-        return Declaration(header[1], text, frozenset())
-    return None
+        yield Declaration(header[1], text, frozenset())
 
 
-def forward_declarations(match: re.Match[str]) -> Iterator[Declaration]:
-    for name in re.findall(NAME, match[2]):
-        text = f"{match[1]} {name};"
-        yield Declaration(f"forward {text}", text, frozenset([name]), is_forward=True)
+def objective_c(node: Node, text: str | None) -> Iterator[Declaration]:
+    """Without a text, it is a forward declaration."""
+    keyword = {"ObjCInterfaceDecl": "@interface", "ObjCProtocolDecl": "@protocol"}.get(node.kind)
+    if keyword and text:
+        yield Declaration(f"{keyword} {node.name}", text, frozenset([node.name]))
+    elif keyword:
+        text = f"{keyword.replace('@interface', '@class')} {node.name};"
+        yield Declaration(f"forward {text}", text, frozenset([node.name]), is_forward=True)
+    elif node.kind == "ObjCCategoryDecl" and text and (owner := node.first("ObjCInterface")):
+        members = [*node.all("ObjCMethodDecl"), *node.all("ObjCPropertyDecl")]
+        names = {member.name.partition(":")[0] for member in members} or {owner.type}
+        yield Declaration(f"{owner.type}({node.name})", text, frozenset(names), owner.type)
 
 
-def scoped_declarations(head: str, name: str | None, body: str) -> Iterator[Declaration]:
-    for each in find_declarations(body):
-        if not each.text.startswith(("#", "@")):
-            names = each.names | {name} if name else each.names
-            each = Declaration(f"{head} {each.key}", f"{head} {each.text} }}", names)
-        yield each
+def method_heading(method: Node) -> str:
+    types = [parameter.type for parameter in method.all("ParmVarDecl")]
+    words = method.name.split(":")
+    parts = [
+        f"{word}:({kind})a{n}" for n, (word, kind) in enumerate(zip(words, types, strict=False))
+    ]
+    ending = ", ..." * ("variadic" in method.flags)
+    attributes = [each for each in method.children if "Implicit" not in each.line]
+    ending += "".join(OWNERSHIP_ATTRIBUTES.get(each.kind, "") for each in attributes)
+    return f"{method.heading[0]} ({method.type}){' '.join(parts) or method.name}{ending};"
 
 
-def declared_names(code: str, outline: str, top: str) -> set[str]:
-    names = {"".join(found) for found in DECLARATOR.findall(outline.split("=")[0])}
-    if not names or not re.search(r"\)\s*\(|NS_ENUM|NS_OPTIONS", outline):
-        names |= set(re.findall(rf"({NAME})\s*[(\[=,;]", re.sub(r"=[^,;]*", "=", top)))
-    if re.search(r"\benum\b|NS_ENUM|NS_OPTIONS", top):
-        names |= set(re.findall(rf"[{{,]\s*({NAME})\s*(?=[=,}}])", code))
-    return names - {"__attribute__"}
+def implemented_methods(node: Node) -> Iterator[Declaration]:
+    """Later cells may send what no interface declares, as later lines of the same file may."""
+    methods = [each for each in node.all("ObjCMethodDecl") if not each.is_implicit]
+    if methods and (owner := node.first("ObjCInterface")):
+        key = f"{owner.type}(pyobjrt_{node.name})"
+        text = "\n".join([f"@interface {key}", *map(method_heading, methods), "@end"])
+        yield Declaration(key, text, frozenset([owner.type]), owner.type)
 
 
-def c_declaration(code: str, text: str) -> Declaration | None:
-    """Types as they stand, and functions and variables without their definitions."""
-    outline = without_nested(code, "{}[]")
-    top = without_nested(outline, "()")
-    words, names = set(re.findall(NAME, top)), declared_names(code, outline, top)
-    if {"using", "namespace"} <= words:
-        return Declaration(text, text, frozenset())
-    is_member = re.match(rf"[^=(]*::\s*~?{NAME}\s*[(=]", top)  # its class has declared it
-    is_private = "static" in words and not {"inline", "const", "constexpr"} & words
-    if not names or code.startswith("@") or is_member or is_private:
-        return None
-
-    key = min(names)
-    if re.fullmatch(rf"(?:struct|union|enum|class)\s+{NAME}\s*;", code):
-        return Declaration(f"forward {key}", text, frozenset(names), is_forward=True)
-    if re.fullmatch(r"(?:struct|union|enum|class)\b[^(]*}\s*;", top):
-        return Declaration(f"tag {key}", text, frozenset(names))
-    if KEPT_WHOLE & words:
-        return Declaration(key, text, frozenset(names))
-    if not code.endswith(";"):
-        text = text[: len(top.partition("{")[0])] + ";"
-    else:
-        for initializer in reversed(list(re.finditer(r"=[^,;]*", top))):
-            text = text[: initializer.start()] + text[initializer.end() :]
-        text = text if "extern" in words else f"extern {text}"
-    return Declaration(key, text, frozenset(names))
+def function_by_type(node: Node) -> Declaration:
+    text = f"extern __typeof__({node.type}) {node.name};"
+    return Declaration(node.name, text, frozenset([node.name]))
 
 
-def read_item(source: str, code: str, start: int) -> tuple[int, Iterable[Declaration | None]]:
-    """Where the top-level item at `start` ends, and what it declares."""
-    if match := DIRECTIVE.match(code, start):
-        return match.end(), [directive(source[start : match.end()])]
-    if match := FORWARD.match(code, start):
-        return match.end(), forward_declarations(match)
-    if match := LONE_MACRO.match(code, start):
-        return match.end(), []
-    if match := SCOPE.match(code, start):
-        body = match.end()
-        end = body + len(without_nested(code[body - 1 :], "{}")[1:].partition("}")[0])
-        return end + 1, scoped_declarations(source[start:body], match[1], source[body:end])
-    lead_in = LEAD_IN.match(code, start)
-    if lead_in and (match := CONTAINER.match(code, lead_in.end())):
-        return match.end(), [container(match, source[start : match.end()])]
-    end = c_item_end(code, start)
-    return end, [c_declaration(code[start:end], source[start:end])]
+def names_of(node: Node) -> set[str]:
+    """An operator goes by the keyword, and by the types that it works on."""
+    words = [
+        word for word in node.heading if word not in ("struct", "union", "class", "definition")
+    ]
+    names = {word.rpartition("::")[2] for word in words[:1]}
+    if any(name.startswith("operator") and not name.isidentifier() for name in names):
+        return set(re.findall(r"\w+", node.type))
+    return names | {constant.name for constant in node.all("EnumConstantDecl")}
 
 
-def find_declarations(source: str) -> Iterator[Declaration]:
-    """Source that will not compile gives nonsense, but no error: that is the compiler's to give."""
-    code, position = code_of(source), 0
-    while mark := re.compile(r"[^\s;]").search(code, position):
-        position, found = read_item(source, code, mark.start())
-        yield from filter(None, found)
+def is_constant(node: Node) -> bool:
+    outermost = node.plain_type.rpartition("*")[2]
+    return "constexpr" in node.flags or bool(re.search(r"\bconst\b", outermost))
 
 
-def defines_main(source: str) -> bool:
-    return bool(re.search(r"\bmain\s*\(\s*\)\s*{", without_nested(code_of(source), "{}()")))
+def spelled_type(node: Node) -> str:
+    """Its type in words that a later cell understands, where `typeof(x)` may not be."""
+    return node.plain_type if re.search(r"\b(typeof|decltype|auto)\b", node.type) else node.type
+
+
+def variable(node: Node, *, is_moved: bool) -> Declaration:
+    kind = UNNAMED_TYPE.sub(f"pyobjrt_type_{node.name}", spelled_type(node))
+    # Weak, so that a program in a child process, which has no such variable, still links.
+    label = f' __asm__("{moved_symbol(node.name)}") __attribute__((weak))' if is_moved else ""
+    text = f"extern __typeof__({kind}) {node.name}{label};"
+    return Declaration(node.name, text, frozenset([node.name]), is_variable=True, is_moved=is_moved)
+
+
+def can_live_on(node: Node) -> bool:
+    """Whether a variable has one address, and a type that can be named outside its function."""
+    is_unnameable = re.search(r"\[[^\d\]]|\(lambda at|&|\b__autoreleasing\b", node.plain_type)
+    is_special = not {"static", "register", "tls", "tls_dynamic"}.isdisjoint(node.flags)
+    return not (is_unnameable or is_special or node.first("CleanupAttr"))
+
+
+def with_variables(item: Item, nodes: Sequence[Node], is_local: bool) -> Iterator[Declaration]:
+    """The variables of an item, and any type that it defines on the way."""
+    variables = [node for node in nodes if node.kind == "VarDecl" and can_live_on(node)]
+    tags = [node for node in nodes if node.kind in TAG_KINDS]
+    brace = item.index_of("{")
+    if tags and brace and brace < (item.index_of("=") or len(item.tokens)):
+        keyword = next(t for t in item.tokens if t.text in ("struct", "union", "enum", "class"))
+        text = item.source[keyword.start : item.tokens[after_brackets(item.tokens, brace) - 1].end]
+        aliases = [f"pyobjrt_type_{node.name}" for node in variables] or ["pyobjrt_type"]
+        names = frozenset({*aliases, *(name for tag in tags for name in names_of(tag))})
+        yield Declaration(f"tag {min(names)}", f"typedef {text} {', '.join(aliases)};", names)
+    yield from (variable(node, is_moved=is_local) for node in variables)
+
+
+def c_item(item: Item, nodes: Sequence[Node], cxx: bool) -> Iterator[Declaration]:
+    names = frozenset(name for node in nodes for name in names_of(node))
+    functions = [node for node in nodes if node.kind == "FunctionDecl"]
+    variables = [node for node in nodes if node.kind == "VarDecl"]
+    is_member = any(node.kind in MEMBER_KINDS or node.line.startswith("parent ") for node in nodes)
+    is_whole = any("inline" in node.flags for node in nodes) or "template" in item.outline
+    is_whole |= any(
+        is_constant(n) and (cxx or "static" in n.flags) and "extern" not in n.flags
+        for n in variables
+    )
+    is_whole |= "constexpr" in item.outline
+    is_private = any("static" in node.flags for node in [*functions, *variables])
+    kinds = {node.kind for node in nodes}
+    if "UsingDirectiveDecl" in kinds:
+        yield Declaration(item.text, item.text, frozenset())
+    elif not names or ((is_member or is_private) and not is_whole):
+        return
+    elif variables and not is_whole:
+        yield from with_variables(item, nodes, is_local=False)
+    elif is_whole or not any(node.first("CompoundStmt") for node in functions):
+        is_tag = kinds <= set(TAG_KINDS)
+        is_forward = is_tag and len(item.tokens) == 3  # struct Name;
+        prefix = "forward " if is_forward else "tag " if is_tag else ""
+        yield Declaration(prefix + min(names), item.text, names, is_forward=is_forward)
+    elif item.outline[-1] == "{" and len(functions) == 1:
+        yield Declaration(min(names), f"{item.text_before(item.index_of('{') or 0)};", names)
+    else:  # a macro has defined them
+        yield from map(function_by_type, functions)
+
+
+def declared_by(
+    item: Item, nodes: Sequence[Node], snippet: Snippet, cxx: bool
+) -> Iterator[Declaration]:
+    containers = [node for node in nodes if node.kind.startswith("ObjC")]
+    if item.kind is Kind.DIRECTIVE:
+        yield from directive(item)
+    elif item in snippet.statement_items:
+        yield from with_variables(item, nodes, is_local=True)
+    elif item.kind is Kind.CONTAINER:  # its class may bring an implicit interface with it
+        is_implementation = item.tokens[item.keyword_index].text == "@implementation"
+        for node in containers[: 0 if is_implementation else 1]:
+            yield from objective_c(node, snippet.without_views(item))
+        for node in nodes if is_implementation else ():
+            if node.kind == "FunctionDecl" and "static" not in node.flags:
+                yield function_by_type(node)
+            elif (
+                node.kind in IMPLEMENTATIONS
+                and item.probable_name not in snippet.undeclared_classes
+            ):
+                yield from implemented_methods(node)
+    elif containers and item.tokens[0].text in ("@class", "@protocol"):
+        for node in containers:
+            yield from objective_c(node, None)
+    elif item.tokens[0].text == "@import":
+        yield Declaration(item.text, item.text, frozenset())
+    elif not containers:  # later cells get the class of a macro from the runtime
+        yield from c_item(item, nodes, cxx)
+
+
+def passed_on(snippet: Snippet, reading: Reading, cxx: bool) -> Iterator[Declaration]:
+    scopes: list[Item] = []
+    for item, nodes in reading.nodes.items():
+        if item.kind is Kind.SCOPE:
+            scopes.append(item)
+        elif item.kind is Kind.END_OF_SCOPE:
+            del scopes[-1:]
+        elif item.kind is not Kind.METHOD:
+            for each in declared_by(item, nodes, snippet, cxx):
+                for scope in scopes[::-1] if each.text[0] not in "#@" else ():
+                    own = {t.text for t in scope.tokens if t.kind == "name"} - {
+                        "namespace",
+                        "extern",
+                    }
+                    key, text = f"{scope.text} {each.key}", f"{scope.text} {each.text} }}"
+                    each = replace(
+                        each, key=key, text=text, names=each.names | own, is_variable=False
+                    )
+                yield each
+    if snippet.self_class == SCRATCH:
+        text = snippet.scratch_interface(taken=reading.nodes)
+        yield Declaration(f"@interface {SCRATCH}", text, frozenset([SCRATCH]))
+    if reading.own_self:
+        yield variable(reading.own_self, is_moved=True)

@@ -1,12 +1,15 @@
-"""Lists the runtime calls that the compiler made of each line of a cell, from its LLVM IR."""
+"""Shows what the compiler makes of a cell: the runtime calls of each line, or clang's C++."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pyobjrt.compiling import translate
-from pyobjrt.notebook.units import CELL_NAME, FIRST_LINE, Unit
+from pyobjrt.errors import CompileError
+from pyobjrt.notebook.units import CELL_NAME, Unit
 
+START_MARK = "pyobjrt_start_of_cell"
 FLAGS = ["-S", "-emit-llvm", "-O0", "-gline-tables-only", "-w"]
 CALL = re.compile(r"\b(?:call|invoke)\b.*?@(?:llvm\.objc\.|objc_|(?=_Block_))(\w+)(?![\w.])(.*)")
 REFERENCE = r"@(OBJC_SELECTOR_REFERENCES_[.\d]*)"
@@ -56,14 +59,33 @@ def describe_lowering(unit: Unit, cell: str) -> str:
     # ARC's cleanups for exceptions would list every release twice.
     flags = [*unit.flags, *FLAGS, "-fno-objc-arc-exceptions"]
     calls: dict[int | str, list[str]] = defaultdict(list)
-    for place, call in runtime_calls(translate(unit.source, flags, arc=unit.arc)):
+    for place, call in runtime_calls(translate(unit.plain_source(), flags, arc=unit.arc)):
         calls[place].append(call)
 
     output = []
-    for number, line in enumerate(cell.rstrip().split("\n"), start=FIRST_LINE):
+    for number, line in enumerate(cell.rstrip().split("\n"), start=unit.snippet.first_line):
         output.append(f"{number:3}  {line}".rstrip())
         indent = " " * (len(line) - len(line.lstrip()))
         output += [f"     {indent}  → {call}" for call in calls.pop(number, [])]
     for function, made in calls.items():
         output += [f"     {function}, added by the compiler", *(f"       → {c}" for c in made)]
     return "\n".join(output)
+
+
+def rewritten(unit: Unit) -> str:
+    """The output of `-rewrite-objc`, less that for the headers and the earlier cells."""
+    marked = replace(unit, preface=f"{unit.preface}int {START_MARK}(void) {{ return 0; }}\n")
+    try:
+        text = translate(
+            marked.plain_source(), [*unit.flags, "-rewrite-objc", "-w", "-g0"], arc=unit.arc
+        )
+    except CompileError as error:
+        if "not compiled in" in str(error):
+            return (
+                "This compiler was built without -rewrite-objc; --lowered shows its runtime calls."
+            )
+        return (
+            f"clang's rewriter, which knows only older Objective-C, failed on this cell:\n{error}"
+        )
+    lines = text.partition(START_MARK)[2].splitlines()[1:]
+    return "\n".join(line for line in lines if not re.match(r"#(line| \d+) ", line)).strip()

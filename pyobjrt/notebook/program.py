@@ -1,70 +1,86 @@
-"""Runs a cell that has a `main`, in a child process."""
+"""Runs a cell in a child process, as a program of its own."""
 
+import json
 import os
-import selectors
 import subprocess
 import sys
-import tempfile
 from codecs import getincrementaldecoder
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import IO
 
 from pyobjrt.compiling import Source, build
-from pyobjrt.compiling.process import ending
+from pyobjrt.compiling.process import ending, scratch_folder
+from pyobjrt.compiling.running import PICTURE_MARK, SHOW_HOOK, host_command
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import Unit
 
-# A crash must not lose what printf had buffered.
-UNBUFFER_STDOUT = """#include <stdio.h>
-__attribute__((constructor(101))) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
-"""
 
+def build_program(unit: Unit, folder: Path) -> list[str]:
+    """Links the cell with the images of the earlier cells that it uses, and gives its command."""
+    libraries = [folder / f"cell{number}.so" for number in range(len(unit.uses))]
+    for used, library in zip(unit.uses, libraries, strict=True):
+        library.write_bytes(used.image_content)
 
-def build_program(unit: Unit, folder: Path) -> Path:
-    """Links the cell with its own copy of each earlier cell that it uses."""
-    libraries: dict[Unit, Path] = {}
-    for number, used in enumerate(unit.uses):
-        inputs: list[Source | Path] = [used.source, *(libraries[each] for each in used.uses)]
-        output = folder / f"cell{number}.so"
-        libraries[used] = build(inputs, output, arc=used.arc, shared=True, flags=used.flags)
-    source = replace(unit.source, text=UNBUFFER_STDOUT + unit.source.text)
+    def link(order: list[Path], *, shared: bool) -> Path:
+        inputs: list[Source | Path] = [unit.program_source(), *order]
+        return build(inputs, folder / "cell", arc=unit.arc, shared=shared, flags=unit.flags)
+
     try:
-        return build([source, *libraries.values()], folder / "cell", arc=unit.arc, flags=unit.flags)
+        # The dynamic loader takes a symbol from the first that has it, and starts with the last.
+        program = link(libraries[::-1], shared=False)
     except CompileError as error:
         for name in {name for each in [unit, *unit.uses] for name in each.foreign_classes}:
             if f"OBJC_CLASS_$_{name}" in str(error):
                 raise CompileError(
-                    f"a cell with main runs in a child process, which has no class {name}: "
+                    f"this cell runs in a child process, which has no class {name}: "
                     "only classes from %%objc cells go with it"
                 ) from None
         raise
+    if any(SHOW_HOOK.encode() in file.read_bytes() for file in [program, *libraries]):
+        return host_command("html", str(link(libraries, shared=True)), ["cell"])
+    return [str(program)]
 
 
-def relay_output(child: subprocess.Popen[bytes]) -> None:
-    with selectors.DefaultSelector() as waiting:
-        for pipe, stream in ((child.stdout, sys.stdout), (child.stderr, sys.stderr)):
-            assert pipe is not None
-            decoder = getincrementaldecoder("utf-8")("replace")
-            waiting.register(pipe, selectors.EVENT_READ, (stream, decoder))
-        while waiting.get_map():
-            for key, _ in waiting.select():
-                data, (stream, decoder) = os.read(key.fd, 1 << 16), key.data
-                stream.write(decoder.decode(data, final=not data))
-                if not data:
-                    waiting.unregister(key.fileobj)
+def relay_output(pipe: IO[bytes], show_picture: Callable[[dict[str, str]], None]) -> None:
+    decode, pending = getincrementaldecoder("utf-8")("replace").decode, ""
+    while data := os.read(pipe.fileno(), 1 << 16):
+        pending += decode(data)
+        while pending:
+            text, mark, rest = pending.partition(PICTURE_MARK[0])
+            sys.stdout.write(text)
+            sys.stdout.flush()
+            pending = mark + rest
+            if not PICTURE_MARK.startswith(pending[: len(PICTURE_MARK)]):  # the program's own
+                sys.stdout.write(mark)
+                pending = rest
+            elif "\n" in pending:
+                line, _, pending = pending.partition("\n")
+                show_picture(json.loads(line.removeprefix(PICTURE_MARK)))
+            else:
+                break
+    sys.stdout.write(pending + decode(b"", final=True))
 
 
-def run_program(unit: Unit) -> None:
-    with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
-        program = build_program(unit, Path(folder))
-        pipe = subprocess.PIPE
-        with subprocess.Popen(
-            [program], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
-        ) as child:
-            try:
-                relay_output(child)
-                status = child.wait()
-            finally:
-                child.kill()
+def run_program(
+    unit: Unit, switches: Mapping[str, str], show_picture: Callable[[dict[str, str]], None]
+) -> None:
+    with (
+        scratch_folder() as folder,
+        subprocess.Popen(
+            build_program(unit, folder),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, **switches},
+        ) as child,
+    ):
+        try:
+            assert child.stdout is not None
+            relay_output(child.stdout, show_picture)
+            status = child.wait()
+        finally:
+            child.kill()
     if status:
+        sys.stdout.flush()
         print(f"The program {ending(status)}.", file=sys.stderr)

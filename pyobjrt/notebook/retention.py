@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pyobjrt._core import ObjCInstance
+from pyobjrt.notebook import ipython_internals
 
 
 def exceptions_behind(error: BaseException) -> Iterator[BaseException]:
@@ -30,20 +31,12 @@ def exceptions_behind(error: BaseException) -> Iterator[BaseException]:
 class RetentionGuard:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
-        self._remember = shell.displayhook.update_user_ns
-        shell.displayhook.update_user_ns = self._remember_if_harmless
         self._has_inspected = False
-        self._note_calls(shell, "_object_find")
-        self._note_calls(shell.Completer, "_complete")
+        ipython_internals.call_before_inspecting(shell, self._note_inspection)
+        ipython_internals.filter_output_history(shell, self._is_harmless)
 
-    def _note_calls(self, owner: object, name: str) -> None:
-        original = getattr(owner, name)
-
-        def noted(*args: object, **kwargs: object) -> object:
-            self._has_inspected = True
-            return original(*args, **kwargs)
-
-        setattr(owner, name, noted)
+    def _note_inspection(self) -> None:
+        self._has_inspected = True
 
     def before_cell(self, info: object) -> None:
         """Help and completion leave what they looked at in cycles of garbage."""
@@ -70,9 +63,8 @@ class RetentionGuard:
                 seen.add(id(value))
         return False
 
-    def _remember_if_harmless(self, result: object) -> None:
-        if not self._holds_runtime_object([result]):
-            self._remember(result)
+    def _is_harmless(self, result: object) -> bool:
+        return not self._holds_runtime_object([result])
 
     def _empty_frames(self, error: BaseException) -> None:
         for frame, _ in traceback.walk_tb(error.__traceback__):

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyobjrt as rt
-from pyobjrt.notebook.declarations import defines_main, find_declarations
+from pyobjrt.compiling.snippets.items import split
+from pyobjrt.compiling.snippets.snippet import Snippet
+from pyobjrt.compiling.snippets.tokens import tokenize
 from pyobjrt.notebook.magic import ObjCMagic
 
 # The first cell's options and text, the second's options, and an expression there that is 3.
@@ -41,6 +43,54 @@ CASES = {
         "",
         "({ struct Link link = {&(N){.v = 3}}; link.to->v; })",
     ),
+    "generics": (
+        "",
+        "NSDictionary<id, id> *names, *others; NSDictionary<NSString *, NSArray<id> *> *scores;",
+        "",
+        "names.count + others.count + scores.count + 3",
+    ),
+    "declarators": (
+        "",
+        "int a = 1, b[] = {2, 3}; int (*pick(void))(int) { return abs; } "
+        "void (^(^maker)(int))(void);",
+        "",
+        "pick()(-a) + sizeof b / sizeof *b + !!maker",
+    ),
+    "constants": (
+        "",
+        'NSString *const Key = @"a;b"; static const int Zero = 0;',
+        "",
+        "Key.length + Zero",
+    ),
+    "enum": (
+        "",
+        "typedef NS_ENUM(long, Way) { Up = 1, Down };\nenum { Still };",
+        "",
+        "(Way)Up + Down + Still",
+    ),
+    "made by a macro": ("", "#define F(n) int n(void) { return 3; }\nF(made)\n", "", "made()"),
+    "attributes": (
+        "",
+        "API_AVAILABLE(ios(9.0))\n@interface Late : NSObject + (int)n; @end\n"
+        "@implementation Late + (int)n { return 3; } @end\n"
+        "__attribute__((noinline)) int f(void) { return 0; }",
+        "",
+        "[Late n] + f()",
+    ),
+    "guarded linkage": (
+        "",
+        '#ifdef __cplusplus\nextern "C" {\n#endif\nint f(void) { return 3; }\n'
+        "#ifdef __cplusplus\n}\n#endif",
+        "",
+        "f()",
+    ),
+    "operators": (
+        "--cxx",
+        "struct V { int n; V(int n) : n{n} {} };\n"
+        "V operator+(V a, V b) { return a.n + b.n; }\nconst int one = 1; auto two = 2;",
+        "--cxx",
+        "(V(one) + V(two)).n",
+    ),
     "chinese": ("", "// 注释\nint 计数(void) { return 3; }", "", "计数()"),
     "c after c++": ("--cxx", "#include <string>\nusing namespace std;", "", "3"),
     "c++ after c": ("", "int f(void) { return 3; }", "--cxx", "f()"),
@@ -62,7 +112,7 @@ CASES = {
 def run():
     """Runs a cell in a notebook of its own, and gives the names defined so far."""
     names = {}
-    magic = ObjCMagic(names.update)
+    magic = ObjCMagic(names, print)
     with rt.scope():
         yield lambda line, cell: magic(line, cell + "\n") or names
 
@@ -92,34 +142,42 @@ def test_a_broken_cell_gets_the_compilers_error(run, cell):
         run("", cell)
 
 
-WORDS = 'int f ( ) { } [ ] ; = , @end @interface @class namespace extern struct # :: " /* \n X'
+def test_the_same_name_in_two_cells_of_generic_variables(run):
+    run("", "NSDictionary<id, id> *names;")
+    run("", "NSDictionary<id, id> *scores;")
+    assert value_of(run, "", "names.count + scores.count + 3") == 3
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=3).map(" ".join))
-def test_any_text_can_be_searched_for_declarations(source):
-    assert all(each.key and each.text for each in find_declarations(source))
+def test_a_cell_replaces_what_it_declares_again_and_keeps_its_statics(run):
+    for kind in ("int", "double"):
+        run(
+            "",
+            f"static int hidden; typedef {kind} A, B; "
+            f"enum {{ One = 1, Two }}; B f(B x) {{ return x; }}",
+        )
+    assert value_of(run, "", "f(1.5) * Two") == 3
+    with pytest.raises(rt.CompileError, match="hidden"):
+        value_of(run, "", "hidden")
 
 
-@pytest.mark.parametrize(
-    ("source", "names", "text"),
-    [
-        ("int f(int x) { if (x) { return 1; } return '}'; }", {"f"}, "int f(int x) ;"),
-        ("int a = 1, b[] = {2, 3};", {"a", "b"}, "extern int a , b[] ;"),
-        ('NSString *const Key = @"a;b";', {"Key"}, "extern NSString *const Key ;"),
-        ("typedef void (^Done)(int code);", {"Done"}, None),
-        ("typedef NS_ENUM(long, Way) { Up, Down = 2 };", {"Way", "Up", "Down"}, None),
-        ("struct Pair { int a, b; };", {"Pair"}, None),
-        ("static inline int g(void) { return 1; }", {"g"}, None),
-        ("#define TWICE(x) \\\n (2 * (x))", {"TWICE"}, None),
-        ("@interface A (B)\n- (void)go:(int)x; // @end\n@end", {"go", "setGo"}, None),
-    ],
+def test_an_interface_may_be_in_a_header_and_its_implementation_in_a_cell(run, tmp_path):
+    header = "@interface Apart : NSObject + (int)n; @end\n"
+    header += "#define CLASS(x) @interface x : Apart @end @implementation x @end"
+    (tmp_path / "Apart.h").write_text(header)
+    cell = '#import "Apart.h"\n@implementation Apart + (int)n { return 3; } @end\nCLASS(Made);'
+    assert run(f"-I{tmp_path}", cell)["Made"].n() == 3
+
+
+WORDS = (
+    "int f F ( ) { } [ ] < > ; = , * ^ - @end @interface @implementation @class @try if else do "
+    'namespace extern struct #if #else #define :: " /* \n self'
 )
-def test_declarations_for_later_cells(source, names, text):
-    (found,) = find_declarations(f"static int hidden; {chr(10)}{source}")
-    assert (found.names, found.text) == (names, text or source)
 
 
-def test_main_is_found_only_where_it_is_defined():
-    assert defines_main("int main(int argc, char **argv)\n{ return 0; }")
-    assert not defines_main('// int main() {}\nvoid f() { puts("main() {"); [thread main]; }')
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=3).map(" ".join))
+def test_any_text_is_arranged_with_nothing_lost(source):
+    items = split(source)
+    kept = "".join(token.text for item in items for token in item.tokens)
+    assert kept.replace(";", "") == "".join(t.text for t in tokenize(source)).replace(";", "")
+    assert isinstance(Snippet(items, "cell", 1, ()).arranged(marked=True), str)

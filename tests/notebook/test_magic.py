@@ -1,8 +1,8 @@
 """%load_ext pyobjrt and %%objc, in an IPython shell."""
 
+import re
+
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 import pyobjrt as rt
 
@@ -22,14 +22,6 @@ long cellTwice(long x) { return 2 * x; }
 - (void)shout { printf("printf 计数\\n"); NSLog(@"logged %ld", self.count); }
 @end
 """
-
-
-@pytest.fixture(scope="module")
-def shell():
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.run_cell("%load_ext pyobjrt\nimport pyobjrt as rt").raise_error()
-    yield shell
-    InteractiveShell.clear_instance()
 
 
 @pytest.fixture
@@ -86,8 +78,8 @@ def test_a_class_defined_again_leaves_its_old_categories_behind(run):
 def test_native_output_lands_in_the_cell_in_order(run, capsys):
     run("print('before'); CellCounter().shout(); print('after')")
     output = capsys.readouterr()
-    assert output.out == "before\nprintf 计数\nafter\n"
-    assert "logged 0" in output.err
+    assert re.fullmatch(r"before\nprintf 计数\n.* logged 0\nafter\n", output.out)
+    assert not output.err
 
 
 def test_errors_carry_the_lines_that_the_editor_shows(run):

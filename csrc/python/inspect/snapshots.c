@@ -100,8 +100,17 @@ struct subject {
     struct keep keep;
 };
 
+/* SHOW passes an object that its caller keeps alive, and that no proxy should hold. */
+static id unretained_in(PyObject *value)
+{
+    const char *name = "pyobjrt.unretained";
+    return PyCapsule_IsValid(value, name) ? PyCapsule_GetPointer(value, name) : nil;
+}
+
 static int pin_object(PyObject *value, struct subject *subject)
 {
+    if ((subject->instance = unretained_in(value)))
+        return 1;
     int found = value == Py_None ? 0 : object_pin(value, &subject->instance, &subject->keep);
     return found == 0 ? error_expected("an Objective-C object", value) : found;
 }
@@ -114,7 +123,9 @@ static int pin_subject(PyObject *value, struct subject *subject)
             PyErr_Format(PyExc_LookupError, "there is no class named %R", value);
     } else if (PyObject_TypeCheck(value, &ObjCClass_Type)) {
         return keep_class_busy(&subject->keep, value, &subject->cls);
-    } else if (!Proxy_Check(value)) {
+    } else if (object_isClass(unretained_in(value))) {
+        subject->cls = (Class)unretained_in(value);
+    } else if (!Proxy_Check(value) && !unretained_in(value)) {
         error_expected("an Objective-C class, its name or an instance", value);
     } else if (pin_object(value, subject) > 0) {
         subject->cls = objcrt_peek_class_of(subject->instance);

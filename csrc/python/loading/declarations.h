@@ -4,8 +4,6 @@
 
 #include "python/support/cpython.h"
 
-#include <Python.h>
-
 int loading_add_declaration_functions(PyObject *module);
 
 #endif

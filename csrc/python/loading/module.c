@@ -1,12 +1,12 @@
-#include "python/classes/class.h"
-#include "python/classes/protocol.h"
-#include "python/control/guard.h"
-#include "python/loading/declarations.h"
-
 /* pyobjrt._loading: the native steps of pyobjrt/compiling/loader.py, which explains the design.
  *
  * Every address that comes in is one that the loader worked out from an image it has just mapped.
  */
+#include "python/classes/class.h"
+#include "python/classes/protocol.h"
+#include "python/control/guard.h"
+#include "python/loading/cells.h"
+#include "python/loading/declarations.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -152,6 +152,7 @@ static PyMethodDef functions[] = {
 PyMODINIT_FUNC PyInit__loading(void)
 {
     static PyModuleDef_Slot slots[] = {{Py_mod_exec, loading_add_declaration_functions},
+                                       {Py_mod_exec, loading_add_cell_functions},
                                        BRIDGE_MODULE_SLOTS};
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "pyobjrt._loading",
                                  .m_methods = functions, .m_slots = slots};

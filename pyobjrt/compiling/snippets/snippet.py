@@ -1,0 +1,298 @@
+"""Arranges a snippet's items as a translation unit: definitions, then a class for bare methods,
+then one function that holds the statements.
+
+Each item keeps its line and column. Directives stay among the definitions, and an item that moves
+leaves a macro in its place, by which it knows whether the preprocessor took its branch.
+"""
+
+import json
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pyobjrt.compiling.preamble import SNIPPET_HEADERS
+from pyobjrt.compiling.snippets.items import STATEMENT_WORDS, Item, Kind
+from pyobjrt.compiling.snippets.tokens import CLOSING, OPENING, text_at
+
+IMPORTS = "".join(f"#import <{header}>\n" for header in SNIPPET_HEADERS)
+SCRATCH = "Scratch"
+MARKER = "pyobjrt_item_"
+FUNCTION = "pyobjrt_statements"
+RESULT = "pyobjrt_result"
+KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
+
+# Articles put their code in a view controller, though it has nothing to do with views.
+CONTROLLERS = ("UIViewController", "NSViewController")
+UI_HEADER = re.compile(r"(UIKit|AppKit)/\1\.h|(ViewController|AppDelegate)\.h")
+CONTROLLER_EVENT = re.compile(r"view(Did|Will)\w+|didReceiveMemoryWarning")
+ASSIGNMENTS = {"=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}
+
+CONTROL = {*STATEMENT_WORDS, "{", "@try", "@throw", "@autoreleasepool"} - {"sizeof", "new"}
+
+
+def blank(text: str) -> str:
+    return re.sub(r"[^\n\t]", " ", text)
+
+
+def has_effect(item: Item) -> bool:
+    """Whether an expression is there for what it does, and not for its value."""
+    tokens = item.tokens
+    for index, token in enumerate(tokens):
+        follows_value = index > 0 and (
+            tokens[index - 1].kind == "name" or tokens[index - 1].text in CLOSING
+        )
+        is_send = token.text == "[" and not follows_value and text_at(tokens, index - 1) != "@"
+        is_shift = token.text in ("<=", ">=", "<") and text_at(tokens, index - 1) in ("<", ">")
+        if (
+            token.text in ASSIGNMENTS
+            or is_send
+            or is_shift
+            or (token.text == "(" and follows_value)
+        ):
+            return True
+    return False
+
+
+@dataclass
+class Snippet:
+    items: list[Item]
+    name: str
+    first_line: int
+    known: Container[str]
+    """The classes and variables that it can use without declaring them."""
+    globals: set[Item] = field(default_factory=set)
+    """The variables that are not local to the statements."""
+    initialized_late: set[Item] = field(default_factory=set)
+    """The globals whose initial values are no constants, and so are assigned by a statement."""
+
+    declared_elsewhere: set[str] = field(default_factory=set)
+    """The classes whose interfaces have turned out to be in a header."""
+
+    def __post_init__(self) -> None:
+        self.numbers = {item: number for number, item in enumerate(self.items)}
+        self.methods = self.of_kind(Kind.METHOD)
+        containers = self.of_kind(Kind.CONTAINER)
+        self.interfaces = {
+            item.probable_name: item for item in containers if self.is_primary(item, "@interface")
+        }
+        self.implementations = {
+            item.probable_name: item
+            for item in containers
+            if self.is_primary(item, "@implementation")
+        }
+        functions = (item for item in self.of_kind(Kind.DEFINITION) if item.outline[-1] == "{")
+        self.seems_a_program = any(item.probable_name == "main" for item in functions)
+        for item in self.items if self.seems_a_program else ():
+            if item.kind in (Kind.STATEMENT, Kind.VARIABLE):
+                item.kind = Kind.DEFINITION
+        variables = self.of_kind(Kind.VARIABLE)
+        if not self.of_kind(Kind.STATEMENT) and all(map(is_static, variables)):
+            self.globals.update(variables)
+
+    def of_kind(self, kind: Kind) -> list[Item]:
+        return [item for item in self.items if item.kind is kind]
+
+    @staticmethod
+    def is_primary(item: Item, keyword: str) -> bool:
+        """Whether it is a class's own interface or implementation, and not a category's."""
+        index = item.keyword_index
+        return item.tokens[index].text == keyword and text_at(item.tokens, index + 2) != "("
+
+    @property
+    def undeclared_classes(self) -> list[str]:
+        """Those that are implemented here, with their interfaces left behind in some header."""
+        return [
+            name
+            for name, item in self.implementations.items()
+            if name and name not in self.interfaces and name not in self.known
+            and name not in self.declared_elsewhere
+            and text_at(item.tokens, item.keyword_index + 2) != ":"
+        ]  # fmt: skip
+
+    def is_controller(self, name: str | None) -> bool:
+        if interface := self.interfaces.get(name):
+            return text_at(interface.tokens, interface.keyword_index + 3) in CONTROLLERS
+        return name in self.undeclared_classes
+
+    @property
+    def statement_items(self) -> set[Item]:
+        local = (item for item in self.of_kind(Kind.VARIABLE) if item not in self.globals)
+        return {*self.of_kind(Kind.STATEMENT), *local}
+
+    @property
+    def self_class(self) -> str | None:
+        """The class of the `self` that the statements get, if this snippet makes one."""
+        if self.methods:
+            return SCRATCH
+        for name, item in self.implementations.items():
+            if self.is_controller(name) and defines_view_did_load(item):
+                return name
+        mentions_self = any(t.text == "self" for item in self.statement_items for t in item.tokens)
+        return SCRATCH if mentions_self and "self" not in self.known else None
+
+    @property
+    def has_statements(self) -> bool:
+        return bool(self.statement_items or self.initialized_late or self.self_class)
+
+    @property
+    def last_expression(self) -> Item | None:
+        """The statement whose value is shown."""
+        last = self.items[-1] if self.items else None
+        if not last or last.kind is not Kind.STATEMENT:
+            return None
+        if last.outline[0] in CONTROL or (last.outline[-1] == ";" and has_effect(last)):
+            return None
+        return last if is_balanced(last) else None
+
+    def line_of(self, item: Item) -> int:
+        return self.first_line + item.source.count("\n", 0, item.tokens[0].start)
+
+    def item_at(self, line: int, column: int) -> Item | None:
+        """Columns count bytes from 1, as in clang's diagnostics."""
+        source = self.items[0].source if self.items else ""
+        lines = source.split("\n")[: line - self.first_line + 1]
+        before = (
+            "\n".join([*lines[:-1], lines[-1].encode()[: column - 1].decode(errors="ignore")])
+            if lines
+            else ""
+        )
+        return next((item for item in self.items if item.tokens[-1].end > len(before)), None)
+
+    def placed(self, item: Item, text: str | None = None) -> str:
+        start = item.tokens[0].start
+        margin = item.source[item.source.rfind("\n", 0, start) + 1 : start]
+        margin = re.sub(r"[^\t]", lambda character: " " * len(character[0].encode()), margin)
+        name = json.dumps(self.name, ensure_ascii=False)
+        return f"#line {self.line_of(item)} {name}\n{margin}{item.text if text is None else text}\n"
+
+    def if_taken(self, item: Item, text: str) -> str:
+        return f"#ifdef {MARKER}{self.numbers[item]}_taken\n{text}#endif\n"
+
+    def without_views(self, item: Item) -> str:
+        """Its text, made to need no UIKit. `[super viewDidLoad]` stays a send to super."""
+        if item.kind is Kind.DIRECTIVE:
+            header = re.match(r"""#\s*(?:import|include)\s*(["<](.*?)[">])""", item.text)
+            is_pasted = header and header[2].removesuffix(".h") in {
+                *self.interfaces,
+                *self.implementations,
+            }
+            if header and (is_pasted or UI_HEADER.fullmatch(header[2])):
+                return f"#if __has_include({header[1]})\n{item.text}\n#endif"
+        if item.kind is not Kind.METHOD and not (
+            item.kind is Kind.CONTAINER and self.is_controller(item.probable_name)
+        ):
+            return item.text
+        text, tokens, origin = item.text, item.tokens, item.tokens[0].start
+        for index, token in enumerate(tokens):
+            if token.text in CONTROLLERS:
+                replacement, end = "NSObject", token.end
+            elif text_at(tokens, index - 1) == "super" and CONTROLLER_EVENT.fullmatch(token.text):
+                closing = next((each for each in tokens[index:] if each.text == "]"), token)
+                replacement, end = "self", max(closing.start, token.end)
+            else:
+                continue
+            rest = blank(item.source[token.start + len(replacement) : end])
+            text = text[: token.start - origin] + replacement + rest + text[end - origin :]
+        return text
+
+    def definitions(self, marked: bool) -> Iterator[str]:
+        statements = self.statement_items
+        for name in self.undeclared_classes:
+            yield f"@interface {name} : NSObject @end\n"
+        for number, item in enumerate(self.items):
+            yield f"#define {MARKER}{number}_taken\n"
+            if marked:
+                yield f"extern int {MARKER}{number};\n"
+            if item in statements or item.kind is Kind.METHOD:
+                continue
+            if item in self.initialized_late:
+                yield self.placed(item, f"{item.text_before(item.index_of('=') or 0)};")
+            else:
+                yield self.placed(item, self.without_views(item))
+        if marked:
+            yield f"extern int {MARKER}{len(self.items)};\n"
+
+    def scratch_interface(self, taken: Container[Item] | None = None) -> str:
+        """With `taken`, it has just those members, and stands on its own."""
+        members = []
+        for item in self.methods:
+            if item.outline[0] in ("@synthesize", "@dynamic"):
+                continue
+            end = item.index_of(";") or item.index_of("{") or len(item.tokens)
+            text = f"{item.text_before(end)};"
+            if taken is None:
+                members.append(self.if_taken(item, self.placed(item, text)))
+            elif item in taken:
+                members.append(f"{text}\n")
+        return f"@interface {SCRATCH} : NSObject\n{''.join(members)}@end\n"
+
+    def scratch_class(self) -> Iterator[str]:
+        yield self.scratch_interface()
+        yield f"@implementation {SCRATCH}\n"
+        for item in self.methods:
+            if item.outline[-1] == "{" or item.outline[0] in ("@synthesize", "@dynamic"):
+                yield self.if_taken(item, self.placed(item, self.without_views(item)))
+        yield "@end\n"
+
+    def late_assignment(self, item: Item) -> str:
+        equals = item.tokens[item.index_of("=") or 0]
+        value = item.source[equals.end : item.tokens[-1].end]
+        literal = f"(__typeof__({item.probable_name}))" if value.lstrip().startswith("{") else ""
+        lines_before = "\n" * item.source.count("\n", item.tokens[0].start, equals.end)
+        return self.placed(item, f"{lines_before}{item.probable_name} ={literal}{value}")
+
+    def statements(self, marked: bool, result: str) -> Iterator[str]:
+        """`result` is what to make of the last expression, which stands for its `{}`."""
+        if owner := self.self_class:
+            yield f"{owner} *self = [[{owner} alloc] init];\n"
+            methods = self.methods if owner == SCRATCH else [self.implementations[owner]]
+            for item in filter(defines_view_did_load, methods):
+                yield self.if_taken(item, self.placed(item, "[self viewDidLoad];"))
+        statements, last = self.statement_items, self.last_expression
+        for number, item in enumerate(self.items):
+            if item is last:
+                before, _, after = result.partition("{}")
+                text = f"{before}\n{self.placed(item, item.text.removesuffix(';'))}{after}\n"
+            elif item in self.initialized_late:
+                text = self.late_assignment(item)
+            elif item in statements and not (
+                item is self.items[-1] and item.outline[0] == "return"
+            ):
+                text = self.placed(item)
+            elif re.match(r"#\s*pragma\s+(clang|GCC)\s+diagnostic", item.text):
+                text = f"{item.text}\n"
+            else:
+                continue
+            marker = f"extern int {MARKER}{number};\n" if marked and item in statements else ""
+            yield self.if_taken(item, marker + text)
+
+    def arranged(
+        self, *, marked: bool = False, result: str = "{};", ending: Sequence[str] = ()
+    ) -> str:
+        """With `marked`, a declaration before each item shows in clang's dump where that begins."""
+        parts = list(self.definitions(marked))
+        if self.self_class == SCRATCH:
+            parts += self.scratch_class()
+        if self.has_statements or ending:
+            parts += [f"OBJCRT_SNIPPET_BEGIN({FUNCTION})\n", *self.statements(marked, result)]
+            parts += ['#line 1 "the end of the statements"\n', *ending, "OBJCRT_SNIPPET_END\n"]
+        return "".join(parts)
+
+
+def is_static(item: Item) -> bool:
+    """Whether a variable could be a global as it stands. If this is wrong, clang will say."""
+    texts = [token.text for token in item.tokens]
+    value = texts[texts.index("=") :] if "=" in texts else []
+    return "__block" not in texts and "@" not in value and value[1:2] != ["["]
+
+
+def defines_view_did_load(item: Item) -> bool:
+    texts = [token.text for token in item.tokens]
+    heading = ["-", "(", "void", ")", "viewDidLoad"]
+    return any(
+        texts[i : i + 5] == heading and texts[i + 5 : i + 7] != [";"] for i in range(len(texts))
+    )
+
+
+def is_balanced(item: Item) -> bool:
+    return sum((token.text in OPENING) - (token.text in CLOSING) for token in item.tokens) == 0

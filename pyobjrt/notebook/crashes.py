@@ -1,0 +1,108 @@
+"""Puts a crash in a cell's code into words, with the lines that led to it."""
+
+import ctypes
+import io
+import itertools
+import os
+import signal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pyobjrt import _loading
+from pyobjrt.compiling.snippets.snippet import FUNCTION
+
+CAUSES = {
+    signal.SIGSEGV: "a bad access at {:#x}",
+    signal.SIGBUS: "a bad access at {:#x}",
+    signal.SIGFPE: "a division by zero, or one that overflows",
+    signal.SIGILL: "a trap",
+    signal.SIGTRAP: "a trap",
+    signal.SIGABRT: "a call of abort",
+}
+MAX_PLACES = 6
+MAX_LINE_LENGTH = 80
+RESTART = (
+    "It happened inside code that may have held a lock, so restart the kernel before going on."
+)
+
+
+@dataclass
+class Cell:
+    addresses: range
+    image: bytes
+    name: str
+    lines: dict[int, str]
+
+    def places(self, offsets: list[int]) -> Iterator[str]:
+        from elftools.elf.elffile import ELFFile
+
+        file: Any = ELFFile(io.BytesIO(self.image))
+        symbols = [s for table in file.iter_sections("SHT_SYMTAB") for s in table.iter_symbols()]
+        rows = list(self.line_rows(file)) if file.has_dwarf_info() else []
+        for offset in offsets:
+            line = next((line for span, line in rows if offset in span), 0)
+            functions = (s.name for s in symbols if 0 <= offset - s["st_value"] < s["st_size"])
+            function = next(functions, FUNCTION)
+            where = "" if FUNCTION in function else f", in {function}"
+            if line in self.lines:
+                yield f"  line {line}{where}: {self.lines[line].strip()[:MAX_LINE_LENGTH]}"
+            elif where and not function.startswith(("objcrt_", "pyobjrt_", "_ZL")):
+                yield f"  in {function}"
+
+    def line_rows(self, file: Any) -> Iterator[tuple[range, int]]:
+        dwarf = file.get_dwarf_info()
+        for program in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
+            names = [os.fsdecode(entry.name) for entry in program["file_entry"]]
+            first_index = program["version"] < 5
+            states = [entry.state for entry in program.get_entries() if entry.state]
+            for state, following in itertools.pairwise(states):
+                if not state.end_sequence and names[state.file - first_index] == self.name:
+                    yield range(state.address, following.address), state.line
+
+
+_cells: list[Cell] = []
+
+
+def cell_at(pc: int) -> Cell | None:
+    return next((cell for cell in _cells if pc in cell.addresses), None)
+
+
+def describe(number: int, address: int, counters: bytes, foreign_frames: int) -> str:
+    """`foreign_frames` of the abandoned frames were not the cells' own."""
+    pcs = list(memoryview(counters).cast("Q"))
+    places: list[str] = []
+    try:
+        for cell, group in itertools.groupby(pcs, cell_at):
+            places += cell.places([pc - cell.addresses.start for pc in group]) if cell else ()
+    except ImportError:
+        places = ["  (to see its line, run: pip install 'pyobjrt[notebook]')"]
+    innermost = next(index for index, pc in enumerate([*pcs, 0]) if not pc or cell_at(pc))
+    is_own_abort = number == signal.SIGABRT and called_abort(pcs[:innermost])
+    is_safe = foreign_frames == innermost and (innermost <= 1 or is_own_abort)
+    distinct = list(dict.fromkeys(places))
+    is_endless = len(places) > 4 * len(distinct) + MAX_PLACES
+    cause = "endless recursion" if is_endless else CAUSES[signal.Signals(number)].format(address)
+    heading = f"the code crashed with {signal.Signals(number).name} ({cause})"
+    return "\n".join([heading, *distinct[:MAX_PLACES], *([] if is_safe else [RESTART])])
+
+
+class SymbolInfo(ctypes.Structure):
+    _fields_ = [
+        ("file", ctypes.c_char_p),
+        ("base", ctypes.c_void_p),
+        ("name", ctypes.c_char_p),
+        ("address", ctypes.c_void_p),
+    ]
+
+
+def called_abort(pcs: list[int]) -> bool:
+    """Whether the outermost of these frames is abort or assert, and not one that found damage."""
+    info = SymbolInfo()
+    ctypes.CDLL(None).dladdr(ctypes.c_void_p(pcs[-1] if pcs else 0), ctypes.byref(info))
+    return info.name in (b"abort", b"__assert_fail")
+
+
+def survive_crashes(cell: Cell) -> None:
+    _cells.append(cell)
+    _loading.survive_crashes_in(cell.addresses.start, cell.addresses.stop, describe)

@@ -1,0 +1,46 @@
+"""Runs the `main` of an image in this Python, for a program that uses SHOW.
+
+    python -m pyobjrt.notebook.host text|html IMAGE NAME [ARGUMENT...]
+
+With `html`, each picture is written as one line: PICTURE_MARK, and then its forms in JSON.
+"""
+
+import ctypes
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from pyobjrt import ObjCError, _loading
+from pyobjrt.compiling.loader import map_image
+from pyobjrt.compiling.running import PICTURE_MARK
+from pyobjrt.notebook.native_output import unbuffer_c_output
+from pyobjrt.notebook.showing import show_with
+
+
+def write_picture(picture: Any) -> None:
+    print(
+        PICTURE_MARK + json.dumps({"text/plain": repr(picture), "text/html": picture._repr_html_()})
+    )
+
+
+def main(form: str, path: str, *arguments: str) -> int:
+    show_with(write_picture if form == "html" else print)
+    unbuffer_c_output()
+    argv = (ctypes.c_char_p * (len(arguments) + 1))(*map(os.fsencode, arguments))
+    try:
+        function = (
+            ctypes.cast(
+                map_image(Path(path).read_bytes(), arguments[0]).library.main, ctypes.c_void_p
+            ).value
+            or 0
+        )
+        return _loading.run(function, len(arguments), ctypes.addressof(argv))
+    except ObjCError as error:  # where a program of its own would have stopped
+        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        os.abort()
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
