@@ -19,14 +19,15 @@
 #define BUCKET_SHIFT 4
 #define BUCKET_SIZE 16
 
-/* Selector values that mark a bucket. Zero marks an empty one. */
-#define BUCKET_END 1    /* follows the last bucket: the probe wraps around */
-#define BUCKET_SEALED 2 /* the only bucket of a sealed class: the constant table follows it */
+/* In place of a selector, in the only bucket of a sealed class: the constant table follows it. Zero
+ * marks an empty bucket. */
+#define BUCKET_SEALED 1
 
 /* Fields in front of the buckets. */
 #define CACHE_OWNER_OFFSET (-8)
 #define CACHE_MULTIPLIER_OFFSET (-16)
-#define CACHE_SEALED_MASK_OFFSET (-24)
+#define CACHE_OFFSET_MASK_OFFSET (-24)
+#define CACHE_STEP_OFFSET (-28)
 #define SEALED_HASH_SHIFT 44
 
 /* Tagged pointers have the low bit set. Bits 0-3 index one table of classes, unless they are all

@@ -16,19 +16,30 @@
     and     x10, x10, #((1 << CACHE_MASK_SHIFT) - 1)
     and     x11, x11, #-BUCKET_SIZE
     add     x12, x10, x11
-1:  ldp     x9, x17, [x12], #BUCKET_SIZE
+    ldp     x9, x17, [x12]
     cmp     x9, x1
+    b.ne    1f
+    br      x17
+
+1:  ldp     x13, x17, [x12, #BUCKET_SIZE]
+    cmp     x13, x1
     b.ne    2f
     br      x17
 
-2:  cmp     x9, #BUCKET_SEALED
-    b.hi    1b
-    cbz     x9, 3f
-    mov     x12, x10
-    b.lo    1b                          /* the end marker */
+2:  cbz     x9, 3f
+    ldur    x12, [x10, #CACHE_OFFSET_MASK_OFFSET]
+    cmp     x9, #BUCKET_SEALED
+    b.eq    4f
+    ldur    w9, [x10, #CACHE_STEP_OFFSET]
+    add     x11, x11, x9
+    and     x11, x11, x12
+    add     x12, x10, x11
+    ldp     x9, x17, [x12]
+    cmp     x9, x1
+    b.ne    2b
+    br      x17
 
-    ldr     x11, [x10, #CACHE_MULTIPLIER_OFFSET]
-    ldr     x12, [x10, #CACHE_SEALED_MASK_OFFSET]
+4:  ldur    x11, [x10, #CACHE_MULTIPLIER_OFFSET]
     mul     x11, x11, x1
     and     x11, x12, x11, lsr #SEALED_HASH_SHIFT
     add     x12, x10, x11

@@ -45,23 +45,25 @@
 .macro LATER_PROBES self, selector, super, stret
 1:  test    $(BUCKET_SIZE - 1), %r11b   /* not a registered selector */
     jnz     6f
+    add     $BUCKET_SIZE, %r11d
+    cmp     (%r10,%r11), \selector
+    jne     3f
+    JUMP_TO_IMP \self, \super, \stret
+
+3:  sub     $BUCKET_SIZE, %r11d
 2:  cmpq    $BUCKET_SEALED, (%r10,%r11)
     jbe     4f
-3:  add     $BUCKET_SIZE, %r11
+    add     CACHE_STEP_OFFSET(%r10), %r11d
+    and     CACHE_OFFSET_MASK_OFFSET(%r10), %r11d
     cmp     (%r10,%r11), \selector
     jne     2b
     JUMP_TO_IMP \self, \super, \stret
 
-4:  je      5f
-    cmpq    $BUCKET_END, (%r10,%r11)
-    jne     6f
-    mov     $-BUCKET_SIZE, %r11
-    jmp     3b
-
-5:  mov     \selector, %r11
+4:  jne     6f
+    mov     \selector, %r11
     imul    CACHE_MULTIPLIER_OFFSET(%r10), %r11
     shr     $SEALED_HASH_SHIFT, %r11
-    and     CACHE_SEALED_MASK_OFFSET(%r10), %r11
+    and     CACHE_OFFSET_MASK_OFFSET(%r10), %r11
     add     $BUCKET_SIZE, %r11
     cmp     (%r10,%r11), \selector
     jne     6f
@@ -119,6 +121,7 @@ SEND_FUNCTION \name
     mov     (%r10,%r11,8), %r10
     jmp     7b
 
+    .p2align 6                          /* the second probe has one cache line too */
     LATER_PROBES \self, \selector, 0, \stret
 END \name
 .endm

@@ -14,6 +14,7 @@ MOST_PAGES, SHORTEST_RUN = 4, 6
 class PoolEntry(Record):
     address: int  # zero for a pool's boundary
     class_name: str | None
+    count: int  # of the releases that it stands for
 
 
 class PoolPage(Record):
@@ -36,7 +37,7 @@ class PoolPage(Record):
                 continue
             for index, each in run:
                 text = object_name(class_name, each.address) if each.address else "POOL_BOUNDARY"
-                rows.append(row(index, text, tone=tone))
+                rows.append(row(index, text + f" × {each.count:,}" * (each.count > 1), tone=tone))
         if self.hot:
             rows.append(row(len(self.entries), "(next)", key="next", faint=True))
         title = f"page {number}" + ", hot" * self.hot
@@ -53,7 +54,8 @@ class Pool(Snapshot):
     @property
     def objects(self) -> tuple[int, ...]:
         """Their addresses, oldest first, and once for each release that is due."""
-        return tuple(each.address for page in self.pages for each in page.entries if each.address)
+        entries = (each for page in self.pages for each in page.entries)
+        return tuple(each.address for each in entries for _ in range(each.count))
 
     @property
     def boundaries(self) -> int:

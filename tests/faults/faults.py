@@ -15,9 +15,10 @@ FAULTS = [
     Fault(
         "A weak variable is lost when its entry spills out of line",
         "lifetime",
-        "memory/weak.c",
-        "i = 0; i < WEAK_INLINE_COUNT; i++)\n            objcrt_table_find_or_add(&referrers",
-        "i = 1; i < WEAK_INLINE_COUNT; i++)\n            objcrt_table_find_or_add(&referrers",
+        "memory/weak_table.c",
+        "objcrt_table_find_or_add(&view, (void *)*referrer,",
+        "if (referrer != entry->inline_referrers)\n"
+        "objcrt_table_find_or_add(&view, (void *)*referrer,",
     ),
     Fault(
         "storeWeak leaves the variable in the old object's entry",
@@ -79,8 +80,8 @@ FAULTS = [
         "A pop stops at the start of a page",
         "lifetime",
         "memory/pool.c",
-        "enter_page(page->parent);\n            continue;",
-        "enter_page(page->parent);\n            break;",
+        "pool.hot = page->parent;\n            continue;",
+        "pool.hot = page->parent;\n            break;",
     ),
     Fault(
         "Dealloc leaves weak ivars registered",

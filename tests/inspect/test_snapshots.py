@@ -66,12 +66,15 @@ def test_pool_pages(dog):
     with rt.autoreleasepool():
         start = inspect.pool()
         with rt.autoreleasepool():
-            for _ in range(600):
-                dog.retain().autorelease()
+            others = [NSObject() for _ in range(600)]
+            for each in (*others, dog, dog, dog):
+                each.retain().autorelease()
             full = inspect.pool()
         assert inspect.pool().objects == start.objects
     assert full.depth == full.boundaries == start.depth + 1
-    assert full.objects[len(start.objects) :] == (address_of(dog),) * 600
+    assert full.objects[len(start.objects) :] == tuple(map(address_of, (*others, dog, dog, dog)))
+    assert [each.count for each in full.pages[1].entries[-2:]] == [1, 3]
+    assert "× 3" in str(full)
     assert [page.hot for page in full.pages[:2]] == [False, True]
 
 

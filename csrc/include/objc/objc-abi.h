@@ -27,6 +27,12 @@ OBJC_EXPORT void objc_msgSendSuper2_stret(struct objc_super *super, SEL selector
 /* What the cache field of a compiled class points at. */
 OBJC_EXPORT struct objc_cache _objc_empty_cache;
 
+/* The record in an image's objc_imageinfo section. */
+typedef struct objc_image_info {
+    uint32_t version;
+    uint32_t flags;
+} objc_image_info;
+
 /* Reads a class reference. One with its low bit set points at a stub, which is called to make the
  * class and is then replaced by it. */
 OBJC_EXPORT Class objc_loadClassref(Class *reference);

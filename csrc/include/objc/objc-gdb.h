@@ -11,6 +11,36 @@ OBJC_HEADER_BEGIN
 OBJC_EXPORT Class gdb_class_getClass(Class cls);
 OBJC_EXPORT Class gdb_object_getClass(id object);
 
+/* The name in the class_ro, still mangled. It takes no lock and does not realize the class. */
+OBJC_EXPORT const char *objc_debug_class_getNameRaw(Class cls);
+
+/* From name to class, for every class that has a name, realized or not. */
+OBJC_EXPORT NXMapTable *gdb_objc_realized_classes;
+
+/* It changes whenever a class is realized, allocated or disposed of. */
+OBJC_EXPORT uintptr_t objc_debug_realized_class_generation_count;
+
+/* objcrt/layouts.h declares the structures that these describe. */
+OBJC_EXPORT const uint32_t objc_class_abi_version;
+OBJC_EXPORT const uintptr_t objc_debug_class_rw_data_mask;
+OBJC_EXPORT const uintptr_t objc_debug_swift_stable_abi_bit;
+OBJC_EXPORT void *const objc_debug_side_tables_map;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_magic_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_next_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_thread_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_parent_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_child_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_depth_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_hiwat_offset;
+OBJC_EXPORT const uint32_t objc_debug_autoreleasepoolpage_begin_offset;
+OBJC_EXPORT const uintptr_t objc_debug_autoreleasepoolpage_ptr_mask;
+
+/* All zero: only 32-bit watches keep a class's index in the isa. */
+OBJC_EXPORT const uintptr_t objc_debug_indexed_isa_magic_mask;
+OBJC_EXPORT const uintptr_t objc_debug_indexed_isa_magic_value;
+OBJC_EXPORT const uintptr_t objc_debug_indexed_isa_index_mask;
+OBJC_EXPORT const uintptr_t objc_debug_indexed_isa_index_shift;
+
 /* An isa is not a plain pointer if (isa & magic_mask) == magic_value. */
 OBJC_EXPORT const uintptr_t objc_debug_isa_class_mask;
 OBJC_EXPORT const uintptr_t objc_debug_isa_magic_mask;

@@ -22,6 +22,7 @@ OBJC_EXPORT id objc_retain(id object);
 OBJC_EXPORT void objc_release(id object);
 OBJC_EXPORT id objc_autorelease(id object);
 OBJC_EXPORT id objc_retainAutorelease(id object);
+OBJC_EXPORT id objc_retain_autorelease(id object);
 
 OBJC_EXPORT id objc_retainBlock(id block);
 OBJC_EXPORT void objc_storeStrong(id *location, id object);
@@ -67,6 +68,9 @@ OBJC_EXPORT uintptr_t _objc_rootRetainCount(id object);
 OBJC_EXPORT bool _objc_rootTryRetain(id object);
 OBJC_EXPORT bool _objc_rootIsDeallocating(id object);
 OBJC_EXPORT uintptr_t _objc_rootHash(id object);
+
+/* The last step of a teardown: sets the object's weak variables to nil, and forgets its count. */
+OBJC_EXPORT void objc_clear_deallocating(id object);
 
 /* Whether the object's retain count is 1. */
 OBJC_EXPORT bool objc_isUniquelyReferenced(id object);
@@ -121,6 +125,26 @@ OBJC_EXPORT objc_ivar_memory_management_t _class_getIvarMemoryManagement(Class c
 OBJC_EXPORT BOOL _class_isFutureClass(Class cls);
 
 OBJC_EXPORT Class *objc_copyClassesForImage(const char *image, unsigned int *count);
+
+/* Like objc_copyClassList and objc_getClassList, but they realize nothing. The second allocates
+ * nothing either, and gives SIZE_MAX if it would have to wait for the runtime's lock. */
+OBJC_EXPORT Class *objc_copyRealizedClassList(unsigned int *count);
+OBJC_EXPORT size_t _objc_getRealizedClassList_trylock(Class *buffer, size_t length);
+
+/* The room that a compiler must leave for a class that it gives to objc_readClassPair. */
+#define OBJC_MAX_CLASS_SIZE (32 * sizeof(void *))
+
+/* Names and realizes a class and its metaclass, which no image lists. It does not send +load.
+ * Gives Nil if the superclass is missing. */
+OBJC_EXPORT Class objc_readClassPair(Class cls, const struct objc_image_info *info);
+
+/* Whether the class has one of the Swift bits. */
+OBJC_EXPORT BOOL _class_isSwift(Class cls);
+
+/* A class that is made at run time from a Swift class starts as a copy of its Swift metadata, and
+ * so does its metaclass. Each handler is then called for each copy. */
+#define OBJC_SETCLASSCOPYFIXUPHANDLER_DEFINED 1
+OBJC_EXPORT void _objc_setClassCopyFixupHandler(void (*handler)(Class original, Class copy));
 
 /* Like objc_addLoadImageFunc. `sections` points at the image's objcrt_image_record. */
 struct _dyld_section_location_info_s;

@@ -8,7 +8,7 @@
 #include <objcrt/base.h>
 
 /* Changes with the code that is linked into images: the start-up object and the cached send. */
-#define OBJCRT_LAYOUT_VERSION 1
+#define OBJCRT_LAYOUT_VERSION 2
 
 struct objc_method {
     SEL name; /* a plain C string until the list is prepared */
@@ -30,7 +30,8 @@ struct objc_property {
     const char *attributes;
 };
 
-/* Entries follow the header, entry_size bytes apart. The low two bits of entry_size are flags. */
+/* Entries follow the header, entry_size bytes apart. Its top half and its low two bits are flags.
+ */
 struct objcrt_list {
     uint32_t entry_size;
     uint32_t count;
@@ -63,11 +64,13 @@ enum {
     OBJCRT_RO_HAS_CXX_STRUCTORS = 0x4,
     OBJCRT_RO_HIDDEN = 0x10,
     OBJCRT_RO_EXCEPTION = 0x20,
+    OBJCRT_RO_HAS_SWIFT_INITIALIZER = 0x40, /* a function pointer follows the class_ro */
     OBJCRT_RO_IS_ARC = 0x80,
     OBJCRT_RO_HAS_CXX_DTOR_ONLY = 0x100,
     OBJCRT_RO_HAS_WEAK_WITHOUT_ARC = 0x200,
     OBJCRT_RO_FORBIDS_ASSOCIATED_OBJECTS = 0x400,
-    OBJCRT_RO_RAW_ISA = 0x8000, /* inherited: instances keep their counts out of the isa */
+    OBJCRT_RO_RAW_ISA = 0x8000,       /* inherited: instances keep their counts out of the isa */
+    OBJCRT_RO_NEVER_SLIDES = 0x10000, /* defined in C, by a struct that has its superclass's too */
 };
 
 struct objcrt_class_ro {
@@ -84,13 +87,15 @@ struct objcrt_class_ro {
     struct objcrt_list *properties;
 };
 
+/* layouts.h explains the last five fields. */
 struct objc_class {
     Class isa;
     Class superclass;
-    void *cache;         /* the bucket array, with the mask in the top 16 bits */
-    uint32_t traits;     /* zero until the class is realized */
-    uint32_t alloc_size; /* bytes to allocate for an instance, once realized */
-    void *data;          /* the class_ro, and once realized the class_rw */
+    void *cache; /* the bucket array, with the mask in the top 16 bits */
+    uint32_t mask;
+    uint16_t occupied;
+    uint16_t flags;
+    void *data; /* the class_ro, and once realized the class_rw; its spare bits are flags */
 };
 
 struct objc_category {
@@ -107,7 +112,7 @@ struct objc_category {
 /* clang-format off */
 #define OBJCRT_SECTIONS(X)                                                                         \
     X(classlist) X(nlclslist) X(catlist) X(catlist2) X(nlcatlist) X(protolist) X(protorefs)        \
-    X(selrefs) X(classrefs) X(superrefs) X(imageinfo)
+    X(selrefs) X(classrefs) X(superrefs) X(stublist) X(imageinfo)
 /* clang-format on */
 
 struct objcrt_section {

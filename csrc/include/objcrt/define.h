@@ -115,7 +115,8 @@ static inline IMP objcrt_as_imp(IMP function)
 
 #define OBJCRT_CLASS_PAIR(Name, Root, parent, meta_parent, root_flag, size, instance_side,         \
                           class_side)                                                              \
-    static struct objcrt_class_ro objcrt_ro_##Name = {.flags = (root_flag),                        \
+    static struct objcrt_class_ro objcrt_ro_##Name = {.flags =                                     \
+                                                          (root_flag) | OBJCRT_RO_NEVER_SLIDES,    \
                                                       .instance_size = (size),                     \
                                                       .name = #Name,                               \
                                                       OBJCRT_UNWRAP instance_side};                \
@@ -124,14 +125,14 @@ static inline IMP objcrt_as_imp(IMP function)
                                                                sizeof(struct objc_class),          \
                                                            .name = #Name,                          \
                                                            OBJCRT_UNWRAP class_side};              \
-    struct objc_class objcrt_metaclass_##Name = {&objcrt_metaclass_##Root,                         \
-                                                 (meta_parent),                                    \
-                                                 &_objc_empty_cache,                               \
-                                                 0,                                                \
-                                                 0,                                                \
-                                                 &objcrt_meta_ro_##Name};                          \
-    struct objc_class objcrt_class_##Name = {                                                      \
-        &objcrt_metaclass_##Name, (parent), &_objc_empty_cache, 0, 0, &objcrt_ro_##Name};          \
+    struct objc_class objcrt_metaclass_##Name = {.isa = &objcrt_metaclass_##Root,                  \
+                                                 .superclass = (meta_parent),                      \
+                                                 .cache = &_objc_empty_cache,                      \
+                                                 .data = &objcrt_meta_ro_##Name};                  \
+    struct objc_class objcrt_class_##Name = {.isa = &objcrt_metaclass_##Name,                      \
+                                             .superclass = (parent),                               \
+                                             .cache = &_objc_empty_cache,                          \
+                                             .data = &objcrt_ro_##Name};                           \
     static Class objcrt_listed_##Name OBJCRT_IN_SECTION(classlist) = &objcrt_class_##Name
 
 /* The size is that of the whole instance, inherited fields included; such a class never slides. */

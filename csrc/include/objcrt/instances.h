@@ -41,4 +41,9 @@ OBJCRT_EXPORT void objcrt_set_zombies(bool enabled);
 OBJCRT_EXPORT void *objcrt_malloc(size_t size) __attribute__((malloc, returns_nonnull));
 OBJCRT_EXPORT void objcrt_free(void *block);
 
+/* For a malloc block of which `usable` bytes may be used: the size that Darwin's malloc would have
+ * given it if it holds an instance, and otherwise `usable`. It takes no lock and realizes nothing.
+ */
+OBJCRT_EXPORT size_t objcrt_darwin_block_size(const void *block, size_t usable);
+
 #endif

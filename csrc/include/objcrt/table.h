@@ -55,7 +55,9 @@ OBJCRT_EXPORT void objcrt_table_resize(objcrt_table *table, size_t capacity, siz
 
 static inline const void *objcrt_table_key(const void *entry)
 {
-    return *(const void *const *)entry;
+    const void *key;
+    memcpy(&key, entry, sizeof key); /* which may have been stored as an integer */
+    return key;
 }
 
 static inline size_t objcrt_table_home(const objcrt_table *table, const void *key)
@@ -103,7 +105,8 @@ OBJCRT_INLINE void *objcrt_table_find_or_add(objcrt_table *table, const void *ke
     return entry;
 }
 
-OBJCRT_INLINE void objcrt_table_remove(objcrt_table *table, void *entry, size_t entry_size)
+/* Closes the gap that an entry leaves, and neither counts nor shrinks. */
+OBJCRT_INLINE void objcrt_table_vacate(objcrt_table *table, void *entry, size_t entry_size)
 {
     size_t mask = table->capacity - 1;
     size_t hole = (size_t)((char *)entry - table->entries) / entry_size;
@@ -118,6 +121,11 @@ OBJCRT_INLINE void objcrt_table_remove(objcrt_table *table, void *entry, size_t 
         }
     }
     memset(table->entries + hole * entry_size, 0, entry_size);
+}
+
+OBJCRT_INLINE void objcrt_table_remove(objcrt_table *table, void *entry, size_t entry_size)
+{
+    objcrt_table_vacate(table, entry, entry_size);
     if (objcrt_unlikely(--table->count * 16 < table->capacity &&
                         table->capacity > OBJCRT_TABLE_MIN_CAPACITY * 4))
         objcrt_table_resize(table, table->capacity / 4, entry_size);

@@ -3,6 +3,7 @@
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/protocol.h"
+#include "runtime/classes/swift.h"
 #include "runtime/debug/options.h"
 
 struct parking {
@@ -49,13 +50,13 @@ static void attach(Class cls, struct category_load load, bool owned)
                 load.replaces, owned);
 }
 
-void category_load_locked(struct category_load load, Class target, bool is_stub)
+void category_load_locked(struct category_load load, Class target)
 {
     lock_assert_held(&runtime_lock);
     /* A rollback can undo only what has been attached. */
-    if (!is_stub && journal_is_recording_locked())
+    if (journal_is_recording_locked() && !swift_initializer_of(target))
         class_realize_locked(target);
-    if (!is_stub && class_is_realized(target)) {
+    if (!class_is_stub(target) && class_is_realized(target)) {
         attach(target, load, false);
         return;
     }

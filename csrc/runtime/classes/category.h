@@ -11,7 +11,7 @@ struct category_load {
 };
 
 /* `target` is a class, or the stub of one that does not exist yet. */
-void category_load_locked(struct category_load load, Class target, bool is_stub);
+void category_load_locked(struct category_load load, Class target);
 
 /* Attaches to a realized class what was parked for `target`. */
 void category_attach_parked_locked(const void *target, Class cls);

@@ -11,7 +11,7 @@ size_t class_getInstanceSize(Class cls)
     if (cls == Nil)
         return 0;
     class_realize(cls);
-    return cls->alloc_size;
+    return class_instance_size(cls);
 }
 
 int class_getVersion(Class cls)
@@ -20,7 +20,7 @@ int class_getVersion(Class cls)
         return 0;
     class_realize(cls);
     HOLD(&runtime_lock);
-    return class_rw(cls)->ext ? class_rw(cls)->ext->version : class_first_version(cls);
+    return class_ext(cls) ? (int)class_ext(cls)->objc4.version : class_first_version(cls);
 }
 
 void class_setVersion(Class cls, int version)
@@ -29,7 +29,7 @@ void class_setVersion(Class cls, int version)
         return;
     class_realize(cls);
     HOLD(&runtime_lock);
-    class_ext_locked(cls)->version = version;
+    class_ext_locked(cls)->objc4.version = (uint32_t)version;
 }
 
 void *objcrt_class_slot(Class cls, objcrt_slot slot)

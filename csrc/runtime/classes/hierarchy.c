@@ -1,5 +1,6 @@
 /* hierarchy.c: the tree of realized classes. */
 #include "runtime/classes/initialize.h"
+#include "runtime/classes/ivars.h"
 #include "runtime/classes/journal.h"
 #include "runtime/dispatch/cache.h"
 
@@ -12,7 +13,7 @@ void class_list_is_corrupt(void)
 
 static Class *first_sibling(Class cls)
 {
-    return cls->superclass ? &class_rw(cls->superclass)->first_subclass : &first_root;
+    return cls->superclass ? &class_rw(cls->superclass)->objc4.first_subclass : &first_root;
 }
 
 void class_link_locked(Class cls)
@@ -20,7 +21,7 @@ void class_link_locked(Class cls)
     lock_assert_held(&runtime_lock);
     Class *first = first_sibling(cls);
     class_rw(cls)->previous_sibling = Nil;
-    class_rw(cls)->next_sibling = *first;
+    class_rw(cls)->objc4.next_sibling = *first;
     if (*first)
         class_rw(*first)->previous_sibling = cls;
     *first = cls;
@@ -29,8 +30,8 @@ void class_link_locked(Class cls)
 void class_unlink_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    Class previous = class_rw(cls)->previous_sibling, next = class_rw(cls)->next_sibling;
-    *(previous ? &class_rw(previous)->next_sibling : first_sibling(cls)) = next;
+    Class previous = class_rw(cls)->previous_sibling, next = class_rw(cls)->objc4.next_sibling;
+    *(previous ? &class_rw(previous)->objc4.next_sibling : first_sibling(cls)) = next;
     if (next)
         class_rw(next)->previous_sibling = previous;
 }
@@ -117,17 +118,20 @@ Class class_setSuperclass(Class cls, Class superclass)
 {
     if (cls == Nil)
         return Nil;
-    class_realize(cls);
     if (superclass) {
         class_realize(superclass);
         if (class_is_initialized(cls))
             class_initialize(superclass);
     }
+    bool was_unused = !class_is_realized(cls);
+    class_realize(cls);
     lock_acquire(&runtime_lock);
     Class old = cls->superclass;
     const char *obstacle = superclass_obstacle_locked(cls, superclass);
     if (obstacle == NULL) {
         journal_record_locked((struct change){.kind = CHANGE_SUPERCLASS, .cls = cls, .other = old});
+        if (was_unused && superclass)
+            ivars_slide_locked(cls, class_ro(superclass)->instance_size);
         class_set_superclass_locked(cls, superclass);
     }
     lock_release(&runtime_lock);

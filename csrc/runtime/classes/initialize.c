@@ -23,12 +23,14 @@ static uint32_t *initializer_of(Class cls)
 static void mark_initialized_locked(Class cls)
 {
     class_change_flags_locked(cls, RW_AWAITS_SUPERCLASS, 0);
+    class_change_flags_locked(cls->isa, OBJCRT_RW_INITIALIZING, OBJCRT_RW_INITIALIZED);
     class_update_traits_locked(cls, OBJCRT_CLASS_INITIALIZED);
     class_update_traits_locked(cls->isa, OBJCRT_CLASS_INITIALIZED);
     store_release(initializer_of(cls), INITIALIZER_DONE);
     if (awaited_by_thread.count)
         objcrt_wake(initializer_of(cls), INT_MAX);
-    for (Class sub = class_rw(cls)->first_subclass; sub; sub = class_rw(sub)->next_sibling)
+    for (Class sub = class_rw(cls)->objc4.first_subclass; sub;
+         sub = class_rw(sub)->objc4.next_sibling)
         if (class_has_flag(sub, RW_AWAITS_SUPERCLASS))
             mark_initialized_locked(sub);
 }
@@ -132,6 +134,7 @@ void class_initialize_slow(Class either_side)
         Method method = class_find_method_locked(cls->isa, OBJCRT_SEL("initialize"), &owner);
         if (thread == 0) {
             store_relaxed(initializer_of(cls), thread_number());
+            class_change_flags_locked(cls->isa, 0, OBJCRT_RW_INITIALIZING);
             size_t observer_count = observers.count;
             IMP imp = method ? method->imp : NULL;
             lock_release(&runtime_lock);

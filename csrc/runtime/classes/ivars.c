@@ -2,6 +2,7 @@
 
 #include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
+#include "runtime/loading/image.h"
 #include "runtime/support/host.h"
 #include "runtime/support/name_table.h"
 
@@ -17,8 +18,7 @@ void ivars_slide_locked(Class cls, uint32_t superclass_size)
 {
     lock_assert_held(&runtime_lock);
     struct objcrt_class_ro *ro = class_ro(cls);
-    /* A class defined in C has no start: its size includes what it inherits. */
-    if (ro->instance_start == 0 || ro->instance_start >= superclass_size)
+    if ((ro->flags & OBJCRT_RO_NEVER_SLIDES) || ro->instance_start >= superclass_size)
         return;
     size_t alignment = 1;
     FOR_EACH_ENTRY (struct objc_ivar, ivar, ro->ivars)
@@ -29,7 +29,7 @@ void ivars_slide_locked(Class cls, uint32_t superclass_size)
            class_name(cls), ro->instance_start, superclass_size);
     FOR_EACH_ENTRY (struct objc_ivar, ivar, ro->ivars)
         if (ivar->offset)
-            *ivar->offset += (int32_t)distance;
+            image_store_offset(ivar->offset, *ivar->offset + (int32_t)distance);
     ro->instance_start += distance;
     ro->instance_size += distance;
 }
@@ -37,7 +37,7 @@ void ivars_slide_locked(Class cls, uint32_t superclass_size)
 Ivar class_own_ivar_locked(Class cls, const char *name)
 {
     lock_assert_held(&runtime_lock);
-    const struct class_rw_ext *ext = class_rw(cls)->ext;
+    const struct class_rw_ext *ext = class_ext(cls);
     if (ext && ext->ivar_index.count) {
         uintptr_t position = (uintptr_t)names_get(&ext->ivar_index, name);
         return position ? list_entry(class_ro(cls)->ivars, position - 1) : NULL;
@@ -121,7 +121,7 @@ static bool add_ivar_locked(Class cls, const char *name, size_t size, uint8_t lo
     ro->ivars = list_append(ro->ivars, &ivar, sizeof ivar);
     index_last_ivar_locked(cls);
     ro->instance_size = offset + size;
-    cls->alloc_size = round_up(ro->instance_size, sizeof(id));
+    class_publish_traits_locked(cls);
     class_note_change_locked();
     return true;
 }
@@ -131,6 +131,7 @@ BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t log2_alignm
 {
     if (cls == Nil)
         return NO;
+    class_refuse_forgery(cls);
     lock_acquire(&runtime_lock);
     uintptr_t old_entries = (uintptr_t)list_entry(class_ro(cls)->ivars, 0);
     size_t old_count = list_count(class_ro(cls)->ivars);

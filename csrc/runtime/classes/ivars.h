@@ -57,7 +57,8 @@ bool class_may_change_layout(Class cls);
 /* For an allocated class that is being disposed of. Call with no lock held. */
 void ivars_free(struct objcrt_class_ro *ro);
 
-/* Moves an unrealized class's ivars up, if its superclass has grown since it was compiled. */
+/* Moves a class's ivars up, if its superclass has grown since it was compiled. It must never have
+ * had an instance or a realized subclass. */
 void ivars_slide_locked(Class cls, uint32_t superclass_size);
 
 /* layouts.c */

@@ -16,6 +16,7 @@ static void set_layout(Class cls, const uint8_t *layout, bool weak)
 {
     if (cls == Nil)
         return;
+    class_refuse_forgery(cls);
     HOLD(&runtime_lock);
     if (!class_may_change_layout(cls) || class_has_flag(cls, RW_MANAGES_IVARS)) {
         log_line("*** Can't set %sivar layout for already-registered class '%s'",

@@ -3,6 +3,7 @@
 #define RUNTIME_LIST_H
 
 #include "runtime/support/basics.h"
+#include <objcrt/layouts.h>
 
 /* In entry_size: a method list's selectors are unique, and it is sorted by their addresses. */
 enum { LIST_PREPARED = 3 };
@@ -14,7 +15,7 @@ static inline size_t list_count(const struct objcrt_list *list)
 
 static inline size_t list_entry_size(const struct objcrt_list *list)
 {
-    return list->entry_size & ~(uint32_t)LIST_PREPARED;
+    return list->entry_size & ~OBJCRT_LIST_FLAGS;
 }
 
 static inline size_t list_size(const struct objcrt_list *list)

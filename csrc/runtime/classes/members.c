@@ -14,15 +14,50 @@ struct dropped_list {
 static VECTOR(struct dropped_list) dropped;
 static bool any_dropped;
 
+/* A count and the class_ro's list take two more words than the attached lists do. */
+static size_t array_words(size_t capacity)
+{
+    return capacity + 2;
+}
+
+/* Brings objc4's view of the lists up to date, from the one at `first_changed` on. */
+static void publish_lists(Class cls, enum list_kind kind, size_t first_changed)
+{
+    struct class_rw_ext *ext = class_ext(cls);
+    const struct attached_lists *lists = &ext->lists[kind];
+    void *own = class_list_at(cls, kind, lists->count).list;
+    size_t count = lists->count + (own != NULL);
+    uintptr_t word = (uintptr_t)class_list_at(cls, kind, 0).list;
+    if (lists->count) {
+        void **end = (void **)(lists->items + lists->capacity) + array_words(lists->capacity);
+        struct objcrt_list_array *array = (struct objcrt_list_array *)(end - count - 1);
+        array->count = (uint32_t)count;
+        for (size_t i = first_changed; i < lists->count; i++)
+            array->lists[lists->count - 1 - i] = lists->items[i].list;
+        if (own)
+            array->lists[count - 1] = own;
+        if (count > 1)
+            word = (uintptr_t)array | 1;
+    }
+    *(kind == LIST_METHODS      ? &ext->objc4.methods
+      : kind == LIST_PROPERTIES ? &ext->objc4.properties
+                                : &ext->objc4.protocols) = word;
+}
+
 struct class_rw_ext *class_ext_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    struct class_rw *rw = class_rw(cls);
-    if (rw->ext == NULL) {
-        rw->ext = checked_calloc(sizeof *rw->ext);
-        rw->ext->version = class_first_version(cls);
-    }
-    return rw->ext;
+    if (class_ext(cls))
+        return class_ext(cls);
+    const struct objcrt_class_ro *ro = class_ro(cls);
+    struct class_rw_ext *ext = checked_calloc(sizeof *ext);
+    ext->objc4 = (struct objcrt_class_rw_ext){.ro = ro,
+                                              .methods = (uintptr_t)ro->methods,
+                                              .properties = (uintptr_t)ro->properties,
+                                              .protocols = (uintptr_t)ro->protocols,
+                                              .version = (uint32_t)class_first_version(cls)};
+    class_rw(cls)->objc4.ro_or_rw_ext = (uintptr_t)ext | 1;
+    return ext;
 }
 
 static void index_methods(struct class_rw_ext *ext, size_t first_list)
@@ -57,12 +92,18 @@ void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_li
 {
     lock_assert_held(&runtime_lock);
     struct class_rw_ext *ext = class_ext_locked(cls);
-    __auto_type lists = &ext->lists[kind];
+    struct attached_lists *lists = &ext->lists[kind];
     size_t later = index < lists->count ? lists->count - index : 0;
-    vector_push(lists, attached);
-    struct attached_list *place = &lists->items[lists->count - 1 - later];
+    bool is_full = lists->count == lists->capacity;
+    if (is_full) {
+        lists->capacity = lists->capacity ? 2 * lists->capacity : 2;
+        lists->items = checked_realloc(lists->items, lists->capacity * sizeof attached +
+                                                         array_words(lists->capacity) * sizeof(id));
+    }
+    struct attached_list *place = &lists->items[lists->count++ - later];
     memmove(place + 1, place, later * sizeof *place);
     *place = attached;
+    publish_lists(cls, kind, is_full ? 0 : (size_t)(place - lists->items));
     if (kind == LIST_METHODS) {
         method_list_prepare(attached.list, cls);
         update_method_index(ext, later == 0);
@@ -74,12 +115,13 @@ bool class_remove_list_locked(Class cls, enum list_kind kind, const void *list)
 {
     lock_assert_held(&runtime_lock);
     struct class_rw_ext *ext = class_ext_locked(cls);
-    __auto_type lists = &ext->lists[kind];
+    struct attached_lists *lists = &ext->lists[kind];
     for (size_t i = lists->count; i-- > 0;) {
         struct attached_list *place = &lists->items[i];
         if (place->list != list)
             continue;
         memmove(place, place + 1, (--lists->count - i) * sizeof *place);
+        publish_lists(cls, kind, i);
         if (kind == LIST_METHODS)
             update_method_index(ext, false);
         list_changed(cls, kind, (struct objcrt_list *)list);
@@ -101,7 +143,7 @@ void class_detach_category_locked(Class cls, SEL category)
     lock_assert_held(&runtime_lock);
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = class_attached_count(cls, kind); i-- > 0;) {
-            struct attached_list attached = class_rw(cls)->ext->lists[kind].items[i];
+            struct attached_list attached = class_ext(cls)->lists[kind].items[i];
             if (attached.category != category)
                 continue;
             class_remove_list_locked(cls, kind, attached.list);
@@ -130,13 +172,14 @@ void drop_list_locked(enum list_kind kind, struct attached_list attached)
 void class_drop_all_lists_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    struct class_rw_ext *ext = class_rw(cls)->ext;
+    struct class_rw_ext *ext = class_ext(cls);
     if (ext == NULL)
         return;
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = 0; i < ext->lists[kind].count; i++)
             drop_list_locked(kind, ext->lists[kind].items[i]);
         vector_clear(&ext->lists[kind]);
+        publish_lists(cls, kind, 0);
     }
     objcrt_table_destroy(&ext->method_index);
     objcrt_table_destroy(&ext->ivar_index);

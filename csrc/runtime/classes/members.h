@@ -14,15 +14,17 @@ struct class_rw_ext *class_ext_locked(Class cls);
  * may be null). */
 static inline size_t class_attached_count(Class cls, enum list_kind kind)
 {
-    return class_rw(cls)->ext ? class_rw(cls)->ext->lists[kind].count : 0;
+    const struct class_rw_ext *ext = class_ext(cls);
+    return ext ? ext->lists[kind].count : 0;
 }
 
 static inline struct attached_list class_list_at(Class cls, enum list_kind kind, size_t position)
 {
-    size_t attached = class_attached_count(cls, kind);
-    if (position < attached)
-        return class_rw(cls)->ext->lists[kind].items[attached - 1 - position];
-    const struct objcrt_class_ro *ro = class_ro(cls);
+    const struct class_rw *rw = class_rw(cls);
+    const struct class_rw_ext *ext = rw_ext(rw);
+    if (ext && position < ext->lists[kind].count)
+        return ext->lists[kind].items[ext->lists[kind].count - 1 - position];
+    const struct objcrt_class_ro *ro = rw->ro;
     return (struct attached_list){.list = kind == LIST_METHODS      ? (void *)ro->methods
                                           : kind == LIST_PROPERTIES ? (void *)ro->properties
                                                                     : (void *)ro->protocols};
@@ -30,7 +32,8 @@ static inline struct attached_list class_list_at(Class cls, enum list_kind kind,
 
 /* A `break` in the body skips only to the next list. */
 #define FOR_EACH_LIST(type, each, cls, kind)                                                       \
-    for (size_t position = 0; position <= class_attached_count(cls, kind); position++)             \
+    for (size_t position = 0, last = class_attached_count(cls, kind); position <= last;            \
+         position++)                                                                               \
         for (type *each = class_list_at(cls, kind, position).list; each; each = NULL)
 
 /* Puts a list in front. */
@@ -49,6 +52,9 @@ void free_dropped_lists(void);
 
 /* method_list.c */
 
+/* Replaces a list in the relative form by an ordinary one, which is never freed. All else here
+ * knows only the ordinary form, whose IMPs can be changed in place. */
+void method_list_expand(struct objcrt_list **list);
 void method_list_prepare(struct objcrt_list *list, Class owner);
 Method method_list_search(const struct objcrt_list *list, SEL selector);
 /* A prepared list in one block, with copies of the type strings. */

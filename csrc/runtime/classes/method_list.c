@@ -16,6 +16,24 @@ static void sort(struct objcrt_list *list)
     list->entry_size |= LIST_PREPARED;
 }
 
+static void *relative_target(const int32_t *field)
+{
+    return *field ? (char *)field + *field : NULL;
+}
+
+void method_list_expand(struct objcrt_list **list)
+{
+    if (likely(*list == NULL || !((*list)->entry_size & OBJCRT_LIST_IS_RELATIVE)))
+        return;
+    struct objcrt_list *expanded = list_allocate((*list)->count, sizeof(struct objc_method), 0);
+    Method method = (Method)(expanded + 1);
+    FOR_EACH_ENTRY (struct objcrt_relative_method, relative, *list)
+        *method++ = (struct objc_method){*(SEL *)((char *)&relative->name + relative->name),
+                                         relative_target(&relative->types),
+                                         (IMP)relative_target(&relative->imp)};
+    *list = expanded;
+}
+
 void method_list_prepare(struct objcrt_list *list, Class owner)
 {
     if (list == NULL || (list->entry_size & LIST_PREPARED))
@@ -33,6 +51,10 @@ Method method_list_search(const struct objcrt_list *list, SEL selector)
         return NULL;
     const char *first = (const char *)(list + 1);
     size_t size = list_entry_size(list);
+    /* A list's selectors were mostly registered together, so most others lie outside its range. */
+    if ((uintptr_t)selector < (uintptr_t)((Method)first)->name ||
+        (uintptr_t)selector > (uintptr_t)((Method)(first + (list->count - 1) * size))->name)
+        return NULL;
     for (size_t count = list->count; count > 1; count -= count / 2) {
         const char *middle = first + (count / 2 - 1) * size;
         first = (uintptr_t)((Method)middle)->name < (uintptr_t)selector ? middle + size : first;

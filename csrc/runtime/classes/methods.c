@@ -26,12 +26,13 @@ Method class_own_method_locked(Class cls, SEL selector)
 {
     lock_assert_held(&runtime_lock);
     const struct class_rw *rw = class_rw(cls);
+    const struct class_rw_ext *ext = rw_ext(rw);
     Method method = NULL;
-    if (rw->ext && rw->ext->method_index.count) {
-        method = objcrt_map_get(&rw->ext->method_index, selector);
-    } else if (rw->ext) {
-        for (size_t i = rw->ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
-            method = method_list_search(rw->ext->lists[LIST_METHODS].items[i].list, selector);
+    if (ext && ext->method_index.count) {
+        method = objcrt_map_get(&ext->method_index, selector);
+    } else if (ext) {
+        for (size_t i = ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
+            method = method_list_search(ext->lists[LIST_METHODS].items[i].list, selector);
     }
     return method ? method : method_list_search(rw->ro->methods, selector);
 }
@@ -53,7 +54,7 @@ Method objcrt_find_method(Class cls, SEL selector, Class *owner)
 {
     if (cls == Nil || selector == NULL)
         return NULL;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Class found_in = Nil;
     Method method = class_find_method_locked(cls, selector, &found_in);
@@ -67,20 +68,22 @@ Method class_getInstanceMethod(Class cls, SEL selector)
     Method method = objcrt_find_method(cls, selector, NULL);
     if (method || cls == Nil || selector == NULL)
         return method;
-    return lookup_without_initializing(cls, selector) ? objcrt_find_method(cls, selector, NULL)
-                                                      : NULL;
+    return lookup_resolves(cls, selector) ? objcrt_find_method(cls, selector, NULL) : NULL;
 }
 
 Method class_getClassMethod(Class cls, SEL selector)
 {
-    return cls ? class_getInstanceMethod(class_is_meta(cls) ? cls : cls->isa, selector) : NULL;
+    if (cls == Nil)
+        return NULL;
+    class_realize(cls); /* nothing may lead from the metaclass to a class that no image lists */
+    return class_getInstanceMethod(class_is_meta(cls) ? cls : cls->isa, selector);
 }
 
 Method *class_copyMethodList(Class cls, unsigned *count)
 {
     pointer_vector methods = {0};
     if (cls) {
-        class_realize(cls);
+        class_realize_genuine(cls);
         HOLD(&runtime_lock);
         FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS)
             FOR_EACH_ENTRY (struct objc_method, method, list)
@@ -168,7 +171,7 @@ BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types)
 {
     if (cls == Nil || name == NULL)
         return NO;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     if (class_own_method_locked(cls, name))
         return NO;
@@ -180,7 +183,7 @@ IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types)
 {
     if (cls == Nil || name == NULL)
         return NULL;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Method existing = class_own_method_locked(cls, name);
     if (existing)

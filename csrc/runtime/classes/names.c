@@ -1,29 +1,60 @@
 /* names.c: from names to classes and back. */
 #include "runtime/classes/journal.h"
+#include "runtime/classes/members.h"
 #include "runtime/classes/swift_names.h"
-#include "runtime/support/name_table.h"
+#include "runtime/loading/remap.h"
+#include "runtime/tables/buckets.h"
 
-/* Guarded by runtime_lock. */
-static objcrt_table classes_by_name;
+/* Guarded by runtime_lock. Each key is the name in its class's class_ro. */
+NXMapTable *gdb_objc_realized_classes;
+
+static unsigned hash_name(NXMapTable *table, const void *name)
+{
+    return (unsigned)objcrt_hash_text(name, strlen(name));
+}
+
+static int names_match(NXMapTable *table, const void *one, const void *other)
+{
+    return strcmp(one, other) == 0;
+}
+
+void class_names_start(void)
+{
+    gdb_objc_realized_classes = NXCreateMapTable(
+        (NXMapTablePrototype){hash_name, names_match, NXStrValueMapPrototype.free, 0}, 0);
+}
+
+ALWAYS_INLINE struct nx_entry *entry_for(const char *name, unsigned hash)
+{
+    return nx_buckets_find_with(gdb_objc_realized_classes, name, hash, names_match);
+}
 
 Class class_named_locked(const char *name)
 {
     lock_assert_held(&runtime_lock);
-    return names_get(&classes_by_name, name);
+    struct nx_entry *entry = entry_for(name, hash_name(NULL, name));
+    return entry ? (Class)entry->value : Nil;
 }
 
 void class_restore_name_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    names_set(&classes_by_name, class_name(cls), cls);
+    const char *name = class_name(cls);
+    unsigned hash = hash_name(NULL, name);
+    struct nx_entry *entry = entry_for(name, hash);
+    if (entry)
+        *entry = (struct nx_entry){name, cls, hash, true}; /* the old key goes with its class */
+    else
+        NXMapInsertWithHash(gdb_objc_realized_classes, name, hash, cls);
     class_note_change_locked();
 }
 
 void class_take_name_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    journal_record_locked((struct change){
-        .kind = CHANGE_CLASS_NAMED, .cls = cls, .other = class_named_locked(class_name(cls))});
+    if (journal_is_recording_locked())
+        journal_record_locked((struct change){
+            .kind = CHANGE_CLASS_NAMED, .cls = cls, .other = class_named_locked(class_name(cls))});
     class_restore_name_locked(cls);
 }
 
@@ -31,7 +62,7 @@ void class_drop_name_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
     if (class_named_locked(class_name(cls)) == cls)
-        names_set(&classes_by_name, class_name(cls), NULL);
+        NXMapRemove(gdb_objc_realized_classes, class_name(cls));
     class_note_change_locked();
 }
 
@@ -92,10 +123,10 @@ Class objc_getClass(const char *name)
         cls = class_named_locked(mangled);
         free(mangled);
     }
-    if (cls)
-        class_realize_locked(cls);
+    bool is_ready = cls && class_is_realized(cls);
     lock_release(&runtime_lock);
-    return cls ? cls : ask_hook(name);
+    /* Only a class of an image can be unrealized, and such a one is never freed. */
+    return likely(is_ready) ? cls : cls ? class_realize_and_follow(cls) : ask_hook(name);
 }
 
 Class objc_lookUpClass(const char *name)
@@ -138,9 +169,27 @@ NOINLINE static void name_lazily(Class cls)
         class_restore_name_locked(instance_side);
 }
 
+const char *class_demangled_name(Class cls)
+{
+    const char *name = class_name(cls), *demangled = swift_class_demangle(name);
+    if (demangled != name && class_is_realized(cls)) {
+        HOLD_AGAIN(&runtime_lock);
+        class_ext_locked(cls)->objc4.demangled_name = demangled;
+    }
+    return demangled;
+}
+
+NOINLINE static const char *unusual_name(Class cls)
+{
+    if (load_relaxed(&class_ro(cls)->name) == NULL)
+        name_lazily(cls);
+    Class instance_side = class_instance_side_if_known(cls);
+    return instance_side && class_is_swift(instance_side) ? class_demangled_name(cls)
+                                                          : class_name(cls);
+}
+
 const char *class_getName(Class cls)
 {
-    if (cls && unlikely(load_relaxed(&class_ro(cls)->name) == NULL))
-        name_lazily(cls);
-    return objcrt_class_name(cls);
+    const char *name = cls ? load_acquire(&class_ro(cls)->name) : "nil";
+    return likely(name && (name[0] != '_' || name[1] != 'T')) ? name : unusual_name(cls);
 }

@@ -3,11 +3,6 @@
 #include "runtime/memory/instances.h"
 #include "runtime/memory/isa.h"
 #include "runtime/support/host.h"
-#include <objc/objc-gdb.h>
-
-const uintptr_t objc_debug_isa_class_mask = ISA_CLASS_MASK;
-const uintptr_t objc_debug_isa_magic_mask = ((0x3fUL << 47) & ~ISA_CLASS_MASK) | ISA_NONPOINTER;
-const uintptr_t objc_debug_isa_magic_value = ISA_MAGIC | ISA_NONPOINTER;
 
 Class object_getClass(id object)
 {
@@ -36,7 +31,7 @@ Class object_setClass(id object, Class cls)
     do {
         changed = isa_is_raw(isa) ? (uintptr_t)cls
                                   : (isa & ~(ISA_CLASS_MASK | ISA_HAS_CXX_DTOR)) |
-                                        isa_class_bits(cls, class_traits(cls));
+                                        isa_class_bits(cls, class_fast_flags(cls));
     } while (!compare_and_swap(isa_word(object), &isa, changed));
 
     OBJCRT_PROBE(ISA_CHANGE, object, cls, NULL, isa_class(isa));

@@ -2,6 +2,7 @@
 #include "runtime/classes/ivars.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
+#include "runtime/classes/swift.h"
 #include "runtime/dispatch/cache.h"
 #include "runtime/support/host.h"
 
@@ -9,6 +10,7 @@
 struct pair_data {
     struct class_rw rw[2];
     struct objcrt_class_ro ro[2];
+    uint32_t prefix; /* in each of those blocks, before the class */
     bool takes_name; /* from whichever class has it, when this one is registered */
     char name[];
 };
@@ -18,10 +20,13 @@ static struct pair_data *pair_data_of(Class cls)
     return (struct pair_data *)class_rw(cls);
 }
 
-static Class new_class_object(Class isa, Class superclass, size_t extra_bytes)
+static Class new_class_object(Class model, Class isa, Class superclass, size_t extra_bytes,
+                              uint32_t *prefix)
 {
-    Class cls = checked_calloc(sizeof *cls + extra_bytes);
-    *cls = (struct objc_class){.isa = isa, .superclass = superclass, .cache = &_objc_empty_cache};
+    Class cls = class_object_allocate(model, extra_bytes, prefix);
+    cls->isa = isa;
+    cls->superclass = superclass;
+    cls->cache = &_objc_empty_cache;
     return cls;
 }
 
@@ -30,6 +35,7 @@ static struct pair_data *new_pair_data(const char *name)
     struct pair_data *data = checked_calloc(sizeof *data + strlen(name) + 1);
     memcpy(data->name, name, strlen(name) + 1);
     for (size_t side = 0; side < 2; side++) {
+        data->rw[side].objc4.flags = OBJCRT_RW_COPIED_RO;
         data->rw[side].ro = &data->ro[side];
         data->rw[side].journal_serial = journal_serial_locked();
     }
@@ -39,12 +45,12 @@ static struct pair_data *new_pair_data(const char *name)
 Class class_pair_allocate_locked(Class superclass, const char *name, size_t extra_bytes)
 {
     lock_assert_held(&runtime_lock);
-    Class metaclass = new_class_object(Nil, Nil, extra_bytes);
-    Class cls = new_class_object(metaclass, superclass, extra_bytes);
+    struct pair_data *data = new_pair_data(name);
+    Class metaclass = new_class_object(superclass, Nil, Nil, extra_bytes, &data->prefix);
+    Class cls = new_class_object(superclass, metaclass, superclass, extra_bytes, &data->prefix);
     metaclass->superclass = superclass ? superclass->isa : cls;
     metaclass->isa = superclass ? superclass->isa->isa : metaclass;
 
-    struct pair_data *data = new_pair_data(name);
     uint32_t root = superclass ? 0 : OBJCRT_RO_ROOT;
     uint32_t start = superclass ? class_ro(superclass)->instance_size : 0;
     data->ro[0] = (struct objcrt_class_ro){.flags = root,
@@ -55,7 +61,8 @@ Class class_pair_allocate_locked(Class superclass, const char *name, size_t extr
                                            .instance_start = sizeof *cls,
                                            .instance_size = sizeof *cls,
                                            .name = data->name};
-    data->rw[0].flags = data->rw[1].flags = RW_ALLOCATED | RW_CONSTRUCTING;
+    data->rw[0].objc4.flags |= RW_CONSTRUCTING;
+    data->rw[1].objc4.flags |= RW_CONSTRUCTING;
     data->rw[1].instance_class = cls;
     class_install_locked(cls, &data->rw[0]);
     class_install_locked(metaclass, &data->rw[1]);
@@ -68,18 +75,29 @@ static bool is_within_limits(const char *name, size_t extra_bytes)
            extra_bytes <= INT32_MAX;
 }
 
-static Class allocate(Class superclass, const char *name, size_t extra_bytes, bool takes_name)
+static Class allocate_if_allowed(Class superclass, const char *name, size_t extra_bytes,
+                                 bool takes_name)
 {
-    if (!is_within_limits(name, extra_bytes) || (!takes_name && objc_getClass(name)))
-        return Nil;
-    if (superclass)
-        class_realize(superclass);
     HOLD(&runtime_lock);
     if (superclass && (class_is_meta(superclass) || class_has_flag(superclass, RW_CONSTRUCTING) ||
                        class_depth(superclass) >= OBJCRT_MAX_HIERARCHY_DEPTH))
         return Nil;
     Class cls = class_pair_allocate_locked(superclass, name, extra_bytes);
     pair_data_of(cls)->takes_name = takes_name;
+    return cls;
+}
+
+static Class allocate(Class superclass, const char *name, size_t extra_bytes, bool takes_name)
+{
+    if (!is_within_limits(name, extra_bytes) || (!takes_name && objc_getClass(name)))
+        return Nil;
+    if (superclass)
+        class_realize_genuine(superclass);
+    Class cls = allocate_if_allowed(superclass, name, extra_bytes, takes_name);
+    if (cls) {
+        swift_report_copy(superclass, cls);
+        swift_report_copy(superclass, cls->isa);
+    }
     return cls;
 }
 
@@ -97,6 +115,7 @@ void objc_registerClassPair(Class cls)
 {
     if (cls == Nil)
         return;
+    class_refuse_forgery(cls);
     HOLD(&runtime_lock);
     if (!class_has_flag(cls, RW_ALLOCATED) || class_is_meta(cls)) {
         log_line("objc_registerClassPair: class '%s' was not allocated with "
@@ -105,8 +124,10 @@ void objc_registerClassPair(Class cls)
     } else if (!class_has_flag(cls, RW_CONSTRUCTING)) {
         log_line("objc_registerClassPair: class '%s' was already registered!", class_name(cls));
     } else {
-        class_change_flags_locked(cls, RW_CONSTRUCTING, 0);
-        class_change_flags_locked(cls->isa, RW_CONSTRUCTING, 0);
+        class_change_flags_locked(cls, RW_CONSTRUCTING | OBJCRT_RW_REALIZING,
+                                  OBJCRT_RW_CONSTRUCTED);
+        class_change_flags_locked(cls->isa, RW_CONSTRUCTING | OBJCRT_RW_REALIZING,
+                                  OBJCRT_RW_CONSTRUCTED);
         if (pair_data_of(cls)->takes_name || class_named_locked(class_name(cls)) == Nil)
             class_take_name_locked(cls);
     }
@@ -138,33 +159,43 @@ static struct attached_list duplicate_list(enum list_kind kind, struct attached_
 }
 
 /* The duplicate has methods of its own, and shares everything else, its metaclass included. */
-Class objc_duplicateClass(Class original, const char *name, size_t extra_bytes)
+static Class duplicate(Class original, const char *name, size_t extra_bytes)
 {
-    if (original == Nil || class_is_meta(original) || !is_within_limits(name, extra_bytes))
-        return Nil;
-    class_realize(original);
     HOLD(&runtime_lock);
     if (class_has_flag(original, RW_CONSTRUCTING))
         return Nil;
     class_change_flags_locked(original, 0, RW_HAS_DUPLICATE);
-    Class cls = new_class_object(original->isa, original->superclass, extra_bytes);
     struct pair_data *data = new_pair_data(name);
+    Class cls =
+        new_class_object(original, original->isa, original->superclass, extra_bytes, &data->prefix);
     data->ro[0] = *class_ro(original);
     data->ro[0].name = data->name;
     data->ro[0].methods = copy_compiled_methods(data->ro[0].methods);
-    data->rw[0].flags = class_rw(original)->flags & (RW_MANAGES_IVARS | RW_CUSTOM_DEALLOC_START);
+    data->rw[0].own_flags =
+        class_rw(original)->own_flags & (RW_MANAGES_IVARS | RW_CUSTOM_DEALLOC_START) >> 32;
     class_install_locked(cls, &data->rw[0]);
 
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = 0; i < class_attached_count(original, kind); i++) {
-            struct attached_list attached = class_rw(original)->ext->lists[kind].items[i];
+            struct attached_list attached = class_ext(original)->lists[kind].items[i];
             class_insert_list_locked(cls, kind, duplicate_list(kind, attached), i);
         }
     }
-    if (class_rw(original)->ext)
-        class_ext_locked(cls)->version = class_rw(original)->ext->version;
+    if (class_ext(original))
+        class_ext_locked(cls)->objc4.version = class_ext(original)->objc4.version;
     if (class_named_locked(name) == Nil)
         class_take_name_locked(cls);
+    return cls;
+}
+
+Class objc_duplicateClass(Class original, const char *name, size_t extra_bytes)
+{
+    if (original == Nil || class_is_meta(original) || !is_within_limits(name, extra_bytes))
+        return Nil;
+    class_realize_genuine(original);
+    Class cls = duplicate(original, name, extra_bytes);
+    if (cls)
+        swift_report_copy(original, cls);
     return cls;
 }
 
@@ -204,9 +235,9 @@ const char *objcrt_class_dispose_obstacle(Class cls)
 static Class first_dependent(Class cls)
 {
     HOLD(&runtime_lock);
-    Class subclass = class_rw(cls)->first_subclass;
+    Class subclass = class_rw(cls)->objc4.first_subclass;
     while (subclass && class_is_meta(subclass))
-        subclass = class_rw(subclass)->next_sibling;
+        subclass = class_rw(subclass)->objc4.next_sibling;
     return subclass;
 }
 
@@ -215,6 +246,7 @@ static void withdraw_locked(Class cls)
     journal_forget_class_locked(cls);
     class_unlink_locked(cls);
     class_drop_all_lists_locked(cls);
+    objc_debug_realized_class_generation_count++;
 }
 
 void objcrt_class_free(Class cls)
@@ -224,11 +256,15 @@ void objcrt_class_free(Class cls)
     cache_destroy_locked(metaclass);
     cache_destroy_locked(cls);
     lock_release(&runtime_lock);
-    free(class_rw(metaclass)->ext);
-    free(class_rw(cls)->ext);
-    free(pair_data_of(cls));
-    free(metaclass);
-    free(cls);
+    free(class_ext(metaclass));
+    free(class_ext(cls));
+    struct pair_data *data = pair_data_of(cls);
+    /* What is left in freed memory must not pass for a class. */
+    store_relaxed(&data->rw[0].owner, Nil);
+    store_relaxed(&data->rw[1].owner, Nil);
+    free((char *)metaclass - data->prefix);
+    free((char *)cls - data->prefix);
+    free(data);
 }
 
 static void dispose(Class cls)
@@ -236,8 +272,8 @@ static void dispose(Class cls)
     for (Class dependent; (dependent = first_dependent(cls));)
         dispose(dependent);
     Class metaclass = cls->isa;
-    if (class_has_flag(cls, RW_DEPENDENT) && class_rw(cls)->ext->will_dispose)
-        class_rw(cls)->ext->will_dispose(cls);
+    if (class_has_flag(cls, RW_DEPENDENT) && class_ext(cls)->will_dispose)
+        class_ext(cls)->will_dispose(cls);
     /* A class is an object too, and may have associations and weak references. */
     objc_destructInstance((id)cls);
     objc_destructInstance((id)metaclass);
@@ -261,6 +297,7 @@ void objc_disposeClassPair(Class cls)
 {
     if (cls == Nil)
         return;
+    class_refuse_forgery(cls);
     const char *obstacle = objcrt_class_dispose_obstacle(cls);
     if (obstacle)
         log_line("objc_disposeClassPair: class '%s' is kept: %s", class_name(cls), obstacle);

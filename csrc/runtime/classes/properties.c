@@ -42,7 +42,7 @@ objc_property_t class_getProperty(Class cls, const char *name)
 {
     if (cls == Nil || name == NULL)
         return NULL;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Class owner;
     return find_property_locked(cls, name, &owner);
@@ -52,7 +52,7 @@ objc_property_t *class_copyPropertyList(Class cls, unsigned *count)
 {
     pointer_vector properties = {0};
     if (cls) {
-        class_realize(cls);
+        class_realize_genuine(cls);
         HOLD(&runtime_lock);
         FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_PROPERTIES)
             FOR_EACH_ENTRY (struct objc_property, property, list)
@@ -85,7 +85,7 @@ static bool add_property(Class cls, const char *name, const objc_property_attrib
 {
     if (cls == Nil || name == NULL)
         return false;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Class owner;
     objc_property_t existing = find_property_locked(cls, name, &owner);

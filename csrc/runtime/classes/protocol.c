@@ -58,14 +58,7 @@ BOOL protocol_isEqual(Protocol *protocol, Protocol *other)
 
 const char *protocol_getName(Protocol *handle)
 {
-    if (handle == NULL)
-        return "nil";
-    const char *name = ((struct objcrt_protocol *)handle)->name;
-    char *demangled = swift_protocol_demangle(name);
-    if (demangled)
-        name = sel_getName(sel_registerName(demangled));
-    free(demangled);
-    return name;
+    return handle ? swift_protocol_demangle(((struct objcrt_protocol *)handle)->name) : "nil";
 }
 
 struct method_query {
@@ -214,7 +207,7 @@ Protocol **class_copyProtocolList(Class cls, unsigned *count)
 {
     pointer_vector protocols = {0};
     if (cls) {
-        class_realize(cls);
+        class_realize_genuine(cls);
         HOLD(&runtime_lock);
         FOR_EACH_LIST (struct objcrt_protocol_list, list, cls, LIST_PROTOCOLS)
             collect_locked(&protocols, list);
@@ -235,7 +228,7 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 {
     if (cls == Nil || !is_protocol(protocol))
         return NO;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     return class_conforms_locked(cls, protocol);
 }
@@ -252,7 +245,7 @@ BOOL class_addProtocol(Class cls, Protocol *protocol)
 {
     if (cls == Nil || !is_protocol(protocol))
         return NO;
-    class_realize(cls);
+    class_realize_genuine(cls);
     HOLD(&runtime_lock);
     if (class_conforms_locked(cls, protocol))
         return NO;

@@ -85,6 +85,8 @@ struct objcrt_protocol *protocol_read_locked(struct objcrt_protocol *protocol, b
         return protocol;
 
     protocol->isa = OBJCRT_CLASS(Protocol);
+    for (int list = 0; list < 4; list++)
+        method_list_expand(protocol_methods(protocol, list & 1, list & 2));
     struct objcrt_protocol *existing = protocol_named_locked(protocol->name);
     bool may_replace = replaces && existing && (existing->flags & PROTOCOL_REPLACEABLE);
     if (existing && (!may_replace || same_content(existing, protocol))) {

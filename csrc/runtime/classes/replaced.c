@@ -31,12 +31,12 @@ static void remove_lists_locked(Class cls)
 {
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         for (size_t i = class_attached_count(cls, kind); i-- > 0;) {
-            struct attached_list attached = class_rw(cls)->ext->lists[kind].items[i];
+            struct attached_list attached = class_ext(cls)->lists[kind].items[i];
             class_remove_list_locked(cls, kind, attached.list);
             drop_list_locked(kind, attached);
         }
-        if (class_rw(cls)->ext)
-            vector_clear(&class_rw(cls)->ext->lists[kind]);
+        if (class_ext(cls))
+            vector_clear(&class_ext(cls)->lists[kind]);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "runtime/support/basics.h"
 #include <stdio.h>
 
-static const char protocol_prefix[] = "_TtP";
+static const char class_prefix[] = "_TtC", protocol_prefix[] = "_TtP";
 
 static char *mangle(const char *prefix, const char *name, const char *suffix)
 {
@@ -21,7 +21,7 @@ static char *mangle(const char *prefix, const char *name, const char *suffix)
 
 char *swift_class_mangle(const char *name)
 {
-    return mangle("_TtC", name, "");
+    return mangle(class_prefix, name, "");
 }
 
 char *swift_protocol_mangle(const char *name)
@@ -41,20 +41,39 @@ static int read_part(const char **cursor, const char **part)
     return (int)length;
 }
 
-char *swift_protocol_demangle(const char *name)
+static char *demangle(const char *prefix, const char *name, const char *suffix)
 {
-    if (strncmp(name, protocol_prefix, strlen(protocol_prefix)) != 0)
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
         return NULL;
-    const char *cursor = name + strlen(protocol_prefix), *module = "Swift", *protocol = NULL;
+    const char *cursor = name + strlen(prefix), *module = "Swift", *type = NULL;
     int module_length = (int)strlen(module);
     if (*cursor == 's')
         cursor++;
     else
         module_length = read_part(&cursor, &module);
-    int protocol_length = module_length ? read_part(&cursor, &protocol) : 0;
+    int type_length = module_length ? read_part(&cursor, &type) : 0;
     char *demangled;
-    if (protocol_length == 0 || strcmp(cursor, "_") != 0 ||
-        asprintf(&demangled, "%.*s.%.*s", module_length, module, protocol_length, protocol) < 0)
+    if (type_length == 0 || strcmp(cursor, suffix) != 0 ||
+        asprintf(&demangled, "%.*s.%.*s", module_length, module, type_length, type) < 0)
         return NULL;
     return demangled;
+}
+
+static const char *lasting_name(const char *prefix, const char *name, const char *suffix)
+{
+    char *demangled = demangle(prefix, name, suffix);
+    if (demangled)
+        name = sel_getName(sel_registerName(demangled));
+    free(demangled);
+    return name;
+}
+
+const char *swift_class_demangle(const char *name)
+{
+    return lasting_name(class_prefix, name, "");
+}
+
+const char *swift_protocol_demangle(const char *name)
+{
+    return lasting_name(protocol_prefix, name, "_");
 }

@@ -16,8 +16,9 @@ static bool check_tree_locked(struct checker *checker)
     vector_push(&parents, Nil);
     while (parents.count) {
         Class parent = parents.items[--parents.count], previous = Nil;
-        Class cls = parent ? class_rw(parent)->first_subclass : class_first_in_subtree_locked(Nil);
-        for (; cls; previous = cls, cls = class_rw(cls)->next_sibling) {
+        Class cls =
+            parent ? class_rw(parent)->objc4.first_subclass : class_first_in_subtree_locked(Nil);
+        for (; cls; previous = cls, cls = class_rw(cls)->objc4.next_sibling) {
             if (objcrt_map_get(&checker->classes, cls)) {
                 REPORT_CLASS("place", cls, "it is in the class tree twice");
                 break;
@@ -85,7 +86,8 @@ static void check_fast_paths_locked(struct checker *checker, Class cls)
     }
 }
 
-static void check_bucket_locked(struct checker *checker, Class cls, const struct bucket *bucket)
+static void check_bucket_locked(struct checker *checker, Class cls,
+                                const struct objcrt_bucket *bucket)
 {
     Method method = class_find_method_locked(cls, bucket->selector, NULL);
     IMP expected = cache_imp_for(method);
@@ -110,7 +112,7 @@ static void check_cache_locked(struct checker *checker, Class cls)
     if (!class_is_initialized(cls))
         REPORT_CLASS("cache", cls, "it was filled before +initialize finished");
 
-    struct bucket *buckets = cache_buckets(cache);
+    struct objcrt_bucket *buckets = cache_buckets(cache);
     size_t occupied = 0;
     for (size_t i = 0; i < cache->capacity; i++)
         occupied += buckets[i].selector != NULL;

@@ -50,23 +50,34 @@ static void check_count_locked(struct checker *checker, const struct side_count 
                       count, ISA_RC_HALF);
 }
 
-static void check_weak_entry_locked(struct checker *checker, const struct weak_entry *entry)
+static void check_weak_slots(struct checker *checker, const char *name, objcrt_table view,
+                             size_t slot_size, size_t max_displacement)
 {
-    id object = entry->referent;
+    check_table(checker, name, &view, slot_size);
+    for (const void *slot = NULL; (slot = objcrt_table_next(&view, slot, slot_size));)
+        if (weak_displacement(&view, slot, slot_size) > max_displacement)
+            check_report(checker, "%s: %p is displaced by more than %zu", name,
+                         undisguise(*(const uintptr_t *)slot), max_displacement);
+}
+
+static void check_weak_entry_locked(struct checker *checker, const weak_entry *entry)
+{
+    id object = undisguise(entry->referent);
     uintptr_t isa = sound_isa(checker, "a weak table", object);
     if (isa == 0)
         return;
     if (!isa_is_raw(isa) && !(isa & ISA_WEAKLY_REFERENCED))
         REPORT_OBJECT("isa", object, "it has a weak entry, but weakly_referenced is clear");
     if (weak_entry_is_out_of_line(entry))
-        check_table(checker, "a weak entry", &entry->referrers, sizeof(id *));
-    size_t length, count = 0;
-    id *const *referrers = weak_entry_referrers(entry, &length);
-    for (size_t i = 0; i < length; i++) {
-        count += referrers[i] != NULL;
-        if (referrers[i] && load_relaxed(referrers[i]) != object)
-            REPORT_OBJECT("weak entry", object, "the variable at %p holds %p", (void *)referrers[i],
-                          (void *)load_relaxed(referrers[i]));
+        check_weak_slots(checker, "a weak entry", weak_entry_view(entry), sizeof(uintptr_t),
+                         entry->out_of_line.max_hash_displacement);
+    size_t count = 0;
+    FOR_EACH_REFERRER (referrer, entry) {
+        id *variable = undisguise(*referrer);
+        count++;
+        if (load_relaxed(variable) != object)
+            REPORT_OBJECT("weak entry", object, "the variable at %p holds %p", (void *)variable,
+                          (void *)load_relaxed(variable));
     }
     if (count == 0)
         REPORT_OBJECT("weak entry", object, "it has no referrers");
@@ -76,10 +87,11 @@ static void check_side_table(struct checker *checker, struct side_table *table)
 {
     HOLD(&table->lock);
     check_table(checker, "a side table", &table->counts, sizeof(struct side_count));
-    check_table(checker, "a weak table", &table->weak_entries, sizeof(struct weak_entry));
+    check_weak_slots(checker, "a weak table", weak_table_view(&table->weak_table),
+                     sizeof(weak_entry), table->weak_table.max_hash_displacement);
     OBJCRT_FOR_EACH_SLOT (struct side_count, entry, &table->counts)
         check_count_locked(checker, entry);
-    OBJCRT_FOR_EACH_SLOT (struct weak_entry, entry, &table->weak_entries)
+    FOR_EACH_WEAK_ENTRY (entry, &table->weak_table)
         check_weak_entry_locked(checker, entry);
 }
 
@@ -102,13 +114,8 @@ static void check_associations(struct checker *checker, struct association_strip
 
 static bool is_referrer_locked(id object, id *variable)
 {
-    struct weak_entry *entry = weak_entry_find_locked(object);
-    if (entry && weak_entry_is_out_of_line(entry))
-        return objcrt_table_find(&entry->referrers, variable, sizeof variable);
-    for (size_t i = 0; entry && i < WEAK_INLINE_COUNT; i++)
-        if (entry->inline_referrers[i] == variable)
-            return true;
-    return false;
+    const weak_entry *entry = weak_entry_find_locked(object);
+    return entry && weak_entry_has(entry, variable);
 }
 
 /* A dying object's weak ivars are unregistered one by one, and keep their bits. */
@@ -166,22 +173,22 @@ static void check_pools(struct checker *checker)
     const struct pool_state *pool = &this_thread.pool;
     objcrt_table pending = {0};
     size_t boundaries = pool->has_placeholder;
-    for (const struct pool_page *page = pool->hot; page; page = page->parent) {
-        const struct pool_page *parent = page->parent;
-        id const *top = pool_page_top(pool, page);
-        if (top < page->slots || top > page->slots + POOL_PAGE_SLOTS ||
+    for (const pool_page *page = pool->hot; page; page = page->parent) {
+        const pool_page *parent = page->parent;
+        if (memcmp(page->magic, OBJCRT_POOL_MAGIC, sizeof page->magic) != 0 ||
+            page->next < page->slots || page->next > page->slots + OBJCRT_POOL_PAGE_SLOTS ||
             page->depth != (parent ? parent->depth + 1 : 0) || (parent && parent->child != page)) {
             check_report(checker, "autorelease page %p: its links or top are wrong", (void *)page);
             break;
         }
-        for (id const *slot = page->slots; slot < top; slot++) {
-            if (*slot == nil) {
+        for (const uintptr_t *slot = page->slots; slot < page->next; slot++) {
+            if (*slot == 0) {
                 boundaries++;
                 continue;
             }
             struct pending_releases *entry =
-                objcrt_table_find_or_add(&pending, *slot, sizeof *entry);
-            entry->count++;
+                objcrt_table_find_or_add(&pending, pool_entry_object(*slot), sizeof *entry);
+            entry->count += pool_entry_releases(*slot);
         }
     }
     if (boundaries != pool->depth)

@@ -49,9 +49,10 @@ void halt(const char *format, ...)
     FORMAT_MESSAGE(message, format);
     flush_before_abort();
     log_line("%s", message);
-    log_line("HALTED");
-    if (options.DEBUG_DONT_CRASH)
+    if (options.DEBUG_DONT_CRASH) {
+        log_line("HALTED");
         _exit(1);
+    }
     abort();
 }
 

@@ -36,6 +36,8 @@
     X(DISABLE_TAGGED_POINTERS, "use no tagged pointers")                                           \
     X(DISABLE_TAG_OBFUSCATION, "leave the bits of tagged pointers readable")                       \
     X(DISABLE_NONPOINTER_ISA, "keep all retain counts in the side tables")                         \
+    X(DISABLE_AUTORELEASE_COALESCING, "give each autorelease a slot of its own")                   \
+    X(DISABLE_AUTORELEASE_COALESCING_LRU, "let an autorelease share only the newest slot")         \
     X(DISABLE_ALLOC_CACHE, "give the memory of each dead object straight back to malloc")
 
 /* YES, TRUE, ON or 1 turns an option on. FATAL makes what it reports halt the process. */

@@ -10,7 +10,7 @@ void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, ui
     vector_push(out, (objcrt_item){kind, field, number, text ? checked_strdup(text) : NULL});
 }
 
-void put_bit_names(objcrt_snapshot *out, const char *field, uint32_t bits,
+void put_bit_names(objcrt_snapshot *out, const char *field, uint64_t bits,
                    const struct bit_name *names)
 {
     BEGIN_LIST(field);

@@ -20,10 +20,10 @@ void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, ui
 
 /* A list of the names of the bits that are set. The table ends with a null name. */
 struct bit_name {
-    uint32_t bit;
+    uint64_t bit;
     const char *name;
 };
-void put_bit_names(objcrt_snapshot *out, const char *field, uint32_t bits,
+void put_bit_names(objcrt_snapshot *out, const char *field, uint64_t bits,
                    const struct bit_name *names);
 
 /* The class name of what a reference points to; null for nil. One that owns nothing may dangle, and

@@ -18,7 +18,7 @@ static void put_class_name(objcrt_snapshot *out, const char *field, Class cls)
 
 static void put_bucket(objcrt_snapshot *out, struct cache *cache, size_t index)
 {
-    const struct bucket *bucket = &cache_buckets(cache)[index];
+    const struct objcrt_bucket *bucket = &cache_buckets(cache)[index];
     size_t home = ((uintptr_t)bucket->selector >> BUCKET_SHIFT) & (cache->capacity - 1);
     BEGIN_RECORD(NULL, "Bucket");
     PUT_NUMBER("index", index);
@@ -46,13 +46,6 @@ void objcrt_snapshot_cache(objcrt_snapshot *out, Class cls)
     END();
 }
 
-static Class instance_side(Class cls)
-{
-    if (!class_is_meta(cls))
-        return cls;
-    return class_is_realized(cls) ? class_instance_side(cls) : unrealized_instance_class(cls);
-}
-
 static void put_class_node(objcrt_snapshot *out, Class cls)
 {
     BEGIN_RECORD(NULL, "ClassNode");
@@ -71,11 +64,11 @@ void objcrt_snapshot_hierarchy(objcrt_snapshot *out, Class cls, id instance)
     if (instance)
         PUT_NUMBER("instance", instance);
     BEGIN_LIST("classes");
-    FOR_EACH_ANCESTOR (ancestor, instance_side(cls))
+    FOR_EACH_ANCESTOR (ancestor, class_instance_side_if_known(cls))
         put_class_node(out, ancestor);
     END();
     BEGIN_LIST("metaclasses");
-    FOR_EACH_ANCESTOR (ancestor, instance_side(cls))
+    FOR_EACH_ANCESTOR (ancestor, class_instance_side_if_known(cls))
         put_class_node(out, ancestor->isa);
     END();
     END();
@@ -110,6 +103,7 @@ static void put_ro(objcrt_snapshot *out, const struct objcrt_class_ro *ro)
                                             RO(HAS_CXX_STRUCTORS),
                                             RO(HIDDEN),
                                             RO(EXCEPTION),
+                                            RO(HAS_SWIFT_INITIALIZER),
                                             RO(IS_ARC),
                                             RO(HAS_CXX_DTOR_ONLY),
                                             RO(HAS_WEAK_WITHOUT_ARC),
@@ -137,14 +131,24 @@ static void put_rw(objcrt_snapshot *out, Class cls)
     {                                                                                              \
         RW_##name, #name                                                                           \
     }
-    static const struct bit_name flags[] = {RW(ALLOCATED),     RW(CONSTRUCTING), RW(LOAD_SCHEDULED),
-                                            RW(MANAGES_IVARS), RW(ZOMBIE),       {0}};
+    static const struct bit_name flags[] = {{OBJCRT_RW_REALIZED, "REALIZED"},
+                                            {OBJCRT_RW_INITIALIZED, "INITIALIZED"},
+                                            {OBJCRT_RW_INITIALIZING, "INITIALIZING"},
+                                            {OBJCRT_RW_COPIED_RO, "COPIED_RO"},
+                                            RW(ALLOCATED),
+                                            RW(CONSTRUCTING),
+                                            {OBJCRT_RW_CONSTRUCTED, "CONSTRUCTED"},
+                                            {OBJCRT_RW_LOADED, "LOADED"},
+                                            RW(MANAGES_IVARS),
+                                            RW(ZOMBIE),
+                                            {0}};
     const struct class_rw *rw = class_rw(cls);
     const struct cache *cache = cache_in_use(cls);
     BEGIN_RECORD("rw", "ClassRW");
-    put_bit_names(out, "flags", rw->flags, flags);
-    PUT_TEXT("first_subclass", rw->first_subclass ? class_name(rw->first_subclass) : NULL);
-    PUT_TEXT("next_sibling", rw->next_sibling ? class_name(rw->next_sibling) : NULL);
+    put_bit_names(out, "flags", (uint64_t)rw->own_flags << 32 | rw->objc4.flags, flags);
+    PUT_TEXT("first_subclass",
+             rw->objc4.first_subclass ? class_name(rw->objc4.first_subclass) : NULL);
+    PUT_TEXT("next_sibling", rw->objc4.next_sibling ? class_name(rw->objc4.next_sibling) : NULL);
     PUT_NUMBER("cache_capacity", cache ? cache->capacity : 0);
     END();
 }
@@ -155,7 +159,7 @@ static void put_ext(objcrt_snapshot *out, Class cls)
                                          [LIST_PROPERTIES] = "properties",
                                          [LIST_PROTOCOLS] = "protocols"};
     BEGIN_RECORD("ext", "ClassExtension");
-    PUT_NUMBER("version", (unsigned)class_rw(cls)->ext->version);
+    PUT_NUMBER("version", class_ext(cls)->objc4.version);
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         BEGIN_LIST(fields[kind]);
         for (size_t position = 0; position < class_attached_count(cls, kind); position++) {
@@ -190,12 +194,13 @@ void objcrt_snapshot_class_data(objcrt_snapshot *out, Class cls)
     PUT_FLAG("initializing",
              realized && !initialized && load_acquire(&class_rw(metaclass)->initializer));
     PUT_FLAG("initialized", initialized);
-    PUT_NUMBER("parked_categories", category_count_parked_locked(instance_side(cls)));
+    PUT_NUMBER("parked_categories",
+               category_count_parked_locked(class_instance_side_if_known(cls)));
     put_bit_names(out, "traits", class_traits(cls), traits);
     put_ro(out, class_ro(cls));
     if (realized)
         put_rw(out, cls);
-    if (realized && class_rw(cls)->ext)
+    if (realized && class_ext(cls))
         put_ext(out, cls);
     END();
 }
@@ -255,7 +260,8 @@ static void put_ivar(objcrt_snapshot *out, Class owner, Ivar ivar, id instance)
     PUT_TEXT("memory", is_object || memory != objc_ivar_memoryUnretained ? memories[memory] : NULL);
     uint64_t value = 0;
     /* A bit field's size is that of its type, which may reach past the object's end. */
-    if (instance && ivar->size <= sizeof value && *ivar->offset + ivar->size <= owner->alloc_size) {
+    if (instance && ivar->size <= sizeof value &&
+        *ivar->offset + ivar->size <= class_instance_size(owner)) {
         memcpy(&value, (char *)instance + *ivar->offset, ivar->size);
         PUT_NUMBER("value", value);
         /* Another thread may be replacing even a strong ivar's object. */

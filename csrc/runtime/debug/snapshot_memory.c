@@ -93,24 +93,21 @@ static void put_weak_slot(objcrt_snapshot *out, size_t index, id *variable)
 
 static void put_weak_entry_locked(objcrt_snapshot *out, const char *field, id object)
 {
-    const struct weak_entry *entry =
-        is_nil_or_tagged(object) ? NULL : weak_entry_find_locked(object);
+    const weak_entry *entry = is_nil_or_tagged(object) ? NULL : weak_entry_find_locked(object);
     if (entry == NULL) {
         PUT_NOTHING(field);
         return;
     }
-    size_t length;
-    id *const *referrers = weak_entry_referrers(entry, &length);
     BEGIN_RECORD(field, "WeakEntry");
     PUT_NUMBER("referent", object);
     PUT_TEXT("class_name", class_name(class_of(object)));
     PUT_NUMBER("stripe", stripe_index(object));
     PUT_FLAG("out_of_line", weak_entry_is_out_of_line(entry));
-    PUT_NUMBER("capacity", length);
+    PUT_NUMBER("capacity", weak_entry_view(entry).capacity);
     BEGIN_LIST("slots");
-    for (size_t i = 0; i < length; i++)
-        if (referrers[i])
-            put_weak_slot(out, i, referrers[i]);
+    FOR_EACH_REFERRER (referrer, entry)
+        put_weak_slot(out, (size_t)(referrer - (uintptr_t *)referrers.entries),
+                      undisguise(*referrer));
     END();
     END();
 }
@@ -128,7 +125,7 @@ static void put_stripes(objcrt_snapshot *out)
         HOLD_AGAIN(&side_tables[i].lock);
         BEGIN_RECORD(NULL, "Stripe");
         PUT_NUMBER("counts", side_tables[i].counts.count);
-        PUT_NUMBER("weak_entries", side_tables[i].weak_entries.count);
+        PUT_NUMBER("weak_entries", side_tables[i].weak_table.count);
         END();
     }
     END();
@@ -185,19 +182,19 @@ void objcrt_snapshot_associations(objcrt_snapshot *out, id object)
     END();
 }
 
-static void put_page(objcrt_snapshot *out, const struct pool_page *page, bool in_use)
+static void put_page(objcrt_snapshot *out, const pool_page *page)
 {
     const struct pool_state *pool = &this_thread.pool;
-    const id *top = in_use ? pool_page_top(pool, page) : page->slots;
     BEGIN_RECORD(NULL, "PoolPage");
     PUT_NUMBER("address", page);
     PUT_FLAG("hot", page == pool->hot);
-    PUT_NUMBER("capacity", POOL_PAGE_SLOTS);
+    PUT_NUMBER("capacity", OBJCRT_POOL_PAGE_SLOTS);
     BEGIN_LIST("entries");
-    for (const id *slot = page->slots; slot < top; slot++) {
+    for (const uintptr_t *slot = page->slots; slot < page->next; slot++) {
         BEGIN_RECORD(NULL, "PoolEntry");
-        PUT_NUMBER("address", *slot);
-        PUT_TEXT("class_name", referent_class_name(*slot, true));
+        PUT_NUMBER("address", pool_entry_object(*slot));
+        PUT_TEXT("class_name", referent_class_name(pool_entry_object(*slot), true));
+        PUT_NUMBER("count", *slot ? pool_entry_releases(*slot) : 0);
         END();
     }
     END();
@@ -212,8 +209,8 @@ void objcrt_snapshot_pool(objcrt_snapshot *out)
     PUT_FLAG("has_placeholder", pool->has_placeholder);
     PUT_NUMBER("offered", pool->offered);
     BEGIN_LIST("pages");
-    for (const struct pool_page *page = pool_first_page(pool); page; page = page->child)
-        put_page(out, page, page->depth <= pool->hot->depth);
+    for (const pool_page *page = pool_first_page(pool); page; page = page->child)
+        put_page(out, page);
     END();
     END();
 }

@@ -10,15 +10,13 @@ size_t weak_scan(void)
     size_t wrong = 0;
     for (size_t stripe = 0; stripe < STRIPE_COUNT; stripe++) {
         HOLD(&side_tables[stripe].lock);
-        OBJCRT_FOR_EACH_SLOT (struct weak_entry, entry, &side_tables[stripe].weak_entries) {
-            size_t length;
-            id *const *referrers = weak_entry_referrers(entry, &length);
-            for (size_t i = 0; i < length; i++) {
-                id held = referrers[i] ? load_relaxed(referrers[i]) : entry->referent;
-                if (held == entry->referent)
+        FOR_EACH_WEAK_ENTRY (entry, &side_tables[stripe].weak_table) {
+            FOR_EACH_REFERRER (referrer, entry) {
+                id *variable = undisguise(*referrer), held = load_relaxed(variable);
+                if (held == undisguise(entry->referent))
                     continue;
-                log_line("Weak reference at %p contains %p, should contain %p",
-                         (void *)referrers[i], (void *)held, (void *)entry->referent);
+                log_line("Weak reference at %p contains %p, should contain %p", (void *)variable,
+                         (void *)held, undisguise(entry->referent));
                 wrong++;
             }
         }

@@ -36,7 +36,7 @@ Class zombie_class_for(id object)
         stpcpy(stpcpy(zombie_name, prefix), name);
         cls = class_pair_allocate_locked(Nil, zombie_name, 0);
         free(zombie_name);
-        class_change_flags_locked(cls, RW_CONSTRUCTING, RW_ZOMBIE);
+        class_change_flags_locked(cls, RW_CONSTRUCTING, OBJCRT_RW_CONSTRUCTED | RW_ZOMBIE);
         names_set(&zombie_classes, original_name(cls), cls);
     }
     return cls;

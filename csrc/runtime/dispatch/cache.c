@@ -9,8 +9,11 @@
 
 ASSERT_BEFORE_BUCKETS(owner, CACHE_OWNER_OFFSET);
 ASSERT_BEFORE_BUCKETS(multiplier, CACHE_MULTIPLIER_OFFSET);
-ASSERT_BEFORE_BUCKETS(sealed_mask, CACHE_SEALED_MASK_OFFSET);
-_Static_assert(sizeof(struct bucket) == BUCKET_SIZE && offsetof(struct cache, buckets) % 16 == 0,
+ASSERT_BEFORE_BUCKETS(mask, CACHE_OFFSET_MASK_OFFSET);
+ASSERT_BEFORE_BUCKETS(step, CACHE_STEP_OFFSET);
+_Static_assert(CACHE_MASK_SHIFT == OBJCRT_CACHE_MASK_SHIFT, "the send functions split the word");
+_Static_assert(sizeof(struct objcrt_bucket) == BUCKET_SIZE &&
+                   offsetof(struct cache, buckets) % 16 == 0,
                "a bucket is loaded as one aligned pair");
 _Static_assert(offsetof(struct objc_class, cache) == CLASS_CACHE_OFFSET &&
                    offsetof(struct objc_class, superclass) == CLASS_SUPERCLASS_OFFSET &&
@@ -18,40 +21,55 @@ _Static_assert(offsetof(struct objc_class, cache) == CLASS_CACHE_OFFSET &&
                "the send functions load these fields");
 
 struct objc_cache {
-    struct bucket buckets[2];
+    struct objcrt_bucket buckets[2];
 } __attribute__((aligned(BUCKET_SIZE)));
 
 struct objc_cache _objc_empty_cache = {{{NULL, (IMP)send_to_empty_cache}}};
 
-/* The bucket that has the selector, or the empty one where it belongs. */
-ALWAYS_INLINE struct bucket *probe(struct cache *cache, SEL selector)
+static struct objcrt_bucket *bucket_at(struct cache *cache, size_t offset)
 {
-    for (size_t index = (uintptr_t)selector >> BUCKET_SHIFT;; index++) {
-        struct bucket *bucket = &cache->buckets[index & (cache->capacity - 1)];
-        SEL found = load_acquire(&bucket->selector);
-        if (likely(found == selector) || found == NULL)
-            return bucket;
-    }
+    return (struct objcrt_bucket *)((char *)cache->buckets + offset);
 }
 
-static struct bucket *sealed_bucket(struct cache *cache, SEL selector)
+static bool ends_probe(const struct objcrt_bucket *bucket, SEL selector)
+{
+    SEL found = load_acquire(&bucket->selector);
+    return likely(found == selector) || found == NULL;
+}
+
+/* The bucket that has the selector, or the empty one where it belongs. */
+ALWAYS_INLINE struct objcrt_bucket *probe(struct cache *cache, SEL selector)
+{
+    size_t offset = (uintptr_t)selector & cache->mask;
+    struct objcrt_bucket *bucket = bucket_at(cache, offset);
+    if (likely(ends_probe(bucket, selector)))
+        return bucket;
+    if (offset != cache->mask && ends_probe(bucket + 1, selector))
+        return bucket + 1;
+    do {
+        offset = (offset + cache->step) & cache->mask;
+    } while (!ends_probe(bucket_at(cache, offset), selector));
+    return bucket_at(cache, offset);
+}
+
+static struct objcrt_bucket *sealed_bucket(struct cache *cache, SEL selector)
 {
     return &cache_buckets(cache)[sealed_index(cache->multiplier, cache->capacity, selector)];
 }
 
-ALWAYS_INLINE struct bucket *find_bucket(Class cls, SEL selector)
+ALWAYS_INLINE struct objcrt_bucket *find_bucket(Class cls, SEL selector)
 {
     struct cache *cache = class_is_realized(cls) ? cache_in_use(cls) : NULL;
     if (unlikely(cache == NULL))
         return NULL;
-    struct bucket *bucket =
+    struct objcrt_bucket *bucket =
         unlikely(cache->multiplier) ? sealed_bucket(cache, selector) : probe(cache, selector);
     return load_acquire(&bucket->selector) == selector ? bucket : NULL;
 }
 
 IMP cache_find(Class cls, SEL selector)
 {
-    struct bucket *bucket = find_bucket(cls, selector);
+    struct objcrt_bucket *bucket = find_bucket(cls, selector);
     IMP imp = bucket ? load_acquire(&bucket->imp) : NULL;
     return imp == (IMP)send_invalidated ? NULL : imp;
 }
@@ -59,7 +77,7 @@ IMP cache_find(Class cls, SEL selector)
 const IMP *objcrt_cache_slot(Class cls, SEL selector)
 {
     bool is_published = load_acquire(&cls->cache) != &_objc_empty_cache;
-    struct bucket *bucket = is_published ? find_bucket(cls, selector) : NULL;
+    struct objcrt_bucket *bucket = is_published ? find_bucket(cls, selector) : NULL;
     return bucket ? &bucket->imp : NULL;
 }
 
@@ -73,29 +91,31 @@ void cache_publish_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
     struct cache *cache = cache_in_use(cls);
-    uintptr_t word = (uintptr_t)&_objc_empty_cache;
-    if (cache && !OBJCRT_UNDER_TSAN && !objcrt_mode_is_on(OBJCRT_MODE_PROBES)) {
-        uintptr_t mask = cache->multiplier ? 0 : cache->capacity - 1;
-        word = (uintptr_t)cache->buckets | mask << CACHE_MASK_SHIFT;
-    }
-    store_release(&cls->cache, (void *)word);
+    bool is_shown = cache && !OBJCRT_UNDER_TSAN && !objcrt_mode_is_on(OBJCRT_MODE_PROBES);
+    uintptr_t buckets = is_shown ? (uintptr_t)cache->buckets : (uintptr_t)&_objc_empty_cache;
+    uintptr_t mask = is_shown && !cache->multiplier ? cache->capacity - 1 : 0;
+    store_release(&cls->cache, (void *)(buckets | mask << CACHE_MASK_SHIFT));
+    cls->mask = (uint32_t)mask;
+    cls->occupied = mask ? (uint16_t)cache->occupied : 0;
 }
 
 struct cache *cache_create(Class cls, uint32_t capacity)
 {
     struct cache *cache = checked_realloc(NULL, sizeof *cache + (capacity + 1UL) * BUCKET_SIZE);
-    *cache = (struct cache){.capacity = capacity, .owner = cls};
+    *cache = (struct cache){
+        .capacity = capacity, .mask = (capacity - 1UL) << BUCKET_SHIFT, .owner = cls};
     for (size_t i = 0; i <= capacity; i++)
-        cache->buckets[i] = (struct bucket){NULL, (IMP)send_invalidated};
+        cache->buckets[i] = (struct objcrt_bucket){NULL, (IMP)send_invalidated};
     return cache;
 }
 
-static void grow_locked(Class cls)
+NOINLINE static struct cache *grow_locked(Class cls)
 {
     struct cache *old = class_rw(cls)->cache;
     struct cache *cache = cache_create(cls, old ? old->capacity * 2 : CACHE_FIRST_CAPACITY);
     cache->retired = old;
-    cache->buckets[cache->capacity].selector = (SEL)BUCKET_END;
+    uint32_t step = cache->capacity <= CACHE_MOST_LINEAR ? 1 : cache->capacity * 618 / 1000 | 1;
+    cache->step = step << BUCKET_SHIFT;
     store_release(&class_rw(cls)->cache, cache);
     cache_publish_locked(cls);
     if (old) {
@@ -103,6 +123,7 @@ static void grow_locked(Class cls)
         LOG_IF(PRINT_CACHE_SETUP, "CACHES: %s%s grows to %u buckets", class_name(cls),
                class_is_meta(cls) ? " (meta)" : "", cache->capacity);
     }
+    return cache;
 }
 
 /* objc4's rule: three quarters, counting its end marker as an entry. */
@@ -111,12 +132,16 @@ static bool has_room(const struct cache *cache)
     return cache->occupied + 2 <= cache->capacity / 4 * 3;
 }
 
-bool cache_must_grow_locked(Class cls, SEL selector)
+ALWAYS_INLINE bool must_grow(struct cache *cache, SEL selector)
 {
-    struct cache *cache = cache_in_use(cls);
     return cache == NULL ||
            (!has_room(cache) && !cache->multiplier && cache->capacity < CACHE_MAX_CAPACITY &&
             probe(cache, selector)->selector == NULL);
+}
+
+bool cache_must_grow_locked(Class cls, SEL selector)
+{
+    return must_grow(cache_in_use(cls), selector);
 }
 
 void cache_fill_locked(Class cls, SEL selector, IMP imp)
@@ -124,19 +149,21 @@ void cache_fill_locked(Class cls, SEL selector, IMP imp)
     lock_assert_held(&runtime_lock);
     if (selector == NULL || (uintptr_t)selector % BUCKET_SIZE)
         return;
-    if (cache_must_grow_locked(cls, selector))
-        grow_locked(cls);
     struct cache *cache = cache_in_use(cls);
-    struct bucket *bucket = cache->multiplier ? NULL : probe(cache, selector);
+    if (must_grow(cache, selector))
+        cache = grow_locked(cls);
+    struct objcrt_bucket *bucket = cache->multiplier ? NULL : probe(cache, selector);
     if (bucket == NULL || (bucket->selector == NULL && !has_room(cache)))
         return;
     cache->occupied += bucket->selector == NULL;
+    if (cls->mask)
+        cls->occupied = (uint16_t)cache->occupied;
     store_release(&bucket->imp, imp);
     store_release(&bucket->selector, selector);
     OBJCRT_PROBE(CACHE_FILL, NULL, cls, selector, imp);
 }
 
-static size_t invalidate_bucket(struct bucket *bucket)
+static size_t invalidate_bucket(struct objcrt_bucket *bucket)
 {
     if (!bucket_is_live(bucket))
         return 0;
@@ -150,7 +177,7 @@ ALWAYS_INLINE void invalidate_locked(Class cls, SEL selector)
     size_t count = 0;
     if (rw->cache && selector) {
         /* A subclass with a method of its own keeps its entry. */
-        struct bucket *bucket = probe(rw->cache, selector);
+        struct objcrt_bucket *bucket = probe(rw->cache, selector);
         Method method =
             bucket_is_live(bucket) ? class_find_method_locked(cls, selector, NULL) : NULL;
         if (method == NULL || method->imp != bucket->imp)
@@ -207,7 +234,7 @@ objc_imp_cache_entry *class_copyImpCache(Class cls, int *count)
     HOLD(&runtime_lock);
     struct cache *cache = cls && class_is_realized(cls) ? cache_in_use(cls) : NULL;
     for (size_t i = 0; cache && i < cache->capacity; i++) {
-        struct bucket *bucket = &cache_buckets(cache)[i];
+        struct objcrt_bucket *bucket = &cache_buckets(cache)[i];
         IMP imp = bucket->imp == (IMP)forward_from_cache ? (IMP)_objc_msgForward : bucket->imp;
         if (bucket_is_live(bucket))
             vector_push(&entries, (objc_imp_cache_entry){bucket->selector, imp});

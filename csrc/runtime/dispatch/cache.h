@@ -8,6 +8,13 @@
  *   - growth starts an empty table and keeps the old one until the class is disposed of. Together
  *     the old ones are smaller than the live one.
  *
+ * A selector's address picks its first bucket, and selectors that were registered together are
+ * neighbours, so they never collide with each other. But they form runs, and where two runs overlap
+ * a probe that went bucket by bucket would walk their whole length. So only a small table is probed
+ * that way, as in objc4. In a larger one, a probe looks at the next bucket and then goes on from
+ * the first in steps of about 0.618 of the table. That leaves a run at once, and an odd step still
+ * reaches every bucket.
+ *
  * A sealed class has a second, constant table, in which a multiplier gives each selector a bucket
  * of its own. While probes are on, and under TSan, classes publish the empty cache, and C reads the
  * real ones through the class_rw. */
@@ -17,22 +24,20 @@
 #include "asm/layout.h"
 #include "runtime/classes/class.h"
 
-enum { CACHE_FIRST_CAPACITY = 4, CACHE_MAX_CAPACITY = 1 << 16 };
-
-struct bucket {
-    SEL selector;
-    IMP imp;
-};
+enum { CACHE_FIRST_CAPACITY = 4, CACHE_MOST_LINEAR = 16, CACHE_MAX_CAPACITY = 1 << 16 };
 
 struct cache {
     struct cache *retired;
     uint32_t capacity;
     uint32_t occupied; /* invalidated buckets included */
     bool in_force;     /* sealed only */
-    uint64_t sealed_mask, multiplier;
+    uint32_t step;     /* dynamic only: in bytes, between probes */
+    uint64_t mask;     /* for a bucket's offset in bytes */
+    uint64_t multiplier;
     Class owner;
-    /* Dynamic: `capacity` buckets and an end marker. Sealed: a marker and `capacity` buckets. */
-    struct bucket buckets[];
+    /* Dynamic: `capacity` buckets and one that stays empty. Sealed: a marker and `capacity`
+     * buckets. */
+    struct objcrt_bucket buckets[];
 };
 
 /* Assembly, for use only as a bucket's IMP. */
@@ -46,7 +51,7 @@ static inline IMP cache_imp_for(Method method)
     return method && method->imp ? method->imp : (IMP)forward_from_cache;
 }
 
-static inline bool bucket_is_live(const struct bucket *bucket)
+static inline bool bucket_is_live(const struct objcrt_bucket *bucket)
 {
     return load_acquire(&bucket->imp) != (IMP)send_invalidated;
 }
@@ -54,11 +59,12 @@ static inline bool bucket_is_live(const struct bucket *bucket)
 /* The table that the class's senders would use, or null. For a realized class. */
 static inline struct cache *cache_in_use(Class cls)
 {
-    struct cache *sealed = load_acquire(&class_rw(cls)->sealed_cache);
-    return sealed && load_acquire(&sealed->in_force) ? sealed : load_acquire(&class_rw(cls)->cache);
+    struct class_rw *rw = class_rw(cls);
+    struct cache *sealed = load_acquire(&rw->sealed_cache);
+    return sealed && load_acquire(&sealed->in_force) ? sealed : load_acquire(&rw->cache);
 }
 
-static inline struct bucket *cache_buckets(struct cache *cache)
+static inline struct objcrt_bucket *cache_buckets(struct cache *cache)
 {
     return cache->buckets + (cache->multiplier != 0);
 }

@@ -4,7 +4,7 @@
 #include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
 #include "runtime/dispatch/cache.h"
-#include "runtime/memory/isa.h"
+#include "runtime/root/root.h"
 
 #define FORWARD ((IMP)forward_from_cache)
 
@@ -62,10 +62,12 @@ static void resolve(id receiver, Class cls, SEL selector)
 NOINLINE static IMP look_up_uncached(id receiver, Class cls, SEL selector, bool initializes)
 {
     OBJCRT_PROBE(CACHE_MISS, receiver, cls, selector, 0);
+    /* Nothing but the receiver may lead from a metaclass to a class that no image lists. */
+    if (!class_is_realized(cls) && receiver && class_is_meta(cls) && class_of(receiver) == cls)
+        class_realize_and_follow((Class)receiver);
+    class_realize_genuine(cls);
     if (initializes)
         class_initialize(cls);
-    else
-        class_realize(cls);
     IMP imp = search_and_fill(receiver, cls, selector, NULL);
     if (imp)
         return imp;
@@ -94,7 +96,8 @@ enum { CAN_STAY_INSIDE = true };
 IMP lookup_staying_inside(id receiver, SEL selector, Class cls)
 {
     cls = cls ? cls : class_of(receiver);
-    if (!CAN_STAY_INSIDE || !class_is_initialized(cls) || !lock_try_fast(&runtime_lock))
+    if (!CAN_STAY_INSIDE || !class_is_initialized(cls) || class_rw(cls)->owner != cls ||
+        !lock_try_fast(&runtime_lock))
         return NULL;
     /* Only the holder of the lock can turn probes on. */
     bool would_leave =
@@ -118,10 +121,19 @@ IMP objcrt_lookup_imp(id receiver, Class cls, SEL selector)
     return imp == FORWARD ? NULL : imp;
 }
 
-IMP lookup_without_initializing(Class cls, SEL selector)
+/* Whether the cache of a metaclass shows that its resolver is still NSObject's, which declines. */
+static bool is_known_to_decline(Class metaclass, SEL resolver)
 {
-    IMP imp = look_up(nil, cls, selector, false);
-    return imp == FORWARD ? NULL : imp;
+    return objcrt_cached_imp(metaclass, resolver) == OBJCRT_CAST(IMP, return_no);
+}
+
+bool lookup_resolves(Class cls, SEL selector)
+{
+    if (cache_find(cls, selector) == FORWARD &&
+        is_known_to_decline(cls->isa, OBJCRT_SEL("resolveInstanceMethod:")) &&
+        (!class_is_meta(cls) || is_known_to_decline(cls, OBJCRT_SEL("resolveClassMethod:"))))
+        return false;
+    return look_up_uncached(nil, cls, selector, false) != FORWARD;
 }
 
 static IMP implementation_or(IMP forward, id receiver, Class cls, SEL selector)
@@ -162,7 +174,7 @@ IMP class_lookupMethod(Class cls, SEL selector)
 
 BOOL class_respondsToSelector(Class cls, SEL selector)
 {
-    return cls && selector && lookup_without_initializing(cls, selector);
+    return cls && selector && look_up(nil, cls, selector, false) != FORWARD;
 }
 
 BOOL class_respondsToMethod(Class cls, SEL selector)

@@ -17,7 +17,8 @@ IMP lookup_for_send(id receiver, SEL selector, Class cls);
  */
 IMP lookup_staying_inside(id receiver, SEL selector, Class cls);
 
-/* Gives null if the message would be forwarded. A resolver may still initialize the class. */
-IMP lookup_without_initializing(Class cls, SEL selector);
+/* For a method that a search has not found: asks the resolvers, whatever they have said before, and
+ * gives whether the class now has it. Only a resolver's own message initializes the class. */
+bool lookup_resolves(Class cls, SEL selector);
 
 #endif

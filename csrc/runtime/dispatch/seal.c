@@ -61,7 +61,6 @@ static struct cache *create_for(Class cls, const objcrt_table *methods)
         cache->retired = class_rw(cls)->sealed_cache;
         cache->occupied = (uint32_t)methods->count;
         cache->multiplier = multiplier;
-        cache->sealed_mask = (capacity - 1UL) << BUCKET_SHIFT;
         cache->buckets[0].selector = (SEL)BUCKET_SEALED;
         return cache;
     }
@@ -80,7 +79,7 @@ bool objcrt_class_seal(Class cls)
         return false;
     OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &methods) {
         Method method = entry->value;
-        struct bucket *bucket =
+        struct objcrt_bucket *bucket =
             &cache_buckets(cache)[sealed_index(cache->multiplier, cache->capacity, method->name)];
         store_release(&bucket->imp, cache_imp_for(method));
         store_release(&bucket->selector, method->name);

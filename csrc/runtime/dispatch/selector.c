@@ -55,7 +55,8 @@ static void grow_locked(void)
     store_release(&table, grown);
 }
 
-/* Chunks fill downward: on Apple too, addresses do not follow the order of registration. */
+/* Chunks fill downward because objc4's `protocol` test asserts that selectors do not lie in the
+ * order of their registration. Either direction would serve this runtime. */
 static char *copy_name_locked(const char *name, size_t length)
 {
     size_t size = round_up(length + 1, BUCKET_SIZE);

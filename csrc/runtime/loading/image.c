@@ -5,6 +5,7 @@
 #include "runtime/classes/category.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/protocol.h"
+#include "runtime/classes/swift.h"
 #include "runtime/debug/options.h"
 #include "runtime/loading/load_methods.h"
 #include "runtime/loading/remap.h"
@@ -38,13 +39,24 @@ static bool superclass_is_missing_locked(Class cls)
 }
 
 /* `duplicates` gets the class that has the name, and then the one that wanted it. */
+static void name_class_locked(Class cls, bool replaces, pointer_vector *duplicates)
+{
+    if (class_ro(cls)->name == NULL)
+        return;
+    Class existing = replaces ? Nil : class_named_locked(class_name(cls));
+    if (existing) {
+        vector_push(duplicates, existing);
+        vector_push(duplicates, cls);
+    } else {
+        class_take_name_locked(cls);
+    }
+}
+
 static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicates)
 {
-    struct objcrt_class_ro *ro = class_ro(cls);
     /* The dynamic linker may have bound this entry to another image's class of the same name. */
-    if (ro->flags & RO_READ)
+    if (unrealized_instance_class(cls->isa) && class_named_locked(class_name(cls)))
         return;
-    store_relaxed(&ro->flags, ro->flags | RO_READ);
     if (superclass_is_missing_locked(cls)) {
         LOG_IF(PRINT_CLASS_SETUP, "CLASS: IGNORING class '%s' with missing weak-linked superclass",
                class_name(cls));
@@ -53,15 +65,9 @@ static void read_class_locked(Class cls, bool replaces, pointer_vector *duplicat
     }
     cls = class_fill_future_locked(cls);
     link_unrealized_metaclass(cls);
-    if (ro->name == NULL)
-        return;
-    Class existing = replaces ? Nil : class_named_locked(ro->name);
-    if (existing) {
-        vector_push(duplicates, existing);
-        vector_push(duplicates, cls);
-    } else {
-        class_take_name_locked(cls);
-    }
+    method_list_expand(&class_ro(cls)->methods);
+    method_list_expand(&class_ro(cls->isa)->methods);
+    name_class_locked(cls, replaces, duplicates);
 }
 
 static bool categories_have_class_properties(const struct image *image)
@@ -74,26 +80,52 @@ static bool categories_have_class_properties(const struct image *image)
     return true;
 }
 
+static void read_category_locked(struct objc_category *category, bool has_class_properties,
+                                 bool replaces)
+{
+    method_list_expand(&category->methods);
+    method_list_expand(&category->class_methods);
+    Class target = class_remap_locked(category->cls);
+    if (target)
+        category_load_locked((struct category_load){category, has_class_properties, replaces},
+                             target);
+}
+
 static void read_categories_locked(const struct image *image, bool replaces)
 {
-    struct category_load load = {NULL, categories_have_class_properties(image), replaces};
+    bool has_class_properties = categories_have_class_properties(image);
     FOR_EACH_IN_SECTION (struct objc_category *, place, image, catlist) {
-        load.category = *place;
-        Class cls = class_remap_locked(load.category->cls);
-        if (cls)
-            category_load_locked(load, cls, false);
+        read_category_locked(*place, has_class_properties, replaces);
     }
     FOR_EACH_IN_SECTION (struct objc_category *, place, image, catlist2) {
-        load.category = *place;
-        Class target = class_remap_locked(load.category->cls);
-        category_load_locked(load, target, target == load.category->cls);
+        read_category_locked(*place, has_class_properties, replaces);
     }
 }
 
-static void remap_references_locked(struct objcrt_section section)
+/* Other threads may be running the image's code, and an image that has no need is not written. */
+static void remap_reference_locked(Class *place)
 {
-    for (Class *place = (Class *)section.start; place < (Class *)section.stop; place++)
-        *place = class_remap_locked(*place);
+    Class cls = class_remap_locked(load_relaxed(place));
+    if (cls != load_relaxed(place))
+        store_release(place, cls);
+}
+
+static void remap_references_locked(const struct image *image)
+{
+    FOR_EACH_IN_SECTION (Class, place, image, classrefs) {
+        remap_reference_locked(place);
+    }
+    FOR_EACH_IN_SECTION (Class, place, image, superrefs) {
+        remap_reference_locked(place);
+    }
+}
+
+void images_remap_references_locked(void)
+{
+    lock_assert_held(&runtime_lock);
+    FOR_EACH_IMAGE (image) {
+        remap_references_locked(image);
+    }
 }
 
 static void read_locked(struct image *image, bool replaces, pointer_vector *duplicates)
@@ -104,13 +136,10 @@ static void read_locked(struct image *image, bool replaces, pointer_vector *dupl
     FOR_EACH_IN_SECTION (Class, place, image, classlist) {
         read_class_locked(*place, replaces, duplicates);
         /* A host reads this list too, so it says where each class is now: Nil, for one ignored. */
-        if (class_remap_locked(*place) != *place)
-            *place = class_remap_locked(*place);
+        remap_reference_locked(place);
     }
-    if (any_class_is_remapped()) {
-        remap_references_locked(image->record.classrefs);
-        remap_references_locked(image->record.superrefs);
-    }
+    if (any_class_is_remapped())
+        remap_references_locked(image);
     FOR_EACH_IN_SECTION (struct objcrt_protocol *, place, image, protolist) {
         protocol_read_locked(*place, replaces);
     }
@@ -128,6 +157,24 @@ static Class realize_if_present_locked(Class listed)
     if (cls)
         class_realize_locked(cls);
     return cls;
+}
+
+static void run_swift_initializer(Class listed)
+{
+    Class cls = class_remap(listed);
+    if (cls && (class_is_stub(cls) || !class_is_realized(cls)) && swift_initializer_of(cls))
+        swift_run_initializer(cls);
+}
+
+/* For the classes that +load is about to need. */
+static void run_swift_initializers(const struct image *image)
+{
+    FOR_EACH_IN_SECTION (Class, place, image, nlclslist) {
+        run_swift_initializer(*place);
+    }
+    FOR_EACH_IN_SECTION (struct objc_category *, place, image, nlcatlist) {
+        run_swift_initializer((*place)->cls);
+    }
 }
 
 static void schedule_load_methods_locked(const struct image *image)
@@ -159,6 +206,21 @@ static void report_duplicates(const pointer_vector *duplicates)
                class_name(kept), image_name_or_unknown(kept), (void *)kept,
                image_name_or_unknown(other), (void *)other);
     }
+}
+
+Class objc_readClassPair(Class cls, const struct objc_image_info *info)
+{
+    pointer_vector duplicates OBJCRT_CLEANUP(pointer_vector_clear) = {0};
+    {
+        HOLD(&runtime_lock);
+        if (superclass_is_missing_locked(cls))
+            return Nil;
+        cls = class_fill_future_locked(cls);
+        class_realize_locked(cls);
+        name_class_locked(cls, false, &duplicates);
+    }
+    report_duplicates(&duplicates);
+    return cls;
 }
 
 static void notify(struct image_observer observer, struct image *image)
@@ -216,6 +278,15 @@ struct image *image_with_header(const void *header)
     return NULL;
 }
 
+void image_store_offset(int32_t *variable, int32_t offset)
+{
+    FOR_EACH_IMAGE (image) {
+        if (platform_store_in_image(image->record.header, variable, offset))
+            return;
+    }
+    *variable = offset;
+}
+
 void objcrt_image_announce(const struct objcrt_image_record *record)
 {
     if (load_acquire(&first_image) == NULL)
@@ -238,6 +309,9 @@ void objcrt_image_announce(const struct objcrt_image_record *record)
     HOLD_AGAIN(&load_lock);
     lock_acquire(&runtime_lock);
     read_locked(image, replaces, &duplicates);
+    lock_release(&runtime_lock);
+    run_swift_initializers(image);
+    lock_acquire(&runtime_lock);
     schedule_load_methods_locked(image);
     lock_release(&runtime_lock);
 

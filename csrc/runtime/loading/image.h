@@ -26,6 +26,13 @@ extern struct image *first_image;
 /* Null if no such image has been read. */
 struct image *image_with_header(const void *header);
 
+/* Points every image's class references at where their classes now are. */
+void images_remap_references_locked(void);
+
+/* Changes an ivar's offset variable. On ELF, one that the compiler took for a constant is in
+ * read-only memory, where on Mach-O it can be written. */
+void image_store_offset(int32_t *variable, int32_t offset);
+
 /* Sets the runtime up. The first image to be announced is the runtime's own, and does this. */
 void runtime_start(void);
 

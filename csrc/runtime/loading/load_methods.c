@@ -31,10 +31,10 @@ static void schedule(struct load_queue *queue, Class cls, const char *category,
 void load_schedule_class_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
-    if (cls == Nil || class_has_flag(cls, RW_LOAD_SCHEDULED))
+    if (cls == Nil || class_has_flag(cls, OBJCRT_RW_LOADED))
         return;
     load_schedule_class_locked(cls->superclass);
-    class_change_flags_locked(cls, 0, RW_LOAD_SCHEDULED);
+    class_change_flags_locked(cls, 0, OBJCRT_RW_LOADED);
     schedule(&class_queue, cls, NULL, class_ro(cls->isa)->methods);
 }
 

@@ -1,5 +1,7 @@
 /* queries.c: listing images and classes. */
 #include "runtime/classes/protocol.h"
+#include "runtime/classes/swift.h"
+#include "runtime/classes/swift_names.h"
 #include "runtime/loading/image.h"
 #include "runtime/loading/remap.h"
 #include "runtime/platform/platform.h"
@@ -73,8 +75,14 @@ const char **objc_copyClassNamesForImage(const char *path, unsigned *count)
 {
     pointer_vector names = classes_of(image_named(path));
     for (size_t i = 0; i < names.count; i++)
-        names.items[i] = (void *)class_getName(names.items[i]);
+        names.items[i] = (void *)swift_class_demangle(class_getName(names.items[i]));
     return pointer_vector_finish(&names, count);
+}
+
+static bool is_listed(Class cls)
+{
+    return !(class_fast_flags(cls) & OBJCRT_FAST_META) &&
+           !class_has_flag(cls, RW_CONSTRUCTING | RW_ZOMBIE);
 }
 
 static pointer_vector realized_classes(bool only_dynamic)
@@ -82,10 +90,31 @@ static pointer_vector realized_classes(bool only_dynamic)
     pointer_vector classes = {0};
     HOLD(&runtime_lock);
     FOR_EACH_IN_SUBTREE (cls, Nil)
-        if (!class_is_meta(cls) && !class_has_flag(cls, RW_CONSTRUCTING | RW_ZOMBIE) &&
-            (!only_dynamic || class_has_flag(cls, RW_ALLOCATED)))
+        if (is_listed(cls) && (!only_dynamic || class_has_flag(cls, RW_ALLOCATED)))
             vector_push(&classes, cls);
     return classes;
+}
+
+Class *objc_copyRealizedClassList(unsigned *count)
+{
+    pointer_vector classes = realized_classes(false);
+    return pointer_vector_finish(&classes, count);
+}
+
+size_t _objc_getRealizedClassList_trylock(Class *buffer, size_t length)
+{
+    if (!objcrt_lock_try(&runtime_lock))
+        return SIZE_MAX;
+    HOLDING(&runtime_lock);
+    size_t count = 0;
+    FOR_EACH_IN_SUBTREE (cls, Nil) {
+        if (!is_listed(cls))
+            continue;
+        if (buffer && count < length)
+            buffer[count] = cls;
+        count++;
+    }
+    return count;
 }
 
 Class *objc_copyClassList(unsigned *count)
@@ -93,10 +122,14 @@ Class *objc_copyClassList(unsigned *count)
     FOR_EACH_IMAGE (image) {
         pointer_vector listed OBJCRT_CLEANUP(pointer_vector_clear) = classes_of(image);
         for (size_t i = 0; i < listed.count; i++)
-            class_realize(listed.items[i]);
+            if (!class_is_realized(listed.items[i]))
+                class_realize_and_follow(listed.items[i]);
+        FOR_EACH_IN_SECTION (Class, stub, image, stublist) {
+            if (class_remap(*stub) == *stub)
+                swift_run_initializer(*stub);
+        }
     }
-    pointer_vector classes = realized_classes(false);
-    return pointer_vector_finish(&classes, count);
+    return objc_copyRealizedClassList(count);
 }
 
 int objc_getClassList(Class *buffer, int buffer_count)
@@ -132,29 +165,9 @@ void objc_enumerateClasses(const void *image, const char *prefix, Protocol *prot
         Class cls = classes.items[i];
         if (prefix && strncmp(class_getName(cls), prefix, strlen(prefix)) != 0)
             continue;
-        class_realize(cls);
-        if ((!superclass || class_inherits_from(cls->superclass, superclass)) &&
+        cls = class_realize_and_follow(cls);
+        if (cls && (!superclass || class_inherits_from(cls->superclass, superclass)) &&
             (!protocol || class_conforms_or_inherits(cls, protocol)))
             visit(block, cls, &stop);
     }
-}
-
-Class gdb_class_getClass(Class candidate)
-{
-    HOLD(&runtime_lock);
-    FOR_EACH_IN_SUBTREE (cls, Nil)
-        if (cls == candidate)
-            return cls;
-    FOR_EACH_IMAGE (image) {
-        FOR_EACH_IN_SECTION (Class, place, image, classlist) {
-            if (*place && (*place == candidate || (*place)->isa == candidate))
-                return candidate;
-        }
-    }
-    return Nil;
-}
-
-Class gdb_object_getClass(id object)
-{
-    return gdb_class_getClass(object_getClass(object));
 }

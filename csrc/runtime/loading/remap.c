@@ -77,19 +77,3 @@ Class class_fill_future_locked(Class cls)
     class_add_remap_locked(cls, future);
     return future;
 }
-
-struct class_stub {
-    uintptr_t isa;
-    Class (*make_class)(struct class_stub *stub, void *unused);
-};
-
-Class objc_loadClassref(Class *reference)
-{
-    uintptr_t bits = (uintptr_t)load_acquire(reference);
-    if (likely(!(bits & 1)))
-        return (Class)bits;
-    struct class_stub *stub = (struct class_stub *)(bits - 1);
-    Class cls = stub->make_class(stub, NULL);
-    store_release(reference, cls);
-    return cls;
-}

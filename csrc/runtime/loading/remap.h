@@ -1,7 +1,8 @@
 /* remap.h: classes that are not at the address where their image has them. Guarded by runtime_lock.
  *
  * A class that fills a future class moves into the future's memory. One whose weakly linked
- * superclass is missing maps to Nil. A stub maps to the class that it made. */
+ * superclass is missing maps to Nil. A stub, or a class that Swift moved, maps to what Swift made.
+ */
 #ifndef RUNTIME_REMAP_H
 #define RUNTIME_REMAP_H
 
@@ -24,7 +25,15 @@ static inline void link_unrealized_metaclass(Class cls)
 
 static inline Class unrealized_instance_class(Class metaclass)
 {
-    return (Class)class_ro(metaclass)->strong_layout;
+    return (Class)load_relaxed(&class_ro(metaclass)->strong_layout);
+}
+
+/* For any class or metaclass. Gives Nil for an unrealized metaclass that no image lists. */
+static inline Class class_instance_side_if_known(Class cls)
+{
+    if (!class_is_meta(cls))
+        return cls;
+    return class_is_realized(cls) ? class_instance_side(cls) : unrealized_instance_class(cls);
 }
 
 #endif

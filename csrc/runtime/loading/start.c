@@ -12,6 +12,7 @@ void runtime_start(void)
     options_read();
     cpu_inspect();
     threads_start();
+    class_names_start();
     tagged_pointers_start();
     fork_install_handlers();
     objcrt_set_zombies(option_from_environment("NSZombieEnabled"));

@@ -4,8 +4,13 @@
 #include "runtime/memory/dealloc.h"
 #include "runtime/memory/instances.h"
 
-/* As on Darwin, an instance owns a multiple of this, which is what malloc_size reports. */
-enum { INSTANCE_GRANULE = 16 };
+/* An instance owns as much as Darwin's malloc would give it, which is what malloc_size reports. */
+enum { TINY_LIMIT = 1008, SMALL_LIMIT = 32 * 1024 };
+
+static size_t darwin_granule(size_t size)
+{
+    return size <= TINY_LIMIT ? 16 : size <= SMALL_LIMIT ? 512 : 4096;
+}
 
 struct construction {
     id object;
@@ -25,7 +30,7 @@ static void undo_failed_construction(struct construction *construction)
 
 static bool construct_from_root(struct construction *construction, Class cls)
 {
-    if (cls == Nil || !(class_traits(cls) & OBJCRT_CLASS_HAS_CXX_CTOR)) {
+    if (cls == Nil || !(class_fast_flags(cls) & OBJCRT_FAST_HAS_CXX_CTOR)) {
         construction->constructed = cls;
         return true;
     }
@@ -44,7 +49,7 @@ static bool construct_from_root(struct construction *construction, Class cls)
 /* Turns zeroed memory into an object. A constructor may fail, by returning nil or by throwing. */
 static id construct(void *memory, Class cls, bool owns_memory)
 {
-    *isa_word(memory) = isa_for_new_instance(cls, class_traits(cls));
+    *isa_word(memory) = isa_for_new_instance(cls, class_fast_flags(cls));
     struct construction construction OBJCRT_CLEANUP(undo_failed_construction) = {
         .object = memory, .failed = true, .owns_memory = owns_memory};
     construction.failed = !construct_from_root(&construction, cls);
@@ -66,10 +71,33 @@ static void note_birth(id object, Class cls, size_t size)
     OBJCRT_PROBE(ALLOC, object, cls, NULL, size);
 }
 
+NOINLINE static void note_extra_bytes(Class cls)
+{
+    HOLD_AGAIN(&runtime_lock);
+    class_change_flags_locked(cls, 0, RW_HAS_EXTRA_BYTES);
+}
+
 static size_t size_with_extra(Class cls, size_t extra_bytes)
 {
-    return extra_bytes > PTRDIFF_MAX ? SIZE_MAX
-                                     : round_up(cls->alloc_size + extra_bytes, INSTANCE_GRANULE);
+    if (extra_bytes && unlikely(!class_has_flag(cls, RW_HAS_EXTRA_BYTES)))
+        note_extra_bytes(cls);
+    size_t size = class_instance_size(cls) + extra_bytes;
+    return extra_bytes > PTRDIFF_MAX ? SIZE_MAX : round_up(size, darwin_granule(size));
+}
+
+size_t objcrt_darwin_block_size(const void *block, size_t usable)
+{
+    uintptr_t isa = usable >= 16 ? isa_load((id)block) : 0;
+    bool has_isa =
+        isa_is_raw(isa) ? isa == (uintptr_t)isa_class(isa) : (isa & ISA_MAGIC_MASK) == ISA_MAGIC;
+    if (!has_isa || !address_is_realized_class(isa_class(isa)) || isa_is_of_class(isa))
+        return usable;
+    /* glibc adds 16 bytes now and then, which cannot be told from extra bytes that were asked for.
+     */
+    size_t size = class_has_flag(isa_class(isa), RW_HAS_EXTRA_BYTES)
+                      ? usable & -darwin_granule(usable - 8)
+                      : size_with_extra(isa_class(isa), 0);
+    return size < usable && size >= class_instance_size(isa_class(isa)) ? size : usable;
 }
 
 id class_createInstance(Class cls, size_t extra_bytes)
@@ -115,15 +143,14 @@ NOINLINE static id note_birth_and_return(id object, Class cls)
 
 ALWAYS_INLINE id allocate(Class cls)
 {
-    uint32_t traits = class_traits(cls);
-    if (unlikely((traits & (OBJCRT_CLASS_REALIZED | OBJCRT_CLASS_HAS_CXX_CTOR)) !=
-                 OBJCRT_CLASS_REALIZED))
-        return allocate_slow(cls);
-    size_t size_class = alloc_size_class(size_with_extra(cls, 0));
-    uintptr_t *words = alloc_cache_take(size_class);
+    /* A class that is unrealized or very large has no size here, and no block has class zero. */
+    unsigned flags = class_fast_flags(cls);
+    size_t size_class = (flags & OBJCRT_FAST_ALLOC_MASK16) / 16;
+    uintptr_t *words =
+        likely(!(flags & OBJCRT_FAST_HAS_CXX_CTOR)) ? alloc_cache_take(size_class) : NULL;
     if (unlikely(words == NULL))
         return allocate_slow(cls);
-    words[0] = isa_for_new_instance(cls, traits);
+    words[0] = isa_for_new_instance(cls, flags);
     do {
         memset(&words[size_class * 2 - 1], 0, 16);
         /* Keeps the compiler from turning these few stores into a call to memset. */
@@ -134,7 +161,7 @@ ALWAYS_INLINE id allocate(Class cls)
 
 ALWAYS_INLINE bool has_default_alloc(Class cls)
 {
-    return likely(cls && (class_traits(cls->isa) & OBJCRT_CLASS_DEFAULT_ALLOC));
+    return likely(cls && (class_fast_flags(cls->isa) & OBJCRT_FAST_HAS_DEFAULT_AWZ));
 }
 
 id _objc_rootAllocWithZone(Class cls, objc_zone_t zone)
@@ -174,10 +201,10 @@ id object_copy(id object, size_t extra_bytes)
     if (copy == nil)
         return nil;
     /* Bit for bit, so C++ ivars get no constructor; ARC's ivars are then given their due. */
-    size_t used = cls->alloc_size + extra_bytes;
+    size_t used = class_instance_size(cls) + extra_bytes;
     memset((char *)copy + used, 0, size - used);
     memcpy(isa_word(copy) + 1, isa_word(object) + 1, used - sizeof(Class));
-    *isa_word(copy) = isa_for_new_instance(cls, class_traits(cls));
+    *isa_word(copy) = isa_for_new_instance(cls, class_fast_flags(cls));
     ivars_fix_up_copy(copy, object);
     note_birth(copy, cls, size);
     return copy;

@@ -58,7 +58,7 @@ bool objcrt_is_deallocating_here(id object)
 
 void destruct_ivars(id object, Class cls)
 {
-    for (; cls && (class_traits(cls) & OBJCRT_CLASS_HAS_CXX_DTOR); cls = cls->superclass) {
+    for (; cls && (class_fast_flags(cls) & OBJCRT_FAST_HAS_CXX_DTOR); cls = cls->superclass) {
         Method method = load_acquire(&class_rw(cls)->cxx_destruct);
         bool is_managed = class_has_flag(cls, RW_MANAGES_IVARS);
         if (method || is_managed)
@@ -82,6 +82,12 @@ static bool clear_side_table(id object, uintptr_t isa)
     if (entry)
         side_count_remove_locked(entry);
     return had_host_state;
+}
+
+void objc_clear_deallocating(id object)
+{
+    if (!is_nil_or_tagged(object) && clear_side_table(object, isa_load(object)))
+        TELL_HOST(object_died, object);
 }
 
 static void tear_down(id object)

@@ -20,6 +20,7 @@
 #define ISA_NONPOINTER (1UL << 0)
 #define ISA_HAS_ASSOC (1UL << 1)
 #define ISA_HAS_CXX_DTOR (1UL << 2)
+#define ISA_MAGIC_MASK ((0x3fUL << 47) & ~ISA_CLASS_MASK)
 #define ISA_MAGIC ((0x3bUL << 47) & ~ISA_CLASS_MASK)
 #define ISA_WEAKLY_REFERENCED (1UL << 53)
 #define ISA_HAS_HOST_STATE (1UL << 54)
@@ -79,16 +80,17 @@ static inline bool isa_is_deallocating(uintptr_t isa)
     return isa < ISA_HAS_SIDETABLE_RC;
 }
 
-static inline uintptr_t isa_class_bits(Class cls, uint32_t traits)
+static inline uintptr_t isa_class_bits(Class cls, unsigned fast_flags)
 {
-    return (uintptr_t)cls | (traits & OBJCRT_CLASS_HAS_CXX_DTOR ? ISA_HAS_CXX_DTOR : 0);
+    return (uintptr_t)cls | (fast_flags & OBJCRT_FAST_HAS_CXX_DTOR ? ISA_HAS_CXX_DTOR : 0);
 }
 
-static inline uintptr_t isa_for_new_instance(Class cls, uint32_t traits)
+/* What is allocated from a metaclass is counted like any instance, as it is no class. */
+static inline uintptr_t isa_for_new_instance(Class cls, unsigned fast_flags)
 {
-    return unlikely(traits & OBJCRT_CLASS_RAW_ISA)
+    return unlikely(fast_flags & OBJCRT_FAST_REQUIRES_RAW_ISA) && !(fast_flags & OBJCRT_FAST_META)
                ? (uintptr_t)cls
-               : isa_class_bits(cls, traits) | ISA_MAGIC | ISA_NONPOINTER | ISA_RC_ONE;
+               : isa_class_bits(cls, fast_flags) | ISA_MAGIC | ISA_NONPOINTER | ISA_RC_ONE;
 }
 
 /* For a non-pointer isa. */

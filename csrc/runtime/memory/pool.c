@@ -4,61 +4,90 @@
 #include "runtime/memory/handshake.h"
 #include "runtime/memory/refcount.h"
 #include <objcrt/host.h>
+#include <pthread.h>
 
 /* The token of a thread's first pool while nothing is in it, so that it needs no page. */
 #define PLACEHOLDER_TOKEN ((void *)1)
 
 #define pool (this_thread.pool)
 
-static void enter_page(struct pool_page *page)
+/* How many of the newest entries an autorelease looks at for its object. */
+enum { COALESCING_REACH = 4 };
+
+static bool is_full(const pool_page *page)
 {
-    pool.hot = page;
-    pool.top = page ? page->top : NULL;
-    pool.limit = page ? page->slots + POOL_PAGE_SLOTS : NULL;
+    return (uintptr_t)page->next % OBJCRT_POOL_PAGE_SIZE == 0;
+}
+
+static pool_page *new_page(pool_page *parent)
+{
+    thread_start();
+    pool_page *page = aligned_alloc(OBJCRT_POOL_PAGE_SIZE, sizeof *page);
+    if (page == NULL)
+        halt("out of memory allocating an autorelease page");
+    memcpy(page->magic, OBJCRT_POOL_MAGIC, sizeof page->magic);
+    page->next = page->slots;
+    page->thread = (uintptr_t)pthread_self();
+    page->parent = parent;
+    page->child = NULL;
+    page->depth = parent ? parent->depth + 1 : 0;
+    return parent ? parent->child = page : page;
 }
 
 NOINLINE static void start_next_page(void)
 {
-    struct pool_page *parent = pool.hot, *page = parent ? parent->child : NULL;
-    if (page == NULL) {
-        thread_start();
-        page = checked_realloc(NULL, sizeof *page);
-        page->parent = parent;
-        page->child = NULL;
-        page->depth = parent ? parent->depth + 1 : 0;
-    }
-    if (parent) {
-        parent->child = page;
-        parent->top = pool.top;
-    }
-    page->top = page->slots;
-    enter_page(page);
+    pool_page *page = pool.hot && pool.hot->child ? pool.hot->child : new_page(pool.hot);
+    pool.hot = page;
     if (pool.has_placeholder) {
         pool.has_placeholder = false;
-        *pool.top++ = nil;
+        *page->next++ = 0;
     }
     if (page->depth > pool.most_pages) {
         pool.most_pages = page->depth;
         LOG_IF(PRINT_POOL_HIGHWATER,
                "POOL HIGHWATER: new high water mark of %u pending releases for thread %u",
-               page->depth * POOL_PAGE_SLOTS, thread_number());
+               page->depth * OBJCRT_POOL_PAGE_SLOTS, thread_number());
     }
+    page->hiwat = pool.most_pages * OBJCRT_POOL_PAGE_SLOTS;
 }
 
-ALWAYS_INLINE id *add(id object)
+ALWAYS_INLINE uintptr_t *add(id object)
 {
-    if (unlikely(pool.top == pool.limit))
+    if (unlikely(pool.hot == NULL || is_full(pool.hot)))
         start_next_page();
-    *pool.top = object;
-    return pool.top++;
+    uintptr_t *slot = pool.hot->next++;
+    *slot = (uintptr_t)object;
+    return slot;
 }
 
-static void free_pages_from(struct pool_page *page)
+/* Counts the object in an entry that it has already, if there is one. */
+ALWAYS_INLINE bool coalesce(pool_page *page, id object)
+{
+    uintptr_t *top = page->next - 1;
+#pragma GCC unroll 4
+    for (int back = 0; back < COALESCING_REACH; back++) {
+        if (top - back < page->slots || top[-back] == 0)
+            return false;
+        uintptr_t entry = top[-back];
+        if (pool_entry_object(entry) != object)
+            continue;
+        if (unlikely(entry >= -POOL_ONE_MORE || options.DISABLE_AUTORELEASE_COALESCING ||
+                     (back && options.DISABLE_AUTORELEASE_COALESCING_LRU)))
+            return false;
+        for (int i = back; i > 0; i--)
+            top[-i] = top[1 - i];
+        *top = entry + POOL_ONE_MORE;
+        return true;
+    }
+    return false;
+}
+
+static void free_pages_from(pool_page *page)
 {
     if (page && page->parent)
         page->parent->child = NULL;
     while (page) {
-        struct pool_page *child = page->child;
+        pool_page *child = page->child;
         free(page);
         page = child;
     }
@@ -75,17 +104,23 @@ NOINLINE static id root_autorelease_slow(id object)
                "MISSING POOLS: Object %p of class %s autoreleased with no pool in place",
                (void *)object, object_getClassName(object));
     OBJCRT_PROBE(AUTORELEASE, object, class_of(object), NULL, 0);
-    add(object);
+    if (pool.hot == NULL || !coalesce(pool.hot, object))
+        add(object);
     return object;
 }
 
 ALWAYS_INLINE id root_autorelease(id object, uintptr_t isa)
 {
+    pool_page *page = pool.hot;
     /* A raw isa has no count bits, and so looks deallocating here. */
-    if (unlikely(isa_is_deallocating(isa) || pool.offered || pool.top == pool.limit ||
+    if (unlikely(isa_is_deallocating(isa) || pool.offered || page == NULL || is_full(page) ||
                  pool.depth == 0 || objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
         return root_autorelease_slow(object);
-    return *pool.top++ = object;
+    /* With a count of one, the reference that is being given up is the only one: no entry has it.
+     */
+    if (isa >> (ISA_RC_SHIFT - 1) == 2 || !coalesce(page, object))
+        *page->next++ = (uintptr_t)object;
+    return object;
 }
 
 id _objc_rootAutorelease(id object)
@@ -107,6 +142,8 @@ id objc_retainAutorelease(id object)
     return objc_autorelease(objc_retain(object));
 }
 
+id objc_retain_autorelease(id object) __attribute__((alias("objc_retainAutorelease")));
+
 void *objc_autoreleasePoolPush(void)
 {
     settle_offer();
@@ -123,35 +160,40 @@ void *objc_autoreleasePoolPush(void)
 }
 
 /* Releases every entry from that place up, and whatever their deallocs add meanwhile. */
-static void release_down_to(uint32_t page_depth, const id *stop)
+static void release_down_to(uint32_t page_depth, const uintptr_t *stop)
 {
     for (;;) {
         settle_offer();
-        struct pool_page *page = pool.hot;
+        pool_page *page = pool.hot;
         if (page == NULL || page->depth < page_depth ||
-            (page->depth == page_depth && pool.top <= stop))
+            (page->depth == page_depth && page->next <= stop))
             break;
-        if (unlikely(pool.top == page->slots)) {
-            enter_page(page->parent);
+        if (unlikely(page->next == page->slots)) {
+            pool.hot = page->parent;
             continue;
         }
-        id object = *--pool.top;
-        if (likely(object))
-            objc_release(object);
+        /* One release at a time, so that the page is right whatever a dealloc does or throws. */
+        uintptr_t entry = page->next[-1];
+        if (entry >= POOL_ONE_MORE)
+            page->next[-1] = entry - POOL_ONE_MORE;
+        else
+            page->next--;
+        if (likely(entry))
+            objc_release(pool_entry_object(entry));
         else
             pool.depth--;
     }
     /* One spare page is kept, so that a pool at the end of a page does not allocate each time. */
-    struct pool_page *spare = pool.hot ? pool.hot->child : NULL;
+    pool_page *spare = pool.hot ? pool.hot->child : NULL;
     if (unlikely(spare))
         free_pages_from(options.DEBUG_POOL_ALLOCATION ? spare : spare->child);
 }
 
-static struct pool_page *page_with_boundary(const id *token)
+static pool_page *page_with_boundary(const uintptr_t *token)
 {
-    for (struct pool_page *page = pool.hot; page; page = page->parent)
-        if (token >= page->slots && token < pool_page_top(&pool, page))
-            return (uintptr_t)token % sizeof(id) == 0 && *token == nil ? page : NULL;
+    for (pool_page *page = pool.hot; page; page = page->parent)
+        if (token >= page->slots && token < page->next)
+            return (uintptr_t)token % sizeof(id) == 0 && *token == 0 ? page : NULL;
     return NULL;
 }
 
@@ -159,7 +201,7 @@ void objc_autoreleasePoolPop(void *token)
 {
     settle_offer();
     OBJCRT_PROBE(POOL_POP, NULL, Nil, NULL, token);
-    const id *boundary = token;
+    const uintptr_t *boundary = token;
     if (unlikely(token == PLACEHOLDER_TOKEN)) {
         if (pool.has_placeholder) {
             pool.has_placeholder = false;
@@ -168,7 +210,7 @@ void objc_autoreleasePoolPop(void *token)
         }
         boundary = pool.hot ? pool_first_page(&pool)->slots : NULL;
     }
-    struct pool_page *page = page_with_boundary(boundary);
+    pool_page *page = page_with_boundary(boundary);
     if (unlikely(page == NULL)) {
         objcrt_complain(OBJCRT_FAULT_BAD_POOL, token, NULL,
                         "Invalid or prematurely-freed autorelease pool %p. Set a breakpoint on "
@@ -177,9 +219,9 @@ void objc_autoreleasePoolPop(void *token)
         return;
     }
     release_down_to(page->depth, boundary);
-    if (unlikely(options.DEBUG_POOL_ALLOCATION) && pool.hot && pool.top == pool.hot->slots) {
+    if (unlikely(options.DEBUG_POOL_ALLOCATION) && pool.hot && pool.hot->next == pool.hot->slots) {
         page = pool.hot;
-        enter_page(page->parent);
+        pool.hot = page->parent;
         free_pages_from(page);
     }
 }
@@ -187,20 +229,38 @@ void objc_autoreleasePoolPop(void *token)
 void *_objc_autoreleasePoolPush(void) __attribute__((alias("objc_autoreleasePoolPush")));
 void _objc_autoreleasePoolPop(void *token) __attribute__((alias("objc_autoreleasePoolPop")));
 
+static void print_page(const pool_page *page)
+{
+    log_line("[%p]  ................  PAGE %s %s %s", (void *)page, is_full(page) ? "(full)" : "",
+             page == pool.hot ? "(hot)" : "", page->parent ? "" : "(cold)");
+    for (const uintptr_t *slot = page->slots; slot < page->next; slot++) {
+        id object = pool_entry_object(*slot);
+        if (object == nil)
+            log_line("[%p]  ################  POOL %p", (void *)slot, (void *)slot);
+        else if (pool_entry_releases(*slot) == 1)
+            log_line("[%p]  %16p  %s", (void *)slot, (void *)object, object_getClassName(object));
+        else
+            log_line("[%p]  %16p  %s  autorelease count %zu", (void *)slot, (void *)object,
+                     object_getClassName(object), pool_entry_releases(*slot));
+    }
+}
+
 void _objc_autoreleasePoolPrint(void)
 {
     settle_offer();
-    log_line("AUTORELEASE POOLS for thread %u", thread_number());
-    for (struct pool_page *page = pool_first_page(&pool); page;
-         page = page == pool.hot ? NULL : page->child) {
-        log_line("[%p]  ................  PAGE%s", (void *)page, page == pool.hot ? " (hot)" : "");
-        for (id *slot = page->slots; slot < pool_page_top(&pool, page); slot++) {
-            if (*slot)
-                log_line("[%p]  %16p  %s", (void *)slot, (void *)*slot, object_getClassName(*slot));
-            else
-                log_line("[%p]  ################  POOL %p", (void *)slot, (void *)slot);
-        }
+    size_t slots = 0;
+    for (const pool_page *page = pool.hot; page; page = page->parent)
+        slots += (size_t)(page->next - page->slots);
+    log_line("##############");
+    log_line("AUTORELEASE POOLS for thread %#lx", (unsigned long)pthread_self());
+    log_line("%zu releases pending.", slots);
+    if (pool.has_placeholder) {
+        log_line("[%p]  ................  PAGE (placeholder)", PLACEHOLDER_TOKEN);
+        log_line("[%p]  ################  POOL (placeholder)", PLACEHOLDER_TOKEN);
     }
+    for (const pool_page *page = pool_first_page(&pool); page; page = page->child)
+        print_page(page);
+    log_line("##############");
 }
 
 static void release_all(void)
@@ -220,7 +280,7 @@ void pool_drain_thread(void)
 bool objcrt_pool_has_loose(void)
 {
     return pool.depth == 0 &&
-           (pool.offered || (pool.hot && (pool.top != pool.hot->slots || pool.hot->parent)));
+           (pool.offered || (pool.hot && (pool.hot->next != pool.hot->slots || pool.hot->parent)));
 }
 
 void objcrt_pool_drain_loose(void)

@@ -1,33 +1,35 @@
 /* pool.h: autorelease pools.
  *
- * Each thread has a stack of objects in linked pages, which only it touches. A nil entry is a
+ * Each thread has a stack of entries in linked pages, which only it touches. A zero entry is a
  * pool's boundary, and the boundary's address is the pool's token. Objects below the first boundary
- * are "loose": they were autoreleased with no pool in place, and go when the thread exits. */
+ * are "loose": they were autoreleased with no pool in place, and go when the thread exits.
+ *
+ * As in objc4, an object that is among the last few of its pool takes no new slot. Its entry counts
+ * one more, and moves to the top. */
 #ifndef RUNTIME_POOL_H
 #define RUNTIME_POOL_H
 
 #include "runtime/threads/thread.h"
+#include <objcrt/layouts.h>
 
-/* As many as in one of objc4's 4 KB pages. */
-enum { POOL_PAGE_SLOTS = 505 };
+typedef struct objcrt_pool_page pool_page;
 
-struct pool_page {
-    struct pool_page *parent, *child;
-    id *top;        /* where it was left; for the hot page, see pool_state */
-    uint32_t depth; /* pages before this one */
-    id slots[POOL_PAGE_SLOTS];
-};
+#define POOL_ONE_MORE (1UL << OBJCRT_POOL_COUNT_SHIFT)
 
-/* One past the page's last entry. */
-static inline id *pool_page_top(const struct pool_state *pool, const struct pool_page *page)
+static inline id pool_entry_object(uintptr_t entry)
 {
-    return page == pool->hot ? pool->top : page->top;
+    return (id)(entry & (POOL_ONE_MORE - 1));
+}
+
+static inline size_t pool_entry_releases(uintptr_t entry)
+{
+    return (entry >> OBJCRT_POOL_COUNT_SHIFT) + 1;
 }
 
 /* Null if the thread has none. */
-static inline struct pool_page *pool_first_page(const struct pool_state *pool)
+static inline pool_page *pool_first_page(const struct pool_state *pool)
 {
-    struct pool_page *page = pool->hot;
+    pool_page *page = pool->hot;
     while (page && page->parent)
         page = page->parent;
     return page;

@@ -156,7 +156,7 @@ NOINLINE static void root_release_slow(id object)
         dealloc_start(object);
 }
 
-ALWAYS_INLINE void root_release(id object, uintptr_t isa, uint32_t traits)
+ALWAYS_INLINE void root_release(id object, uintptr_t isa, uintptr_t class_bits)
 {
     /* With the only reference in hand, and no weak variable, host or registry through which
      * another thread could get one, nothing can race with this release. */
@@ -167,7 +167,8 @@ ALWAYS_INLINE void root_release(id object, uintptr_t isa, uint32_t traits)
                    compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)))
             return;
     } else if ((isa & (count | ways_in)) == ISA_RC_ONE && !objcrt_mode_is_on(~0U)) {
-        if (dealloc_is_just_free(isa, traits)) {
+        /* An isa with a count in it was made for a realized class. */
+        if (dealloc_is_just_free(isa, load_relaxed(&rw_in_data(class_bits)->traits))) {
             alloc_cache_put(object);
         } else {
             store_relaxed(isa_word(object), isa - ISA_RC_ONE);
@@ -191,9 +192,9 @@ void objc_release(id object)
     if (is_nil_or_tagged(object))
         return;
     uintptr_t isa = isa_load(object);
-    uint32_t traits = class_traits(isa_class(isa));
-    if (likely(traits & OBJCRT_CLASS_DEFAULT_RR))
-        root_release(object, isa, traits);
+    uintptr_t class_bits = class_data(isa_class(isa));
+    if (likely(class_bits & OBJCRT_DATA_HAS_DEFAULT_RR))
+        root_release(object, isa, class_bits);
     else
         OBJCRT_SEND(void, object, "release");
 }
@@ -218,7 +219,7 @@ void _objc_rootRelease(id object)
     if (is_tagged(object))
         return;
     uintptr_t isa = isa_load(object);
-    root_release(object, isa, class_traits(isa_class(isa)));
+    root_release(object, isa, class_data(isa_class(isa)));
 }
 
 bool _objc_rootReleaseWasZero(id object)

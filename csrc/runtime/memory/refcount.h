@@ -7,7 +7,7 @@
 
 static inline bool isa_has_default_rr(uintptr_t isa)
 {
-    return likely(class_traits(isa_class(isa)) & OBJCRT_CLASS_DEFAULT_RR);
+    return likely(class_data(isa_class(isa)) & OBJCRT_DATA_HAS_DEFAULT_RR);
 }
 
 /* Adds one to an inline count that is neither zero nor full, or else does nothing. */

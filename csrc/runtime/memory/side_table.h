@@ -1,12 +1,13 @@
 /* side_table.h: what does not fit in an object's isa, in 64 tables striped by its address.
  *
  * `counts` has an entry for a non-pointer object while its isa has the sidetable bit, and for a raw
- * one while any of its fields is not zero. `weak_entries` has one for each object that some weak
+ * one while any of its fields is not zero. `weak_table` has one for each object that some weak
  * variable points to. A stripe's lock guards both, and the weak variables that point into it. */
 #ifndef RUNTIME_SIDE_TABLE_H
 #define RUNTIME_SIDE_TABLE_H
 
 #include "runtime/threads/lock.h"
+#include <objcrt/layouts.h>
 
 struct side_count {
     id object;
@@ -19,8 +20,12 @@ struct side_count {
 struct side_table {
     objcrt_lock lock;
     objcrt_table counts;
-    objcrt_table weak_entries;
+    struct objcrt_weak_table weak_table;
 } __attribute__((aligned(CACHE_LINE)));
+
+OBJCRT_CHECK_OFFSET(side_table, weak_table, OBJCRT_SIDE_TABLE_WEAK_OFFSET);
+OBJCRT_CHECK_LAYOUT(sizeof(struct side_table) == OBJCRT_SIDE_TABLE_SIZE &&
+                    STRIPE_COUNT == OBJCRT_SIDE_TABLE_COUNT);
 
 extern struct side_table side_tables[STRIPE_COUNT];
 

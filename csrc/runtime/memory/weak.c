@@ -9,81 +9,30 @@
 /* The thread that has frozen weak loads of objects with host state, or zero. */
 static uint32_t freezer;
 
-NOINLINE static void add_out_of_line(struct weak_entry *entry, id *variable)
-{
-    if (!weak_entry_is_out_of_line(entry)) {
-        objcrt_table referrers = {0};
-        for (size_t i = 0; i < WEAK_INLINE_COUNT; i++)
-            objcrt_table_find_or_add(&referrers, entry->inline_referrers[i], sizeof(id *));
-        entry->marker = WEAK_OUT_OF_LINE;
-        entry->referrers = referrers;
-    }
-    objcrt_table_find_or_add(&entry->referrers, variable, sizeof(id *));
-}
-
 ALWAYS_INLINE void register_locked(id object, id *variable)
 {
-    objcrt_table *entries = &side_table_for(object)->weak_entries;
-    struct weak_entry *entry = objcrt_table_find_or_add(entries, object, sizeof *entry);
     OBJCRT_PROBE(WEAK_REGISTER, object, class_of(object), NULL, variable);
-    if (likely(!weak_entry_is_out_of_line(entry))) {
-        for (size_t i = 0; i < WEAK_INLINE_COUNT; i++) {
-            if (entry->inline_referrers[i] == NULL) {
-                entry->inline_referrers[i] = variable;
-                return;
-            }
-        }
-    }
-    add_out_of_line(entry, variable);
-}
-
-ALWAYS_INLINE void remove_entry_locked(struct weak_entry *entry)
-{
-    if (unlikely(weak_entry_is_out_of_line(entry)))
-        objcrt_table_destroy(&entry->referrers);
-    objcrt_table_remove(&side_table_for(entry->referent)->weak_entries, entry, sizeof *entry);
-}
-
-/* Returns whether any referrer is left. */
-NOINLINE static bool remove_out_of_line(struct weak_entry *entry, id *variable)
-{
-    id **referrer = objcrt_table_find(&entry->referrers, variable, sizeof *referrer);
-    if (referrer)
-        objcrt_table_remove(&entry->referrers, referrer, sizeof *referrer);
-    return entry->referrers.count;
+    weak_table_add_locked(object, variable);
 }
 
 ALWAYS_INLINE void unregister_locked(id object, id *variable)
 {
-    struct weak_entry *entry = weak_entry_find_locked(object);
+    weak_entry *entry = weak_entry_find_locked(object);
     if (entry == NULL)
         return;
     OBJCRT_PROBE(WEAK_UNREGISTER, object, class_of(object), NULL, variable);
-    bool any_left = false;
-    if (unlikely(weak_entry_is_out_of_line(entry))) {
-        any_left = remove_out_of_line(entry, variable);
-    } else {
-        for (size_t i = 0; i < WEAK_INLINE_COUNT; i++) {
-            if (entry->inline_referrers[i] == variable)
-                entry->inline_referrers[i] = NULL;
-            else
-                any_left |= entry->inline_referrers[i] != NULL;
-        }
-    }
-    if (!any_left)
-        remove_entry_locked(entry);
+    weak_table_remove_locked(object, entry, variable);
 }
 
 void weak_clear_locked(id object)
 {
     lock_assert_held(&side_table_for(object)->lock);
-    struct weak_entry *entry = weak_entry_find_locked(object);
+    weak_entry *entry = weak_entry_find_locked(object);
     if (entry == NULL)
         return;
-    size_t length;
-    id *const *referrers = weak_entry_referrers(entry, &length);
-    for (size_t i = 0; i < length; i++) {
-        id *variable = referrers[i];
+    objcrt_table referrers = weak_entry_view(entry);
+    for (size_t i = 0; i < referrers.capacity; i++) {
+        id *variable = undisguise(((uintptr_t *)referrers.entries)[i]);
         id held = variable ? load_relaxed(variable) : nil;
         if (held == object) {
             store_release(variable, nil);
@@ -95,7 +44,7 @@ void weak_clear_locked(id object)
                    (void *)variable, (void *)held, (void *)object);
         }
     }
-    remove_entry_locked(entry);
+    weak_table_remove_entry_locked(object, entry);
 }
 
 ALWAYS_INLINE objcrt_lock *lock_for(id *variable, id held)

@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <objcrt/platform.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -57,6 +58,37 @@ platform_read(void *copy, const void *address, size_t size)
         ((char *)copy)[done] = *(const volatile char *)at;
     }
     return size;
+}
+
+static void store_in_read_only_page(int32_t *place, int32_t value, int protection)
+{
+    void *page = (void *)((uintptr_t)place & -(uintptr_t)getpagesize());
+    if (mprotect(page, 1, protection | PROT_WRITE) != 0)
+        halt("cannot move an ivar, as its offset at %p cannot be made writable", (void *)place);
+    *place = value;
+    mprotect(page, 1, protection);
+}
+
+bool platform_store_in_image(const void *header, int32_t *place, int32_t value)
+{
+    const ElfW(Ehdr) *file = header;
+    const ElfW(Phdr) *parts = (const void *)((const char *)header + file->e_phoff);
+    uintptr_t bias = 0;
+    for (const ElfW(Phdr) *part = parts; part < parts + file->e_phnum; part++) {
+        if (part->p_type != PT_LOAD)
+            continue;
+        if (part->p_offset == 0)
+            bias = (uintptr_t)header - part->p_vaddr;
+        if ((uintptr_t)place - bias - part->p_vaddr >= part->p_memsz)
+            continue;
+        if (part->p_flags & PF_W)
+            *place = value;
+        else
+            store_in_read_only_page(place, value,
+                                    PROT_READ | (part->p_flags & PF_X ? PROT_EXEC : 0));
+        return true;
+    }
+    return false;
 }
 
 uintptr_t platform_random_word(void)

@@ -16,6 +16,10 @@ void platform_stack_bounds(char **low, size_t *size);
 /* Copies from any address, freed memory included, and gives how many bytes could be read. */
 size_t platform_read(void *copy, const void *address, size_t size);
 
+/* Stores to a place in the image with that header, even a read-only one. Gives false, and does
+ * nothing, if the place is not in that image. It takes no lock. */
+bool platform_store_in_image(const void *header, int32_t *place, int32_t value);
+
 uintptr_t platform_random_word(void);
 
 /* Whether a sanitizer or valgrind watches malloc, and so must see every free. */

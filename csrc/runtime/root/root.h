@@ -6,7 +6,7 @@
 
 static inline bool has_default_core(id object)
 {
-    return likely(class_traits(class_of(object)) & OBJCRT_CLASS_DEFAULT_CORE);
+    return likely(class_fast_flags(class_of(object)) & OBJCRT_FAST_HAS_DEFAULT_CORE);
 }
 
 void do_nothing(id self, SEL cmd);

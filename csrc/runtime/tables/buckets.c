@@ -28,15 +28,6 @@ static struct nx_buckets *allocate(size_t capacity)
     return buckets;
 }
 
-/* Prototypes hash poorly as a rule, so the bits are mixed. The mask goes in too: otherwise filling
- * one table in the order of a larger one would pile up long runs. */
-unsigned nx_buckets_home(const struct nx_buckets *buckets, uint32_t hash)
-{
-    uint64_t mixed = (buckets->mask * (UINT64_C(1) << 32) + hash) * 0x9e3779b97f4a7c15U;
-    mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U;
-    return (unsigned)(mixed >> 32) & buckets->mask;
-}
-
 static void put(struct nx_buckets *buckets, struct nx_entry entry)
 {
     unsigned index = nx_buckets_home(buckets, entry.hash);
@@ -54,22 +45,9 @@ struct nx_buckets *nx_buckets_create(unsigned hint)
     return allocate(capacity);
 }
 
-/* The buckets are looked up afresh after each comparison, which might have changed the table. */
 struct nx_entry *nx_buckets_find(NXMapTable *table, const void *key, uint32_t hash)
 {
-    struct nx_buckets *buckets = table->buckets;
-    for (unsigned index = nx_buckets_home(buckets, hash);; index++) {
-        struct nx_entry entry = buckets->entries[index & buckets->mask];
-        if (!entry.used)
-            return NULL;
-        if (entry.hash != hash)
-            continue;
-        bool found = entry.key == key || table->prototype->isEqual(table, entry.key, key);
-        buckets = table->buckets;
-        struct nx_entry *current = &buckets->entries[index & buckets->mask];
-        if (found && current->used && current->key == entry.key)
-            return current;
-    }
+    return nx_buckets_find_with(table, key, hash, table->prototype->isEqual);
 }
 
 struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, struct nx_entry entry)

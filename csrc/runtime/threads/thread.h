@@ -11,8 +11,7 @@
 enum { ALLOC_CACHE_CLASSES = 16 };
 
 struct pool_state {
-    id *top, *limit; /* the free part of the hot page */
-    struct pool_page *hot;
+    struct objcrt_pool_page *hot;
     size_t depth;         /* open pools */
     bool has_placeholder; /* the outermost pool is open but has no boundary yet */
     uint32_t most_pages;

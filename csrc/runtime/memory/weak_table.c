@@ -1,0 +1,64 @@
+#include "runtime/memory/weak_table.h"
+
+static size_t greatest_displacement(const objcrt_table *view, size_t slot_size)
+{
+    size_t greatest = 0;
+    for (const void *slot = NULL; (slot = objcrt_table_next(view, slot, slot_size));) {
+        size_t displacement = weak_displacement(view, slot, slot_size);
+        greatest = displacement > greatest ? displacement : greatest;
+    }
+    return greatest;
+}
+
+void weak_table_resize(struct objcrt_weak_table *table, size_t capacity)
+{
+    objcrt_table view = weak_table_view(table);
+    objcrt_table_resize(&view, capacity, sizeof(weak_entry));
+    *table = (struct objcrt_weak_table){(weak_entry *)view.entries, view.count, capacity - 1,
+                                        greatest_displacement(&view, sizeof(weak_entry))};
+}
+
+static void store_referrers(weak_entry *entry, const objcrt_table *view)
+{
+    if (!weak_entry_is_out_of_line(entry) || view->capacity != entry->out_of_line.mask + 1)
+        entry->out_of_line.max_hash_displacement = greatest_displacement(view, sizeof(uintptr_t));
+    entry->out_of_line.referrers = (uintptr_t *)view->entries;
+    entry->out_of_line.out_of_line_ness = OBJCRT_WEAK_OUT_OF_LINE;
+    entry->out_of_line.count = view->count;
+    entry->out_of_line.mask = view->capacity - 1;
+}
+
+void weak_entry_add_out_of_line(weak_entry *entry, id *variable)
+{
+    objcrt_table view = {0};
+    if (weak_entry_is_out_of_line(entry))
+        view = weak_entry_view(entry);
+    else
+        FOR_EACH_REFERRER (referrer, entry)
+            objcrt_table_find_or_add(&view, (void *)*referrer, sizeof *referrer);
+    uintptr_t *slot = objcrt_table_find_or_add(&view, (void *)disguise(variable), sizeof *slot);
+    store_referrers(entry, &view);
+    size_t displacement = weak_displacement(&view, slot, sizeof *slot);
+    if (displacement > entry->out_of_line.max_hash_displacement)
+        entry->out_of_line.max_hash_displacement = displacement;
+}
+
+void weak_entry_remove_out_of_line(weak_entry *entry, id *variable)
+{
+    objcrt_table view = weak_entry_view(entry);
+    uintptr_t *slot = objcrt_table_find(&view, (void *)disguise(variable), sizeof *slot);
+    if (slot)
+        objcrt_table_remove(&view, slot, sizeof *slot);
+    store_referrers(entry, &view);
+}
+
+bool weak_entry_has(const weak_entry *entry, id *variable)
+{
+    objcrt_table view = weak_entry_view(entry);
+    if (weak_entry_is_out_of_line(entry))
+        return objcrt_table_find(&view, (void *)disguise(variable), sizeof(uintptr_t));
+    OBJCRT_FOR_EACH_SLOT (uintptr_t, referrer, &view)
+        if (*referrer == disguise(variable))
+            return true;
+    return false;
+}
