@@ -19,6 +19,7 @@ C_LAYERS = {
     "runtime": RUNTIME_API | {"asm"},
     "calling": RUNTIME_API | {"ffi.h"},
     "foundation": FOUNDATION_API | {"calling"},
+    "xctest": FOUNDATION_API - {"ffi.h"},
     "python": FOUNDATION_API | {"Python.h"},
 }
 
@@ -47,8 +48,8 @@ PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading"}
 # A part of the package may import those on earlier lines. What is not listed is the core.
 PYTHON_LAYERS = [
     {"core"},
-    {"foundation", "compiling", "runtime"},
-    {"testing", "inspect", "tracing", "pictures"},
+    {"foundation", "compiling", "projects", "runtime"},
+    {"testing", "inspect", "tracing", "pictures", "xctest"},
     {"notebook", "cli", "__main__"},
 ]
 

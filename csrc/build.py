@@ -239,6 +239,12 @@ class Build:
             # Nothing links this. Foundation opens it to reach ICU, and auditwheel follows it there.
             icu = ["-Wl,--no-as-needed", "-licui18n", "-licuuc", "-Wl,--as-needed"]
             links.append(self.link(self.lib / "icu.so", [], *icu))
+            objects = [self.compile(path) for path in sources("xctest/*.c")]
+            compiles += objects
+            parts = [start, send, *objects, *links[:2]]
+            links.append(
+                self.link_library("libXCTest.so", parts, "-Wl,-rpath,$ORIGIN", "-ldl", "-lm")
+            )
         return compiles, links
 
     def install_headers(self) -> None:
@@ -267,9 +273,10 @@ class Build:
 
     def copy_python_sources(self) -> None:
         """Makes an output folder outside the source tree a package that can be imported."""
-        built = {".so", ".o", ".h", ".pyc", ".partial"}
+        built = {".so", ".o", ".pyc", ".partial"}
         files = (path for path in PACKAGE.rglob("*") if path.is_file())
-        keep = (p for p in files if p.suffix not in built and p.parent != PACKAGE / "lib")
+        outputs = {PACKAGE / "lib", PACKAGE / "include"}
+        keep = (p for p in files if p.suffix not in built and outputs.isdisjoint(p.parents))
         mirror(PACKAGE, self.out, keep)
 
 
