@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from pyobjrt import ObjCError
-from pyobjrt.compiling.driver import Job, build
-from pyobjrt.compiling.running import DEBUG_SWITCHES
+from pyobjrt import CompileError, ObjCError
+from pyobjrt.compiling.arguments import is_file_name, options_in
+from pyobjrt.compiling.driver import Job, build, write_output
+from pyobjrt.compiling.running import DEBUG_SWITCHES, become
 from pyobjrt.compiling.running import run as run_job
 from pyobjrt.compiling.toolchain import Kit
 
@@ -35,16 +36,19 @@ def make_parser() -> argparse.ArgumentParser:
         return command
 
     run = add_compiling_command(
-        "run", "compile a program and run it", "[options] FILE... [-- ARGS]"
+        "run", "compile a program and run it", "[options] (FILE... | FOLDER) [-- ARGS]"
     )
     for name, (variable, value, summary) in DEBUG_SWITCHES.items():
         run.add_argument(f"--{name}", action="store_true", help=f"{summary} ({variable}={value})")
 
     make = add_compiling_command(
-        "build", "compile a program or an image", "[options] -o OUT FILE..."
+        "build", "compile a program or an image", "[options] (-o OUT FILE... | [-o OUT] FOLDER)"
     )
-    make.add_argument("-o", dest="output", metavar="OUT", required=True, help="the file to write")
+    make.add_argument("-o", dest="output", metavar="OUT", help="the file to write")
     make.add_argument("--shared", action="store_true", help="make an image for load()")
+    make.add_argument("--tests", action="store_true", help="write a project's test programs to OUT")
+
+    commands.add_parser("test", help="build a project and run its XCTest cases")
 
     config = commands.add_parser("config", help="print flags for your own build")
     config.add_argument("--cflags", action="store_true", help="compiler flags (add -fobjc-arc)")
@@ -54,10 +58,60 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def take_project(options: argparse.Namespace, words: list[str]) -> Path | None:
+    """Removes a project's path from the words, if it is the only input."""
+    inputs = [Path(option[0]) for option in options_in(words) if is_file_name(option)]
+    if not any(
+        path.is_dir() or ".podspec" in path.name or path.suffix == ".swift" for path in inputs
+    ):
+        return None
+    if len(inputs) > 1:
+        raise CompileError("name either one project's folder, or files")
+    if options.no_arc:
+        raise CompileError(
+            "a project says which files use ARC; `no_arc` in pyobjrt.toml overrides it"
+        )
+    words[:] = [word for each in options_in(words) if not is_file_name(each) for word in each]
+    return inputs[0]
+
+
+def build_project(path: Path, options: argparse.Namespace, flags: list[str]) -> int:
+    """Its program if it has one, or else its library. With no output, it only checks the build."""
+    from pyobjrt import projects
+
+    project = projects.read_project(path)
+    if options.tests:
+        built = projects.build_tests(project, Path(options.output).absolute(), flags)
+        sys.stderr.writelines(f"{line}\n" for line in [*built.omissions, *built.errors])
+        sys.stdout.writelines(f"{bundle.executable}\n" for bundle in built.bundles)
+        return 1 if built.errors else 0
+    is_image = options.shared or not project.programs
+    make = projects.build_image if is_image else projects.build_program
+    write_output(Path(options.output or os.devnull), lambda: make(project, flags))
+    return 0
+
+
+def run_tests(words: list[str]) -> int:
+    if not all(map(importlib.util.find_spec, ("pytest", "elftools"))):
+        raise ObjCError("test needs pytest and pyelftools: pip install 'pyobjrt[testing]'")
+    from pyobjrt.xctest.command import main as test
+
+    # Tests keep their objects to the end, so the check for leaks at exit is not for them.
+    switches = {f"--{name}": DEBUG_SWITCHES[name][:2] for name in ("trace", "zombies")}
+    environment = dict(switches[word] for word in words if word in switches)
+    return test([word for word in words if word not in switches], environment)
+
+
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
-    job = Job([], words, arc=not options.no_arc)
     switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if getattr(options, name))
+    if path := take_project(options, words):
+        from pyobjrt import projects
+
+        project = projects.read_project(path)
+        program = projects.build_program(project, words)
+        become(program, [project.programs[0].name, *arguments], os.environ | switches)
+    job = Job([], words, arc=not options.no_arc)
     name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
     run_job(job, [name, *arguments], os.environ | switches)
 
@@ -81,17 +135,27 @@ def dispatch(argv: list[str]) -> int:
 
         return fuzz(argv[1:])
 
+    # Unwinding ends the compiler and the tests too, and removes their files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if argv[:1] == ["test"]:
+        return run_tests(argv[1:])
+
     split = argv.index("--") if "--" in argv else len(argv)
     parser = make_parser()
     options, words = parser.parse_known_args(argv[:split])
     if options.command in ("run", "build"):
         if all(word.startswith("-") for word in words):
-            parser.error(f"{options.command} needs a source file")
-        # Unwinding ends the compiler too, and removes its files.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            parser.error(f"{options.command} needs a source file or a project's folder")
         if options.command == "run":
             run_program(options, words, argv[split + 1 :])
         flags = words + argv[split + 1 :]
+        path = take_project(options, flags)
+        if not options.output and (options.tests or not path):
+            parser.error("the following arguments are required: -o")
+        if path:
+            return build_project(path, options, flags)
+        if options.tests:
+            parser.error("--tests needs a project's folder")
         build([], options.output, arc=not options.no_arc, shared=options.shared, flags=flags)
     elif words:
         parser.error(f"unrecognized arguments: {shlex.join(words)}")
@@ -104,7 +168,7 @@ def dispatch(argv: list[str]) -> int:
 
         print("pyobjrt", version("pyobjrt"))
     else:
-        parser.error("choose a command: run, build, config or fuzz")
+        parser.error("choose a command: run, build, test, config or fuzz")
     return 0
 
 

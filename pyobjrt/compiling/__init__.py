@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from pyobjrt.compiling.arguments import Source, StrPath
 from pyobjrt.compiling.driver import Job, build, translate
@@ -40,11 +41,15 @@ def load_compiled(content: bytes, name: str) -> Image:
 
 
 def load(path: StrPath) -> Image:
-    """Loads a shared object made by `pyobjrt build --shared`.
+    """Loads a shared object made by `pyobjrt build --shared`, or builds a project's folder.
 
     Each call maps a fresh copy, whose classes, categories and protocols take over their names.
     """
     name = os.path.abspath(path)
+    if os.path.isdir(name):
+        from pyobjrt import projects
+
+        return map_image(projects.build_image(projects.read_project(Path(name))), name)
     if os.path.exists(name) and not os.path.isfile(name):
         raise LoadError(f"{name} is not a file")
     with open(name, "rb") as file:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pyobjrt.compiling import arguments, cache, process
@@ -126,22 +126,30 @@ def build(
 
     `output` is replaced in one step, and left as it was if anything fails.
     """
-    job, output = Job(inputs, flags, arc=arc), Path(output)
+    job = Job(inputs, flags, arc=arc)
+    mode = 0o777 if job.links else 0o666
+    return write_output(Path(output), lambda: job.link(shared=shared), job.words, mode)
+
+
+def write_output(
+    output: Path, make: Callable[[], bytes], inputs: Sequence[str] = (), mode: int = 0o777
+) -> Path:
+    """Checks that the output can be written before it is made."""
     if output.name.endswith((*SOURCE_SUFFIXES, ".h")) or (
-        output.exists() and any(os.path.exists(w) and output.samefile(w) for w in job.words)
+        output.exists() and any(os.path.exists(w) and output.samefile(w) for w in inputs)
     ):
         raise CompileError(f"the output would overwrite a source file or an input: {output}")
     if not output.parent.is_dir():
         raise CompileError(f"the output's folder does not exist: {output.parent}")
     if output.exists() and not output.is_file():  # /dev/null, say, must not be replaced
-        output.write_bytes(job.link(shared=shared))
+        output.write_bytes(make())
         return output
     if not os.access(output.parent, os.W_OK):
         raise CompileError(f"the output's folder cannot be written to: {output.parent.absolute()}")
-    content = job.link(shared=shared)
+    content = make()
     with tempfile.TemporaryDirectory(prefix=".pyobjrt-", dir=output.parent) as folder:
         partial = Path(folder, "image")
-        partial.touch(mode=0o777 if job.links else 0o666)
+        partial.touch(mode=mode)
         partial.write_bytes(content)
         partial.replace(output)
     return output

@@ -13,6 +13,7 @@ from pathlib import Path
 
 FOUNDATION = "Foundation/Foundation.h"
 SNIPPET_HEADERS = (FOUNDATION, "objc/message.h", "objc/runtime.h", "objcrt/snippet.h")
+START_WITH_FOUNDATION = {FOUNDATION, "XCTest/XCTest.h", "Cocoa/Cocoa.h"}
 MAX_NESTING = 16
 
 HARMLESS = re.compile(
@@ -84,6 +85,7 @@ class Headers:
             names = list(dict.fromkeys(self.leading(text, os.curdir)))
         except (OSError, ValueError, struct.error):  # the compiler will say what it cannot read
             return []
-        wanted = [FOUNDATION] if FOUNDATION in names and language.startswith("objective-c") else []
+        has_foundation = not START_WITH_FOUNDATION.isdisjoint(names)
+        wanted = [FOUNDATION] if has_foundation and language.startswith("objective-c") else []
         wanted = list(SNIPPET_HEADERS) if wanted and set(SNIPPET_HEADERS) <= set(names) else wanted
         return wanted + [name for name in names if language.endswith("++") and name.isidentifier()]

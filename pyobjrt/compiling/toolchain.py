@@ -27,6 +27,8 @@ LANGUAGE_FLAGS = (
     "-fblocks",
     "-Xclang",  # as on Apple's platforms, a block's signature names its arguments' classes
     "-fencode-extended-block-signature",
+    "-Xclang",  # and a block may take a class where id<Protocol> is passed
+    "-fcompatibility-qualified-id-block-type-checking",
     "-fobjc-exceptions",
     "-fobjc-arc-exceptions",  # or an exception from a Python method would leak strong locals
     "-fobjc-weak",

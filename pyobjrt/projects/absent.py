@@ -1,0 +1,51 @@
+"""The parts of Apple's platforms that pyobjrt leaves out on purpose, and their names."""
+
+import re
+from pathlib import Path
+
+HEADER = Path(__file__).with_name("absent.h")
+SWIFT = "Swift"
+
+FRAMEWORKS = {
+    "UIKit": "UIKit",
+    "CoreData": "Core Data",
+    **dict.fromkeys(("AppKit", "Carbon", "ApplicationServices"), "AppKit"),
+    **dict.fromkeys(("CFNetwork", "SystemConfiguration", "Network", "CloudKit"), "networking"),
+    **{
+        name: name
+        for name in (
+            *("QuartzCore", "Quartz", "WebKit", "WatchKit", "MapKit", "MessageUI", "QuickLook"),
+            *("CoreText", "CoreImage", "ImageIO", "AVFoundation", "AVKit", "MediaPlayer", "Photos"),
+            *("StoreKit", "SpriteKit", "SceneKit", "GameKit", "GLKit", "Metal", "OpenGLES"),
+            *("OpenGL", "AssetsLibrary", "Social", "SafariServices", "UserNotifications"),
+        )
+    },
+}
+SWIFT_FRAMEWORKS = ("Quick", "Nimble")
+
+NAMES = {
+    "UIKit": r"UI[A-Z][a-zA-Z]\w+|UI_[A-Z_]+",
+    "Core Data": r"NS(Managed|Entity|Fetch|Persistent|(Attribute|Relationship|Property)Description"
+    r"|\w+AttributeType$|\w+QueueConcurrencyType$|\w+StoreType$|MergePolicy|Mapping[MP])\w*",
+    "networking": r"NS(Mutable|Cached)?(URL(Connection|Session|Request|Response|Protocol|Cache"
+    r"|Credential|Protection|Authentication|Download)|HTTP|NetService|Host$|SocketPort)\w*"
+    r"|k?(CF(HTTP|Host|Socket|Net)|SC(Network|Dynamic))\w+",
+    "AppKit": r"NSApp|NS(Application|View|Window|Responder|Control|Color|Font|Image|Bitmap|Button"
+    r"|Text(?!Checking)|Table|Outline|Menu|Event|Screen|Bezier|Cell|Alert|Panel|Workspace|Nib"
+    r"|Pasteboard|Graphics|Gradient|Layout|Scroll|Slider|Cursor|Document(?!Directory|ationDir)"
+    r"|(Object|Array|Tree|UserDefaults)Controller|(Mutable)?ParagraphStyle|Shadow|Storyboard"
+    r"|CollectionView|StatusBar|Toolbar|Sound|KeyValueBinding)\w*|NS\w+(BindingOption|AttributeName)",
+    "QuartzCore": r"k?CA[A-Z][a-z]\w+",
+    "drawing": r"k?CG(Context|Color|Image|Path|Bitmap|Gradient|Font|Layer|Data|PDF|Event)\w*",
+}
+ANY_NAME = re.compile(rf"\b(?:{'|'.join(NAMES.values())})\b")
+
+
+def framework_of_name(name: str) -> str | None:
+    return next((each for each, pattern in NAMES.items() if re.fullmatch(pattern, name)), None)
+
+
+def framework_of_header(spelled: str) -> str | None:
+    folder = spelled.partition("/")[0]
+    is_swift = spelled.endswith("-Swift.h") or folder.removesuffix(".h") in SWIFT_FRAMEWORKS
+    return SWIFT if is_swift else FRAMEWORKS.get(folder)

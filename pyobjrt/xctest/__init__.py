@@ -1,0 +1,1 @@
+"""Runs a project's XCTest cases, with pytest collecting and reporting. See docs/projects.md."""
