@@ -29,14 +29,14 @@ void observers_notify_issue(id test, id issue)
     SEL older = is_suite ? OBJCRT_SEL("testSuite:didFailWithDescription:inFile:atLine:")
                          : OBJCRT_SEL("testCase:didFailWithDescription:inFile:atLine:");
     observers_notify(current, test, issue);
+    void (*send)(id, SEL, id, id, id, NSUInteger) = OBJCRT_SEND_AS(__typeof__(send));
     issue_facts facts = issue_read(issue);
     OBJCRT_ITEMS(all, observers_now());
     for (size_t i = 0; i < all.count; i++) {
         id observer = all.at[i];
         if (objc_opt_respondsToSelector(observer, older) &&
             !objc_opt_respondsToSelector(observer, current))
-            OBJCRT_SEND_AS(void (*)(id, SEL, id, id, id, NSUInteger))
-            (observer, older, test, facts.description, facts.file, facts.line);
+            send(observer, older, test, facts.description, facts.file, facts.line);
     }
 }
 

@@ -99,10 +99,10 @@ static void tell_delegate(struct waiter *self, const struct wait *wait, id unful
                        : OBJCRT_SEL("waiter:fulfillmentDidViolateOrderingConstraintsForExpectation:"
                                     "requiredExpectation:");
     id delegate = objc_loadWeak(&self->delegate);
+    id subject = wait->culprit ? (id)wait->culprit : unfulfilled;
+    void (*send)(id, SEL, id, id, id) = OBJCRT_SEND_AS(__typeof__(send));
     if (wait->result != WAIT_COMPLETED && objc_opt_respondsToSelector(delegate, selector))
-        OBJCRT_SEND_AS(void (*)(id, SEL, id, id, id))
-        (delegate, selector, (id)self, wait->culprit ? (id)wait->culprit : unfulfilled,
-         (id)wait->required);
+        send(delegate, selector, (id)self, subject, (id)wait->required);
 }
 
 static NSInteger waiter_wait(id self, SEL cmd, id expectations, double timeout, BOOL is_ordered)

@@ -76,6 +76,10 @@ typedef struct UIOffset {
     CGFloat horizontal, vertical;
 } UIOffset;
 
+typedef struct CATransform3D {
+    CGFloat m11, m12, m13, m14, m21, m22, m23, m24, m31, m32, m33, m34, m41, m42, m43, m44;
+} CATransform3D;
+
 #define UIKIT_EXTERN FOUNDATION_EXPORT
 #define UIKIT_STATIC_INLINE static inline
 #define APPKIT_EXTERN FOUNDATION_EXPORT

@@ -24,7 +24,7 @@ FRAMEWORKS = {
 SWIFT_FRAMEWORKS = ("Quick", "Nimble")
 
 NAMES = {
-    "UIKit": r"UI[A-Z][a-zA-Z]\w+|UI_[A-Z_]+",
+    "UIKit": r"UI[A-Z][a-z]\w+|UI_[A-Z_]+",
     "Core Data": r"NS(Managed|Entity|Fetch|Persistent|(Attribute|Relationship|Property)Description"
     r"|\w+AttributeType$|\w+QueueConcurrencyType$|\w+StoreType$|MergePolicy|Mapping[MP])\w*",
     "networking": r"NS(Mutable|Cached)?(URL(Connection|Session|Request|Response|Protocol|Cache"

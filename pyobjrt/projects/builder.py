@@ -24,6 +24,7 @@ from pyobjrt.projects.units import Adjustments, Environment, Problem, Unit
 
 FLAGS = (
     *("-g", "-fno-modules", "-fcommon", "-D_GNU_SOURCE", "-ferror-limit=0"),
+    "-fno-spell-checking",  # a guess at what was meant would bring errors of its own
     *("-Wno-unknown-warning-option", "-Werror=implicit-function-declaration"),
     # Newer compilers refuse what Xcode only warned of when much code was written.
     *("-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types"),
@@ -126,8 +127,11 @@ class Builder:
     def compile(self, targets: list[Target]) -> list[Unit]:
         """A file that two targets share is compiled for the first."""
         owners = {path: target for target in reversed(targets) for path in target.sources}
+        not_tests = {
+            path for each in targets if each.kind is not Kind.TESTS for path in each.sources
+        }
         fresh = [
-            Unit(path, self.environment(target))
+            Unit(path, self.environment(target), is_test=path not in not_tests)
             for path, target in owners.items()
             if (target, path) not in self.units
         ]
@@ -148,7 +152,7 @@ class Builder:
 
     def leave_out_subclasses(self, units: list[Unit]) -> None:
         for unit in units:
-            if unit.object and unit.adjustments.mentions and unit.target.kind is not Kind.TESTS:
+            if unit.object and unit.adjustments.mentions and not unit.is_test:
                 for symbol in object_symbols(unit.object.content).undefined:
                     needs = absent.framework_of_name(symbol.removeprefix("OBJC_METACLASS_$_"))
                     if needs and symbol.startswith("OBJC_METACLASS"):
@@ -191,7 +195,7 @@ class Builder:
 
     def require_libraries(self, units: list[Unit]) -> None:
         """Tests that do not compile fail by themselves, but nothing can run without its library."""
-        if any(report.problems(unit for unit in units if unit.target.kind is not Kind.TESTS)):
+        if any(report.problems(unit for unit in units if not unit.is_test)):
             raise compile_error("\n".join([*self.omissions(), *self.errors()]))
 
     def build(self, roots: list[Target]) -> bytes:

@@ -41,7 +41,7 @@ def omissions(units: Iterable[Unit], swift_files: Iterable[Path], folder: Path) 
     for unit in units:
         name, gaps = str(unit.path), unit.adjustments.gaps.values()
         if unit.problem and unit.problem.needs:
-            tests = code.written_tests(unit.text) if unit.target.kind is Kind.TESTS else []
+            tests = code.written_tests(unit.text) if unit.is_test else []
             name += f" ({counted(len(tests), 'test')})" if tests else ""
             groups[f"left out, needs {unit.problem.needs}"].append(name)
         elif unit.problem and unit.target.kind is Kind.APP:

@@ -18,7 +18,7 @@ from pyobjrt.compiling.objects import ObjectFile, compile_object
 from pyobjrt.errors import CompileError
 from pyobjrt.projects import absent, code, files, headers
 from pyobjrt.projects.diagnostics import Diagnostic, read_diagnostics
-from pyobjrt.projects.model import CXX_SUFFIXES, Kind, Target
+from pyobjrt.projects.model import CXX_SUFFIXES, Target
 
 RUN_AT_START = ("load", "initialize")
 
@@ -64,8 +64,9 @@ class Adjustments:
 
 
 class Unit:
-    def __init__(self, path: Path, environment: Environment) -> None:
+    def __init__(self, path: Path, environment: Environment, *, is_test: bool) -> None:
         self.path, self.environment, self.target = path, environment, environment.target
+        self.is_test = is_test  # a library's file is not, even if a target of tests compiles it
         own = self.target.file_flags.get(path, [])
         stated = [flag == "-fobjc-arc" for flag in [*self.target.flags, *own] if "objc-arc" in flag]
         self.stated_arc = [self.target.arc, *stated][-1]
@@ -154,7 +155,7 @@ class Unit:
         """These compile, but a test would be working on Nil, and a category would vanish."""
         if not self.adjustments.mentions:
             return []
-        if self.target.kind is Kind.TESTS:
+        if self.is_test:
             inside = {line for body in code.bodies(self.text) for line in body.lines}
             return [
                 each for each in self.lines_with(absent.ANY_NAME.pattern) if each.line in inside
@@ -247,7 +248,7 @@ class Unit:
     def drop_bodies(
         self, faults: list[Diagnostic], diagnose: Callable[[list[Diagnostic]], Problem]
     ) -> bool:
-        if self.target.kind is not Kind.TESTS or any(f.unfound_header() for f in faults):
+        if not self.is_test or any(f.unfound_header() for f in faults):
             return False
         gaps = {}
         for body in code.bodies(self.text):
