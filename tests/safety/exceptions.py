@@ -10,6 +10,7 @@ import steps
 
 import pyobjrt as rt
 from pyobjrt import testing
+from pyobjrt.projects.model import ProjectError
 
 PACKAGE = str(Path(rt.__file__).parent)
 
@@ -37,6 +38,7 @@ CAUSES = {
     rt.ZombieError: LETS_GO,
     rt.OverReleaseError: LETS_GO,
     rt.CompileError: r"rt\.compile|rt\.load",
+    ProjectError: r"rt\.load",
     OSError: r"rt\.load|rt\.compile",
     NameError: r"ObjCClass|ObjCProtocol",
     RecursionError: r"lambda|setClass|Implementation|Method|swizzle",

@@ -73,9 +73,9 @@ def outcome(make_call, name, kept):
 def same_under(stem, make_call):
     """Compares an alias's outcome with the original's, if that is the same before and after it."""
     receiver, selector, *_ = make_call()
-    if receiver is None:
-        return
     cls = runtime.object_getClass(receiver)
+    if cls is None or cls.__name__.startswith("NSKVONotifying_"):  # it may lose that class
+        return
     method = runtime.class_getInstanceMethod(cls, selector)
     # One function stands in for every abstract method, so under a new name it is none of them.
     if method is None or runtime.method_getImplementation(method) == ABSTRACT:

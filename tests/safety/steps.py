@@ -62,7 +62,7 @@ KEEPS = re.compile(
     r"observe|Port|dispatch_|Pool|pool|setClass|setSuperclass|[aA]lloc|release|Listener|Hook|"
     r"Handler|Preprocessor|Matcher|LoadImage|swizzle|exchange|Implementation|Method|threadDict|"
     r"setAssociated|Center|RunLoop|Lock|Condition|synchronized|"
-    r"mutable\w+ValueFor"
+    r"mutable\w+ValueFor|becomeCurrent|addOperation|addBarrier"
 )
 
 HOLDS = {

@@ -7,13 +7,36 @@ the steps made is no leak, but one reference too many is, even to a member of th
 import gc
 import sys
 from collections import Counter
+from contextlib import suppress
 from types import ModuleType
 
+import steps
+
 import pyobjrt as rt
-from pyobjrt import _testing
+from pyobjrt import _testing, runtime
+from pyobjrt.foundation import dispatch
 from pyobjrt.testing import object_graph
 
 LONGEST_PYTHON_PATH = 8
+
+
+def singletons():
+    """What the class properties of the built-in classes give."""
+    for cls in steps.FOUNDATION_CLASSES.values():
+        for each in runtime.class_copyPropertyList(runtime.object_getClass(cls)):
+            with suppress(rt.ObjCException):  # it is abstract
+                yield getattr(cls, runtime.property_getName(each))
+
+
+# An immortal object is in no registry, so a scan finds what it holds only through its proxy.
+ROOTS = [*singletons(), dispatch.dispatch_get_main_queue(), dispatch.dispatch_get_global_queue()]
+
+
+def every_holder():
+    """Classes hold objects too, by association."""
+    classes = runtime.objc_copyClassList()
+    sides = [*classes, *map(runtime.object_getClass, classes)]
+    return (*(node[0] for node in _testing.scan(None)[0]), *map(rt.address_of, sides))
 
 
 def over_retained(addresses, roots):
@@ -51,7 +74,7 @@ def unexplained(survivors):
     addresses = tuple(map(rt.address_of, survivors))
     lost = over_retained(addresses, addresses)
     if lost:
-        lost = over_retained(lost, None)
+        lost = over_retained(lost, every_holder())
 
     in_list_and_call = 2
     shared = {

@@ -69,3 +69,23 @@ def test_an_override_does_not_read_a_write_only_variable():
     ).UnsetCaller
     description = caller.describe_(Describing)
     assert description == "the variable held None" and description.retainCount() == 1
+
+
+@pytest.mark.parametrize("selector", ["release", "autorelease"])
+def test_nsobject_cannot_release_what_it_does_not_count(selector):
+    text = foundation.literal("constant")
+    with pytest.raises(TypeError, match="manages its own memory"):
+        rt.send_super(foundation.NSString, text, selector)
+    assert foundation.NSArray.arrayWithObject_(text) == ["constant"]
+
+
+def test_the_graph_shows_what_a_singleton_holds():
+    queue, operation = foundation.NSOperationQueue.mainQueue, foundation.NSOperation()
+    queue.suspended = True
+    queue.addOperation_(operation)
+    for roots in ([rt.address_of(queue)], None):
+        edges = [edge[:2] for edge in rt.testing.object_graph(roots).edges]
+        assert edges.count((rt.address_of(queue), rt.address_of(operation))) == 1
+    queue.suspended = False
+    while not operation.isFinished():
+        foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)

@@ -32,10 +32,26 @@ static PyObject *send_retain(const struct site *site, PyObject *receiver, id obj
     return result;
 }
 
+/* Whether this is NSObject's own method, sent past a built-in class that counts in another way. */
+static bool skips_own_counting(const struct site *site, id object)
+{
+    Class root = OBJCRT_CLASS(NSObject);
+    if (site->imp != objcrt_built_in_imp(root, OBJCRT_SEL("release")) &&
+        site->imp != objcrt_built_in_imp(root, OBJCRT_SEL("autorelease")))
+        return false;
+    for (Class cls = object_getClass(object); cls && cls->superclass; cls = cls->superclass)
+        if (objcrt_built_in_imp(cls, OBJCRT_SEL("release")))
+            return true;
+    return false;
+}
+
 /* Python gives up only what it holds: first its own retains, then the proxy's reference. */
 static PyObject *send_release(const struct site *site, PyObject *receiver, id object)
 {
     Proxy *proxy = (Proxy *)receiver;
+    if (skips_own_counting(site, object))
+        return PyErr_Format(PyExc_TypeError, "%s manages its own memory; send it %s, not to super",
+                            Py_TYPE(proxy)->tp_name, sel_getName(site->selector));
     if (!state_take_retain(object) && !proxy_disown(proxy))
         return PyErr_Format(OverReleaseError,
                             "-[%s %s]: Python holds no reference to %p that it could give up",

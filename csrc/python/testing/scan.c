@@ -67,7 +67,7 @@ struct scan {
     LIST(struct edge) edges;
     LIST(struct unregistered) unread;
     bool is_reading_unregistered;
-    objcrt_table seen;  /* the addresses in `nodes` and `unread` */
+    objcrt_table seen;  /* the addresses in `nodes` and `unread`, and the proxies that were read */
     objcrt_table texts; /* copies of names, by the original's address: a class may go meanwhile */
 };
 
@@ -198,6 +198,10 @@ static void read_address(struct scan *scan, const void *address)
     PyObject *proxy = proxy_find_owning(address);
     if (proxy || _objc_isTaggedPointer(address) || is_wrapped_class(address))
         read_unregistered(scan, (struct unregistered){address, false});
+    /* A singleton may hold objects too. It is read only here, where no holder's lock is held. */
+    if (proxy && is_first_sight(scan, proxy))
+        objcrt_each_held_reference((id)address, note_member,
+                                   &(struct source){scan, address, "collection"});
     Py_XDECREF(proxy);
 }
 
@@ -207,7 +211,7 @@ static void read_everything(struct scan *scan)
     LIST(const void *) wrapped = {0};
     tables_lock();
     OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &proxies)
-        if (!objcrt_map_get(&scan->seen, entry->key))
+        if (!objcrt_instance_is_live(entry->key))
             *list_add(&wrapped) = entry->key;
     tables_unlock();
     for (size_t i = 0; i < wrapped.count; i++)
