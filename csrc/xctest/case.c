@@ -73,6 +73,26 @@ static id case_invocations(Class cls, SEL cmd)
     return invocations;
 }
 
+static int compare_classes(const void *a, const void *b)
+{
+    return strcmp(class_getName(*(const Class *)a), class_getName(*(const Class *)b));
+}
+
+/* Private in Apple's, but BDD libraries replace it to hide their base classes. */
+static id case_subclasses(Class cls, SEL cmd)
+{
+    unsigned count, kept = 0;
+    Class *classes = objc_copyClassList(&count);
+    for (unsigned i = 0; i < count; i++) {
+        if (objcrt_class_descends_from(class_getSuperclass(classes[i]), cls))
+            classes[kept++] = classes[i];
+    }
+    qsort((void *)classes, kept, sizeof(Class), compare_classes);
+    id subclasses = objcrt_array_new((id *)classes, kept);
+    free((void *)classes);
+    return objc_autorelease(subclasses);
+}
+
 static id case_default_suite(Class cls, SEL cmd)
 {
     return SEND(id, OBJCRT_CLASS(XCTestSuite), "testSuiteForTestCaseClass:", cls);
@@ -357,6 +377,7 @@ OBJCRT_DEFINE_CLASS(XCTestCase, XCTest, sizeof(struct test_case),
     (.methods = OBJCRT_METHODS(
         METHOD("testCaseWithInvocation:", "@@:@", case_with_invocation),
         METHOD("testCaseWithSelector:", "@@::", case_with_selector),
+        METHOD("allSubclasses", "@@:", case_subclasses),
         METHOD("testInvocations", "@@:", case_invocations),
         METHOD("defaultTestSuite", "@@:", case_default_suite),
         METHOD("setUp", "v@:", method_nothing),

@@ -64,7 +64,13 @@ static void resume(int *unused)
     suspensions--;
 }
 
-/* Private in Apple's, but test frameworks use it to run their own failing examples unobserved. */
+/* Private in Apple's, but test frameworks use these to run their own failing examples unobserved.
+ */
+static void center_pause(id self, SEL cmd)
+{
+    suspensions += cmd == OBJCRT_SEL("_suspendObservation") ? 1 : -1;
+}
+
 static void center_suspend(id self, SEL cmd, id block)
 {
     OBJCRT_CLEANUP(resume) int earlier = suspensions++;
@@ -75,6 +81,8 @@ OBJCRT_DEFINE_CLASS(XCTestObservationCenter, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
         METHOD("addTestObserver:", "v@:@", center_add),
         METHOD("removeTestObserver:", "v@:@", center_remove),
+        METHOD("_suspendObservation", "v@:", center_pause),
+        METHOD("_resumeObservation", "v@:", center_pause),
         METHOD("_suspendObservationForBlock:", "v@:@?<v@?>", center_suspend))),
     (.methods = OBJCRT_METHODS(
         METHOD("sharedTestObservationCenter", "@@:", center_shared))));

@@ -143,22 +143,12 @@ static void add_class(void *context)
         SEND(void, addition->suite, "addTest:", suite);
 }
 
-static int compare_classes(const void *a, const void *b)
-{
-    return strcmp(class_getName(*(const Class *)a), class_getName(*(const Class *)b));
-}
-
 static id suite_for_bundle(id cls, SEL cmd, id path)
 {
     id suite = suite_with_name(cls, cmd, SEND(id, path, "lastPathComponent"));
-    unsigned count;
-    Class *classes = objc_copyClassList(&count);
-    qsort((void *)classes, count, sizeof(Class), compare_classes);
-    for (unsigned i = 0; i < count; i++) {
-        if (objcrt_class_descends_from(class_getSuperclass(classes[i]), OBJCRT_CLASS(XCTestCase)))
-            test_step(nil, add_class, &(struct addition){suite, classes[i]});
-    }
-    free((void *)classes);
+    OBJCRT_ITEMS(classes, SEND(id, OBJCRT_CLASS(XCTestCase), "allSubclasses"));
+    for (size_t i = 0; i < classes.count; i++)
+        test_step(nil, add_class, &(struct addition){suite, (Class)classes.at[i]});
     return suite;
 }
 

@@ -1,15 +1,13 @@
 """Puts a crash in a cell's code into words, with the lines that led to it."""
 
 import ctypes
-import io
 import itertools
-import os
 import signal
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from pyobjrt import _loading
+from pyobjrt.compiling.debug_information import DebugInformation
 from pyobjrt.compiling.snippets.snippet import FUNCTION
 
 CAUSES = {
@@ -35,30 +33,16 @@ class Cell:
     lines: dict[int, str]
 
     def places(self, offsets: list[int]) -> Iterator[str]:
-        from elftools.elf.elffile import ELFFile
-
-        file: Any = ELFFile(io.BytesIO(self.image))
-        symbols = [s for table in file.iter_sections("SHT_SYMTAB") for s in table.iter_symbols()]
-        rows = list(self.line_rows(file)) if file.has_dwarf_info() else []
+        information = DebugInformation(self.image)
         for offset in offsets:
-            line = next((line for span, line in rows if offset in span), 0)
-            functions = (s.name for s in symbols if 0 <= offset - s["st_value"] < s["st_size"])
-            function = next(functions, FUNCTION)
+            path, line = information.place(offset)
+            line = line if path.endswith(self.name) else 0
+            function = information.function(offset) or FUNCTION
             where = "" if FUNCTION in function else f", in {function}"
             if line in self.lines:
                 yield f"  line {line}{where}: {self.lines[line].strip()[:MAX_LINE_LENGTH]}"
             elif where and not function.startswith(("objcrt_", "pyobjrt_", "_ZL")):
                 yield f"  in {function}"
-
-    def line_rows(self, file: Any) -> Iterator[tuple[range, int]]:
-        dwarf = file.get_dwarf_info()
-        for program in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
-            names = [os.fsdecode(entry.name) for entry in program["file_entry"]]
-            first_index = program["version"] < 5
-            states = [entry.state for entry in program.get_entries() if entry.state]
-            for state, following in itertools.pairwise(states):
-                if not state.end_sequence and names[state.file - first_index] == self.name:
-                    yield range(state.address, following.address), state.line
 
 
 _cells: list[Cell] = []

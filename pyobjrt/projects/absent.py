@@ -26,11 +26,12 @@ SWIFT_FRAMEWORKS = ("Quick", "Nimble")
 NAMES = {
     "UIKit": r"UI[A-Z][a-z]\w+|UI_[A-Z_]+",
     "Core Data": r"NS(Managed|Entity|Fetch|Persistent|(Attribute|Relationship|Property)Description"
-    r"|\w+AttributeType$|\w+QueueConcurrencyType$|\w+StoreType$|MergePolicy|Mapping[MP])\w*",
+    r"|\w+AttributeType\b|\w+QueueConcurrencyType\b|\w+StoreType\b|MergePolicy|Mapping[MP])\w*",
     "networking": r"NS(Mutable|Cached)?(URL(Connection|Session|Request|Response|Protocol|Cache"
-    r"|Credential|Protection|Authentication|Download)|HTTP|NetService|Host$|SocketPort)\w*"
+    r"|Credential|Protection|Authentication|Download)|HTTP|NetService|Host\b|SocketPort)\w*"
     r"|k?(CF(HTTP|Host|Socket|Net)|SC(Network|Dynamic))\w+",
-    "AppKit": r"NSApp|NS(Application|View|Window|Responder|Control|Color|Font|Image|Bitmap|Button"
+    "AppKit": r"NSApp|NS(Application(?!\w*Directory)|View|Window(?!s)"
+    r"|Responder|Control|Color|Font|Image|Bitmap|Button"
     r"|Text(?!Checking)|Table|Outline|Menu|Event|Screen|Bezier|Cell|Alert|Panel|Workspace|Nib"
     r"|Pasteboard|Graphics|Gradient|Layout|Scroll|Slider|Cursor|Document(?!Directory|ationDir)"
     r"|(Object|Array|Tree|UserDefaults)Controller|(Mutable)?ParagraphStyle|Shadow|Storyboard"

@@ -17,6 +17,7 @@ from pyobjrt.compiling.driver import link
 from pyobjrt.compiling.process import compile_error
 from pyobjrt.errors import CompileError
 from pyobjrt.projects import absent, code, diagnostics, files, headers, report
+from pyobjrt.projects.flags import LIBRARY_OF_IMPORT
 from pyobjrt.projects.model import Kind, Project, Target
 from pyobjrt.projects.progress import Progress
 from pyobjrt.projects.symbols import object_symbols
@@ -185,6 +186,8 @@ class Builder:
         if not objects:
             raise compile_error("\n".join([*self.omissions(), "nothing is left to build"]))
         libraries = dict.fromkeys(name for target in targets for name in target.libraries)
+        spelled = (name for unit in units if unit.object for name in self.imports(unit.path))
+        libraries |= dict.fromkeys(filter(None, map(LIBRARY_OF_IMPORT.get, spelled)))
         flags = [*(f"-l{name}" for name in libraries), *self.project.link_flags, *self.flags]
         flags += ["-framework", "XCTest"] if uses_xctest else []
         is_sanitized = any(

@@ -8,6 +8,11 @@ from pathlib import Path
 from pyobjrt.projects import files
 
 PLACED = re.compile(r"^(.+?):(\d+):(\d+): (error|fatal error|warning|note): (.*)", re.M)
+NOISE = re.compile(
+    r"^(In file included from .*|\d+ .* generated\.|note: \(skipping .*"
+    r"|.*/include/XCTest/.*: note: expanded from .*\n.*\n.*)$\n?",
+    re.M,
+)
 APPLE_NAME = re.compile(r"_*(k?(NS|CF|CG|CC|Sec|XCT?|OS)[A-Z_]|(dispatch|os|objc|mach|DISPATCH)_)")
 APPLE_HEADER = re.compile(
     r"(Foundation|Core[A-Z]\w+|CommonCrypto|Security|IOKit|XCTest|SenTestingKit|Accelerate|objc"
@@ -97,11 +102,7 @@ def read_diagnostics(output: str) -> Iterator[Diagnostic]:
     for match, end in zip(
         found, [*(each.start() for each in found[1:]), len(output)], strict=False
     ):
-        text = re.sub(
-            r"(?m)^(In file included from .*|\d+ .* generated\.)$\n?",
-            "",
-            output[match.start() : end],
-        )
+        text = NOISE.sub("", output[match.start() : end])
         place = Path(match[1]), int(match[2]), int(match[3])
         yield Diagnostic(*place, match[5], text.rstrip(), is_error=match[4] != "warning")
 

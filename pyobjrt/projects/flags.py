@@ -13,10 +13,12 @@ from pyobjrt.projects.files import normal
 PATH_FLAGS = ("-iquote", "-isystem", "-include", "-I")
 KEPT = re.compile(
     r"-[DU].+|-x(objective-)?c(\+\+)?|-f(no-)?(objc-arc|wrapv|strict-aliasing|(un)?signed-char"
-    r"|common|builtin|ms-extensions|rtti)"
+    r"|common|builtin|ms-extensions|rtti)|-std=(c|gnu)(\+\+)?\d\w"
 )
 # Parts of Apple's C library, or of the runtime, that Linux has no file for.
 BUILT_IN_LIBRARIES = {"objc", "System", "c++", "stdc++", "iconv", "icucore", "pthread", "m", "dl"}
+# Apple's modules link these without being asked.
+LIBRARY_OF_IMPORT = {"sqlite3.h": "sqlite3", "SQLite3/": "sqlite3", "zlib.h": "z", "zlib/": "z"}
 
 
 def split(text: str) -> list[str]:
@@ -42,7 +44,8 @@ def compiler_flags(words: Iterable[str], folder: Path) -> Iterator[str]:
 def search_flags(flag: str, paths: Iterable[str], folder: Path) -> Iterator[str]:
     """A path that ends in `**` stands for its subfolders too. Apple's system folders are left."""
     for each in paths:
-        path = normal(folder / each.removesuffix("**"))
+        in_sdk = re.sub(r"^(macosx|iphoneos)?/usr/include/", "/usr/include/", each)
+        path = normal(folder / in_sdk.removesuffix("**"))
         if path.is_dir() and path != Path("/") and path != Path("/usr/include"):
             below = sorted(path.glob("[!.]*/**/")) if each.endswith("**") else []
             for found in (path, *below):

@@ -97,7 +97,7 @@ def build_tests(project: Project, parent: Path, flags: Sequence[str] = ()) -> Te
     """Writes a Name.xctest folder into `parent` for each target of tests."""
     if not project.tests:
         advice = "; run its program with `pyobjrt run`" if project.programs else ""
-        raise ProjectError(f"{project.folder} has no tests{advice}")
+        raise ProjectError(f"{project.folder} has no tests in Objective-C{advice}")
     builder = Builder(project, flags, shared=False)
     bundles = [build_bundle(builder, target, parent) for target in project.tests]
     return TestBuild(bundles, builder.omissions(), builder.errors())

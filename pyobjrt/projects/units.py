@@ -21,6 +21,9 @@ from pyobjrt.projects.diagnostics import Diagnostic, read_diagnostics
 from pyobjrt.projects.model import CXX_SUFFIXES, Target
 
 RUN_AT_START = ("load", "initialize")
+UNFOUND_ADVICE = """
+If it is a system library's, install that library's headers. If it is another project's, name that
+folder in pyobjrt.toml: dependencies = ["../Library"]"""
 
 
 @dataclass
@@ -101,9 +104,10 @@ class Unit:
         environment, adjustments = self.environment, self.adjustments
         flags = ["-include", str(absent.HEADER)] if adjustments.mentions else []
         flags += [*environment.flags, *self.target.file_flags.get(self.path, ())]
-        if self.path.suffix in CXX_SUFFIXES or "c++" in "".join(f for f in flags if f[:2] == "-x"):
-            flags = [flag for flag in flags if not flag.startswith("-std=")]
-            flags.append(f"-std={self.target.cxx_standard}")
+        languages = [flag for flag in flags if flag.startswith("-x")]
+        is_cxx = "++" in languages[-1] if languages else self.path.suffix in CXX_SUFFIXES
+        flags = [f"-std={self.target.cxx_standard}", *flags]
+        flags = [flag for flag in flags if not flag.startswith("-std=") or ("++" in flag) == is_cxx]
         flags = [flag for flag in flags if flag not in ("-fobjc-arc", "-fno-objc-arc")]
         flags = [w for f in flags for w in ((f[:2], f[2:]) if re.match("-x.", f) else (f,))]
         replaced = environment.replaced | {Path(each): "" for each in adjustments.dropped_headers}
@@ -196,8 +200,7 @@ class Unit:
             return Problem(missing=dict(reversed(missing.items())), line=line)
         errors = "\n".join(dict.fromkeys(fault.text for fault in faults))
         if any(fault.unfound_header() for fault in faults):
-            errors += "\nIf it is another library's, name its folder in pyobjrt.toml: dependencies"
-            errors += ' = ["../Library"]'
+            errors += UNFOUND_ADVICE
         return Problem(errors=errors, line=line)
 
     def adjust(self, faults: list[Diagnostic]) -> None:

@@ -124,7 +124,8 @@ class Reader:
 
     def kind(self, node: Node, settings: Settings) -> Kind | None:
         product = node.get("productType", "").removeprefix("com.apple.product-type.")
-        is_old_test = product == "bundle" and settings["WRAPPER_EXTENSION"] in ("octest", "xctest")
+        hints = f"{settings['WRAPPER_EXTENSION']} {node['name']}".lower()
+        is_old_test = product == "bundle" and "test" in hints
         return Kind.TESTS if is_old_test else KINDS.get(product)
 
     def target(self, key: str) -> Target | None:

@@ -1,12 +1,11 @@
-"""Turns return addresses into functions and lines, from an image's symbols and DWARF."""
+"""Turns a test program's return addresses into functions and lines."""
 
-import bisect
-import io
 import os
-from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from pyobjrt.compiling.debug_information import DebugInformation
 
 
 class Address(NamedTuple):
@@ -21,64 +20,9 @@ class Frame(NamedTuple):
     line: int
 
 
-class Image:
-    def __init__(self, path: str) -> None:
-        from elftools.elf.elffile import ELFFile
-
-        elf: Any = ELFFile(io.BytesIO(Path(path).read_bytes()))
-        self.elf = elf
-        table: Any = elf.get_section_by_name(".symtab") or elf.get_section_by_name(".dynsym")
-        self.functions = sorted(
-            (symbol["st_value"], symbol["st_size"], symbol.name)
-            for symbol in table.iter_symbols()
-            if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_value"]
-        )
-        self.lines = cache(self.read_lines)
-
-    def function(self, offset: int) -> str:
-        index = bisect.bisect(self.functions, offset, key=lambda function: function[0])
-        start, size, name = self.functions[index - 1] if index else (0, 0, "")
-        return str(name) if offset < start + size else f"{offset:#x}"
-
-    @cached_property
-    def units(self) -> list[Any]:
-        has_lines = self.elf.get_section_by_name(".debug_line")
-        return list(self.elf.get_dwarf_info().iter_CUs()) if has_lines else []
-
-    def read_lines(self, unit: Any) -> list[tuple[range, str, int]]:
-        program = unit.dwarfinfo.line_program_for_CU(unit)
-        first = 0 if program["version"] >= 5 else 1
-        compiled_in = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
-        base = compiled_in.value if compiled_in else b""
-        folders = [base] * first + list(program["include_directory"])
-        states = [entry.state for entry in program.get_entries() if entry.state]
-        paths = [
-            os.fsdecode(os.path.join(base, folders[each.dir_index], each.name))
-            for each in program["file_entry"]
-        ]
-        return [
-            (range(state.address, following.address), paths[state.file - first], state.line)
-            for state, following in zip(states, states[1:], strict=False)  # noqa: RUF007
-            if not state.end_sequence
-        ]
-
-    def candidates(self, offset: int) -> Iterator[Any]:
-        """The units that may hold it. One whose code is scattered has no simple bounds."""
-        scattered = []
-        for unit in self.units:
-            attributes = unit.get_top_DIE().attributes
-            if "DW_AT_high_pc" not in attributes:
-                scattered.append(unit)
-            elif 0 <= offset - attributes["DW_AT_low_pc"].value < attributes["DW_AT_high_pc"].value:
-                yield unit
-        yield from scattered
-
-    def place(self, offset: int) -> tuple[str, int]:
-        rows = (row for unit in self.candidates(offset) for row in self.lines(unit))
-        return next(((path, line) for span, path, line in rows if offset in span), ("", 0))
-
-
-open_image = cache(Image)
+@cache
+def open_image(path: str) -> DebugInformation:
+    return DebugInformation(Path(path).read_bytes())
 
 
 def frame_at(address: Address, program: str) -> Frame:
@@ -88,4 +32,4 @@ def frame_at(address: Address, program: str) -> Frame:
         return Frame(name, f"{offset:#x}", "", 0)
     image = open_image(address.image)
     place = image.place(offset) if address.image == program else ("", 0)
-    return Frame(name, image.function(offset), *place)
+    return Frame(name, image.function(offset) or f"{offset:#x}", *place)
