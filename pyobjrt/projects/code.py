@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from pyobjrt.projects.files import normal, read_text
@@ -104,6 +105,7 @@ def method_names(text: str) -> set[str]:
     return {name for _, name, _ in METHOD_START.findall(code)} | set(properties)
 
 
+@lru_cache(maxsize=64)
 def declared_names(text: str) -> set[str]:
     """A header's classes, protocols, methods and other names that bear a prefix."""
     prefixed = re.findall(r"\bk?(?!NS|CF|CG)[A-Z]{2,}[a-z]\w+", bare_code(text))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from pyobjrt.projects import files, plain, podspec, swift_package, xcode
+from pyobjrt.projects import absent, files, plain, podspec, swift_package, xcode
 from pyobjrt.projects.config import Config, read_config
 from pyobjrt.projects.model import Kind, Project, ProjectError, Target
 
@@ -18,6 +18,7 @@ IGNORED = re.compile(r"benchmarks?|docs?|documentation|scripts?|tools?|templates
 VENDORED = re.compile(
     r"vendor(ed|s)?|externals?|third.?party|(sub)?modules|deps|dependencies", re.I
 )
+NOT_LIBRARIES = ("Headers", "Target Support Files", "Pods.xcodeproj", *absent.SWIFT_FRAMEWORKS)
 DESCRIPTIONS = (".xcodeproj", ".podspec", ".podspec.json", "Package.swift")
 
 
@@ -117,14 +118,20 @@ class Survey:
     def libraries(self) -> list[Target]:
         name = next(iter(self.config.name), self.folder.name)
         libraries = self.listed("sources", name, Kind.LIBRARY) or self.choose(Kind.LIBRARY)
+        libraries.sort(key=lambda each: -len(each.sources))
+        # Its users may know it by the name that it has as a pod.
+        pods = [path.name.partition(".podspec")[0] for path in self.folder.glob("*.podspec*")]
+        taken = {name for library in libraries for name in library.modules}
         for library in libraries[:1]:
-            library.modules += self.config.name
+            library.modules += sorted({*self.config.name, *pods} - taken)
         return libraries
 
     def checkouts(self) -> list[Path]:
         """The folders of other people's projects that lie within this one, or that it names."""
-        found = files.glob(self.folder, [f"{each}/*" for each in files.CHECKOUTS])
-        found = [path for path in found if path.name not in ("Headers", "Target Support Files")]
+        beside = dict.fromkeys([self.folder, *(path.parent for path in self.descriptions)])
+        patterns = [f"{each}/*" for each in files.CHECKOUTS]
+        found = [path for folder in beside for path in files.glob(folder, patterns)]
+        found = [path for path in found if path.name not in NOT_LIBRARIES]
         return [*self.config.paths("dependencies"), *filter(Path.is_dir, found), *self.vendored]
 
 

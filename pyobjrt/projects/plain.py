@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pyobjrt.projects import code, files
+from pyobjrt.projects import absent, code, diagnostics, files
 from pyobjrt.projects.model import SOURCE_SUFFIXES, Kind, Target
 from pyobjrt.projects.settings import identifier
 
@@ -18,7 +18,9 @@ def is_test(path: Path, folder: Path) -> bool:
     *parents, name = path.relative_to(folder).with_suffix("").parts
     if any(map(TEST_NAME.search, parents)):
         return True
-    return bool(TEST_NAME.search(name) and TEST_IMPORT.search(files.read_text(path)))
+    text = files.read_text(path)
+    signs = (TEST_NAME.search(name), TEST_IMPORT.search(text), code.written_tests(text))
+    return sum(map(bool, signs)) >= 2
 
 
 def make_target(name: str, kind: Kind, folder: Path, paths: list[Path]) -> Target:
@@ -50,11 +52,11 @@ def read_targets(folder: Path, paths: list[Path]) -> list[Target]:
     spelled = (each for path in code_paths for each in code.imports(files.read_text(path)))
     parents = {header.parent.name for header in library.headers} | {h.stem for h in library.headers}
     for module, _, name in (each.partition("/") for each in spelled):
-        if (
-            module not in library.modules
-            and (module in parents or name in own)
-            and module.isidentifier()
-        ):
+        is_own = name in own if name else module in parents and module.isidentifier()
+        is_apples = absent.framework_of_header(module) or diagnostics.APPLE_HEADER.match(
+            f"{module}/"
+        )
+        if is_own and not is_apples and module not in (*library.modules, ".", ".."):
             library.modules.append(module)
     bundle = make_target(f"{folder.name}Tests", Kind.TESTS, folder, tests)
     bundle.prefix_header = bundle.prefix_header or library.prefix_header

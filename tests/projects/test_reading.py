@@ -228,7 +228,9 @@ def test_usual_folder_names(make):
 def test_tests_may_be_in_an_examples_project(make):
     files = {f"Example/{name}": text for name, text in XCODE.items()} | SWIFT
     files["Package.swift"] = '.target(name: "Lib", path: "Code")'
+    files |= {"Example/Pods/Matchers/A.m": "", "Example/Pods/Quick/A.m": "", "Pod.podspec": ""}
     project = read_project(make(files))
+    assert [each.modules for each in project.dependencies] == [["Lib", "Pod"], ["Matchers"]]
     assert (project.libraries[0].name, project.tests[0].name) == ("Lib", "LibTests")
     assert project.tests[0].origin.suffix == ".xcodeproj"
 
