@@ -1,0 +1,89 @@
+"""Times the wait for `pyobjrt run`, `compile` and a cell, beside clang compiling and linking.
+
+    python bench/compiling.py [ROUNDS]
+
+Figures are the medians of CPU time, with that of child processes, in a cache that is warm.
+"""
+
+import itertools
+import os
+import resource
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
+
+import pyobjrt as rt
+
+CLASS = """
+@interface Counter : NSObject
+@property long count;
+@end
+@implementation Counter
+- (long)next { return _count += %d; }
+@end
+"""
+WITH_BLOCK = CLASS.replace("- (long)next", "- (long)next:(void (^)(int))block")
+IMPORT = "#import <Foundation/Foundation.h>\n"
+MAIN = "int main(void) { @autoreleasepool { return [[Counter new] next] < 0; } }\n"
+
+
+def cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def workloads(folder: Path) -> dict[str, Callable[[], object]]:
+    edits, source = itertools.count(2), folder / "a.m"
+    pyobjrt = [sys.executable, "-m", "pyobjrt"]
+    cflags, libs = (
+        shlex.split(subprocess.check_output([*pyobjrt, "config", option], text=True))
+        for option in ("--cflags", "--libs")
+    )
+    clang = ["clang", "-fobjc-arc", *cflags, str(source), *libs, "-o", str(folder / "a.out")]
+    shell = InteractiveShell()  # type: ignore[no-untyped-call]
+    rt.load_ipython_extension(shell)
+
+    def after_edit(command: list[str], step: int) -> None:
+        source.write_text(IMPORT + CLASS % step + MAIN)
+        subprocess.run(command, check=True)
+
+    def cell(step: int) -> None:
+        shell.run_cell_magic("objc", "", CLASS % step)
+
+    return {
+        "clang, compiling and linking": lambda: after_edit(clang, next(edits)),
+        "python -c pass": lambda: subprocess.run([sys.executable, "-c", "pass"]),
+        "run, after an edit": lambda: after_edit([*pyobjrt, "run", str(source)], next(edits)),
+        "run, unchanged": lambda: subprocess.run([*pyobjrt, "run", source], check=True),
+        "compile, after an edit": lambda: rt.compile(IMPORT + CLASS % next(edits)),
+        "the same, with a block": lambda: rt.compile(IMPORT + WITH_BLOCK % next(edits)),
+        "compile, unchanged": lambda: rt.compile(IMPORT + CLASS % 1),
+        "a cell, after an edit": lambda: cell(next(edits)),
+        "a cell, unchanged": lambda: cell(1),
+    }
+
+
+def main(rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PYOBJRT_CACHE"] = os.environ["IPYTHONDIR"] = folder
+        work = workloads(Path(folder))
+        times: dict[str, list[float]] = {name: [] for name in work}
+        for _ in range(rounds + 1):
+            for name, run in work.items():
+                start = cpu_seconds()
+                run()
+                times[name].append(cpu_seconds() - start)
+    medians = {name: statistics.median(each[1:]) for name, each in times.items()}
+    clang = next(iter(medians.values()))
+    for name, seconds in medians.items():
+        print(f"{name:30} {seconds * 1000:6.1f} ms {seconds / clang:6.2f} of clang's")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 9)
