@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 import pyobjrt as rt
 
@@ -45,8 +46,8 @@ def workloads(folder: Path) -> dict[str, Callable[[], object]]:
         shlex.split(subprocess.check_output([*pyobjrt, "config", option], text=True))
         for option in ("--cflags", "--libs")
     )
-    clang = ["clang", "-fobjc-arc", *cflags, str(source), *libs, "-o", str(folder / "a.out")]
-    shell = InteractiveShell()  # type: ignore[no-untyped-call]
+    clang = ["clang", "-fobjc-arc", "-w", *cflags, str(source), *libs, "-o", str(folder / "a.out")]
+    shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))  # type: ignore[no-untyped-call]
     rt.load_ipython_extension(shell)
 
     def after_edit(command: list[str], step: int) -> None:

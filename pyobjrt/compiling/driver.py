@@ -11,6 +11,7 @@ from pyobjrt.compiling import arguments, cache, process
 from pyobjrt.compiling.arguments import SOURCE_SUFFIXES, Input, Option, Source, StrPath
 from pyobjrt.compiling.compilation import Compilation, tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
+from pyobjrt.compiling.linker import direct_command
 from pyobjrt.compiling.objects import ObjectFile, compile_object
 from pyobjrt.compiling.toolchain import run_path_flags
 from pyobjrt.errors import CompileError
@@ -29,21 +30,22 @@ def link(
     toolchain = toolchain_for(options)
     words = [part for word in arguments.flatten(options) for part in anchored(word)]
 
-    def command(folder: Path) -> list[str]:
-        files = [str(folder / f"{number}.o") for number in range(len(contents))]
+    def command(files: list[str]) -> list[str]:
         return toolchain.link_command([*files, *words], arc=False, shared=shared)
 
     digests = [hashlib.sha256(content).digest() for content in contents]
     libraries = [stamp_of(str(path)) for path in sorted(toolchain.kit.lib.glob("*.*o"))]
-    key = cache.key_for(command(Path()), digests, libraries, tool_facts(toolchain))
+    key = cache.key_for(command([]), digests, libraries, tool_facts(toolchain))
     is_cacheable = all(map(arguments.is_cacheable, options))
     if is_cacheable and (entry := cache.fetch(key)):
         image, warnings, _ = entry
     else:
         with process.scratch_folder() as scratch:
-            for number, content in enumerate(contents):
-                (scratch / f"{number}.o").write_bytes(content)
-            image, warnings = process.produce(command(scratch), scratch)
+            files = {str(scratch / f"{number}.o"): each for number, each in enumerate(contents)}
+            for path, content in files.items():
+                Path(path).write_bytes(content)
+            direct = is_cacheable and direct_command(toolchain, files, words, shared, scratch)
+            image, warnings = process.produce(direct or command(list(files)), scratch)
         if is_cacheable:
             cache.store(key, image, warnings, Dependencies({}, [], set(), []))
     sys.stderr.write(warnings)

@@ -38,6 +38,7 @@ LANGUAGE_FLAGS = (
     "-fPIC",
     "-Wno-unused-command-line-argument",
 )
+CXX_LIBRARY = "-l:libstdc++.so.6"
 KEEP_LIBRARIES = "-Wl,--no-as-needed"  # an image may be needed for its categories alone
 # Undoes what `zig cc` adds to clang's defaults. Building its compiler-rt takes half a minute.
 ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=none")
@@ -171,7 +172,7 @@ class Toolchain:
         command += self.kit.link_flags()
         if self.is_zig:
             return [*command, *map(system_library, ("libstdc++.so.6", "libgcc_s.so.1"))]
-        return [*command, "-l:libstdc++.so.6", "-shared-libgcc"]
+        return [*command, CXX_LIBRARY, "-shared-libgcc"]
 
 
 def uses_cxx(arguments: Sequence[str]) -> bool:
