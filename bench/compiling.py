@@ -55,7 +55,7 @@ def workloads(folder: Path) -> dict[str, Callable[[], object]]:
         subprocess.run(command, check=True)
 
     def cell(step: int) -> None:
-        shell.run_cell_magic("objc", "", CLASS % step)
+        shell.run_cell_magic("objc", "", CLASS % step)  # type: ignore[no-untyped-call]
 
     return {
         "clang, compiling and linking": lambda: after_edit(clang, next(edits)),

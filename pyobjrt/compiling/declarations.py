@@ -5,7 +5,8 @@ implement them, and has declared the accessors of properties.
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from pyobjrt.compiling import syntax_tree, type_probe
@@ -90,41 +91,56 @@ def read_method(container: Node, owner: str, node: Node) -> Method:
     return method
 
 
-def types_of(method: Node, generics: dict[str, str]) -> list[Type]:
-    """Its result and its arguments, spelled so that they mean the same outside of the class."""
-
-    def outside(text: str) -> str:
-        return re.sub(r"\w+", lambda word: generics.get(word[0], word[0]), text)
-
-    nodes = [method, *method.all("ParmVarDecl")]
-    return [Type(outside(node.type), outside(node.plain_type)) for node in nodes]
-
-
-def read_container(
-    container: Node, generics: dict[str, dict[str, str]]
-) -> Iterator[tuple[Method, list[Type]]]:
+def owner_of(container: Node) -> str:
     interface = container.first("ObjCInterface")
-    owner = interface.type if interface else container.name
-    names = generics.setdefault(owner, {"instancetype": "id"})
-    for parameter in container.all("ObjCTypeParamDecl"):
-        variance = ("covariant", "contravariant", "bounded")
-        name = [word for word in parameter.heading if word not in variance][-1]
-        names[name] = parameter.type
-    for node in container.all("ObjCMethodDecl"):
-        yield read_method(container, owner, node), types_of(node, names)
+    return interface.type if interface else container.name
+
+
+def type_parameters(container: Node) -> dict[str, str]:
+    """The bound of each, by its name."""
+    others = ("covariant", "contravariant", "bounded")
+    return {
+        [word for word in parameter.heading if word not in others][-1]: parameter.type
+        for parameter in container.all("ObjCTypeParamDecl")
+    }
+
+
+def substituted(text: str, bounds: Mapping[str, str]) -> str:
+    return re.sub(r"\w+", lambda word: bounds.get(word[0], word[0]), text)
 
 
 def declared_methods(dump: str, unit: Compilation, scratch: Path) -> list[Method]:
-    found: list[tuple[Method, list[Type]]] = []
-    generics: dict[str, dict[str, str]] = {}
-    typedefs: dict[str, str] = {}
+    containers: list[Node] = []
+    aliases: list[Node] = []
     for kind, start, end in syntax_tree.top_level(dump):
         if kind in CONTAINERS and not is_in_kit(dump, start, unit.kit_headers):
-            found += read_container(syntax_tree.read_node(dump, start, end), generics)
+            containers.append(syntax_tree.read_node(dump, start, end))
+            aliases += containers[-1].all("TypedefDecl")
         elif kind in ("TypedefDecl", "TypeAliasDecl") and dump.find("(^", start, end) >= 0:
-            node = syntax_tree.read_node(dump, start, end)
-            typedefs[node.name] = node.plain_type
-    answers = type_probe.examine([types for _, types in found], typedefs, unit, scratch)
-    for (method, _), (types, unsupported) in zip(found, answers, strict=True):
+            aliases.append(syntax_tree.read_node(dump, start, end))
+
+    # Type parameters mean nothing outside their class, where clang is asked about types. A typedef
+    # inside a class takes them anywhere, so there they count unless a real type has the name.
+    bounds: dict[str, dict[str, str]] = defaultdict(lambda: {"instancetype": "id"})
+    for container in containers:
+        bounds[owner_of(container)].update(type_parameters(container))
+    anywhere = {name: bound for each in bounds.values() for name, bound in each.items()}
+    for name in list(anywhere):
+        if re.search(rf"\n[|`]-(Typedef|TypeAlias|CXXRecord|Enum)Decl [^'\n]* {name}\b", dump):
+            del anywhere[name]
+
+    methods, signatures = [], []
+    for container in containers:
+        owner = owner_of(container)
+        own, every = bounds[owner], anywhere | bounds[owner]
+        for node in container.all("ObjCMethodDecl"):
+            methods.append(read_method(container, owner, node))
+            parts = [node, *node.all("ParmVarDecl")]
+            signatures.append(
+                [Type(substituted(p.type, own), substituted(p.plain_type, every)) for p in parts]
+            )
+    typedefs = {alias.name: substituted(alias.plain_type, anywhere) for alias in aliases}
+    answers = type_probe.examine(signatures, typedefs, unit, scratch)
+    for method, (types, unsupported) in zip(methods, answers, strict=True):
         method.types, method.unsupported = types, unsupported
-    return [method for method, _ in found]
+    return methods

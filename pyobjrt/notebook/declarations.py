@@ -86,7 +86,10 @@ def implemented_methods(node: Node) -> Iterator[Declaration]:
     if methods and (owner := node.first("ObjCInterface")):
         key = f"{owner.type}(pyobjrt_{node.name})"
         text = "\n".join([f"@interface {key}", *map(method_heading, methods), "@end"])
-        yield Declaration(key, text, frozenset([owner.type]), owner.type)
+        # A class's own methods come with it. A category's may be for a class that no cell names.
+        is_category = node.kind == "ObjCCategoryImplDecl"
+        names = {each.name.partition(":")[0] for each in methods} if is_category else {owner.type}
+        yield Declaration(key, text, frozenset(names), owner.type)
 
 
 def function_by_type(node: Node) -> Declaration:

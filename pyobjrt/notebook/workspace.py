@@ -55,7 +55,8 @@ class Preface:
     """
 
     def __init__(self, workspace: "Workspace", snippet: Snippet, cell: str, cxx: bool) -> None:
-        self.workspace, self.cell, self.cxx = workspace, cell, cxx
+        self.workspace, self.cxx = workspace, cxx
+        self.cell = f"self\n{cell}" if snippet.needs_self else cell
         self.snippet = snippet
         self.own_names: set[str | None] = set()
         self.own_keys: set[str] = set()

@@ -41,6 +41,7 @@ typedef void (^Sink)(Packed);
 
 NS_ASSUME_NONNULL_BEGIN
 @interface Declared<__covariant Item : NSString *> : Base <Source>
+typedef Item _Nullable (^Maker)(Item);
 @property (nonatomic, copy, nullable) Done done;
 @property (nonatomic, getter=packedValue) Packed packed;
 @property (readonly) id newName NS_RETURNS_NOT_RETAINED;
@@ -67,6 +68,7 @@ NS_ASSUME_NONNULL_END
 SOURCE = """
 #import "Declared.h"
 @implementation Base
+- (void)make:(void (^)(Maker))block with:(Maker)maker {}
 - (id)inherited { return nil; }
 @end
 @interface Declared ()
@@ -126,7 +128,7 @@ struct Counted { int n; Counted(const Counted &); };
 def contract(cls, selector):
     side = runtime.object_getClass(cls) if selector[0] == "+" else cls
     found = _loading.contract(rt.address_of(side), selector.lstrip("+"))
-    return found | {"types": found["types"] and re.sub(r"\d", "", found["types"])}
+    return found | {"types": found["types"] and re.sub(r'\d|".*?"', "", found["types"])}
 
 
 @pytest.fixture(scope="module", params=["", "ziglang"], ids=["default", "ziglang"])
@@ -165,6 +167,7 @@ def image(request, tmp_path_factory):
         ("setDone:", {"types": "v@:@?<v@?i@?<v@?c>>"}),
         ("done", {"types": "@?<v@?i@?<v@?c>>@:"}),
         ("each:", {"types": "v@:@?<v@?@Q^c>"}),
+        ("make:with:", {"types": "v@:@?<v@?@?<@@?@>>@?<@@?@>"}),
         ("maker", {"types": "@?<@?<v@?q>@?c>@:"}),
         ("forwarded:", {"types": "v@:@?<d@?{_NSRange=QQ}>", "has_imp": False}),
         ("+notify:", {"types": "v@:@?<v@?f>", "has_imp": False}),

@@ -91,6 +91,12 @@ CASES = {
         "--cxx",
         "(V(one) + V(two)).n",
     ),
+    "implemented only": (
+        "",
+        "@implementation NSString (Own) - (int)three { return 3; } @end",
+        "",
+        '[@"" three]',
+    ),
     "chinese": ("", "// 注释\nint 计数(void) { return 3; }", "", "计数()"),
     "c after c++": ("--cxx", "#include <string>\nusing namespace std;", "", "3"),
     "c++ after c": ("", "int f(void) { return 3; }", "--cxx", "f()"),

@@ -114,6 +114,11 @@ def test_bare_methods_serve_later_cells(run):
     assert run("%%objc\n[self next]") == 2
 
 
+def test_an_assertion_needs_no_method_around_it(run):
+    with pytest.raises(rt.ObjCException, match="not so"):
+        run('%%objc\nNSAssert(1 == 2, @"not so");')
+
+
 def test_a_failed_cell_leaves_no_half_made_variable(run):
     with pytest.raises(rt.ObjCException):
         run("%%objc\nid halfMade = [NSObject new]; [@[] objectAtIndex:1];")

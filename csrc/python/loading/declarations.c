@@ -69,9 +69,18 @@ static PyObject *implementations(PyObject *module, PyObject *args)
 }
 
 /* A contract's strings last as long as the image, which is for good. */
-static bool make_lasting(const char **text)
+static bool make_strings_last(objcrt_contract *contract)
 {
-    return !*text || (*text = strdup(*text));
+    const char **texts[] = {&contract->protocol, &contract->types, &contract->unsupported};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        if (!*texts[i])
+            continue;
+        char *copy = PyMem_RawMalloc(strlen(*texts[i]) + 1);
+        if (!copy)
+            return false;
+        *texts[i] = memcpy(copy, *texts[i], strlen(*texts[i]) + 1);
+    }
+    return true;
 }
 
 static PyObject *declare(PyObject *module, PyObject *args)
@@ -86,8 +95,7 @@ static PyObject *declare(PyObject *module, PyObject *args)
                           &facts->variadic, &facts->consumes, &facts->out, &facts->strong_out,
                           &facts->raw))
         return NULL;
-    if (!make_lasting(&contract.protocol) || !make_lasting(&contract.types) ||
-        !make_lasting(&contract.unsupported))
+    if (!make_strings_last(&contract))
         return PyErr_NoMemory();
     contract.imp = (IMP)imp;
     contract.selector = sel_registerName(selector);

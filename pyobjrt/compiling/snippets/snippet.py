@@ -24,6 +24,7 @@ KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
 # Articles put their code in a view controller, though it has nothing to do with views.
 CONTROLLERS = ("UIViewController", "NSViewController")
 UI_HEADER = re.compile(r"(UIKit|AppKit)/\1\.h|(ViewController|AppDelegate)\.h")
+USES_SELF = re.compile(r"self|NSAssert\d?|NSParameterAssert")
 CONTROLLER_EVENT = re.compile(r"view(Did|Will)\w+|didReceiveMemoryWarning")
 ASSIGNMENTS = {"=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}
 
@@ -127,8 +128,13 @@ class Snippet:
         for name, item in self.implementations.items():
             if self.is_controller(name) and defines_view_did_load(item):
                 return name
-        mentions_self = any(t.text == "self" for item in self.statement_items for t in item.tokens)
-        return SCRATCH if mentions_self and "self" not in self.known else None
+        return SCRATCH if self.needs_self and "self" not in self.known else None
+
+    @property
+    def needs_self(self) -> bool:
+        return any(
+            USES_SELF.fullmatch(t.text) for item in self.statement_items for t in item.tokens
+        )
 
     @property
     def has_statements(self) -> bool:
