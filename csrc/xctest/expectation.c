@@ -37,6 +37,7 @@ static void expectation_set_needed(struct expectation *self, SEL cmd, NSUInteger
 static void expectation_fulfill(struct expectation *self, SEL cmd)
 {
     static _Atomic uint64_t turns;
+    objcrt_happens_before(self);
     NSUInteger earlier = self->fulfillments++;
     if (earlier == self->extra_needed)
         self->turn = ++turns;

@@ -6,6 +6,7 @@
 #define XCTEST_EXPECTATION_H
 
 #include "test.h"
+#include <objcrt/thread_sanitizer.h>
 
 OBJCRT_DECLARE_CLASS(XCTKVOExpectation);
 OBJCRT_DECLARE_CLASS(XCTNSNotificationExpectation);

@@ -124,6 +124,7 @@ static NSInteger waiter_wait(id self, SEL cmd, id expectations, double timeout, 
 
     id fulfilled = NEW(NSMutableArray), unfulfilled = NEW(NSMutableArray);
     for (size_t i = 0; i < all.count; i++) {
+        objcrt_happens_after(all.at[i]);
         SEND(void, all.at[i], "_stopWatching");
         if (wait.all[i]->turn || !wait.all[i]->is_inverted)
             SEND(void, wait.all[i]->turn ? fulfilled : unfulfilled, "addObject:", all.at[i]);
@@ -207,6 +208,7 @@ struct completion {
 
 static void completion_invoke(struct completion *self, id error)
 {
+    objcrt_happens_before(self->results);
     SEND(void, self->results, "addObject:", error ? error : objcrt_null());
 }
 
@@ -239,6 +241,7 @@ id await_completion(void (*start)(void *context, id completion), void *context)
         NEW(NSMutableArray)};
     start(context, (id)&completion);
     run_loop_until(has_result, completion.results, INFINITY);
+    objcrt_happens_after(completion.results);
     id error = SEND(id, completion.results, "firstObject");
     return error == objcrt_null() ? nil : error;
 }

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +13,7 @@ from pyobjrt.compiling import cache
 from pyobjrt.errors import ObjCError
 
 CANNOT_BUILD = 2
-COMPILER_PREFIXES = ("-fsanitize", "-fno-", "-O", "-D", "-U", "-I", "-L")
+COMPILER_PREFIXES = ("-fsanitize", "-fno-", "-O", "-D", "-U", "-I", "-L", "-Wall", "-Wextra")
 TAKE_A_VALUE = ("-k", "-m", "--basetemp", "--ignore", "--deselect")
 USAGE = """\
 usage: pyobjrt test [PATH] [FILE[::Class[::test]]...] [options]
@@ -61,6 +62,8 @@ def main(words: list[str], environment: dict[str, str]) -> int:
 
         import pytest
 
+        # pytest would take SystemExit for one test's failure, and go on.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         status = pytest.main(
             [
                 *("-p", "pyobjrt.xctest.plugin", f"--xctest-plan={scratch / 'plan.json'}"),

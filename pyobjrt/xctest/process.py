@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import socket
 import struct
@@ -51,6 +52,9 @@ class Outcome:
     skip: Issue | None = None
     expected_failure: str | None = None
 
+    def die(self, description: str, stacks: list[list[Address]]) -> None:
+        self.issues.append(Issue(description, stacks=stacks, is_fatal=True))
+
 
 def addresses(fields: list[str]) -> list[Address]:
     return [
@@ -74,7 +78,7 @@ class Process:
     ) -> None:
         self.resources = contextlib.ExitStack()
         self.tests: list[Test] = []
-        self.pending = b""
+        self.pending, self.time_limit = b"", 0.0
         self.output = self.resources.enter_context(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
         home = self.resources.enter_context(tempfile.TemporaryDirectory(prefix="pyobjrt-"))
         self.channel, theirs = socket.socketpair()
@@ -99,10 +103,10 @@ class Process:
     def is_alive(self) -> bool:
         return self.child.returncode is None
 
-    def event(self, deadline: float | None) -> list[str] | None:
-        """None at the end of the program. It raises TimeoutError at the deadline."""
+    def event(self, deadline: float) -> list[str] | None:
+        """None at the end of the program. It raises TimeoutError at the deadline, if not 0."""
         while b"\xff" not in self.pending:
-            self.channel.settimeout(deadline and max(deadline - time.monotonic(), 1e-3))
+            self.channel.settimeout(max(deadline - time.monotonic(), 1e-3) if deadline else None)
             try:
                 received = self.channel.recv(1 << 16)
             except ConnectionResetError:
@@ -110,8 +114,6 @@ class Process:
             if not received:
                 return None
             self.pending += received
-        if deadline and time.monotonic() > deadline + STACK_PATIENCE:
-            raise TimeoutError  # a loop that fails for ever never falls silent
         event, _, self.pending = self.pending.partition(b"\xff")
         return event.decode(errors="replace").split("\0")[:-1]
 
@@ -127,52 +129,54 @@ class Process:
                         yield addresses(event[2:])
                         break
 
+    def gather(self, outcome: Outcome, *, may_exit: bool) -> None:
+        start = time.monotonic()
+        while (event := self.event(self.time_limit and start + self.time_limit)) != ["ready"]:
+            if self.time_limit and time.monotonic() > start + self.time_limit + STACK_PATIENCE:
+                raise TimeoutError  # a loop that fails for ever never falls silent
+            match event:
+                case ["test", *fields]:
+                    self.tests.append(Test(*fields))
+                case ["error", description, file, line, *frames]:
+                    outcome.issues.append(Issue(description, file, int(line), [addresses(frames)]))
+                case ["skip", description, file, line, *_]:
+                    outcome.skip = Issue(description, file, int(line))
+                case ["expected", reason]:
+                    outcome.expected_failure = reason
+                case ["allow", seconds]:
+                    self.time_limit = self.time_limit and float(seconds)
+                case ["stack", number, *frames] if int(number) != signal.SIGQUIT:
+                    description = f"crashed: the test program {ending(-int(number))}"
+                    outcome.die(description, [addresses(frames)])
+                    self.kill()
+                    return
+                case None:
+                    status = self.child.wait(self.time_limit or None)
+                    if status or not may_exit:
+                        findings = re.findall(r"(?m)^SUMMARY(: \w+Sanitizer.*)", self.printed())
+                        outcome.die(f"the test program {ending(status)}{''.join(findings)}", [])
+                    return
+
     def listen(self, time_limit: float, *, may_exit: bool = False) -> Outcome:
         """Gathers events until the program is ready for a command, or has ended."""
-        outcome, start = Outcome(), time.monotonic()
+        outcome, self.time_limit = Outcome(), time_limit
         try:
-            while (event := self.event(start + time_limit if time_limit else None)) != ["ready"]:
-                match event:
-                    case ["test", *fields]:
-                        self.tests.append(Test(*fields))
-                    case ["error", description, file, line, *frames]:
-                        outcome.issues.append(
-                            Issue(description, file, int(line), [addresses(frames)])
-                        )
-                    case ["skip", description, file, line, *_]:
-                        outcome.skip = Issue(description, file, int(line))
-                    case ["expected", reason]:
-                        outcome.expected_failure = reason
-                    case ["allow", seconds]:
-                        time_limit = time_limit and float(seconds)
-                    case ["stack", number, *frames] if int(number) != signal.SIGQUIT:
-                        description = f"crashed: the test program {ending(-int(number))}"
-                        outcome.issues.append(
-                            Issue(description, stacks=[addresses(frames)], is_fatal=True)
-                        )
-                        self.child.wait()
-                        break
-                    case None:
-                        if (status := self.child.wait()) or not may_exit:
-                            outcome.issues.append(
-                                Issue(f"the test program {ending(status)}", is_fatal=True)
-                            )
-                        break
-        except TimeoutError:
-            description = f"hung: still running after {time_limit:g} seconds (see --time-limit)"
-            outcome.issues.append(
-                Issue(description, stacks=list(self.thread_stacks()), is_fatal=True)
-            )
+            self.gather(outcome, may_exit=may_exit)
+        except (TimeoutError, subprocess.TimeoutExpired):
+            description = f"hung: still running after {self.time_limit:g} seconds"
+            outcome.die(f"{description} (see --time-limit)", list(self.thread_stacks()))
             self.kill()
+        except BaseException:  # such as Ctrl-C, after which it would not hear a command
+            self.kill()
+            raise
         finally:
-            self.pass_on_output()
+            sys.stdout.write(self.printed())  # which pytest captures
+            self.output.truncate(0)
         return outcome
 
-    def pass_on_output(self) -> None:
-        """To whatever pytest has put in the place of standard output."""
+    def printed(self) -> str:
         self.output.seek(max(0, self.output.seek(0, os.SEEK_END) - MAX_OUTPUT))
-        sys.stdout.write(self.output.read().decode(errors="replace"))
-        self.output.truncate(0)
+        return self.output.read().decode(errors="replace")
 
     def command(self, number: int, time_limit: float) -> Outcome:
         with contextlib.suppress(OSError):  # listening will tell how it ended

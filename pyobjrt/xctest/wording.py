@@ -12,7 +12,7 @@ MAX_ISSUES = 100
 XCTEST = "libXCTest.so"
 
 
-def frames_of(stack: list[Address], program: str) -> list[Frame]:
+def frames_of(stack: tuple[Address, ...], program: str) -> list[Frame]:
     """Without those that led up to the user's outermost frame, and without XCTest's own."""
     outer = list(takewhile(lambda each: each.image != program, reversed(stack)))
     inner = stack[: len(stack) - len(outer)]
@@ -33,7 +33,8 @@ def issue_lines(issue: Issue, program: str) -> Iterator[str]:
     if issue.file:
         yield f"{issue.file}:{issue.line}: {issue.description}"
         return
-    stacks = [frames for stack in issue.stacks if (frames := frames_of(stack, program))]
+    distinct = dict.fromkeys(map(tuple, issue.stacks))
+    stacks = [frames for stack in distinct if (frames := frames_of(stack, program))]
     if issue.is_fatal and not stacks and issue.stacks:  # none of it is the user's
         stacks = [[frame_at(address, program) for address in issue.stacks[0]]]
     places = (f"{each.file}:{each.line}: " for frames in stacks for each in frames if each.file)

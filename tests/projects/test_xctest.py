@@ -120,7 +120,13 @@ def test_a_sanitizers_finding_fails_its_test(make, run_tests):
     """
     run = run_tests(make({"MemoryTests.m": source}), "-fsanitize=address", PYOBJRT_CC="clang")
     assert run.outcomes == {"Memory.testOverrun": "failure", "Memory.testSound": "passed"}
-    assert re.search(r"heap-buffer-overflow(?s:.*)MemoryTests.m:6", run.output)
+    assert re.search(r"heap-buffer-overflow.*MemoryTests.m:6", run.messages["Memory.testOverrun"])
+
+
+def test_waiting_raises_no_alarm_under_thread_sanitizer(run_tests):
+    options = ["-fsanitize=thread", "Tests/PassingTests.m", "-k", "Waiting or Order"]
+    run = run_tests(SUITE, *options, PYOBJRT_CC="clang")
+    assert (run.status, len(run.outcomes)) == (0, 6), run.output
 
 
 def test_a_crash_before_any_test_is_an_error(make, run_tests):

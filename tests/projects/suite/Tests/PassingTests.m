@@ -137,8 +137,10 @@ static NSMutableArray *steps;
 {
     XCTestExpectation *thrice = [self expectationWithDescription:@"thrice"];
     thrice.expectedFulfillmentCount = 3;
+    static int results[3];
     for (int i = 0; i < 3; i++)
         dispatch_async(dispatch_get_global_queue(0, 0), ^{
+            results[i] = i;
             [thrice fulfill];
         });
     __block BOOL was_told = NO;
@@ -147,6 +149,7 @@ static NSMutableArray *steps;
                                      was_told = error == nil;
                                  }];
     XCTAssertTrue(was_told);
+    XCTAssertEqual(results[1] + results[2], 3);
     XCTAssertThrows([thrice fulfill]);
     XCTAssertThrows([self waitForExpectations:@[ thrice ] timeout:0]);
     XCTAssertThrows([self waitForExpectationsWithTimeout:0 handler:nil]);
