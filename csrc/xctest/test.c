@@ -83,9 +83,12 @@ OBJCRT_DEFINE_CLASS(XCTest, NSObject, sizeof(struct test),
 
 /* Interruptions. */
 
-/* It adds no field, so the runtime slides it past NSException's, as it does a compiled class. */
+/* Only Foundation knows an exception's size, so this class slides, as a compiled one does. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverride-init"
 OBJCRT_DEFINE_CLASS(_XCTestCaseInterruptionException, NSException, sizeof(Class),
-    (.instance_start = sizeof(Class)), ());
+    (.flags = 0, .instance_start = sizeof(Class)), ());
+#pragma GCC diagnostic pop
 
 void interrupt_test(id skip_reason, id file, NSUInteger line)
 {
