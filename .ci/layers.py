@@ -51,6 +51,7 @@ PYTHON_LAYERS = [
     {"foundation", "compiling", "projects", "runtime"},
     {"testing", "inspect", "tracing", "pictures", "xctest"},
     {"notebook", "cli", "__main__"},
+    {"swift"},
 ]
 
 

@@ -49,7 +49,6 @@ if TYPE_CHECKING:
     from pyobjrt._category import Category
     from pyobjrt._scope import scope
     from pyobjrt.compiling import Image, compile, load
-    from pyobjrt.notebook import load_ipython_extension as load_ipython_extension
     from pyobjrt.testing import check, find_cycles, live_objects
     from pyobjrt.tracing import EventKind, explain, trace
 
@@ -109,7 +108,6 @@ _PROVIDERS = {
     "EventKind": "tracing",
     "explain": "tracing",
     "trace": "tracing",
-    "load_ipython_extension": "notebook",
 }
 
 if not TYPE_CHECKING:
@@ -122,6 +120,14 @@ if not TYPE_CHECKING:
         value = sys.modules[module] if name in _SUBMODULES else getattr(sys.modules[module], name)
         globals()[name] = value
         return value
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext pyobjrt` calls."""
+    from pyobjrt import notebook, swift
+
+    notebook.load_ipython_extension(shell)
+    swift.load_ipython_extension(shell)
 
 
 def __dir__() -> list[str]:

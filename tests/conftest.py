@@ -1,10 +1,13 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 from native_runner import ROOT, NativeFile, is_native_test, package_folder
+
+NO_SWIFT = "there is no swiftc; `.ci/matrix swift` runs them"
 
 
 def pytest_addoption(parser):
@@ -30,6 +33,21 @@ def pytest_sessionstart(session):
         build = [sys.executable, ROOT / "csrc" / "build.py", "foundation"]
         if subprocess.run([*build, "--variant", variant]).returncode != 0:
             pytest.exit(f"the {variant} build failed", returncode=1)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Swift is 3 GB, so its tests run only where it is installed, and the summary says so."""
+    if shutil.which("swiftc") or os.environ.get("PYOBJRT_SWIFTC"):
+        return
+    for item in items:
+        if item.get_closest_marker("needs_swift"):
+            item.add_marker(pytest.mark.skip(reason=NO_SWIFT))
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum(NO_SWIFT in str(report.longrepr) for report in skipped):
+        terminalreporter.write_line(f"{count} tests were left out because {NO_SWIFT}.")
 
 
 def pytest_collect_file(file_path, parent):

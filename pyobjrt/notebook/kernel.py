@@ -14,7 +14,6 @@ from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 
 from pyobjrt.compiling.snippets.tokens import CLOSING, OPENING, tokenize
-from pyobjrt.notebook import load_ipython_extension
 from pyobjrt.notebook.completion import complete
 
 KERNEL_NAME = "objc"
@@ -39,7 +38,7 @@ class ObjCKernel(IPythonKernel):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
         self.ipython = cast(Any, self.shell)
-        load_ipython_extension(self.ipython)
+        self.ipython.extension_manager.load_extension("pyobjrt")
         self.magic = self.ipython.find_cell_magic("objc")
 
     async def do_execute(

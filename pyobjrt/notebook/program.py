@@ -5,9 +5,9 @@ import os
 import subprocess
 import sys
 from codecs import getincrementaldecoder
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from pyobjrt.compiling import Source, build
 from pyobjrt.compiling.process import ending, scratch_folder
@@ -62,25 +62,30 @@ def relay_output(pipe: IO[bytes], show_picture: Callable[[dict[str, str]], None]
     sys.stdout.write(pending + decode(b"", final=True))
 
 
-def run_program(
-    unit: Unit, switches: Mapping[str, str], show_picture: Callable[[dict[str, str]], None]
+def run_child(
+    command: Sequence[str], switches: Mapping[str, str], show: Callable[[dict[str, Any]], None]
 ) -> None:
-    with (
-        scratch_folder() as folder,
-        subprocess.Popen(
-            build_program(unit, folder),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={**os.environ, **switches},
-        ) as child,
-    ):
+    """Relays what the program prints, and says how it ended if that was badly."""
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, **switches},
+    ) as child:
         try:
             assert child.stdout is not None
-            relay_output(child.stdout, show_picture)
+            relay_output(child.stdout, show)
             status = child.wait()
         finally:
             child.kill()
     if status:
         sys.stdout.flush()
         print(f"The program {ending(status)}.", file=sys.stderr)
+
+
+def run_program(
+    unit: Unit, switches: Mapping[str, str], show_picture: Callable[[dict[str, str]], None]
+) -> None:
+    with scratch_folder() as folder:
+        run_child(build_program(unit, folder), switches, show_picture)

@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 import pyobjrt
 
-NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
 
 # What a notebook cannot assert for itself, because a child process prints it.
 PRINTED = {
