@@ -32,6 +32,10 @@ _CLASSES = """
     NSDecimalNumber NSDecimalNumberHandler
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
+    NSMutableCharacterSet NSRegularExpression NSTextCheckingResult NSAttributedString
+    NSMutableAttributedString NSURL NSURLComponents NSURLQueryItem NSLocale NSTimeZone NSCalendar
+    NSDateComponents NSDateInterval NSFormatter NSDateFormatter NSISO8601DateFormatter
+    NSNumberFormatter
     NSLock NSRecursiveLock NSCondition NSConditionLock NSNotificationQueue NSProgress
     NSOperation NSBlockOperation NSInvocationOperation NSOperationQueue
 """.split()  # noqa: SIM905

@@ -270,7 +270,7 @@ def test_a_class_that_lies_is_not_taken_at_its_word():
         def isKindOfClass_(self, cls):
             return True
 
-    assert isinstance(Unmade.date(), Unmade)
+    assert Unmade.date() is None
     with pytest.raises(rt.ObjCException, match="abstract class"):
         Boaster().resetBytesInRange_((0, 1))
 

@@ -44,7 +44,7 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
                invocation_visit_holdings(object, visit, context) ||
                to_many_visit_holdings(object, visit, context) ||
                cache_visit_holdings(object, visit, context) ||
-               scanner_visit_holdings(object, visit, context);
+               attributed_string_visit_holdings(object, visit, context);
     }
     return true;
 }

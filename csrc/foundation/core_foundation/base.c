@@ -175,15 +175,3 @@ id describe_opaque_collection(id self)
     return objc_autorelease(objcrt_string_new_format(
         "<%s: %p>{count = %lu}", object_getClassName(self), self, SEND(NSUInteger, self, "count")));
 }
-
-CFMutableStringRef CFStringCreateMutable(CFAllocatorRef allocator, CFIndex limit)
-{
-    return (CFMutableStringRef)string_new_mutable(span_of_ascii(""));
-}
-
-/* ASCII is a part of UTF-8, so both encodings are read alike. */
-void CFStringAppendCString(CFMutableStringRef string, const char *text, CFStringEncoding encoding)
-{
-    OBJCRT_OWNED id tail = objcrt_string_new(text, strlen(text));
-    SEND(void, OBJECT(string), "appendString:", tail);
-}

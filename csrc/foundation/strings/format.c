@@ -2,6 +2,7 @@
  *
  * A first pass learns the type of every argument, since "%2$@" may come before "%1$d". So a
  * malformed format raises before any argument is read. Numbers are printed by the C library. */
+#include "foundation/locale/locale.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -279,15 +280,39 @@ static int print_number(char *buffer, size_t size, const struct directive *direc
     return length;
 }
 
-static void add_number(struct run **run, const struct directive *directive,
-                       const union argument *value)
+/* The commonest case, which needs no printf. */
+static void add_plain_integer(struct run **run, const struct directive *directive, long long value)
 {
+    bool is_negative = value < 0 && directive->conversion != 'u';
+    unsigned long long size = is_negative ? -(unsigned long long)value : (unsigned long long)value;
+    char digits[24], *end = digits + sizeof digits, *start = end;
+    do
+        *--start = (char)('0' + size % 10);
+    while (size /= 10);
+    if (is_negative)
+        *--start = '-';
+    text_add(run, (span){start, end - start, false});
+}
+
+static void add_number(struct run **run, const struct directive *directive,
+                       const union argument *value, id locale)
+{
+    char conversion = directive->conversion;
+    if ((conversion == 'd' || conversion == 'i' || conversion == 'u') && !locale &&
+        !directive->flags[0] && !directive->width && directive->precision < 0) {
+        add_plain_integer(run, directive, narrowed(directive, value->integer));
+        return;
+    }
     char small[64];
     size_t length = MAX(print_number(small, sizeof small, directive, value), 0);
     FREED char *large = length >= sizeof small ? allocate(length + 1, 1) : NULL;
     if (large)
         print_number(large, length + 1, directive, value);
-    text_add(run, (span){large ? large : small, length, false});
+    span printed = {large ? large : small, length, false};
+    if (locale && !strchr("xXoOaA", conversion))
+        text_add_localized_number(run, printed, locale);
+    else
+        text_add(run, printed);
 }
 
 static int amount_from(const struct scanner *scanner, const union argument *value)
@@ -297,7 +322,7 @@ static int amount_from(const struct scanner *scanner, const union argument *valu
     return (int)value->integer;
 }
 
-void text_add_format(struct run **run, span format, va_list *arguments)
+static void text_add_format(struct run **run, span format, id locale, va_list *arguments)
 {
     char types[MAX_FORMAT_ARGUMENTS];
     int count = scan_types(format, types);
@@ -323,21 +348,29 @@ void text_add_format(struct run **run, span format, va_list *arguments)
         if (directive.conversion == '%')
             text_add_ascii(run, "%");
         else if (directive.conversion == '@')
-            text_add_description(run, (id)values[directive.argument].pointer);
+            text_add_description_in(run, (id)values[directive.argument].pointer, locale);
         else if (strchr("cCsSp", directive.conversion))
             add_characters(run, &directive, &values[directive.argument]);
         else
-            add_number(run, &directive, &values[directive.argument]);
+            add_number(run, &directive, &values[directive.argument], locale);
     }
     text_add(run, plain);
 }
 
-id string_new_format(id format, va_list *arguments, id self, SEL cmd)
+id string_new_localized_format(id format, id locale, va_list *arguments, id self, SEL cmd)
 {
     TEXT(text, format);
     RUN(result);
-    text_add_format(&result, text, arguments);
+    /* Old code passes a dictionary of defaults, which stands for the current locale. */
+    if (locale && !is_instance_of(locale, OBJCRT_CLASS(NSLocale)))
+        locale = locale_current();
+    text_add_format(&result, text, locale, arguments);
     return string_new(span_of_run(result));
+}
+
+id string_new_format(id format, va_list *arguments, id self, SEL cmd)
+{
+    return string_new_localized_format(format, nil, arguments, self, cmd);
 }
 
 id string_new_c_format(const char *format, va_list *arguments)
@@ -345,7 +378,7 @@ id string_new_c_format(const char *format, va_list *arguments)
     RUN(text);
     RUN(result);
     text_add_utf8(&text, format, strlen(format));
-    text_add_format(&result, span_of_run(text), arguments);
+    text_add_format(&result, span_of_run(text), nil, arguments);
     return string_new(span_of_run(result));
 }
 

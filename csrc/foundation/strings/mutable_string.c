@@ -12,6 +12,8 @@ struct mutable_string {
 /* An edit may join or part a pair at either end of its range. */
 static size_t pairs_around(const struct run *run, NSRange range)
 {
+    if (!span_of_run(run).is_wide)
+        return 0;
     size_t start = range.location - (range.location > 0),
            end = MIN(NSMaxRange(range) + 1, run_count(run));
     return span_count_pairs(span_part(span_of_run(run), start, end - start));
@@ -68,13 +70,18 @@ static unichar concrete_character(id self, SEL cmd, NSUInteger index)
     return span_at(span_of_run(string->run), index);
 }
 
-static void concrete_replace(id self, SEL cmd, NSRange range, id replacement)
+void mutable_string_replace(id self, SEL cmd, NSRange range, span text)
 {
     struct mutable_string *string = (void *)self;
-    TEXT(text, replacement);
     GUARD(&string->lock);
     require_range(self, cmd, range, run_count(string->run));
     replace_locked(string, range, text);
+}
+
+static void concrete_replace(id self, SEL cmd, NSRange range, id replacement)
+{
+    TEXT(text, replacement);
+    mutable_string_replace(self, cmd, range, text);
 }
 
 static void concrete_append(id self, SEL cmd, id tail)
@@ -143,11 +150,7 @@ static NSUInteger mutable_substitute(id self, SEL cmd, id part, id replacement,
     size_t count = 0;
     {
         TEXT(text, self);
-        TEXT(old, part);
-        TEXT(new, replacement);
-        require_search_options(self, cmd, options);
-        require_range(self, cmd, range, text.length);
-        count = span_substitute(text, old, new, options, range, &result);
+        count = span_substitute(self, cmd, text, part, replacement, options, range, &result);
     }
     if (count) {
         OBJCRT_OWNED id string = string_new(span_of_run(result));

@@ -1,231 +1,329 @@
-/* search.c: comparing strings, and finding one in another in linear time. */
-#include "text.h"
+/* search.c: finding one string in another, in linear time.
+ *
+ * ASCII is searched by the C library. Other text is read one sequence at a time, a letter with its
+ * marks; each is folded and fed to Knuth-Morris-Pratt, and a match must cover whole sequences. */
+#include "character_set.h"
+#include "folding.h"
+#include "foundation/locale/locale.h"
+#include "foundation/regex/regular_expression.h"
 
-#include <wctype.h>
+enum {
+    FOLDING_OPTIONS =
+        NSCaseInsensitiveSearch | NSDiacriticInsensitiveSearch | NSWidthInsensitiveSearch,
+    SHORT_PART = 64,
+    NOT_A_START = UINT32_MAX,
+};
 
-static const NSRange not_found = {NSIntegerMax, 0};
-
-static unichar fold(unichar unit, NSStringCompareOptions options)
+size_t span_sequence_end(span text, size_t index, NSStringCompareOptions options)
 {
-    if (!(options & NSCaseInsensitiveSearch))
-        return unit;
-    if (unit < 0x80)
-        return unit >= 'A' && unit <= 'Z' ? unit + ('a' - 'A') : unit;
-    return (unichar)towlower_l(towupper_l(unit, text_locale()), text_locale());
+    if (options & NSLiteralSearch && !(options & FOLDING_OPTIONS))
+        return index + 1;
+    span_next(text, &index);
+    if (options & NSLiteralSearch && !(options & NSDiacriticInsensitiveSearch))
+        return index;
+    for (size_t next = index; next < text.length && is_combining(span_next(text, &next));)
+        index = next;
+    return index;
 }
+
+static size_t sequence_start(span text, size_t end, NSStringCompareOptions options)
+{
+    if (options & NSLiteralSearch && !(options & FOLDING_OPTIONS))
+        return end - 1;
+    bool takes_marks = !(options & NSLiteralSearch) || options & NSDiacriticInsensitiveSearch;
+    while (is_combining(span_previous(text, &end)) && takes_marks && end > 0)
+        continue;
+    return end;
+}
+
+/* A part, prepared to be looked for many times. */
+struct finder {
+    span part, folded;
+    NSStringCompareOptions options;
+    uint32_t *borders; /* how much of a match survives a mismatch; null until it is needed */
+    uint32_t *starts;  /* a ring: for each recent unit, the step at which its sequence began */
+    uint32_t *allocated;
+    uint32_t few[2 * SHORT_PART];
+    struct folding part_scratch, scratch;
+};
+
+static void finder_close(struct finder *finder)
+{
+    if (!finder->borders)
+        return;
+    free(finder->allocated);
+    folding_close(&finder->part_scratch);
+    folding_close(&finder->scratch);
+}
+
+#define FINDER(name, sought, how)                                                                  \
+    OBJCRT_CLEANUP(finder_close) struct finder name;                                               \
+    name.part = (sought), name.options = (how), name.borders = NULL
 
 /* The unit that a search meets at this step. */
-static unichar unit_met(span text, size_t step, NSStringCompareOptions options)
+static inline unichar unit_met(span text, size_t step, NSStringCompareOptions options)
 {
-    return fold(span_at(text, options & NSBackwardsSearch ? text.length - 1 - step : step),
-                options);
+    return span_at(text, options & NSBackwardsSearch ? text.length - 1 - step : step);
 }
 
-/* Knuth-Morris-Pratt: borders[i] is how much of a match survives a mismatch after i + 1 units. */
-static size_t advance(span part, const uint32_t *borders, size_t matched, unichar unit,
-                      NSStringCompareOptions options)
+static inline size_t advance(const struct finder *finder, size_t matched, unichar unit)
 {
-    while (matched && unit != unit_met(part, matched, options))
-        matched = borders[matched - 1];
-    return matched + (unit == unit_met(part, matched, options));
+    if (matched == finder->folded.length)
+        matched = finder->borders[matched - 1];
+    while (matched && unit != unit_met(finder->folded, matched, finder->options))
+        matched = finder->borders[matched - 1];
+    return matched + (unit == unit_met(finder->folded, matched, finder->options));
+}
+
+static void finder_prepare(struct finder *finder)
+{
+    finder->allocated = NULL;
+    for (int i = 0; i < 2; i++)
+        finder->part_scratch.buffers[i].allocated = finder->scratch.buffers[i].allocated = NULL;
+    finder->borders = finder->few;
+    finder->folded = span_fold(&finder->part_scratch, finder->part, finder->options);
+    size_t length = finder->folded.length;
+    if (length > SHORT_PART)
+        finder->borders = finder->allocated = allocate(2 * length, sizeof(uint32_t));
+    finder->starts = finder->borders + length;
+    finder->borders[0] = 0;
+    for (size_t i = 1; i < length; i++)
+        finder->borders[i] = (uint32_t)advance(finder, finder->borders[i - 1],
+                                               unit_met(finder->folded, i, finder->options));
+}
+
+/* Moves past what surely cannot begin a match. If that is ASCII, so is what it folds to. */
+static size_t skip_hopeless(const struct finder *finder, span text, size_t step)
+{
+    NSStringCompareOptions options = finder->options;
+    if (options & (NSAnchoredSearch | NSBackwardsSearch) || !folds_ascii_simply(options))
+        return step;
+    unichar first = span_at(finder->folded, 0);
+    unichar limit = options & NSLiteralSearch && !(options & FOLDING_OPTIONS) ? 0xffff : 0x7f;
+    size_t start = step;
+    while (step < text.length && span_at(text, step) <= limit &&
+           fold_ascii(span_at(text, step), options) != first)
+        step++;
+    /* Marks may follow, which belong to the last letter passed. */
+    return step - (step > start && step < text.length && span_at(text, step) >= 0x300);
+}
+
+static NSRange find_by_sequences(struct finder *finder, span text)
+{
+    if (!finder->borders)
+        finder_prepare(finder);
+    NSStringCompareOptions options = finder->options;
+    bool is_backwards = options & NSBackwardsSearch;
+    size_t length = finder->folded.length, matched = 0, oldest = 0, fed = 0;
+    for (size_t step = 0; length && step < text.length;) {
+        if (!matched && (step = skip_hopeless(finder, text, step)) == text.length)
+            break;
+        size_t start = is_backwards ? sequence_start(text, text.length - step, options) : step;
+        size_t end = is_backwards ? text.length - step : span_sequence_end(text, step, options);
+        unichar ascii = fold_ascii(span_at(text, start), options);
+        span folded =
+            end - start == 1 && ascii < 0x80 && folds_ascii_simply(options)
+                ? (span){&ascii, 1, true}
+                : span_fold(&finder->scratch, span_part(text, start, end - start), options);
+        for (size_t i = 0; i < folded.length; i++, fed++) {
+            matched = advance(finder, matched, unit_met(folded, i, options));
+            finder->starts[oldest] = i ? NOT_A_START : (uint32_t)step;
+            oldest = oldest + 1 == length ? 0 : oldest + 1;
+        }
+        step += end - start;
+        if (options & NSAnchoredSearch && matched < fed)
+            break;
+        if (matched == length && finder->starts[oldest] != NOT_A_START) {
+            size_t first = finder->starts[oldest];
+            return NSMakeRange(is_backwards ? text.length - step : first, step - first);
+        }
+    }
+    return NOT_FOUND_RANGE;
+}
+
+static NSRange find(struct finder *finder, span whole, NSRange range)
+{
+    span text = span_part(whole, range.location, range.length), part = finder->part;
+    NSRange found;
+    if (text.is_wide || part.is_wide || part.length == 0 ||
+        finder->options & (NSCaseInsensitiveSearch | NSBackwardsSearch | NSAnchoredSearch)) {
+        found = find_by_sequences(finder, text);
+    } else {
+        const char *at = memmem(text.units, text.length, part.units, part.length);
+        found = NSMakeRange(at ? at - (const char *)text.units : 0, at ? part.length : 0);
+    }
+    return found.length ? NSMakeRange(range.location + found.location, found.length)
+                        : NOT_FOUND_RANGE;
 }
 
 NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange range)
 {
-    if (part.length == 0 || part.length > range.length)
-        return not_found;
-    uint32_t few[64];
-    FREED uint32_t *many = part.length > 64 ? allocate(part.length, sizeof *many) : NULL;
-    uint32_t *borders = many ? many : few;
-    borders[0] = 0;
-    for (size_t i = 1; i < part.length; i++)
-        borders[i] =
-            (uint32_t)advance(part, borders, borders[i - 1], unit_met(part, i, options), options);
-
-    span searched = span_part(text, range.location, range.length);
-    size_t steps = options & NSAnchoredSearch ? part.length : searched.length, matched = 0;
-    for (size_t step = 0; step < steps; step++) {
-        matched = advance(part, borders, matched, unit_met(searched, step, options), options);
-        if (matched == part.length) {
-            size_t offset =
-                options & NSBackwardsSearch ? range.length - 1 - step : step + 1 - matched;
-            return NSMakeRange(range.location + offset, matched);
-        }
-    }
-    return not_found;
+    FINDER(finder, part, options);
+    return find(&finder, text, range);
 }
 
-size_t span_substitute(span text, span part, span replacement, NSStringCompareOptions options,
-                       NSRange range, struct run **out)
+void span_find_all(span text, span part, NSStringCompareOptions options, NSRange range,
+                   struct run **ranges)
 {
-    bool is_backwards = options & NSBackwardsSearch;
-    RUN(places);
-    for (NSRange rest = range, found; (found = span_find(text, part, options, rest)).length;) {
-        NSRange end = NSMakeRange(is_backwards ? 0 : run_count(places), 0);
-        *(size_t *)run_splice(&places, sizeof(size_t), end, 1) = found.location;
+    FINDER(finder, part, options);
+    for (NSRange found; (found = find(&finder, text, range)).length;) {
+        if (options & NSBackwardsSearch) {
+            *(NSRange *)run_splice(ranges, sizeof found, NSMakeRange(0, 0), 1) = found;
+            range.length = found.location - range.location;
+        } else {
+            *(NSRange *)run_extend(ranges, sizeof found, 1) = found;
+            range = NSMakeRange(NSMaxRange(found), NSMaxRange(range) - NSMaxRange(found));
+        }
         if (options & NSAnchoredSearch)
             break;
-        rest = is_backwards ? NSMakeRange(rest.location, found.location - rest.location)
-                            : NSMakeRange(NSMaxRange(found), NSMaxRange(rest) - NSMaxRange(found));
     }
-    require_length(run_count(places) * replacement.length);
+}
+
+static id expression_for(id pattern, NSStringCompareOptions options)
+{
+    NSUInteger flags = options & NSCaseInsensitiveSearch ? NSRegularExpressionCaseInsensitive : 0;
+    return SEND(id, OBJCRT_CLASS(NSRegularExpression),
+                "regularExpressionWithPattern:options:error:", pattern, flags, NULL);
+}
+
+/* As on Apple's systems, anchors and look-around see past the range. */
+static NSMatchingOptions matching_options(NSStringCompareOptions options)
+{
+    return NSMatchingWithTransparentBounds | NSMatchingWithoutAnchoringBounds |
+           (options & NSAnchoredSearch ? NSMatchingAnchored : 0);
+}
+
+size_t span_substitute(id self, SEL cmd, span text, id part, id replacement,
+                       NSStringCompareOptions options, NSRange range, struct run **out)
+{
+    TEXT(old, part);
+    TEXT(new, replacement);
+    options = checked_options(self, cmd, options, nil);
+    require_range(self, cmd, range, text.length);
+    RUN(ranges);
+    if (options & NSRegularExpressionSearch) {
+        id expression = expression_for(part, options);
+        if (expression)
+            return regex_substitute(expression, cmd, text, new, matching_options(options), range,
+                                    out);
+    } else {
+        span_find_all(text, old, options, range, &ranges);
+    }
+    require_length(run_count(ranges) * new.length);
     size_t done = range.location;
-    for (size_t i = 0; i < run_count(places); i++) {
-        size_t place = ((size_t *)run_elements(places))[i];
-        text_add(out, span_part(text, done, place - done));
-        text_add(out, replacement);
-        done = place + part.length;
+    for (size_t i = 0; i < run_count(ranges); i++) {
+        NSRange found = ((NSRange *)run_elements(ranges))[i];
+        text_add(out, span_part(text, done, found.location - done));
+        text_add(out, new);
+        done = NSMaxRange(found);
     }
     text_add(out, span_part(text, done, NSMaxRange(range) - done));
-    return run_count(places);
+    return run_count(ranges);
 }
 
-static bool is_digit_at(span text, size_t index)
+/* A null range is the whole string. */
+static NSRange search(id self, SEL cmd, id part, NSStringCompareOptions options,
+                      const NSRange *within, id locale)
 {
-    return index < text.length && span_at(text, index) >= '0' && span_at(text, index) <= '9';
+    TEXT(text, self);
+    TEXT(sought, part);
+    options = checked_options(self, cmd, options, locale);
+    NSRange range = within ? *within : NSMakeRange(0, text.length);
+    require_range(self, cmd, range, text.length);
+    if (!(options & NSRegularExpressionSearch))
+        return span_find(text, sought, options, range);
+    id expression = expression_for(part, options);
+    return expression ? regex_find(expression, cmd, text, matching_options(options), range)
+                      : NOT_FOUND_RANGE;
 }
 
-/* The digits at *index, which moves past them, without their leading zeros. */
-static span read_digits(span text, size_t *index)
+static NSRange string_find_in_locale(id self, SEL cmd, id part, NSStringCompareOptions options,
+                                     NSRange range, id locale)
 {
-    while (is_digit_at(text, *index) && span_at(text, *index) == '0')
-        ++*index;
-    size_t start = *index;
-    while (is_digit_at(text, *index))
-        ++*index;
-    return span_part(text, start, *index - start);
-}
-
-static NSComparisonResult order(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
-static NSComparisonResult compare_units(span a, span b)
-{
-    for (size_t i = 0; i < a.length && i < b.length; i++) {
-        if (span_at(a, i) != span_at(b, i))
-            return order(span_at(a, i), span_at(b, i));
-    }
-    return order(a.length, b.length);
-}
-
-static NSComparisonResult span_compare(span a, span b, NSStringCompareOptions options)
-{
-    size_t i = 0, j = 0;
-    NSComparisonResult result = NSOrderedSame;
-    while (!result && i < a.length && j < b.length) {
-        if (options & NSNumericSearch && is_digit_at(a, i) && is_digit_at(b, j)) {
-            span x = read_digits(a, &i), y = read_digits(b, &j);
-            result = x.length != y.length ? order(x.length, y.length) : compare_units(x, y);
-        } else {
-            result = order(fold(span_at(a, i++), options), fold(span_at(b, j++), options));
-        }
-    }
-    return result ? result : order(a.length - i, b.length - j);
-}
-
-void require_search_options(id self, SEL cmd, NSStringCompareOptions options)
-{
-    NSStringCompareOptions known = NSCaseInsensitiveSearch | NSLiteralSearch | NSBackwardsSearch |
-                                   NSAnchoredSearch | NSNumericSearch;
-    if (options & ~known)
-        raise_in(self, cmd, NSInvalidArgumentException, "unknown options %#lx", options & ~known);
-}
-
-static NSRange whole(id string)
-{
-    return NSMakeRange(0, SEND(NSUInteger, string, "length"));
-}
-
-static NSComparisonResult string_compare_range(id self, SEL cmd, id other,
-                                               NSStringCompareOptions options, NSRange range)
-{
-    TEXT(a, self);
-    TEXT(b, other);
-    require_search_options(self, cmd, options);
-    require_range(self, cmd, range, a.length);
-    return span_compare(span_part(a, range.location, range.length), b, options);
-}
-
-static NSComparisonResult string_compare_options(id self, SEL cmd, id other,
-                                                 NSStringCompareOptions options)
-{
-    return string_compare_range(self, cmd, other, options, whole(self));
-}
-
-static NSComparisonResult string_compare(id self, SEL cmd, id other)
-{
-    return string_compare_options(self, cmd, other, 0);
-}
-
-static NSComparisonResult string_compare_caseless(id self, SEL cmd, id other)
-{
-    return string_compare_options(self, cmd, other, NSCaseInsensitiveSearch);
+    return search(self, cmd, part, options, &range, locale);
 }
 
 static NSRange string_find_in_range(id self, SEL cmd, id part, NSStringCompareOptions options,
                                     NSRange range)
 {
-    TEXT(text, self);
-    TEXT(sought, part);
-    require_search_options(self, cmd, options);
-    require_range(self, cmd, range, text.length);
-    return span_find(text, sought, options, range);
+    return search(self, cmd, part, options, &range, nil);
 }
 
 static NSRange string_find_options(id self, SEL cmd, id part, NSStringCompareOptions options)
 {
-    return string_find_in_range(self, cmd, part, options, whole(self));
+    return search(self, cmd, part, options, NULL, nil);
 }
 
 static NSRange string_find(id self, SEL cmd, id part)
 {
-    return string_find_options(self, cmd, part, 0);
+    return search(self, cmd, part, 0, NULL, nil);
+}
+
+static NSRange string_find_standard(id self, SEL cmd, id part)
+{
+    return search(self, cmd, part, NSCaseInsensitiveSearch | NSDiacriticInsensitiveSearch, NULL,
+                  locale_current());
 }
 
 static BOOL string_contains(id self, SEL cmd, id part)
 {
-    return (BOOL)(string_find(self, cmd, part).length != 0);
+    return string_find(self, cmd, part).length != 0;
+}
+
+static BOOL string_contains_standard(id self, SEL cmd, id part)
+{
+    return string_find_standard(self, cmd, part).length != 0;
+}
+
+static BOOL string_contains_caseless(id self, SEL cmd, id part)
+{
+    return search(self, cmd, part, NSCaseInsensitiveSearch, NULL, locale_current()).length != 0;
+}
+
+/* These two compare unit by unit, as Apple's do. */
+static BOOL has_affix(id self, SEL cmd, id part, bool is_suffix)
+{
+    TEXT(text, self);
+    TEXT(affix, part);
+    return affix.length && affix.length <= text.length &&
+           span_equal(affix,
+                      span_part(text, is_suffix ? text.length - affix.length : 0, affix.length));
 }
 
 static BOOL string_has_prefix(id self, SEL cmd, id part)
 {
-    return (BOOL)(string_find_options(self, cmd, part, NSAnchoredSearch).length != 0);
+    return has_affix(self, cmd, part, false);
 }
 
 static BOOL string_has_suffix(id self, SEL cmd, id part)
 {
-    NSRange found = string_find_options(self, cmd, part, NSAnchoredSearch | NSBackwardsSearch);
-    return (BOOL)(found.length != 0);
+    return has_affix(self, cmd, part, true);
 }
 
 static NSRange string_find_character_in_range(id self, SEL cmd, id set,
                                               NSStringCompareOptions options, NSRange range)
 {
-    TEXT(text, self);
-    require_family(self, cmd, set, OBJCRT_FAMILY_CHARACTER_SET);
-    require_search_options(self, cmd, options);
-    require_range(self, cmd, range, text.length);
-    span searched = span_part(text, range.location, range.length);
-    for (size_t step = 0; step < searched.length;) {
-        size_t start = step;
-        if (options & NSBackwardsSearch) {
-            start = searched.length - 1 - step;
-            start -= start && span_next(searched, &(size_t){start - 1}) > 0xffff;
-        }
-        size_t end = start;
-        if (character_set_has(set, span_next(searched, &end)))
-            return NSMakeRange(range.location + start, end - start);
-        step = options & NSAnchoredSearch ? searched.length : step + end - start;
-    }
-    return not_found;
+    TEXT(whole, self);
+    MEMBERS(members, set);
+    checked_options(self, cmd, options, nil);
+    require_range(self, cmd, range, whole.length);
+    span text = span_part(whole, range.location, range.length);
+    bool is_backwards = options & NSBackwardsSearch;
+    size_t passed = options & NSAnchoredSearch ? 0
+                    : is_backwards             ? span_trailing(text, &members, false)
+                                               : span_leading(text, &members, false);
+    if (passed == text.length)
+        return NOT_FOUND_RANGE;
+    size_t start = is_backwards ? text.length - passed : passed, end = start;
+    uint32_t code_point = is_backwards ? span_previous(text, &start) : span_next(text, &end);
+    return members_have(&members, code_point) ? NSMakeRange(range.location + start, end - start)
+                                              : NOT_FOUND_RANGE;
 }
 
 static NSRange string_find_character_options(id self, SEL cmd, id set,
                                              NSStringCompareOptions options)
 {
-    return string_find_character_in_range(self, cmd, set, options, whole(self));
+    return string_find_character_in_range(self, cmd, set, options, whole_range(self));
 }
 
 static NSRange string_find_character(id self, SEL cmd, id set)
@@ -237,34 +335,31 @@ static id string_substituting_in_range(id self, SEL cmd, id part, id replacement
                                        NSStringCompareOptions options, NSRange range)
 {
     TEXT(text, self);
-    TEXT(old, part);
-    TEXT(new, replacement);
-    require_search_options(self, cmd, options);
     require_range(self, cmd, range, text.length);
     RUN(result);
     text_add(&result, span_part(text, 0, range.location));
-    span_substitute(text, old, new, options, range, &result);
+    span_substitute(self, cmd, text, part, replacement, options, range, &result);
     text_add(&result, span_from(text, NSMaxRange(range)));
     return string_from_run(result);
 }
 
 static id string_substituting(id self, SEL cmd, id part, id replacement)
 {
-    return string_substituting_in_range(self, cmd, part, replacement, 0, whole(self));
+    return string_substituting_in_range(self, cmd, part, replacement, 0, whole_range(self));
 }
 
 OBJCRT_DEFINE_CATEGORY(NSString, NSStringSearching,
     .methods = OBJCRT_METHODS(
-        METHOD("compare:", "q@:@", string_compare),
-        METHOD("compare:options:", "q@:@Q", string_compare_options),
-        METHOD("compare:options:range:", "q@:@Q" RANGE_TYPE, string_compare_range),
-        METHOD("caseInsensitiveCompare:", "q@:@", string_compare_caseless),
         METHOD("hasPrefix:", "c@:@", string_has_prefix),
         METHOD("hasSuffix:", "c@:@", string_has_suffix),
         METHOD("containsString:", "c@:@", string_contains),
+        METHOD("localizedCaseInsensitiveContainsString:", "c@:@", string_contains_caseless),
+        METHOD("localizedStandardContainsString:", "c@:@", string_contains_standard),
+        METHOD("localizedStandardRangeOfString:", RANGE_TYPE "@:@", string_find_standard),
         METHOD("rangeOfString:", RANGE_TYPE "@:@", string_find),
         METHOD("rangeOfString:options:", RANGE_TYPE "@:@Q", string_find_options),
         METHOD("rangeOfString:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE, string_find_in_range),
+        METHOD("rangeOfString:options:range:locale:", RANGE_TYPE "@:@Q" RANGE_TYPE "@", string_find_in_locale),
         METHOD("rangeOfCharacterFromSet:", RANGE_TYPE "@:@", string_find_character),
         METHOD("rangeOfCharacterFromSet:options:", RANGE_TYPE "@:@Q", string_find_character_options),
         METHOD("rangeOfCharacterFromSet:options:range:", RANGE_TYPE "@:@Q" RANGE_TYPE, string_find_character_in_range),

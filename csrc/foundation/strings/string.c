@@ -1,4 +1,5 @@
 /* string.c: NSString: making strings, equality and copying. */
+#include "foundation/locale/locale.h"
 #include "foundation/values/data.h"
 #include "text.h"
 
@@ -51,6 +52,14 @@ static id string_init_adopting(id self, SEL cmd, void *bytes, NSUInteger length,
     return string;
 }
 
+static id string_init_adopting_characters(id self, SEL cmd, unichar *units, NSUInteger length,
+                                          BOOL frees_units)
+{
+    id string = string_init_with_characters(self, cmd, units, length);
+    free(frees_units ? units : NULL);
+    return string;
+}
+
 static id string_init_with_c_string(id self, SEL cmd, const char *text, NSStringEncoding encoding)
 {
     CONSUME_SELF;
@@ -96,6 +105,33 @@ static id string_with_format(id cls, SEL cmd, id format, ...)
     return objc_autorelease(string);
 }
 
+static id string_init_with_locale_arguments(id self, SEL cmd, id format, id locale,
+                                            va_list *arguments)
+{
+    CONSUME_SELF;
+    return finish_init(self, cmd,
+                       string_new_localized_format(format, locale, arguments, self, cmd));
+}
+
+static id string_init_with_locale(id self, SEL cmd, id format, id locale, ...)
+{
+    va_list arguments;
+    va_start(arguments, locale);
+    id string = SEND(id, self, "initWithFormat:locale:arguments:", format, locale, &arguments);
+    va_end(arguments);
+    return string;
+}
+
+static id string_with_localized_format(id cls, SEL cmd, id format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    id string = SEND(id, objc_alloc((Class)cls), "initWithFormat:locale:arguments:", format,
+                     locale_current(), &arguments);
+    va_end(arguments);
+    return objc_autorelease(string);
+}
+
 DEFINE_CLUSTER_ALLOC(string_alloc, NSString, NSPlaceholderString)
 DEFINE_FACTORY(string_empty, "init")
 DEFINE_FACTORY(string_with_string, "initWithString:")
@@ -103,13 +139,29 @@ DEFINE_FACTORY(string_with_characters, "initWithCharacters:length:")
 DEFINE_FACTORY(string_with_utf8, "initWithUTF8String:")
 DEFINE_FACTORY(string_with_c_string, "initWithCString:encoding:")
 
+void string_get_each_character(id string, unichar *buffer, NSRange range)
+{
+    for (size_t i = 0; i < range.length; i++)
+        buffer[i] = SEND(unichar, string, "characterAtIndex:", range.location + i);
+}
+
 static void string_get_characters(id self, SEL cmd, unichar *buffer, NSRange range)
 {
-    require_range(self, cmd, range, SEND(NSUInteger, self, "length"));
     if (range.length)
         require_pointer(self, cmd, buffer, "the buffer");
-    for (size_t i = 0; i < range.length; i++)
-        buffer[i] = SEND(unichar, self, "characterAtIndex:", range.location + i);
+    if (string_is_plain(self) || object_getClass(self) == OBJCRT_CLASS(__NSCFMutableString)) {
+        TEXT(text, self);
+        require_range(self, cmd, range, text.length);
+        span_copy(span_part(text, range.location, range.length), buffer, true);
+    } else {
+        require_range(self, cmd, range, SEND(NSUInteger, self, "length"));
+        string_get_each_character(self, buffer, range);
+    }
+}
+
+static void string_get_all_characters(id self, SEL cmd, unichar *buffer)
+{
+    SEND(void, self, "getCharacters:range:", buffer, whole_range(self));
 }
 
 static BOOL string_is_equal(id self, SEL cmd, id other)
@@ -143,6 +195,11 @@ OBJCRT_DEFINE_CLASS(NSString, NSObject, sizeof(Class),
          METHOD("initWithData:encoding:", "@@:@Q", string_init_with_data),
          METHOD("initWithFormat:", "@@:@", string_init_with_format, .variadic = FORMAT_FOLLOWS),
          METHOD("initWithFormat:arguments:", "@@:@^v", string_init_with_arguments, .raw = ARG(3)),
+         METHOD("initWithFormat:locale:", "@@:@@", string_init_with_locale, .variadic = OBJCRT_VARIADIC_OTHER),
+         METHOD("initWithFormat:locale:arguments:", "@@:@@^v", string_init_with_locale_arguments, .raw = ARG(4)),
+         METHOD("initWithCharactersNoCopy:length:freeWhenDone:", "@@:^SQc", string_init_adopting_characters, .buffer = {2, LENGTH_IN(3)}, .adopts = ARG(2)),
+         METHOD("initWithCString:", "@@:r*", string_init_with_utf8),
+         METHOD("getCharacters:", "v@:^S", string_get_all_characters, .raw = ARG(2)),
          METHOD("isEqual:", "c@:@", string_is_equal, .borrows = ARG(2)),
          METHOD("isEqualToString:", "c@:@", string_is_equal, .borrows = ARG(2)),
          METHOD("hash", "Q@:", string_hash),
@@ -156,6 +213,8 @@ OBJCRT_DEFINE_CLASS(NSString, NSObject, sizeof(Class),
          METHOD("string", "@@:", string_empty),
          METHOD("stringWithString:", "@@:@", string_with_string),
          METHOD("stringWithCharacters:length:", "@@:r^SQ", string_with_characters, .buffer = {2, LENGTH_IN(3)}),
+         METHOD("localizedStringWithFormat:", "@@:@", string_with_localized_format, .variadic = FORMAT_FOLLOWS),
+         METHOD("stringWithCString:", "@@:r*", string_with_utf8),
          METHOD("stringWithUTF8String:", "@@:r*", string_with_utf8),
          METHOD("stringWithCString:encoding:", "@@:r*Q", string_with_c_string),
          METHOD("stringWithFormat:", "@@:@", string_with_format, .variadic = FORMAT_FOLLOWS))));

@@ -3,29 +3,82 @@
 
 #include <pthread.h>
 
-uint32_t span_next(span text, size_t *index)
+/* Loops over units go by blocks of a fixed size, which compilers turn into vector code. */
+enum { BLOCK = 32 };
+
+static inline unichar block_bits(const unichar *units)
 {
-    uint32_t unit = span_at(text, (*index)++);
-    if ((unit & 0xfc00) != 0xd800 || *index == text.length ||
-        (span_at(text, *index) & 0xfc00) != 0xdc00)
-        return unit;
-    return 0x10000 + ((unit & 0x3ff) << 10 | (span_at(text, (*index)++) & 0x3ff));
+    unichar bits = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        bits |= units[i];
+    return bits;
 }
 
 size_t span_count_pairs(span text)
 {
+    const unichar *units = text.units;
     size_t pairs = 0;
-    for (size_t index = 0; text.is_wide && index < text.length;)
-        pairs += span_next(text, &index) > 0xffff;
+    for (size_t start = 0; text.is_wide && start < text.length; start += BLOCK) {
+        if (start + BLOCK <= text.length) {
+            unichar has_high = 0;
+            for (size_t i = 0; i < BLOCK; i++)
+                has_high |= (units[start + i] & 0xfc00) == 0xd800;
+            if (!has_high)
+                continue;
+        }
+        for (size_t i = start; i < start + BLOCK && i + 1 < text.length; i++)
+            pairs += paired(units[i], units[i + 1]) != 0;
+    }
     return pairs;
+}
+
+size_t ascii_prefix(const char *bytes, size_t length)
+{
+    size_t done = 0;
+    for (; done + 2 * BLOCK <= length; done += 2 * BLOCK) {
+        uint8_t bits = 0;
+        for (size_t i = 0; i < 2 * BLOCK; i++)
+            bits |= (uint8_t)bytes[done + i];
+        if (bits & 0x80)
+            break;
+    }
+    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
+        memcpy(&word, bytes + done, sizeof word);
+        if (word & 0x8080808080808080)
+            break;
+    }
+    while (done < length && (uint8_t)bytes[done] < 0x80)
+        done++;
+    return done;
 }
 
 bool span_is_ascii(span text)
 {
-    unichar bits = 0;
-    for (size_t i = 0; text.is_wide && i < text.length && bits < 0x80; i++)
-        bits |= span_at(text, i);
-    return bits < 0x80;
+    const unichar *units = text.units;
+    size_t done = text.is_wide ? 0 : text.length;
+    while (done + BLOCK <= text.length && block_bits(units + done) < 0x80)
+        done += BLOCK;
+    while (done < text.length && units[done] < 0x80)
+        done++;
+    return done == text.length;
+}
+
+size_t span_common_prefix(span a, span b)
+{
+    enum { PAGE = 1024 };
+    size_t length = MIN(a.length, b.length), done = 0;
+    if (a.is_wide == b.is_wide) {
+        const char *x = a.units, *y = b.units;
+        size_t size = length << a.is_wide;
+        while (done + PAGE <= size && memcmp(x + done, y + done, PAGE) == 0)
+            done += PAGE;
+        while (done + 8 <= size && memcmp(x + done, y + done, 8) == 0)
+            done += 8;
+        done >>= a.is_wide;
+    }
+    while (done < length && span_at(a, done) == span_at(b, done))
+        done++;
+    return done;
 }
 
 bool span_equal(span a, span b)
@@ -34,11 +87,7 @@ bool span_equal(span a, span b)
         return false;
     if (a.is_wide == b.is_wide)
         return memcmp(a.units, b.units, a.length << a.is_wide) == 0;
-    for (size_t i = 0; i < a.length; i++) {
-        if (span_at(a, i) != span_at(b, i))
-            return false;
-    }
-    return true;
+    return span_common_prefix(a, b) == a.length;
 }
 
 /* Wide ASCII must hash as narrow does, so high bytes count only where there are any. */
@@ -60,18 +109,30 @@ NSUInteger span_hash(span text)
     return hash;
 }
 
+#define DEFINE_CONVERSION(function, From, To)                                                      \
+    static void function(const From *restrict from, To *restrict to, size_t length)                \
+    {                                                                                              \
+        size_t done = 0;                                                                           \
+        for (; done + BLOCK <= length; done += BLOCK) {                                            \
+            for (size_t i = 0; i < BLOCK; i++)                                                     \
+                to[done + i] = (To)from[done + i];                                                 \
+        }                                                                                          \
+        for (; done < length; done++)                                                              \
+            to[done] = (To)from[done];                                                             \
+    }
+DEFINE_CONVERSION(widen, uint8_t, unichar)
+DEFINE_CONVERSION(narrow, unichar, uint8_t)
+
 void span_copy(span text, void *out, bool is_wide)
 {
-    if (text.is_wide == is_wide) {
-        memcpy(out, text.units, text.length << is_wide);
+    if (text.length == 0)
         return;
-    }
-    for (size_t i = 0; i < text.length; i++) {
-        if (is_wide)
-            ((unichar *)out)[i] = span_at(text, i);
-        else
-            ((char *)out)[i] = (char)span_at(text, i);
-    }
+    if (text.is_wide == is_wide)
+        memcpy(out, text.units, text.length << is_wide);
+    else if (is_wide)
+        widen(text.units, out, text.length);
+    else
+        narrow(text.units, out, text.length);
 }
 
 /* Makes the run able to hold the text, and returns its width. */
@@ -117,9 +178,15 @@ void text_add_repeated(struct run **run, char ascii, size_t count)
         text_add(run, (span){chunk, MIN(count - done, sizeof chunk), false});
 }
 
-void text_add_description(struct run **run, id object)
+/* It asks the class and not the object, which may be a mock that expects no such question. */
+void text_add_description_in(struct run **run, id object, id locale)
 {
-    id description = string_is_plain(object) ? object : SEND(id, object, "description");
+    id description = object;
+    if (!string_is_plain(object))
+        description =
+            class_respondsToSelector(object_getClass(object), OBJCRT_SEL("descriptionWithLocale:"))
+                ? SEND(id, object, "descriptionWithLocale:", locale)
+                : SEND(id, object, "description");
     TEXT_FOR(text, description ? description : OBJCRT_STRING("(null)"), object,
              OBJCRT_SEL("description"));
     text_add(run, text);
@@ -129,9 +196,7 @@ static locale_t fixed_locale;
 
 static void make_locale(void)
 {
-    fixed_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    if (!fixed_locale) /* glibc before 2.35 may lack it; only ASCII has case then */
-        fixed_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    fixed_locale = newlocale(LC_ALL_MASK, "C", NULL);
 }
 
 locale_t text_locale(void)

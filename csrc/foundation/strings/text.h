@@ -47,12 +47,44 @@ static inline span span_of_run(const struct run *run)
     return (span){run_elements(run), run_count(run), run && run->width == sizeof(unichar)};
 }
 
-/* The code point at *index, which moves past it. A lone surrogate stands for itself. */
-uint32_t span_next(span text, size_t *index);
-
 static inline bool is_surrogate(uint32_t code_point)
 {
-    return code_point >= 0xd800 && code_point <= 0xdfff;
+    return (code_point & ~0x7ffu) == 0xd800;
+}
+
+/* Zero unless the two units are a surrogate pair. */
+static inline uint32_t paired(uint32_t high, uint32_t low)
+{
+    bool is_pair = (high & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00;
+    return is_pair ? 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)) : 0;
+}
+
+/* The code point at *index, which moves past it. A lone surrogate stands for itself. */
+static inline uint32_t span_next(span text, size_t *index)
+{
+    uint32_t unit = span_at(text, (*index)++);
+    if (objcrt_likely(!is_surrogate(unit)) || *index == text.length)
+        return unit;
+    uint32_t code_point = paired(unit, span_at(text, *index));
+    *index += code_point != 0;
+    return code_point ? code_point : unit;
+}
+
+/* The same, for the one that ends at *index. */
+static inline uint32_t span_previous(span text, size_t *index)
+{
+    uint32_t unit = span_at(text, --*index);
+    uint32_t code_point = *index ? paired(span_at(text, *index - 1), unit) : 0;
+    *index -= code_point != 0;
+    return code_point ? code_point : unit;
+}
+
+/* Negative for what is no digit. */
+static inline int hex_digit_value(unichar unit)
+{
+    return (unsigned)unit - '0' < 10  ? unit - '0'
+           : (unit | 0x20u) - 'a' < 6 ? (unit | 0x20) - 'a' + 10
+                                      : -1;
 }
 
 /* Moves past the next unit if it is one of these ASCII characters, and returns it; else NUL. */
@@ -79,6 +111,12 @@ static inline bool span_accept_many(span text, size_t *index, const char *choice
 
 /* How many surrogate pairs there are: the number of units less that of code points. */
 size_t span_count_pairs(span text);
+
+/* How many bytes at the start are ASCII. */
+size_t ascii_prefix(const char *bytes, size_t length);
+
+/* How many units at the start are the same in both. */
+size_t span_common_prefix(span a, span b);
 
 bool span_is_ascii(span text);
 bool span_equal(span a, span b);
@@ -116,8 +154,14 @@ void text_replace(struct run **run, NSRange range, span text);
 void text_add(struct run **run, span text);
 void text_add_code_point(struct run **run, uint32_t code_point);
 void text_add_repeated(struct run **run, char ascii, size_t count);
-void text_add_description(struct run **run, id object);
-void text_add_format(struct run **run, span format, va_list *arguments);
+
+/* By -descriptionWithLocale: if the object has that. */
+void text_add_description_in(struct run **run, id object, id locale);
+
+static inline void text_add_description(struct run **run, id object)
+{
+    text_add_description_in(run, object, nil);
+}
 
 static inline void text_add_ascii(struct run **run, const char *ascii)
 {
@@ -135,15 +179,20 @@ id string_new_decoded(const void *bytes, size_t length, NSStringEncoding encodin
 /* Appends bytes to a run, and returns whether the encoding had every character. */
 bool span_encode(span text, NSStringEncoding encoding, struct run **bytes);
 
-/* The locale for numbers and for the case of letters, whatever the process's is. */
+/* A lone surrogate becomes U+FFFD. */
+bool span_encode_utf8(span text, struct run **bytes);
+
+/* The C library's locale for numbers, whatever the process's is. */
 locale_t text_locale(void);
 
 /* Strings. */
 
 /* An immutable string: empty and constant, or tagged, or on the heap. */
 id string_new(span text);
+id string_new_joined(const span *parts, size_t count);
 id string_new_mutable(span text);
 id string_new_format(id format, va_list *arguments, id self, SEL cmd);
+id string_new_localized_format(id format, id locale, va_list *arguments, id self, SEL cmd);
 id string_new_c_format(const char *format, va_list *arguments);
 
 static inline id string_from_span(span text)
@@ -156,6 +205,16 @@ static inline id string_from_run(const struct run *run)
     return string_from_span(span_of_run(run));
 }
 
+/* Any string as one that cannot change, autoreleased. It raises for what is no string. */
+id string_plain(id self, SEL cmd, id string);
+
+static inline NSRange whole_range(id string)
+{
+    return NSMakeRange(0, SEND(NSUInteger, string, "length"));
+}
+
+#define NOT_FOUND_RANGE NSMakeRange(NSIntegerMax, 0)
+
 /* Whether the object is a constant, tagged or immutable heap string. */
 bool string_is_plain(id object);
 bool strings_are_equal(id a, id b);
@@ -165,31 +224,43 @@ NSUInteger string_hash(id self, SEL cmd);
 struct run *mutable_string_share(id self);
 objcrt_string_measures mutable_string_measure(id self);
 
+/* Changes a built-in mutable string without a message. */
+void mutable_string_replace(id self, SEL cmd, NSRange range, span text);
+
 /* The forms of tagged strings. The first returns nil for text that has none. */
 id tagged_string_make(span text);
 size_t tagged_string_read(id string, char characters[12]);
 
 span constant_string_span(id string);
+void string_get_each_character(id string, unichar *buffer, NSRange range);
 
-/* Refuses options such as regular expressions, which would give wrong answers if ignored. */
-void require_search_options(id self, SEL cmd, NSStringCompareOptions options);
+/* Searching, in a valid range, without NSRegularExpressionSearch. */
 
-/* Searching: where `part` first (or last) occurs in a valid range of the text. */
+/* Where `part` first (or last) occurs. */
 NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange range);
 
-/* Appends that range to a run with each `part` replaced, and returns how many were. */
-size_t span_substitute(span text, span part, span replacement, NSStringCompareOptions options,
-                       NSRange range, struct run **out);
+/* Fills an empty run with the NSRange of each occurrence, in order. */
+void span_find_all(span text, span part, NSStringCompareOptions options, NSRange range,
+                   struct run **ranges);
 
-/* The length of the decimal numeral at the very start; zero if there is none. */
-size_t span_numeral_length(span text, bool is_real);
+/* The end of the letter at an index, with its marks unless the options say literal. */
+size_t span_sequence_end(span text, size_t index, NSStringCompareOptions options);
+
+/* Appends a range to a run with each `part` replaced, and returns how many were. It checks its
+ * arguments, and takes every option. */
+size_t span_substitute(id self, SEL cmd, span text, id part, id replacement,
+                       NSStringCompareOptions options, NSRange range, struct run **out);
+
+/* Numbers. These three read one at the very start, and return its length, or zero if there is none.
+ * One that does not fit gives the nearest that does. */
+size_t span_read_digits(span text, unsigned base, unsigned long long *value);
+size_t span_read_integer(span text, long long *value);
+size_t span_read_real(span text, unichar decimal_point, double *value);
 
 /* The number at the start of the text, after any white space; zero if there is none. */
 double span_read_double(span text, size_t *consumed);
 
 /* The shortest of %.15g, %.16g and %.17g that reads back exactly. */
 void format_double(double value, char text[32]);
-
-bool character_set_has(id set, uint32_t code_point);
 
 #endif

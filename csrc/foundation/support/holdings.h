@@ -11,7 +11,7 @@ bool concurrency_visit_holdings(id object, objcrt_reference_visitor visit, void 
 bool invocation_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool to_many_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 bool cache_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
-bool scanner_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
+bool attributed_string_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 
 static inline void visit_one(id target, const char *role, objcrt_reference_visitor visit,
                              void *context)

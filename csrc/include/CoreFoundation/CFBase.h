@@ -135,11 +135,4 @@ CF_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
 #define CFSTR(text) ((__bridge CFStringRef) @"" text)
 #endif
 
-typedef uint32_t CFStringEncoding;
-enum { kCFStringEncodingASCII = 0x0600, kCFStringEncodingUTF8 = 0x08000100 };
-
-CF_EXPORT CFMutableStringRef CFStringCreateMutable(CFAllocatorRef allocator, CFIndex limit);
-CF_EXPORT void CFStringAppendCString(CFMutableStringRef string, const char *text,
-                                     CFStringEncoding encoding);
-
 #endif

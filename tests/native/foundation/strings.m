@@ -102,7 +102,7 @@ static void searching(void)
     CHECK_RAISES(NSInvalidArgumentException, "nil argument", [@"a" hasPrefix:nil]);
     CHECK_RAISES(NSInvalidArgumentException, "not an NSString", [@"a" compare:(id) @1]);
     CHECK_RAISES(NSInvalidArgumentException, "unknown options",
-                 [@"a" rangeOfString:@"." options:1024]);
+                 [@"a" rangeOfString:@"." options:4096]);
 }
 
 static void deriving(void)

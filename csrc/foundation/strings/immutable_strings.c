@@ -1,4 +1,4 @@
-/* forms.c: the three kinds of immutable string: tagged, constant and on the heap. */
+/* immutable_strings.c: the three kinds of immutable string: tagged, constant and on the heap. */
 #include "text.h"
 
 /* Tagged strings. The payload is the characters above four bits of length. Up to 7 take a byte
@@ -82,10 +82,9 @@ span constant_string_span(id string)
 {
     const struct objcrt_constant_string *constant = (const void *)string;
     span bytes = {constant->bytes ? constant->bytes : "", constant->length, false};
-    unichar bits = bytes.length > QUICKLY_SCANNED ? 0x80 : 0;
-    for (size_t i = 0; i < bytes.length && bits < 0x80; i++)
-        bits |= span_at(bytes, i);
-    return bits < 0x80 ? bytes : decode_once(string, bytes)->text;
+    bool is_short_ascii =
+        bytes.length <= QUICKLY_SCANNED && ascii_prefix(bytes.units, bytes.length) == bytes.length;
+    return is_short_ascii ? bytes : decode_once(string, bytes)->text;
 }
 
 /* Heap strings. The units follow the object, with a NUL after them. */
@@ -104,6 +103,17 @@ static span heap_span(id string)
     return (span){heap->units ? heap->units : "", heap->length, heap->is_wide};
 }
 
+static id heap_string_new(size_t length, bool is_wide)
+{
+    require_length(length);
+    id string = instance_new(OBJCRT_CLASS(__NSCFString), (length + 1) << is_wide);
+    struct heap_string *heap = (void *)string;
+    heap->units = heap + 1;
+    heap->length = (uint32_t)length;
+    heap->is_wide = is_wide;
+    return string;
+}
+
 id string_new(span text)
 {
     if (text.length == 0)
@@ -111,13 +121,9 @@ id string_new(span text)
     id string = tagged_string_make(text);
     if (string)
         return string;
-    require_length(text.length);
     bool is_wide = !span_is_ascii(text);
-    string = instance_new(OBJCRT_CLASS(__NSCFString), (text.length + 1) << is_wide);
+    string = heap_string_new(text.length, is_wide);
     struct heap_string *heap = (void *)string;
-    heap->units = heap + 1;
-    heap->length = (uint32_t)text.length;
-    heap->is_wide = is_wide;
     heap->pairs = is_wide ? (uint32_t)span_count_pairs(text) : 0;
     span_copy(text, heap + 1, is_wide);
     return string;
@@ -142,6 +148,33 @@ bool string_is_plain(id object)
            cls == OBJCRT_CLASS(__NSCFString);
 }
 
+id string_plain(id self, SEL cmd, id string)
+{
+    if (string_is_plain(string))
+        return objc_autorelease(objc_retain(string));
+    TEXT(text, string);
+    return string_from_span(text);
+}
+
+id string_new_joined(const span *parts, size_t count)
+{
+    size_t length = 0;
+    bool is_wide = false;
+    for (size_t i = 0; i < count; i++) {
+        length += parts[i].length;
+        is_wide = is_wide || !span_is_ascii(parts[i]);
+    }
+    char small[MAX_TAGGED];
+    bool is_small = !is_wide && length <= MAX_TAGGED;
+    id string = is_small ? nil : heap_string_new(length, is_wide);
+    char *out = is_small ? small : (char *)heap_span(string).units;
+    for (size_t i = 0; i < count; out += parts[i++].length << is_wide)
+        span_copy(parts[i], out, is_wide);
+    if (is_wide)
+        ((struct heap_string *)string)->pairs = (uint32_t)span_count_pairs(heap_span(string));
+    return is_small ? string_new((span){small, length, false}) : string;
+}
+
 void text_open(struct text *text, id string, id self, SEL cmd)
 {
     Class cls = object_getClass(string);
@@ -158,8 +191,13 @@ void text_open(struct text *text, id string, id self, SEL cmd)
         require_family(self, cmd, string, OBJCRT_FAMILY_STRING);
         size_t length = SEND(NSUInteger, string, "length");
         require_length(length);
-        for (size_t i = 0; i < length; i++)
-            text_add_code_point(&text->run, SEND(unichar, string, "characterAtIndex:", i));
+        FREED unichar *units = allocate(length, sizeof *units);
+        /* A proxy need only answer the primitives. */
+        if (is_instance_of(string, OBJCRT_CLASS(NSString)))
+            SEND(void, string, "getCharacters:range:", units, NSMakeRange(0, length));
+        else
+            string_get_each_character(string, units, NSMakeRange(0, length));
+        text_add(&text->run, (span){units, length, true});
         text->span = span_of_run(text->run);
     }
 }

@@ -1,4 +1,4 @@
-/* names.c: the names of selectors, classes and protocols as strings, and NSLog. */
+/* runtime_names.c: the names of selectors, classes and protocols as strings, and NSLog. */
 #include "text.h"
 
 #include <errno.h>
