@@ -165,7 +165,18 @@ def memory_pictures():
     yield "isa raw", inspect.isa(image.Dog)
     yield "tagged number", inspect.tagged(ns_from_py(-42))
     yield "tagged string", inspect.tagged(ns_from_py("hello"))
+    for cpu in ("arm64", "arm64e"):
+        yield f"isa {cpu}", inspect.isa(dog, cpu=cpu)
+    yield (
+        "tagged arm64",
+        inspect.tagged(0xC000000000000007 ^ 0x1000, obfuscator=0x1000, cpu="arm64"),
+    )
+    yield "tagged old iOS", inspect.tagged(ns_from_py("hello"), before_ios14=True)
     yield "weak entry", inspect.weak_entry(dog)
+    yield "weak table", inspect.weak_table(dog)
+    yield "selectors", inspect.selectors()
+    yield "sections", inspect.sections(image)
+    yield "header", inspect.header(image.Animal)
     crowd = ns_from_py([dog] * 300)
     weaks += [rt.Weak(dog) for _ in range(500)]
     yield "side table large", inspect.side_table(dog)

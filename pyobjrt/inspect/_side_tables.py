@@ -34,6 +34,7 @@ class WeakEntry(Snapshot):
     stripe: int
     out_of_line: bool
     capacity: int
+    max_hash_displacement: int = 0
     slots: tuple[WeakSlot, ...]
 
     @property
@@ -45,6 +46,9 @@ class WeakEntry(Snapshot):
         shown = self.slots if len(self.slots) <= MOST_SLOTS else self.slots[: MOST_SLOTS - 1]
         places = {each.index: each for each in shown}
         rows = [row("referent", hex(self.referent))]
+        if self.out_of_line:
+            rows.append(row("mask", hex(self.capacity - 1)))
+            rows.append(row("max_hash_displacement", self.max_hash_displacement))
         for index in places if self.out_of_line else range(self.capacity):
             slot = places.get(index)
             content = hex(slot.address) if slot else "empty"

@@ -10,9 +10,10 @@ from pyobjrt.compiling.running import SHOW_HOOK
 
 # These read the object itself, so they get its address, and show no reference of Python's.
 DIRECT_VIEWS = ("isa", "tagged", "side_table", "weak_entry", "associations", "hierarchy",
-                "class_data", "cache", "methods", "layout")  # fmt: skip
+                "class_data", "cache", "methods", "layout", "weak_table", "header",
+                "sections")  # fmt: skip
 PROXY_VIEWS = ("graph", "holders", "kvo", "protocol")
-VIEWS = sorted([*DIRECT_VIEWS, *PROXY_VIEWS, "block", "pool"])
+VIEWS = sorted([*DIRECT_VIEWS, *PROXY_VIEWS, "block", "pool", "selectors"])
 
 _display: Callable[[object], None] = print
 

@@ -235,7 +235,7 @@ OF_OBJECTS = [
     "graph",
     "holders",
 ]
-OF_CLASSES = ["cache", "class_data", "hierarchy", "layout", "methods"]
+OF_CLASSES = ["header", "cache", "class_data", "hierarchy", "layout", "methods"]
 
 
 def show(snapshot):
@@ -280,7 +280,7 @@ def test_any_kind_of_object_can_be_looked_at(name):
 @pytest.mark.parametrize("name", [*OF_OBJECTS, *OF_CLASSES, "block", "table", "protocol"])
 def test_what_is_not_an_object_is_refused(name):
     with pytest.raises(TypeError):
-        getattr(inspect, name)(4096)
+        getattr(inspect, name)(4096.0 if name in ("isa", "tagged") else 4096)
 
 
 @pytest.mark.parametrize("name", [*OF_OBJECTS, *OF_CLASSES, "block"])

@@ -53,12 +53,23 @@ OBJCRT_EXPORT void objcrt_snapshot_block(objcrt_snapshot *out, id object);
 /* With nil, only the stripes. */
 OBJCRT_EXPORT void objcrt_snapshot_side_table(objcrt_snapshot *out, id object);
 
+/* The whole weak table of one side table. The stripe is taken modulo their number. */
+OBJCRT_EXPORT void objcrt_snapshot_weak_table(objcrt_snapshot *out, size_t stripe);
+
+/* The table of selectors, with those whose names start with the prefix. */
+OBJCRT_EXPORT void objcrt_snapshot_selectors(objcrt_snapshot *out, const char *prefix);
+
+/* The sections of the image that holds an address, or that defines a class. */
+OBJCRT_EXPORT void objcrt_snapshot_image_at(objcrt_snapshot *out, const void *address);
+OBJCRT_EXPORT void objcrt_snapshot_image(objcrt_snapshot *out, Class cls);
+
 /* The calling thread's. */
 OBJCRT_EXPORT void objcrt_snapshot_pool(objcrt_snapshot *out);
 
 /* For a class or metaclass, realized or not. `instance` is one of it, or nil. */
 OBJCRT_EXPORT void objcrt_snapshot_cache(objcrt_snapshot *out, Class cls);
 OBJCRT_EXPORT void objcrt_snapshot_class_data(objcrt_snapshot *out, Class cls);
+OBJCRT_EXPORT void objcrt_snapshot_header(objcrt_snapshot *out, Class cls);
 OBJCRT_EXPORT void objcrt_snapshot_hierarchy(objcrt_snapshot *out, Class cls, id instance);
 OBJCRT_EXPORT void objcrt_snapshot_layout(objcrt_snapshot *out, Class cls, id instance);
 OBJCRT_EXPORT void objcrt_snapshot_methods(objcrt_snapshot *out, Class cls, bool inherited);

@@ -199,6 +199,8 @@ OBJECT_SNAPSHOT(block, SHOWS_COUNT)
 OBJECT_SNAPSHOT(side_table, SHOWS_COUNT | TAKES_NIL)
 CLASS_SNAPSHOT(cache)
 CLASS_SNAPSHOT(class_data)
+CLASS_SNAPSHOT(header)
+CLASS_SNAPSHOT(image)
 CLASS_SNAPSHOT(hierarchy, subject.instance)
 CLASS_SNAPSHOT(layout, subject.instance)
 CLASS_SNAPSHOT(methods, flag)
@@ -221,16 +223,23 @@ static PyObject *take_protocols(PyObject *module, PyObject *args)
     return finish(types, &snapshot);
 }
 
-static PyObject *take_block_at(PyObject *module, PyObject *args)
-{
-    PyObject *types;
-    unsigned long address;
-    if (!PyArg_ParseTuple(args, "Ok", &types, &address))
-        return NULL;
-    objcrt_snapshot snapshot = {0};
-    objcrt_snapshot_block(&snapshot, (id)address);
-    return finish(types, &snapshot);
-}
+/* The one argument is a plain C value, of that type and PyArg_ParseTuple format. */
+#define PLAIN_SNAPSHOT(name, function, type, format)                                               \
+    static PyObject *take_##name(PyObject *module, PyObject *args)                                 \
+    {                                                                                              \
+        PyObject *types;                                                                           \
+        type value;                                                                                \
+        if (!PyArg_ParseTuple(args, "O" format, &types, &value))                                   \
+            return NULL;                                                                           \
+        objcrt_snapshot snapshot = {0};                                                            \
+        function(&snapshot, value);                                                                \
+        return finish(types, &snapshot);                                                           \
+    }
+
+PLAIN_SNAPSHOT(block_at, objcrt_snapshot_block, id, "k")
+PLAIN_SNAPSHOT(image_at, objcrt_snapshot_image_at, const void *, "k")
+PLAIN_SNAPSHOT(weak_table, objcrt_snapshot_weak_table, size_t, "k")
+PLAIN_SNAPSHOT(selectors, objcrt_snapshot_selectors, const char *, "s")
 
 static PyObject *take_table_at(PyObject *module, PyObject *args)
 {
@@ -299,6 +308,11 @@ PyMethodDef snapshot_functions[] = {
     {"block", take_block, METH_VARARGS, NULL},
     {"block_at", take_block_at, METH_VARARGS, NULL},
     {"side_table", take_side_table, METH_VARARGS, NULL},
+    {"weak_table", take_weak_table, METH_VARARGS, NULL},
+    {"selectors", take_selectors, METH_VARARGS, NULL},
+    {"image", take_image, METH_VARARGS, NULL},
+    {"image_at", take_image_at, METH_VARARGS, NULL},
+    {"header", take_header, METH_VARARGS, NULL},
     {"cache", take_cache, METH_VARARGS, NULL},
     {"class_data", take_class_data, METH_VARARGS, NULL},
     {"hierarchy", take_hierarchy, METH_VARARGS, NULL},

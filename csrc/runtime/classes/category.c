@@ -80,11 +80,12 @@ void category_attach_parked_locked(const void *target, Class cls)
     vector_clear(&loads);
 }
 
-size_t category_count_parked_locked(const void *target)
+const struct category_load *category_parked_locked(const void *target, size_t *count)
 {
     lock_assert_held(&runtime_lock);
     struct parking *parking = objcrt_table_find(&parked, target, sizeof *parking);
-    return parking ? parking->loads.count : 0;
+    *count = parking ? parking->loads.count : 0;
+    return parking ? parking->loads.items : NULL;
 }
 
 void objcrt_class_attach_category(Class cls, const objcrt_category_spec *spec)

@@ -16,6 +16,7 @@ void category_load_locked(struct category_load load, Class target);
 /* Attaches to a realized class what was parked for `target`. */
 void category_attach_parked_locked(const void *target, Class cls);
 
-size_t category_count_parked_locked(const void *target);
+/* What is parked for `target`, oldest first. */
+const struct category_load *category_parked_locked(const void *target, size_t *count);
 
 #endif

@@ -194,8 +194,9 @@ void objcrt_snapshot_class_data(objcrt_snapshot *out, Class cls)
     PUT_FLAG("initializing",
              realized && !initialized && load_acquire(&class_rw(metaclass)->initializer));
     PUT_FLAG("initialized", initialized);
-    PUT_NUMBER("parked_categories",
-               category_count_parked_locked(class_instance_side_if_known(cls)));
+    size_t parked;
+    category_parked_locked(class_instance_side_if_known(cls), &parked);
+    PUT_NUMBER("parked_categories", parked);
     put_bit_names(out, "traits", class_traits(cls), traits);
     put_ro(out, class_ro(cls));
     if (realized)

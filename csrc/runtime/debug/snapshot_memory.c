@@ -104,6 +104,8 @@ static void put_weak_entry_locked(objcrt_snapshot *out, const char *field, id ob
     PUT_NUMBER("stripe", stripe_index(object));
     PUT_FLAG("out_of_line", weak_entry_is_out_of_line(entry));
     PUT_NUMBER("capacity", weak_entry_view(entry).capacity);
+    if (weak_entry_is_out_of_line(entry))
+        PUT_NUMBER("max_hash_displacement", entry->out_of_line.max_hash_displacement);
     BEGIN_LIST("slots");
     FOR_EACH_REFERRER (referrer, entry)
         put_weak_slot(out, (size_t)(referrer - (uintptr_t *)referrers.entries),
@@ -116,6 +118,35 @@ void objcrt_snapshot_weak_entry(objcrt_snapshot *out, id object)
 {
     HOLD_AGAIN(&side_table_for(object)->lock);
     put_weak_entry_locked(out, NULL, object);
+}
+
+void objcrt_snapshot_weak_table(objcrt_snapshot *out, size_t stripe)
+{
+    struct side_table *side_table = &side_tables[stripe % STRIPE_COUNT];
+    HOLD_AGAIN(&side_table->lock);
+    const struct objcrt_weak_table *table = &side_table->weak_table;
+    BEGIN_RECORD(NULL, "WeakTable");
+    PUT_NUMBER("stripe", side_table - side_tables);
+    PUT_NUMBER("address", table);
+    PUT_NUMBER("mask", table->mask);
+    PUT_NUMBER("max_hash_displacement", table->max_hash_displacement);
+    BEGIN_LIST("items");
+    FOR_EACH_WEAK_ENTRY (entry, table) {
+        id referent = undisguise(entry->referent);
+        size_t count = 0;
+        FOR_EACH_REFERRER (referrer, entry)
+            count++;
+        BEGIN_RECORD(NULL, "WeakTableEntry");
+        PUT_NUMBER("index", entry - table->entries);
+        PUT_NUMBER("displacement", weak_displacement(&entries, entry, sizeof *entry));
+        PUT_NUMBER("referent", referent);
+        PUT_TEXT("class_name", class_name(class_of(referent)));
+        PUT_NUMBER("referrer_count", count);
+        PUT_FLAG("out_of_line", weak_entry_is_out_of_line(entry));
+        END();
+    }
+    END();
+    END();
 }
 
 static void put_stripes(objcrt_snapshot *out)

@@ -1,5 +1,6 @@
-/* snapshot_tables.c: the buckets of an NXHashTable or NXMapTable. */
+/* snapshot_tables.c: the buckets of an NXHashTable or NXMapTable, and of the selector table. */
 #include "runtime/debug/snapshot.h"
+#include "runtime/dispatch/selector.h"
 #include "runtime/tables/buckets.h"
 #include "runtime/tables/chains.h"
 
@@ -45,5 +46,30 @@ void objcrt_snapshot_hash_table(objcrt_snapshot *out, const NXHashTable *table)
             put_key(out, i, i, members[j].hash, members[j].data);
     }
     END();
+    END();
+}
+
+void objcrt_snapshot_selectors(objcrt_snapshot *out, const char *prefix)
+{
+    HOLD(&selector_lock);
+    size_t capacity = selector_table_capacity_locked(), count = 0;
+    BEGIN_RECORD(NULL, "Selectors");
+    PUT_NUMBER("capacity", capacity);
+    PUT_TEXT("prefix", prefix);
+    BEGIN_LIST("items");
+    for (size_t i = 0; i < capacity; i++) {
+        const char *name = (const char *)selector_in_bucket_locked(i);
+        count += name != NULL;
+        if (name == NULL || strncmp(name, prefix, strlen(prefix)) != 0)
+            continue;
+        BEGIN_RECORD(NULL, "SelectorBucket");
+        PUT_NUMBER("index", i);
+        PUT_NUMBER("home", objcrt_hash_text(name, strlen(name)) & (capacity - 1));
+        PUT_TEXT("name", name);
+        PUT_NUMBER("address", name);
+        END();
+    }
+    END();
+    PUT_NUMBER("registered", count);
     END();
 }

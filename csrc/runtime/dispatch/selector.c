@@ -96,6 +96,18 @@ ALWAYS_INLINE SEL find(const char *name, bool or_insert)
     return likely(selector) || !or_insert ? selector : insert(name, length, hash);
 }
 
+size_t selector_table_capacity_locked(void)
+{
+    lock_assert_held(&selector_lock);
+    return table->mask + 1;
+}
+
+SEL selector_in_bucket_locked(size_t index)
+{
+    lock_assert_held(&selector_lock);
+    return (SEL)(table->entries[index] & ADDRESS_MASK);
+}
+
 SEL sel_registerName(const char *name)
 {
     return find(name, true);

@@ -10,4 +10,9 @@
 
 extern objcrt_lock selector_lock;
 
+/* For showing the table: its size, and the selector in a bucket, or null. A selector's first choice
+ * of bucket is the hash of its name, masked. */
+size_t selector_table_capacity_locked(void);
+SEL selector_in_bucket_locked(size_t index);
+
 #endif

@@ -15,26 +15,27 @@ enum { SLACK = 0 };
 enum { SLACK = 16 };
 #endif
 
-static void check_size_and_release(id object, size_t expected)
+static void check_size_and_release(id object, size_t expected, size_t slack)
 {
     size_t size = malloc_size(object);
-    CHECK(size == expected || size == expected + SLACK);
+    CHECK(size == expected || size == expected + slack);
     CHECK(size <= malloc_usable_size(object));
     [object release];
 }
 
-static void test_instances_own_a_multiple_of_16(void)
+static void test_instances_own_what_darwin_would_give(void)
 {
-    for (size_t words = 1; words < 40; words++) {
-        size_t size = 8 + 8 * words, expected = (size + 15) / 16 * 16;
+    for (size_t words = 1; words < 9000; words += words < 140 ? 1 : 499) {
+        size_t size = 8 + 8 * words, granule = size <= 1008 ? 16 : size <= 32768 ? 512 : 4096;
+        size_t expected = (size + granule - 1) / granule * granule;
         Class cls = objc_allocateClassPair([NSObject class], "Sized", 0);
         class_addIvar(cls, "words", 8 * words, 3, "?");
         objc_registerClassPair(cls);
-        check_size_and_release([cls new], expected);
+        check_size_and_release([cls new], expected, 0);
         id reused = [cls new];
-        check_size_and_release(object_copy(reused, 0), expected);
-        check_size_and_release(reused, expected);
-        check_size_and_release(class_createInstance([NSObject class], 8 * words), expected);
+        check_size_and_release(object_copy(reused, 0), expected, 0);
+        check_size_and_release(reused, expected, 0);
+        check_size_and_release(class_createInstance([NSObject class], 8 * words), expected, SLACK);
         objc_disposeClassPair(cls);
     }
 }
@@ -54,6 +55,6 @@ static void test_emptied_side_table_is_freed(void)
 
 int main(void)
 {
-    test_instances_own_a_multiple_of_16();
+    test_instances_own_what_darwin_would_give();
     test_emptied_side_table_is_freed();
 }
