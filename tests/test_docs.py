@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -42,3 +43,25 @@ def test_a_pages_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_manual_lists_every_environment_option():
+    listed = subprocess.run(
+        [sys.executable, "-c", "import pyobjrt"],
+        env=os.environ | {"OBJC_HELP": "YES"},
+        capture_output=True,
+        text=True,
+    ).stderr
+    page = (ROOT / "docs" / "environment.md").read_text(encoding="utf-8")
+    documented = re.findall(r"^\| `(OBJC_\w+)`", page, re.MULTILINE)
+    assert sorted(documented) == sorted(re.findall(r"(OBJC_\w+):", listed))
+
+
+def test_the_page_on_headers_names_each_and_its_program_runs(tmp_path):
+    page = (ROOT / "docs" / "headers.md").read_text(encoding="utf-8")
+    headers = {path.name for path in (ROOT / "csrc" / "include" / "objcrt").glob("*.h")}
+    assert set(re.findall(r"`(\w+\.h)`", page)) == headers
+    program = tmp_path / "main.m"
+    program.write_text(page.split("```")[1].removeprefix("objc"), encoding="utf-8")
+    printed = subprocess.check_output([sys.executable, "-m", "pyobjrt", "run", program], text=True)
+    assert printed == "next is strong\nparent is weak\n"
