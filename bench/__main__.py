@@ -4,9 +4,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import from_python, native
+from bench import from_python, lookup_routes, native
 
-TABLES = ["runtime", "foundation", "python", "scale"]
+TABLES = ["runtime", "foundation", "python", "lookup", "scale"]
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append", help="print this table alone")
@@ -24,6 +24,8 @@ with tempfile.TemporaryDirectory() as folder:
         native.foundation(scratch, options.gnustep, options.runs)
     if "python" in wanted:
         from_python.operations(scratch, options.runs)
+    if "lookup" in wanted:
+        lookup_routes.table(scratch, options.runs)
     if "scale" in wanted:
         native.scale(scratch, options.runs)
         from_python.tools(options.runs)

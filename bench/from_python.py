@@ -92,20 +92,20 @@ def process_timer(code: str) -> Callable[[], float]:
     return lambda: timeit.timeit(lambda: subprocess.run(command, check=True), number=1) * 1e9
 
 
-def load_gil_noop(scratch: Path) -> Any:
+def load_extension(name: str, scratch: Path) -> Any:
     include = "-I" + sysconfig.get_path("include")
-    output = scratch / "gil_noop.so"
+    output = scratch / f"{name}.so"
     subprocess.run(
-        ["cc", "-O2", "-shared", "-fPIC", include, HERE / "gil_noop.c", "-o", output], check=True
+        ["cc", "-O2", "-shared", "-fPIC", include, HERE / f"{name}.c", "-o", output], check=True
     )
     sys.path.append(str(scratch))
-    return __import__("gil_noop").noop
+    return __import__(name)
 
 
 def operations(scratch: Path, runs: int) -> None:
     from bench import python_subjects
 
-    namespace = {**vars(python_subjects), "gil_noop": load_gil_noop(scratch)}
+    namespace = {**vars(python_subjects), "gil_noop": load_extension("gil_noop", scratch).noop}
 
     def line(name: str, baseline: str, times: list[float], limit: float | None) -> list[str]:
         cost = times[0] / times[1]
