@@ -47,8 +47,7 @@ def define_passing():
     return Passing
 
 
-@pytest.mark.parametrize("manager", [rt.scope, rt.testing.no_leaks])
-def test_an_interrupt_at_any_point_leaves_no_scope_open(manager):
+def count_interruptions(manager):
     def interrupt(frame, event, argument):
         frame.f_trace_opcodes = frame.f_code.co_name != "attempt"
         if frame.f_trace_opcodes and next(countdown) == 0:
@@ -65,21 +64,33 @@ def test_an_interrupt_at_any_point_leaves_no_scope_open(manager):
         sys.settrace(interrupt)
         try:
             attempt()
-            break
+            return point
         except KeyboardInterrupt:
             pass
         finally:
             sys.settrace(None)
-        assert runtime.objc_getClass("Passing") is None
-    assert point > 20
+        assert runtime.objc_getClass("Passing") is None and pool_depth() == 0
 
 
-def test_real_signals_leave_no_scope_open():
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+@pytest.mark.parametrize("manager", [rt.scope, rt.testing.no_leaks])
+def test_an_interrupt_at_any_point_leaves_no_scope_open(manager):
+    # Raising inside an `except` clause's own instructions spoils the thread's sys.exception().
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(count_interruptions, manager).result() > 20
+
+
+def test_real_signals_leave_no_scope_open(monkeypatch):
+    def interrupt(number, frame):
+        fired.append(number)  # Python drops an exception that is raised in a finalizer
+        raise KeyboardInterrupt
+
+    fired = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda report: None)
+    previous = signal.signal(signal.SIGALRM, interrupt)
     for number in range(200):
         with contextlib.suppress(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_REAL, 1e-4 + number * 1e-6)
-            while True:
+            while len(fired) == number:
                 with rt.scope():
                     define_passing()
     signal.signal(signal.SIGALRM, previous)
