@@ -89,3 +89,8 @@ def test_the_graph_shows_what_a_singleton_holds():
     queue.suspended = False
     while not operation.isFinished():
         foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)
+
+
+def test_a_dropped_association_key_is_no_leak():
+    with rt.testing.no_leaks():
+        assert runtime.objc_getAssociatedObject(rt.NSObject(), [rt.NSObject()]) is None

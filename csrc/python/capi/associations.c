@@ -5,6 +5,7 @@
  * meanwhile. One that nothing else refers to can never be asked for again, and is swept out. */
 #include "python/capi/capi.h"
 #include "python/convert/values.h"
+#include "python/objects/collector.h"
 #include "python/objects/proxy.h"
 #include "python/objects/unretained.h"
 #include "python/objects/unwrap.h"
@@ -18,11 +19,10 @@ enum { FEWEST_KEYS_TO_SWEEP = 64 };
 
 static PyObject *numbered; /* address -> (object, number) */
 
+static Py_ssize_t next_sweep = FEWEST_KEYS_TO_SWEEP;
+
 static int sweep(void)
 {
-    static Py_ssize_t next_sweep = FEWEST_KEYS_TO_SWEEP;
-    if (PyDict_GET_SIZE(numbered) < next_sweep)
-        return 0;
     PyObject *items = PyDict_Items(numbered); /* so that nothing dies until the end */
     int status = items != NULL ? 0 : -1;
     for (Py_ssize_t i = 0; status == 0 && i < PyList_GET_SIZE(items); i++) {
@@ -35,14 +35,28 @@ static int sweep(void)
     return status;
 }
 
+/* A key that nothing else refers to may hold objects, which must not look leaked to a scope. */
+static PyObject *on_collection(PyObject *unused, PyObject *args)
+{
+    long generation;
+    int is_start = collection_is_starting(args, &generation);
+    if (is_start < 0 || (is_start && generation == OLDEST_GENERATION && sweep() < 0))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
 static int number_object(PyObject *value, word *key)
 {
     static size_t last_number = (size_t)1 << 62; /* above every address */
-    if (numbered == NULL && (numbered = PyDict_New()) == NULL)
+    static PyMethodDef definition = {"sweep_association_keys", on_collection, METH_VARARGS, NULL};
+    static bool is_installed;
+    if ((numbered == NULL && (numbered = PyDict_New()) == NULL) ||
+        collector_add_callback(&definition, &is_installed) < 0)
         return -1;
     PyObject *address = PyLong_FromVoidPtr(value);
     PyObject *pair = address != NULL ? Py_XNewRef(PyDict_GetItem(numbered, address)) : NULL;
-    if (address != NULL && pair == NULL && sweep() == 0) {
+    if (address != NULL && pair == NULL &&
+        (PyDict_GET_SIZE(numbered) < next_sweep || sweep() == 0)) {
         PyObject *added = Py_BuildValue("Ok", value, last_number += sizeof(void *));
         pair = added != NULL ? Py_XNewRef(PyDict_SetDefault(numbered, address, added)) : NULL;
         Py_XDECREF(added);

@@ -62,6 +62,18 @@ static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t
     Py_RETURN_NONE;
 }
 
+int collection_is_starting(PyObject *args, long *generation)
+{
+    const char *phase;
+    PyObject *info;
+    if (!PyArg_ParseTuple(args, "sO", &phase, &info))
+        return -1;
+    PyObject *number = PyMapping_GetItemString(info, "generation");
+    *generation = number ? PyLong_AsLong(number) : -1;
+    Py_XDECREF(number);
+    return PyErr_Occurred() ? -1 : strcmp(phase, "start") == 0;
+}
+
 int collector_add_callback(PyMethodDef *definition, bool *is_added)
 {
     if (load_relaxed(is_added) || __atomic_exchange_n(is_added, true, __ATOMIC_RELAXED))

@@ -17,8 +17,6 @@ typedef struct {
     size_t closure_count;
 } Claim;
 
-enum { OLDEST_GENERATION = 2 };
-
 /* A young collection looks at this many older classes too, as a full one may never come. */
 enum { OLD_TRIES = 8 };
 
@@ -154,17 +152,13 @@ static int withdraw_all(void)
 
 static PyObject *on_collection(PyObject *unused, PyObject *args)
 {
-    const char *phase;
-    PyObject *info;
-    if (!PyArg_ParseTuple(args, "sO", &phase, &info) || withdraw_all() < 0)
+    long generation;
+    int is_start = collection_is_starting(args, &generation);
+    if (is_start < 0 || withdraw_all() < 0)
         return NULL;
-    if (strcmp(phase, "start") != 0)
+    if (!is_start)
         Py_RETURN_NONE;
-    PyObject *number = PyMapping_GetItemString(info, "generation");
-    long generation = number ? PyLong_AsLong(number) : -1;
-    Py_XDECREF(number);
-    if (generation < 0 ||
-        examine(old, generation == OLDEST_GENERATION ? PY_SSIZE_T_MAX : OLD_TRIES, old) < 0 ||
+    if (examine(old, generation == OLDEST_GENERATION ? PY_SSIZE_T_MAX : OLD_TRIES, old) < 0 ||
         examine(young, PY_SSIZE_T_MAX, generation ? old : young) < 0)
         return NULL;
     Py_RETURN_NONE;
