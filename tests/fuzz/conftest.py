@@ -18,7 +18,7 @@ def fuzz(tmp_path):
         corpus = tmp_path / "corpus"
         corpus.mkdir()
         for number, seed in enumerate(seeds):
-            (corpus / str(number)).write_text(seed, encoding="utf-8")
+            (corpus / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
         flags = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
         flags += ["-D_GNU_SOURCE", "-fexceptions", f"-I{CSRC}", f"-I{CSRC}/include"]
         linked = [LIBRARY / name for name in (*link, "libobjcrt.so")]

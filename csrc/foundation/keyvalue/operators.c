@@ -1,5 +1,6 @@
 /* operators.c: the collection operators, such as @sum.price. */
 #include "coding.h"
+#include "foundation/values/decimal.h"
 #include <string.h>
 
 OBJCRT_DEFINE_STRING(NSAverageKeyValueOperator, "avg");
@@ -33,18 +34,31 @@ static id operand_at(const struct operands *operands, size_t index)
     return nil_if_dying(SEND(id, operands->members.at[index], "valueForKeyPath:", operands->path));
 }
 
-/* Integers are summed apart, so that a sum of integers is exact. */
+/* Gives a new number, for a sum that has decimal numbers in it as well as `others`. */
+static id finish_decimal_sum(id decimals, NSDecimal others, size_t divisor)
+{
+    OBJCRT_OWNED id rest = decimal_number_new(others);
+    OBJCRT_OWNED id count = decimal_number_new(decimal_with_parts(divisor, 0, false));
+    id total = SEND(id, decimals, "decimalNumberByAdding:", rest);
+    return objc_retain(SEND(id, total, "decimalNumberByDividingBy:", count));
+}
+
+/* Integers are summed apart, and so are decimal numbers, so that a sum of either is exact. */
 static id sum(const struct operands *operands)
 {
     __int128 whole = 0;
     long double real = 0;
     bool is_whole = true;
+    id decimals = nil;
     size_t count = operands->members.count;
     for (size_t i = 0; i < count; i++) {
         id value = operand_at(operands, i);
         bool is_number = objcrt_family_of(value) == OBJCRT_FAMILY_NUMBER;
         char type = (char)(is_number ? objcrt_number_type(value) : 'd');
-        if (type == 'Q') {
+        if (is_decimal_number(value)) {
+            decimals = decimals != nil ? SEND(id, decimals, "decimalNumberByAdding:", value)
+                                       : objc_retainAutorelease(value);
+        } else if (type == 'Q') {
             whole += SEND(unsigned long long, value, "unsignedLongLongValue");
         } else if (type != 'f' && type != 'd') {
             whole += SEND(long long, value, "longLongValue");
@@ -54,6 +68,9 @@ static id sum(const struct operands *operands)
         }
     }
     real += (long double)whole;
+    if (decimals != nil)
+        return finish_decimal_sum(decimals, decimal_from_real((double)real, false),
+                                  operands->flags & AVERAGES ? count : 1);
     if (operands->flags & AVERAGES)
         return count != 0 ? objcrt_number_new_double((double)(real / count)) : nil;
     if (!is_whole || whole < LLONG_MIN || whole > ULLONG_MAX)

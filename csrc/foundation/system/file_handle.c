@@ -1,24 +1,15 @@
 /* file_handle.c: NSFileHandle and NSPipe. */
-#include "files.h"
+#include "file_handle.h"
+
 #include "foundation/support/fields.h"
 #include "foundation/values/data.h"
 #include <fcntl.h>
 #include <sys/stat.h>
 
-OBJCRT_DECLARE_CLASS(NSFileHandle);
 OBJCRT_DECLARE_CLASS(NSPipe);
 OBJCRT_DEFINE_STRING(NSFileHandleOperationException, "NSFileHandleOperationException");
 
-struct handle {
-    Class isa;
-    int descriptor_plus_one; /* so that one which is new or closed has zero */
-    bool closes;
-};
-
-static int descriptor_of(id handle)
-{
-    return __atomic_load_n(&((struct handle *)handle)->descriptor_plus_one, __ATOMIC_RELAXED) - 1;
-}
+DEFINE_FIELDS(handle, NSFileHandle, FIELD(handle, readability_handler))
 
 static id handle_init_closing(id self, SEL cmd, int descriptor, BOOL closes)
 {
@@ -149,11 +140,11 @@ static BOOL handle_close(id self, SEL cmd, id *error)
     return outcome(descriptor < 0 || close(descriptor) == 0, error, FILE_WRITING);
 }
 
-static void handle_dealloc(id self, SEL cmd)
+static void handle_destroy(id self, SEL cmd)
 {
     if (((struct handle *)self)->closes)
         handle_close(self, cmd, NULL);
-    instance_finish(self);
+    handle_dealloc(self, cmd);
 }
 
 /* The methods that raise. */
@@ -184,16 +175,22 @@ static id handle_read_all_or_raise(id self, SEL cmd)
     return handle_read_or_raise(self, cmd, SIZE_MAX);
 }
 
-static id handle_available(id self, SEL cmd)
+id handle_read_available(id handle)
 {
     enum { PIPE_CAPACITY = 1 << 16 };
     struct stat status;
-    if (fstat(descriptor_of(self), &status) != 0 || S_ISREG(status.st_mode))
-        return handle_read_all_or_raise(self, cmd);
+    if (fstat(descriptor_of(handle), &status) != 0 || S_ISREG(status.st_mode))
+        return descriptor_read(descriptor_of(handle), SIZE_MAX);
     FREED char *buffer = allocate(PIPE_CAPACITY, 1);
-    ssize_t got = descriptor_read_some(descriptor_of(self), buffer, PIPE_CAPACITY);
-    require_success(self, cmd, got >= 0);
-    return objc_autorelease(objcrt_data_new(buffer, got));
+    ssize_t got = descriptor_read_some(descriptor_of(handle), buffer, PIPE_CAPACITY);
+    return got < 0 ? nil : objc_autorelease(objcrt_data_new(buffer, got));
+}
+
+static id handle_available(id self, SEL cmd)
+{
+    id data = handle_read_available(self);
+    require_success(self, cmd, data);
+    return data;
 }
 
 #define DEFINE_RAISING(function, type)                                                             \
@@ -251,7 +248,7 @@ OBJCRT_DEFINE_CLASS(NSFileHandle, NSObject, sizeof(struct handle),
          METHOD("truncateFileAtOffset:", "v@:Q", handle_truncate_or_raise),
          METHOD("synchronizeFile", "v@:", handle_synchronize_or_raise),
          METHOD("closeFile", "v@:", handle_close_or_raise),
-         METHOD("dealloc", "v@:", handle_dealloc)),
+         METHOD("dealloc", "v@:", handle_destroy)),
      .properties = OBJCRT_PROPERTIES(
          {"fileDescriptor", "Ti,R"},
          {"availableData", "T@\"NSData\",R,C"},

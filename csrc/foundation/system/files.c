@@ -129,14 +129,21 @@ bool make_folders(const char *path, mode_t mode)
 
 /* Contents. */
 
-ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length)
+bool descriptor_becomes_readable(int descriptor)
 {
     enum { POLL_MILLISECONDS = 20 };
     static const uint32_t unchanging;
-    struct pollfd request = {descriptor, POLLIN, 0};
-    while (descriptor >= 0 && poll(&request, 1, POLL_MILLISECONDS) <= 0)
-        objcrt_wait_once(&(objcrt_wait){
-            .what = "a file", .word = &unchanging, .timeout_ns = 1, .may_throw = true});
+    if (descriptor < 0 || poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, POLL_MILLISECONDS) > 0)
+        return true;
+    objcrt_wait_once(
+        &(objcrt_wait){.what = "a file", .word = &unchanging, .timeout_ns = 1, .may_throw = true});
+    return false;
+}
+
+ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length)
+{
+    while (!descriptor_becomes_readable(descriptor))
+        continue;
     return TEMP_FAILURE_RETRY(read(descriptor, buffer, length));
 }
 

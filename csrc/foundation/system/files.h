@@ -43,7 +43,9 @@ bool make_folders(const char *path, mode_t mode);
 id descriptor_read(int descriptor, size_t limit);
 bool descriptor_write(int descriptor, const char *bytes, size_t length);
 
-/* Like read, but a host can interrupt the wait. */
+/* The first waits briefly until a read would not block, and the second as long as it takes. A host
+ * can interrupt either. */
+bool descriptor_becomes_readable(int descriptor);
 ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length);
 
 id file_read(id location);

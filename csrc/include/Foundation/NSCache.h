@@ -27,11 +27,4 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)cache:(NSCache *)cache willEvictObject:(id)object;
 @end
 
-@protocol NSDiscardableContent
-- (BOOL)beginContentAccess;
-- (void)endContentAccess;
-- (void)discardContentIfPossible;
-- (BOOL)isContentDiscarded;
-@end
-
 NS_ASSUME_NONNULL_END

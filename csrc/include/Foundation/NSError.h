@@ -5,6 +5,8 @@
 #include <Foundation/FoundationErrors.h>
 #include <Foundation/NSObjCRuntime.h>
 
+NS_ASSUME_NONNULL_BEGIN
+
 typedef NSString *NSErrorDomain;
 typedef NSString *NSErrorUserInfoKey;
 
@@ -26,6 +28,8 @@ FOUNDATION_EXPORT NSErrorUserInfoKey const NSMultipleUnderlyingErrorsKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSStringEncodingErrorKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSURLErrorKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSFilePathErrorKey;
+
+NS_ASSUME_NONNULL_END
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>

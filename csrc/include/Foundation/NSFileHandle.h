@@ -1,7 +1,7 @@
 /* NSFileHandle.h: a file descriptor as an object. */
 #import <Foundation/NSObject.h>
 
-@class NSData, NSError, NSURL;
+@class NSArray<ObjectType>, NSData, NSError, NSURL;
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -44,6 +44,24 @@ FOUNDATION_EXPORT NSExceptionName const NSFileHandleOperationException;
 - (void)truncateFileAtOffset:(unsigned long long)offset;
 - (void)synchronizeFile;
 - (void)closeFile;
+@end
+
+FOUNDATION_EXPORT NSString *const NSFileHandleReadCompletionNotification;
+FOUNDATION_EXPORT NSString *const NSFileHandleReadToEndOfFileCompletionNotification;
+FOUNDATION_EXPORT NSString *const NSFileHandleDataAvailableNotification;
+FOUNDATION_EXPORT NSString *const NSFileHandleNotificationDataItem;
+
+/* Each posts one notification, on the caller's run loop. */
+@interface NSFileHandle (NSFileHandleAsynchronousAccess)
+- (void)readInBackgroundAndNotify;
+- (void)readInBackgroundAndNotifyForModes:(nullable NSArray<NSString *> *)modes;
+- (void)readToEndOfFileInBackgroundAndNotify;
+- (void)readToEndOfFileInBackgroundAndNotifyForModes:(nullable NSArray<NSString *> *)modes;
+- (void)waitForDataInBackgroundAndNotify;
+- (void)waitForDataInBackgroundAndNotifyForModes:(nullable NSArray<NSString *> *)modes;
+
+/* It is called on another thread whenever a read would not wait, as at the end, until it is nil. */
+@property (nullable, copy) void (^readabilityHandler)(NSFileHandle *handle);
 @end
 
 @interface NSPipe : NSObject

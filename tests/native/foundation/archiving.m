@@ -135,6 +135,7 @@ static void built_in_classes_come_back(void)
         [NSOrderedSet orderedSetWithArray:@[ @2, @1 ]],
         [NSMutableOrderedSet orderedSetWithObject:@3],
         [NSUUID UUID],
+        [NSDecimalNumber decimalNumberWithString:@"-1.000000000000000000001"],
         indexes,
         [NSIndexSet indexSetWithIndex:9],
         [NSIndexSet indexSet],
@@ -146,8 +147,8 @@ static void built_in_classes_come_back(void)
                                              requiringSecureCoding:YES
                                                              error:NULL];
         id back = [NSKeyedUnarchiver
-            unarchivedObjectOfClasses:[NSSet
-                                          setWithObjects:[value classForCoder], NSArray.class, nil]
+            unarchivedObjectOfClasses:[NSSet setWithObjects:[value classForCoder], NSArray.class,
+                                                            NSDecimalNumber.class, nil]
                              fromData:data
                                 error:NULL];
         CHECK_SAME(back, value);

@@ -1,5 +1,6 @@
 // What Darwin's headers give to code that imports Foundation.
 // FLAGS: -Wall -Wextra -Werror -Wno-nullability-completeness
+// OUTPUT: \[org.example:tests\] 100%\{x\} one 2\n\Z
 #import <Cocoa/Cocoa.h>
 
 #include "../check.h"
@@ -7,6 +8,7 @@
 #include <dlfcn.h>
 #include <libkern/OSAtomic.h>
 #include <mach/mach.h>
+#include <os/log.h>
 #include <spawn.h>
 #include <sys/syscall.h>
 
@@ -124,5 +126,9 @@ int main(void)
     test_libc();
     test_threads();
     test_geometry();
+    os_log_error(os_log_create("org.example", "tests"), "100%%{x} %{public}@ %{private}d", @"one",
+                 2);
+    os_log_debug(OS_LOG_DEFAULT, "dropped");
+    os_log(OS_LOG_DISABLED, "dropped");
     return 0;
 }

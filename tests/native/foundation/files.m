@@ -128,6 +128,48 @@ static void handles_read_write_and_seek(void)
     CHECK_SAME([pipe.fileHandleForReading readDataToEndOfFile], large);
 }
 
+static void handles_are_read_in_the_background(void)
+{
+    NSPipe *pipe = [NSPipe pipe];
+    NSFileHandle *reading = pipe.fileHandleForReading;
+    NSMutableArray *heard = [NSMutableArray new];
+    id token = [NSNotificationCenter.defaultCenter
+        addObserverForName:nil
+                    object:reading
+                     queue:nil
+                usingBlock:^(NSNotification *note) {
+                    CHECK(NSThread.isMainThread);
+                    [heard addObject:note.userInfo[NSFileHandleNotificationDataItem] ?: note.name];
+                }];
+    [reading waitForDataInBackgroundAndNotify];
+    [pipe.fileHandleForWriting writeData:utf8("one")];
+    [reading readInBackgroundAndNotifyForModes:@[ @"later" ]];
+    [pipe.fileHandleForWriting closeFile];
+    for (NSUInteger count = 0; count < 2; count++) {
+        while (heard.count == count)
+            CHECK([NSRunLoop.currentRunLoop runMode:count ? @"later" : NSDefaultRunLoopMode
+                                         beforeDate:NSDate.distantFuture]);
+    }
+    CHECK_SAME(heard, @[ NSFileHandleDataAvailableNotification, utf8("one") ]);
+    [NSNotificationCenter.defaultCenter removeObserver:token];
+
+    pipe = [NSPipe pipe];
+    NSMutableData *all = [NSMutableData new];
+    dispatch_semaphore_t ended = dispatch_semaphore_create(0);
+    pipe.fileHandleForReading.readabilityHandler = ^(NSFileHandle *handle) {
+        NSData *piece = handle.availableData;
+        [all appendData:piece];
+        if (piece.length == 0) {
+            handle.readabilityHandler = nil;
+            dispatch_semaphore_signal(ended);
+        }
+    };
+    [pipe.fileHandleForWriting writeData:utf8("two")];
+    [pipe.fileHandleForWriting closeFile];
+    dispatch_semaphore_wait(ended, DISPATCH_TIME_FOREVER);
+    CHECK_SAME(all, utf8("two"));
+}
+
 @interface Reader : NSObject <NSStreamDelegate>
 @property NSMutableString *log;
 @end
@@ -199,6 +241,7 @@ int main(void)
         folders_are_listed_in_order();
         files_and_folders_are_made();
         handles_read_write_and_seek();
+        handles_are_read_in_the_background();
         streams_carry_bytes_and_events();
     }
     return 0;

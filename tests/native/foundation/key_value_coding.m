@@ -329,6 +329,17 @@ static void operators_summarize(void)
                  [rows valueForKeyPath:@"@unionOfObjects.absent"]);
 }
 
+static void decimal_numbers_are_summed_exactly(void)
+{
+    NSArray *prices = @[
+        [NSDecimalNumber decimalNumberWithString:@"0.1"],
+        [NSDecimalNumber decimalNumberWithString:@"0.2"], @3
+    ];
+    CHECK([[prices valueForKeyPath:@"@sum.self"] isKindOfClass:NSDecimalNumber.class]);
+    CHECK_TEXT([prices valueForKeyPath:@"@sum.self"], "3.3");
+    CHECK_TEXT([prices valueForKeyPath:@"@avg.self"], "1.1");
+}
+
 int main(void)
 {
     @autoreleasepool {
@@ -340,5 +351,6 @@ int main(void)
         values_are_validated();
         paths_cross_objects_and_collections();
         operators_summarize();
+        decimal_numbers_are_summed_exactly();
     }
 }
