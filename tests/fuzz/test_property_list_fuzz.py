@@ -37,7 +37,7 @@ def test_no_bytes_break_the_readers(fuzz):
         b"{a = (b, 'c\\101');}",
         *archives(),
     ]
-    # The readers need the rest of their library, which takes too long to instrument for a short run.
+    # The readers need their whole library, which takes too long to instrument for a short run.
     if os.environ.get("FUZZ_SECONDS"):
         sources = [*CSRC.glob("foundation/**/*.c"), *CSRC.glob("calling/*.c")]
         fuzz([TARGET, *sources], seeds, link=["start.o"])

@@ -68,7 +68,7 @@ static id read_real(struct binary *binary, size_t size, bool is_date)
         uint64_t bits;
         double real;
     } value = {big_endian(bytes, size)};
-    return is_date ? date_new(value.real) : objcrt_number_new(size == 4 ? 'f' : 'd', &value);
+    return is_date ? plist_date_new(value.real) : objcrt_number_new(size == 4 ? 'f' : 'd', &value);
 }
 
 static id read_reference(struct binary *binary, size_t size)

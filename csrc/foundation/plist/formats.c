@@ -28,7 +28,7 @@ enum plist_kind plist_kind_of(id object)
     }
 }
 
-id date_new(double since_2001)
+id plist_date_new(double since_2001)
 {
     return objc_retain(
         SEND(id, OBJCRT_CLASS(NSDate), "dateWithTimeIntervalSinceReferenceDate:", since_2001));

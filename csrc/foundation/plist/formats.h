@@ -11,9 +11,6 @@
 
 #define BINARY_PLIST_MAGIC "bplist00"
 
-/* Seconds from 1970 to 2001, where dates count from. */
-#define PLIST_EPOCH 978307200
-
 struct reader {
     const char *start, *at, *end; /* the text formats are given UTF-8 */
     NSPropertyListReadOptions options;
@@ -79,8 +76,6 @@ id reader_new_dictionary(struct reader *reader, const struct run *keys, const st
 /* Uses up a new string or data object, which may be nil, and gives it as mutable as it is wanted.
  */
 id reader_finish_leaf(const struct reader *reader, id leaf);
-
-id date_new(double since_2001);
 
 struct writer {
     struct run *bytes;

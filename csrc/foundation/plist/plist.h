@@ -25,6 +25,11 @@ enum plist_kind {
 
 enum plist_kind plist_kind_of(id object);
 
+/* Seconds from 1970 to 2001, where dates count from. */
+#define PLIST_EPOCH 978307200
+
+id plist_date_new(double since_2001);
+
 id reference_new(uint32_t index);
 uint32_t reference_index(id reference);
 

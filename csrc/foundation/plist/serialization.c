@@ -2,6 +2,7 @@
 #include "formats.h"
 #include "foundation/values/data.h"
 #include "foundation/values/error.h"
+#include "foundation/values/number.h"
 #include <iconv.h>
 
 OBJCRT_DECLARE_CLASS(NSPropertyListSerialization);
@@ -122,13 +123,56 @@ id plist_write(id list, NSPropertyListFormat format, id *error)
     return nil;
 }
 
+static id frozen_new(id object, unsigned depth);
+
+static bool add_frozen(struct run **copies, const id *objects, size_t count, unsigned depth)
+{
+    for (size_t i = 0; i < count; i++) {
+        id copy = frozen_new(objects[i], depth + 1);
+        if (!copy)
+            return false;
+        list_adopt(copies, copy);
+    }
+    return true;
+}
+
+static id frozen_collection_new(id collection, bool is_keyed, unsigned depth)
+{
+    LIST(firsts);
+    LIST(seconds);
+    if (depth >= MAX_PLIST_DEPTH || stack_is_low())
+        return nil;
+    if (!is_keyed) {
+        OBJCRT_ITEMS(members, collection);
+        return add_frozen(&firsts, members.at, members.count, depth)
+                   ? objcrt_array_new(list_objects(firsts), members.count)
+                   : nil;
+    }
+    LIST(keys);
+    LIST(values);
+    bool is_good = writer_list_entries(&(struct writer){0}, collection, &keys, &values) &&
+                   add_frozen(&firsts, list_objects(keys), run_count(keys), depth) &&
+                   add_frozen(&seconds, list_objects(values), run_count(keys), depth);
+    return is_good
+               ? objcrt_dictionary_new(list_objects(seconds), list_objects(firsts), run_count(keys))
+               : nil;
+}
+
+static id frozen_new(id object, unsigned depth)
+{
+    if (string_is_plain(object) || number_is_plain(object))
+        return objc_retain(object);
+    enum plist_kind kind = plist_kind_of(object);
+    if (kind == PLIST_ARRAY || kind == PLIST_DICTIONARY)
+        return frozen_collection_new(object, kind == PLIST_DICTIONARY, depth);
+    return objc_retain(
+        plist_read(plist_write(object, NSPropertyListBinaryFormat_v1_0, NULL), 0, NULL, NULL));
+}
+
+/* It leaves room for the dictionary that the copy will be kept in. */
 id plist_frozen_copy(id list)
 {
-    enum plist_kind kind = plist_kind_of(list);
-    if (string_is_plain(list) ||
-        (kind >= PLIST_BOOLEAN && kind <= PLIST_REAL && objcrt_is_built_in(list)))
-        return objc_retainAutorelease(list);
-    return plist_read(plist_write(list, NSPropertyListBinaryFormat_v1_0, NULL), 0, NULL, NULL);
+    return objc_autorelease(frozen_new(list, 1));
 }
 
 static id serialization_read(id cls, SEL cmd, id data, NSPropertyListReadOptions options,

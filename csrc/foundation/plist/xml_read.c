@@ -173,7 +173,7 @@ static id parse_date(const char *text)
                               .tm_hour = (int)parts[3],
                               .tm_min = (int)parts[4],
                               .tm_sec = (int)parts[5]};
-            return date_new((double)(timegm(&time) - PLIST_EPOCH));
+            return plist_date_new((double)(timegm(&time) - PLIST_EPOCH));
         }
     }
     return nil;

@@ -38,22 +38,61 @@ DEFINE_KEY(NSFileTypeUnknown);
 /* Room for an account, or for a group with a few hundred members. */
 enum { ENTRY_SIZE = 8192 };
 
-static void put(id attributes, id key, id value)
+/* The entries of a dictionary that is being made. The values are owned. */
+struct entries {
+    id keys[16], values[16];
+    size_t count;
+};
+
+static void put(struct entries *entries, id key, id new_value)
 {
-    SEND(void, attributes, "setObject:forKeyedSubscript:", value, key);
+    entries->keys[entries->count] = key;
+    entries->values[entries->count] = new_value;
+    entries->count += new_value != nil;
 }
 
-static void put_number(id attributes, id key, uint64_t value)
+static void put_number(struct entries *entries, id key, uint64_t value)
 {
-    OBJCRT_OWNED id number = objcrt_number_new('Q', &value);
-    put(attributes, key, number);
+    put(entries, key, objcrt_number_new('Q', &value));
 }
 
-static void put_date(id attributes, id key, struct statx_timestamp time)
+static void put_date(struct entries *entries, id key, struct statx_timestamp time)
 {
-    put(attributes, key,
-        SEND(id, OBJCRT_CLASS(NSDate),
-             "dateWithTimeIntervalSince1970:", (double)time.tv_sec + time.tv_nsec / 1e9));
+    put(entries, key, plist_date_new((double)(time.tv_sec - PLIST_EPOCH) + time.tv_nsec / 1e9));
+}
+
+static id finish(const struct entries *entries)
+{
+    id dictionary = objcrt_dictionary_new(entries->values, entries->keys, entries->count);
+    for (size_t i = 0; i < entries->count; i++)
+        objc_release(entries->values[i]);
+    return objc_autorelease(dictionary);
+}
+
+static id look_up_name(unsigned number, bool is_group)
+{
+    char text[ENTRY_SIZE];
+    struct passwd account, *user = NULL;
+    struct group entry, *group = NULL;
+    if (is_group)
+        getgrgid_r(number, &entry, text, sizeof text, &group);
+    else
+        getpwuid_r(number, &account, text, sizeof text, &user);
+    return user || group ? string_from_system(user ? user->pw_name : group->gr_name) : nil;
+}
+
+/* Looking a name up costs ten times all the rest, and most files have the last one's owner. */
+static id copy_owner_name(unsigned number, bool is_group)
+{
+    static struct {
+        uint64_t number_plus_one;
+        id name;
+    } last[2];
+    SYNCHRONIZED(OBJCRT_CLASS(NSFileManager));
+    if (last[is_group].number_plus_one != number + 1ULL)
+        objc_storeStrong(&last[is_group].name, look_up_name(number, is_group));
+    last[is_group].number_plus_one = number + 1ULL;
+    return objc_retain(last[is_group].name);
 }
 
 static id type_of_mode(mode_t mode)
@@ -69,12 +108,12 @@ static id type_of_mode(mode_t mode)
 
 id file_attributes(id location)
 {
-    char path[PATH_MAX], text[ENTRY_SIZE];
+    char path[PATH_MAX];
     struct statx status;
     if (!path_of(location, path) ||
         statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS | STATX_BTIME, &status) != 0)
         return nil;
-    OBJCRT_OWNED id attributes = objc_alloc_init(OBJCRT_CLASS(NSMutableDictionary));
+    struct entries *attributes = &(struct entries){0};
     put(attributes, NSFileType, type_of_mode(status.stx_mode));
     put_number(attributes, NSFileSize, status.stx_size);
     put_date(attributes, NSFileModificationDate, status.stx_mtime);
@@ -89,13 +128,9 @@ id file_attributes(id location)
     if (S_ISCHR(status.stx_mode) || S_ISBLK(status.stx_mode))
         put_number(attributes, NSFileDeviceIdentifier,
                    makedev(status.stx_rdev_major, status.stx_rdev_minor));
-    struct passwd account, *owner = NULL;
-    getpwuid_r(status.stx_uid, &account, text, sizeof text, &owner);
-    put(attributes, NSFileOwnerAccountName, owner ? string_from_system(owner->pw_name) : nil);
-    struct group entry, *group = NULL;
-    getgrgid_r(status.stx_gid, &entry, text, sizeof text, &group);
-    put(attributes, NSFileGroupOwnerAccountName, group ? string_from_system(group->gr_name) : nil);
-    return objc_autorelease(SEND(id, attributes, "copy"));
+    put(attributes, NSFileOwnerAccountName, copy_owner_name(status.stx_uid, false));
+    put(attributes, NSFileGroupOwnerAccountName, copy_owner_name(status.stx_gid, true));
+    return finish(attributes);
 }
 
 static id attribute(id attributes, id key, Class cls)
@@ -174,13 +209,13 @@ static id manager_file_system(id self, SEL cmd, id location, id *error)
     struct stat status;
     if (!path_of(location, path) || statvfs(path, &system) != 0 || stat(path, &status) != 0)
         return file_result(nil, error, location);
-    OBJCRT_OWNED id attributes = objc_alloc_init(OBJCRT_CLASS(NSMutableDictionary));
+    struct entries *attributes = &(struct entries){0};
     put_number(attributes, NSFileSystemSize, system.f_blocks * system.f_frsize);
     put_number(attributes, NSFileSystemFreeSize, system.f_bavail * system.f_frsize);
     put_number(attributes, NSFileSystemNodes, system.f_files);
     put_number(attributes, NSFileSystemFreeNodes, system.f_ffree);
     put_number(attributes, NSFileSystemNumber, status.st_dev);
-    return objc_autorelease(SEND(id, attributes, "copy"));
+    return finish(attributes);
 }
 
 OBJCRT_DEFINE_CATEGORY(NSFileManager, NSFileAttributes,

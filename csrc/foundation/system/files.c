@@ -163,14 +163,14 @@ id descriptor_read(int descriptor, size_t limit)
             return nil;
         bytes = larger;
         ssize_t got = 1;
-        while (length < capacity && got > 0) {
+        while (length < capacity && got > 0 && !(size && length == left && left)) {
             got = size ? TEMP_FAILURE_RETRY(read(descriptor, bytes + length, capacity - length))
                        : descriptor_read_some(descriptor, bytes + length, capacity - length);
             length += MAX(got, 0);
         }
         if (got < 0)
             return nil;
-        if (got == 0 || length == limit)
+        if (length < capacity || length == limit)
             break;
     }
     id data = data_new_adopting(bytes, length);

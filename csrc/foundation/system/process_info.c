@@ -32,13 +32,18 @@ static id process_shared(id cls, SEL cmd)
 
 static id process_arguments(id self, SEL cmd)
 {
-    LIST(arguments);
-    for (char **each = argument_vector; each && *each; each++)
-        list_add(&arguments, string_from_system(*each));
-    return array_from_list(arguments);
+    static id known;
+    SYNCHRONIZED(OBJCRT_CLASS(NSProcessInfo));
+    if (!known) {
+        LIST(arguments);
+        for (char **each = argument_vector; each && *each; each++)
+            list_add(&arguments, string_from_system(*each));
+        known = objcrt_array_new(list_objects(arguments), run_count(arguments));
+    }
+    return known;
 }
 
-static id process_environment(id self, SEL cmd)
+static id environment_new(void)
 {
     LIST(names);
     LIST(values);
@@ -50,8 +55,26 @@ static id process_environment(id self, SEL cmd)
             list_add(&values, string_from_system(equals + 1));
         }
     }
-    return objc_autorelease(
-        objcrt_dictionary_new(list_objects(values), list_objects(names), run_count(names)));
+    return objcrt_dictionary_new(list_objects(values), list_objects(names), run_count(names));
+}
+
+/* setenv gives each new value a new address, and never frees one, so addresses show any change. */
+static id process_environment(id self, SEL cmd)
+{
+    static id known;
+    static struct run *addresses;
+    SYNCHRONIZED(OBJCRT_CLASS(NSProcessInfo));
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    if (!known || count != run_count(addresses) ||
+        (count && memcmp(environ, run_elements(addresses), count * sizeof *environ) != 0)) {
+        OBJCRT_OWNED id current = environment_new();
+        objc_storeStrong(&known, current);
+        run_drop(&addresses);
+        run_append(&addresses, sizeof *environ, environ, count);
+    }
+    return objc_retainAutorelease(known);
 }
 
 static id process_name(id self, SEL cmd)

@@ -195,7 +195,8 @@ static NSInteger input_read(struct stream *self, SEL cmd, char *buffer, NSUInteg
                              : (ssize_t)MIN(length, total - start);
     if (got < 0)
         return stream_fail(self);
-    SEND(void, self->data, "getBytes:range:", buffer, NSMakeRange(start, got));
+    if (self->data && got)
+        memcpy(buffer, SEND(const char *, self->data, "bytes") + start, got);
     self->offset += got;
     if (got == 0 || (!self->path && self->offset >= total))
         reach_end(self);

@@ -151,9 +151,23 @@ static void mutable_reset(id self, SEL cmd, NSRange range)
     mutable_replace(self, cmd, range, NULL, range.length);
 }
 
+/* Returns false if the bytes are the object's own, which growing would move. */
+static bool append_directly(struct mutable_data *data, const void *bytes, size_t length)
+{
+    GUARD(&data->lock);
+    if ((uintptr_t)bytes - (uintptr_t)run_elements(data->run) < run_count(data->run))
+        return false;
+    run_unshare(&data->run);
+    run_append(&data->run, 1, bytes, length);
+    return true;
+}
+
 static void mutable_append_bytes(id self, SEL cmd, const void *bytes, NSUInteger length)
 {
     require_bytes(self, cmd, bytes, length);
+    if (object_getClass(self) == OBJCRT_CLASS(NSConcreteMutableData) &&
+        append_directly((struct mutable_data *)self, bytes, length))
+        return;
     mutable_replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), bytes, length);
 }
 

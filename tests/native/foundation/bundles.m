@@ -67,6 +67,8 @@ static void the_process_is_described(int argc, char **argv)
     NSProcessInfo *process = NSProcessInfo.processInfo;
     CHECK((int)process.arguments.count == argc && process.processIdentifier == getpid());
     CHECK_TEXT(process.arguments[0], argv[0]);
+    setenv("LATE", "first", 1);
+    CHECK_SAME(process.environment[@"LATE"], @"first");
     setenv("LATE", "a=b", 1);
     CHECK_SAME(process.environment[@"LATE"], @"a=b");
     process.processName = @"renamed";
