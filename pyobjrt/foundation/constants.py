@@ -88,3 +88,10 @@ NSPropertyListXMLFormat_v1_0 = 100
 NSPropertyListBinaryFormat_v1_0 = 200
 NSDecodingFailurePolicyRaiseException = 0
 NSDecodingFailurePolicySetErrorAndReturn = 1
+
+NSDocumentDirectory = 9
+NSCachesDirectory = 13
+NSApplicationSupportDirectory = 14
+NSUserDomainMask = 1
+NSDirectoryEnumerationSkipsSubdirectoryDescendants = 1
+NSDirectoryEnumerationSkipsHiddenFiles = 4

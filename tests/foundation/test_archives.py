@@ -52,6 +52,13 @@ FORMS = {
         lambda: f.NSDate.dateWithTimeIntervalSinceReferenceDate_(2.5),
         [{"NS.time": 2.5, "$class": UID(2)}, described("NSDate")],
     ),
+    "URL": (
+        lambda: f.NSURL.URLWithString_("https://example.org/"),
+        [
+            {"NS.base": UID(0), "NS.relative": UID(2), "$class": UID(3)},
+            *["https://example.org/", described("NSURL")],
+        ],
+    ),
     "point": (
         lambda: f.NSValue.valueWithPoint_((1, 2)),
         [
@@ -117,3 +124,10 @@ def test_a_damaged_archive_gives_an_error(objects, cause):
     unarchive = f.NSKeyedUnarchiver.unarchiveTopLevelObjectWithData_error_
     assert unarchive(dumped(*objects), error) is None
     assert cause in error.value.userInfo["NSDebugDescription"]
+
+
+def test_a_small_archive_cannot_ask_for_huge_objects():
+    shared = [UID(3)] * 2000
+    arrays = [{"NS.objects": shared, "$class": UID(2)} for _ in range(2000)]
+    root = {"NS.objects": [UID(4 + n) for n in range(2000)], "$class": UID(2)}
+    test_a_damaged_archive_gives_an_error([root, described("NSArray"), 1, *arrays], "too large")

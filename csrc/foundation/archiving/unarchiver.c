@@ -42,6 +42,7 @@ static bool open_archive(struct unarchiver *self, SEL cmd, id data, id *error)
         raise_in((id)self, cmd, NSInvalidArgumentException, "the object is already initialized");
     self->slots = allocate(SEND(NSUInteger, objects, "count"), sizeof(struct slot));
     self->kept = objc_alloc_init(OBJCRT_CLASS(NSMutableArray));
+    self->allowance = plist_allowance(SEND(NSUInteger, data, "length"));
     self->archive = objc_retain(archive);
     self->frame.record = top;
     objcrt_items_open(&self->objects, objects);
@@ -179,7 +180,16 @@ id unarchiver_get_inline(id coder, id key)
     if (!is_instance_of(coder, OBJCRT_CLASS(NSKeyedUnarchiver)))
         return nil;
     SYNCHRONIZED(coder);
-    return stored_value((struct unarchiver *)coder, NULL, key);
+    struct unarchiver *self = (void *)coder;
+    id value = stored_value(self, NULL, key);
+    enum plist_kind kind = plist_kind_of(value);
+    size_t size = kind == PLIST_ARRAY                          ? SEND(NSUInteger, value, "count")
+                  : kind == PLIST_STRING || kind == PLIST_DATA ? SEND(NSUInteger, value, "length")
+                                                               : 0;
+    if (size > self->allowance)
+        return coder_fail(coder, "the records share so much that the objects would be too large");
+    self->allowance -= size;
+    return value;
 }
 
 id unarchiver_get_members(id coder, id key)

@@ -22,6 +22,7 @@ struct unarchiver {
     id class_names, delegate, error;
     objcrt_items objects;
     struct slot *slots; /* one for each of those */
+    size_t allowance;   /* how many more bytes and members the built-in classes may take */
     struct frame frame;
     id allowed; /* the classes of the innermost request that named any; not owned */
     bool is_secure, keeps_errors, is_finished;

@@ -122,13 +122,13 @@ static void encode_typed(id self, SEL cmd, id coder)
 /* A pointer from an archive would lead nowhere, so the type may hold only numbers. */
 static id decode_typed(id self, SEL cmd, id coder, id (*make)(const void *, const char *))
 {
-    enum { MAX_SIZE = 1 << 16 };
+    enum { MAX_SIZE = 4096 };
     const char *encoding = NULL;
     SEND(void, coder, "decodeValueOfObjCType:at:size:", (const char *)"*", &encoding,
          sizeof encoding);
     objcrt_encoding type;
     const char *rest = encoding ? objcrt_encoding_parse(encoding, &type, NULL) : NULL;
-    if (!rest || *rest || !type.is_complete || type.size > MAX_SIZE || type.count > MAX_SIZE ||
+    if (!rest || *rest || !type.is_complete || type.size > MAX_SIZE || type.size == 0 ||
         strpbrk(encoding, "@#:*^"))
         return coder_fail(coder, "a value has no type, or one that cannot be decoded");
     FREED void *bytes = allocate(type.size, 1);

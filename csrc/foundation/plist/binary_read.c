@@ -2,10 +2,6 @@
 #include "binary.h"
 #include <endian.h>
 
-/* Objects may share members or bytes, so a small file can describe a huge list. What is made is
- * limited to this many bytes and members, and that many more for each byte of the file. */
-enum { ALLOWANCE = 1 << 20, ALLOWANCE_PER_BYTE = 16 };
-
 struct binary {
     struct reader *reader; /* its end is where the table starts */
     struct trailer trailer;
@@ -190,7 +186,7 @@ id read_binary_plist(struct reader *reader)
 {
     size_t length = reader->end - reader->start;
     OBJCRT_CLEANUP(binary_close)
-    struct binary binary = {.reader = reader, .allowance = ALLOWANCE + ALLOWANCE_PER_BYTE * length};
+    struct binary binary = {.reader = reader, .allowance = plist_allowance(length)};
     struct trailer *trailer = &binary.trailer;
     if (length <= strlen(BINARY_PLIST_MAGIC) + sizeof *trailer)
         return refuse(reader, "The binary property list is cut short");

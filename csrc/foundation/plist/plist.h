@@ -10,6 +10,13 @@ OBJCRT_DECLARE_CLASS(NSDate);
 /* Arrays and dictionaries within each other. */
 enum { MAX_PLIST_DEPTH = 512 };
 
+/* Objects may share members or bytes, so a small file can describe a huge graph. This is how many
+ * bytes and members may be made from one of that length. */
+static inline size_t plist_allowance(size_t length)
+{
+    return (1 << 20) + 16 * length;
+}
+
 enum plist_kind {
     PLIST_NONE,
     PLIST_STRING,

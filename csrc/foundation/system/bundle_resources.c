@@ -3,6 +3,8 @@
 #include "foundation/collections/list.h"
 #include "foundation/plist/plist.h"
 
+OBJCRT_DECLARE_CLASS(NSLocale);
+
 static bool is_blank(id string)
 {
     if (string)
@@ -71,7 +73,7 @@ static id choose_localization(id self, SEL cmd, id localizations, id preferences
 {
     ITEMS_OF(offered, localizations, ARRAY);
     if (!preferences && offered.count > 1)
-        preferences = SEND(id, objc_lookUpClass("NSLocale"), "preferredLanguages");
+        preferences = SEND(id, OBJCRT_CLASS(NSLocale), "preferredLanguages");
     ITEMS_OF(wanted, preferences, ARRAY);
     id best = nil;
     for (size_t i = 0; i < wanted.count && !best; i++)

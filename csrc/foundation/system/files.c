@@ -14,7 +14,7 @@
 
 bool path_of(id location, char path[PATH_MAX])
 {
-    if (location && is_instance_of(location, URL_CLASS)) {
+    if (location && is_instance_of(location, OBJCRT_CLASS(NSURL))) {
         if (!SEND(BOOL, location, "isFileURL"))
             return fail_with(EPROTONOSUPPORT);
         location = SEND(id, location, "path");
@@ -43,7 +43,7 @@ id path_join(id folder, id name)
 
 id url_for_path(id path)
 {
-    return path ? SEND(id, URL_CLASS, "fileURLWithPath:", path) : nil;
+    return path ? SEND(id, OBJCRT_CLASS(NSURL), "fileURLWithPath:", path) : nil;
 }
 
 id urls_for_paths(id paths)
@@ -301,7 +301,7 @@ BOOL file_failed(id *error, id location, enum file_use use)
     int cause = errno;
     NSInteger code = cocoa_code(cause, use == FILE_READING);
     id underlying = error_make(NSPOSIXErrorDomain, cause, nil);
-    bool is_url = location && is_instance_of(location, URL_CLASS);
+    bool is_url = location && is_instance_of(location, OBJCRT_CLASS(NSURL));
     id path = is_url ? SEND(id, location, "path") : location;
     OBJCRT_OWNED id failure =
         path ? objcrt_string_new_format("The file “%@” couldn’t be %s.", path, verbs[use])

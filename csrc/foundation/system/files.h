@@ -11,7 +11,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#define URL_CLASS objc_lookUpClass("NSURL")
+OBJCRT_DECLARE_CLASS(NSURL);
 
 static inline bool fail_with(int cause)
 {

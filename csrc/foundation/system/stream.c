@@ -13,6 +13,7 @@ OBJCRT_DECLARE_CLASS(NSInputStream);
 OBJCRT_DECLARE_CLASS(NSOutputStream);
 OBJCRT_DECLARE_CLASS(__NSCFInputStream);
 OBJCRT_DECLARE_CLASS(__NSCFOutputStream);
+OBJCRT_DECLARE_CLASS(NSRunLoop);
 OBJCRT_DECLARE_CLASS(NSTimer);
 OBJCRT_DEFINE_STRING(NSStreamDataWrittenToMemoryStreamKey, "kCFStreamPropertyDataWritten");
 OBJCRT_DEFINE_STRING(NSStreamFileCurrentOffsetKey, "kCFStreamPropertyFileCurrentOffset");
@@ -91,7 +92,7 @@ static void stream_deliver(struct stream *self, SEL cmd, id timer)
 
 static void stream_schedule(struct stream *self, SEL cmd, id loop, id mode)
 {
-    expect_instance(loop, objc_lookUpClass("NSRunLoop"), sel_getName(cmd));
+    expect_instance(loop, OBJCRT_CLASS(NSRunLoop), sel_getName(cmd));
     require_family((id)self, cmd, mode, OBJCRT_FAMILY_STRING);
     SYNCHRONIZED(self);
     if (loop != self->loop)

@@ -207,13 +207,13 @@ static id defaults_url(id self, SEL cmd, id key)
     if (objcrt_family_of(value) != OBJCRT_FAMILY_DATA)
         return url_for_path(SEND(id, value, "stringByExpandingTildeInPath"));
     return SEND(id, OBJCRT_CLASS(NSKeyedUnarchiver),
-                "unarchivedObjectOfClass:fromData:error:", URL_CLASS, value, (id *)NULL);
+                "unarchivedObjectOfClass:fromData:error:", OBJCRT_CLASS(NSURL), value, (id *)NULL);
 }
 
 static void defaults_set_url(id self, SEL cmd, id url, id key)
 {
     if (url)
-        expect_instance(url, URL_CLASS, sel_getName(cmd));
+        expect_instance(url, OBJCRT_CLASS(NSURL), sel_getName(cmd));
     id value = !url || SEND(BOOL, url, "isFileURL")
                    ? SEND(id, SEND(id, url, "path"), "stringByAbbreviatingWithTildeInPath")
                    : SEND(id, OBJCRT_CLASS(NSKeyedArchiver), "archivedDataWithRootObject:", url);

@@ -10,6 +10,8 @@
 #include <objcrt/fault.h>
 
 OBJCRT_DECLARE_CLASS(NSDate);
+OBJCRT_DECLARE_CLASS(NSURL);
+OBJCRT_DECLARE_CLASS(NSUUID);
 OBJCRT_DEFINE_STRING(NSInvalidArchiveOperationException, "NSInvalidArchiveOperationException");
 OBJCRT_DEFINE_STRING(NSInvalidUnarchiveOperationException, "NSInvalidUnarchiveOperationException");
 
@@ -117,8 +119,8 @@ id property_list_classes(void)
 
 id common_value_classes(void)
 {
-    Class more[] = {OBJCRT_CLASS(NSSet), OBJCRT_CLASS(NSNull), OBJCRT_CLASS(NSValue),
-                    OBJCRT_CLASS(NSError)};
+    Class more[] = {OBJCRT_CLASS(NSSet),   OBJCRT_CLASS(NSNull), OBJCRT_CLASS(NSValue),
+                    OBJCRT_CLASS(NSError), OBJCRT_CLASS(NSURL),  OBJCRT_CLASS(NSUUID)};
     OBJCRT_OWNED id others = objcrt_set_new((id *)more, sizeof more / sizeof(Class));
     return SEND(id, property_list_classes(), "setByAddingObjectsFromSet:", others);
 }

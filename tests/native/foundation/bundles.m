@@ -33,6 +33,9 @@ static void a_bundle_finds_its_resources(void)
     CHECK_PATH([bundle pathForResource:@"c" ofType:@"txt" inDirectory:@"more"], "/more/c.txt");
     CHECK_PATH([bundle pathForResource:@"note" ofType:@"txt"], "/de.lproj/note.txt");
     CHECK([bundle pathForResource:@"c" ofType:@"txt"] == nil);
+    CHECK_PATH([bundle URLForResource:@"a" withExtension:@"json"].absoluteString,
+               "/Resources/a.json");
+    CHECK([NSBundle bundleWithURL:bundle.bundleURL] == bundle);
     CHECK_EQ([bundle pathsForResourcesOfType:@"json" inDirectory:nil].count, 2);
     CHECK_SAME([bundle objectForInfoDictionaryKey:(NSString *)kCFBundleNameKey], @"Schlicht");
     CHECK_SAME(NSLocalizedStringFromTableInBundle(@"Yes", nil, bundle, nil), @"Jä\n");

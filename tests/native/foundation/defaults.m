@@ -66,6 +66,10 @@ static void values_are_copied_and_observed(void)
     CHECK_EQ(notices, 2);
     [defaults removeObserver:listener forKeyPath:@"list"];
     [NSNotificationCenter.defaultCenter removeObserver:token];
+    for (NSURL *url in @[ [NSURL fileURLWithPath:@"/a b"], [NSURL URLWithString:@"other:thing"] ]) {
+        [defaults setURL:url forKey:@"place"];
+        CHECK_SAME([defaults URLForKey:@"place"], url);
+    }
     CHECK([defaults synchronize]);
 }
 

@@ -101,6 +101,54 @@ static void files_and_folders_are_made(void)
           [manager.currentDirectoryPath hasSuffix:@"/x"]);
 }
 
+static void urls_stand_for_paths(void)
+{
+    NSURL *folder = [NSURL fileURLWithPath:@"by url"],
+          *file = [folder URLByAppendingPathComponent:@"é"];
+    CHECK([manager createDirectoryAtURL:folder
+            withIntermediateDirectories:NO
+                             attributes:nil
+                                  error:NULL]);
+    CHECK([utf8("old") writeToURL:file atomically:YES]);
+    put_file("by url/.hidden/inner", "");
+    NSArray<NSURL *> *listed =
+        [manager contentsOfDirectoryAtURL:folder
+               includingPropertiesForKeys:nil
+                                  options:NSDirectoryEnumerationSkipsHiddenFiles
+                                    error:NULL];
+    CHECK(listed.count == 1 && [listed[0].path isEqual:file.path]);
+    CHECK_FAILS(NSFileReadUnsupportedSchemeError,
+                [NSData dataWithContentsOfURL:[NSURL URLWithString:@"other:thing"]
+                                      options:0
+                                        error:&error]);
+    __block NSInteger code = 0;
+    NSEnumerator *walk = [manager enumeratorAtURL:[NSURL fileURLWithPath:@"absent"]
+                       includingPropertiesForKeys:nil
+                                          options:0
+                                     errorHandler:^BOOL(NSURL *url, NSError *error) {
+                                         code = error.code;
+                                         return YES;
+                                     }];
+    CHECK(walk.nextObject == nil && code == NSFileReadNoSuchFileError);
+
+    NSURL *staging = [manager URLForDirectory:NSItemReplacementDirectory
+                                     inDomain:NSUserDomainMask
+                            appropriateForURL:file
+                                       create:YES
+                                        error:NULL];
+    NSURL *draft = [staging URLByAppendingPathComponent:@"draft"];
+    CHECK([utf8("new") writeToURL:draft atomically:NO]);
+    CHECK([manager replaceItemAtURL:file
+                      withItemAtURL:draft
+                     backupItemName:@"backup"
+                            options:NSFileManagerItemReplacementWithoutDeletingBackupItem
+                   resultingItemURL:NULL
+                              error:NULL]);
+    CHECK_FILE(@"by url/é", "new");
+    CHECK_FILE(@"by url/backup", "old");
+    CHECK(rmdir(staging.path.UTF8String) == 0);
+}
+
 static void handles_read_write_and_seek(void)
 {
     CHECK([NSFileHandle fileHandleForWritingAtPath:@"log"] == nil);
@@ -240,6 +288,7 @@ int main(void)
         trees_are_copied_moved_and_removed();
         folders_are_listed_in_order();
         files_and_folders_are_made();
+        urls_stand_for_paths();
         handles_read_write_and_seek();
         handles_are_read_in_the_background();
         streams_carry_bytes_and_events();
