@@ -28,6 +28,7 @@ _CLASSES = """
     NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet NSCountedSet
     NSHashTable NSMapTable NSIndexSet NSMutableIndexSet NSEnumerator NSJSONSerialization
     NSPointerArray NSSortDescriptor NSScanner NSCoder
+    NSOrderedCollectionChange NSOrderedCollectionDifference
     NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID NSCache NSIndexPath
     NSDecimalNumber NSDecimalNumberHandler
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter

@@ -192,6 +192,7 @@ OBJCRT_DEFINE_CLASS(NSHashTable, NSObject, sizeof(struct table_object),
      .protocols = SHARED_PROTOCOLS),
     (.methods = OBJCRT_METHODS(
          METHOD("hashTableWithOptions:", "@@:Q", hash_with_options),
+         METHOD("hashTableWithWeakObjects", "@@:", hash_weak),
          METHOD("weakObjectsHashTable", "@@:", hash_weak))));
 
 OBJCRT_DEFINE_CLASS(NSMapTable, NSObject, sizeof(struct table_object),
@@ -213,6 +214,10 @@ OBJCRT_DEFINE_CLASS(NSMapTable, NSObject, sizeof(struct table_object),
      .protocols = SHARED_PROTOCOLS),
     (.methods = OBJCRT_METHODS(
          METHOD("mapTableWithKeyOptions:valueOptions:", "@@:QQ", map_with_options),
+         METHOD("mapTableWithStrongToStrongObjects", "@@:", map_strong_to_strong),
+         METHOD("mapTableWithStrongToWeakObjects", "@@:", map_strong_to_weak),
+         METHOD("mapTableWithWeakToStrongObjects", "@@:", map_weak_to_strong),
+         METHOD("mapTableWithWeakToWeakObjects", "@@:", map_weak_to_weak),
          METHOD("strongToStrongObjectsMapTable", "@@:", map_strong_to_strong),
          METHOD("strongToWeakObjectsMapTable", "@@:", map_strong_to_weak),
          METHOD("weakToStrongObjectsMapTable", "@@:", map_weak_to_strong),

@@ -20,15 +20,12 @@ struct sort_descriptor {
 DEFINE_FIELDS(sort_descriptor, NSSortDescriptor, FIELD(sort_descriptor, key),
               FIELD(sort_descriptor, comparator))
 
-/* One that has been set never changes, so a new one takes its place. */
 static id initialize(id self, SEL cmd, id key, BOOL ascending, SEL selector, id comparator)
 {
     CONSUME_SELF;
     if (key)
         require_family(self, cmd, key, OBJCRT_FAMILY_STRING);
-    bool is_used = __atomic_exchange_n(&DESCRIPTOR(self)->is_set, true, __ATOMIC_RELAXED);
-    OBJCRT_OWNED id made = is_used ? instance_new(object_getClass(self), 0) : take(&consumed);
-    DESCRIPTOR(made)->is_set = true;
+    OBJCRT_OWNED id made = claim_for_init(&consumed, &DESCRIPTOR(self)->is_set);
     DESCRIPTOR(made)->key = SEND(id, key, "copy");
     DESCRIPTOR(made)->is_descending = !ascending;
     DESCRIPTOR(made)->selector = selector;

@@ -30,6 +30,15 @@ void instance_finish(id self)
     OBJCRT_CAST(void (*)(struct objc_super *, SEL), send)(&super, OBJCRT_SEL("dealloc"));
 }
 
+id claim_for_init(id *consumed, bool *is_set)
+{
+    if (!__atomic_exchange_n(is_set, true, __ATOMIC_RELAXED))
+        return take(consumed);
+    id fresh = instance_new(object_getClass(*consumed), 0);
+    *((bool *)fresh + (is_set - (bool *)*consumed)) = true;
+    return fresh;
+}
+
 id replace_receiver(id self, SEL cmd, id product)
 {
     if (!objcrt_is_built_in(self))

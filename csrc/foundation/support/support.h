@@ -105,6 +105,11 @@ static inline id take(id *local)
 /* Opens an initializer, which uses up a reference to self even if it raises. */
 #define CONSUME_SELF OBJCRT_OWNED id consumed = self
 
+/* For an initializer of a class whose instances never change once they are set. It gives the
+ * receiver with the caller's reference, or a new instance if the receiver's flag was set already.
+ */
+id claim_for_init(id *consumed, bool *is_set);
+
 /* Defines a class method that hands its arguments, up to three words, to an initializer. */
 #define DEFINE_FACTORY(function, initializer)                                                      \
     static id function(id cls, SEL cmd, uintptr_t a, uintptr_t b, uintptr_t c)                     \

@@ -171,28 +171,21 @@ static void set_default_behavior(id cls, SEL cmd, id behavior)
 
 #define VALUE(object) (&((struct decimal_number *)(object))->value)
 
-static id number_new(Class cls, NSDecimal value)
+id decimal_number_new(NSDecimal value)
 {
-    struct decimal_number *number = (void *)instance_new(cls, 0);
+    struct decimal_number *number = (void *)instance_new(OBJCRT_CLASS(NSDecimalNumber), 0);
     number->value = value;
     number->is_set = true;
     return (id)number;
 }
 
-id decimal_number_new(NSDecimal value)
-{
-    return number_new(OBJCRT_CLASS(NSDecimalNumber), value);
-}
-
-/* One that has been set never changes, so a new one takes its place. */
 id decimal_number_init(id self, SEL cmd, NSDecimal value)
 {
     CONSUME_SELF;
     NSDecimalCompact(&value);
-    if (__atomic_exchange_n(&((struct decimal_number *)self)->is_set, true, __ATOMIC_RELAXED))
-        return number_new(object_getClass(self), value);
-    *VALUE(self) = value;
-    return take(&consumed);
+    id number = claim_for_init(&consumed, &((struct decimal_number *)self)->is_set);
+    *VALUE(number) = value;
+    return number;
 }
 
 static id decimal_init(id self, SEL cmd)

@@ -17,14 +17,11 @@ struct uuid {
 static const char pattern[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 static const char hex_digits[] = "0123456789ABCDEF";
 
-/* Null stands for all zeros. One that has been set never changes, so a new one takes its place. */
+/* Null stands for all zeros. */
 static id uuid_init_with_bytes(id self, SEL cmd, const uint8_t *bytes)
 {
     CONSUME_SELF;
-    bool is_used = __atomic_exchange_n(&((struct uuid *)self)->is_set, true, __ATOMIC_RELAXED);
-    struct uuid *uuid =
-        (void *)(is_used ? instance_new(object_getClass(self), 0) : take(&consumed));
-    uuid->is_set = true;
+    struct uuid *uuid = (void *)claim_for_init(&consumed, &((struct uuid *)self)->is_set);
     if (bytes)
         memcpy(uuid->bytes, bytes, UUID_BYTES);
     return (id)uuid;

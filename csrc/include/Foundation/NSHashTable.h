@@ -9,6 +9,8 @@
 typedef NSUInteger NSHashTableOptions;
 static const NSPointerFunctionsOptions NSHashTableStrongMemory = NSPointerFunctionsStrongMemory;
 static const NSPointerFunctionsOptions NSHashTableWeakMemory = NSPointerFunctionsWeakMemory;
+static const NSPointerFunctionsOptions NSHashTableZeroingWeakMemory =
+    NSPointerFunctionsZeroingWeakMemory;
 static const NSPointerFunctionsOptions NSHashTableCopyIn = NSPointerFunctionsCopyIn;
 static const NSPointerFunctionsOptions NSHashTableObjectPointerPersonality =
     NSPointerFunctionsObjectPointerPersonality;
@@ -19,6 +21,7 @@ static const NSPointerFunctionsOptions NSHashTableObjectPointerPersonality =
 @interface NSHashTable<ObjectType> : NSObject <NSCopying, NSFastEnumeration>
 + (NSHashTable<ObjectType> *)hashTableWithOptions:(NSPointerFunctionsOptions)options;
 + (NSHashTable<ObjectType> *)weakObjectsHashTable;
++ (id)hashTableWithWeakObjects;
 - (instancetype)initWithOptions:(NSPointerFunctionsOptions)options capacity:(NSUInteger)capacity;
 - (instancetype)initWithPointerFunctions:(NSPointerFunctions *)functions
                                 capacity:(NSUInteger)capacity;

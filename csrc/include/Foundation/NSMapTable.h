@@ -9,6 +9,8 @@
 typedef NSUInteger NSMapTableOptions;
 static const NSPointerFunctionsOptions NSMapTableStrongMemory = NSPointerFunctionsStrongMemory;
 static const NSPointerFunctionsOptions NSMapTableWeakMemory = NSPointerFunctionsWeakMemory;
+static const NSPointerFunctionsOptions NSMapTableZeroingWeakMemory =
+    NSPointerFunctionsZeroingWeakMemory;
 static const NSPointerFunctionsOptions NSMapTableCopyIn = NSPointerFunctionsCopyIn;
 static const NSPointerFunctionsOptions NSMapTableObjectPointerPersonality =
     NSPointerFunctionsObjectPointerPersonality;
@@ -23,6 +25,10 @@ static const NSPointerFunctionsOptions NSMapTableObjectPointerPersonality =
 + (NSMapTable<KeyType, ObjectType> *)strongToWeakObjectsMapTable;
 + (NSMapTable<KeyType, ObjectType> *)weakToStrongObjectsMapTable;
 + (NSMapTable<KeyType, ObjectType> *)weakToWeakObjectsMapTable;
++ (id)mapTableWithStrongToStrongObjects;
++ (id)mapTableWithStrongToWeakObjects;
++ (id)mapTableWithWeakToStrongObjects;
++ (id)mapTableWithWeakToWeakObjects;
 - (instancetype)initWithKeyOptions:(NSPointerFunctionsOptions)keyOptions
                       valueOptions:(NSPointerFunctionsOptions)valueOptions
                           capacity:(NSUInteger)capacity;
