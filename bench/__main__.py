@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench import from_python, lookup_routes, native
 
-TABLES = ["runtime", "foundation", "python", "lookup", "scale"]
+TABLES = ["runtime", *native.FOUNDATION_TARGETS, "python", "lookup", "scale"]
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append", help="print this table alone")
@@ -20,8 +20,9 @@ with tempfile.TemporaryDirectory() as folder:
     scratch = Path(folder)
     if "runtime" in wanted:
         native.runtime(scratch, options.libobjc2 and options.libobjc2.resolve(), options.runs)
-    if "foundation" in wanted:
-        native.foundation(scratch, options.gnustep, options.runs)
+    for name in native.FOUNDATION_TARGETS:
+        if name in wanted:
+            native.beside_gnustep(name, scratch, options.gnustep, options.runs)
     if "python" in wanted:
         from_python.operations(scratch, options.runs)
     if "lookup" in wanted:

@@ -25,7 +25,7 @@ TARGETS = {
     **dict.fromkeys(["block_copy", "selector", "class_create", "weak_load_2threads"], 2),
     **dict.fromkeys(["alloc_release_2threads", "retain_contended_2threads"], 2),
 }
-FOUNDATION_TARGET = 10
+FOUNDATION_TARGETS = {"foundation": 10, "storage": 1}
 
 Command = Sequence[str | Path]
 Times = dict[str, float]
@@ -118,17 +118,19 @@ def runtime(scratch: Path, libobjc2: Path | None, runs: int) -> None:
     print_comparison("The runtime", "libobjc2", best_times(contenders, runs), TARGETS)
 
 
-def foundation(scratch: Path, gnustep: bool, runs: int) -> None:
-    source = HERE / "foundation.m"
-    programs = [Ours().build(source, scratch / "foundation")]
+def beside_gnustep(name: str, scratch: Path, gnustep: bool, runs: int) -> None:
+    """The table of one of FOUNDATION_TARGETS, whose source has that name."""
+    source = HERE / f"{name}.m"
+    programs = [Ours().build(source, scratch / name)]
     if gnustep:
-        programs.append(scratch / "gnustep")
+        programs.append(scratch / f"{name}-gnustep")
         options = [output_of(["gnustep-config", o])[0][0] for o in ("--objc-flags", "--base-libs")]
         flags = shlex.split(" ".join(options))
         command = ["gcc", "-std=gnu11", str(source), *flags, *FLAGS, "-o", str(programs[-1])]
         subprocess.run(command, check=True, cwd=scratch)
     best = best_times([{"": [program]} for program in programs], runs)
-    print_comparison("Foundation", "GNUstep Base", best, dict.fromkeys(best[0], FOUNDATION_TARGET))
+    targets = dict.fromkeys(best[0], FOUNDATION_TARGETS[name])
+    print_comparison(name.capitalize(), "GNUstep Base", best, targets)
 
 
 def scale(scratch: Path, runs: int) -> None:

@@ -35,6 +35,7 @@ static int compare_places(const void *a, const void *b, void *block)
     return order ? order : (first > second) - (first < second);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not know that FREED frees. */
 int mergesort_b(void *base, size_t count, size_t size, objcrt_comparison_block compare)
 {
     if (size == 0) {
@@ -55,6 +56,7 @@ int mergesort_b(void *base, size_t count, size_t size, objcrt_comparison_block c
         memcpy((char *)base + i * size, places[i], size);
     return 0;
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 struct search {
     const void *key;

@@ -147,6 +147,7 @@ ssize_t descriptor_read_some(int descriptor, char *buffer, size_t length)
     return TEMP_FAILURE_RETRY(read(descriptor, buffer, length));
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not know that FREED frees. */
 id descriptor_read(int descriptor, size_t limit)
 {
     /* A byte to spare finds a regular file's end with no second allocation. */
@@ -177,6 +178,7 @@ id descriptor_read(int descriptor, size_t limit)
     bytes = NULL;
     return objc_autorelease(data);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 bool descriptor_write(int descriptor, const char *bytes, size_t length)
 {

@@ -121,6 +121,7 @@ id call_stack_symbols(const struct call_stack *stack)
     return array_from_list(lines);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not know that FREED frees. */
 static id thread_addresses(id cls, SEL cmd)
 {
     FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0));
@@ -132,6 +133,7 @@ static id thread_symbols(id cls, SEL cmd)
     FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0));
     return call_stack_symbols(stack);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 OBJCRT_DEFINE_CATEGORY(NSThread, NSCallStack,
     .class_methods = OBJCRT_METHODS(
