@@ -18,6 +18,17 @@ void weak_table_resize(struct objcrt_weak_table *table, size_t capacity)
                                         greatest_displacement(&view, sizeof(weak_entry))};
 }
 
+/* For one that is nearly empty. objc4 shrinks only a large table, but here an empty one goes back
+ * to its first size too, or the 64 of them could keep a megabyte. */
+void weak_table_shrink(struct objcrt_weak_table *table)
+{
+    enum { LARGE = 1024 };
+    if (table->mask + 1 >= LARGE)
+        weak_table_resize(table, (table->mask + 1) / 8);
+    else if (table->count == 0)
+        weak_table_resize(table, WEAK_TABLE_FIRST_CAPACITY);
+}
+
 static void store_referrers(weak_entry *entry, const objcrt_table *view)
 {
     if (!weak_entry_is_out_of_line(entry) || view->capacity != entry->out_of_line.mask + 1)

@@ -74,12 +74,11 @@ bool weak_entry_has(const weak_entry *entry, id *variable);
 
 /* The rare halves of what follows. */
 void weak_table_resize(struct objcrt_weak_table *table, size_t capacity);
+void weak_table_shrink(struct objcrt_weak_table *table);
 void weak_entry_add_out_of_line(weak_entry *entry, id *variable);
 void weak_entry_remove_out_of_line(weak_entry *entry, id *variable);
 
-/* objc4's sizes: a table starts with 64 entries, and a large one shrinks when it is nearly empty.
- */
-enum { WEAK_TABLE_FIRST_CAPACITY = 64, WEAK_TABLE_SHRINKS_FROM = 1024 };
+enum { WEAK_TABLE_FIRST_CAPACITY = 64 };
 
 ALWAYS_INLINE void weak_table_add_locked(id object, id *variable)
 {
@@ -118,8 +117,8 @@ ALWAYS_INLINE void weak_table_remove_entry_locked(id object, weak_entry *entry)
         free(entry->out_of_line.referrers);
     objcrt_table view = weak_table_view_in_use(table);
     objcrt_table_vacate(&view, entry, sizeof *entry);
-    if (unlikely(--table->count * 16 <= table->mask && table->mask >= WEAK_TABLE_SHRINKS_FROM - 1))
-        weak_table_resize(table, (table->mask + 1) / 8);
+    if (unlikely(--table->count * 16 <= table->mask && table->mask >= WEAK_TABLE_FIRST_CAPACITY))
+        weak_table_shrink(table);
 }
 
 ALWAYS_INLINE void weak_table_remove_locked(id object, weak_entry *entry, id *variable)
