@@ -58,6 +58,8 @@ _STRINGS = """
     NSCocoaErrorDomain NSPOSIXErrorDomain NSLocalizedDescriptionKey NSUnderlyingErrorKey
     NSLocalizedFailureReasonErrorKey NSLocalizedRecoverySuggestionErrorKey
     NSDebugDescriptionErrorKey NSAssertionHandlerKey NSDefaultRunLoopMode NSRunLoopCommonModes
+    NSThreadWillExitNotification NSWillBecomeMultiThreadedNotification
+    NSInvocationOperationVoidResultException NSInvocationOperationCancelledException
     NSKeyValueChangeKindKey NSKeyValueChangeNewKey NSKeyValueChangeOldKey
     NSKeyValueChangeIndexesKey NSKeyValueChangeNotificationIsPriorKey
 """.split()  # noqa: SIM905

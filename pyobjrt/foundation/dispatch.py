@@ -1,4 +1,4 @@
-"""Queues, groups and semaphores, under the names of <dispatch/dispatch.h>.
+"""Queues, groups, semaphores and sources, under the names of <dispatch/dispatch.h>.
 
 A block is any callable. An exception from one that nobody waits for goes to `sys.unraisablehook`.
 """
@@ -13,15 +13,28 @@ from pyobjrt import _dispatch
 from pyobjrt._dispatch import *  # noqa: F403
 
 DISPATCH_QUEUE_SERIAL = None
-DISPATCH_QUEUE_CONCURRENT = True
+DISPATCH_QUEUE_CONCURRENT = 1
+DISPATCH_QUEUE_SERIAL_INACTIVE = 2
+DISPATCH_QUEUE_CONCURRENT_INACTIVE = 3
 DISPATCH_QUEUE_PRIORITY_HIGH = 2
 DISPATCH_QUEUE_PRIORITY_DEFAULT = 0
 DISPATCH_QUEUE_PRIORITY_LOW = -2
 DISPATCH_QUEUE_PRIORITY_BACKGROUND = -(2**15)
+QOS_CLASS_BACKGROUND = 0x09
+QOS_CLASS_UTILITY = 0x11
+QOS_CLASS_DEFAULT = 0x15
+QOS_CLASS_USER_INITIATED = 0x19
+QOS_CLASS_USER_INTERACTIVE = 0x21
+DISPATCH_BLOCK_BARRIER = 1
+DISPATCH_SOURCE_TYPE_DATA_ADD = 1
+DISPATCH_SOURCE_TYPE_DATA_OR = 2
+DISPATCH_SOURCE_TYPE_DATA_REPLACE = 3
+DISPATCH_SOURCE_TYPE_TIMER = 4
 DISPATCH_TIME_NOW = 0
 DISPATCH_TIME_FOREVER = 2**64 - 1
 NSEC_PER_SEC = 10**9
 NSEC_PER_MSEC = 10**6
+NSEC_PER_USEC = 10**3
 
 
 def dispatch_apply(iterations: int, queue: object, block: Callable[[int], object], /) -> None:

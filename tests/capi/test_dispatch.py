@@ -9,6 +9,7 @@ import threading
 import pytest
 
 import pyobjrt as rt
+from pyobjrt import foundation as f
 from pyobjrt.foundation import NSAutoreleasePool, NSDate, NSRunLoop, NSThread, NSTimer
 from pyobjrt.foundation import dispatch as d
 
@@ -88,6 +89,84 @@ def test_the_cycle_through_a_timer_is_found():
     assert ["target" in str(c) for c in rt.find_cycles() if "TimerOwner" in str(c)] == [True]
     owner.timer.invalidate()
     assert not [cycle for cycle in rt.find_cycles() if "TimerOwner" in str(cycle)]
+
+
+def test_a_source_on_a_queue_with_a_target():
+    target, done, seen = d.dispatch_queue_create("target"), d.dispatch_semaphore_create(0), []
+    queue = d.dispatch_queue_create_with_target("inner", d.DISPATCH_QUEUE_CONCURRENT, target)
+    source = d.dispatch_source_create(d.DISPATCH_SOURCE_TYPE_DATA_ADD, 0, 0, queue)
+
+    def on_event():
+        d.dispatch_assert_queue(target)
+        seen.append(d.dispatch_source_get_data(source))
+        d.dispatch_source_cancel(source)
+
+    d.dispatch_source_set_event_handler(source, on_event)
+    d.dispatch_source_set_cancel_handler(source, lambda: d.dispatch_semaphore_signal(done))
+    d.dispatch_source_merge_data(source, 2)
+    d.dispatch_source_merge_data(source, 3)
+    d.dispatch_activate(source)
+    assert d.dispatch_semaphore_wait(done, d.dispatch_time(0, 20 * d.NSEC_PER_SEC)) == 0
+    assert seen == [5]
+    with pytest.raises(rt.RuntimeFault, match="expected to execute"):
+        d.dispatch_assert_queue(target)
+    with pytest.raises(rt.RuntimeFault, match="its own target"):
+        d.dispatch_set_target_queue(target, queue)
+
+
+def test_a_cancelled_block_does_not_run():
+    queue, runs = d.dispatch_queue_create("later", d.DISPATCH_QUEUE_SERIAL_INACTIVE), []
+    blocks = [d.dispatch_block_create(0, lambda n=n: runs.append(n)) for n in range(3)]
+    for block in blocks:
+        d.dispatch_async(queue, block)
+    d.dispatch_block_cancel(blocks[1])
+    d.dispatch_activate(queue)
+    assert d.dispatch_block_wait(blocks[2], FOREVER) == 0
+    assert runs == [0, 2]
+    with pytest.raises(rt.RuntimeFault, match="Invalid block"):
+        d.dispatch_block_cancel(queue)
+
+
+def test_an_asynchronous_operation_written_in_python():
+    class Download(f.NSOperation):
+        is_over = False
+
+        def start(self):
+            threading.Thread(target=self.finish).start()
+
+        def finish(self):
+            order.append("download")
+            self.willChangeValueForKey_("isFinished")
+            self.is_over = True
+            self.didChangeValueForKey_("isFinished")
+
+        def isFinished(self):
+            return self.is_over
+
+    order, download = [], Download()
+    parse = f.NSBlockOperation.blockOperationWithBlock_(lambda: order.append("parse"))
+    parse.addDependency_(download)
+    f.NSOperationQueue().addOperations_waitUntilFinished_([parse, download], True)
+    assert order == ["download", "parse"]
+
+
+def test_cycles_through_operations_and_sources_are_found():
+    class Holder(rt.NSObject):
+        held = rt.objc_property()
+
+    def cycles():
+        return [str(cycle) for cycle in rt.find_cycles() if "Holder" in str(cycle)]
+
+    holder = Holder()
+    holder.held = f.NSOperation()
+    step = f.NSInvocationOperation.alloc().initWithTarget_selector_object_(holder, "self", None)
+    holder.held.addDependency_(step)
+    assert ["dependency" in cycle and "invocation" in cycle for cycle in cycles()] == [True]
+
+    holder.held = d.dispatch_source_create(d.DISPATCH_SOURCE_TYPE_TIMER, 0, 0, None)
+    d.dispatch_source_set_event_handler(holder.held, lambda: holder)
+    assert ["event handler" in cycle for cycle in cycles()] == [True]
+    holder.held = None
 
 
 def test_a_pool_object():

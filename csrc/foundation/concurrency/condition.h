@@ -22,13 +22,27 @@ static inline objcrt_wait condition_prepare(struct condition *condition, objcrt_
     return wait;
 }
 
+/* The first half of a broadcast. Returns null, or a word on which to wake all, which is safe even
+ * if the condition has since been freed. */
+static inline const uint32_t *condition_advance(struct condition *condition)
+{
+    uint32_t seen = __atomic_load_n(&condition->word, __ATOMIC_RELAXED);
+    return seen & 1 && __atomic_compare_exchange_n(&condition->word, &seen, seen + 1, false,
+                                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+               ? &condition->word
+               : NULL;
+}
+
+static inline void wake_all(const uint32_t *word)
+{
+    if (word != NULL)
+        objcrt_wake(word, INT_MAX);
+}
+
 /* Call it once the change has been made, under a lock that the waiter holds to look for it. */
 static inline void condition_broadcast(struct condition *condition)
 {
-    uint32_t seen = __atomic_load_n(&condition->word, __ATOMIC_RELAXED);
-    if (seen & 1 && __atomic_compare_exchange_n(&condition->word, &seen, seen + 1, false,
-                                                __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-        objcrt_wake(&condition->word, INT_MAX);
+    wake_all(condition_advance(condition));
 }
 
 static inline void relock_after_wait(objcrt_lock **lock)

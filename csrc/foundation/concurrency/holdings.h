@@ -7,7 +7,7 @@
 /* clang-format off */
 #define CONCURRENCY_HOLDERS(X) \
     X(queue) X(group) X(source) X(timer) X(callout) X(thread) X(registration) \
-    X(operation) X(operation_queue) X(progress)
+    X(dispatch_data) X(operation) X(operation_queue) X(progress)
 /* clang-format on */
 
 #define DECLARE_VISITOR(kind)                                                                      \

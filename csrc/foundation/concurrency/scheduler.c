@@ -83,6 +83,7 @@ dispatch_time_t time_of_date(id date)
 
 bool wait_until(objcrt_wait wait, dispatch_time_t deadline)
 {
+    wait.will_be_woken = true;
     wait.timeout_ns = -1;
     if (deadline <= INT64_MAX) {
         wait.timeout_ns = (int64_t)deadline - (int64_t)time_now();

@@ -1,11 +1,9 @@
 /* reentry.c: raising where coming back to a collection would deadlock or never end. */
 #include "support.h"
 
-objcrt_lock *guard_enter(objcrt_lock *lock)
+void raise_reentry(void)
 {
-    if (lock && objcrt_unlikely(!objcrt_object_lock_acquire(lock)))
-        objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
-    return lock;
+    objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
 }
 
 static _Thread_local const struct nesting *innermost;

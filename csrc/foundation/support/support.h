@@ -153,9 +153,16 @@ NSUInteger method_endless_count(id self, SEL cmd);
 
 /* Locks. */
 
+void raise_reentry(void) __attribute__((noreturn, cold));
+
 /* Holds a lock, which may be null, to the end of the scope. It raises if this thread has the lock
  * already, as when a custom retain uses the collection that is retaining it. */
-objcrt_lock *guard_enter(objcrt_lock *lock);
+OBJCRT_INLINE objcrt_lock *guard_enter(objcrt_lock *lock)
+{
+    if (lock && objcrt_unlikely(!objcrt_object_lock_acquire(lock)))
+        raise_reentry();
+    return lock;
+}
 
 static inline void guard_leave(objcrt_lock **guard)
 {

@@ -202,6 +202,13 @@ void objc_autoreleasePoolPop(void *token)
     settle_offer();
     OBJCRT_PROBE(POOL_POP, NULL, Nil, NULL, token);
     const uintptr_t *boundary = token;
+    /* Many pools end empty, such as most of those around a queue's blocks. */
+    if (pool.hot && pool.hot->next != pool.hot->slots && boundary == pool.hot->next - 1 &&
+        *boundary == 0 && likely(!options.DEBUG_POOL_ALLOCATION)) {
+        pool.hot->next--;
+        pool.depth--;
+        return;
+    }
     if (unlikely(token == PLACEHOLDER_TOKEN)) {
         if (pool.has_placeholder) {
             pool.has_placeholder = false;

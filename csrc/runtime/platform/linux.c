@@ -16,7 +16,7 @@ void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns)
     /* A wait can happen inside any send, which must leave errno alone. */
     int saved_errno = errno;
     struct timespec timeout = {timeout_ns / 1000000000, timeout_ns % 1000000000};
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &timeout, NULL, 0);
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, timeout_ns >= 0 ? &timeout : NULL, NULL, 0);
     errno = saved_errno;
 }
 

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Sleeps while *word == value, for at most the timeout. It may return early. */
+/* Sleeps while *word == value, for at most the timeout unless that is negative. It may return
+ * early. */
 void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns);
 void platform_wake(const uint32_t *word, int count);
 

@@ -27,7 +27,10 @@ objcrt_wait_hook objcrt_set_wait_hook(objcrt_wait_hook hook)
 void objcrt_wait_once(const objcrt_wait *wait)
 {
     objcrt_wait_hook hook = load_acquire(&wait_hook);
-    hook(wait);
+    if (hook == objcrt_wait_sleep && wait->will_be_woken)
+        platform_sleep_on(wait->word, wait->value, wait->timeout_ns);
+    else
+        hook(wait);
 }
 
 void objcrt_wait_sleep(const objcrt_wait *wait)

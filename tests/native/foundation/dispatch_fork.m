@@ -2,6 +2,7 @@
 // EXCEPT: tsan asan aarch64 -- they cannot start threads in the child of a threaded process
 #import "_faults.h"
 
+#include <objcrt/pending_work.h>
 #include <sys/wait.h>
 
 int main(void)
@@ -10,7 +11,10 @@ int main(void)
     dispatch_queue_t queue = dispatch_queue_create("busy", NULL);
     dispatch_group_t group = dispatch_group_create();
     dispatch_semaphore_t entered = dispatch_semaphore_create(0);
+    NSRecursiveLock *lock = [NSRecursiveLock new];
     dispatch_group_async(group, queue, ^{
+        [lock lock];
+        [lock lock];
         dispatch_once(&once, ^{
             dispatch_semaphore_signal(entered);
             pause();
@@ -22,10 +26,22 @@ int main(void)
     dispatch_async(queue, forbidden);
     dispatch_async(dispatch_get_main_queue(), forbidden);
     [NSRunLoop.mainRunLoop performBlock:forbidden];
+    NSOperationQueue *operations = [NSOperationQueue new];
+    operations.suspended = YES;
+    [operations addOperationWithBlock:forbidden];
+    dispatch_after(dispatch_time(0, 100 * NSEC_PER_SEC), queue, forbidden);
     AWAIT(entered);
 
     pid_t child = fork();
     if (child == 0) {
+        CHECK(!objcrt_has_pending_work());
+        [lock lock];
+        [lock unlock];
+        operations.suspended = NO;
+        [operations addOperationWithBlock:^{
+            CHECK([lock tryLock]);
+        }];
+        [operations waitUntilAllOperationsAreFinished];
         dispatch_group_async(group, queue, ^{
             dispatch_once(&once, ^{
                 dispatch_async(dispatch_get_main_queue(), ^{

@@ -9,6 +9,7 @@ static objcrt_lock targets_lock = OBJCRT_LOCK_INIT(LEAF);
 
 /* Lives on the stack of a thread in dispatch_sync. */
 struct sync_request {
+    uint32_t generation;
     bool is_admitted;
     struct condition admitted;
 };
@@ -104,7 +105,7 @@ static bool admit_locked(dispatch_queue_t queue)
     bool is_held_back = is_held_back_locked(queue), starts_drain = false;
     __atomic_store_n(&queue->drain_must_stop, is_held_back, __ATOMIC_RELAXED);
     while (!is_held_back && queue->waiting.count != 0 && !(state & BARRIER_RUNS)) {
-        const struct work *first = work_list_at(&queue->waiting, 0);
+        const struct work *first = work_list_first(&queue->waiting);
         if (first->is_barrier && state & RUNNING_MASK)
             break;
         state += share_of(first->is_barrier);
@@ -113,8 +114,8 @@ static bool admit_locked(dispatch_queue_t queue)
             starts_drain = queue->is_draining = true;
             break;
         }
-        struct work work = work_list_take(&queue->waiting);
-        work.generation = fork_generation;
+        struct work work;
+        work_list_take(&queue->waiting, &work);
         if (work.is_waiter) {
             struct sync_request *request = work.context;
             request->is_admitted = true;
@@ -132,7 +133,7 @@ static void stop_fast_paths_locked(dispatch_queue_t queue)
 {
     uint64_t state = state_of(queue);
     if (objcrt_unlikely(state >> 32 != fork_generation)) {
-        queue->waiting.count = 0;
+        queue->waiting = (struct work_list){0};
         queue->is_draining = false;
         set_state_locked(queue, (uint64_t)fork_generation << 32 | NEEDS_LOCK);
     } else if (!(state & NEEDS_LOCK)) {
@@ -140,17 +141,18 @@ static void stop_fast_paths_locked(dispatch_queue_t queue)
     }
 }
 
-static dispatch_queue_t begin_change(dispatch_queue_t queue)
+OBJCRT_INLINE dispatch_queue_t begin_change(dispatch_queue_t queue)
 {
     guard_enter(&queue->lock);
     stop_fast_paths_locked(queue);
     return queue;
 }
 
-static void end_change(dispatch_queue_t *changed)
+OBJCRT_INLINE void end_change(dispatch_queue_t *changed)
 {
     dispatch_queue_t queue = *changed;
-    bool starts_drain = admit_locked(queue);
+    /* Nothing else can start during a drain, which looks for more work by itself. */
+    bool starts_drain = (!queue->is_draining || is_held_back_locked(queue)) && admit_locked(queue);
     objcrt_object_lock_release(&queue->lock);
     /* A worker that woke with the lock still held would only have to sleep again. */
     if (starts_drain)
@@ -170,9 +172,9 @@ void queue_submit(const struct work *work)
         main_queue_submit(work);
     } else {
         CHANGING(queue);
-        work_list_append(&queue->waiting, work);
-        work_list_at(&queue->waiting, queue->waiting.count - 1)->is_barrier |=
-            !queue->is_concurrent;
+        struct work *added = work_list_add_last(&queue->waiting);
+        work_copy(added, work);
+        added->is_barrier = work->is_barrier || !queue->is_concurrent;
     }
 }
 
@@ -200,21 +202,27 @@ OBJCRT_INLINE void retire(dispatch_queue_t queue, bool is_barrier, uint32_t gene
 
 /* Running a concurrent queue's work. */
 
-static void end_admitted(struct work **ended)
+/* A share in a queue's state. */
+struct admission {
+    dispatch_queue_t queue;
+    uint32_t generation;
+    bool is_barrier;
+};
+
+OBJCRT_INLINE void end_admission(const struct admission *admission)
 {
-    const struct work *work = *ended;
-    if (work->queue->is_global)
-        return;
-    retire(work->queue, work->is_barrier, work->generation);
-    _objc_rootRelease((id)work->queue);
+    retire(admission->queue, admission->is_barrier, admission->generation);
 }
 
-void queue_run_admitted(struct work *work)
+/* Work does not outlive a fork, so it was admitted in this generation. */
+void queue_run_admitted(const struct work *work)
 {
-    OBJCRT_CLEANUP(end_admitted) struct work *admitted = work;
-    ON_QUEUE(admitted->queue);
-    note_start(admitted->queue, admitted->is_barrier);
-    work_run(admitted);
+    OBJCRT_OWNED id owned = (id)work->queue;
+    OBJCRT_CLEANUP(end_admission)
+    struct admission admission = {work->queue, fork_generation, work->is_barrier};
+    ON_QUEUE(work->queue);
+    note_start(work->queue, work->is_barrier);
+    work_run(work);
 }
 
 /* Draining a serial queue. */
@@ -237,12 +245,13 @@ static void refill(struct drain *drain, bool may_go_on)
     if (drain->has_ended)
         return;
     while (drain->count > drain->next)
-        work_list_prepend(&queue->waiting, &drain->batch[--drain->count]);
+        *work_list_add_first(&queue->waiting) = drain->batch[--drain->count];
     drain->next = drain->count = 0;
     may_go_on = may_go_on && !is_held_back_locked(queue);
+    __atomic_store_n(&queue->drain_must_stop, false, __ATOMIC_RELAXED);
     while (may_go_on && drain->count < BATCH && queue->waiting.count != 0 &&
-           !work_list_at(&queue->waiting, 0)->is_waiter)
-        drain->batch[drain->count++] = work_list_take(&queue->waiting);
+           !work_list_first(&queue->waiting)->is_waiter)
+        work_list_take(&queue->waiting, &drain->batch[drain->count++]);
     if (drain->count == 0) {
         drain->has_ended = true;
         queue->is_draining = false;
@@ -289,7 +298,7 @@ static bool would_wait_on_self_locked(dispatch_queue_t queue, bool is_barrier)
 {
     bool meets_barrier =
         is_barrier || state_of(queue) & BARRIER_RUNS || queue->next_target != NULL ||
-        (queue->waiting.count != 0 && work_list_at(&queue->waiting, 0)->is_barrier);
+        (queue->waiting.count != 0 && work_list_first(&queue->waiting)->is_barrier);
     return meets_barrier && state_of(queue) & RUNNING_MASK && queue_is_current(queue);
 }
 
@@ -301,21 +310,21 @@ static void withdraw(struct work **interrupted)
         return;
     CHANGING(work->queue);
     if (!work_list_withdraw(&work->queue->waiting, work->context) &&
-        work->generation == fork_generation)
+        ((struct sync_request *)work->context)->generation == fork_generation)
         set_state_locked(work->queue, state_of(work->queue) - share_of(work->is_barrier));
 }
 
 __attribute__((noinline)) static void wait_for_admission(dispatch_queue_t queue, bool is_barrier,
                                                          const char *caller)
 {
-    struct sync_request request = {0};
-    struct work work = {NULL, &request, queue, NULL, fork_generation, is_barrier, true};
+    struct sync_request request = {.generation = fork_generation};
+    struct work work = {NULL, &request, queue, NULL, is_barrier, true};
     bool is_deadlock;
     {
         CHANGING(queue);
         is_deadlock = would_wait_on_self_locked(queue, is_barrier);
         if (!is_deadlock)
-            work_list_append(&queue->waiting, &work);
+            *work_list_add_last(&queue->waiting) = work;
     }
     if (is_deadlock)
         queue_fail_to_sync(queue, caller);
@@ -352,17 +361,6 @@ static void call_on_queue(void *context)
     call->function(call->context);
 }
 
-struct admitted_sync {
-    dispatch_queue_t queue;
-    uint32_t generation;
-    bool is_barrier;
-};
-
-OBJCRT_INLINE void end_sync(const struct admitted_sync *sync)
-{
-    retire(sync->queue, sync->is_barrier, sync->generation);
-}
-
 void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
                 dispatch_function_t function, const char *caller)
 {
@@ -377,7 +375,7 @@ void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
     is_barrier |= !queue->is_concurrent;
     if (objcrt_unlikely(!try_to_enter(queue, is_barrier)))
         wait_for_admission(queue, is_barrier, caller);
-    OBJCRT_CLEANUP(end_sync) struct admitted_sync sync = {queue, fork_generation, is_barrier};
+    OBJCRT_CLEANUP(end_admission) struct admission admission = {queue, fork_generation, is_barrier};
     note_start(queue, is_barrier);
 
     dispatch_queue_t target = queue->object.target;

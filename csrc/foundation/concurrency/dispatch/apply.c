@@ -1,40 +1,54 @@
 /* apply.c: dispatch_apply.
  *
- * The caller runs iterations itself, so it never depends on a helper starting. A helper may start
- * after the caller has returned, which is why the loop is on the heap. */
+ * The caller runs iterations itself, so it never depends on a helper starting. Its loop is open to
+ * helpers meanwhile. A helper joins whichever loop is open when it starts, so those that came too
+ * late for one loop serve the next. */
 #include "queue.h"
+
+#include "foundation/support/chains.h"
 
 /* A thread claims this fraction of its share of what is left, so that few claims are needed and
  * the last ones are small. */
-enum { CLAIMS_PER_SHARE = 16 };
+enum { CLAIMS_PER_SHARE = 8 };
 
+/* Lives on the caller's stack. */
 struct loop {
+    struct link link; /* among the open loops, while it has vacancies; must come first */
     size_t iterations, threads;
     void (*function)(void *context, size_t index);
     void *context;
     const struct queue_frame *frames;
     objcrt_caught caught; /* written by the thread that sets has_thrown */
-    /* Atomic: */
-    size_t next, references;
-    uint32_t helpers_at_work; /* with LEADER_WAITS */
-    bool has_thrown;
+    size_t next;          /* atomic */
+    bool has_thrown;      /* atomic */
+    /* Under the lock: */
+    size_t vacancies, helpers;
+    struct condition helper_left;
 };
 
-static const uint32_t LEADER_WAITS = 1u << 31;
+static objcrt_lock loops_lock = OBJCRT_LOCK_INIT(LEAF);
 
-static void iterate(void *context)
+static struct loops {
+    uint32_t generation;
+    struct link *open;
+    size_t vacancies, helpers_on_their_way;
+} loops;
+
+static void iterate(void *argument)
 {
-    struct loop *loop = context;
-    size_t index = __atomic_load_n(&loop->next, __ATOMIC_ACQUIRE);
-    while (index < loop->iterations) {
-        size_t end = index + 1 + (loop->iterations - index) / (loop->threads * CLAIMS_PER_SHARE);
-        if (!__atomic_compare_exchange_n(&loop->next, &index, end, true, __ATOMIC_ACQ_REL,
-                                         __ATOMIC_ACQUIRE))
+    struct loop *loop = argument;
+    void (*const function)(void *, size_t) = loop->function;
+    void *const context = loop->context;
+    const size_t iterations = loop->iterations, claims = loop->threads * CLAIMS_PER_SHARE;
+    for (size_t index = 0; index < iterations;) {
+        size_t left = iterations - index, end = index + 1 + (left > claims ? left / claims : 0);
+        if (!__atomic_compare_exchange_n(&loop->next, &index, end, true, __ATOMIC_RELAXED,
+                                         __ATOMIC_RELAXED))
             continue;
         for (; index < end; index++) {
-            if (__atomic_load_n(&loop->has_thrown, __ATOMIC_RELAXED))
+            if (objcrt_unlikely(__atomic_load_n(&loop->has_thrown, __ATOMIC_RELAXED)))
                 return;
-            loop->function(loop->context, index);
+            function(context, index);
         }
     }
 }
@@ -42,9 +56,7 @@ static void iterate(void *context)
 static void take_part(struct loop *loop)
 {
     objcrt_caught caught;
-    bool has_returned = objcrt_try(iterate, loop, &caught);
-    __atomic_exchange_n(&loop->next, loop->iterations, __ATOMIC_ACQ_REL);
-    if (has_returned)
+    if (objcrt_try(iterate, loop, &caught))
         return;
     if (__atomic_exchange_n(&loop->has_thrown, true, __ATOMIC_RELAXED))
         objc_release(caught.object);
@@ -52,34 +64,59 @@ static void take_part(struct loop *loop)
         loop->caught = caught;
 }
 
-static void leave_loop(struct loop *loop)
+static void fill_vacancies_locked(struct loop *loop, size_t count)
 {
-    if (__atomic_sub_fetch(&loop->references, 1, __ATOMIC_ACQ_REL) == 0)
-        free(loop);
+    loops.vacancies -= count;
+    loop->vacancies -= count;
+    if (count != 0 && loop->vacancies == 0)
+        link_remove(&loop->link);
 }
 
-static void help(void *context)
+static void help(void *unused)
 {
-    struct loop *loop = context;
-    /* A helper is counted before it claims, so the leader sees each that has claimed. */
-    __atomic_fetch_add(&loop->helpers_at_work, 1, __ATOMIC_RELAXED);
+    struct loop *loop;
+    {
+        GUARD(&loops_lock);
+        loops.helpers_on_their_way--;
+        loop = (struct loop *)loops.open;
+        if (loop == NULL)
+            return;
+        fill_vacancies_locked(loop, 1);
+        loop->helpers++;
+    }
+    objcrt_happens_after(&loop->frames);
     const struct queue_frame *own_frames = current_frame;
     current_frame = loop->frames;
     take_part(loop);
     current_frame = own_frames;
     objcrt_happens_before(loop);
-    if (__atomic_sub_fetch(&loop->helpers_at_work, 1, __ATOMIC_RELEASE) == LEADER_WAITS)
-        objcrt_wake(&loop->helpers_at_work, 1);
-    leave_loop(loop);
+
+    GUARD(&loops_lock);
+    if (--loop->helpers == 0)
+        condition_broadcast(&loop->helper_left);
 }
 
-static void wait_for_helpers(struct loop *loop)
+/* Returns how many more helpers are needed. */
+static size_t open_loop(struct loop *loop)
 {
-    objcrt_wait wait = {.what = "dispatch_apply", .resource = loop, .word = &loop->helpers_at_work};
-    if (__atomic_load_n(wait.word, __ATOMIC_ACQUIRE) != 0)
-        while ((wait.value = __atomic_or_fetch(&loop->helpers_at_work, LEADER_WAITS,
-                                               __ATOMIC_ACQUIRE)) != LEADER_WAITS)
-            wait_until(wait, DISPATCH_TIME_FOREVER);
+    objcrt_happens_before(&loop->frames);
+    GUARD(&loops_lock);
+    if (loops.generation != fork_generation)
+        loops = (struct loops){.generation = fork_generation};
+    link_insert(&loops.open, &loop->link);
+    loops.vacancies += loop->vacancies = loop->threads - 1;
+    size_t needed = loops.vacancies - MIN(loops.vacancies, loops.helpers_on_their_way);
+    loops.helpers_on_their_way += needed;
+    return needed;
+}
+
+static void close_loop(struct loop *loop)
+{
+    objcrt_wait wait = {.what = "dispatch_apply", .resource = loop};
+    GUARD(&loops_lock);
+    fill_vacancies_locked(loop, loop->vacancies);
+    while (loop->helpers != 0)
+        condition_wait_locked(&loop->helper_left, &loops_lock, wait, DISPATCH_TIME_FOREVER);
     objcrt_happens_after(loop);
 }
 
@@ -93,21 +130,20 @@ static size_t width_of(dispatch_queue_t queue)
 
 static void lead(void *context)
 {
-    struct loop *loop = allocate(1, sizeof(*loop));
-    *loop = *(struct loop *)context;
+    struct loop *loop = context;
     loop->frames = current_frame;
-    size_t width = width_of(current_frame->queue);
-    loop->references = loop->threads = width < loop->iterations ? width : loop->iterations;
-    for (size_t i = 1; i < loop->threads; i++)
-        dispatch_async_f(default_queue(), loop, help);
-
+    loop->threads = MIN(width_of(current_frame->queue), loop->iterations);
+    if (loop->threads == 1) {
+        iterate(loop);
+        return;
+    }
+    for (size_t needed = open_loop(loop); needed > 0; needed--)
+        dispatch_async_f(default_queue(), NULL, help);
     uint32_t generation = fork_generation;
     take_part(loop);
     if (generation == fork_generation)
-        wait_for_helpers(loop);
-    objcrt_caught caught = loop->caught;
-    leave_loop(loop);
-    rethrow_caught(&caught);
+        close_loop(loop);
+    rethrow_caught(&loop->caught);
 }
 
 void dispatch_apply_f(size_t iterations, dispatch_queue_t queue, void *context,

@@ -1,18 +1,9 @@
-/* block.c: dispatch_block_create's blocks, which are real blocks that are known by their function.
- */
+/* block.c: blocks that can be cancelled and waited for. */
 #include "queue.h"
 
 #include <Block.h>
 
 enum { KNOWN_FLAGS = 2 * DISPATCH_BLOCK_ENFORCE_QOS_CLASS - 1 };
-
-struct cancellable {
-    struct Block_layout layout;
-    void *body;
-    dispatch_group_t unfinished; /* has one member until the first run ends */
-    bool is_barrier;
-    bool is_cancelled, has_run; /* atomic */
-};
 
 static void end_run(struct cancellable **block)
 {
@@ -20,7 +11,7 @@ static void end_run(struct cancellable **block)
         dispatch_group_leave((*block)->unfinished);
 }
 
-static void invoke(struct cancellable *self)
+void cancellable_invoke(struct cancellable *self)
 {
     OBJCRT_CLEANUP(end_run) struct cancellable *block = self;
     if (!__atomic_load_n(&block->is_cancelled, __ATOMIC_RELAXED))
@@ -48,19 +39,9 @@ static struct {
     {"v8@?0", (const char *)0x200 /* two strong captures */},
 };
 
-static bool is_cancellable(const void *block)
-{
-    return BLOCK_FUNCTION(void (*)(struct cancellable *), block) == invoke;
-}
-
-bool block_is_barrier(const void *block)
-{
-    return is_cancellable(block) && ((const struct cancellable *)block)->is_barrier;
-}
-
 static struct cancellable *expect_cancellable(void *block, const char *caller)
 {
-    if (!object_is_block(block) || !is_cancellable(block))
+    if (!object_is_block(block) || !block_is_cancellable(block))
         objcrt_fail(OBJCRT_FAULT_MISUSE, block, NULL,
                     "Invalid block object passed to %s(): dispatch_block_create did not make it",
                     caller);
@@ -76,7 +57,7 @@ dispatch_block_t dispatch_block_create(dispatch_block_flags_t flags, dispatch_bl
         .layout = {.isa = _NSConcreteStackBlock,
                    .flags =
                        BLOCK_HAS_COPY_DISPOSE | BLOCK_HAS_SIGNATURE | BLOCK_HAS_EXTENDED_LAYOUT,
-                   .invoke = OBJCRT_CAST(void (*)(void *, ...), invoke),
+                   .invoke = OBJCRT_CAST(void (*)(void *, ...), cancellable_invoke),
                    .descriptor = &descriptor.size},
         .body = _Block_copy(block),
         .unfinished = dispatch_group_create(),

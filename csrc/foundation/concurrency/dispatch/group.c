@@ -1,24 +1,26 @@
 /* group.c: dispatch groups.
  *
  * Entering and leaving take no lock, unless the last member leaves while a thread or a notification
- * waits for that. A group with members holds a reference to itself. */
+ * waits for that. A group that is released while it has members ends its dealloc when the last one
+ * leaves. */
 #include "queue.h"
 
 #include "foundation/concurrency/holdings.h"
 
 OBJCRT_DECLARE_CLASS(OS_dispatch_group);
 
-/* The state: the number of members, a flag, and above them the fork generation. */
-static const uint64_t IS_WATCHED = UINT64_C(1) << 31, MEMBERS = (UINT64_C(1) << 31) - 1;
+/* The state: the number of members, and a flag. */
+static const uint32_t IS_WATCHED = 1u << 31, MEMBERS = (1u << 31) - 1;
 
 struct dispatch_group_s {
     struct dispatch_object object;
-    uint64_t state; /* atomic */
+    uint32_t state, generation; /* atomic */
     objcrt_lock lock;
     size_t abandoned; /* members from before a fork, of which some may still leave */
     uint64_t times_emptied;
     struct work_list notifications; /* each with a reference to its queue */
     struct condition emptied;
+    bool is_released;
 };
 
 OBJCRT_INLINE dispatch_group_t expect_group(dispatch_group_t group, const char *caller)
@@ -26,22 +28,20 @@ OBJCRT_INLINE dispatch_group_t expect_group(dispatch_group_t group, const char *
     return expect_dispatch(group, OBJCRT_CLASS(OS_dispatch_group), caller);
 }
 
-static bool replace_state(dispatch_group_t group, uint64_t *seen, uint64_t state)
+static bool replace_state(dispatch_group_t group, uint32_t *seen, uint32_t state)
 {
     return __atomic_compare_exchange_n(&group->state, seen, state, true, __ATOMIC_ACQ_REL,
                                        __ATOMIC_ACQUIRE);
 }
 
-static uint64_t current_state_locked(dispatch_group_t group)
+static uint32_t current_state_locked(dispatch_group_t group)
 {
-    uint64_t state = __atomic_load_n(&group->state, __ATOMIC_ACQUIRE);
-    if (state >> 32 == fork_generation)
-        return state;
-    group->abandoned += state & MEMBERS;
-    group->notifications.count = 0;
-    state = (uint64_t)fork_generation << 32;
-    __atomic_store_n(&group->state, state, __ATOMIC_RELEASE);
-    return state;
+    if (group->generation != fork_generation) {
+        group->abandoned += __atomic_exchange_n(&group->state, 0, __ATOMIC_RELAXED) & MEMBERS;
+        group->notifications = (struct work_list){0};
+        __atomic_store_n(&group->generation, fork_generation, __ATOMIC_RELEASE);
+    }
+    return __atomic_load_n(&group->state, __ATOMIC_ACQUIRE);
 }
 
 dispatch_group_t dispatch_group_create(void)
@@ -51,21 +51,29 @@ dispatch_group_t dispatch_group_create(void)
     return group;
 }
 
+__attribute__((noinline)) static void enter_slow(dispatch_group_t group)
+{
+    if (__atomic_load_n(&expect_group(group, "dispatch_group_enter")->generation,
+                        __ATOMIC_ACQUIRE) != fork_generation) {
+        GUARD(&group->lock);
+        current_state_locked(group);
+    }
+    __atomic_fetch_add(&group->state, 1, __ATOMIC_RELAXED);
+}
+
+/* ThreadSanitizer learns of the order from the lock. */
+OBJCRT_INLINE bool has_fast_path(dispatch_group_t group)
+{
+    return has_class(group, OBJCRT_CLASS(OS_dispatch_group)) && !objcrt_has_thread_sanitizer() &&
+           __atomic_load_n(&group->generation, __ATOMIC_ACQUIRE) == fork_generation;
+}
+
 void dispatch_group_enter(dispatch_group_t group)
 {
-    uint64_t state = __atomic_load_n(&expect_group(group, __func__)->state, __ATOMIC_RELAXED);
-    if (objcrt_unlikely(state >> 32 != fork_generation)) {
-        GUARD(&group->lock);
-        state = current_state_locked(group);
-    }
-    /* The reference comes first, since another thread may leave as soon as there is a member. */
-    bool has_retained = false;
-    do {
-        if (!(state & MEMBERS) && !has_retained)
-            has_retained = _objc_rootRetain((id)group) != nil;
-    } while (!replace_state(group, &state, state + 1));
-    if (has_retained && state & MEMBERS)
-        _objc_rootRelease((id)group);
+    if (objcrt_likely(has_fast_path(group)))
+        __atomic_fetch_add(&group->state, 1, __ATOMIC_RELAXED);
+    else
+        enter_slow(group);
 }
 
 static void submit_notification(const struct work *work)
@@ -74,61 +82,64 @@ static void submit_notification(const struct work *work)
     objc_release((id)work->queue);
 }
 
+/* What is left to do once a group has emptied. It may have been freed by then, unless released. */
+struct emptying {
+    struct work_list notifications;
+    const uint32_t *sleepers;
+    bool is_released;
+};
+
+/* Returns false if the group had no member. */
+static bool take_member(dispatch_group_t group, struct emptying *emptying)
+{
+    GUARD(&group->lock);
+    uint32_t state = current_state_locked(group);
+    while (state & MEMBERS && !replace_state(group, &state, (state & MEMBERS) == 1 ? 0 : state - 1))
+        continue;
+    if (!(state & MEMBERS) && group->abandoned == 0)
+        return false;
+    group->abandoned -= !(state & MEMBERS);
+    if ((state & MEMBERS) == 1) {
+        group->times_emptied++;
+        *emptying = (struct emptying){group->notifications, condition_advance(&group->emptied),
+                                      group->is_released && group->abandoned == 0};
+        group->notifications = (struct work_list){0};
+    }
+    return true;
+}
+
 __attribute__((noinline)) static void leave_under_lock(dispatch_group_t group)
 {
-    uint64_t state;
-    struct work_list notifications = {0};
-    {
-        GUARD(&group->lock);
-        state = current_state_locked(group);
-        while (state & MEMBERS &&
-               !replace_state(group, &state,
-                              (state & MEMBERS) == 1 ? (state - 1) & ~IS_WATCHED : state - 1))
-            continue;
-        if ((state & MEMBERS) > 1)
-            return;
-        if (state & MEMBERS) {
-            group->times_emptied++;
-            notifications = group->notifications;
-            group->notifications = (struct work_list){0};
-        } else if (group->abandoned > 0) {
-            group->abandoned--;
-            return;
-        }
-    }
-    if (!(state & MEMBERS)) {
+    struct emptying emptying = {0};
+    if (!take_member(expect_group(group, "dispatch_group_leave"), &emptying))
         objcrt_complain(OBJCRT_FAULT_MISUSE, group, NULL,
                         "Unbalanced call to dispatch_group_leave()");
-        return;
+    wake_all(emptying.sleepers);
+    for (struct work work; emptying.notifications.count != 0;) {
+        work_list_take(&emptying.notifications, &work);
+        submit_notification(&work);
     }
-    condition_broadcast(&group->emptied);
-    if (notifications.count != 0)
-        objcrt_happens_after(group);
-    for (size_t i = 0; i < notifications.count; i++)
-        submit_notification(work_list_at(&notifications, i));
-    free(notifications.items);
-    _objc_rootRelease((id)group);
+    free(emptying.notifications.first);
+    if (emptying.is_released)
+        dispatch_object_finish(&group->object);
 }
 
 void dispatch_group_leave(dispatch_group_t group)
 {
-    uint64_t state = __atomic_load_n(&expect_group(group, __func__)->state, __ATOMIC_RELAXED);
-    objcrt_happens_before(group);
-    do {
-        if (objcrt_unlikely(state >> 32 != fork_generation || !(state & MEMBERS) ||
-                            (uint32_t)state == (IS_WATCHED | 1))) {
-            leave_under_lock(group);
+    /* The first try guesses at the state, since loading it would cost as much. */
+    for (uint32_t state = 1; objcrt_likely(has_fast_path(group));) {
+        if (replace_state(group, &state, state - 1))
             return;
-        }
-    } while (!replace_state(group, &state, state - 1));
-    if ((state & MEMBERS) == 1)
-        _objc_rootRelease((id)group);
+        if (!(state & MEMBERS) || state == (IS_WATCHED | 1))
+            break;
+    }
+    leave_under_lock(group);
 }
 
 /* Returns false if the group is empty. Otherwise its last member will take the lock to leave. */
 static bool watch_locked(dispatch_group_t group)
 {
-    uint64_t state = current_state_locked(group);
+    uint32_t state = current_state_locked(group);
     while (state & MEMBERS && !replace_state(group, &state, state | IS_WATCHED))
         continue;
     return state & MEMBERS;
@@ -143,7 +154,6 @@ intptr_t dispatch_group_wait(dispatch_group_t group, dispatch_time_t timeout)
     while (group->times_emptied == times_emptied && watch_locked(group))
         if (!condition_wait_locked(&group->emptied, &group->lock, wait, timeout))
             return 1;
-    objcrt_happens_after(group);
     return 0;
 }
 
@@ -166,11 +176,10 @@ void dispatch_group_notify_f(dispatch_group_t group, dispatch_queue_t queue, voi
     {
         GUARD(&group->lock);
         if (watch_locked(group)) {
-            work_list_append(&group->notifications, &work);
+            *work_list_add_last(&group->notifications) = work;
             return;
         }
     }
-    objcrt_happens_after(group);
     submit_notification(&work);
 }
 
@@ -190,12 +199,22 @@ bool group_visit_holdings(id object, objcrt_reference_visitor visit, void *conte
         return false;
     dispatch_group_t group = (dispatch_group_t)object;
     GUARD(&group->lock);
-    for (size_t i = 0; i < group->notifications.count; i++) {
-        const struct work *work = work_list_at(&group->notifications, i);
-        if (work->function == NULL)
-            visit(work->context, false, "notification", i, context);
-    }
+    work_list_visit(&group->notifications, "notification", visit, context);
     return true;
 }
 
-OBJCRT_DEFINE_CLASS(OS_dispatch_group, OS_dispatch_object, sizeof(struct dispatch_group_s), (), ());
+static void group_dealloc(dispatch_group_t self, SEL cmd)
+{
+    {
+        GUARD(&self->lock);
+        self->is_released = watch_locked(self) || self->abandoned != 0;
+        if (self->is_released)
+            return;
+    }
+    dispatch_object_finish(&self->object);
+}
+
+OBJCRT_DEFINE_CLASS(OS_dispatch_group, OS_dispatch_object, sizeof(struct dispatch_group_s),
+    (.methods = OBJCRT_METHODS(
+         METHOD("dealloc", "v@:", group_dealloc))),
+    ());

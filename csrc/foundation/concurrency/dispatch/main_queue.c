@@ -8,7 +8,7 @@ static struct work_list *waiting_locked(void)
     static uint32_t generation;
     if (generation != fork_generation) {
         generation = fork_generation;
-        main_queue.waiting.count = 0;
+        main_queue.waiting = (struct work_list){0};
     }
     return &main_queue.waiting;
 }
@@ -17,7 +17,7 @@ void main_queue_submit(const struct work *work)
 {
     {
         GUARD(&main_queue.lock);
-        work_list_append(waiting_locked(), work);
+        work_copy(work_list_add_last(waiting_locked()), work);
     }
     condition_broadcast(&main_queue_has_work);
 }
@@ -28,14 +28,14 @@ size_t main_queue_backlog(void)
     return waiting_locked()->count;
 }
 
-void main_queue_run_one(void)
+void main_queue_run_one(void *unused)
 {
     struct work work;
     {
         GUARD(&main_queue.lock);
         if (waiting_locked()->count == 0)
             return;
-        work = work_list_take(&main_queue.waiting);
+        work_list_take(&main_queue.waiting, &work);
     }
     ON_QUEUE(&main_queue);
     work_run(&work);

@@ -18,14 +18,18 @@ struct dispatch_object {
     dispatch_queue_t target; /* owned; null for the default */
 };
 
-/* expect_instance, with no call in the common case. */
+/* Whether the object's class is exactly this one. It makes no call. */
+OBJCRT_INLINE bool has_class(const void *object, Class cls)
+{
+    return !_objc_isTaggedPointerOrNil(object) &&
+           (__atomic_load_n((const uintptr_t *)object, __ATOMIC_RELAXED) &
+            objc_debug_isa_class_mask) == (uintptr_t)cls;
+}
+
 OBJCRT_INLINE void *expect_dispatch(const void *object, Class cls, const char *caller)
 {
-    if (objcrt_likely(!_objc_isTaggedPointerOrNil(object) &&
-                      (__atomic_load_n((const uintptr_t *)object, __ATOMIC_RELAXED) &
-                       objc_debug_isa_class_mask) == (uintptr_t)cls))
-        return (void *)object;
-    return expect_instance(object, cls, caller);
+    return objcrt_likely(has_class(object, cls)) ? (void *)object
+                                                 : expect_instance(object, cls, caller);
 }
 
 /* Ends a dealloc. */

@@ -203,11 +203,8 @@ bool queue_visit_holdings(id object, objcrt_reference_visitor visit, void *conte
     dispatch_queue_t queue = (dispatch_queue_t)object;
     GUARD(&queue->lock);
     visit_one((id)queue->object.target, "target", visit, context);
-    for (size_t i = 0; is_suspended(&queue->suspension) && i < queue->waiting.count; i++) {
-        const struct work *work = work_list_at(&queue->waiting, i);
-        if (work->function == NULL && !work->is_waiter)
-            visit(work->context, false, "block", i, context);
-    }
+    if (is_suspended(&queue->suspension))
+        work_list_visit(&queue->waiting, "block", visit, context);
     return true;
 }
 
@@ -215,10 +212,11 @@ static void queue_dealloc(dispatch_queue_t self, SEL cmd)
 {
     /* Only a suspended queue can die with work on it. */
     while (self->waiting.count != 0 && self->state >> 32 == fork_generation) {
-        struct work work = work_list_take(&self->waiting);
+        struct work work;
+        work_list_take(&self->waiting, &work);
         work_discard(&work);
     }
-    free(self->waiting.items);
+    free(self->waiting.first);
     for (struct specific *specific; (specific = self->specifics) != NULL;) {
         self->specifics = specific->next;
         destroy_specific(specific);

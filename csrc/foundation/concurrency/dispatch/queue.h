@@ -70,6 +70,17 @@ static inline dispatch_queue_t target_of(const struct dispatch_object *object)
     return object->target != NULL ? object->target : default_queue();
 }
 
+/* Checks its arguments. A null function means that the context is a block, which is copied. */
+OBJCRT_INLINE struct work work_make(dispatch_queue_t queue, void *context,
+                                    dispatch_function_t function, const char *caller)
+{
+    expect_queue(queue, caller);
+    if (function != NULL)
+        return (struct work){function, context, .queue = queue};
+    void *block = _Block_copy(context != NULL ? context : expect_block(context, caller));
+    return (struct work){NULL, block, queue, .is_barrier = block_is_barrier(context)};
+}
+
 bool qos_is_valid(qos_class_t qos_class, int relative_priority);
 
 /* current_queue.c */
@@ -111,8 +122,8 @@ void queue_fail_to_sync(dispatch_queue_t queue, const char *caller) __attribute_
 bool queue_change_suspension(dispatch_queue_t queue, suspension_change change);
 void queue_set_target(dispatch_queue_t queue, dispatch_queue_t target);
 
-/* Runs work that a concurrent or global queue has handed on. */
-void queue_run_admitted(struct work *work);
+/* Runs work that a concurrent queue has handed on. */
+void queue_run_admitted(const struct work *work);
 
 /* main_queue.c */
 
@@ -123,7 +134,7 @@ void main_queue_sync(void *context, dispatch_function_t function, const char *ca
  * and must not be done from within the main queue. */
 extern struct condition main_queue_has_work;
 size_t main_queue_backlog(void);
-void main_queue_run_one(void);
+void main_queue_run_one(void *unused);
 
 /* workers.c: the pool. A drain always gets a thread soon, however busy the others are. */
 void workers_add(const struct work *work);

@@ -1,8 +1,8 @@
 /* submit.c: the calls that put work on a queue now. */
 #include "queue.h"
 
-static void submit(dispatch_queue_t queue, bool is_barrier, void *context,
-                   dispatch_function_t function, const char *caller)
+OBJCRT_INLINE void submit(dispatch_queue_t queue, bool is_barrier, void *context,
+                          dispatch_function_t function, const char *caller)
 {
     struct work work = work_make(queue, context, function, caller);
     work.is_barrier |= is_barrier;

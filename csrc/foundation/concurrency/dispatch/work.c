@@ -1,22 +1,4 @@
-#include "queue.h"
-
-#include <Block.h>
-
-enum {
-    SMALLEST_CAPACITY = 4,
-    LARGEST_IDLE_CAPACITY = 1024, /* an empty list keeps no more memory than this */
-};
-
-struct work work_make(dispatch_queue_t queue, void *context, dispatch_function_t function,
-                      const char *caller)
-{
-    struct work work = {function, context, expect_queue(queue, caller), NULL, 0, false, false};
-    if (function == NULL) {
-        work.context = _Block_copy(expect_block(context, caller));
-        work.is_barrier = block_is_barrier(context);
-    }
-    return work;
-}
+#include "work.h"
 
 static void release_block(void **block)
 {
@@ -29,21 +11,34 @@ static void call_and_release(void *context)
     BLOCK_FUNCTION(dispatch_function_t, block)(block);
 }
 
-static void leave_group(dispatch_group_t *group)
+static void leave_group(const dispatch_group_t *group)
 {
     if (*group != NULL)
         dispatch_group_leave(*group);
 }
 
-void work_run(struct work *work)
+/* What the block captured or autoreleased dies before a group's waiter wakes. */
+
+void work_run(const struct work *work)
 {
-    /* What the block captured or autoreleased dies before a group's waiter wakes. */
     OBJCRT_CLEANUP(leave_group) dispatch_group_t group = work->group;
     objcrt_happens_after(work_identity(work));
-    call_in_pool(work->function != NULL ? work->function : call_and_release, work->context);
+    void *pool = objc_autoreleasePoolPush();
+    if (work->function != NULL)
+        work->function(work->context);
+    else
+        call_and_release(work->context);
+    objc_autoreleasePoolPop(pool);
 }
 
-void work_discard(struct work *work)
+void work_run_detached(const struct work *work)
+{
+    objcrt_happens_after(work_identity(work));
+    call_detached(work->function != NULL ? work->function : call_and_release, work->context);
+    leave_group(&work->group);
+}
+
+void work_discard(const struct work *work)
 {
     if (work->function == NULL)
         _Block_release(work->context);
@@ -52,51 +47,49 @@ void work_discard(struct work *work)
 
 /* Lists. */
 
-static void make_room(struct work_list *list)
+static struct work_segment *segment_new(struct work_segment *next, uint32_t position)
 {
-    if (objcrt_likely(list->count < list->capacity))
-        return;
-    size_t capacity = list->capacity != 0 ? 2 * list->capacity : SMALLEST_CAPACITY;
-    struct work *items = objcrt_malloc(capacity * sizeof *items);
-    for (size_t i = 0; i < list->count; i++)
-        items[i] = *work_list_at(list, i);
-    free(list->items);
-    *list = (struct work_list){items, 0, list->count, capacity};
+    struct work_segment *segment = objcrt_malloc(sizeof *segment);
+    segment->next = next;
+    segment->start = segment->end = position;
+    return segment;
 }
 
-void work_list_append(struct work_list *list, const struct work *work)
+void work_list_extend(struct work_list *list)
 {
-    make_room(list);
-    *work_list_at(list, list->count++) = *work;
+    struct work_segment **link = list->last != NULL ? &list->last->next : &list->first;
+    list->last = *link = segment_new(NULL, 0);
 }
 
-void work_list_prepend(struct work_list *list, const struct work *work)
+struct work *work_list_add_first(struct work_list *list)
 {
-    make_room(list);
-    list->start--;
+    if (list->count == 0)
+        return work_list_add_last(list);
+    if (list->first->start == 0)
+        list->first = segment_new(list->first, SEGMENT_LENGTH);
     list->count++;
-    *work_list_at(list, 0) = *work;
-}
-
-struct work work_list_take(struct work_list *list)
-{
-    struct work work = *work_list_at(list, 0);
-    list->start++;
-    if (--list->count == 0 && list->capacity > LARGEST_IDLE_CAPACITY) {
-        free(list->items);
-        *list = (struct work_list){0};
-    }
-    return work;
+    return &list->first->items[--list->first->start];
 }
 
 bool work_list_withdraw(struct work_list *list, const void *context)
 {
+    size_t count = list->count;
+    for (size_t i = 0; i < count; i++) {
+        struct work work;
+        work_list_take(list, &work);
+        if (work.context != context)
+            *work_list_add_last(list) = work;
+    }
+    return list->count != count;
+}
+
+void work_list_visit(const struct work_list *list, const char *role, objcrt_reference_visitor visit,
+                     void *context)
+{
     size_t index = 0;
-    while (index < list->count && work_list_at(list, index)->context != context)
-        index++;
-    if (index == list->count)
-        return false;
-    for (list->count--; index < list->count; index++)
-        *work_list_at(list, index) = *work_list_at(list, index + 1);
-    return true;
+    for (const struct work_segment *segment = list->first; segment != NULL; segment = segment->next)
+        for (const struct work *work = segment->items + segment->start;
+             work < segment->items + segment->end; work++)
+            if (work->function == NULL && !work->is_waiter)
+                visit(work->context, false, role, index++, context);
 }

@@ -12,14 +12,16 @@ struct work {
     void *context;
     dispatch_queue_t queue; /* not owned */
     dispatch_group_t group; /* null, or one to leave when the work is done */
-    uint32_t generation;    /* of the queue, when it let the work start */
     bool is_barrier;
     bool is_waiter; /* it stands for a thread in dispatch_sync, whose request is the context */
 };
 
-/* Checks its arguments. A null function means that the context is a block, which is copied. */
-struct work work_make(dispatch_queue_t queue, void *context, dispatch_function_t function,
-                      const char *caller);
+/* For work that was just made: a plain copy's wide loads would stall on the narrow stores. */
+OBJCRT_INLINE void work_copy(struct work *copy, const volatile struct work *work)
+{
+    *copy = (struct work){work->function, work->context,    work->queue,
+                          work->group,    work->is_barrier, work->is_waiter};
+}
 
 /* What ThreadSanitizer orders the start of the work by. */
 static inline const void *work_identity(const struct work *work)
@@ -27,31 +29,86 @@ static inline const void *work_identity(const struct work *work)
     return work->function != NULL ? (const void *)work->function : work->context;
 }
 
-/* Each uses the work up. Running gives it an autorelease pool, and lets exceptions pass. */
-void work_run(struct work *work);
-void work_discard(struct work *work);
+/* Each uses the work up. Running gives it an autorelease pool. The first lets an exception pass,
+ * and then leaves that pool to an outer one; the second reports it as uncaught. */
+void work_run(const struct work *work);
+void work_run_detached(const struct work *work);
+void work_discard(const struct work *work);
 
-/* A ring buffer. The caller does the locking, and all zeros is an empty one. */
-struct work_list {
-    struct work *items;
-    size_t start, count, capacity; /* the capacity is zero or a power of two */
+/* Small enough that malloc treats it as it does the blocks, and does not stop to merge them. */
+enum { SEGMENT_LENGTH = 24 };
+
+struct work_segment {
+    struct work_segment *next;
+    uint32_t start, end;
+    struct work items[SEGMENT_LENGTH];
 };
 
-static inline struct work *work_list_at(const struct work_list *list, size_t index)
+/* The caller does the locking, and all zeros is an empty one. No segment is empty, except the one
+ * that an empty list keeps; so `first` is all that there is to free. */
+struct work_list {
+    struct work_segment *first, *last;
+    size_t count;
+};
+
+void work_list_extend(struct work_list *list);
+
+/* Each gives the place for one more. */
+struct work *work_list_add_first(struct work_list *list);
+
+static inline struct work *work_list_add_last(struct work_list *list)
 {
-    return &list->items[(list->start + index) & (list->capacity - 1)];
+    if (objcrt_unlikely(list->last == NULL || list->last->end == SEGMENT_LENGTH))
+        work_list_extend(list);
+    list->count++;
+    return &list->last->items[list->last->end++];
 }
 
-void work_list_append(struct work_list *list, const struct work *work);
-void work_list_prepend(struct work_list *list, const struct work *work);
+/* These two need a list that is not empty. */
 
-/* Takes the first; there must be one. */
-struct work work_list_take(struct work_list *list);
+static inline const struct work *work_list_first(const struct work_list *list)
+{
+    return &list->first->items[list->first->start];
+}
+
+static inline void work_list_take(struct work_list *list, struct work *work)
+{
+    struct work_segment *first = list->first;
+    *work = first->items[first->start++];
+    if (--list->count == 0) {
+        first->start = first->end = 0;
+    } else if (first->start == first->end) {
+        list->first = first->next;
+        free(first);
+    }
+}
+
+/* Shows the blocks that the work owns. */
+void work_list_visit(const struct work_list *list, const char *role, objcrt_reference_visitor visit,
+                     void *context);
 
 /* Removes the work with this context. Returns whether there was any. */
 bool work_list_withdraw(struct work_list *list, const void *context);
 
-/* block.c: whether dispatch_block_create made the block, as a barrier. */
-bool block_is_barrier(const void *block);
+/* What dispatch_block_create makes is a real block, which is known by its function. */
+struct cancellable {
+    struct Block_layout layout;
+    void *body;
+    dispatch_group_t unfinished; /* has one member until the first run ends */
+    bool is_barrier;
+    bool is_cancelled, has_run; /* atomic */
+};
+
+void cancellable_invoke(struct cancellable *block);
+
+static inline bool block_is_cancellable(const void *block)
+{
+    return BLOCK_FUNCTION(void (*)(struct cancellable *), block) == cancellable_invoke;
+}
+
+static inline bool block_is_barrier(const void *block)
+{
+    return block_is_cancellable(block) && ((const struct cancellable *)block)->is_barrier;
+}
 
 #endif

@@ -44,6 +44,7 @@ static objcrt_lock pool_lock = OBJCRT_LOCK_INIT(LEAF);
 
 static struct pool {
     uint32_t generation;
+    size_t width; /* zero until the pool is first used */
     struct lane drains, others;
     struct link *idle; /* newest first, so that the rest can time out */
     bool is_waking_one, has_monitor, monitor_is_watching;
@@ -52,7 +53,7 @@ static struct pool {
 
 static bool can_start_locked(const struct lane *lane)
 {
-    return lane->ready.count != 0 && lane->counted < processor_count() &&
+    return lane->ready.count != 0 && lane->counted < pool.width &&
            (lane == &pool.drains || lane->running < MOST_RUNNING);
 }
 
@@ -76,7 +77,7 @@ static void call_monitor_locked(void)
 }
 
 /* Sees to it that waiting work is served. Returns a word to wake once the lock is free, or null. */
-static const uint32_t *find_worker_locked(void)
+OBJCRT_INLINE const uint32_t *find_worker_locked(void)
 {
     if (pool.is_waking_one || (pool.drains.ready.count == 0 && pool.others.ready.count == 0))
         return NULL;
@@ -95,7 +96,7 @@ static const uint32_t *find_worker_locked(void)
     return NULL;
 }
 
-static void unlock_and_find_worker(objcrt_lock **lock)
+OBJCRT_INLINE void unlock_and_find_worker(objcrt_lock **lock)
 {
     const uint32_t *word = find_worker_locked();
     guard_leave(lock);
@@ -109,9 +110,9 @@ static void unlock_and_find_worker(objcrt_lock **lock)
 static void add_to_lane(struct lane *lane, const struct work *work)
 {
     CHANGING_POOL;
-    if (objcrt_unlikely(pool.generation != fork_generation))
-        pool = (struct pool){.generation = fork_generation};
-    work_list_append(&lane->ready, work);
+    if (objcrt_unlikely(pool.generation != fork_generation || pool.width == 0))
+        pool = (struct pool){.generation = fork_generation, .width = processor_count()};
+    work_copy(work_list_add_last(&lane->ready), work);
 }
 
 void workers_add(const struct work *work)
@@ -173,7 +174,7 @@ static struct lane *take_work(struct worker *worker, struct lane *lane, struct w
     while ((lane = lane_to_serve_locked()) == NULL)
         if (!rest_locked(worker))
             return NULL;
-    *work = work_list_take(&lane->ready);
+    work_list_take(&lane->ready, work);
     lane->taken++;
     lane->running++;
     set_counted_locked(lane, worker, true);
@@ -193,10 +194,14 @@ static void *run_worker(void *unused)
     uint32_t generation = fork_generation;
     for (struct lane *lane = NULL;
          generation == fork_generation && (lane = take_work(&worker, lane, &work)) != NULL;) {
-        if (lane == &pool.drains)
+        if (lane == &pool.drains) {
             call_detached(work.function, work.context);
-        else
+        } else if (work.queue->is_global) {
+            ON_QUEUE(work.queue);
+            work_run_detached(&work);
+        } else {
             call_detached(run_admitted, &work);
+        }
     }
     return NULL;
 }
@@ -213,7 +218,7 @@ static void review_locked(struct lane *lane, dispatch_time_t now)
     lane->taken = 0;
     if (taken != 0 || lane->ready.count == 0)
         lane->last_progress = now;
-    if (lane->ready.count == 0 || taken > 2 * processor_count())
+    if (lane->ready.count == 0 || taken > 2 * pool.width)
         return;
 
     bool is_overdue =

@@ -53,7 +53,7 @@ static bool serve_main_queue(const struct run_frame *run)
 {
     size_t backlog = run->serves_main_queue ? main_queue_backlog() : 0;
     for (size_t i = 0; i < backlog; i++)
-        main_queue_run_one();
+        call_in_pool(main_queue_run_one, NULL);
     return backlog != 0;
 }
 
