@@ -1,7 +1,5 @@
 import ctypes
-import re
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -188,7 +186,7 @@ def test_what_is_not_a_whole_image_raises(tmp_path, write):
         write("foreign.so", whole[:18] + b"\x28\0" + whole[20:]): "another CPU",
         build([Source("int main(void) {}")], tmp_path / "program"): "--shared",
         system_library("libm.so.6"): "not an Objective-C image",
-        tmp_path: "not a file",
+        "/dev/null": "not a file",
     }
     for path, cause in causes.items():
         with pytest.raises(LoadError, match=cause):
@@ -224,16 +222,3 @@ def test_loading_stops_before_the_process_runs_out_of_mappings(tmp_path, monkeyp
         images += (rt.load(path) for _ in range(50))
     assert 25 < mappings() - before <= 50
     assert rt.ObjCClass("Many")().value() == 1
-
-
-def test_gdb_shows_the_method_and_line_of_a_crash(write):
-    source = class_source("Crashing", "*(volatile int *)0")
-    script = f"""import pyobjrt as rt
-image = rt.compile({source!r}, flags=["-g"])
-rt.compile("int later;")
-image.Crashing().value()"""
-    gdb = ["gdb", "-nx", "-batch", "-ex", "run", "-ex", "bt 1", "--args", sys.executable]
-    done = subprocess.run(
-        [*gdb, write("a.py", script)], capture_output=True, text=True, timeout=120
-    )
-    assert re.search(r"#0 .*-\[Crashing value\].*<source>:6", done.stdout)

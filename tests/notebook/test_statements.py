@@ -105,8 +105,9 @@ def test_a_variable_may_be_declared_again_with_another_type(run):
         ("MAX(1, 2)", "2"),
     ],
 )
-def test_a_last_expression_is_the_cells_value(run, pet, text, shown):
+def test_a_last_expression_is_the_cells_value(run, pet, capsys, text, shown):
     assert repr(run(f"%%objc\n{text}")) == shown
+    assert not capsys.readouterr().err
 
 
 def test_bare_methods_serve_later_cells(run):

@@ -11,12 +11,17 @@
 #import <objcrt/pending_work.h>
 #import <objcrt/show.h>
 
-/* Pasted from main or from a method, the statements may return a number or nothing. */
+#define OBJCRT_SNIPPET_PRAGMA(text) _Pragma(#text)
+#define OBJCRT_SNIPPET_ALLOW(warning) OBJCRT_SNIPPET_PRAGMA(clang diagnostic ignored warning)
+
+/* Pasted from main or from a method, the statements may return a number or nothing. The value of
+ * the last one is kept in an `auto` variable. */
 #define OBJCRT_SNIPPET_BEGIN(name)                                                                 \
-    _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"")                               \
-        _Pragma("clang diagnostic ignored \"-Wreturn-mismatch\"")                                  \
-            _Pragma("clang diagnostic ignored \"-Wreturn-type\"") __attribute__((used)) static int \
-            name(void)                                                                             \
+    OBJCRT_SNIPPET_ALLOW("-Wunknown-warning-option")                                               \
+    OBJCRT_SNIPPET_ALLOW("-Wreturn-mismatch")                                                      \
+    OBJCRT_SNIPPET_ALLOW("-Wreturn-type")                                                          \
+    OBJCRT_SNIPPET_ALLOW("-Wauto-var-id")                                                          \
+    __attribute__((used)) static int name(void)                                                    \
     {                                                                                              \
         __attribute__((unused)) SEL _cmd = @selector(viewDidLoad);
 #define OBJCRT_SNIPPET_END                                                                         \
