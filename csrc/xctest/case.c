@@ -323,12 +323,15 @@ static void case_invoke(id self, SEL cmd)
 {
 #define STEP(kind, name) test_step(self, kind, &(struct step){self, OBJCRT_SEL(name), nil})
     if (STEP(async_step, "setUpWithCompletionHandler:") && STEP(throwing_step, "setUpWithError:") &&
-        test_step_send(self, self, OBJCRT_SEL("setUp")) && test_step(self, method_step, self))
-        test_step(self, expectations_check, self);
-    void *pool = objc_autoreleasePoolPush();
+        test_step_send(self, self, OBJCRT_SEL("setUp"))) {
+        /* So that a teardown block can check that the test's objects have gone. */
+        void *pool = objc_autoreleasePoolPush();
+        if (test_step(self, method_step, self))
+            test_step(self, expectations_check, self);
+        objc_autoreleasePoolPop(pool);
+    }
     run_teardown_blocks(self);
     expectations_drop(self);
-    objc_autoreleasePoolPop(pool);
     test_step_send(self, self, OBJCRT_SEL("tearDown"));
     STEP(throwing_step, "tearDownWithError:");
     STEP(async_step, "tearDownWithCompletionHandler:");

@@ -131,6 +131,7 @@ __attribute__((visibility("default"))) int main(int argc, char **argv)
 {
     channel = reporter_start();
     filters = argv + 1;
+    objc_autoreleasePoolPush();
     bool is_whole = test_step(nil, run_all, NULL);
     if (channel >= 0)
         return is_whole ? EXIT_SUCCESS : EXIT_FAILURE;

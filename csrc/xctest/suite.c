@@ -59,10 +59,12 @@ static Class suite_run_class(id self, SEL cmd)
 
 static void run_child(id run, id child)
 {
+    void *pool = objc_autoreleasePoolPush();
     test_step_send(child, child, OBJCRT_SEL("runTest"));
     id child_run = SEND(id, child, "testRun");
     if (child_run)
         SEND(void, run, "addTestRun:", child_run);
+    objc_autoreleasePoolPop(pool);
 }
 
 static void suite_perform(id self, SEL cmd, id run)

@@ -143,7 +143,6 @@ static void record_outcome(void *context)
 bool test_step(id test, void (*step)(void *), void *context)
 {
     struct outcome outcome = {.test = test};
-    void *pool = objc_autoreleasePoolPush();
     bool is_whole = objcrt_try(step, context, &outcome.caught);
     if (!is_whole) {
         objcrt_caught again = {0}; /* recording interrupts a test that stops at its first failure */
@@ -152,7 +151,6 @@ bool test_step(id test, void (*step)(void *), void *context)
         objc_release(again.object);
         objc_release(outcome.caught.object);
     }
-    objc_autoreleasePoolPop(pool);
     return is_whole;
 }
 

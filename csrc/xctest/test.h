@@ -16,7 +16,8 @@ struct test {
 void test_set_run(id test, id run);
 
 /* Runs one step of a test: an exception is recorded as its failure or its skip. The test may be a
- * suite, or nil outside any. Returns false if the step was cut short. */
+ * suite, or nil outside any. Returns false if the step was cut short. It has no pool of its own,
+ * since what set-up autoreleases must last through the test. */
 bool test_step(id test, void (*step)(void *), void *context);
 
 /* The same for a message with no argument and no result. */

@@ -79,7 +79,7 @@ class Process:
         self.resources = contextlib.ExitStack()
         self.tests: list[Test] = []
         self.pending, self.time_limit = b"", 0.0
-        self.output = self.resources.enter_context(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
+        self.output = self.resources.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
         home = self.resources.enter_context(tempfile.TemporaryDirectory(prefix="pyobjrt-"))
         self.channel, theirs = socket.socketpair()
         self.resources.enter_context(self.channel)
@@ -171,7 +171,8 @@ class Process:
             raise
         finally:
             sys.stdout.write(self.printed())  # which pytest captures
-            self.output.truncate(0)
+            self.output.seek(0)  # for the program too
+            self.output.truncate()
         return outcome
 
     def printed(self) -> str:

@@ -35,6 +35,9 @@ def issue_lines(issue: Issue, program: str) -> Iterator[str]:
         return
     distinct = dict.fromkeys(map(tuple, issue.stacks))
     stacks = [frames for stack in distinct if (frames := frames_of(stack, program))]
+    for frames in () if issue.is_fatal else stacks:
+        while frames[0].image.startswith("libobjcrt"):  # the machinery of a throw
+            del frames[0]
     if issue.is_fatal and not stacks and issue.stacks:  # none of it is the user's
         stacks = [[frame_at(address, program) for address in issue.stacks[0]]]
     places = (f"{each.file}:{each.line}: " for frames in stacks for each in frames if each.file)

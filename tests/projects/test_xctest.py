@@ -20,6 +20,7 @@ def test_what_should_pass_passes(run):
         "Assertions.testTrueClaims",
         "Assertions.testOperandsAreEvaluatedOnce",
         "Assertions.testHomeIsAScratchFolder",
+        "Assertions.testPools",
         "Order.testA",
         "Order.testB",
         "Waiting.testCountsAndOtherThreads",
@@ -77,6 +78,7 @@ def test_outcome(run, name, outcome, text):
 def test_a_crash_keeps_the_output_and_the_class_is_set_up_again(run):
     assert "last words" in run.printed["Deaths.test1Crashes"]
     assert "class set up" in run.printed["Deaths.test5After"]
+    assert "\0" not in run.output
 
 
 def test_tests_are_chosen_as_in_pytest(run_tests):

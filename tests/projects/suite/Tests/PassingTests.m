@@ -11,7 +11,25 @@ static void raise_named(NSString *name)
 @interface Assertions : XCTestCase
 @end
 
-@implementation Assertions
+@implementation Assertions {
+    __weak id _autoreleasedInSetUp;
+}
+
+- (void)setUp
+{
+    __autoreleasing id object = [NSObject new];
+    _autoreleasedInSetUp = object;
+}
+
+- (void)testPools
+{
+    XCTAssertNotNil(_autoreleasedInSetUp);
+    __autoreleasing id object = [NSObject new];
+    __weak id weak = object;
+    [self addTeardownBlock:^{
+        XCTAssertNil(weak);
+    }];
+}
 
 - (void)testTrueClaims
 {
