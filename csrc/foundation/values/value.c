@@ -108,8 +108,9 @@ static BOOL value_is_equal(id self, SEL cmd, id other)
         return YES;
     if (!is_in_family(other, OBJCRT_FAMILY_VALUE))
         return NO;
-    if (is_in_family(self, OBJCRT_FAMILY_NUMBER) || is_in_family(other, OBJCRT_FAMILY_NUMBER))
-        return (BOOL)(is_in_family(self, OBJCRT_FAMILY_NUMBER) && objcrt_equal(self, other));
+    /* A plain value equals a number of its own type and bytes, though the number does not agree. */
+    if (is_in_family(self, OBJCRT_FAMILY_NUMBER))
+        return (BOOL)(is_in_family(other, OBJCRT_FAMILY_NUMBER) && objcrt_equal(self, other));
     const objcrt_type *type = type_of(self, cmd);
     if (type != type_of(other, cmd))
         return NO;

@@ -37,6 +37,8 @@ static void numbers_compare_exactly(void)
     CHECK_EQ([@(ULONG_MAX) compare:@-1], NSOrderedDescending);
     CHECK_EQ([@((1L << 53) + 1) compare:@0x1p53], NSOrderedDescending);
     CHECK(![@1 isEqual:[NSValue valueWithBytes:&(int){1} objCType:"i"]]);
+    CHECK([[NSValue valueWithBytes:&(int){1} objCType:"i"] isEqual:@1]);
+    CHECK(![[NSValue valueWithBytes:&(int){1} objCType:"f"] isEqual:@1]);
     CHECK_RAISES(NSInvalidArgumentException, "not an NSNumber", [@1 compare:(id) @"1"]);
 }
 
