@@ -1,9 +1,10 @@
 /* absent.h: lets a file mention the frameworks that pyobjrt does not have.
  *
  * A project's file gets this header only after it has failed to compile without it, so that
- * __has_include never finds them. The classes are weakly imported and do not exist: each is Nil, as
- * on a system that is too old to have it. None can be allocated, so a file that really uses one
- * still fails, and is left out. */
+ * __has_include never finds them. Each class is empty, and has another name at run time, so
+ * NSClassFromString does not find it and no object is of its kind. It is not Nil, which would end a
+ * list or equal another Nil. None can be allocated, so a file that really uses one still fails, and
+ * is left out. */
 #ifdef __OBJC__
 #import <CoreGraphics/CoreGraphics.h>
 #import <Foundation/Foundation.h>
@@ -11,11 +12,25 @@
 #pragma clang system_header
 
 /* clang-format off */
+#ifdef PYOBJRT_DEFINE_ABSENT
+#define PYOBJRT_DEFINITION(Name)                                                                   \
+    @implementation Name                                                                           \
+    + (id)allocWithZone:(NSZone *)zone                                                             \
+    {                                                                                              \
+        [NSException raise:NSGenericException format:@"pyobjrt does not have " #Name];             \
+        return nil;                                                                                \
+    }                                                                                              \
+    @end
+#else
+#define PYOBJRT_DEFINITION(Name)
+#endif
+
 #define PYOBJRT_ABSENT(Name, Super)                                                                \
-    __attribute__((weak_import)) @interface Name : Super                                           \
+    __attribute__((objc_runtime_name("PyobjrtAbsent" #Name))) @interface Name : Super              \
     + (instancetype)alloc NS_UNAVAILABLE;                                                          \
     + (instancetype)new NS_UNAVAILABLE;                                                            \
-    @end
+    @end                                                                                           \
+    PYOBJRT_DEFINITION(Name)
 
 PYOBJRT_ABSENT(UIResponder, NSObject)
 PYOBJRT_ABSENT(UIApplication, UIResponder)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 HEADER = Path(__file__).with_name("absent.h")
+CLASS_PREFIX = "PyobjrtAbsent"  # of the names that its classes have at run time
 SWIFT = "Swift"
 
 FRAMEWORKS = {
@@ -44,6 +45,12 @@ ANY_NAME = re.compile(rf"\b(?:{'|'.join(NAMES.values())})\b")
 
 def framework_of_name(name: str) -> str | None:
     return next((each for each, pattern in NAMES.items() if re.fullmatch(pattern, name)), None)
+
+
+def framework_of_superclass(symbol: str) -> str | None:
+    """Only a subclass refers to a metaclass."""
+    _, is_metaclass, name = symbol.partition("OBJC_METACLASS_$_")
+    return framework_of_name(name.removeprefix(CLASS_PREFIX)) if is_metaclass else None
 
 
 def framework_of_header(spelled: str) -> str | None:

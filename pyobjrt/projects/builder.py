@@ -1,9 +1,8 @@
-"""Builds a project's targets, with all that they use, into one program or image."""
+"""Works out which targets one uses, and compiles their files in parallel."""
 
 import dataclasses
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -13,14 +12,9 @@ from pathlib import Path
 from pyobjrt.compiling import cache as compile_cache
 from pyobjrt.compiling.compilation import tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
-from pyobjrt.compiling.driver import link
-from pyobjrt.compiling.process import compile_error
-from pyobjrt.errors import CompileError
-from pyobjrt.projects import absent, code, diagnostics, files, headers, report
-from pyobjrt.projects.flags import LIBRARY_OF_IMPORT
+from pyobjrt.projects import code, files, headers, report
 from pyobjrt.projects.model import Kind, Project, Target
 from pyobjrt.projects.progress import Progress
-from pyobjrt.projects.symbols import object_symbols
 from pyobjrt.projects.units import Adjustments, Environment, Problem, Unit
 
 FLAGS = (
@@ -32,7 +26,6 @@ FLAGS = (
     *("-Wno-error=implicit-int", "-Wno-error=incompatible-pointer-types"),
     "-Wno-error=return-mismatch",
 )
-XCTEST_SYMBOL = re.compile(r"_?(XCT|SenTest)")
 
 
 class Builder:
@@ -47,8 +40,6 @@ class Builder:
         self.text = cache(lambda path: files.read_text(path) if path.is_file() else "")
         self.imports = cache(lambda path: code.imports(self.text(path)))
         self.environment = cache(self.make_environment)
-
-    # Which targets one uses.
 
     def imported_targets(self, target: Target, known: list[Target]) -> Iterable[Target]:
         paths = [*target.sources, *target.headers, *filter(None, [target.prefix_header])]
@@ -69,8 +60,6 @@ class Builder:
             found += (each for each in needs if each not in found)
             found += (each for each in self.imported_targets(target, found) if each not in found)
         return found
-
-    # Compiling.
 
     def make_environment(self, target: Target) -> Environment:
         visible = self.closure([target])
@@ -148,84 +137,6 @@ class Builder:
         if any(flag.startswith("-W") for flag in [*self.flags, *targets[0].flags]):
             sys.stderr.writelines(unit.object.warnings for unit in fresh if unit.object)
         return [self.units[target, path] for path, target in owners.items()]
-
-    # Linking.
-
-    def leave_out_subclasses(self, units: list[Unit]) -> None:
-        for unit in units:
-            if unit.object and unit.adjustments.mentions and not unit.is_test:
-                for symbol in object_symbols(unit.object.content).undefined:
-                    needs = absent.framework_of_name(symbol.removeprefix("OBJC_METACLASS_$_"))
-                    if needs and symbol.startswith("OBJC_METACLASS"):
-                        unit.adjustments.problem, unit.object = Problem(needs), None
-
-    def why_undefined(self, symbol: str, units: list[Unit]) -> Problem | None:
-        name = diagnostics.plain_name(symbol)
-        definition = rf"@implementation\s+{re.escape(name)}\b(?!\s*\()"
-        if name == symbol:
-            definition = rf"(?m)^\S.*\b{re.escape(name)}\b"
-        for unit in units:
-            if unit.problem and re.search(definition, code.bare_code(unit.text)):
-                return unit.problem
-        if needs := absent.framework_of_name(name):
-            return Problem(needs)
-        if any(name in unit.environment.swift_names for unit in units):
-            return Problem(absent.SWIFT)
-        return Problem(missing={name: ""}) if diagnostics.APPLE_NAME.match(name) else None
-
-    def link_once(self, units: list[Unit], targets: list[Target]) -> bytes:
-        objects, uses_xctest = [], targets[0].kind is Kind.TESTS
-        programs = [target for target in targets[:1] if target.kind is Kind.PROGRAM]
-        for unit in units:
-            if unit.object:
-                symbols = object_symbols(unit.object.content)
-                if "main" not in symbols.defined or unit.target in programs:
-                    objects.append(unit.object)
-                names = map(diagnostics.plain_name, symbols.undefined)
-                uses_xctest |= any(map(XCTEST_SYMBOL.match, names))
-        if not objects:
-            raise compile_error("\n".join([*self.omissions(), "nothing is left to build"]))
-        libraries = dict.fromkeys(name for target in targets for name in target.libraries)
-        spelled = (name for unit in units if unit.object for name in self.imports(unit.path))
-        libraries |= dict.fromkeys(filter(None, map(LIBRARY_OF_IMPORT.get, spelled)))
-        flags = [*(f"-l{name}" for name in libraries), *self.project.link_flags, *self.flags]
-        flags += ["-framework", "XCTest"] if uses_xctest else []
-        is_sanitized = any(
-            "sanitize" in each for each in [*flags, *self.toolchain.kit.target_flags()]
-        )
-        flags += ["-Wl,-z,defs"] if self.shared and not is_sanitized else []
-        return link(objects, ["-g", *flags], shared=self.shared)
-
-    def require_libraries(self, units: list[Unit]) -> None:
-        """Tests that do not compile fail by themselves, but nothing can run without its library."""
-        if any(report.problems(unit for unit in units if not unit.is_test)):
-            raise compile_error("\n".join([*self.omissions(), *self.errors()]))
-
-    def build(self, roots: list[Target]) -> bytes:
-        """What refers to a file that is left out is left out in turn."""
-        targets = self.closure(roots)
-        units = self.compile(targets)
-        self.leave_out_subclasses(units)
-        while True:
-            self.require_libraries(units)
-            try:
-                return self.link_once(units, targets)
-            except CompileError as error:
-                has_changed = False
-                for symbol in diagnostics.undefined_symbols(str(error)):
-                    problem = self.why_undefined(symbol, units)
-                    for unit in units:
-                        if (
-                            problem
-                            and unit.object
-                            and symbol in object_symbols(unit.object.content).undefined
-                        ):
-                            unit.lose(diagnostics.plain_name(symbol), problem)
-                            has_changed = True
-                if not has_changed:
-                    raise compile_error(
-                        "\n".join([*self.omissions(), *self.errors(), str(error)])
-                    ) from None
 
     def omissions(self) -> list[str]:
         return report.omissions(self.units.values(), self.swift_files, self.project.folder)

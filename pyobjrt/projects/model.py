@@ -44,6 +44,7 @@ class Target:
     resources: dict[str, Path] = field(default_factory=dict)  # by their place in the bundle
     info: dict[str, object] = field(default_factory=dict)  # the bundle's Info.plist
     needs: list["Target"] = field(default_factory=list)
+    is_framework: bool = False  # beside tests, it has a bundle and an image of its own
     platform_rank: int = 0  # among variants of one target, the lowest is built
 
     @property

@@ -7,15 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyobjrt.compiling.driver import write_output
 from pyobjrt.projects import code, diagnostics
 from pyobjrt.projects.builder import Builder
+from pyobjrt.projects.linking import Linker
 from pyobjrt.projects.model import Project, ProjectError, Target
 from pyobjrt.projects.symbols import object_symbols
 
 
 def built(project: Project, roots: list[Target], flags: Sequence[str], *, shared: bool) -> bytes:
     builder = Builder(project, flags, shared=shared)
-    content = builder.build(roots)
+    linker = Linker(builder, roots)
+    if not (content := linker.link(linker.targets, shared=shared)):
+        raise linker.failure("nothing is left to build")
     sys.stderr.writelines(f"{line}\n" for line in builder.omissions())
     return content
 
@@ -64,17 +68,27 @@ def place_resources(targets: list[Target], folder: Path) -> None:
                 shutil.copyfile(path, folder / place)
 
 
-def build_bundle(builder: Builder, target: Target, parent: Path) -> Bundle:
-    content = builder.build([target])
-    name = target.name.replace("/", "_")
-    folder = parent / f"{name}.xctest"
+def write_bundle(executable: Path, content: bytes, targets: list[Target]) -> Path:
+    folder = executable.parent
     folder.mkdir(parents=True, exist_ok=True)
-    place_resources(builder.closure([target]), folder)
-    info = {"CFBundleIdentifier": name, "CFBundleName": name, **target.info}
-    (folder / "Info.plist").write_bytes(plistlib.dumps(info | {"CFBundleExecutable": name}))
-    (folder / name).unlink(missing_ok=True)
-    (folder / name).touch(0o777)
-    (folder / name).write_bytes(content)
+    place_resources(targets, folder)
+    info = {"CFBundleIdentifier": folder.stem, "CFBundleName": folder.stem, **targets[0].info}
+    info["CFBundleExecutable"] = executable.name
+    (folder / "Info.plist").write_bytes(plistlib.dumps(info))
+    return write_output(executable, lambda: content)
+
+
+def build_bundle(builder: Builder, target: Target, parent: Path) -> Bundle:
+    linker, name = Linker(builder, [target]), target.name.replace("/", "_")
+    folder, frameworks = parent / f"{name}.xctest", linker.frameworks()
+    images: list[Path] = []
+    for framework in frameworks:
+        if content := linker.link([framework], images, shared=True):
+            module = framework.modules[0]
+            path = folder / "Frameworks" / f"{module}.framework" / f"{module}.so"
+            images.insert(0, write_bundle(path, content, [framework]))
+    rest = [each for each in linker.targets if each not in frameworks]
+    write_bundle(folder / name, linker.link(rest, images, shared=False) or b"", rest)
 
     units = [unit for unit in builder.units.values() if unit.target is target]
     classes = {

@@ -156,7 +156,7 @@ class Unit:
         ]
 
     def uses_of_absent_classes(self) -> list[Diagnostic]:
-        """These compile, but a test would be working on Nil, and a category would vanish."""
+        """These compile, but the class is empty, so a test of it or a category is of no use."""
         if not self.adjustments.mentions:
             return []
         if self.is_test:

@@ -161,6 +161,7 @@ class Reader:
         resources = [path for path, _ in self.phase_paths(node, "Resources")]
         resources += [path for path in synchronized if not files.is_code(path)]
         target.resources = files.flat_resources(resources)
+        target.is_framework = node["productType"].endswith(".framework")
         target.info = read_info(settings)
         target.platform_rank = platform_rank(settings["SDKROOT"], target.name)
         return target

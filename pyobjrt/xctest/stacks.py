@@ -12,6 +12,10 @@ class Address(NamedTuple):
     image: str
     offset: int  # as the file numbers it
 
+    def is_users(self, program: str) -> bool:
+        """Whether it lies in the program's bundle, as its frameworks do."""
+        return Path(self.image).is_relative_to(Path(program).parent)
+
 
 class Frame(NamedTuple):
     image: str
@@ -26,10 +30,10 @@ def open_image(path: str) -> DebugInformation:
 
 
 def frame_at(address: Address, program: str) -> Frame:
-    """Only the program, which holds the user's code, is searched for lines."""
+    """Only the user's code is searched for lines."""
     offset, name = address.offset - 1, os.path.basename(address.image)  # the call, not its return
     if not os.path.isfile(address.image):
         return Frame(name, f"{offset:#x}", "", 0)
     image = open_image(address.image)
-    place = image.place(offset) if address.image == program else ("", 0)
+    place = image.place(offset) if address.is_users(program) else ("", 0)
     return Frame(name, image.function(offset) or f"{offset:#x}", *place)

@@ -14,7 +14,7 @@ XCTEST = "libXCTest.so"
 
 def frames_of(stack: tuple[Address, ...], program: str) -> list[Frame]:
     """Without those that led up to the user's outermost frame, and without XCTest's own."""
-    outer = list(takewhile(lambda each: each.image != program, reversed(stack)))
+    outer = list(takewhile(lambda each: not each.is_users(program), reversed(stack)))
     inner = stack[: len(stack) - len(outer)]
     frames = [frame_at(each, program) for each in inner if not each.image.endswith(XCTEST)]
     while frames and not frames[-1].file:

@@ -93,7 +93,10 @@ def test_what_needs_an_absent_framework_is_left_out_and_named(make, run_tests):
     files = class_files("Badge", imports=uikit, superclass="UIView")
     files |= class_files("Client", "- (id)go { return [NSURLSession sharedSession]; }")
     files |= class_files("Api", "- (id)go { return [Client new]; }", '#import "Client.h"\n')
-    mention = "- (BOOL)isManaged { return [self isKindOfClass:[NSManagedObject class]]; }"
+    mention = """- (BOOL)isManaged {
+        Class managed = [NSManagedObject class];
+        return [self isKindOfClass:managed] || !managed || NSClassFromString(@"NSManagedObject");
+    }"""
     files |= class_files("Model", mention, "#import <CoreData/CoreData.h>\n")
     files["Sources/Buttons.h"] = f"{uikit}@interface UIButton (Lib)\n@end\n"
     files["Sources/Lib.h"] = (
@@ -160,6 +163,39 @@ def test_tests_that_do_not_compile_fail_and_the_rest_run(make, run_tests):
     assert "expected expression" in run.messages["Partly.testTypo"]
     assert "missing from pyobjrt: NSDeclaredOnly" in run.messages["Partly.testUnlinked"]
     assert "its file does not compile" in run.messages["Wholly.testLost"]
+
+
+FRAMEWORK_AND_TESTS = """{ rootObject = P; objects = {
+  P = {mainGroup = G; targets = (K, T);}; G = {children = (k, t, r);};
+  k = {path = Sources/Kit.m;}; t = {path = Tests/T.m;}; r = {path = Sources/own.txt;};
+  fk = {fileRef = k;}; ft = {fileRef = t;}; fr = {fileRef = r;};
+  KS = {isa = PBXSourcesBuildPhase; files = (fk);}; KR = {isa = PBXResourcesBuildPhase; files = (fr);};
+  TS = {isa = PBXSourcesBuildPhase; files = (ft);}; D = {target = K;};
+  K = {name = Kit; productType = com.apple.product-type.framework; buildPhases = (KS, KR);};
+  T = {name = T; productType = com.apple.product-type.bundle.unit-test; buildPhases = (TS);
+    dependencies = (D);};
+};}"""  # noqa: E501
+
+
+@pytest.mark.parametrize("compiler", ["clang", "ziglang"])
+def test_a_framework_has_its_own_bundle_and_its_own_names(make, run_tests, compiler):
+    methods = "int level = 1;\n+ (int)level { return level; }\n+ (void)crash { abort(); }"
+    files = class_files("Kit", methods) | {"Sources/own.txt": ""}
+    files["Kit.xcodeproj/project.pbxproj"] = FRAMEWORK_AND_TESTS
+    files["Tests/T.m"] = case_file(
+        "T",
+        "#import <Kit/Kit.h>\nint level = 2;\n"
+        "@interface Kit ()\n+ (int)level;\n+ (void)crash;\n@end",
+        "- (void)testNames { XCTAssertEqual(10 * level + [Kit level], 21); }",
+        "- (void)testBundle { NSBundle *own = [NSBundle bundleForClass:Kit.class];",
+        '  XCTAssert([own.bundlePath hasSuffix:@"T.xctest/Frameworks/Kit.framework"]);',
+        '  XCTAssertNotNil([own pathForResource:@"own" ofType:@"txt"]); }',
+        "- (void)testCrash { [Kit crash]; }",
+    )
+    run = run_tests(make(files), PYOBJRT_CC=compiler)
+    assert run.outcomes.pop("T.testCrash") == "failure", run.output
+    assert "Sources/Kit.m:5: crashed" in run.messages["T.testCrash"]
+    assert run.outcomes == {"T.testNames": "passed", "T.testBundle": "passed"}, run.output
 
 
 def test_commands_say_what_a_folder_lacks(make, cli, tmp_path):
