@@ -25,7 +25,7 @@ TARGETS = {
     **dict.fromkeys(["block_copy", "selector", "class_create", "weak_load_2threads"], 2),
     **dict.fromkeys(["alloc_release_2threads", "retain_contended_2threads"], 2),
 }
-FOUNDATION_TARGETS = {"foundation": 10, "storage": 1}
+FOUNDATION_TARGETS = {"foundation": 10, "storage": 1, "concurrency": 1}
 
 Command = Sequence[str | Path]
 Times = dict[str, float]
@@ -131,6 +131,18 @@ def beside_gnustep(name: str, scratch: Path, gnustep: bool, runs: int) -> None:
     best = best_times([{"": [program]} for program in programs], runs)
     targets = dict.fromkeys(best[0], FOUNDATION_TARGETS[name])
     print_comparison(name.capitalize(), "GNUstep Base", best, targets)
+
+
+def dispatch(scratch: Path, libdispatch: Path | None, runs: int) -> None:
+    source = HERE / "dispatch.c"
+    programs = [Ours().build(source, scratch / "dispatch")]
+    if libdispatch:
+        programs.append(scratch / "libdispatch")
+        flags = ["-fblocks", f"-I{libdispatch}/include", f"-L{libdispatch}/lib", "-pthread"]
+        flags += [f"-Wl,-rpath,{libdispatch}/lib", "-ldispatch", "-lBlocksRuntime"]
+        subprocess.run([*find_compiler(), source, *FLAGS, *flags, "-o", programs[-1]], check=True)
+    best = best_times([{"": [program]} for program in programs], runs)
+    print_comparison("Dispatch", "libdispatch", best, dict.fromkeys(best[0], 1))
 
 
 def scale(scratch: Path, runs: int) -> None:

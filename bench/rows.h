@@ -9,6 +9,10 @@
 #include <string.h>
 #include <time.h>
 
+#ifndef ROW_CLOCK
+#define ROW_CLOCK CLOCK_MONOTONIC
+#endif
+
 #define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")
 #define REPEAT for (long i = 0; i < n; i++)
 
@@ -29,7 +33,7 @@ enum { ROUNDS = 7 };
 static inline double now_ns(void)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(ROW_CLOCK, &time);
     return time.tv_sec * 1e9 + time.tv_nsec;
 }
 

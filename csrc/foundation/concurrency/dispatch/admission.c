@@ -250,8 +250,10 @@ static void refill(struct drain *drain, bool may_go_on)
     may_go_on = may_go_on && !is_held_back_locked(queue);
     __atomic_store_n(&queue->drain_must_stop, false, __ATOMIC_RELAXED);
     while (may_go_on && drain->count < BATCH && queue->waiting.count != 0 &&
-           !work_list_first(&queue->waiting)->is_waiter)
-        work_list_take(&queue->waiting, &drain->batch[drain->count++]);
+           !work_list_first(&queue->waiting)->is_waiter) {
+        work_list_take(&queue->waiting, &drain->batch[drain->count]);
+        __builtin_prefetch(drain->batch[drain->count++].context, 1); /* another thread wrote it */
+    }
     if (drain->count == 0) {
         drain->has_ended = true;
         queue->is_draining = false;

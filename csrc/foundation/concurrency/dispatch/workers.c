@@ -175,6 +175,7 @@ static struct lane *take_work(struct worker *worker, struct lane *lane, struct w
         if (!rest_locked(worker))
             return NULL;
     work_list_take(&lane->ready, work);
+    __builtin_prefetch(work->context, 1); /* another thread wrote it */
     lane->taken++;
     lane->running++;
     set_counted_locked(lane, worker, true);

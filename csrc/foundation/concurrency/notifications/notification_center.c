@@ -3,7 +3,6 @@
  * A center files each registration in several tables, so that posting and removing look only at
  * those that may match. They change under the center's lock. Removal also marks a registration, so
  * that a post under way skips it. */
-#include "foundation/collections/list.h"
 #include "foundation/concurrency/action.h"
 #include "foundation/concurrency/operations/operation.h"
 #include "foundation/concurrency/unregistered.h"
@@ -42,18 +41,49 @@ struct center {
     size_t count_after_sweep;
 };
 
-static struct registration *registration_at(const struct run *list, size_t position)
+/* Registrations that are in use with the lock dropped. There are seldom more than a few. */
+struct found {
+    struct registration **at;
+    size_t count, capacity;
+    struct registration *few[16];
+};
+
+static void found_release(struct found *found)
 {
-    return (struct registration *)list_objects(list)[position];
+    for (size_t i = 0; i < found->count; i++)
+        _objc_rootRelease((id)found->at[i]);
+    if (found->at != found->few)
+        free(found->at);
+}
+
+#define FOUND(name)                                                                                \
+    OBJCRT_CLEANUP(found_release) struct found name;                                               \
+    name.at = name.few;                                                                            \
+    name.count = 0;                                                                                \
+    name.capacity = sizeof name.few / sizeof(id)
+
+static void found_add(struct found *found, id registration)
+{
+    if (objcrt_unlikely(found->count == found->capacity)) {
+        struct registration **old = found->at;
+        found->at = memcpy(allocate(2 * found->count, sizeof(id)), old, found->count * sizeof(id));
+        found->capacity *= 2;
+        if (old != found->few)
+            free(old);
+    }
+    found->at[found->count++] = (struct registration *)_objc_rootRetain(registration);
 }
 
 static void registration_dealloc(struct registration *self, SEL cmd)
 {
     objc_destroyWeak(&self->observer);
-    objc_destroyWeak(&self->sender);
+    if (self->sender_address != NULL)
+        objc_destroyWeak(&self->sender);
     objc_release(self->name);
-    objc_release(self->block);
-    objc_release(self->queue);
+    if (self->selector == NULL) {
+        objc_release(self->block);
+        objc_release(self->queue);
+    }
     instance_finish((id)self);
 }
 
@@ -80,10 +110,10 @@ static enum index removal_index(id name, const void *sender)
     return (name != nil ? WITH_NAME : 0) | (sender != NULL ? WITH_SENDER : 0);
 }
 
-static uint64_t removal_hash(enum index index, const void *observer, uintptr_t name_hash,
-                             const void *sender)
+static inline uint64_t removal_hash(enum index index, const void *observer, uintptr_t name_hash,
+                                    const void *sender)
 {
-    return hash_of(hash_of(index & WITH_NAME ? name_hash : 0, observer),
+    return hash_of((uintptr_t)observer ^ (index & WITH_NAME ? name_hash : 0),
                    index & WITH_SENDER ? sender : NULL);
 }
 
@@ -98,38 +128,40 @@ static id registration_in(struct link *link, enum index index)
     return (id)OWNER_OF((struct chained *)link - index, struct registration, entries);
 }
 
-static void gather(struct center *center, enum index index, uint64_t hash, struct run **found)
+static inline void gather_locked(struct center *center, enum index index, uint64_t hash,
+                                 struct found *found)
 {
-    GUARD(&center->lock);
     for (struct link *link = chains_first(&center->indexes[index], hash); link; link = link->next) {
         if (((struct chained *)link)->hash == hash)
-            list_adopt(found, _objc_rootRetain(registration_in(link, index)));
+            found_add(found, registration_in(link, index));
     }
 }
 
-static void gather_all(struct center *center, struct run **found)
+static void gather_all(struct center *center, struct found *found)
 {
     GUARD(&center->lock);
     const struct chains *table = &center->indexes[BY_OBSERVER];
     for (size_t i = 0; i < table->capacity; i++) {
         for (struct link *link = table->buckets[i]; link; link = link->next)
-            list_adopt(found, _objc_rootRetain(registration_in(link, BY_OBSERVER)));
+            found_add(found, registration_in(link, BY_OBSERVER));
     }
 }
 
 /* The caller has a reference of its own. */
 static void unregister(struct center *center, struct registration *registration)
 {
-    if (__atomic_exchange_n(&registration->is_removed, true, __ATOMIC_RELAXED))
-        return;
     {
         GUARD(&center->lock);
+        if (registration->is_removed)
+            return;
+        __atomic_store_n(&registration->is_removed, true, __ATOMIC_RELAXED);
         for (enum index index = 0; index < INDEX_COUNT; index++)
             if (is_filed_in(registration, index))
                 chains_remove(&center->indexes[index], &registration->entries[index]);
     }
     _objc_rootRelease((id)registration);
-    objc_setProperty_atomic((id)registration, NULL, nil, offsetof(struct registration, block));
+    if (registration->selector == NULL)
+        objc_setProperty_atomic((id)registration, NULL, nil, offsetof(struct registration, block));
 }
 
 /* The slots are read, not loaded, so that an object in its dealloc still counts as there. */
@@ -142,11 +174,11 @@ static bool is_dead(struct registration *registration)
 
 static void sweep(struct center *center)
 {
-    LIST(all);
+    FOUND(all);
     gather_all(center, &all);
-    for (size_t i = 0; i < run_count(all); i++) {
-        if (is_dead(registration_at(all, i)))
-            unregister(center, registration_at(all, i));
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_dead(all.at[i]))
+            unregister(center, all.at[i]);
     }
     GUARD(&center->lock);
     center->count_after_sweep = center->indexes[BY_OBSERVER].count;
@@ -169,6 +201,11 @@ static bool file(struct center *center, struct registration *registration)
     return center->indexes[BY_OBSERVER].count >= 2 * center->count_after_sweep + SWEEP_SLACK;
 }
 
+static bool is_named(const struct registration *registration, id name)
+{
+    return registration->name == name || objcrt_equal(registration->name, name);
+}
+
 /* Adding and removing. */
 
 static id registration_new(struct center *center, id observer, SEL selector, id block, id queue,
@@ -178,12 +215,15 @@ static id registration_new(struct center *center, id observer, SEL selector, id 
     struct registration *registration = (struct registration *)owned;
     registration->name = SEND(id, name, "copy");
     registration->selector = selector;
-    registration->queue = objc_retain(queue);
-    registration->block = objc_retainBlock(block);
+    if (selector == NULL) {
+        registration->queue = objc_retain(queue);
+        registration->block = objc_retainBlock(block);
+    }
     registration->observer_address = block != nil ? owned : observer;
     registration->sender_address = sender;
     objc_initWeakOrNil(&registration->observer, (id)registration->observer_address);
-    objc_initWeakOrNil(&registration->sender, sender);
+    if (sender != nil)
+        objc_initWeakOrNil(&registration->sender, sender);
     if (file(center, registration))
         sweep(center);
     return take(&owned);
@@ -205,14 +245,18 @@ static id center_add_block(struct center *self, SEL cmd, id name, id sender, id 
 
 static void center_remove_matching(struct center *self, SEL cmd, id observer, id name, id sender)
 {
-    LIST(found);
+    FOUND(found);
     enum index index = removal_index(name, sender);
-    gather(self, index, removal_hash(index, observer, objcrt_hash(name), sender), &found);
-    for (size_t i = 0; i < run_count(found); i++) {
-        struct registration *registration = registration_at(found, i);
+    uint64_t hash = removal_hash(index, observer, objcrt_hash(name), sender);
+    {
+        GUARD(&self->lock);
+        gather_locked(self, index, hash, &found);
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        struct registration *registration = found.at[i];
         if (registration->observer_address == observer &&
             (sender == nil || registration->sender_address == sender) &&
-            (name == nil || objcrt_equal(registration->name, name)))
+            (name == nil || is_named(registration, name)))
             unregister(self, registration);
     }
 }
@@ -287,16 +331,17 @@ static int compare_serials(const void *a, const void *b)
 
 /* Those that ask for this name or for any, from this sender or from any; oldest first. */
 static void gather_candidates(struct center *center, const struct notification *posted,
-                              struct run **found)
+                              struct found *found)
 {
     const uintptr_t names[] = {objcrt_hash(nil), objcrt_hash(posted->name)};
+    GUARD(&center->lock);
     for (size_t i = 0; i < (names[0] != names[1] ? 2 : 1); i++) {
-        gather(center, BY_NAME_AND_SENDER, hash_of(names[i], NULL), found);
+        gather_locked(center, BY_NAME_AND_SENDER, hash_of(names[i], NULL), found);
         if (posted->object != nil)
-            gather(center, BY_NAME_AND_SENDER, hash_of(names[i], posted->object), found);
+            gather_locked(center, BY_NAME_AND_SENDER, hash_of(names[i], posted->object), found);
     }
-    if (run_count(*found) > 1)
-        qsort(list_objects(*found), run_count(*found), sizeof(id), compare_serials);
+    if (found->count > 1)
+        qsort(found->at, found->count, sizeof(id), compare_serials);
 }
 
 static void center_post(struct center *self, SEL cmd, id notification)
@@ -305,14 +350,14 @@ static void center_post(struct center *self, SEL cmd, id notification)
     /* A subclass may keep these itself. */
     const struct notification *posted = &(struct notification){
         .name = SEND(id, notification, "name"), .object = SEND(id, notification, "object")};
-    LIST(found);
+    FOUND(found);
     gather_candidates(self, posted, &found);
-    for (size_t i = 0; i < run_count(found); i++) {
-        struct registration *registration = registration_at(found, i);
+    for (size_t i = 0; i < found.count; i++) {
+        struct registration *registration = found.at[i];
         const void *sender = registration->sender_address;
         if (!__atomic_load_n(&registration->is_removed, __ATOMIC_RELAXED) &&
             (sender == NULL || sender == posted->object) &&
-            (registration->name == nil || objcrt_equal(registration->name, posted->name)))
+            (registration->name == nil || is_named(registration, posted->name)))
             deliver(self, registration, notification);
     }
 }
@@ -332,10 +377,10 @@ static void center_post_name(id self, SEL cmd, id name, id object)
 
 static void center_dealloc(struct center *self, SEL cmd)
 {
-    LIST(all);
+    FOUND(all);
     gather_all(self, &all);
-    for (size_t i = 0; i < run_count(all); i++)
-        unregister(self, registration_at(all, i));
+    for (size_t i = 0; i < all.count; i++)
+        unregister(self, all.at[i]);
     for (enum index index = 0; index < INDEX_COUNT; index++)
         free(self->indexes[index].buckets);
     instance_finish((id)self);

@@ -140,6 +140,7 @@ CFRunLoopRunResult run_loop_run(CFRunLoopRef loop, mode_set mode, dispatch_time_
     if (loop != CFRunLoopGetCurrent())
         objcrt_raise(NSInvalidArgumentException, "a run loop can be run only by its own thread");
     require_stack("running a run loop");
+    mode = mode == COMMON_MODES ? DEFAULT_MODE : mode;
     OBJCRT_CLEANUP(end_run) struct run_frame run = {.loop = loop, .outer = loop->run, .mode = mode};
     {
         GUARD(&run_loop_lock);
@@ -147,7 +148,7 @@ CFRunLoopRunResult run_loop_run(CFRunLoopRef loop, mode_set mode, dispatch_time_
                                 !queue_is_current(&main_queue);
         run.wakeup = run.serves_main_queue ? &main_queue_has_work : &loop->wakeup;
         loop->run = &run;
-        *was_empty = mode == COMMON_MODES || is_empty_locked(&run);
+        *was_empty = is_empty_locked(&run);
     }
     if (*was_empty)
         return kCFRunLoopRunFinished;
