@@ -31,6 +31,7 @@ _CLASSES = """
     NSOrderedCollectionChange NSOrderedCollectionDifference
     NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSUUID NSCache NSIndexPath
     NSDecimalNumber NSDecimalNumberHandler
+    NSPredicate NSComparisonPredicate NSCompoundPredicate NSExpression
     NSMethodSignature NSInvocation NSNotification NSNotificationCenter
     NSAutoreleasePool NSThread NSRunLoop NSTimer NSDate NSPort NSMachPort
     NSMutableCharacterSet NSRegularExpression NSTextCheckingResult NSAttributedString

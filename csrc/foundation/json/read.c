@@ -399,8 +399,8 @@ static NSStringEncoding find_encoding(const char **start, size_t length)
         const char *mark;
         size_t size, ascii_at;
     } forms[] = {
-        {0x98000100, "\0\0\xfe\xff", 4, 3},
-        {0x9c000100, "\xff\xfe\0\0", 4, 0},
+        {NSUTF32BigEndianStringEncoding, "\0\0\xfe\xff", 4, 3},
+        {NSUTF32LittleEndianStringEncoding, "\xff\xfe\0\0", 4, 0},
         {NSUTF16BigEndianStringEncoding, "\xfe\xff", 2, 1},
         {NSUTF16LittleEndianStringEncoding, "\xff\xfe", 2, 0},
         {NSUTF8StringEncoding, "\xef\xbb\xbf", 3, 3},

@@ -42,10 +42,16 @@ typedef enum {
 /* What follows the last declared argument. */
 typedef enum {
     OBJCRT_NOT_VARIADIC,
-    OBJCRT_VARIADIC_FORMAT, /* what that argument, an NSString format, asks for */
-    OBJCRT_VARIADIC_LIST,   /* objects, up to a nil */
-    OBJCRT_VARIADIC_OTHER,  /* values whose types only the caller knows */
+    OBJCRT_VARIADIC_FORMAT,    /* what that argument, an NSString format, asks for */
+    OBJCRT_VARIADIC_LIST,      /* objects, up to a nil */
+    OBJCRT_VARIADIC_OTHER,     /* values whose types only the caller knows */
+    OBJCRT_VARIADIC_PREDICATE, /* what that argument, an NSPredicate format, asks for */
 } objcrt_variadics;
+
+static inline bool objcrt_follows_format(objcrt_variadics form)
+{
+    return form == OBJCRT_VARIADIC_FORMAT || form == OBJCRT_VARIADIC_PREDICATE;
+}
 
 /* How many elements a method reads or writes through a pointer. A void pointer counts bytes. */
 typedef enum {

@@ -139,6 +139,9 @@ OBJCRT_EXPORT bool objcrt_string_measure(id string, objcrt_string_measures *meas
  * 'S' is the UTF-16 text of %S). The caller frees the result. A malformed format raises. */
 OBJCRT_EXPORT char *objcrt_format_argument_types(id format);
 
+/* The same, for the format of a predicate or an expression. */
+OBJCRT_EXPORT char *objcrt_predicate_argument_types(id format);
+
 /* Numbers and values. `type` is one of "cCsSiIlLqQfdB"; 'B' gives @YES or @NO. */
 
 OBJCRT_EXPORT id objcrt_number_new(char type, const void *value);

@@ -11,12 +11,14 @@
 struct format {
     id string;
     char *types;
+    bool is_predicate;
 };
 
 static void read_types(void *context)
 {
     struct format *format = context;
-    format->types = objcrt_format_argument_types(format->string);
+    format->types = format->is_predicate ? objcrt_predicate_argument_types(format->string)
+                                         : objcrt_format_argument_types(format->string);
 }
 
 /* Returns the encoding to pass the value with, or NUL if there is none. */
@@ -66,11 +68,11 @@ static int type_format_arguments(SEL selector, const char *types, PyObject *cons
 int type_variadic_arguments(objcrt_variadics form, SEL selector, PyObject *const *args,
                             size_t fixed, size_t count, char *codes)
 {
-    if (!fixed || form != OBJCRT_VARIADIC_FORMAT) {
+    if (!fixed || !objcrt_follows_format(form)) {
         memset(codes, '@', count - fixed);
         return 0;
     }
-    struct format format = {0};
+    struct format format = {.is_predicate = form == OBJCRT_VARIADIC_PREDICATE};
     struct keep keep = KEEP_INIT;
     int status = object_from_python(args[fixed - 1], &format.string, &keep);
     if (status >= 0)

@@ -73,7 +73,7 @@ int site_classify(struct site *site)
     if (site->returns_receiver)
         facts->consumes = 0;
     site->is_variadic =
-        facts->variadic == OBJCRT_VARIADIC_FORMAT || facts->variadic == OBJCRT_VARIADIC_LIST;
+        objcrt_follows_format(facts->variadic) || facts->variadic == OBJCRT_VARIADIC_LIST;
 
     /* A pointer is good only during a native call, so such a call cannot stay in Python. */
     bool has_pointers = signature->result.type->kind >= OBJCRT_KIND_STRING;

@@ -58,7 +58,7 @@ static int add_variadics(struct site *site, PyObject *const *args, size_t count,
 /* A format is read twice, here and by the method, so it must be one that cannot change. */
 static int freeze_format(const struct site *site, PyObject **args, size_t fixed, struct keep *keep)
 {
-    if (!fixed || site->callee.facts.variadic != OBJCRT_VARIADIC_FORMAT ||
+    if (!fixed || !objcrt_follows_format(site->callee.facts.variadic) ||
         !is_proxy(args[fixed - 1]) ||
         !objcrt_class_descends_from(proxy_class((Proxy *)args[fixed - 1]), OBJCRT_CLASS(NSString)))
         return 0;

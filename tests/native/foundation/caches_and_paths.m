@@ -106,6 +106,12 @@ static void test_decimals(void)
     CHECK_EQ([NSDecimalNumber decimalNumberWithString:@"123456789012345678.9"].longLongValue,
              123456789012345678);
 
+    NSScanner *scanner = [NSScanner scannerWithString:@" 1,50 EUR"];
+    scanner.locale = [NSLocale localeWithLocaleIdentifier:@"de_DE"];
+    CHECK([scanner scanDecimal:&tax] && scanner.scanLocation == 5 && ![scanner scanDecimal:NULL]);
+    CHECK_TEXT(NSDecimalString(&tax, nil), "1.5");
+    CHECK_TEXT([@0.5 descriptionWithLocale:scanner.locale], "0,5");
+
     NSDecimalNumber.defaultBehavior =
         [NSDecimalNumberHandler decimalNumberHandlerWithRoundingMode:NSRoundUp
                                                                scale:1
