@@ -243,6 +243,9 @@ bool address_is_realized_class(const void *address);
 /* Gives a class its class_rw, which holds the class_ro already, and puts it into the tree. */
 void class_install_locked(Class cls, struct class_rw *rw);
 
+/* Just before a class is freed, so that what is left in its memory does not pass for one. */
+void class_disown_locked(Class cls);
+
 /* hierarchy.c */
 
 void class_link_locked(Class cls);

@@ -255,13 +255,12 @@ void objcrt_class_free(Class cls)
     lock_acquire(&runtime_lock);
     cache_destroy_locked(metaclass);
     cache_destroy_locked(cls);
+    class_disown_locked(metaclass);
+    class_disown_locked(cls);
     lock_release(&runtime_lock);
     free(class_ext(metaclass));
     free(class_ext(cls));
     struct pair_data *data = pair_data_of(cls);
-    /* What is left in freed memory must not pass for a class. */
-    store_relaxed(&data->rw[0].owner, Nil);
-    store_relaxed(&data->rw[1].owner, Nil);
     free((char *)metaclass - data->prefix);
     free((char *)cls - data->prefix);
     free(data);

@@ -11,6 +11,26 @@
 
 uint64_t objcrt_class_epoch;
 
+/* The top bit of a class's data word hides its class_rw from leak checkers. So while one is
+ * watching, a map from each class to its class_rw holds a plain pointer too. */
+static objcrt_table shown_to_leak_checkers;
+
+static void show_to_leak_checkers_locked(Class cls, struct class_rw *rw)
+{
+    static enum { UNKNOWN, UNWATCHED, WATCHED } heap;
+    if (heap == UNKNOWN)
+        heap = platform_malloc_is_watched() ? WATCHED : UNWATCHED;
+    if (heap == WATCHED)
+        objcrt_map_set(&shown_to_leak_checkers, cls, rw);
+}
+
+void class_disown_locked(Class cls)
+{
+    lock_assert_held(&runtime_lock);
+    objcrt_map_remove(&shown_to_leak_checkers, cls);
+    store_relaxed(&class_rw(cls)->owner, Nil);
+}
+
 void class_install_locked(Class cls, struct class_rw *rw)
 {
     lock_assert_held(&runtime_lock);
@@ -19,6 +39,7 @@ void class_install_locked(Class cls, struct class_rw *rw)
     rw->objc4.flags |= OBJCRT_RW_REALIZED | OBJCRT_RW_REALIZING | (rw->ro->flags & OBJCRT_RO_META);
     rw->objc4.ro_or_rw_ext = (uintptr_t)rw->ro;
     rw->owner = cls;
+    show_to_leak_checkers_locked(cls, rw);
     uintptr_t swift_bits = class_data(cls) & DATA_IS_SWIFT;
     store_release(&cls->data, (void *)((uintptr_t)rw | OBJCRT_DATA_IS_RW | swift_bits));
     class_link_locked(cls);
