@@ -85,7 +85,9 @@ static void pin_locked(struct key *key)
 
 void key_pin(const struct key *key)
 {
-    GUARD(key_is_pinned(key) ? NULL : &keys_lock);
+    if (key_is_pinned(key))
+        return;
+    GUARD(&keys_lock);
     pin_locked((struct key *)key);
 }
 

@@ -154,6 +154,28 @@ static bool describe_call(const struct wrapper *wrapper, void *const *arguments,
     return registry_has_listener(change->object, change->key);
 }
 
+/* The arguments of a signature from signature_to_pass, up to the one that is on the stack. */
+enum { PASSED_IN_REGISTERS = 8 };
+
+/* If the struct was passed by address, these bytes are whatever else lies on the caller's stack,
+ * which AddressSanitizer must not see being read. */
+__attribute__((no_sanitize_address, noinline)) static void
+copy_unseen(char *copy, const volatile char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        copy[i] = bytes[i];
+}
+
+static void pass_on_with_stack(const objcrt_signature *signature, IMP imp, void *const *arguments)
+{
+    size_t size = signature->arguments[PASSED_IN_REGISTERS].size;
+    max_align_t copy[size / sizeof(max_align_t) + 1];
+    void *passed[PASSED_IN_REGISTERS + 1] = {[PASSED_IN_REGISTERS] = copy};
+    memcpy(passed, arguments, PASSED_IN_REGISTERS * sizeof(void *));
+    copy_unseen((char *)copy, arguments[PASSED_IN_REGISTERS], size);
+    objcrt_signature_call(signature, imp, NULL, passed);
+}
+
 static void call_and_notify(void *context, void *result, void *const *arguments)
 {
     const struct wrapper *wrapper = context;
@@ -166,7 +188,11 @@ static void call_and_notify(void *context, void *result, void *const *arguments)
     OBJCRT_OWNED id key = wrapper->key == NULL ? objc_retain(change.key) : nil;
     if (notifies)
         change_will(&change);
-    objcrt_signature_call(wrapper->passed, wrapped_imp(wrapper, self), result, arguments);
+    IMP imp = wrapped_imp(wrapper, self);
+    if (objcrt_unlikely(wrapper->passed->argument_count > PASSED_IN_REGISTERS))
+        pass_on_with_stack(wrapper->passed, imp, arguments);
+    else
+        objcrt_signature_call(wrapper->passed, imp, result, arguments);
     if (is_setter && wrapper->passed == wrapper->method.signature)
         note_setter_call(original_class(self), arguments);
     if (notifies)

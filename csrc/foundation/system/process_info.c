@@ -33,12 +33,15 @@ static id process_shared(id cls, SEL cmd)
 static id process_arguments(id self, SEL cmd)
 {
     static id known;
+    if (__atomic_load_n(&known, __ATOMIC_ACQUIRE))
+        return known;
     SYNCHRONIZED(OBJCRT_CLASS(NSProcessInfo));
     if (!known) {
         LIST(arguments);
         for (char **each = argument_vector; each && *each; each++)
             list_add(&arguments, string_from_system(*each));
-        known = objcrt_array_new(list_objects(arguments), run_count(arguments));
+        __atomic_store_n(&known, objcrt_array_new(list_objects(arguments), run_count(arguments)),
+                         __ATOMIC_RELEASE);
     }
     return known;
 }
