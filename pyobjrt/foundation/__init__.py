@@ -61,6 +61,25 @@ _STRINGS = """
     NSDebugDescriptionErrorKey NSAssertionHandlerKey NSDefaultRunLoopMode NSRunLoopCommonModes
     NSThreadWillExitNotification NSWillBecomeMultiThreadedNotification
     NSInvocationOperationVoidResultException NSInvocationOperationCancelledException
+    NSStringTransformLatinToKatakana NSStringTransformLatinToHiragana NSStringTransformLatinToHangul
+    NSStringTransformLatinToArabic NSStringTransformLatinToHebrew NSStringTransformLatinToThai
+    NSStringTransformLatinToCyrillic NSStringTransformLatinToGreek NSStringTransformToLatin
+    NSStringTransformMandarinToLatin NSStringTransformHiraganaToKatakana
+    NSStringTransformFullwidthToHalfwidth NSStringTransformToXMLHex NSStringTransformToUnicodeName
+    NSStringTransformStripCombiningMarks NSStringTransformStripDiacritics
+    NSCharacterConversionException NSLocaleIdentifier NSLocaleCalendar NSLocaleUsesMetricSystem
+    NSLocaleMeasurementSystem NSLocaleLanguageCode NSLocaleCountryCode NSLocaleScriptCode
+    NSLocaleVariantCode NSLocaleExemplarCharacterSet NSLocaleCollationIdentifier
+    NSLocaleCollatorIdentifier NSLocaleDecimalSeparator NSLocaleGroupingSeparator
+    NSLocaleCurrencySymbol NSLocaleCurrencyCode NSLocaleQuotationBeginDelimiterKey
+    NSLocaleQuotationEndDelimiterKey NSLocaleAlternateQuotationBeginDelimiterKey
+    NSLocaleAlternateQuotationEndDelimiterKey NSCalendarIdentifierGregorian
+    NSCalendarIdentifierBuddhist NSCalendarIdentifierChinese NSCalendarIdentifierCoptic
+    NSCalendarIdentifierEthiopicAmeteMihret NSCalendarIdentifierEthiopicAmeteAlem
+    NSCalendarIdentifierHebrew NSCalendarIdentifierISO8601 NSCalendarIdentifierIndian
+    NSCalendarIdentifierIslamic NSCalendarIdentifierIslamicCivil NSCalendarIdentifierIslamicTabular
+    NSCalendarIdentifierIslamicUmmAlQura NSCalendarIdentifierJapanese NSCalendarIdentifierPersian
+    NSCalendarIdentifierRepublicOfChina NSURLFileScheme
     NSKeyValueChangeKindKey NSKeyValueChangeNewKey NSKeyValueChangeOldKey
     NSKeyValueChangeIndexesKey NSKeyValueChangeNotificationIsPriorKey
 """.split()  # noqa: SIM905

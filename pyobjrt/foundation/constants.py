@@ -1,5 +1,7 @@
 """Foundation's numeric constants."""
 
+from pyobjrt.foundation.text_constants import *  # noqa: F403
+
 NSNotFound = NSIntegerMax = 2**63 - 1
 NSIntegerMin = -(2**63)
 NSUIntegerMax = 2**64 - 1

@@ -59,6 +59,24 @@ static void render(void *context)
     call_with_samples(trial->types, OBJCRT_CAST(IMP, objc_msgSend), &trial->result, fixed);
 }
 
+static const char *past_amount(const char *text)
+{
+    return text + (*text == '*' ? 1 : strspn(text, "0123456789"));
+}
+
+/* C leaves an unknown conversion undefined, where NSString takes it as plain text. */
+static bool has_only_known_conversions(const char *text)
+{
+    while ((text = strchr(text, '%'))) {
+        text = past_amount(text + 1 + strspn(text + 1, "-+ #0"));
+        text = *text == '.' ? past_amount(text + 1) : text;
+        text += *text == 'l' || *text == 'h';
+        if (!*text || !strchr("%diuxXofeEgGaA", *text++))
+            return false;
+    }
+    return true;
+}
+
 /* Numbers alone, with no positions, and no modifiers whose meaning C leaves open. */
 static bool is_plain_c(const char *text, size_t length)
 {
@@ -91,7 +109,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(objcrt_equal(OBJCRT_SEND(id, caught.object, "name"), NSInvalidArgumentException));
     } else if (strlen(trial.types) <= MAX_RENDERED) {
         REQUIRE(objcrt_try(render, &trial, &caught) && trial.result);
-        if (is_utf8 && is_plain_c(text, size))
+        if (is_utf8 && is_plain_c(text, size) && has_only_known_conversions(text))
             compare_with_c(&trial);
     }
     objc_release(caught.object);

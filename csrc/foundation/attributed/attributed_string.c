@@ -273,10 +273,12 @@ static void change_attributes(id self, SEL cmd, id added, id removed, NSRange ra
     NSRange found;
     for (size_t index = range.location; index < NSMaxRange(range); index = NSMaxRange(found)) {
         NSRange rest = NSMakeRange(index, NSMaxRange(range) - index);
-        OBJCRT_OWNED id changed = SEND(id, attributes_at(self, index, rest, &found), "mutableCopy");
-        if (added)
+        id old = attributes_at(self, index, rest, &found);
+        bool is_bare = !SEND(NSUInteger, old, "count");
+        OBJCRT_OWNED id changed = is_bare ? objc_retain(added) : SEND(id, old, "mutableCopy");
+        if (!is_bare && added)
             SEND(void, changed, "addEntriesFromDictionary:", added);
-        else
+        else if (!is_bare)
             SEND(void, changed, "removeObjectForKey:", removed);
         SEND(void, self, "setAttributes:range:", changed, found);
     }

@@ -29,11 +29,7 @@ static void close_collator(void *collator)
     ICU(ucol_close)(collator);
 }
 
-/* clang-format off */
-#define FIELDS(X) \
-    X(identifier, OBJECT(NSString), Identifier, 0) \
-    X(separator, OBJECT(NSString), Separator, 0)
-/* clang-format on */
+#define FIELDS(X) X(identifier, OBJECT(NSString), Identifier, 0)
 DEFINE_RECORD(NSLocale, FIELDS, .handle = {open_collator, close_collator});
 
 struct pooled_handle *locale_lease_collator(id locale)
@@ -94,7 +90,8 @@ static id locale_init(id self, SEL cmd, id identifier)
 static id shared_locale_new(span identifier)
 {
     OBJCRT_OWNED id string = string_new(identifier);
-    return locale_init(create_unregistered(OBJCRT_CLASS(NSLocale)), NULL, string);
+    return locale_init(create_unregistered(OBJCRT_CLASS(NSLocale)), NULL,
+                       string_kept_for_good(string));
 }
 
 /* The C locale is what servers and containers have, and tests written on a Mac expect English. */
@@ -151,19 +148,28 @@ static id calendar_of(id locale, const char *name)
     return calendar;
 }
 
-static void close_number_format(UNumberFormat **format)
+static void *open_number_format(void *name)
 {
-    ICU(unum_close)(*format);
+    return ICU_CHECKED("opening a number format",
+                       ICU(unum_open)(UNUM_DECIMAL, NULL, 0, name, NULL, &status));
 }
 
-#define NUMBER_FORMAT(format, style, name)                                                         \
-    OBJCRT_CLEANUP(close_number_format)                                                            \
-    UNumberFormat *format = ICU_CHECKED("opening a number format",                                 \
-                                        ICU(unum_open)(style, NULL, 0, name, NULL, &status))
+static void close_number_format(void *format)
+{
+    ICU(unum_close)(format);
+}
+
+/* Its symbols are the locale's, and its numbers of digits are whatever was last set. */
+static struct pooled_handle *lease_number_format(const char *name)
+{
+    static const struct handle_kind kind = {open_number_format, close_number_format};
+    static struct handle_pool pool;
+    return lease_begin(&pool, hash_bytes(name, strlen(name)), &kind, (void *)name);
+}
 
 static id symbol_of(const char *name, UNumberFormatSymbol symbol)
 {
-    NUMBER_FORMAT(format, UNUM_DECIMAL, name);
+    LEASE(format, lease_number_format(name));
     return ICU_STRING(ICU(unum_getSymbol)(format, symbol, out, capacity, &status));
 }
 
@@ -260,16 +266,9 @@ static id look_up(id self, const char *name, id key)
     return nil;
 }
 
-/* Scanners ask for the separator with every number, so the last answer for it is kept. */
 static id locale_object_for_key(id self, SEL cmd, id key)
 {
-    id known = key == NSLocaleDecimalSeparator ? record_constant(self, FIELD_separator) : nil;
-    if (known)
-        return known;
-    id value = look_up(self, locale_name(self).text, key);
-    if (key == NSLocaleDecimalSeparator && value)
-        share_once(record_slot(self, FIELD_separator), objc_retain(value));
-    return value;
+    return look_up(self, locale_name(self).text, key);
 }
 
 static id locale_calendar_identifier(id self, SEL cmd)
@@ -500,7 +499,7 @@ void text_add_localized_number(struct run **run, span printed, id locale)
         span_accept_many(printed, &end, "0123456789");
     text_add(run, span_part(printed, 0, start));
     if (point > start) {
-        NUMBER_FORMAT(format, UNUM_DECIMAL, locale_name(locale).text);
+        LEASE(format, lease_number_format(locale_name(locale).text));
         int32_t decimals = (int32_t)(end - point) - (end > point);
         ICU(unum_setAttribute)(format, UNUM_MIN_INTEGER_DIGITS, (int32_t)(point - start));
         ICU(unum_setAttribute)(format, UNUM_MAX_FRACTION_DIGITS, decimals);

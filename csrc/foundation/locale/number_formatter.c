@@ -2,10 +2,10 @@
 #include "formatter.h"
 
 #include <Foundation/NSNumberFormatter.h>
-#include <errno.h>
 #include <math.h>
 #include <unicode/unum.h>
 
+OBJCRT_DECLARE_CLASS(NSDecimalNumber);
 OBJCRT_DECLARE_CLASS(NSNumberFormatter);
 
 /* A field's detail says what it is to ICU, and whether a pattern sets it too. */
@@ -264,11 +264,6 @@ static void set_format(id self, SEL cmd, id pattern)
 
 /* Writing. */
 
-static Class decimal_class(void)
-{
-    return objc_lookUpClass("NSDecimalNumber");
-}
-
 static id formatter_string(id self, SEL cmd, id number)
 {
     if (!is_in_family(number, OBJCRT_FAMILY_NUMBER))
@@ -284,7 +279,7 @@ static id formatter_string(id self, SEL cmd, id number)
     char type = objcrt_number_type(number);
     LEASE(format, record_lease(self, &record_type));
     if (multiplier || isnan(real) ||
-        ((type == 'd' || type == 'f') && !is_instance_of(number, decimal_class()))) {
+        ((type == 'd' || type == 'f') && !is_instance_of(number, OBJCRT_CLASS(NSDecimalNumber)))) {
         real *= multiplier ? SEND(double, multiplier, "doubleValue") : 1;
         return ICU_STRING(ICU(unum_formatDouble)(format, real, out, capacity, NULL, &status));
     }
@@ -316,14 +311,15 @@ static id number_from_digits(id self, SEL cmd, const char *digits)
 {
     id multiplier = record_get(self, FIELD_multiplier);
     if (!multiplier && UNBOX_BOOLEAN(record_get(self, FIELD_generatesDecimalNumbers)))
-        return SEND(id, decimal_class(),
+        return SEND(id, OBJCRT_CLASS(NSDecimalNumber),
                     "decimalNumberWithString:", string_from_span(span_of_ascii(digits)));
-    char *end;
-    errno = 0;
-    long long whole = strtoll(digits, &end, 10);
-    if (!multiplier && !*end && !errno)
+    span text = span_of_ascii(digits);
+    long long whole;
+    double real;
+    if (!span_read_real(text, '.', &real)) /* ICU spells out infinity and NaN */
+        real = strtod_l(digits, NULL, text_locale());
+    if (!multiplier && span_read_integer(text, &whole) == text.length && (double)whole == real)
         return box_integer(whole);
-    double real = strtod_l(digits, NULL, text_locale());
     real /= multiplier ? SEND(double, multiplier, "doubleValue") : 1;
     return real == trunc(real) && fabs(real) < 0x1p53 ? box_integer((NSInteger)real)
                                                       : box_real(real);

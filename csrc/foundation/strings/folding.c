@@ -135,25 +135,67 @@ DEFINE_NORMAL_FORM(string_nfkc, NFKC)
 
 static void recase_ascii(char *letters, size_t length, bool is_upper)
 {
+    enum { BLOCK = 32 }; /* a fixed size, which compilers turn into vector code */
     uint8_t first = is_upper ? 'a' : 'A';
-    for (size_t i = 0; i < length; i++)
-        letters[i] ^= (char)(((uint8_t)(letters[i] - first) < 26) << 5);
+    size_t done = 0;
+    for (; done + BLOCK <= length; done += BLOCK) {
+        for (size_t i = 0; i < BLOCK; i++)
+            letters[done + i] ^= (uint8_t)(letters[done + i] - first) < 26 ? 0x20 : 0;
+    }
+    for (; done < length; done++)
+        letters[done] ^= (uint8_t)(letters[done] - first) < 26 ? 0x20 : 0;
+}
+
+static inline __typeof__(&u_strToUpper) case_mapping(bool is_upper)
+{
+    return is_upper ? ICU(u_strToUpper) : ICU(u_strToLower);
+}
+
+/* Most units have one counterpart, whatever is around them. ICU is asked about each of those once.
+ * Returns false at the first that is not so simple. */
+static bool recase_simply(const UChar *units, size_t length, bool is_upper, UChar *out)
+{
+    enum { UNKNOWN = 0, NOT_SIMPLE = 0xffff, CAPITAL_SIGMA = 0x3a3 };
+    static UChar counterparts[2][0x10000];
+    for (size_t i = 0; i < length; i++) {
+        UChar *known = &counterparts[is_upper][units[i]];
+        UChar unit = __atomic_load_n(known, __ATOMIC_RELAXED);
+        if (objcrt_unlikely(unit == UNKNOWN)) {
+            UErrorCode status = U_ZERO_ERROR;
+            UChar mapped[4];
+            bool is_simple = case_mapping(is_upper)(mapped, 4, &units[i], 1, "", &status) == 1 &&
+                             !is_surrogate(units[i]) && units[i] != CAPITAL_SIGMA;
+            unit = is_simple ? mapped[0] : NOT_SIMPLE;
+            __atomic_store_n(known, unit, __ATOMIC_RELAXED);
+        }
+        if (objcrt_unlikely(unit == NOT_SIMPLE))
+            return false;
+        out[i] = unit;
+    }
+    return true;
 }
 
 static id recased(id self, SEL cmd, id locale, bool is_upper)
 {
     TEXT(text, self);
-    if (!text.is_wide && !locale) {
-        RUN(result);
-        text_add(&result, text);
-        recase_ascii(run_elements(result), text.length, is_upper);
-        return string_from_run(result);
+    if (!locale) {
+        /* Text too long to be tagged is written straight into its string. */
+        unichar small[16];
+        void *out = small;
+        OBJCRT_OWNED id string =
+            text.length > 16 ? string_new_unfilled(text.length, text.is_wide, &out) : nil;
+        if (!text.is_wide)
+            recase_ascii(memcpy(out, text.units, text.length), text.length, is_upper);
+        if (!text.is_wide || recase_simply(text.units, text.length, is_upper, out))
+            return string ? objc_autorelease(take(&string))
+                          : string_from_span((span){small, text.length, text.is_wide});
     }
+    UTF16_BUFFER(result);
     struct locale_name name = locale_name(locale);
     UTF16(units, text);
-    __typeof__(&u_strToUpper) map = is_upper ? ICU(u_strToUpper) : ICU(u_strToLower);
-    return ICU_LONG_STRING(text.length,
-                           map(out, capacity, units.at, units.length, name.text, &status));
+    ICU_FILL(result, text.length,
+             case_mapping(is_upper)(out, capacity, units.at, units.length, name.text, &status));
+    return string_from_span(span_of_utf16(&result));
 }
 
 static bool is_cased(uint32_t c)

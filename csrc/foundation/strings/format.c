@@ -93,7 +93,9 @@ static void scan_conversion(struct scanner *scanner, struct directive *directive
     directive->conversion = accept(scanner, "@diuxXoDUOsSpcCfFeEgGaA%");
     switch (directive->conversion) {
     case '\0':
-        reject(scanner, peek(scanner) == 'n' ? "%n is not allowed" : "unknown conversion");
+        if (peek(scanner) == 'n')
+            reject(scanner, "%n is not allowed");
+        break;
     case '%':
         break;
     case 'd':
@@ -114,9 +116,7 @@ static void scan_conversion(struct scanner *scanner, struct directive *directive
         directive->type = 'i';
         break;
     case 's':
-        if (is_long)
-            reject(scanner, "%ls is not supported");
-        directive->type = '*';
+        directive->type = size == 'l' ? 'S' : '*';
         break;
     case 'p':
         directive->type = '^';
@@ -135,13 +135,23 @@ static void scan_conversion(struct scanner *scanner, struct directive *directive
 static bool scan(struct scanner *scanner, span *plain, struct directive *directive)
 {
     size_t start = scanner->index, length = scanner->format.length;
-    while (scanner->index < length && (peek(scanner) != '%' || scanner->index + 1 == length))
-        scanner->index++;
+    size_t end = start;
+    while (end < length && span_at(scanner->format, end) != '%')
+        end++;
+    scanner->index = end + (end + 1 == length);
     *plain = span_part(scanner->format, start, scanner->index - start);
     if (!accept(scanner, "%"))
         return false;
 
     *directive = (struct directive){{0}, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, 0, 0, 0};
+    /* Most directives are one letter, and need none of the questions below. */
+    if (accept(scanner, "@") || accept(scanner, "d")) {
+        directive->conversion = (char)span_at(scanner->format, scanner->index - 1);
+        directive->type = directive->conversion == '@' ? '@' : 'i';
+        directive->argument = argument_at(scanner, ABSENT);
+        return true;
+    }
+    struct scanner after_mark = *scanner;
     int position = scan_position(scanner);
     for (char flag; (flag = accept(scanner, "-+ #0'"));) {
         if (!strchr(directive->flags, flag))
@@ -153,7 +163,11 @@ static bool scan(struct scanner *scanner, span *plain, struct directive *directi
         directive->precision = MAX(directive->precision, 0);
     }
     scan_conversion(scanner, directive);
-    if (directive->type)
+    if (!directive->conversion) {
+        /* Apple's drops the '%' of what it does not know, and takes the rest as plain text. */
+        *scanner = after_mark;
+        directive->width_argument = directive->precision_argument = ABSENT;
+    } else if (directive->type)
         directive->argument = argument_at(scanner, position);
     return true;
 }
@@ -186,8 +200,9 @@ static int scan_types(span format, char types[MAX_FORMAT_ARGUMENTS])
         note_type(&scanner, types, &count, directive.precision_argument, 'i');
         note_type(&scanner, types, &count, directive.argument, directive.type);
     }
-    if (count && memchr(types, '\0', count))
-        reject(&scanner, "a numbered argument is never used");
+    /* A translation may pass over a numbered argument, which is taken for an object. */
+    for (int i = 0; i < count; i++)
+        types[i] = types[i] ? types[i] : '@';
     return count;
 }
 
@@ -345,6 +360,8 @@ static void text_add_format(struct run **run, span format, id locale, va_list *a
         if (directive.precision_argument != ABSENT)
             directive.precision = amount_from(&scanner, &values[directive.precision_argument]);
 
+        if (!directive.conversion)
+            continue;
         if (directive.conversion == '%')
             text_add_ascii(run, "%");
         else if (directive.conversion == '@')

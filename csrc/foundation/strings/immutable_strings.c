@@ -1,4 +1,5 @@
 /* immutable_strings.c: the three kinds of immutable string: tagged, constant and on the heap. */
+#include "calling/interned.h"
 #include "text.h"
 
 /* Tagged strings. The payload is the characters above four bits of length. Up to 7 take a byte
@@ -87,6 +88,21 @@ span constant_string_span(id string)
     return is_short_ascii ? bytes : decode_once(string, bytes)->text;
 }
 
+static void *constant_new(const char *text, void *context)
+{
+    struct objcrt_constant_string *constant = zeroed_alloc(sizeof *constant);
+    *constant = (struct objcrt_constant_string){OBJCRT_CLASS(NSConstantString), text,
+                                                (uint32_t)strlen(text)};
+    return constant;
+}
+
+id string_kept_for_good(id string)
+{
+    static struct interned *kept;
+    OBJCRT_UTF8(text, string);
+    return interned_get(&kept, (objcrt_span){text.bytes, text.length}, constant_new, NULL);
+}
+
 /* Heap strings. The units follow the object, with a NUL after them. */
 
 struct heap_string {
@@ -111,6 +127,13 @@ static id heap_string_new(size_t length, bool is_wide)
     heap->units = heap + 1;
     heap->length = (uint32_t)length;
     heap->is_wide = is_wide;
+    return string;
+}
+
+id string_new_unfilled(size_t length, bool is_wide, void **units)
+{
+    id string = heap_string_new(length, is_wide);
+    *units = (struct heap_string *)string + 1;
     return string;
 }
 
@@ -231,6 +254,9 @@ bool strings_are_equal(id a, id b)
 {
     if (a == b || (_objc_isTaggedPointer(a) && _objc_isTaggedPointer(b)))
         return a == b;
+    if (object_getClass(a) == OBJCRT_CLASS(__NSCFString) &&
+        object_getClass(b) == OBJCRT_CLASS(__NSCFString))
+        return span_equal(heap_span(a), heap_span(b));
     TEXT_FOR(first, a, nil, NULL);
     TEXT_FOR(second, b, nil, NULL);
     return span_equal(first, second);

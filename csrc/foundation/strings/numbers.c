@@ -7,6 +7,8 @@ static const char decimal_digits[] = "0123456789";
 
 static span without_leading_space(span text)
 {
+    if (text.length && span_at(text, 0) > ' ' && span_at(text, 0) < 0x80)
+        return text;
     size_t index = 0;
     span_accept_many(text, &index, " \t\n\v\f\r");
     if (index == text.length || span_at(text, index) < 0x80)
@@ -22,6 +24,11 @@ size_t span_read_digits(span text, unsigned base, unsigned long long *value)
 {
     unsigned long long total = 0;
     size_t end = 0;
+    /* Up to 19 decimal digits cannot overflow. */
+    for (unsigned digit;
+         base == 10 && end < MIN(text.length, 19ul) && (digit = span_at(text, end) - '0') < 10;
+         end++)
+        total = total * 10 + digit;
     for (unsigned digit; end < text.length && (digit = hex_digit_value(span_at(text, end))) < base;
          end++) {
         if (__builtin_mul_overflow(total, base, &total) ||

@@ -166,7 +166,8 @@ static void string_get_all_characters(id self, SEL cmd, unichar *buffer)
 
 static BOOL string_is_equal(id self, SEL cmd, id other)
 {
-    return (BOOL)(is_in_family(other, OBJCRT_FAMILY_STRING) && strings_are_equal(self, other));
+    return (string_is_plain(other) || is_in_family(other, OBJCRT_FAMILY_STRING)) &&
+           strings_are_equal(self, other);
 }
 
 static id string_copy(id self, SEL cmd, NSZone *zone)

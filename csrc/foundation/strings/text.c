@@ -156,6 +156,10 @@ void text_replace(struct run **run, NSRange range, span text)
 
 void text_add(struct run **run, span text)
 {
+    if (!text.is_wide && !span_of_run(*run).is_wide) {
+        run_append(run, 1, text.units, text.length);
+        return;
+    }
     size_t width = width_for(run, text);
     span_copy(text, run_extend(run, width, text.length), width > 1);
 }

@@ -195,6 +195,9 @@ id string_new_format(id format, va_list *arguments, id self, SEL cmd);
 id string_new_localized_format(id format, id locale, va_list *arguments, id self, SEL cmd);
 id string_new_c_format(const char *format, va_list *arguments);
 
+/* A heap string whose units the caller writes. They must hold no surrogate pair. */
+id string_new_unfilled(size_t length, bool is_wide, void **units);
+
 static inline id string_from_span(span text)
 {
     return objc_autorelease(string_new(text));
@@ -207,6 +210,9 @@ static inline id string_from_run(const struct run *run)
 
 /* Any string as one that cannot change, autoreleased. It raises for what is no string. */
 id string_plain(id self, SEL cmd, id string);
+
+/* A constant string with that text, for a shared object to hold without looking like a leak. */
+id string_kept_for_good(id string);
 
 static inline NSRange whole_range(id string)
 {

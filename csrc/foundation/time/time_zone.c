@@ -1,6 +1,7 @@
 /* time_zone.c: NSTimeZone. A zone is its name, and the rules are ICU's. */
 #include "dates.h"
 
+#include "calling/interned.h"
 #include "foundation/concurrency/unregistered.h"
 #include "foundation/support/shared.h"
 #include "foundation/values/coder.h"
@@ -48,6 +49,23 @@ static void *open_calendar(void *zone)
 /* clang-format on */
 DEFINE_RECORD(NSTimeZone, FIELDS, .handle = {open_calendar, icu_calendar_close});
 
+/* The offsets from 1933 to 2069, which are the seconds that 32 bits hold, are kept in a table. */
+struct period {
+    int32_t start, offset;
+};
+
+struct zone {
+    struct record record;
+    id fields[FIELD_COUNT];
+    struct run *periods; /* null until it is first needed */
+};
+
+static void zone_dealloc(id self, SEL cmd)
+{
+    run_drop(&((struct zone *)self)->periods);
+    record_dealloc(self, cmd);
+}
+
 /* Making zones. */
 
 /* Apple rounds an offset to the minute. */
@@ -59,8 +77,9 @@ static id init_with_offset(id self, NSInteger seconds)
     int minutes = (int)(labs(seconds) + 30) / 60;
     OBJCRT_OWNED id name = objcrt_string_new_format(
         minutes ? "GMT%c%02d%02d" : "GMT", seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
-    record_initialize(self, NULL, (id[]){name, box_integer(minutes * (seconds < 0 ? -60 : 60))},
-                      FIELD_COUNT);
+    record_initialize(
+        self, NULL,
+        (id[]){string_kept_for_good(name), box_integer(minutes * (seconds < 0 ? -60 : 60))}, 2);
     return take(&consumed);
 }
 
@@ -103,11 +122,32 @@ static id zone_init(id self, SEL cmd, id name)
         return init_with_offset(take(&consumed), offset);
     if (!is_known(text))
         return nil;
-    record_initialize(self, cmd, (id[]){string_from_span(text)}, 1);
+    record_initialize(self, cmd, (id[]){string_kept_for_good(string_from_span(text))}, 1);
     return take(&consumed);
 }
 
-DEFINE_FACTORY(zone_with_name, "initWithName:")
+static void *new_slot(const char *name, void *context)
+{
+    return zeroed_alloc(sizeof(id));
+}
+
+/* Each of ICU's few hundred zones is made once, and kept. */
+static id zone_with_name(Class cls, SEL cmd, id name)
+{
+    static struct interned *zones;
+    if (cls != OBJCRT_CLASS(NSTimeZone) || !name)
+        return objc_autorelease(SEND(id, objc_alloc(cls), "initWithName:", name));
+    OBJCRT_UTF8(text, name);
+    objcrt_span key = {text.bytes, text.length};
+    id *slot = interned_get(&zones, key, NULL, NULL);
+    id zone = slot ? __atomic_load_n(slot, __ATOMIC_ACQUIRE) : nil;
+    if (zone)
+        return zone;
+    zone = zone_init(create_unregistered(cls), cmd, name);
+    if (!zone || record_constant(zone, FIELD_offset))
+        return objc_autorelease(zone);
+    return share_once(interned_get(&zones, key, new_slot, NULL), zone);
+}
 
 static id zone_with_offset(id cls, SEL cmd, NSInteger seconds)
 {
@@ -258,15 +298,53 @@ static id zone_name(id self, SEL cmd)
     UErrorCode status = U_ZERO_ERROR;                                                              \
     ICU(ucal_setMillis)(calendar, moment, &status)
 
-static NSInteger zone_offset_at(id self, SEL cmd, id date)
+static int32_t offset_now(UCalendar *calendar)
 {
-    id fixed = record_constant(actual(self), FIELD_offset);
-    if (fixed)
-        return UNBOX_INTEGER(fixed);
-    CALENDAR_AT(calendar, date);
+    UErrorCode status = U_ZERO_ERROR;
     return (ICU(ucal_get)(calendar, UCAL_ZONE_OFFSET, &status) +
             ICU(ucal_get)(calendar, UCAL_DST_OFFSET, &status)) /
            1000;
+}
+
+static struct run *find_periods(id self)
+{
+    LEASE(calendar, record_lease(self, &record_type));
+    RUN(periods);
+    UErrorCode status = U_ZERO_ERROR;
+    UDate moment = icu_time(INT32_MIN);
+    do {
+        ICU(ucal_setMillis)(calendar, moment, &status);
+        struct period period = {(int32_t)seconds_from_icu(moment), offset_now(calendar)};
+        run_append(&periods, sizeof period, &period, 1);
+    } while (
+        ICU(ucal_getTimeZoneTransitionDate)(calendar, UCAL_TZ_TRANSITION_NEXT, &moment, &status) &&
+        moment <= icu_time(INT32_MAX));
+    struct run *first = NULL, *made = periods;
+    if (!__atomic_compare_exchange_n(&((struct zone *)self)->periods, &first, made, false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return first;
+    periods = NULL;
+    return made;
+}
+
+static NSInteger zone_offset_at(id self, SEL cmd, id date)
+{
+    double seconds = date_seconds(self, cmd, date);
+    self = actual(self);
+    id fixed = record_constant(self, FIELD_offset);
+    if (fixed)
+        return UNBOX_INTEGER(fixed);
+    if (!(fabs(seconds) < INT32_MAX)) {
+        CALENDAR_AT(calendar, date);
+        return offset_now(calendar);
+    }
+    struct run *table = __atomic_load_n(&((struct zone *)self)->periods, __ATOMIC_ACQUIRE);
+    table = table ? table : find_periods(self);
+    const struct period *period = run_elements(table);
+    int32_t whole = (int32_t)seconds - ((int32_t)seconds > seconds);
+    for (size_t count = run_count(table); count > 1; count -= count / 2)
+        period += period[count / 2].start <= whole ? count / 2 : 0;
+    return period->offset;
 }
 
 static double zone_saving_at(id self, SEL cmd, id date)
@@ -383,7 +461,7 @@ static id zone_decode(id self, SEL cmd, id coder)
     X(timeZoneDataVersion, OBJECT(NSString), data_version)
 /* clang-format on */
 
-OBJCRT_DEFINE_CLASS(NSTimeZone, NSObject, RECORD_SIZE,
+OBJCRT_DEFINE_CLASS(NSTimeZone, NSObject, sizeof(struct zone),
     (.methods = OBJCRT_METHODS(
          GETTERS(GETTER_METHOD)
          METHOD("initWithName:", "@@:@", zone_init),
@@ -401,7 +479,7 @@ OBJCRT_DEFINE_CLASS(NSTimeZone, NSObject, RECORD_SIZE,
          METHOD("encodeWithCoder:", "v@:@", zone_encode),
          METHOD("initWithCoder:", "@@:@", zone_decode),
          COPY_METHOD(method_retained_self),
-         RECORD_DEALLOC_METHOD),
+         METHOD("dealloc", "v@:", zone_dealloc)),
      .properties = OBJCRT_PROPERTIES(GETTERS(GETTER_PROPERTY)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL, SECURE_CODING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
@@ -420,4 +498,4 @@ OBJCRT_DEFINE_CLASS(NSTimeZone, NSObject, RECORD_SIZE,
          FIELD_PROPERTY(defaultTimeZone, OBJECT(NSTimeZone))
          FIELD_PROPERTY(abbreviationDictionary, OBJECT(NSDictionary)))));
 
-OBJCRT_DEFINE_CLASS(__NSLocalTimeZone, NSTimeZone, RECORD_SIZE, (), ());
+OBJCRT_DEFINE_CLASS(__NSLocalTimeZone, NSTimeZone, sizeof(struct zone), (), ());

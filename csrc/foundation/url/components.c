@@ -90,8 +90,7 @@ DECODED(DECODED_ACCESSORS)
 static id components_init_encoding(id self, SEL cmd, id string, BOOL encodes)
 {
     CONSUME_SELF;
-    TEXT(written, string);
-    id valid = url_string_checked(written, encodes);
+    id valid = url_string_checked(self, cmd, string, encodes);
     if (!valid)
         return nil;
     TEXT(text, valid);

@@ -13,7 +13,8 @@ static int escape_at(span text, size_t index)
     return high < 0 || low < 0 ? -1 : high << 4 | low;
 }
 
-static bool stays(span text, size_t index, const struct members *allowed, struct escaping how)
+static inline bool stays(span text, size_t index, const struct members *allowed,
+                         struct escaping how)
 {
     unichar unit = span_at(text, index);
     if (unit >= 0x80 || (unit && how.escaped && strchr(how.escaped, unit)))
@@ -21,30 +22,35 @@ static bool stays(span text, size_t index, const struct members *allowed, struct
     return members_have(allowed, unit) || (how.keeps_escapes && escape_at(text, index) >= 0);
 }
 
+static inline void add_escape(struct run **run, uint8_t byte)
+{
+    char *out = run_extend(run, 1, 3);
+    out[0] = '%';
+    out[1] = "0123456789ABCDEF"[byte >> 4];
+    out[2] = "0123456789ABCDEF"[byte & 15];
+}
+
 id string_escaped(span text, struct escaping how)
 {
     OBJCRT_CLEANUP(members_close) struct members allowed = {0};
     members_open(&allowed, how.allowed, nil, NULL);
+    NSStringEncoding encoding = how.encoding ? how.encoding : NSUTF8StringEncoding;
     RUN(result);
-    for (size_t end = 0; end < text.length;) {
-        size_t start = end;
-        while (end < text.length && stays(text, end, &allowed, how))
-            end++;
-        if (end - start == text.length)
-            return string_from_span(text);
-        text_add(&result, span_part(text, start, end - start));
-        for (start = end; end < text.length && !stays(text, end, &allowed, how);)
-            end++;
-        RUN(bytes);
-        if (!span_encode(span_part(text, start, end - start),
-                         how.encoding ? how.encoding : NSUTF8StringEncoding, &bytes))
-            return nil;
-        char *out = run_extend(&result, 1, run_count(bytes) * 3);
-        for (size_t i = 0; i < run_count(bytes); i++) {
-            uint8_t byte = ((uint8_t *)run_elements(bytes))[i];
-            *out++ = '%';
-            *out++ = "0123456789ABCDEF"[byte >> 4];
-            *out++ = "0123456789ABCDEF"[byte & 15];
+    for (size_t index = 0; index < text.length;) {
+        unichar unit = span_at(text, index);
+        if (stays(text, index++, &allowed, how)) {
+            *(char *)run_extend(&result, 1, 1) = (char)unit;
+        } else if (unit < 0x80 && encoding == NSUTF8StringEncoding) {
+            add_escape(&result, unit);
+        } else {
+            size_t start = index - 1;
+            while (index < text.length && !stays(text, index, &allowed, how))
+                index++;
+            RUN(bytes);
+            if (!span_encode(span_part(text, start, index - start), encoding, &bytes))
+                return nil;
+            for (size_t i = 0; i < run_count(bytes); i++)
+                add_escape(&result, ((uint8_t *)run_elements(bytes))[i]);
         }
     }
     return string_from_run(result);

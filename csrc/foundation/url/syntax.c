@@ -5,11 +5,12 @@
 #include <unicode/uidna.h>
 
 /* The text from *index up to one of the marks, or to the end. *index moves past that text. */
-static span take_until(span text, size_t *index, const char *marks)
+OBJCRT_INLINE span take_until(span text, size_t *index, const char *marks)
 {
     uint64_t stops = 0; /* a bit for each character from the space to the underscore */
-    for (; *marks; marks++)
-        stops |= 1ull << (*marks - ' ');
+#pragma GCC unroll 4
+    for (size_t i = 0; i < strlen(marks); i++)
+        stops |= 1ull << (marks[i] - ' ');
     size_t start = *index, end = start;
     for (; end < text.length; end++) {
         unsigned bit = span_at(text, end) - (unsigned)' ';
@@ -20,7 +21,7 @@ static span take_until(span text, size_t *index, const char *marks)
     return span_part(text, start, end - start);
 }
 
-static void split_authority(span text, url_parts *parts)
+OBJCRT_INLINE void split_authority(span text, url_parts *parts)
 {
     size_t index = text.length;
     while (index > 0 && span_at(text, index - 1) != '@')
@@ -41,7 +42,7 @@ static void split_authority(span text, url_parts *parts)
         parts->at[URL_PORT] = span_from(text, index + 1);
 }
 
-url_parts url_split(span text)
+OBJCRT_INLINE url_parts split(span text)
 {
     url_parts parts = {0};
     size_t index = 0;
@@ -61,6 +62,12 @@ url_parts url_split(span text)
     if (span_accept(text, &index, "#"))
         parts.at[URL_FRAGMENT] = span_from(text, index);
     return parts;
+}
+
+/* A valid URL is ASCII, so that case is compiled on its own. */
+url_parts url_split(span text)
+{
+    return text.is_wide ? split(text) : split((span){text.units, text.length, false});
 }
 
 static void add_part(struct run **run, const char *before, span part, const char *after)
@@ -144,8 +151,10 @@ static id host_in_ascii(span host)
     return info.errors ? nil : name;
 }
 
-id url_string_checked(span text, bool encodes)
+id url_string_checked(id self, SEL cmd, id written_string, bool encodes)
 {
+    id plain = string_plain(self, cmd, written_string);
+    TEXT(text, plain);
     url_parts parts = url_split(text);
     struct text mended[URL_PART_COUNT]; /* of immutable strings, so they need no closing */
     bool was_mended = false;
@@ -165,10 +174,11 @@ id url_string_checked(span text, bool encodes)
             return nil;
         was_mended = true;
     }
+    if (!was_mended)
+        return plain;
     RUN(result);
-    if (was_mended)
-        text_add_url(&result, &parts);
-    return string_from_span(was_mended ? span_of_run(result) : text);
+    text_add_url(&result, &parts);
+    return string_from_run(result);
 }
 
 /* The length of a path up to and including its last slash. */

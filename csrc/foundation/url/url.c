@@ -60,8 +60,7 @@ static id url_from_parts(const url_parts *parts, id base)
 static id init_with_text(id self, SEL cmd, id string, id base, bool encodes)
 {
     CONSUME_SELF;
-    TEXT(text, string);
-    id valid = url_string_checked(text, encodes);
+    id valid = url_string_checked(self, cmd, string, encodes);
     return init_with_valid(take(&consumed), cmd, valid, base);
 }
 

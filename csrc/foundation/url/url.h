@@ -32,7 +32,7 @@ bool url_part_is_valid(enum url_part part, span text);
 
 /* The text as a valid URL, autoreleased. Characters that a part may not have are encoded if that is
  * allowed, and a host gets its IDNA form. Nil if it cannot be made valid. */
-id url_string_checked(span text, bool encodes);
+id url_string_checked(id self, SEL cmd, id string, bool encodes);
 
 /* The absolute form of a reference, autoreleased. */
 id url_string_resolved(span reference, span base);

@@ -66,6 +66,10 @@ static void test_time_zones(void)
     NSTimeZone *york = [NSTimeZone timeZoneWithAbbreviation:@"EST"];
     CHECK_TEXT(york.name, "America/New_York");
     CHECK_EQ([york secondsFromGMTForDate:utc(@"2021-07-01")], -4 * 3600);
+    NSDate *change = utc(@"2021-03-14T07:00");
+    CHECK_EQ([york secondsFromGMTForDate:change], -4 * 3600);
+    CHECK_EQ([york secondsFromGMTForDate:[change dateByAddingTimeInterval:-0.5]], -5 * 3600);
+    CHECK_EQ([york secondsFromGMTForDate:utc(@"2200-07-01")], -4 * 3600);
     CHECK_TEXT([york abbreviationForDate:utc(@"2021-01-01")], "EST");
     CHECK([york isDaylightSavingTimeForDate:utc(@"2021-07-01")]);
     CHECK_DATE([york nextDaylightSavingTimeTransitionAfterDate:utc(@"2021-01-01")],

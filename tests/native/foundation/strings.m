@@ -171,8 +171,8 @@ static void formats(void)
     CHECK_EQ(([NSString stringWithFormat:@"%0500d", 1].length), 500);
     CHECK_RAISES(NSInvalidArgumentException, "%n is not allowed",
                  [NSString stringWithFormat:@"%n", &(int){0}]);
-    CHECK_RAISES(NSInvalidArgumentException, "never used",
-                 [NSString stringWithFormat:@"%2$d", 1, 2]);
+    CHECK_FORMAT("2", @"%2$d", @"passed over", 2);
+    CHECK_FORMAT("(5) *, é 6", @"(%d%) %*, %ls %d", 5, u"é", 6);
     CHECK_RAISES(NSInvalidArgumentException, "two types",
                  [NSString stringWithFormat:@"%1$d%1$@", 1]);
     CHECK_RAISES(NSInvalidArgumentException, "limit",
