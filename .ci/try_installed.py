@@ -7,6 +7,7 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 
 import pyobjrt
+import pyobjrt.foundation
 
 
 def shell(command):
@@ -40,6 +41,8 @@ ipython.run_cell("""%%objc
 @end
 """).raise_error()
 assert ipython.user_ns["Answer"]().value() == 42
+
+assert pyobjrt.foundation.ns_from_py("\u00df").uppercaseString == "SS"  # which loads ICU
 
 mapped = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
 runtimes = sorted(Path(path).name for path in mapped if "libobjcrt" in path)
