@@ -114,6 +114,7 @@ SAMPLE_XML = plistlib.dumps(SAMPLE).decode()
     [
         SAMPLE_XML.encode("utf-8-sig"),
         SAMPLE_XML.replace("\n", "\r\n").encode(),
+        SAMPLE_XML.replace("\n", "\r").encode(),
         SAMPLE_XML.replace("UTF-8", "UTF-16").encode("utf-16"),
         SAMPLE_XML.replace("UTF-8", "windows-1252").encode("cp1252"),
         f"\n {SAMPLE_XML}<!-- end -->\n".encode(),

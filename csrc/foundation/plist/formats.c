@@ -90,11 +90,12 @@ bool skip_past(struct reader *reader, const char *text)
 bool reader_add_text(struct reader *reader, struct run **run, const char *text, size_t length)
 {
     bool is_good = true;
-    for (const char *ending;
-         reader->has_windows_lines && (ending = memmem(text, length, "\r\n", 2));) {
-        is_good &= text_add_utf8(run, text, ending - text);
-        length -= ending + 1 - text;
-        text = ending + 1;
+    const char *ending = reader->line_ending;
+    for (const char *end; ending && (end = memmem(text, length, ending, strlen(ending)));) {
+        is_good &= text_add_utf8(run, text, end - text);
+        text_add_code_point(run, '\n');
+        length -= end + strlen(ending) - text;
+        text = end + strlen(ending);
     }
     return (is_good && text_add_utf8(run, text, length)) || refuse(reader, "The text is not UTF-8");
 }

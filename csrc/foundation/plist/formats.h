@@ -15,7 +15,7 @@ struct reader {
     const char *start, *at, *end; /* the text formats are given UTF-8 */
     NSPropertyListReadOptions options;
     unsigned depth;
-    bool has_windows_lines;
+    const char *line_ending; /* the first in the file, if that has a carriage return */
     const char *problem;
 };
 
@@ -64,8 +64,7 @@ static inline unsigned hex_value(char byte)
     return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
 }
 
-/* Appends text to a string's run. Where a file has Windows' line endings, as its first one shows,
- * they are read as line feeds. */
+/* Appends text to a string's run. The file's own line ending is read as a line feed. */
 bool reader_add_text(struct reader *reader, struct run **run, const char *text, size_t length);
 
 /* Counts a level, or notes that there are too many. Making the collection counts it off. */

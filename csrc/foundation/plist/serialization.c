@@ -62,9 +62,10 @@ static id read_text_plist(struct reader *reader, NSPropertyListFormat *format, i
         convert_to_utf8(reader, encoding, &utf8);
     if (!reader->problem)
         skip(reader, "\xef\xbb\xbf");
-    const char *first_ending = memchr(reader->at, '\n', reader->end - reader->at);
-    reader->has_windows_lines =
-        first_ending && first_ending > reader->at && first_ending[-1] == '\r';
+    struct reader ending = *reader;
+    while (ending.at < ending.end && *ending.at != '\n' && *ending.at != '\r')
+        ending.at++;
+    reader->line_ending = is_next(&ending, "\r\n") ? "\r\n" : is_next(&ending, "\r") ? "\r" : NULL;
     bool is_xml = looks_like_xml(*reader);
     *format = is_xml ? NSPropertyListXMLFormat_v1_0 : NSPropertyListOpenStepFormat;
     id list = reader->problem ? nil : is_xml ? read_xml_plist(reader) : read_openstep_plist(reader);
