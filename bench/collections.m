@@ -84,7 +84,7 @@ static NSIndexPath *path;
     X(SMALL, decimal_add, 10000, KEEP([price decimalNumberByAdding:rate])) \
     X(SMALL, decimal_multiply, 10000, KEEP([price decimalNumberByMultiplyingBy:rate])) \
     X(SMALL, decimal_divide, 1000, KEEP([price decimalNumberByDividingBy:rate])) \
-    X(SMALL, predicate_parse, 1000, KEEP([NSPredicate predicateWithFormat:@"score > %d AND name BEGINSWITH 'Cu'", 3])) \
+    X(SMALL, predicate_parse, 1000, [NSPredicate predicateWithFormat:@"score > %d AND name BEGINSWITH 'Cu'", 3]) \
     X(WHOLE, predicate_filter_each, RECORDS, [records filteredArrayUsingPredicate:predicate]) \
     X(SMALL, json_read_small, 5000, [NSJSONSerialization JSONObjectWithData:small_json options:0 error:NULL]) \
     X(SMALL, json_write_small, 5000, [NSJSONSerialization dataWithJSONObject:record options:0 error:NULL]) \

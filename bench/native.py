@@ -25,7 +25,7 @@ TARGETS = {
     **dict.fromkeys(["block_copy", "selector", "class_create", "weak_load_2threads"], 2),
     **dict.fromkeys(["alloc_release_2threads", "retain_contended_2threads"], 2),
 }
-FOUNDATION_TARGETS = {"foundation": 10, "storage": 1, "concurrency": 1, "text": 1}
+FOUNDATION_TARGETS = {"foundation": 10, "storage": 1, "concurrency": 1, "text": 1, "collections": 1}
 
 Command = Sequence[str | Path]
 Times = dict[str, float]

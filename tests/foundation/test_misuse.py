@@ -19,7 +19,9 @@ CLASSES = """
     NSException NSArray NSMutableArray NSDictionary NSMutableDictionary NSSet NSMutableSet
     NSCountedSet NSHashTable NSMapTable NSEnumerator NSJSONSerialization NSIndexSet
     NSMutableIndexSet NSSortDescriptor NSScanner NSInvocation NSMethodSignature NSNotification
-    NSNotificationCenter NSTimer NSDate
+    NSNotificationCenter NSTimer NSDate NSOrderedSet NSMutableOrderedSet NSPointerFunctions NSCache
+    NSIndexPath NSUUID NSDecimalNumber NSDecimalNumberHandler NSPredicate NSComparisonPredicate
+    NSCompoundPredicate NSExpression NSOrderedCollectionChange NSOrderedCollectionDifference
 """.split()  # noqa: SIM905
 
 # NSObject's own methods that are worth sending, and keys for them.
@@ -38,6 +40,7 @@ SELECTORS = """
 # A buffer's length is the caller's word; an index set may be too long to walk; and a scheduled
 # timer would outlive the test.
 UNSENT = ("getCString", "enumerateIndexes", "scheduledTimer", "writeTo")
+UNSENT += ("indexPassing", "indexesPassing", "indexWith", "indexesWith", "indexIn", "indexesIn")
 
 NUMBERS = [0, 1, 2, 4, 5, 10, 258, 512, 2**31, 2**63 - 1, 2**64 - 1]
 

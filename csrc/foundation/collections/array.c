@@ -35,11 +35,12 @@ static void array_get_all(id self, SEL cmd, id *buffer)
 
 static NSUInteger find(const objcrt_items *items, id object, NSRange range, bool by_identity)
 {
-    for (size_t i = range.location; object && i < NSMaxRange(range); i++) {
-        if (by_identity ? object == items->at[i] : objcrt_equal(object, items->at[i]))
-            return i;
-    }
-    return NSNotFound;
+    size_t i = range.location;
+    if (!by_identity && range.length)
+        i += find_equal(object, items->at + i, range.length);
+    while (by_identity && i < NSMaxRange(range) && items->at[i] != object)
+        i++;
+    return i < NSMaxRange(range) ? i : NSNotFound;
 }
 
 static NSUInteger array_index_in_range(id self, SEL cmd, id object, NSRange range)

@@ -25,15 +25,18 @@ struct mutable_array {
 
 static inline bool is_exactly(id object, Class cls)
 {
-    return object_getClass(object) == cls;
+    return real_class(object) == cls;
 }
 
 /* Whether it is a struct array. */
 static inline bool is_fixed_array(id object)
 {
-    Class cls = object_getClass(object);
+    Class cls = real_class(object);
     return cls == OBJCRT_CLASS(__NSArrayI) || cls == OBJCRT_CLASS(__NSSingleObjectArrayI);
 }
+
+/* Copies members of a built-in array, with no references. Returns how many; for another, none. */
+size_t array_peek(id array, size_t start, id *members, size_t capacity);
 
 /* Replaces a range of a __NSArrayM, all at once. */
 void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, size_t count);

@@ -26,6 +26,7 @@ struct item {
     id key, object;
     uint64_t hash;
     NSUInteger cost;
+    bool is_discardable;
 };
 
 struct cache {
@@ -112,6 +113,8 @@ static void store(id self, id object, id key, NSUInteger cost)
     OBJCRT_OWNED id new_key = objc_retain(object ? key : nil);
     OBJCRT_OWNED id new_object = objc_retain(object);
     FREED struct item *item = object ? allocate(1, sizeof *item) : NULL;
+    bool is_discardable =
+        object && class_implements(object_getClass(object), OBJCRT_SEL("isContentDiscarded"));
     uint64_t hash = table_hash(&cache->table, key);
     EVICTED(evicted);
     LOCK_TABLE(&cache->table);
@@ -129,7 +132,7 @@ static void store(id self, id object, id key, NSUInteger cost)
         if (!cache->table.entries)
             cache->table.values = (struct column){.holding = HELD_OPAQUELY, .is_raw = true};
         table_insert_locked(&cache->table, hash, &new_key)->value = (id)item;
-        *item = (struct item){NULL, NULL, key, take(&new_object), hash, cost};
+        *item = (struct item){NULL, NULL, key, take(&new_object), hash, cost, is_discardable};
         link_locked(cache, item);
         cache->cost += cost;
         item = NULL;
@@ -158,7 +161,7 @@ static void cache_remove(id self, SEL cmd, id key)
         store(self, nil, key, 0);
 }
 
-static id copy_object(struct cache *cache, id key, bool *keeps_discarded)
+static id copy_object(struct cache *cache, id key, bool *may_be_discarded)
 {
     uint64_t hash = table_hash(&cache->table, key);
     LOCK_TABLE(&cache->table);
@@ -168,18 +171,16 @@ static id copy_object(struct cache *cache, id key, bool *keeps_discarded)
     struct item *item = (struct item *)entry->value;
     unlink_locked(cache, item);
     link_locked(cache, item);
-    *keeps_discarded = cache->keeps_discarded;
+    *may_be_discarded = item->is_discardable && !cache->keeps_discarded;
     return objc_retain(item->object);
 }
 
 /* Autoreleased, since another thread may evict it. */
 static id cache_object(id self, SEL cmd, id key)
 {
-    bool keeps_discarded = true;
-    OBJCRT_OWNED id object = key ? copy_object(CACHE(self), key, &keeps_discarded) : nil;
-    SEL is_discarded = OBJCRT_SEL("isContentDiscarded");
-    if (keeps_discarded || !class_implements(object_getClass(object), is_discarded) ||
-        !(BOOL)perform_selector(object, is_discarded, nil))
+    bool may_be_discarded = false;
+    OBJCRT_OWNED id object = key ? copy_object(CACHE(self), key, &may_be_discarded) : nil;
+    if (!may_be_discarded || !(BOOL)perform_selector(object, OBJCRT_SEL("isContentDiscarded"), nil))
         return objc_autorelease(take(&object));
     cache_remove(self, cmd, key);
     return nil;

@@ -33,15 +33,13 @@ static NSUInteger hash_member(id member, size_t budget, int depth)
         break;
     }
     Class cls = object_getClass(member);
-    if (object_isClass(member) || !objcrt_class_descends_from(cls, OBJCRT_CLASS(NSObject)))
-        return object_isClass(member) ? (uintptr_t)member : 0;
-    SEL is_equal = OBJCRT_SEL("isEqual:");
-    if (class_getMethodImplementation(cls, is_equal) ==
-        class_getMethodImplementation(OBJCRT_CLASS(NSObject), is_equal))
+    if (object_isClass(member) || compares_by_identity(cls))
         return (uintptr_t)member;
     /* Those that change in place, as a table does, keep out of it. */
-    bool is_value = has_built_in(cls, is_equal) && has_built_in(cls, OBJCRT_SEL("hash")) &&
-                    !table_of(member) && !is_pointer_list(member);
+    bool is_value = objcrt_class_descends_from(cls, OBJCRT_CLASS(NSObject)) &&
+                    has_built_in(cls, OBJCRT_SEL("isEqual:")) &&
+                    has_built_in(cls, OBJCRT_SEL("hash")) && !table_of(member) &&
+                    !is_pointer_list(member);
     return is_value && !stack_is_low() ? objcrt_hash(member) : 0;
 }
 

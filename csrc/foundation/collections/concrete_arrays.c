@@ -150,6 +150,21 @@ id sequence_copy_member(id array, size_t index)
                : nil;
 }
 
+size_t array_peek(id array, size_t start, id *members, size_t capacity)
+{
+    bool is_mutable = is_exactly(array, OBJCRT_CLASS(__NSArrayM));
+    if (!is_mutable && !is_fixed_array(array))
+        return 0;
+    struct mutable_array *changing = (void *)array;
+    GUARD(is_mutable ? &changing->lock : NULL);
+    const id *all = is_mutable ? list_objects(changing->list) : ((struct array *)array)->objects;
+    size_t count = is_mutable ? run_count(changing->list) : ((struct array *)array)->count;
+    size_t copied = start < count ? MIN(capacity, count - start) : 0;
+    if (copied)
+        memcpy(members, all + start, copied * sizeof(id));
+    return copied;
+}
+
 /* Readies the list for a change. A list that readers still share goes to `old`, for the caller to
  * drop once it has unlocked. */
 static void begin_change_locked(struct mutable_array *array, struct run **old)

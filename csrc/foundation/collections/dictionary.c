@@ -49,7 +49,7 @@ static id dictionary_init_with_objects(id self, SEL cmd, const id *objects, cons
     CONSUME_SELF;
     require_objects(self, cmd, objects, count);
     require_objects(self, cmd, keys, count);
-    if (object_getClass(self) == OBJCRT_CLASS(__NSPlaceholderDictionary))
+    if (real_class(self) == OBJCRT_CLASS(__NSPlaceholderDictionary))
         return objcrt_dictionary_new(objects, keys, count);
     OBJCRT_OWNED id dictionary = objcrt_dictionary_new(objects, keys, count);
     return replace_receiver(self, cmd, dictionary);

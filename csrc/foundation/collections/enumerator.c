@@ -48,11 +48,15 @@ NSUInteger enumerate_through(id self, SEL cmd, SEL selector, NSFastEnumerationSt
     return give_next(self, cmd, (id)state->extra[0], state, buffer, capacity);
 }
 
+enum { BATCH = 24 };
+
 struct enumerator {
     Class isa;
     struct watch watch; /* its collection is retained */
     size_t position;    /* in reverse, how many members are left */
     bool is_table, is_reversed, gives_values;
+    uint8_t taken, batched;
+    id batch[BATCH]; /* an array's next members, with no references: good until it changes */
 };
 
 static id enumerator_all_objects(id self, SEL cmd)
@@ -111,10 +115,11 @@ id enumerator_collection(id object)
                : nil;
 }
 
-static id concrete_next(id self, SEL cmd)
+static __attribute__((noinline)) id fetch_next(id self)
 {
     struct enumerator *enumerator = (void *)self;
     id collection = enumerator->watch.collection;
+    enumerator->taken = enumerator->batched = 0;
     if (!collection || enumerator->position == SIZE_MAX)
         return nil;
     id lender = lends_through_pool(self) ? self : collection;
@@ -129,12 +134,32 @@ static id concrete_next(id self, SEL cmd)
     /* Walking backwards in order to remove as one goes is a common idiom, and is safe. */
     if (!enumerator->is_reversed)
         watch_check(&enumerator->watch);
+    size_t batched = enumerator->is_reversed || lends_through_pool(lender)
+                         ? 0
+                         : array_peek(collection, enumerator->position, enumerator->batch, BATCH);
+    if (batched) {
+        enumerator->batched = (uint8_t)batched;
+        enumerator->taken = 1;
+        enumerator->position++;
+        return enumerator->batch[0];
+    }
     id member = sequence_copy_member(collection, enumerator->is_reversed ? --enumerator->position
                                                                          : enumerator->position++);
     enumerator->position = member ? enumerator->position : SIZE_MAX;
     /* A subclass may have made the member just now. */
     return objcrt_is_built_in(collection) ? lend(lender, member)
                                           : objc_autoreleaseReturnValue(member);
+}
+
+static id concrete_next(id self, SEL cmd)
+{
+    struct enumerator *enumerator = (void *)self;
+    unsigned taken = enumerator->taken;
+    if (taken >= enumerator->batched || watch_has_fired(&enumerator->watch))
+        return fetch_next(self);
+    enumerator->taken = (uint8_t)(taken + 1);
+    enumerator->position++;
+    return enumerator->batch[taken];
 }
 
 static void concrete_dealloc(id self, SEL cmd)

@@ -74,9 +74,24 @@ id pointer_list_copy(id self, SEL cmd, size_t index)
     return cell ? cell_copy(&list->column, cell) : nil;
 }
 
+static void append(struct pointer_list *list, id pointer)
+{
+    ACQUIRED(added, &list->column, (id)list, column_acquire(&list->column, (id)list, pointer));
+    GUARD(&list->lock);
+    store_nulls_up_to_locked(list, list->count);
+    id *place = run_extend(&list->places, sizeof(id), 1);
+    *place = take(&added.pointer);
+    note_change_locked(list, list->count + 1);
+}
+
 void pointer_list_replace(id self, SEL cmd, NSRange range, const id *pointers, size_t count)
 {
     struct pointer_list *list = POINTER_LIST(self);
+    if (range.location == NSNotFound && pointers && count == 1 &&
+        list->column.holding != HELD_WEAKLY) {
+        append(list, *pointers);
+        return;
+    }
     require_length(count);
     TRANSIT(arriving);
     TRANSIT(leaving);

@@ -14,7 +14,7 @@ struct table *table_of(id object)
         OBJCRT_CLASS(__NSOrderedSetI),  OBJCRT_CLASS(__NSOrderedSetM),
         OBJCRT_CLASS(__NSCFDictionary), OBJCRT_CLASS(__NSCFSet),
     };
-    for (Class cls = object_getClass(object); cls && cls->superclass; cls = cls->superclass) {
+    for (Class cls = real_class(object); cls && cls->superclass; cls = cls->superclass) {
         for (size_t i = 0; i < sizeof classes / sizeof(Class); i++) {
             if (cls == classes[i])
                 return TABLE(object);

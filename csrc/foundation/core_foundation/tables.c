@@ -24,11 +24,11 @@ DEFINE_TYPE_ID(CFSetGetTypeID, NSSet)
  */
 static struct table *own_table(id collection)
 {
-    Class parent = object_getClass(collection)->superclass;
+    Class parent = real_class(collection)->superclass;
     bool is_concrete = parent == OBJCRT_CLASS(NSMutableDictionary) ||
                        parent == OBJCRT_CLASS(NSDictionary) || parent == OBJCRT_CLASS(NSSet) ||
                        (parent == OBJCRT_CLASS(NSMutableSet) &&
-                        object_getClass(collection) != OBJCRT_CLASS(NSCountedSet));
+                        real_class(collection) != OBJCRT_CLASS(NSCountedSet));
     return is_concrete ? table_of(collection) : NULL;
 }
 

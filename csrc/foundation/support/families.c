@@ -22,13 +22,13 @@ objcrt_family objcrt_family_of_class(Class cls)
 
 objcrt_family objcrt_family_of(id object)
 {
-    return objcrt_family_of_class(object_getClass(object));
+    return objcrt_family_of_class(real_class(object));
 }
 
 bool is_in_family(id object, objcrt_family family)
 {
     Class head = family_heads[family], root = Nil;
-    for (Class cls = object_getClass(object); cls; root = cls, cls = cls->superclass) {
+    for (Class cls = real_class(object); cls; root = cls, cls = cls->superclass) {
         if (cls == head)
             return true;
     }

@@ -42,9 +42,20 @@ enum {
 
 /* Classes. These go by the real class, and so can vouch for an object's layout. */
 
+/* object_getClass, with no call but for nil and the rare extended tags. */
+static inline Class real_class(id object)
+{
+    if (objcrt_likely(!_objc_isTaggedPointerOrNil(object)))
+        return (Class)(__atomic_load_n((uintptr_t *)object, __ATOMIC_RELAXED) &
+                       objc_debug_isa_class_mask);
+    if (!object || (_objc_decodeTaggedPointer(object) & _OBJC_TAG_EXT_MASK) == _OBJC_TAG_EXT_MASK)
+        return object_getClass(object);
+    return objc_debug_taggedpointer_classes[(uintptr_t)object & _OBJC_TAG_SLOT_MASK];
+}
+
 static inline bool is_instance_of(id object, Class cls)
 {
-    return objcrt_class_descends_from(object_getClass(object), cls);
+    return objcrt_class_descends_from(real_class(object), cls);
 }
 
 static inline bool object_is_block(id object)
@@ -223,5 +234,11 @@ uint64_t hash_bytes(const void *bytes, size_t length);
 
 /* Settles equality without a message if both objects are built-in immutable strings or numbers. */
 bool compare_plainly(id a, id b, bool *equal);
+
+/* Whether the class has NSObject's own -isEqual:. */
+bool compares_by_identity(Class cls);
+
+/* The position of the first of these that equals the object; else `count`. */
+size_t find_equal(id object, const id *objects, size_t count);
 
 #endif

@@ -161,7 +161,7 @@ static inline void store(struct numeric n, char type, void *value)
 
 bool number_is_plain(id object)
 {
-    Class cls = object_getClass(object);
+    Class cls = real_class(object);
     return cls == OBJCRT_CLASS(__NSCFNumber) || cls == OBJCRT_CLASS(__NSCFBoolean);
 }
 
@@ -185,10 +185,8 @@ static NSDecimal decimal_of(struct numeric n)
                               is_negative);
 }
 
-static struct numeric numeric_of(id number)
+static struct numeric numeric_of_other(id number)
 {
-    if (number_is_plain(number))
-        return stored(number);
     if (is_decimal_number(number))
         return numeric_of_decimal(&((struct decimal_number *)number)->value);
     require_family(nil, NULL, number, OBJCRT_FAMILY_NUMBER);
@@ -198,6 +196,11 @@ static struct numeric numeric_of(id number)
     max_align_t value = {0};
     SEND(void, number, "getValue:", &value);
     return load(code, &value);
+}
+
+static inline struct numeric numeric_of(id number)
+{
+    return objcrt_likely(number_is_plain(number)) ? stored(number) : numeric_of_other(number);
 }
 
 id objcrt_number_new(char type, const void *value)
@@ -235,7 +238,7 @@ void objcrt_number_read(id number, char type, void *value)
 char objcrt_number_type(id number)
 {
     char type = numeric_of(number).type;
-    return (char)(object_getClass(number) == OBJCRT_CLASS(__NSCFBoolean) ? 'B' : type ? type : 'c');
+    return (char)(real_class(number) == OBJCRT_CLASS(__NSCFBoolean) ? 'B' : type ? type : 'c');
 }
 
 /* On both CPUs, a long double holds every value exactly. */
