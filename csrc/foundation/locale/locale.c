@@ -101,7 +101,7 @@ static span identifier_from_environment(void)
     value = value && *value ? value : getenv("LANG");
     size_t length = value ? strcspn(value, ".@") : 0;
     bool is_named =
-        length > 1 && strncmp(value, "POSIX", 5) && ascii_prefix(value, length) == length;
+        length > 1 && strncmp(value, "POSIX", 5) != 0 && ascii_prefix(value, length) == length;
     return is_named ? (span){value, length, false} : span_of_ascii("en_US");
 }
 

@@ -249,9 +249,9 @@ static id set_bitmap(id self, SEL cmd)
     }
     RUN(bitmap);
     run_append(&bitmap, 1, bits, PLANE_BYTES);
-    for (uint8_t plane = 1; plane < PLANES; plane++) {
+    for (uint32_t plane = 1; plane < PLANES; plane++) {
         if (has_plane(bounds, plane)) {
-            run_append(&bitmap, 1, &plane, 1);
+            run_append(&bitmap, 1, &(uint8_t){plane}, 1);
             run_append(&bitmap, 1, bits + plane * PLANE_BYTES, PLANE_BYTES);
         }
     }

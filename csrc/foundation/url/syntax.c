@@ -52,8 +52,8 @@ OBJCRT_INLINE url_parts split(span text)
     else
         index = 0;
     size_t authority = index;
-    if (span_accept(text, &authority, "/") && span_accept(text, &authority, "/")) {
-        index = authority;
+    if (span_accept_many(text, &authority, "/") && authority >= index + 2) {
+        index += 2;
         split_authority(take_until(text, &index, "/?#"), &parts);
     }
     parts.at[URL_PATH] = take_until(text, &index, "?#");
