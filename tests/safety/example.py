@@ -40,6 +40,11 @@ HOOK_SETTERS = [
     for name, function in vars(runtime).items()
     if name.startswith("objc_set") and "hook(" in function.__doc__
 ]
+# These go on calling back until they are told to stop, which would slow every later example.
+STOPPERS = {
+    foundation.NSTimer: "each.invalidate()",
+    foundation.NSFileHandle: "each.readabilityHandler = each.writeabilityHandler = None",
+}
 NAMES = {alias: importlib.import_module(name) for alias, name in steps.MODULES.items()}
 NAMES |= {name: value for name, value in vars(props).items() if callable(value)}
 NAMES |= {
@@ -85,7 +90,7 @@ class Example:
     def __init__(self, mode):
         self.mode, self.is_tidy = mode, "untidy" not in mode
         self.lines, self.findings, self.counts = [], [], Counter()
-        self.fuel = 0
+        self.fuel = self.step_count = 0
         self.may_interrupt = False
         self.first_tick = None
         self.namespace = NAMES | dict.fromkeys(steps.VARIABLES) | {"fuel": self.take_fuel}
@@ -153,10 +158,11 @@ class Example:
             scope.__exit__(None, None, None)
         except Exception as error:  # its pool held an object that throws when it is released
             self.judge(error)
-        for survivor in scope.leaked:
-            if runtime.object_getClass(survivor) is foundation.NSTimer:
-                self.namespace["timer"] = survivor
-                self.run_line("timer.invalidate(); del timer")  # or it would fire in later examples
+        for each in (*scope.leaked, *survivors.ROOTS):
+            for cls, line in STOPPERS.items():
+                if issubclass(type(each), cls):
+                    self.namespace["each"] = each
+                    self.run_line(f"{line}; del each")
 
     def run_in_scope(self, lines):
         """Returns the survivors that nothing explains."""
@@ -172,6 +178,7 @@ class Example:
             self.run_line(line)
             if self.findings:
                 break
+        self.step_count = len(self.lines)
         self.clean_up(scope)
         signal.setitimer(signal.ITIMER_REAL, 0)
         if self.findings:
@@ -188,7 +195,7 @@ class Example:
         if not first:
             return
         self.counts["examples run again"] += 1
-        second = Example(self.mode).run_in_scope(self.lines)
+        second = Example(self.mode).run_in_scope(self.lines[: self.step_count])
         for pause in (0, SETTLING_SECONDS):  # a worker may be using an object still
             if not set(first.values()) & set(second.values()):
                 return
