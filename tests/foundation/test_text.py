@@ -60,6 +60,12 @@ def test_shared_objects_are_not_leaks():
         assert f.NSCalendar.calendarWithIdentifier_("roc").component_fromDate_(4, f.NSDate.now)
 
 
+def test_variable_arguments_that_cannot_be_checked_are_refused():
+    with pytest.raises(TypeError, match="cannot be checked"):
+        f.NSString.alloc().initWithFormat_locale_("%@", f.NSLocale.currentLocale)
+    assert f.NSString.localizedStringWithFormat_("%d%@", 12, "th") == "12th"
+
+
 CLASSES = """
     NSString NSMutableString NSCharacterSet NSMutableCharacterSet NSScanner NSRegularExpression
     NSTextCheckingResult NSURL NSURLComponents NSURLQueryItem NSLocale NSTimeZone NSDate

@@ -63,6 +63,9 @@ int site_classify(struct site *site)
     objcrt_facts *facts = &site->callee.facts;
     if (refuse_unsupported("call", site->selector, site->callee.unsupported) < 0)
         return -1;
+    if (facts->variadic == OBJCRT_VARIADIC_OTHER && site->callee.origin == OBJCRT_ORIGIN_BUILT_IN)
+        return refuse_unsupported("call", site->selector,
+                                  "its variable arguments cannot be checked");
     const objcrt_signature *signature = site->signature = site->callee.signature;
     struct closure *closure = site->closure;
     site->is_leaf = facts->leaf || (closure && closure->kind == CLOSURE_GETTER && !closure->holder);
