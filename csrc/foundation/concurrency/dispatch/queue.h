@@ -77,8 +77,8 @@ OBJCRT_INLINE struct work work_make(dispatch_queue_t queue, void *context,
     expect_queue(queue, caller);
     if (function != NULL)
         return (struct work){function, context, .queue = queue};
-    void *block = _Block_copy(context != NULL ? context : expect_block(context, caller));
-    return (struct work){NULL, block, queue, .is_barrier = block_is_barrier(context)};
+    void *block = checked_block(context, caller);
+    return (struct work){NULL, _Block_copy(block), queue, .is_barrier = block_is_barrier(block)};
 }
 
 bool qos_is_valid(qos_class_t qos_class, int relative_priority);

@@ -31,13 +31,13 @@ void dispatch_barrier_async_f(dispatch_queue_t queue, void *context, dispatch_fu
 
 OBJCRT_INLINE dispatch_function_t function_of(void *block, const char *caller)
 {
-    return BLOCK_FUNCTION(dispatch_function_t, block != NULL ? block : expect_block(block, caller));
+    return BLOCK_FUNCTION(dispatch_function_t, checked_block(block, caller));
 }
 
 void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)
 {
-    dispatch_function_t function = function_of(block, __func__);
-    queue_sync(queue, block_is_barrier(block), block, function, __func__);
+    block = checked_block(block, __func__);
+    queue_sync(queue, block_is_barrier(block), block, function_of(block, __func__), __func__);
 }
 
 void dispatch_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t function)
@@ -69,8 +69,8 @@ static void sync_in_pool(dispatch_queue_t queue, bool is_barrier, void *context,
 
 void dispatch_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)
 {
-    dispatch_function_t function = function_of(block, __func__);
-    sync_in_pool(queue, block_is_barrier(block), block, function);
+    block = checked_block(block, __func__);
+    sync_in_pool(queue, block_is_barrier(block), block, function_of(block, __func__));
 }
 
 void dispatch_async_and_wait_f(dispatch_queue_t queue, void *context, dispatch_function_t function)

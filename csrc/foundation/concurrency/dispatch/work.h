@@ -77,7 +77,7 @@ static inline void work_list_take(struct work_list *list, struct work *work)
     *work = first->items[first->start++];
     if (--list->count == 0) {
         first->start = first->end = 0;
-    } else if (first->start == first->end) {
+    } else if (first->start == first->end && first != list->last) {
         list->first = first->next;
         free(first);
     }
@@ -100,6 +100,12 @@ struct cancellable {
 };
 
 void cancellable_invoke(struct cancellable *block);
+
+/* expect_block, with no call in the common case. */
+OBJCRT_INLINE void *checked_block(void *block, const char *caller)
+{
+    return objcrt_likely(block != NULL) ? block : expect_block(block, caller);
+}
 
 static inline bool block_is_cancellable(const void *block)
 {

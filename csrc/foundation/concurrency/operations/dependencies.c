@@ -33,6 +33,7 @@ static struct dependency *find_locked(const struct operation *waiter, const void
 /* Returns the reference that the waiter had. */
 static id unlink_locked(struct dependency *dependency)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): one that was freed has left the list */
     id awaited = (id)dependency->awaited;
     dependency->waiter->unfinished_dependencies -= dependency->is_unfinished;
     chains_remove(&dependencies, &dependency->by_pair);

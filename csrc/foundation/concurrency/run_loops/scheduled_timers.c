@@ -72,11 +72,12 @@ static uint64_t hash_of(id target, uint64_t key)
     return hash_mix(hash_mix(0, (uintptr_t)target), key);
 }
 
-static void attach_locked(CFRunLoopRef loop, struct timer *timer)
+static void attach_locked(CFRunLoopRef loop, struct timer *timer, mode_set modes)
 {
     refresh_locked(loop);
     _objc_rootRetain((id)timer);
     timer->loop = loop;
+    timer->modes = modes;
     timer->generation = fork_generation;
     if (has_key(timer)) {
         chains_insert(&loop->by_target, &timer->by_target, hash_of(timer->action.target, 0));
@@ -107,9 +108,10 @@ void run_loop_add(CFRunLoopRef loop, struct timer *timer, mode_set modes)
             return; /* as on Apple, a timer belongs to the first loop that gets it */
         if (!loop->is_closed && modes != 0) {
             loop->known_modes |= modes;
-            set_modes_locked(timer, timer->modes | modes);
             if (timer->loop == NULL)
-                attach_locked(loop, timer);
+                attach_locked(loop, timer, modes);
+            else
+                set_modes_locked(timer, timer->modes | modes);
             return;
         }
     }
