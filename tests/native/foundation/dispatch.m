@@ -238,7 +238,9 @@ int main(void)
     delayed_work_runs_in_order_of_time();
     once_runs_once();
     waiting_on_oneself_is_reported();
-    exceptions_leave_queues_usable();
+    @autoreleasepool {
+        exceptions_leave_queues_usable();
+    }
     an_interrupted_sync_is_withdrawn();
     objects_die_with_their_last_use();
 }

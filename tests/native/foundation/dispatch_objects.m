@@ -308,7 +308,9 @@ int main(void)
     a_busy_queue_changes_target_between_blocks();
     suspension_takes_effect_between_blocks();
     attributes_and_contexts();
-    data_sources_merge();
+    @autoreleasepool {
+        data_sources_merge();
+    }
     timer_sources_count_their_beats();
     blocks_can_be_cancelled_and_awaited();
     data_shares_its_regions();
