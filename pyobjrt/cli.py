@@ -13,7 +13,7 @@ from typing import NoReturn
 from pyobjrt import CompileError, ObjCError
 from pyobjrt.compiling.arguments import is_file_name, options_in
 from pyobjrt.compiling.driver import Job, build, write_output
-from pyobjrt.compiling.running import DEBUG_SWITCHES, become
+from pyobjrt.compiling.running import DEBUG_SWITCHES, become, switch_environment, switch_flags
 from pyobjrt.compiling.running import run as run_job
 from pyobjrt.compiling.toolchain import Kit
 
@@ -96,15 +96,15 @@ def run_tests(words: list[str]) -> int:
         raise ObjCError("test needs pytest and pyelftools: pip install 'pyobjrt[testing]'")
     from pyobjrt.xctest.command import main as test
 
-    # Tests keep their objects to the end, so the check for leaks at exit is not for them.
-    switches = {f"--{name}": DEBUG_SWITCHES[name][:2] for name in ("trace", "zombies")}
-    environment = dict(switches[word] for word in words if word in switches)
+    switches = {f"--{name}": name for name in DEBUG_SWITCHES}
+    environment = switch_environment([switches[word] for word in words if word in switches])
     return test([word for word in words if word not in switches], environment)
 
 
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
-    switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if getattr(options, name))
+    names = [name for name in DEBUG_SWITCHES if getattr(options, name)]
+    switches, words = switch_environment(names), [*switch_flags(names), *words]
     if path := take_project(options, words):
         from pyobjrt import projects
 

@@ -1,5 +1,6 @@
 /* suite.c: XCTestSuite, and finding the test classes. */
 #include "driver.h"
+#include "leaks.h"
 #include "test.h"
 
 OBJCRT_DECLARE_CLASS(XCTestSuiteRun);
@@ -78,7 +79,7 @@ static void suite_perform(id self, SEL cmd, id run)
     }
     if (driver_is_choosing_for(self)) {
         for (id child; (child = driver_next_child(self)); driver_child_did_run(child))
-            run_child(run, child);
+            run_checking_leaks(run_child, run, child);
     } else {
         OBJCRT_ITEMS(tests, SEND(id, self, "tests"));
         for (size_t i = 0; i < tests.count; i++)

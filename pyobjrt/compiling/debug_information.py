@@ -18,16 +18,17 @@ class DebugInformation:
         elf: Any = ELFFile(io.BytesIO(content))
         self.elf = elf
         table: Any = elf.get_section_by_name(".symtab") or elf.get_section_by_name(".dynsym")
-        self.functions = sorted(
+        self.symbols = sorted(
             (symbol["st_value"], symbol["st_size"], symbol.name)
             for symbol in table.iter_symbols()
-            if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_value"]
+            if symbol["st_info"]["type"] in ("STT_FUNC", "STT_OBJECT") and symbol["st_value"]
         )
         self.lines = cache(self.read_lines)
+        self.blocks = cache(self.read_blocks)
 
     def function(self, offset: int) -> str:
-        index = bisect.bisect(self.functions, offset, key=lambda function: function[0])
-        start, size, name = self.functions[index - 1] if index else (0, 0, "")
+        index = bisect.bisect(self.symbols, offset, key=lambda symbol: symbol[0])
+        start, size, name = self.symbols[index - 1] if index else (0, 0, "")
         return str(name) if offset < start + size else ""
 
     @cached_property
@@ -66,3 +67,29 @@ class DebugInformation:
     def place(self, offset: int) -> tuple[str, int]:
         rows = (row for unit in self.candidates(offset) for row in self.lines(unit))
         return next(((path, line) for span, path, line in rows if offset in span), ("", 0))
+
+    def read_blocks(self, unit: Any) -> dict[int, Any]:
+        """The parameter by which each block's function gets the block, by the function's offset."""
+        return {
+            function.attributes["DW_AT_low_pc"].value: entry
+            for entry in unit.iter_DIEs()
+            if name_of(entry) == ".block_descriptor"
+            and "DW_AT_low_pc" in (function := entry.get_parent()).attributes
+        }
+
+    def captures(self, offset: int) -> dict[int, str]:
+        """The names of what the block with this function captures, by their offsets in it."""
+        for unit in self.candidates(offset):
+            if entry := self.blocks(unit).get(offset):
+                while "DW_AT_type" in entry.attributes:
+                    entry = entry.get_DIE_from_attribute("DW_AT_type")
+                return {
+                    member.attributes["DW_AT_data_member_location"].value: name_of(member)
+                    for member in entry.iter_children()
+                }
+        return {}
+
+
+def name_of(entry: Any) -> str:
+    name = entry.attributes.get("DW_AT_name")
+    return os.fsdecode(name.value) if name else ""

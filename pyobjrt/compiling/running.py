@@ -7,7 +7,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,12 +19,32 @@ from pyobjrt.errors import CompileError
 # The variable that each sets, its value, and what it does.
 DEBUG_SWITCHES = {
     "trace": ("OBJC_TRACE", "YES", "print what the runtime does"),
-    "zombies": ("NSZombieEnabled", "YES", "keep dead objects, and report messages to them"),
-    "leaks": ("OBJC_DEBUG_LEAKS", "FATAL", "list the objects still alive at exit, and fail if any"),
+    "zombies": ("NSZombieEnabled", "YES", "report a message to a dead object, with its history"),
+    "leaks": ("OBJC_DEBUG_LEAKS", "FATAL", "report leaks at exit, and fail if there are any"),
 }
 SANITIZER_SYMBOLS = (b"__asan_init", b"__tsan_init", b"__msan_init", b"__ubsan_handle_")
 SHOW_HOOK = "objcrt_show_hook"  # a program that names this needs Python to draw for it
 PICTURE_MARK = "\x1epyobjrt picture "
+
+
+def switch_environment(names: Collection[str]) -> dict[str, str]:
+    """The variables for the debug switches with these names."""
+    environment = dict(DEBUG_SWITCHES[name][:2] for name in names)
+    if "zombies" in names:
+        environment["OBJC_DEBUG_HISTORY"] = "YES"
+    if "leaks" in names:  # malloc is to wipe each block, so that the scan meets no stale pointers
+        wipe = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=255"
+        environment["GLIBC_TUNABLES"] = f"{wipe}:{os.environ.get('GLIBC_TUNABLES', '')}".strip(":")
+    if switch_flags(names):
+        from pyobjrt.compiling.symbolizer import COMMAND
+
+        environment["OBJC_SYMBOLIZER"] = COMMAND
+    return environment
+
+
+def switch_flags(names: Collection[str]) -> list[str]:
+    """Reports need debug information."""
+    return ["-g"] if "zombies" in names or "leaks" in names else []
 
 
 def lone_source(job: Job) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pyobjrt import _loading, _testing, compiling, tracing
 from pyobjrt.compiling.driver import Job
-from pyobjrt.compiling.running import DEBUG_SWITCHES
+from pyobjrt.compiling.running import DEBUG_SWITCHES, switch_environment
 from pyobjrt.compiling.snippets.snippet import RESULT
 from pyobjrt.errors import CompileError, ObjCError
 from pyobjrt.notebook import crashes, native_output, showing
@@ -41,7 +41,7 @@ class ObjCMagic:
     --trace        also show what the runtime did
     --no-zombies   free the objects that die, so that a message to one is not caught
     --child        run it in a child process, as a cell with a `main` function is
-    --leaks        the same, and list the objects that are still alive at its end
+    --leaks        the same, and report what it has leaked
     """
 
     def __init__(self, namespace: MutableMapping[str, Any], display: Callable[..., None]) -> None:
@@ -67,7 +67,8 @@ class ObjCMagic:
 
     def _run(self, words: list[str], cell: str, first_line: int) -> Any:
         options = OPTIONS.intersection(words)
-        flags = ["-gline-tables-only", *(word for word in words if word not in options)]
+        debug_flag = "-g" if "--leaks" in options else "-gline-tables-only"
+        flags = [debug_flag, *(word for word in words if word not in options)]
         arc, cxx = "--no-arc" not in options, "--cxx" in options
         unit = self.workspace.unit_for(cell, first_line, arc=arc, cxx=cxx, flags=flags)
         if "--lowered" in options:
@@ -95,7 +96,7 @@ class ObjCMagic:
             )
         if not unit.reading.has_main and not options & {"--no-zombies", "--leaks"}:
             options = options | {"--zombies"}
-        switches = dict(each[:2] for name, each in DEBUG_SWITCHES.items() if f"--{name}" in options)
+        switches = switch_environment([name for name in DEBUG_SWITCHES if f"--{name}" in options])
         run_program(unit, switches, lambda forms: self._display(forms, raw=True))
 
     def _load(self, unit: Unit, cell: str) -> compiling.Image:

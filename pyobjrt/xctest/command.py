@@ -21,6 +21,7 @@ usage: pyobjrt test [PATH] [FILE[::Class[::test]]...] [options]
 Builds the project in PATH (by default the current folder) and runs its XCTest cases.
 
   --time-limit SECONDS   fail a test that takes longer (default 60; 0 for no limit)
+  --leaks                fail a test that leaks, and say how
   --zombies, --trace     as for `pyobjrt run`
   -fsanitize=address, -O2, -DNAME, -IFOLDER
                          for the compiler

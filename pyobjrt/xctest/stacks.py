@@ -1,11 +1,10 @@
 """Turns a test program's return addresses into functions and lines."""
 
 import os
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pyobjrt.compiling.debug_information import DebugInformation
+from pyobjrt.compiling.symbolizer import open_image
 
 
 class Address(NamedTuple):
@@ -24,16 +23,10 @@ class Frame(NamedTuple):
     line: int
 
 
-@cache
-def open_image(path: str) -> DebugInformation:
-    return DebugInformation(Path(path).read_bytes())
-
-
 def frame_at(address: Address, program: str) -> Frame:
     """Only the user's code is searched for lines."""
     offset, name = address.offset - 1, os.path.basename(address.image)  # the call, not its return
-    if not os.path.isfile(address.image):
+    if not (image := open_image(address.image)):
         return Frame(name, f"{offset:#x}", "", 0)
-    image = open_image(address.image)
     place = image.place(offset) if address.is_users(program) else ("", 0)
     return Frame(name, image.function(offset) or f"{offset:#x}", *place)

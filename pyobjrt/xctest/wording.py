@@ -1,9 +1,11 @@
 """Words a test's failures."""
 
+import os
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 from pathlib import Path
 
+from pyobjrt.compiling.symbolizer import MARK, resolve
 from pyobjrt.projects.report import counted, shortened
 from pyobjrt.xctest.process import Issue
 from pyobjrt.xctest.stacks import Address, Frame, frame_at
@@ -30,6 +32,9 @@ def stack_lines(frames: list[Frame]) -> Iterator[str]:
 
 
 def issue_lines(issue: Issue, program: str) -> Iterator[str]:
+    if MARK.search(issue.description):  # a leak
+        yield resolve(issue.description, os.path.normpath)
+        return
     if issue.file:
         yield f"{issue.file}:{issue.line}: {issue.description}"
         return

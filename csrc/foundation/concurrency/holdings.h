@@ -14,4 +14,7 @@
     bool kind##_visit_holdings(id object, objcrt_reference_visitor visit, void *context);
 CONCURRENCY_HOLDERS(DECLARE_VISITOR)
 
+/* Whether it is a dispatch source that is set to fire again and again. */
+bool source_repeats(id object);
+
 #endif

@@ -7,6 +7,7 @@
 #define RUNTIME_BLOCKS_BLOCK_H
 
 #define OBJCRT_DEFINING_BLOCK_CLASSES
+#include "runtime/support/vector.h"
 #include <Block_private.h>
 #include <objcrt/define.h>
 
@@ -50,5 +51,8 @@ static inline size_t byref_value_offset(int32_t flags)
 /* Says that the runtime knows of a heap block (by a weak reference, an association or host state),
  * so that it must be told of the block's death, and may hand out new references until then. */
 void block_note_runtime_state(struct Block_layout *block);
+
+/* Adds the blocks that serve as IMPs. */
+void block_imps_list(pointer_vector *blocks);
 
 #endif

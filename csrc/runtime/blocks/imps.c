@@ -91,6 +91,21 @@ IMP imp_implementationWithBlock(id block)
     return trampoline_imp(trampoline);
 }
 
+static void list_bank(const void *node, VISIT order, void *blocks)
+{
+    if (order != postorder && order != leaf)
+        return;
+    const struct trampoline *first = (void *)(*(char *const *)node + TRAMPOLINE_RUN_SIZE);
+    for (size_t i = 0; i < TRAMPOLINE_RUN_SIZE / TRAMPOLINE_SIZE && first[i].block; i++)
+        vector_push((pointer_vector *)blocks, first[i].block);
+}
+
+void block_imps_list(pointer_vector *blocks)
+{
+    HOLD(&runtime_lock);
+    twalk_r(banks, list_bank, blocks);
+}
+
 id imp_getBlock(IMP imp)
 {
     HOLD(&runtime_lock);

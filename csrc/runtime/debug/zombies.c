@@ -3,6 +3,7 @@
  * A zombie's class is a root class with no methods, so every message reaches the forward handler,
  * which knows it by its flag. There is one for each class name, and it is never disposed of. */
 #include "runtime/dispatch/forward.h"
+#include "runtime/heap/history.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/support/name_table.h"
 #include <objcrt/instances.h>
@@ -44,6 +45,7 @@ Class zombie_class_for(id object)
 
 void zombie_report_message(id zombie, SEL selector)
 {
+    history_print(zombie, original_name(class_of(zombie)), selector);
     objcrt_fail(OBJCRT_FAULT_ZOMBIE, zombie, selector,
                 "*** -[%s %s]: message sent to deallocated instance %p",
                 original_name(class_of(zombie)), sel_getName(selector), (void *)zombie);

@@ -1,5 +1,6 @@
 #include "runtime/memory/instances.h"
 
+#include "runtime/heap/history.h"
 #include "runtime/memory/isa.h"
 
 enum {
@@ -97,6 +98,8 @@ void instance_register(id object)
     uint8_t generation = load_relaxed(&current_generation);
     if (unlikely(load_relaxed(&leaf->newest) < generation))
         store_relaxed(&leaf->newest, generation);
+    if (unlikely(load_acquire(&origins_are_recorded)))
+        origin_note(object);
     count_instance(class_of(object), 1);
     store_release(mark_in(leaf, object), generation);
 }

@@ -29,7 +29,8 @@ static void thread_exit(void *unused)
 void threads_start(void)
 {
     pthread_key_create(&exit_key, thread_exit);
-    may_cache_memory = !options.DISABLE_ALLOC_CACHE && !platform_malloc_is_watched();
+    may_cache_memory =
+        !options.DISABLE_ALLOC_CACHE && !options.DEBUG_LEAKS && !platform_malloc_is_watched();
     if (objcrt_has_thread_sanitizer())
         __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_THREAD_SANITIZER, __ATOMIC_RELAXED);
 }

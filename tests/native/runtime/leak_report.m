@@ -1,16 +1,27 @@
 // OBJC_DEBUG_LEAKS=FATAL fails a program that would have passed, and loses none of its output.
 // MEMORY: mrc
 // ENV: OBJC_DEBUG_LEAKS=FATAL
-// OUTPUT: LEAKS: 1 object is still alive at exit
+// OUTPUT: LEAKS: 1 cause
+// OUTPUT: A missing release leaks 1 NSObject
 // OUTPUT: LEAKS: none
 #include "_support.h"
 
-static id leaked;
+static id singleton;
+
+/* On a thread of its own, since a stale word on a live stack could hide the leak. */
+static void *leak(void *unused)
+{
+    singleton = [NSObject new];
+    [NSObject new];
+    return NULL;
+}
 
 static int status_after_leaking(int status, FILE *file)
 {
     if (fork() == 0) {
-        leaked = [NSObject new];
+        pthread_t thread;
+        pthread_create(&thread, NULL, leak, NULL);
+        pthread_join(thread, NULL);
         fputs("buffered", file);
         exit(status);
     }

@@ -331,6 +331,15 @@ bool source_visit_holdings(id object, objcrt_reference_visitor visit, void *cont
     return true;
 }
 
+bool source_repeats(id object)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(OS_dispatch_source)))
+        return false;
+    dispatch_source_t source = (dispatch_source_t)object;
+    GUARD(&clock_lock);
+    return source->is_on_clock && source->timer.repeats;
+}
+
 static void source_dealloc(dispatch_source_t self, SEL cmd)
 {
     {

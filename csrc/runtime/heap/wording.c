@@ -1,0 +1,216 @@
+/* wording.c: a finding as text. A path has a line for each object, and folds collections, __block
+ * variables and malloc blocks into the name of the step that passes through them. */
+#include "runtime/heap/finding.h"
+
+#include "runtime/heap/history.h"
+#include "runtime/heap/places.h"
+#include <objc/objc-internal.h>
+#include <objcrt/instances.h>
+
+enum { MOST_CLASSES = 5, MOST_STEPS = 16 };
+
+#define SAY(...) (void)fprintf(report, __VA_ARGS__)
+
+struct tally {
+    const char *name;
+    size_t count;
+};
+
+static int most_first(const void *one, const void *other)
+{
+    const struct tally *a = one, *b = other;
+    return a->count != b->count ? (a->count < b->count ? 1 : -1) : strcmp(a->name, b->name);
+}
+
+static void write_tally(FILE *report, const struct reach *reach, const index_vector *leaked)
+{
+    objcrt_table by_name = {0};
+    VECTOR(struct tally) tallies = {0};
+    for (size_t i = 0; i < leaked->count; i++) {
+        const char *name = reach->nodes[leaked->items[i]].public_name;
+        ((struct tally *)objcrt_table_find_or_add(&by_name, name, sizeof(struct tally)))->count++;
+    }
+    OBJCRT_FOR_EACH_SLOT (struct tally, tally, &by_name)
+        vector_push(&tallies, *tally);
+    if (tallies.count)
+        qsort(tallies.items, tallies.count, sizeof *tallies.items, most_first);
+    size_t left = leaked->count;
+    for (size_t i = 0; i < tallies.count && i < MOST_CLASSES; left -= tallies.items[i++].count) {
+        SAY("%s%zu ", i ? ", " : "", tallies.items[i].count);
+        write_escaped(report, tallies.items[i].name);
+    }
+    if (left)
+        SAY(" and %zu more", left);
+    objcrt_table_destroy(&by_name);
+    vector_clear(&tallies);
+}
+
+static void try_to_retain(id object, void *is_retained)
+{
+    *(bool *)is_retained = _objc_rootTryRetain(object);
+}
+
+static bool spell(const objcrt_node *node, char text[OBJCRT_VALUE_TEXT_SIZE])
+{
+    id object = (id)node->address;
+    if (!heap_helpers || !node->is_built_in ||
+        (node->kind != OBJCRT_NODE_OBJECT && node->kind != OBJCRT_NODE_TAGGED))
+        return false;
+    if (!node->generation) /* a constant */
+        return heap_helpers->spell(object, text);
+    bool is_retained = false;
+    objcrt_visit_instance(object, try_to_retain, &is_retained);
+    bool is_spelled = is_retained && heap_helpers->spell(object, text);
+    if (is_retained)
+        _objc_rootRelease(object);
+    return is_spelled;
+}
+
+static void write_root(FILE *report, const objcrt_node *node)
+{
+    if (node->kind == OBJCRT_NODE_OWNER) {
+        SAY(node->class_name ? "the associations of " : "the associations of a constant");
+        write_escaped(report, node->class_name ? node->class_name : "");
+    } else if (node->is_built_in) {
+        SAY("Foundation");
+    } else {
+        SAY("the static variable ");
+        write_place(report, PLACE_VARIABLE, node->address, 0);
+    }
+}
+
+static void write_node(FILE *report, const objcrt_node *node, size_t callers_shown)
+{
+    char value[OBJCRT_VALUE_TEXT_SIZE];
+    if (node_is_root(node)) {
+        write_root(report, node);
+    } else if (node->kind == OBJCRT_NODE_BLOCK && !node->is_built_in) {
+        SAY("the block at ");
+        write_place(report, PLACE_BLOCK, node->invoke, 0);
+    } else {
+        write_escaped(report, node->public_name ? node->public_name : "memory");
+        SAY(" ");
+        if (spell(node, value))
+            write_escaped(report, value);
+        else
+            SAY("%p", node->address);
+        struct callers callers = origin_of(node->address).callers;
+        memset(&callers.at[callers_shown], 0, (CALLERS_KEPT - callers_shown) * sizeof *callers.at);
+        if (node->generation && callers.at[0]) {
+            SAY(", made ");
+            write_callers(report, &callers, "      ");
+        }
+    }
+}
+
+static bool has_role(const objcrt_edge *edge, const char *role)
+{
+    return edge->kind == OBJCRT_EDGE_COLLECTION && strcmp(edge->reference.name, role) == 0;
+}
+
+static void write_key(FILE *report, const struct reach *reach, const objcrt_edge *value)
+{
+    char text[OBJCRT_VALUE_TEXT_SIZE];
+    const char *name = "a key";
+    FOR_EACH_EDGE(index, &reach->outgoing, value->from)
+    {
+        const objcrt_edge *key = &reach->edges[index];
+        if (has_role(key, "key") && key->reference.place == value->reference.place)
+            name = spell(&reach->nodes[key->to], text) ? text : reach->nodes[key->to].public_name;
+    }
+    SAY("[");
+    write_escaped(report, name);
+    SAY("]");
+}
+
+static void write_edge(FILE *report, const struct reach *reach, const objcrt_edge *edge)
+{
+    const objcrt_node *source = &reach->nodes[edge->from];
+    const objcrt_reference *reference = &edge->reference;
+    if (source->kind == OBJCRT_NODE_BLOCK && edge->kind == OBJCRT_EDGE_CAPTURE) {
+        write_place(report, PLACE_CAPTURE, source->invoke, reference->place);
+    } else if (has_role(edge, "element")) {
+        SAY("[%zu]", (size_t)reference->place);
+    } else if (has_role(edge, "value")) {
+        write_key(report, reach, edge);
+    } else if (edge->kind == OBJCRT_EDGE_ASSOCIATION) {
+        SAY("association ");
+        if (reference->name)
+            write_escaped(report, reference->name);
+        else
+            write_place(report, PLACE_VARIABLE, (void *)reference->place, 0);
+    } else if (reference->name) {
+        write_escaped(report, reference->name);
+        if (edge->kind == OBJCRT_EDGE_IVAR && reference->place)
+            SAY("[%zu]", (size_t)reference->place);
+    }
+}
+
+static bool is_folded(const struct reach *reach, const struct finding *finding, size_t step)
+{
+    if (step + 1 == finding->path.count)
+        return false;
+    const objcrt_edge *next = &reach->edges[finding->path.items[step + 1]];
+    objcrt_node_kind kind = reach->nodes[next->from].kind;
+    return kind == OBJCRT_NODE_MEMORY || kind == OBJCRT_NODE_BYREF || has_role(next, "element") ||
+           has_role(next, "value");
+}
+
+static void write_path(FILE *report, const struct reach *reach, const struct finding *finding)
+{
+    SAY("\n  ");
+    write_node(report, &reach->nodes[finding->start], CALLERS_KEPT);
+    size_t step = 0;
+    for (size_t lines = 0; step < finding->path.count && lines < MOST_STEPS; lines++) {
+        SAY("\n  --");
+        const objcrt_edge *edge;
+        bool is_guess = false;
+        do {
+            edge = &reach->edges[finding->path.items[step]];
+            write_edge(report, reach, edge);
+            /* A variable that points straight at an object leaves little doubt. */
+            is_guess |= edge->is_guess && !node_is_root(&reach->nodes[edge->from]);
+        } while (is_folded(reach, finding, step++));
+        SAY(is_guess ? " (conservative scan)--> " : "--> ");
+        if (edge->to == finding->start) {
+            SAY("the same ");
+            write_escaped(report, reach->nodes[edge->to].public_name);
+        } else {
+            write_node(report, &reach->nodes[edge->to],
+                       step == finding->path.count ? CALLERS_KEPT : 1);
+        }
+    }
+    if (step < finding->path.count)
+        SAY("\n  and %zu more steps", finding->path.count - step);
+}
+
+char *finding_text(const struct finding *finding, const struct reach *reach)
+{
+    char *text;
+    size_t length;
+    FILE *report = report_open(&text, &length);
+    const objcrt_node *start = &reach->nodes[finding->start];
+    static const char *const openings[] = {[FOUND_CYCLE] = "A retain cycle leaks ",
+                                           [FOUND_UNRELEASED] = "A missing release leaks ",
+                                           [FOUND_KEPT] = "Nothing but ",
+                                           [FOUND_GROWING] = "Each run adds "};
+    SAY("%s", openings[finding->kind]);
+    if (finding->kind == FOUND_KEPT)
+        SAY("%s holds ", start->keeper);
+    write_tally(report, reach, &finding->leaked);
+    if (finding->kind == FOUND_GROWING) {
+        SAY(" to what is held by ");
+        if (start->keeper)
+            SAY("%s", start->keeper);
+        else
+            write_root(report, start);
+    }
+    if (finding->occurrences > 1)
+        SAY(". It happened %zu times, such as", finding->occurrences);
+    SAY(":");
+    write_path(report, reach, finding);
+    if (finding->kind == FOUND_UNRELEASED)
+        SAY("\n  Nothing points to it, but its retain count is %zu.", start->retain_count);
+    (void)fclose(report);
+    return text;
+}

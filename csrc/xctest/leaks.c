@@ -1,0 +1,75 @@
+#include "leaks.h"
+#include "reporter.h"
+#include "test.h"
+#include <CoreFoundation/CFRunLoop.h>
+#include <objcrt/heap.h>
+#include <objcrt/instances.h>
+#include <objcrt/pending_work.h>
+#include <objcrt/table.h>
+#include <unistd.h>
+
+enum { BETWEEN_TESTS = 1, FIRST_RUN, SECOND_RUN, THIRD_RUN };
+
+/* Seconds to wait for a test's queued work. What an earlier test left must not hold up the rest. */
+static const double PATIENCE = 2, PATIENCE_IF_BUSY = 0.05;
+
+static objcrt_table first_tests; /* from each cause to the name of the first test that had it */
+
+static void run_and_settle(void (*run)(id, id), id suite_run, id test, unsigned generation)
+{
+    double patience = objcrt_has_pending_work() ? PATIENCE_IF_BUSY : PATIENCE;
+    objcrt_set_generation(generation);
+    void *pool = objc_autoreleasePoolPush();
+    if (generation != FIRST_RUN)
+        test =
+            SEND(id, objc_opt_class(test), "testCaseWithInvocation:", SEND(id, test, "invocation"));
+    run(suite_run, test);
+    objc_autoreleasePoolPop(pool);
+    CFAbsoluteTime deadline = CFAbsoluteTimeGetCurrent() + patience;
+    while (objcrt_has_pending_work() && CFAbsoluteTimeGetCurrent() < deadline)
+        if (CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0.001, true) == kCFRunLoopRunFinished)
+            usleep(1000);
+    objcrt_set_generation(BETWEEN_TESTS);
+}
+
+static void report_leak(const char *text, uint64_t cause, void *test)
+{
+    id first = objcrt_map_get(&first_tests, (void *)cause);
+    OBJCRT_OWNED id description =
+        objcrt_string_new(text, first ? strcspn(text, "\n") : strlen(text));
+    if (!first)
+        objcrt_map_set(&first_tests, (void *)cause, objc_retain(SEND(id, test, "name")));
+    id shown = first ? FORMAT("%@ the same cause as in %@", description, first) : description;
+    report_issue(test, issue_make(ISSUE_SYSTEM, shown, nil, 0));
+}
+
+/* Returns whether the test should be repeated. */
+static bool judge(id test, objcrt_judgement judgement, unsigned generation)
+{
+    unsigned issues_before = reported_issue_count();
+    void *pool = objc_autoreleasePoolPush();
+    objcrt_leak_search search = {judgement, generation, OBJCRT_CLASS(XCTest)};
+    bool has_survivors = objcrt_find_leaks(&search, report_leak, test);
+    objc_autoreleasePoolPop(pool);
+    return has_survivors && reported_issue_count() == issues_before;
+}
+
+void run_checking_leaks(void (*run)(id, id), id suite_run, id test)
+{
+    if (!objcrt_take_over_leak_check() || !IS_A(test, XCTestCase)) {
+        run(suite_run, test);
+        return;
+    }
+    unsigned issues_before = reported_issue_count();
+    run_and_settle(run, suite_run, test, FIRST_RUN);
+    /* A test that failed or was skipped may have been cut short, and ARC then releases nothing. */
+    if (reported_issue_count() == issues_before &&
+        !SEND(BOOL, SEND(id, test, "testRun"), "hasBeenSkipped") &&
+        judge(test, OBJCRT_JUDGE_FIRST_RUN, FIRST_RUN)) {
+        run_and_settle(run, nil, test, SECOND_RUN);
+        run_and_settle(run, nil, test, THIRD_RUN);
+        judge(test, OBJCRT_JUDGE_TWO_RUNS, SECOND_RUN);
+    }
+    for (unsigned generation = THIRD_RUN; generation > BETWEEN_TESTS; generation--)
+        objcrt_remove_generation(generation);
+}

@@ -1,0 +1,89 @@
+"""Replaces the marks in the runtime's reports with names and lines. As a program, it filters its input.
+
+csrc/runtime/heap/places.h describes the marks.
+"""
+
+import ctypes
+import importlib.util
+import os
+import re
+import shlex
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from pyobjrt.compiling.debug_information import DebugInformation
+
+MARK = re.compile("\x02(\\w+)\x1f([^\x1f]*)\x1f(\\d+)\x1f(\\d+)\x03")
+# The symbolizer loads the runtime too, and must not be watched as the program is.
+COMMAND = (
+    "unset OBJC_DEBUG_LEAKS OBJC_DEBUG_HISTORY OBJC_TRACE LD_PRELOAD; "
+    f"exec {shlex.quote(sys.executable)} -P -m pyobjrt.compiling.symbolizer"
+)
+
+
+@cache
+def open_image(path: str) -> DebugInformation | None:
+    is_readable = importlib.util.find_spec("elftools") and os.path.isfile(path)
+    return DebugInformation(Path(path).read_bytes()) if is_readable else None
+
+
+def demangled(symbol: str) -> str:
+    if not symbol.startswith("_Z"):
+        return symbol
+    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
+    demangle.restype = ctypes.c_void_p
+    buffer = ctypes.c_void_p(demangle(os.fsencode(symbol), None, None, None))
+    name = os.fsdecode(ctypes.string_at(buffer)) if buffer else symbol
+    ctypes.CDLL(None).free(buffer)
+    return name
+
+
+def source_name(function: str) -> str:
+    """clang names a block after the function that it is written in."""
+    found = re.fullmatch(r"__(?:\d+(?=[-+]))?(.*?)_block_invoke[_.\d]*", function)
+    return f"a block in {demangled(found[1])}" if found else demangled(function)
+
+
+def variable_name(symbol: str) -> str:
+    """clang puts a function's name before that of its static variable, and may add a number."""
+    return re.split(r"\.|::", demangled(re.sub(r"\.\d+$", "", symbol)))[-1]
+
+
+def line_at(image: DebugInformation, offset: int, shorten: Callable[[str], str]) -> str:
+    path, line = image.place(offset)
+    function = source_name(image.function(offset))
+    if "pyobjrt_statements" in function:  # it stands for a snippet's statements
+        function = ""
+    return " in ".join(filter(None, [path and f"{shorten(path)}:{line}", function]))
+
+
+def describe(mark: re.Match[str], shorten: Callable[[str], str]) -> str:
+    kind, path, offset, detail = mark[1], mark[2], int(mark[3]), int(mark[4])
+    image = open_image(path)
+    if kind == "capture":
+        return (image and image.captures(offset).get(detail)) or f"capture at +{detail}"
+    if not image:
+        text = ""
+    elif kind == "variable":
+        text = variable_name(image.function(offset))
+    elif kind == "call":
+        text = line_at(image, offset - 1, shorten)  # the call, not its return
+    else:
+        text = line_at(image, offset, shorten).replace("a block in ", "", 1)
+    return text or f"{os.path.basename(path)}+{offset:#x}"
+
+
+def from_here(path: str) -> str:
+    return os.path.normpath(path).removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def resolve(text: str, shorten: Callable[[str], str] = from_here) -> str:
+    return MARK.sub(lambda mark: describe(mark, shorten), text)
+
+
+if __name__ == "__main__":
+    sys.stderr.write(resolve(sys.stdin.buffer.read().decode(errors="surrogateescape")))
+    if not importlib.util.find_spec("elftools"):
+        print("For names and lines: pip install 'pyobjrt[testing]'", file=sys.stderr)
