@@ -32,8 +32,8 @@ def switch_environment(names: Collection[str]) -> dict[str, str]:
     environment = dict(DEBUG_SWITCHES[name][:2] for name in names)
     if "zombies" in names:
         environment["OBJC_DEBUG_HISTORY"] = "YES"
-    if "leaks" in names:  # malloc is to wipe each block, so that the scan meets no stale pointers
-        wipe = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=255"
+    if "leaks" in names:  # the runtime has malloc wipe its blocks, which this cache would skip
+        wipe = "glibc.malloc.tcache_count=0"
         environment["GLIBC_TUNABLES"] = f"{wipe}:{os.environ.get('GLIBC_TUNABLES', '')}".strip(":")
     if switch_flags(names):
         from pyobjrt.compiling.symbolizer import COMMAND

@@ -1,4 +1,4 @@
-"""Replaces the marks in the runtime's reports with names and lines. As a program, it filters its input.
+"""Replaces the marks in the runtime's reports with names and lines. It also runs as a filter.
 
 csrc/runtime/heap/places.h describes the marks.
 """

@@ -1,7 +1,7 @@
 /* at_exit.c: OBJC_DEBUG_LEAKS, which reports what a program has leaked when it ends. */
 #include "runtime/debug/options.h"
 #include "runtime/heap/places.h"
-#include "runtime/support/basics.h"
+#include "runtime/platform/process_memory.h"
 #include <objcrt/heap.h>
 #include <unistd.h>
 
@@ -57,6 +57,8 @@ __attribute__((destructor)) static void report_leaks_last(void)
 
 __attribute__((constructor)) static void watch_for_leaks(void)
 {
-    if (options.DEBUG_LEAKS)
+    if (options.DEBUG_LEAKS) {
+        platform_wipe_malloc_blocks();
         objcrt_record_origins();
+    }
 }

@@ -221,6 +221,18 @@ static void add_immortal_owners(objcrt_heap *heap)
     }
 }
 
+static void add_own_pools(objcrt_heap *heap, size_t root)
+{
+    for (const pool_page *page = this_thread.pool.hot; page; page = page->parent) {
+        for (const uintptr_t *slot = page->slots; slot < page->next; slot++) {
+            objcrt_reference reference = {pool_entry_object(*slot), OBJCRT_STRONG, NULL, 0};
+            for (size_t i = 0; *slot && i < pool_entry_releases(*slot); i++)
+                vector_push(&heap->edges, (objcrt_edge){root, OBJCRT_NO_NODE, OBJCRT_EDGE_WORD,
+                                                        false, reference});
+        }
+    }
+}
+
 static void keep_segment(const struct segment *segment, void *context)
 {
     if (segment->is_writable && image_kind_of(segment->image_name) != IMAGE_OWNING_NOTHING)
@@ -254,8 +266,6 @@ static void scan_method_blocks(struct scan *scan)
 
 static void scan_threads(struct scan *scan, size_t root, const void *own_frame)
 {
-    for (pool_page *page = this_thread.pool.hot; page; page = page->parent)
-        scan_extent(scan, root, (objcrt_extent){(uintptr_t)page->slots, (uintptr_t)page->next});
     scan_word(scan, root, this_thread.pool.offered);
     for (pthread_key_t key = 0; key < PTHREAD_KEYS_MAX; key++)
         scan_word(scan, root, pthread_getspecific(key));
@@ -280,12 +290,13 @@ static void scan_threads(struct scan *scan, size_t root, const void *own_frame)
 void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host)
 {
     struct scan scan = {.heap = heap};
+    size_t thread = add_root(heap, OBJCRT_NODE_THREAD, true);
+    add_own_pools(heap, thread);
     add_immortal_owners(heap);
     link_exact_edges(&scan);
     list_weak_slots(&scan);
     platform_list_anonymous_memory(&scan.mappings);
 
-    size_t thread = add_root(heap, OBJCRT_NODE_THREAD, true);
     scan_images(&scan, thread, is_for_host);
     scan_method_blocks(&scan);
     if (!is_for_host)

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -142,6 +143,28 @@ static bool is_plausible(size_t word, uintptr_t block, const objcrt_extent *mapp
            size <= mapping->end - (block - ALIGNMENT);
 }
 
+void platform_wipe_malloc_blocks(void)
+{
+    mallopt(M_PERTURB, UINT8_MAX); /* zeros when allocated, ones when freed */
+    mallopt(M_MXFAST, 0);
+}
+
+/* A free block in a thread's cache seems to be in use, but has a tag in its second word. */
+static bool is_cached(uintptr_t block)
+{
+    static uintptr_t known_tag;
+    uintptr_t tag = load_relaxed(&known_tag), word = 0;
+    if (!tag) {
+        void *sample = checked_calloc(2 * sizeof tag);
+        volatile uintptr_t address = (uintptr_t)sample;
+        free(sample);
+        platform_read(&tag, (void *)(address + sizeof tag), sizeof tag);
+        store_relaxed(&known_tag, tag);
+    }
+    platform_read(&word, (void *)(block + sizeof word), sizeof word);
+    return word == tag && tag != 0 && tag != UINTPTR_MAX;
+}
+
 /* Gives zero if no block in use starts there. */
 static uintptr_t end_of_block(size_t word, uintptr_t block, const objcrt_extent *mapping)
 {
@@ -183,7 +206,7 @@ objcrt_extent platform_guess_malloc_block(const extent_vector *mappings, const v
             end_of_block(before[(length - back) / sizeof *before - 1], last - back, mapping);
         /* malloc's own pointers to a free block lead to the last word of its neighbour. */
         if (end > at + sizeof *before)
-            return (objcrt_extent){last - back, end};
+            return is_cached(last - back) ? (objcrt_extent){0} : (objcrt_extent){last - back, end};
     }
     return (objcrt_extent){0};
 }

@@ -36,6 +36,10 @@ void platform_list_anonymous_memory(extent_vector *mappings);
  * false if some thread would not stand still. */
 bool platform_list_other_stacks(const extent_vector *mappings, extent_vector *stacks);
 
+/* Has malloc wipe blocks from now on, so that a scan meets few stale pointers. Only
+ * GLIBC_TUNABLES=glibc.malloc.tcache_count=0 makes that hold for all of them. */
+void platform_wipe_malloc_blocks(void);
+
 /* The malloc block in use that an address seems to point at, or a little way into; or an empty
  * extent. Any address is safe. */
 objcrt_extent platform_guess_malloc_block(const extent_vector *mappings, const void *address);

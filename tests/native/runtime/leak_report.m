@@ -6,7 +6,7 @@
 // OUTPUT: LEAKS: none
 #include "_support.h"
 
-static id singleton;
+static id volatile singleton;
 
 /* On a thread of its own, since a stale word on a live stack could hide the leak. */
 static void *leak(void *unused)
