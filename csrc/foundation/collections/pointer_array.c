@@ -6,25 +6,26 @@ static struct column *column_of(id self)
     return &POINTER_LIST(self)->column;
 }
 
-static id init_with_column(id *self, SEL cmd, struct column column)
+static void set_column(id self, SEL cmd, struct column column)
 {
-    GUARD(&POINTER_LIST(*self)->lock);
-    if (POINTER_LIST(*self)->mutations)
-        raise_in(*self, cmd, NSInvalidArgumentException, "the array is already in use");
-    *column_of(*self) = column;
-    return take(self);
+    GUARD(&POINTER_LIST(self)->lock);
+    if (POINTER_LIST(self)->mutations)
+        raise_in(self, cmd, NSInvalidArgumentException, "the array is already in use");
+    *column_of(self) = column;
 }
 
 static id pointers_init(id self, SEL cmd, NSPointerFunctionsOptions options)
 {
     CONSUME_SELF;
-    return init_with_column(&consumed, cmd, column_with_options(self, cmd, options));
+    set_column(self, cmd, column_with_options(self, cmd, options));
+    return take(&consumed);
 }
 
 static id pointers_init_with_functions(id self, SEL cmd, id functions)
 {
     CONSUME_SELF;
-    return init_with_column(&consumed, cmd, column_with_functions(self, cmd, functions));
+    set_column(self, cmd, column_with_functions(self, cmd, functions));
+    return take(&consumed);
 }
 
 static id pointers_functions(id self, SEL cmd)

@@ -85,8 +85,10 @@ static id take_argument(struct parser *parser)
         return parser->array->at[parser->used++];
     switch (type) {
     case 'i':
-    case 'I':
-        return objc_autorelease(objcrt_number_new(type, &(int){va_arg(*list, int)}));
+    case 'I': {
+        int small = va_arg(*list, int);
+        return objc_autorelease(objcrt_number_new(type, &small));
+    }
     case 'q':
     case 'Q':
         return objc_autorelease(objcrt_number_new(type, &(long long){va_arg(*list, long long)}));

@@ -1,4 +1,4 @@
-// NSCache, NSIndexPath, and the parts of decimals that only compiled code can use.
+// NSCache, NSIndexPath, and the parts of decimals and predicates that only compiled code can use.
 #import "_token.h"
 
 static id unarchived(id object, Class cls)
@@ -133,10 +133,21 @@ static void test_decoded_sort_descriptors(void)
     CHECK_EQ([decoded compareObject:token(1) toObject:token(2)], NSOrderedDescending);
 }
 
+static void test_predicates_with_c_arguments(void)
+{
+    NSPredicate *predicate =
+        [NSPredicate predicateWithFormat:@"%K IN {%d, %lu, %f, %s, %@}", @"number", -1, ULONG_MAX,
+                                         2.5, "a", nil];
+    CHECK_TEXT(predicate, "number IN {-1, 18446744073709551615, 2.5, \"a\", nil}");
+    NSArray *tokens = @[ token(1), token(-1) ];
+    CHECK_SAME([tokens filteredArrayUsingPredicate:predicate], @[ token(-1) ]);
+}
+
 int main(void)
 {
     RUN(test_caches);
     RUN(test_index_paths);
     RUN(test_decimals);
+    RUN(test_predicates_with_c_arguments);
     RUN(test_decoded_sort_descriptors);
 }
