@@ -70,7 +70,7 @@ def main(words: list[str], environment: dict[str, str]) -> int:
                 *("-p", "pyobjrt.xctest.plugin", f"--xctest-plan={scratch / 'plan.json'}"),
                 # The project's own conftest.py and settings for pytest are not for these tests.
                 *("-c", str(scratch / "pytest.ini"), f"--rootdir={project.folder}", "--noconftest"),
-                *("--no-header", *(word for word in words if word not in flags)),
+                *("--no-header", "--assert=plain", *(word for word in words if word not in flags)),
             ]
         )
     return CANNOT_BUILD if built.errors else int(status)
