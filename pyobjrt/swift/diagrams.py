@@ -104,15 +104,16 @@ def metadata_card(metadata: Facts, *, whole: bool = True) -> Card:
     )
 
 
+def case_cells(case: Facts, size: int) -> tuple[str, str]:
+    if "bytes" not in case:
+        return f".{case['name']}(_)", "the payload, which is never zeros"
+    return f".{case['name']}{'(zeros)' * case['has_payload']}", spelled(case["bytes"], size)
+
+
 def cases_card(facts: Facts) -> Card:
     size = facts["type"]["witnesses"]["size"]
     rows = [
-        row(
-            tag,
-            f".{case['name']}{'(zeros)' * case['has_payload']}",
-            spelled(case["bytes"], size),
-            tone=Tone.GREEN if tag == facts.get("tag") else None,
-        )
+        row(tag, *case_cells(case, size), tone=Tone.GREEN if tag == facts.get("tag") else None)
         for tag, case in enumerate(facts["type"]["cases"])
     ]
     cases = card("cases", "How each case is stored", rows, Tone.PURPLE)

@@ -135,6 +135,14 @@ def test_an_enums_cases_are_stored_as_drawn(swift):
         assert rows(picture, "layout") == [("value", value), ("bytes", current[2])]
 
 
+def test_a_case_that_holds_a_reference_is_not_drawn_with_another_cases_bytes(swift):
+    cell = "indirect enum List { case link(List), end }; show(List.self); print(bytes(List.end))"
+    (picture,), (printed,) = swift(TYPES + cell)
+    link, end = rows(picture, "cases")
+    assert link == ("0", ".link(_)", "the payload, which is never zeros")
+    assert str(list(bytes.fromhex(end[2]))) == printed
+
+
 def test_a_vtable_names_inherited_and_overridden_methods(swift):
     cell = """
         show(Dog.self); show(Box(1.5)); let dog = Dog()

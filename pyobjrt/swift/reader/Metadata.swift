@@ -100,6 +100,7 @@ extension Metadata {
     }
 
     /// Each case's bytes are those that the enum's own witness writes over a payload of zeros.
+    /// A case has none if zeros are no payload of its, as a null reference is not.
     private var cases: [Facts] {
         typealias InjectTag = @convention(c) (UnsafeMutableRawPointer, UInt32, Address) -> Void
         let inject = unsafeBitCast(witnesses.word(13), to: InjectTag.self)
@@ -109,8 +110,10 @@ extension Metadata {
             withUnsafeTemporaryAllocation(byteCount: max(size, 1), alignment: alignment) {
                 $0.initializeMemory(as: UInt8.self, repeating: 0)
                 inject($0.baseAddress!, UInt32(tag), address)
-                let bytes = Address($0.baseAddress!).bytes(size)
-                return ["name": name, "has_payload": tag < payloadCases, "bytes": bytes]
+                let value = Address($0.baseAddress!)
+                var facts: Facts = ["name": name, "has_payload": tag < payloadCases]
+                if self.tag(of: value) == tag { facts["bytes"] = value.bytes(size) }
+                return facts
             }
         }
     }
