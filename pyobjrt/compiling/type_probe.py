@@ -32,6 +32,8 @@ SCALAR = re.compile(
     r"|NSU?Integer|CGFloat) ?)+"
 )
 BLOCK_DECLARATOR = re.compile(r"\(\^[\w ]*\)\(")
+# Where a macro gave a block its attribute, clang prints the macro's name, and doubles the brackets.
+OWNERSHIP_ATTRIBUTE = re.compile(r"__attribute__\(\(ns_|\(\(\^[\w ]*\)\)\(")
 
 
 class Type(NamedTuple):
@@ -96,15 +98,17 @@ def block_parts(text: str) -> list[str] | None:
 def values_in(text: str, typedefs: dict[str, str]) -> Iterator[tuple[str, bool]]:
     """The types in need of a closer look that are passed by value, each with whether it is in the
     signature of a block."""
-    bare = unqualified(text)
-    if (parts := block_parts(typedefs.get(bare, text))) is not None:
+    resolved = typedefs.get(unqualified(text), text)
+    if (parts := block_parts(resolved)) is not None:
         for part in parts:
             yield from ((value, True) for value, _ in values_in(part, typedefs))
         return
     outline = unqualified(masked(text, "<>"))
     is_pointer = outline.endswith("*") or bool(re.search(r"\([\^ ]*\*", outline))
     is_pointer &= not outline.endswith(("&", "::*"))
-    if "__attribute__((ns_" in text or not (is_pointer or SCALAR.fullmatch(outline)):
+    if OWNERSHIP_ATTRIBUTE.search(resolved):
+        yield resolved, False
+    elif not (is_pointer or SCALAR.fullmatch(outline)):
         yield text, False
 
 
@@ -207,7 +211,7 @@ class Answers:
 
 
 def evident_objection(text: str) -> str | None:
-    if "__attribute__((ns_" in text:
+    if OWNERSHIP_ATTRIBUTE.search(text):
         return "a transfer of ownership"
     if text == "...":
         return "variable arguments"

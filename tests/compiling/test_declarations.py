@@ -100,6 +100,9 @@ SOURCE = """
 - (void)lanes:(Lanes)value {}
 - (void)deep:(void (^)(Sink))block {}
 - (void)giving:(id (^)(id __attribute__((ns_consumed))))block {}
+typedef id (^Factory)(void) NS_RETURNS_RETAINED;
+- (void)taking:(Factory)block {}
+- (void)offering:(void (^)(Factory))block {}
 - (Plain)plain:(CGRect)a bits:(Bits)b way:(Way)c to:(Packed *)d call:(int (*)(Packed))e
            wide:(long double)f array:(NSArray<Sink> *)g { return (Plain){}; }
 @end
@@ -193,6 +196,8 @@ def test_a_method_has_the_facts_that_were_declared(image, selector, facts):
         ("Declared", "lanes:", "a vector"),
         ("Declared", "deep:", "a block whose signature has a packed struct"),
         ("Declared", "giving:", "a block whose signature has a transfer of ownership"),
+        ("Declared", "taking:", "a transfer of ownership"),
+        ("Declared", "offering:", "a block whose signature has a transfer of ownership"),
         ("Mixed", "engine", "not trivially copyable"),
         ("Mixed", "counted:", "not trivially copyable"),
         ("Mixed", "reference:", "a C++ reference"),
