@@ -208,6 +208,29 @@ def test_mock_restores_what_it_patched(name):
     assert vars(dial) == ({"extra": 3} if name == "extra" else {})
 
 
+class Relay(NSObject):
+    def forwardingTargetForSelector_(self, selector):
+        return self.__dict__["real"]
+
+
+class InvokingRelay(NSObject):
+    def methodSignatureForSelector_(self, selector):
+        return self.real.methodSignatureForSelector(selector)
+
+    def forwardInvocation_(self, invocation):
+        invocation.invokeWithTarget(self.real)
+
+
+@pytest.mark.parametrize("kind", [Relay, InvokingRelay])
+def test_mock_restores_a_forwarded_property(kind):
+    dial, relay = Dial(), kind()
+    dial.level = 3
+    relay.real = dial
+    with mock.patch.object(relay, "level", 5):
+        assert dial.level == 5
+    assert dial.level == 3 and vars(relay) == {"real": dial}
+
+
 def test_mock_restores_a_compiled_property_and_a_method():
     thread = rt.foundation.NSThread()
     thread.name = "before"

@@ -1,6 +1,8 @@
 #include "python/attributes/instance_dict.h"
 
 #include "python/attributes/members.h"
+#include "python/attributes/missing.h"
+#include "python/calls/bound.h"
 #include "python/objects/collector.h"
 #include "python/objects/pin.h"
 #include "python/objects/proxy.h"
@@ -15,26 +17,31 @@ typedef struct {
     const void *address; /* of the object, or of whatever has taken its place */
 } InstanceDict;
 
-/* Returns 1 if the name is of a property or an ivar. */
-static int is_stored_natively(PyObject *proxy, PyObject *name)
+/* The value of the property or ivar that an assignment to the name would set. Null, with no
+ * exception, if there is none. */
+static PyObject *native_value(PyObject *proxy, PyObject *name)
 {
     struct member member;
     Class cls = proxy_class((Proxy *)proxy);
-    if (!cls || !PyUnicode_Check(name))
-        return 0;
-    if (member_find(Py_TYPE(proxy), cls, name, &member) < 0)
-        return -1;
-    return member.kind == MEMBER_PROPERTY || member.kind == MEMBER_IVAR;
+    if (!cls || !PyUnicode_Check(name) || member_find(Py_TYPE(proxy), cls, name, &member) < 0)
+        return NULL;
+    if (member.kind == MEMBER_PROPERTY || member.kind == MEMBER_IVAR)
+        return PyObject_GetAttr(proxy, name);
+    if (member.kind != MEMBER_NONE || member_assign_forwarded(proxy, cls, name, NULL) <= 0)
+        return NULL;
+    PyObject *value = PyObject_GetAttr(proxy, name);
+    if (value && is_bound_message(value)) /* a getter that is reached by an invocation */
+        Py_SETREF(value, PyObject_CallNoArgs(value));
+    return value;
 }
 
 static PyObject *dict_missing(PyObject *self, PyObject *name)
 {
     PyObject *proxy = proxy_find_owning(((InstanceDict *)self)->address);
-    int found = proxy && load_relaxed(&((Proxy *)proxy)->attributes) == self
-                    ? is_stored_natively(proxy, name)
-                    : 0;
-    PyObject *value = found > 0 ? PyObject_GetAttr(proxy, name) : NULL;
-    PyObject *arguments = found == 0 ? PyTuple_Pack(1, name) : NULL;
+    PyObject *value = proxy && load_relaxed(&((Proxy *)proxy)->attributes) == self
+                          ? native_value(proxy, name)
+                          : NULL;
+    PyObject *arguments = value || PyErr_Occurred() ? NULL : PyTuple_Pack(1, name);
     if (arguments)
         PyErr_SetObject(PyExc_KeyError, arguments);
     Py_XDECREF(arguments);

@@ -201,14 +201,16 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
     return value;
 }
 
-/* Null, with no exception, if the forwarding methods needed an attribute that is not there yet. */
+/* Null, with no exception, if the forwarding methods needed an attribute or an item that is not
+ * there. */
 static PyObject *route_for_assignment(PyObject *receiver, SEL selector)
 {
     PyObject *outer = being_assigned;
     being_assigned = receiver;
     PyObject *route = forward_route(receiver, selector);
     being_assigned = outer;
-    if (!route && PyErr_ExceptionMatches(PyExc_AttributeError))
+    if (!route &&
+        (PyErr_ExceptionMatches(PyExc_AttributeError) || PyErr_ExceptionMatches(PyExc_LookupError)))
         PyErr_Clear();
     return route;
 }
@@ -233,7 +235,7 @@ static int assign_by_invocation(PyObject *route, PyObject *receiver, const char 
     if (status > 0)
         status = takes_arguments(getter, 0);
     Py_XDECREF(getter);
-    if (status <= 0)
+    if (status <= 0 || !value)
         return status;
     PyObject *done = forward_along(route, receiver, objcrt_setter_for_name(text), &value, 1);
     Py_XDECREF(done);
@@ -252,7 +254,7 @@ static int assign_to_target(PyObject *target, PyObject *name, PyObject *value)
         return member_assign_forwarded(target, cls, name, value);
     if (member.kind != MEMBER_PROPERTY)
         return 0;
-    return PyObject_SetAttr(target, name, value) < 0 ? -1 : 1;
+    return value && PyObject_SetAttr(target, name, value) < 0 ? -1 : 1;
 }
 
 int member_assign_forwarded(PyObject *receiver, Class cls, PyObject *name, PyObject *value)

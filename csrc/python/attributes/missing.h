@@ -8,7 +8,7 @@
 PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *name);
 
 /* For an assignment to such a name. Returns 1 if forwarding leads to a property, which it has set,
- * and 0 if not. */
+ * and 0 if not. With no value, it only tells. */
 int member_assign_forwarded(PyObject *receiver, Class cls, PyObject *name, PyObject *value);
 
 #endif
