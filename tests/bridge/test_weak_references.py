@@ -31,6 +31,33 @@ def test_a_weakref_lasts_as_long_as_the_object():
     assert reference() is None and deaths == [reference]
 
 
+@pytest.mark.parametrize("generation", [0, 1, 2])
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_weakref_outlasts_a_garbage_cycle_that_refers_to_the_object(generation, is_old):
+    holder, thing = Holder(), Holder()
+    holder.strong, thing.note = thing, "the collector tracks what has attributes"
+    reference, cycle = weakref.ref(thing), [thing]
+    cycle.append(cycle)
+    if is_old:
+        gc.collect()
+    del thing, cycle
+    gc.collect(generation)
+    gc.collect()
+    assert reference() is holder.strong
+    holder.strong = None
+    assert reference() is None
+
+
+def test_a_weakref_does_not_keep_a_cycle_alive():
+    thing, functions = Holder(), []
+    thing.itself = thing
+    functions.append(rt.Block(lambda kept=functions: None, None))
+    references = [weakref.ref(thing), weakref.ref(functions[0])]
+    del thing, functions
+    gc.collect()
+    assert [reference() for reference in references] == [None, None]
+
+
 def test_what_a_weakref_gives_keeps_the_object_alive():
     holder = Holder()
     holder.strong = NSObject()

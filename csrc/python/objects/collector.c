@@ -13,6 +13,7 @@
 #include "python/classes/class.h"
 #include "python/control/guard.h"
 #include "python/objects/block_layout.h"
+#include "python/objects/parking.h"
 #include "python/objects/pin.h"
 #include "python/objects/proxy.h"
 #include "python/support/compat.h"
@@ -49,15 +50,20 @@ void collector_limit_freeze(void)
         thaw();
 }
 
-static PyObject *on_collection(PyObject *self, PyObject *const *args, Py_ssize_t count)
+static PyObject *on_collection(PyObject *self, PyObject *args)
 {
-    if (count && PyUnicode_Check(args[0]) &&
-        PyUnicode_CompareWithASCIIString(args[0], "start") == 0) {
+    long generation;
+    int is_starting = collection_is_starting(args, &generation);
+    if (is_starting < 0)
+        return NULL;
+    if (is_starting) {
+        parking_begin_collection(generation == OLDEST_GENERATION, generation > 0);
         objcrt_freeze_weak_loads();
         store_relaxed(&frozen_at, seconds());
         store_relaxed(&collector_is_running, true);
     } else {
         thaw();
+        parking_end_collection();
     }
     Py_RETURN_NONE;
 }
@@ -88,23 +94,34 @@ int collector_add_callback(PyMethodDef *definition, bool *is_added)
     return status;
 }
 
-/* Until some object has attributes, collections cost nothing extra. */
+/* Until some proxy is tracked, collections cost nothing extra. */
+int collector_install(void)
+{
+    static PyMethodDef definition = {"freeze_weak_loads", on_collection, METH_VARARGS, NULL};
+    static bool is_installed;
+    return collector_add_callback(&definition, &is_installed);
+}
+
+void collector_begin_tracking(Proxy *proxy)
+{
+    if (__atomic_exchange_n(&proxy->is_tracked, true, __ATOMIC_RELAXED))
+        return;
+    parking_note_tracked(proxy);
+    PyObject_GC_Track(proxy);
+}
+
 int collector_track(Proxy *proxy)
 {
-    static PyMethodDef definition = {"freeze_weak_loads", BRIDGE_FUNCTION(on_collection),
-                                     METH_FASTCALL, NULL};
-    static bool is_installed;
-    if (collector_add_callback(&definition, &is_installed) < 0)
+    if (collector_install() < 0)
         return -1;
     Class cls = proxy_class(proxy);
     if (cls && !(objcrt_class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR))
         proxy->counts_by_itself = !root_does_the_counting(cls);
-    if (!__atomic_exchange_n(&proxy->is_tracked, true, __ATOMIC_RELAXED))
-        PyObject_GC_Track(proxy);
+    collector_begin_tracking(proxy);
     return 0;
 }
 
-static bool is_sole_owner(Proxy *proxy)
+bool proxy_is_sole_owner(Proxy *proxy)
 {
     if (proxy_status(proxy) != PROXY_OWNS || _objc_isTaggedPointer(proxy->unpinned))
         return false;
@@ -127,7 +144,7 @@ int proxy_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Proxy *proxy = (Proxy *)self;
     Py_VISIT(proxy->attributes);
-    if (is_sole_owner(proxy) &&
+    if (proxy_is_sole_owner(proxy) &&
         !(PyObject_GC_IsFinalized(self) && end_is_noticed(proxy->unpinned))) {
         Py_VISIT(proxy->attributes);
         Py_VISIT(block_function(proxy->unpinned));
@@ -148,7 +165,7 @@ void proxy_finalize(PyObject *self)
     destructor python_finalizer = ((ClassObject *)Py_TYPE(self))->python_finalizer;
     if (python_finalizer)
         python_finalizer(self);
-    if (!proxy->is_leaving && is_sole_owner(proxy) && end_is_noticed(proxy->unpinned))
+    if (!proxy->is_leaving && proxy_is_sole_owner(proxy) && end_is_noticed(proxy->unpinned))
         give_up(proxy);
 }
 

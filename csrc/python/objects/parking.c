@@ -2,11 +2,15 @@
  *
  * When Python drops a proxy that has weak references while others still own the object, the proxy
  * is parked: it gives its reference up, and the table of proxies owns it instead. It owns again
- * once it is used, or if Python holds it when the object's last reference is about to go. */
+ * once it is used, or if Python holds it when the object's last reference is about to go.
+ *
+ * The collector clears the weak references to whatever only garbage refers to. So for the length of
+ * a collection, we hold each proxy in it that would be parked. */
 #include "python/objects/parking.h"
 
 #include "python/control/deferred_work.h"
 #include "python/control/guard.h"
+#include "python/objects/collector.h"
 #include "python/objects/proxy.h"
 #include "python/support/compat.h"
 #include "python/support/lock.h"
@@ -56,4 +60,46 @@ bool parked_proxy_takes_last_reference(id object)
     if (takes)
         defer_work(deferred_decref, proxy);
     return takes;
+}
+
+/* Under tables_lock. Both map a proxy to itself, and only the second owns it. The first has those
+ * that are in the collector's two young generations, so that a young collection stays cheap. */
+static objcrt_table young_proxies, sheltered_proxies;
+
+void parking_note_tracked(Proxy *proxy)
+{
+    tables_lock();
+    objcrt_map_set(&young_proxies, proxy, proxy);
+    tables_unlock();
+}
+
+void parking_forget_locked(Proxy *proxy)
+{
+    objcrt_map_remove(&young_proxies, proxy);
+}
+
+void parking_begin_collection(bool is_full, bool ages_the_young)
+{
+    tables_lock();
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, is_full ? &proxies : &young_proxies) {
+        Proxy *proxy = entry->value;
+        if (proxy->is_tracked && load_relaxed(&proxy->weak_references) &&
+            proxy->status == PROXY_OWNS && !proxy_is_sole_owner(proxy) &&
+            !objcrt_map_get(&sheltered_proxies, proxy) && PyUnstable_TryIncRef((PyObject *)proxy))
+            objcrt_map_set(&sheltered_proxies, proxy, proxy);
+    }
+    if (ages_the_young)
+        objcrt_table_destroy(&young_proxies);
+    tables_unlock();
+}
+
+void parking_end_collection(void)
+{
+    tables_lock();
+    objcrt_table sheltered = sheltered_proxies;
+    sheltered_proxies = (objcrt_table){0};
+    tables_unlock();
+    OBJCRT_FOR_EACH_SLOT (objcrt_map_entry, entry, &sheltered)
+        Py_DECREF((PyObject *)entry->value);
+    objcrt_table_destroy(&sheltered);
 }

@@ -13,4 +13,11 @@ bool proxy_park(Proxy *proxy);
 bool proxy_unpark_locked(Proxy *proxy);
 bool parked_proxy_takes_last_reference(id object);
 
+/* For a proxy that the collector tracks: when it begins to, and when the proxy goes. */
+void parking_note_tracked(Proxy *proxy);
+void parking_forget_locked(Proxy *proxy);
+
+void parking_begin_collection(bool is_full, bool ages_the_young);
+void parking_end_collection(void);
+
 #endif

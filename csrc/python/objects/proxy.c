@@ -64,6 +64,8 @@ void proxy_dealloc(PyObject *self)
     Proxy *listed = objcrt_map_remove(&proxies, object);
     if (objcrt_unlikely(listed && listed != proxy))
         objcrt_map_set(&proxies, object, listed);
+    if (objcrt_unlikely(proxy->is_tracked))
+        parking_forget_locked(proxy);
     bool owns = proxy->status == PROXY_OWNS;
     tables_unlock();
 

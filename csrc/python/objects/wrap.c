@@ -33,6 +33,8 @@ enum handover {
 OBJCRT_INLINE Proxy *proxy_allocate(id object, ClassObject *type, enum proxy_status status)
 {
     Proxy *proxy = NULL;
+    if (objcrt_unlikely(type->python_finalizer) && collector_install() < 0)
+        return NULL;
 #ifndef Py_GIL_DISABLED
     if (spare_proxy)
         proxy = (Proxy *)PyObject_Init((PyObject *)spare_proxy, (PyTypeObject *)type);
@@ -47,10 +49,9 @@ OBJCRT_INLINE Proxy *proxy_allocate(id object, ClassObject *type, enum proxy_sta
     objcrt_mark_host_state(object);
     /* CPython expects what __del__ revives to be tracked. */
     if (objcrt_unlikely(type->python_finalizer)) {
-        proxy->is_tracked = true;
         proxy->counts_by_itself =
             !(objcrt_class_traits(class_of(object)) & OBJCRT_CLASS_DEFAULT_RR);
-        PyObject_GC_Track(proxy);
+        collector_begin_tracking(proxy);
     }
     return proxy;
 }
