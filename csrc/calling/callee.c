@@ -6,6 +6,7 @@
 #include "properties.h"
 #include "type.h"
 #include <objc/objc-sync.h>
+#include <objcrt/define.h>
 
 _Static_assert(sizeof(objcrt_callee) <= MEMO_VALUE_WORDS * sizeof(void *), "it is memoized");
 
@@ -132,6 +133,23 @@ objcrt_callee objcrt_callee_declared(Class cls, SEL selector, const objcrt_signa
     uint64_t epoch = memo_epoch();
     return remember(MEMO_DECLARATION, cls, selector, epoch,
                     objcrt_callee_for(NULL, cls, selector, signature));
+}
+
+const char *objcrt_buffer_encoding(objcrt_buffer buffer, void *const *arguments)
+{
+    const char *encoding = buffer.measure == OBJCRT_MEASURE_ENCODING
+                               ? *(const char **)arguments[buffer.from]
+                               : OBJCRT_SEND(const char *, *(id *)arguments[0], "objCType");
+    return encoding != NULL ? encoding : "";
+}
+
+size_t objcrt_buffer_counted_size(objcrt_buffer buffer, const objcrt_type *type,
+                                  void *const *arguments)
+{
+    size_t count = buffer.from, size;
+    if (buffer.measure == OBJCRT_MEASURE_LENGTH || buffer.measure == OBJCRT_MEASURE_RANGE)
+        count = ((const size_t *)arguments[buffer.from])[buffer.measure == OBJCRT_MEASURE_RANGE];
+    return __builtin_mul_overflow(count, objcrt_element_size(type), &size) ? SIZE_MAX : size;
 }
 
 static void *ivar_of(const objcrt_callee *callee, id receiver)

@@ -129,8 +129,40 @@ static void check_selector_arguments(const objcrt_callee *callee, void *const *a
     }
 }
 
+static size_t size_needed(objcrt_buffer buffer, const objcrt_type *type, void *const *arguments)
+{
+    if (!objcrt_buffer_is_encoded(buffer))
+        return objcrt_buffer_counted_size(buffer, type, arguments);
+    const objcrt_type *value = objcrt_type_get(objcrt_buffer_encoding(buffer, arguments), NULL);
+    return value != NULL ? value->size : SIZE_MAX;
+}
+
+/* The length, the selector or the target may have changed since the buffer was given. */
+static void check_buffer(const objcrt_callee *callee, objcrt_buffer buffer, void *const *arguments,
+                         const size_t *sizes)
+{
+    unsigned index = buffer.argument;
+    if (buffer.measure == OBJCRT_MEASURE_NONE)
+        return;
+    const void *pointer = *(void **)arguments[index];
+    size_t given = pointer == NULL ? 0 : sizes != NULL ? sizes[index] : SIZE_MAX;
+    if (given == SIZE_MAX && is_hosted())
+        given = calling_host->lent_size(pointer);
+    if (given == SIZE_MAX || (pointer == NULL && callee->facts.nullable & OBJCRT_ARG(index)))
+        return;
+    const char *name = sel_getName(*(SEL *)arguments[1]);
+    if (pointer != NULL && callee->facts.adopts & OBJCRT_ARG(index))
+        refuse_call("an NSInvocation cannot call %s, which would take over argument %u", name,
+                    index);
+    size_t needed = size_needed(buffer, callee->signature->arguments[index].type, arguments);
+    if (needed > given)
+        refuse_call("an NSInvocation cannot call %s, which would use %zu bytes of argument %u; it "
+                    "has %zu",
+                    name, needed, index, given);
+}
+
 static void check_send(const objcrt_signature *caller, const objcrt_callee *callee,
-                       void *const *arguments)
+                       void *const *arguments, const size_t *sizes)
 {
     SEL selector = *(SEL *)arguments[1];
     /* Only the host can tell whether it has a reference to give up. */
@@ -141,6 +173,8 @@ static void check_send(const objcrt_signature *caller, const objcrt_callee *call
     if (callee->signature == NULL)
         return;
     check_types(caller, callee->signature, arguments, sel_getName(selector));
+    check_buffer(callee, callee->facts.buffer, arguments, sizes);
+    check_buffer(callee, callee->facts.second_buffer, arguments, sizes);
     if (callee->origin == OBJCRT_ORIGIN_BUILT_IN)
         check_selector_arguments(callee, arguments);
     if (callee->facts.result != OBJCRT_RESULT_LENT && caller->result.size == 0)
@@ -153,10 +187,11 @@ static bool result_is_owned(const objcrt_callee *callee)
     return callee->signature != NULL && callee->facts.result != OBJCRT_RESULT_LENT;
 }
 
-bool checked_send(const objcrt_signature *signature, void *result, void *const *arguments)
+bool checked_send(const objcrt_signature *signature, void *result, void *const *arguments,
+                  const size_t *sizes)
 {
     objcrt_callee callee = callee_of_message(arguments[0], *(SEL *)arguments[1]);
-    check_send(signature, &callee, arguments);
+    check_send(signature, &callee, arguments, sizes);
     objcrt_callee_call(&callee, signature, objcrt_signature_messenger(signature), result,
                        arguments);
     return result_is_owned(&callee);

@@ -27,8 +27,10 @@ bool object_fits(id object, const objcrt_type *type);
 
 /* Calls with the types of `signature`, once they are seen to fit the method or block that will
  * run. `arguments` starts with the block, or with the receiver and the selector; the receiver is
- * replaced by its forwarding target. Returns whether the caller owns the result. */
-bool checked_send(const objcrt_signature *signature, void *result, void *const *arguments);
+ * replaced by its forwarding target. `sizes` is null, or has the bytes at each argument that is a
+ * pointer, with SIZE_MAX for unknown. Returns whether the caller owns the result. */
+bool checked_send(const objcrt_signature *signature, void *result, void *const *arguments,
+                  const size_t *sizes);
 void checked_block_call(const objcrt_signature *signature, void *result, void *const *arguments);
 
 /* Raises unless the receiver's method can be sent with this one object, or ignores it. */

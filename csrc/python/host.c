@@ -1,4 +1,5 @@
 /* host.c: the bridge's place as the host of the runtime and of the calling layer. */
+#include "python/calls/lent_buffers.h"
 #include "python/classes/class.h"
 #include "python/classes/remains.h"
 #include "python/control/notices.h"
@@ -52,7 +53,8 @@ void become_host(void)
                                                      .is_noted = unretained_is_noted,
                                                      .load = unretained_load,
                                                      .keep_text = unretained_keep_text,
-                                                     .note_class = class_note_stored};
+                                                     .note_class = class_note_stored,
+                                                     .lent_size = lent_buffer_size};
     objcrt_set_calling_host(&calling_host);
     objcrt_track_instances();
     objcrt_set_host(&(objcrt_host){.object_died = state_object_died,

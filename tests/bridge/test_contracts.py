@@ -7,7 +7,14 @@ import pytest
 
 import pyobjrt as rt
 from pyobjrt import NSObject, objc_method, objc_property, runtime
-from pyobjrt.foundation import NSData, NSMutableArray, NSProxy, ns_from_py, observe
+from pyobjrt.foundation import (
+    NSData,
+    NSMethodSignature,
+    NSMutableArray,
+    NSProxy,
+    ns_from_py,
+    observe,
+)
 
 SOURCE = """
 #import <Foundation/Foundation.h>
@@ -109,6 +116,56 @@ def test_a_buffer_is_checked(call):
         call(data, "getBytes:length:", buffer, 8000)
     call(data, "getBytes:length:", buffer, 8)
     assert buffer == b"abcdefgh"
+
+
+class Meddler(NSProxy):
+    def methodSignatureForSelector_(self, selector):
+        return self.target.methodSignatureForSelector(self.real_name)
+
+    def forwardInvocation_(self, invocation):
+        invocation.selector = self.real_name
+        self.change(invocation)
+        invocation.invokeWithTarget(self.target)
+
+
+def meddler(target, real_name, change=lambda invocation: None):
+    proxy = Meddler.alloc()
+    proxy.target, proxy.real_name, proxy.change = target, real_name, change
+    return proxy
+
+
+def test_a_buffer_is_checked_again_when_its_invocation_has_changed():
+    data, buffer = ns_from_py(b"abcdefgh" * 1000), bytearray(8)
+
+    def read_with(index, value):
+        proxy = meddler(data, "getBytes:length:", lambda call: call.__setitem__(index, value))
+        proxy.getBytes_length_(buffer, 2)
+
+    with pytest.raises(rt.ObjCException, match="would use 9 bytes of argument 2; it has 8"):
+        read_with(3, 9)
+    with pytest.raises(rt.ObjCException, match="would use 2 bytes of argument 2; it has 0"):
+        read_with(2, None)
+    read_with(3, 8)
+    assert buffer == b"abcdefgh"
+
+
+def test_a_buffer_is_checked_when_forwarded_under_a_signature_with_no_contract():
+    class Renamer(Meddler):
+        def methodSignatureForSelector_(self, selector):
+            return NSMethodSignature.signatureWithObjCTypes("v@:^vQ")
+
+    proxy = Renamer.alloc()
+    proxy.target, proxy.real_name = ns_from_py(b"x" * 100), "getBytes:length:"
+    proxy.change = lambda invocation: None
+    with pytest.raises(rt.ObjCException, match="would use 100 bytes of argument 2; it has 8"):
+        proxy.fill_count_(bytearray(8), 100)
+
+
+def test_an_invocations_copy_of_a_string_is_not_overrun():
+    name = "getCString:maxLength:encoding:"
+    proxy = meddler(ns_from_py("x" * 99), name, lambda call: call.retainArguments())
+    with pytest.raises(rt.ObjCException, match="would use 100 bytes of argument 2; it has 1"):
+        rt.send(proxy, name, bytearray(100), 100, 4)
 
 
 @on_each_route

@@ -117,7 +117,7 @@ void frame_keep(struct invocation *invocation, NSInteger index)
     own_locked(invocation, index);
 }
 
-void frame_copy(struct invocation *invocation, char *copy, struct run **references)
+void frame_copy(struct invocation *invocation, char *copy, size_t *sizes, struct run **references)
 {
     LOCK_FRAME(invocation);
     for (NSInteger i = 0; i < frame_argument_count(invocation); i++) {
@@ -127,6 +127,9 @@ void frame_copy(struct invocation *invocation, char *copy, struct run **referenc
                 "argument %ld of NSInvocation %p is a pointer from a call that has returned", i,
                 (void *)invocation);
         list_adopt(references, pin_locked(invocation, i));
+        id text = type_at(invocation, i)->kind == OBJCRT_KIND_STRING ? hold_at(invocation, i)->owned
+                                                                     : nil;
+        sizes[i] = text != nil ? SEND(NSUInteger, text, "length") : SIZE_MAX;
     }
     memcpy(copy, invocation->frame, invocation->signature->frame_size);
 }

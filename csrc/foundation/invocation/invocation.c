@@ -263,7 +263,8 @@ static void call_guarded(struct invocation *invocation, IMP given, void **argume
     const objcrt_signature *signature = invocation->signature;
     FREED char *frame = allocate(signature->frame_size, 1);
     LIST(references);
-    frame_copy(invocation, frame, &references);
+    size_t sizes[signature->argument_count + 1];
+    frame_copy(invocation, frame, sizes, &references);
     point_to_arguments(signature, frame, arguments);
     IMP function = given != NULL ? given : function_for(signature, arguments);
     if (function == NULL)
@@ -274,7 +275,7 @@ static void call_guarded(struct invocation *invocation, IMP given, void **argume
         objcrt_signature_call(signature, given, result, arguments);
     else if (calls_block(signature))
         checked_block_call(signature, result, arguments);
-    else if (checked_send(signature, result, arguments))
+    else if (checked_send(signature, result, arguments, sizes))
         surplus = *(id *)result;
     frame_set(invocation, RESULT, result, false);
     invocation->debt = given != NULL ? DEBT_NATIVE : surplus != nil ? DEBT_DEFERRED : DEBT_NONE;

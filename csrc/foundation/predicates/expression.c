@@ -61,7 +61,7 @@ static id send_function(id receiver, id name, const id *values, size_t count)
         arguments[2 + i] = (void *)&values[i];
     }
     id result = nil;
-    bool is_owned = checked_send(objcrt_signature_get(types, NULL), &result, arguments);
+    bool is_owned = checked_send(objcrt_signature_get(types, NULL), &result, arguments, NULL);
     return is_owned ? objc_autorelease(result) : result;
 }
 

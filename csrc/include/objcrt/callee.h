@@ -64,6 +64,23 @@ static inline bool objcrt_callee_needs_care(const objcrt_callee *callee)
            callee->copies_text || callee->unsupported;
 }
 
+/* A buffer's size is either that of one value, whose encoding the first gives, or else what the
+ * second counts, up to SIZE_MAX. The first may send -objCType. `type` is the pointer's. */
+static inline bool objcrt_buffer_is_encoded(objcrt_buffer buffer)
+{
+    return buffer.measure == OBJCRT_MEASURE_ENCODING ||
+           buffer.measure == OBJCRT_MEASURE_RECEIVER_TYPE;
+}
+
+OBJCRT_EXPORT const char *objcrt_buffer_encoding(objcrt_buffer buffer, void *const *arguments);
+OBJCRT_EXPORT size_t objcrt_buffer_counted_size(objcrt_buffer buffer, const objcrt_type *type,
+                                                void *const *arguments);
+
+static inline size_t objcrt_element_size(const objcrt_type *pointer)
+{
+    return pointer->element != NULL && pointer->element->size != 0 ? pointer->element->size : 1;
+}
+
 /* Declared properties. An accessor's name is the one that is declared, or else the usual one. */
 OBJCRT_EXPORT bool objcrt_property_has_attribute(objc_property_t property, const char *attribute);
 OBJCRT_EXPORT SEL objcrt_property_accessor(objc_property_t property, bool is_setter);
@@ -82,6 +99,8 @@ typedef struct {
     void (*keep_text)(id owner, const void *key, char *text);
     /* A class that a method gave is being kept as an object, which no retain shows. */
     void (*note_class)(Class cls);
+    /* The size of the buffer that a forwarded send has lent at this address, or SIZE_MAX. */
+    size_t (*lent_size)(const void *buffer);
 } objcrt_calling_host;
 
 /* The structure is not copied. Call it once, before Foundation is used. */

@@ -20,7 +20,6 @@
 
 #include <objcrt/callee.h>
 #include <objcrt/contract.h>
-#include <objcrt/define.h>
 #include <objcrt/signature.h>
 
 #define UNBOUNDED SIZE_MAX
@@ -80,11 +79,6 @@ int argument_check(const struct site *site, id receiver, size_t index, PyObject 
     return is_kept ? object_check_keepable(value) : 0;
 }
 
-static size_t element_size(const objcrt_type *type)
-{
-    return type->element && type->element->size ? type->element->size : 1;
-}
-
 static size_t bytes_in_buffer(PyObject *value)
 {
     Py_buffer view;
@@ -99,51 +93,41 @@ static size_t bytes_in_buffer(PyObject *value)
     return length;
 }
 
-static size_t bytes_given(const objcrt_type *type, PyObject *value, const void *pointer)
+size_t bytes_given(const objcrt_type *type, PyObject *value, const void *pointer)
 {
     if (!pointer || is_proxy(value))
         return 0;
     if (PyList_Check(value) || PyTuple_Check(value))
-        return out_parameter_of(pointer)->length * element_size(type);
+        return out_parameter_of(pointer)->length * objcrt_element_size(type);
     if (PyUnicode_Check(value))
         return strlen(pointer);
-    return Py_IS_TYPE(value, &Ref_Type) ? element_size(type) : bytes_in_buffer(value);
+    return Py_IS_TYPE(value, &Ref_Type) ? objcrt_element_size(type) : bytes_in_buffer(value);
 }
+
+struct encoded {
+    objcrt_buffer buffer;
+    void *const *values;
+    const char *encoding;
+};
 
 static void ask_encoding(void *context)
 {
-    *(const char **)context = OBJCRT_SEND(const char *, *(id *)context, "objCType");
-}
-
-static int size_of_encoding(const char *encoding, size_t *size)
-{
-    const objcrt_type *type = type_get(encoding ? encoding : "");
-    *size = type ? type->size : 0;
-    return type ? 0 : -1;
+    struct encoded *encoded = context;
+    encoded->encoding = objcrt_buffer_encoding(encoded->buffer, encoded->values);
 }
 
 static int bytes_needed(objcrt_buffer buffer, const objcrt_type *type, void *const *values,
                         size_t *needed)
 {
-    size_t count = buffer.from;
-    id receiver = *(id *)values[0];
-    switch (buffer.measure) {
-    case OBJCRT_MEASURE_ENCODING:
-        return size_of_encoding(*(const char **)values[buffer.from], needed);
-    case OBJCRT_MEASURE_RECEIVER_TYPE:
-        return guard_call(ask_encoding, &receiver) < 0
-                   ? -1
-                   : size_of_encoding((const char *)receiver, needed);
-    case OBJCRT_MEASURE_LENGTH:
-    case OBJCRT_MEASURE_RANGE:
-        count = ((const size_t *)values[buffer.from])[buffer.measure == OBJCRT_MEASURE_RANGE];
-        break;
-    default:
-        break;
+    if (!objcrt_buffer_is_encoded(buffer)) {
+        *needed = objcrt_buffer_counted_size(buffer, type, values);
+        return 0;
     }
-    if (__builtin_mul_overflow(count, element_size(type), needed))
-        *needed = UNBOUNDED;
-    return 0;
+    struct encoded encoded = {buffer, values, NULL};
+    const objcrt_type *value =
+        guard_call(ask_encoding, &encoded) < 0 ? NULL : type_get(encoded.encoding);
+    *needed = value ? value->size : 0;
+    return value ? 0 : -1;
 }
 
 static int check_buffer(const struct site *site, objcrt_buffer buffer, void *const *values,

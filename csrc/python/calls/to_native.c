@@ -1,6 +1,7 @@
 #include "python/calls/to_native.h"
 
 #include "python/calls/argument_checks.h"
+#include "python/calls/lent_buffers.h"
 #include "python/calls/site.h"
 #include "python/calls/variadic.h"
 #include "python/classes/class.h"
@@ -36,6 +37,7 @@ struct call {
     void *result_place;
     void **arguments;
     char *small_frame;
+    struct lent_buffers *lent;
 };
 
 static inline void claim_result(struct call *call)
@@ -153,7 +155,10 @@ static int convert_arguments(struct call *call, size_t lead, PyObject *const *ar
         return 0;
     word *words = call->words;
     void *places[] = {words, words + 1, words + 2, words + 3, words + 4, words + 5};
-    return pointers_check(site, args, call->arguments ? call->arguments : places);
+    void *const *values = call->arguments ? call->arguments : places;
+    if (pointers_check(site, args, values) < 0)
+        return -1;
+    return site->imp || (call->lent = lent_buffers_begin(site, args, values)) ? 0 : -1;
 }
 
 /* The root class's instance methods treat a class as any object, and may keep it: in an exception's
@@ -199,6 +204,8 @@ PyObject *call_native(const struct site *site, PyObject *receiver, id object, Py
     }
     if (objcrt_unlikely(finds_class))
         class_lookup_close();
+    if (objcrt_unlikely(call.lent))
+        lent_buffers_end(call.lent);
     if (keep.count)
         keep_clear(&keep);
     return guard_finish(result);
