@@ -46,7 +46,7 @@ static void add_float(struct run **out, size_t size, const void *place)
         float narrow;
         double wide;
         long double widest;
-    } number;
+    } number = {0};
     memcpy(&number, place, size);
     add(out, "%Lg",
         size == sizeof(float)    ? number.narrow

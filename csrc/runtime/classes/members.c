@@ -3,8 +3,9 @@
 #include "runtime/classes/journal.h"
 #include "runtime/support/host.h"
 
-/* With more method lists than this, searching them in turn costs more than an index does. */
-enum { MOST_UNINDEXED_LISTS = 256 };
+/* With more method lists than this, searching them in turn costs more than an index does. The few
+ * classes with several categories, NSObject above all, are searched for most misses. */
+enum { MOST_UNINDEXED_LISTS = 256, MOST_UNINDEXED_CATEGORIES = 4 };
 
 struct dropped_list {
     enum list_kind kind;
@@ -76,8 +77,11 @@ static void update_method_index(struct class_rw_ext *ext, bool went_in_front)
     size_t count = ext->lists[LIST_METHODS].count;
     if (!went_in_front)
         objcrt_table_destroy(&ext->method_index);
-    else if (count > MOST_UNINDEXED_LISTS)
-        index_methods(ext, ext->method_index.count ? count - 1 : 0);
+    else if (ext->method_index.count)
+        index_methods(ext, count - 1);
+    else if (count > (ext->lists[LIST_METHODS].items[count - 1].category ? MOST_UNINDEXED_CATEGORIES
+                                                                         : MOST_UNINDEXED_LISTS))
+        index_methods(ext, 0);
 }
 
 static void list_changed(Class cls, enum list_kind kind, struct objcrt_list *list)

@@ -56,13 +56,40 @@ void free_dropped_lists(void);
  * knows only the ordinary form, whose IMPs can be changed in place. */
 void method_list_expand(struct objcrt_list **list);
 void method_list_prepare(struct objcrt_list *list, Class owner);
-Method method_list_search(const struct objcrt_list *list, SEL selector);
+
+/* Finds the first of several methods that have one name. */
+static inline Method method_list_search(const struct objcrt_list *list, SEL selector)
+{
+    if (list_count(list) == 0)
+        return NULL;
+    const char *first = (const char *)(list + 1);
+    size_t size = list_entry_size(list);
+    /* A list's selectors were mostly registered together, so most others lie outside its range. */
+    if ((uintptr_t)selector < (uintptr_t)((Method)first)->name ||
+        (uintptr_t)selector > (uintptr_t)((Method)(first + (list->count - 1) * size))->name)
+        return NULL;
+    for (size_t count = list->count; count > 1; count -= count / 2) {
+        const char *middle = first + (count / 2 - 1) * size;
+        first = (uintptr_t)((Method)middle)->name < (uintptr_t)selector ? middle + size : first;
+    }
+    return ((Method)first)->name == selector ? (Method)first : NULL;
+}
+
 /* A prepared list in one block, with copies of the type strings. */
 struct objcrt_list *method_list_create(const struct objc_method *methods, size_t count);
 
 /* methods.c */
 
-Method class_own_method_locked(Class cls, SEL selector);
+Method class_attached_method_locked(const struct class_rw_ext *ext, SEL selector);
+
+static inline Method class_own_method_locked(Class cls, SEL selector)
+{
+    lock_assert_held(&runtime_lock);
+    const struct class_rw *rw = class_rw(cls);
+    Method method = rw_ext(rw) ? class_attached_method_locked(rw_ext(rw), selector) : NULL;
+    return method ? method : method_list_search(rw->ro->methods, selector);
+}
+
 /* `owner` may be null. */
 Method class_find_method_locked(Class cls, SEL selector, Class *owner);
 void class_methods_changed_locked(Class cls, SEL selector);

@@ -44,24 +44,6 @@ void method_list_prepare(struct objcrt_list *list, Class owner)
     sort(list);
 }
 
-/* Finds the first of several methods that have one name. */
-Method method_list_search(const struct objcrt_list *list, SEL selector)
-{
-    if (list_count(list) == 0)
-        return NULL;
-    const char *first = (const char *)(list + 1);
-    size_t size = list_entry_size(list);
-    /* A list's selectors were mostly registered together, so most others lie outside its range. */
-    if ((uintptr_t)selector < (uintptr_t)((Method)first)->name ||
-        (uintptr_t)selector > (uintptr_t)((Method)(first + (list->count - 1) * size))->name)
-        return NULL;
-    for (size_t count = list->count; count > 1; count -= count / 2) {
-        const char *middle = first + (count / 2 - 1) * size;
-        first = (uintptr_t)((Method)middle)->name < (uintptr_t)selector ? middle + size : first;
-    }
-    return ((Method)first)->name == selector ? (Method)first : NULL;
-}
-
 struct objcrt_list *method_list_create(const struct objc_method *methods, size_t count)
 {
     size_t text_size = 0;

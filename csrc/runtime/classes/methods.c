@@ -22,19 +22,14 @@ void method_forget_owner_locked(Method method)
     objcrt_map_remove(&owners, method);
 }
 
-Method class_own_method_locked(Class cls, SEL selector)
+Method class_attached_method_locked(const struct class_rw_ext *ext, SEL selector)
 {
-    lock_assert_held(&runtime_lock);
-    const struct class_rw *rw = class_rw(cls);
-    const struct class_rw_ext *ext = rw_ext(rw);
+    if (ext->method_index.count)
+        return objcrt_map_get(&ext->method_index, selector);
     Method method = NULL;
-    if (ext && ext->method_index.count) {
-        method = objcrt_map_get(&ext->method_index, selector);
-    } else if (ext) {
-        for (size_t i = ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
-            method = method_list_search(ext->lists[LIST_METHODS].items[i].list, selector);
-    }
-    return method ? method : method_list_search(rw->ro->methods, selector);
+    for (size_t i = ext->lists[LIST_METHODS].count; i-- > 0 && method == NULL;)
+        method = method_list_search(ext->lists[LIST_METHODS].items[i].list, selector);
+    return method;
 }
 
 Method class_find_method_locked(Class cls, SEL selector, Class *owner)
