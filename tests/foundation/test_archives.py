@@ -131,3 +131,26 @@ def test_a_small_archive_cannot_ask_for_huge_objects():
     arrays = [{"NS.objects": shared, "$class": UID(2)} for _ in range(2000)]
     root = {"NS.objects": [UID(4 + n) for n in range(2000)], "$class": UID(2)}
     test_a_damaged_archive_gives_an_error([root, described("NSArray"), 1, *arrays], "too large")
+
+
+OWN_FORMS = {
+    "calendar": lambda: f.NSCalendar.calendarWithIdentifier_("hebrew"),
+    "components": lambda: f.NSDateComponents.new(),
+    "date formatter": lambda: f.NSDateFormatter.new(),
+    "ISO 8601 formatter": lambda: f.NSISO8601DateFormatter.new(),
+    "number formatter": lambda: f.NSNumberFormatter.new(),
+    "result": lambda: f.NSTextCheckingResult.spellCheckingResultWithRange_((1, 2)),
+    "predicate": lambda: f.NSPredicate.predicateWithValue_(True),
+}
+
+
+@pytest.mark.parametrize("name", OWN_FORMS)
+def test_a_form_of_our_own_has_a_version(name):
+    original = OWN_FORMS[name]()
+    data = f.NSKeyedArchiver.archivedDataWithRootObject_(original)
+    assert type(f.NSKeyedUnarchiver.unarchiveObjectWithData_(data)) is type(original)
+    _, record, *others = plistlib.loads(f.py_from_ns(data))["$objects"]
+    assert record.pop("pyobjrt.version") == 1
+    test_a_damaged_archive_gives_an_error([record, *others], "not archived by pyobjrt")
+    newer = record | {"pyobjrt.version": 2}
+    test_a_damaged_archive_gives_an_error([newer, *others], "version 2, and only 1")

@@ -58,4 +58,25 @@ static inline bool coder_has_failed(id coder)
     return SEND(id, coder, "error") != nil;
 }
 
+/* A class whose keys are not Apple's puts its version first, and checks it before it reads more. */
+
+#define VERSION_KEY OBJCRT_STRING("pyobjrt.version")
+
+static inline void coder_put_version(id coder, int version)
+{
+    coder_put_integer(coder, VERSION_KEY, version);
+}
+
+static inline bool coder_has_version(id coder, Class cls, int version)
+{
+    int64_t found = coder_get_integer(coder, VERSION_KEY);
+    if (found == 0)
+        coder_fail(coder, "this %s was not archived by pyobjrt, which cannot read Apple's form",
+                   class_getName(cls));
+    else if (found != version)
+        coder_fail(coder, "this %s was archived in version %ld, and only %d can be read",
+                   class_getName(cls), found, version);
+    return found == version;
+}
+
 #endif

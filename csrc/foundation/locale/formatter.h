@@ -41,8 +41,7 @@ BOOL formatter_read(id self, SEL cmd, id (*parse)(id self, SEL cmd, span text, s
     static id formatter_decode(id self, SEL cmd, id coder)                                         \
     {                                                                                              \
         CONSUME_SELF;                                                                              \
-        record_decode(self, cmd, &record_type, coder);                                             \
-        return take(&consumed);                                                                    \
+        return record_decode(self, cmd, &record_type, coder) ? take(&consumed) : nil;              \
     }
 
 /* clang-format off */

@@ -188,7 +188,7 @@ static void node_encode(id self, SEL cmd, id coder)
     const struct parts *parts = PARTS(self);
     if (!holds_constant(self) && object_is_block(parts->value))
         raise_in(self, cmd, NSInvalidArgumentException, "a block cannot be archived");
-    coder_put_integer(coder, OBJCRT_STRING("version"), NODE_ARCHIVE_VERSION);
+    coder_put_version(coder, NODE_ARCHIVE_VERSION);
     coder_put_integer(coder, OBJCRT_STRING("kind"), (int64_t)parts->kind);
     coder_put_integer(coder, OBJCRT_STRING("modifier"), (int64_t)parts->modifier);
     coder_put_integer(coder, OBJCRT_STRING("options"), (int64_t)parts->options);
@@ -201,10 +201,8 @@ static void node_encode(id self, SEL cmd, id coder)
 static id node_decode(id self, SEL cmd, id coder)
 {
     CONSUME_SELF;
-    int64_t version = coder_get_integer(coder, OBJCRT_STRING("version"));
-    if (version != NODE_ARCHIVE_VERSION)
-        return coder_fail(coder, "a predicate's archive has version %ld, and only %d can be read",
-                          version, NODE_ARCHIVE_VERSION);
+    if (!coder_has_version(coder, object_getClass(self), NODE_ARCHIVE_VERSION))
+        return nil;
     id nodes[] = {(id)OBJCRT_CLASS(NSPredicate), (id)OBJCRT_CLASS(NSExpression)};
     OBJCRT_OWNED id node_classes = objcrt_set_new(nodes, 2);
     id classes = SEND(id, common_value_classes(), "setByAddingObjectsFromSet:", node_classes);

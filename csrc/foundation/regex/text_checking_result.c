@@ -167,12 +167,15 @@ static void result_encode(id self, SEL cmd, id coder)
 static id result_decode(id self, SEL cmd, id coder)
 {
     CONSUME_SELF;
+    OBJCRT_OWNED id fields = result_new(NULL, 0);
+    if (!record_decode(fields, cmd, &record_type, coder))
+        return nil;
     id data = coder_get(coder, OBJCRT_STRING("NS.ranges"), OBJCRT_CLASS(NSData));
     if (!data)
-        return nil;
+        return coder_fail(coder, "a text checking result has no ranges");
     BYTES(ranges, data);
     OBJCRT_OWNED id result = result_new((const void *)ranges.at, ranges.length / sizeof(NSRange));
-    record_decode(result, cmd, &record_type, coder);
+    record_initialize(result, cmd, RESULT(fields)->fields, FIELD_COUNT);
     return take(&result);
 }
 

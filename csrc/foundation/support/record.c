@@ -1,9 +1,11 @@
 #include "record.h"
 
-#include "foundation/values/coder.h"
+#include "foundation/archiving/coding_rows.h"
 #include <objc/objc-abi.h>
 
 #define RECORD(object) ((struct record *)(object))
+
+enum { RECORD_ARCHIVE_VERSION = 1 };
 
 static uint32_t retirements;
 
@@ -133,11 +135,17 @@ static id key_of(const struct record_type *type, int field)
 void record_encode(id self, const struct record_type *type, id coder)
 {
     bool is_keyed = coder_is_keyed(coder, self, OBJCRT_SEL("encodeWithCoder:"));
+    coder_put_version(coder, RECORD_ARCHIVE_VERSION);
     for (int field = 0; field < type->count; field++) {
         id value = record_get(self, field);
         if (value || !is_keyed)
             coder_put(coder, key_of(type, field), value);
     }
+}
+
+bool record_is_readable(const struct record_type *type, id coder)
+{
+    return coder_has_version(coder, type->cls, RECORD_ARCHIVE_VERSION);
 }
 
 void record_decode_from(id self, SEL cmd, const struct record_type *type, id coder, int first)

@@ -76,13 +76,18 @@ void record_finish(id self, const struct field *held);
 id record_copy(id self, const struct record_type *type);
 bool records_are_equal(id self, id other, const struct record_type *type);
 
-/* Archiving of the fields that are set, each under "NS." and its name. */
+/* Archiving of the fields that are set, each under "NS." and its name, after a version. Decoding
+ * starts with record_is_readable, which tells the coder to fail for any other version. */
 void record_encode(id self, const struct record_type *type, id coder);
+bool record_is_readable(const struct record_type *type, id coder);
 void record_decode_from(id self, SEL cmd, const struct record_type *type, id coder, int first);
 
-static inline void record_decode(id self, SEL cmd, const struct record_type *type, id coder)
+static inline bool record_decode(id self, SEL cmd, const struct record_type *type, id coder)
 {
+    if (!record_is_readable(type, coder))
+        return false;
     record_decode_from(self, cmd, type, coder, 0);
+    return true;
 }
 
 /* Raises unless the object is of that class, or is a proxy that says so. */

@@ -273,6 +273,8 @@ static void calendar_encode(id self, SEL cmd, id coder)
 static id calendar_decode(id self, SEL cmd, id coder)
 {
     CONSUME_SELF;
+    if (!record_is_readable(&record_type, coder))
+        return nil;
     id identifier = coder_get(coder, OBJCRT_STRING("NS.identifier"), OBJCRT_CLASS(NSString));
     consumed = calendar_init(take(&consumed), cmd, identifier);
     if (consumed)

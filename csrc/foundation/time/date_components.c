@@ -193,7 +193,8 @@ static void components_encode(id self, SEL cmd, id coder)
 static id components_decode(id self, SEL cmd, id coder)
 {
     CONSUME_SELF;
-    record_decode(self, cmd, &record_type, coder);
+    if (!record_decode(self, cmd, &record_type, coder))
+        return nil;
     for (int index = 0; index <= LEAP_MONTH; index++) {
         if (SEND(BOOL, coder, "containsValueForKey:", key_of(index)))
             store(self, index, SEND(NSInteger, coder, "decodeIntegerForKey:", key_of(index)));

@@ -48,7 +48,8 @@ static id item_description(id self, SEL cmd)
 
 static void item_encode(id self, SEL cmd, id coder)
 {
-    record_encode(self, &record_type, coder);
+    coder_put(coder, OBJCRT_STRING("NS.name"), get_name(self, cmd));
+    coder_put(coder, OBJCRT_STRING("NS.value"), get_value(self, cmd));
 }
 
 static id item_decode(id self, SEL cmd, id coder)
