@@ -154,3 +154,30 @@ def test_a_form_of_our_own_has_a_version(name):
     test_a_damaged_archive_gives_an_error([record, *others], "not archived by pyobjrt")
     newer = record | {"pyobjrt.version": 2}
     test_a_damaged_archive_gives_an_error([newer, *others], "version 2, and only 1")
+
+
+LINKS = {
+    "NSArray": lambda inner, a, b: {"NS.objects": [inner, inner]},
+    "NSCountedSet": lambda inner, a, b: {"NS.count": 1, "NS.object0": inner, "NS.count0": 2},
+    "NSDictionary": lambda inner, a, b: {"NS.keys": [a, b], "NS.objects": [inner, inner]},
+}
+
+
+@pytest.mark.parametrize("name", LINKS)
+@pytest.mark.parametrize(("ends", "count"), [("xx", 1), ("xy", 2)])
+def test_members_that_share_deeply_are_compared_once(name, ends, count):
+    """The set's two members take 2^60 steps to compare, and can differ only at the end."""
+    objects = [None, described("NSSet"), described("NSArray"), described(name), "a", "b"]
+    members = []
+    for end in ends:
+        objects.append(end)
+        for _ in range(10):  # below the depth that a hash looks at
+            objects.append({"NS.objects": [UID(len(objects))], "$class": UID(3)})
+        last = UID(len(objects))
+        objects.append("leaf")
+        for _ in range(60):
+            objects.append(LINKS[name](UID(len(objects)), UID(5), UID(6)) | {"$class": UID(4)})
+        objects.append({"NS.objects": [UID(len(objects)), last], "$class": UID(3)})
+        members.append(UID(len(objects)))
+    objects[0] = {"NS.objects": members, "$class": UID(2)}
+    assert f.NSKeyedUnarchiver.unarchiveObjectWithData_(dumped(*objects)).count == count

@@ -1,6 +1,8 @@
 /* dictionary.c: NSDictionary, in terms of its primitives. */
 #include "table_classes.h"
 
+#include "foundation/support/comparisons.h"
+
 #define TEST_TYPE "@?<c@?@@^c>"
 #define VISITOR_TYPE "@?<v@?@@^c>"
 
@@ -230,7 +232,7 @@ static NSUInteger dictionary_fast_enumerate(id self, SEL cmd, NSFastEnumerationS
     return enumerate_through(self, cmd, OBJCRT_SEL("keyEnumerator"), state, buffer, capacity);
 }
 
-BOOL dictionary_is_equal(id self, SEL cmd, id other)
+static BOOL has_same_entries(id self, SEL cmd, id other)
 {
     if (self == other || !is_in_family(other, objcrt_family_of(self)))
         return (BOOL)(self == other);
@@ -246,6 +248,11 @@ BOOL dictionary_is_equal(id self, SEL cmd, id other)
             return NO;
     }
     return YES;
+}
+
+BOOL dictionary_is_equal(id self, SEL cmd, id other)
+{
+    return compare_containers(self, cmd, other, has_same_entries);
 }
 
 id dictionary_copy(id self, SEL cmd, NSZone *zone)

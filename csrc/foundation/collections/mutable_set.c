@@ -1,5 +1,6 @@
 /* mutable_set.c: NSMutableSet, its concrete class, and NSCountedSet. */
 #include "foundation/strings/text.h"
+#include "foundation/support/comparisons.h"
 #include "table_classes.h"
 
 static void add_all(id self, const id *objects, size_t count)
@@ -125,7 +126,7 @@ static NSUInteger counted_count(id self, SEL cmd, id object)
 }
 
 /* Another counted set must have the same counts too. */
-static BOOL counted_is_equal(id self, SEL cmd, id other)
+static BOOL has_same_counts(id self, SEL cmd, id other)
 {
     if (!set_is_equal(self, cmd, other))
         return NO;
@@ -135,6 +136,11 @@ static BOOL counted_is_equal(id self, SEL cmd, id other)
             return NO;
     }
     return YES;
+}
+
+static BOOL counted_is_equal(id self, SEL cmd, id other)
+{
+    return compare_containers(self, cmd, other, has_same_counts);
 }
 
 static id counted_description(id self, SEL cmd)

@@ -2,6 +2,7 @@
 #include "sequence.h"
 
 #include "array.h"
+#include "foundation/support/comparisons.h"
 #include "index_set.h"
 #include <Foundation/NSArray.h>
 
@@ -68,7 +69,7 @@ static id sequence_reverse_enumerator(id self, SEL cmd)
     return array_enumerator(self, true);
 }
 
-BOOL sequence_is_equal(id self, SEL cmd, id other)
+static BOOL has_same_members(id self, SEL cmd, id other)
 {
     if (self == other || !is_in_family(other, objcrt_family_of(self)))
         return (BOOL)(self == other);
@@ -81,6 +82,11 @@ BOOL sequence_is_equal(id self, SEL cmd, id other)
     for (size_t i = 0; is_equal && i < mine.count; i++)
         is_equal = objcrt_equal(mine.at[i], theirs.at[i]);
     return (BOOL)is_equal;
+}
+
+BOOL sequence_is_equal(id self, SEL cmd, id other)
+{
+    return compare_containers(self, cmd, other, has_same_members);
 }
 
 /* Walking with a block. As on Apple, the block may change the collection, and is then given

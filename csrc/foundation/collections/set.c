@@ -1,4 +1,5 @@
 /* set.c: NSSet, in terms of its primitives, and its immutable concrete class. */
+#include "foundation/support/comparisons.h"
 #include "sequence.h"
 #include "table_classes.h"
 
@@ -122,12 +123,17 @@ BOOL set_intersects(id self, SEL cmd, id other)
     return collections_intersect(self, cmd, other, objcrt_family_of(self));
 }
 
-BOOL set_is_equal(id self, SEL cmd, id other)
+static BOOL has_same_members(id self, SEL cmd, id other)
 {
     return (BOOL)(self == other ||
                   (is_in_family(other, objcrt_family_of(self)) &&
                    SEND(NSUInteger, self, "count") == SEND(NSUInteger, other, "count") &&
                    set_is_subset(self, cmd, other)));
+}
+
+BOOL set_is_equal(id self, SEL cmd, id other)
+{
+    return compare_containers(self, cmd, other, has_same_members);
 }
 
 /* If the block is a test, `passed` gets the members that pass. As on Apple, it may change the set.

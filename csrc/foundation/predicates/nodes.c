@@ -2,6 +2,7 @@
 #include "nodes.h"
 
 #include "foundation/archiving/coding_rows.h"
+#include "foundation/support/comparisons.h"
 #include "foundation/support/fields.h"
 
 enum { NODE_ARCHIVE_VERSION = 1 };
@@ -108,7 +109,7 @@ static void node_allow(id self, SEL cmd)
         node_allow(items.at[i], cmd);
 }
 
-static BOOL node_is_equal(id self, SEL cmd, id other)
+static BOOL has_same_parts(id self, SEL cmd, id other)
 {
     if (self == other || SEND(Class, self, "class") != SEND(Class, other, "class") ||
         !is_node(other))
@@ -121,6 +122,11 @@ static BOOL node_is_equal(id self, SEL cmd, id other)
            a->options == b->options && objcrt_equal(a->value, b->value) &&
            objcrt_equal(a->left, b->left) && objcrt_equal(a->right, b->right) &&
            objcrt_equal(a->rest, b->rest);
+}
+
+static BOOL node_is_equal(id self, SEL cmd, id other)
+{
+    return compare_containers(self, cmd, other, has_same_parts);
 }
 
 static NSUInteger hash_to_depth(id self, int depth)
