@@ -22,8 +22,11 @@ BALANCES = re.compile(
 )
 FAMILIES = [re.compile(f"({own}|copy|mutableCopy|new)(?![a-z])") for own in ("init", "alloc")]
 ABSTRACT = runtime.class_getMethodImplementation(foundation.NSData, "length")
-# No buffer or list is valid for memory that a method keeps, or whose size it is not told.
-NEEDS_AN_ADDRESS = re.compile(r"expected an address.* not (bytearray|list|None)")
+# No buffer or list is valid for memory that a method keeps, or whose size it is not told. Nor is
+# any call known to be valid if nothing says what should follow the declared arguments.
+UNCHECKABLE = re.compile(
+    r"expected an address.* not (bytearray|list|None)|variable arguments cannot be checked"
+)
 # What these make refers to an argument that has died by the next call.
 DANGLES = re.compile(r"Nonretained")
 LONGEST_SPECIMEN = 300
@@ -42,7 +45,7 @@ def valid(receiver, selector, *args):
     except (rt.ObjCException, rt.UnrecognizedSelector, OutOfFuel):
         return None
     except Exception as error:
-        if NEEDS_AN_ADDRESS.search(str(error)):
+        if UNCHECKABLE.search(str(error)):
             return None
         raise WrongRefusal(f"{selector} was refused: {error!r}") from None
 

@@ -94,3 +94,34 @@ def test_the_graph_shows_what_a_singleton_holds():
 def test_a_dropped_association_key_is_no_leak():
     with rt.testing.no_leaks():
         assert runtime.objc_getAssociatedObject(rt.NSObject(), [rt.NSObject()]) is None
+
+
+def initializers_of(cls):
+    """Those that take only objects."""
+    for base in cls.__mro__:
+        for method in runtime.class_copyMethodList(base) if isinstance(base, rt.ObjCClass) else ():
+            selector = runtime.method_getName(method)
+            types = {
+                runtime.method_copyArgumentType(method, 2 + n) for n in range(selector.count(":"))
+            }
+            if selector.startswith("initWith") and types == {"@"}:
+                yield selector
+
+
+def test_an_initializer_that_throws_gives_up_its_receiver():
+    leaks, thrown = [], 0
+    with rt.scope():
+        for name in foundation.__all__:
+            base = getattr(foundation, name)
+            if not isinstance(base, rt.ObjCClass) or not issubclass(base, rt.NSObject):
+                continue
+            cls = rt.ObjCClass("Throwing", (base,), {})
+            for selector in initializers_of(base):
+                receiver = cls.alloc()
+                try:
+                    rt.send(receiver, selector, *[1] * selector.count(":"))
+                except (rt.ObjCException, rt.UnrecognizedSelector, TypeError):
+                    thrown += 1
+                    if 1 < receiver.retainCount() < 2**62:  # some are immortal
+                        leaks.append(f"{name} {selector}")
+    assert leaks == [] and thrown > 50

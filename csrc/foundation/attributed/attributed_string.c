@@ -237,13 +237,19 @@ static Class attributed_class_for_coder(id self, SEL cmd)
 
 DEFINE_CLUSTER_ALLOC(attributed_alloc, NSAttributedString, NSConcreteAttributedString)
 
+static id abstract_initializer(id self, SEL cmd)
+{
+    CONSUME_SELF;
+    abstract_method(self, cmd);
+}
+
 OBJCRT_DEFINE_CLASS(NSAttributedString, NSObject, sizeof(Class),
     (.methods = OBJCRT_METHODS(
          METHOD("string", "@@:", abstract_method),
          METHOD("attributesAtIndex:effectiveRange:", "@@:Q^" RANGE_TYPE, abstract_method, .out = ARG(3)),
-         METHOD("initWithString:", "@@:@", abstract_method),
-         METHOD("initWithString:attributes:", "@@:@@", abstract_method),
-         METHOD("initWithAttributedString:", "@@:@", abstract_method),
+         METHOD("initWithString:", "@@:@", abstract_initializer),
+         METHOD("initWithString:attributes:", "@@:@@", abstract_initializer),
+         METHOD("initWithAttributedString:", "@@:@", abstract_initializer),
          METHOD("length", "Q@:", attributed_length),
          METHOD("attribute:atIndex:effectiveRange:", "@@:@Q^" RANGE_TYPE, attributed_value, .out = ARG(4)),
          METHOD("attributesAtIndex:longestEffectiveRange:inRange:", "@@:Q^" RANGE_TYPE RANGE_TYPE, attributed_longest, .out = ARG(3)),
