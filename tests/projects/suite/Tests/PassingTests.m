@@ -176,6 +176,9 @@ static NSMutableArray *steps;
 - (void)testKeyPathsAndNotifications
 {
     [self keyValueObservingExpectationForObject:self keyPath:@"level" expectedValue:@2];
+    [self expectationForPredicate:[NSPredicate predicateWithFormat:@"level == 2"]
+              evaluatedWithObject:self
+                          handler:nil];
     [self expectationForNotification:@"Rang"
                               object:nil
                              handler:^BOOL(NSNotification *notification) {
