@@ -1,6 +1,7 @@
 """The parts of Apple's platforms that pyobjrt leaves out on purpose, and their names."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 HEADER = Path(__file__).with_name("absent.h")
@@ -43,14 +44,23 @@ NAMES = {
 ANY_NAME = re.compile(rf"\b(?:{'|'.join(NAMES.values())})\b")
 
 
-def framework_of_name(name: str) -> str | None:
+def lookalikes(classes: Iterable[str]) -> tuple[str, ...]:
+    """Those of a project's classes that are merely named like an absent framework's."""
+    stood_for = set(ANY_NAME.findall(HEADER.read_text()))
+    return tuple(sorted(set(filter(ANY_NAME.fullmatch, classes)) - stood_for))
+
+
+def framework_of_name(name: str, own: tuple[str, ...] = ()) -> str | None:
+    """`own` are a project's lookalikes, after which it names its types and constants too."""
+    if name.removeprefix("k").startswith(own):
+        return None
     return next((each for each, pattern in NAMES.items() if re.fullmatch(pattern, name)), None)
 
 
-def framework_of_superclass(symbol: str) -> str | None:
+def framework_of_superclass(symbol: str, own: tuple[str, ...]) -> str | None:
     """Only a subclass refers to a metaclass."""
     _, is_metaclass, name = symbol.partition("OBJC_METACLASS_$_")
-    return framework_of_name(name.removeprefix(CLASS_PREFIX)) if is_metaclass else None
+    return framework_of_name(name.removeprefix(CLASS_PREFIX), own) if is_metaclass else None
 
 
 def framework_of_header(spelled: str) -> str | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from pyobjrt.compiling import cache as compile_cache
 from pyobjrt.compiling.compilation import tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
-from pyobjrt.projects import code, files, headers, report
+from pyobjrt.projects import absent, code, files, headers, report
 from pyobjrt.projects.model import Kind, Project, Target
 from pyobjrt.projects.progress import Progress
 from pyobjrt.projects.units import Adjustments, Environment, Problem, Unit
@@ -84,9 +84,15 @@ class Builder:
             texts = (self.text(path) for each in visible for path in (*each.headers, *each.sources))
             return {name for text in texts for name in code.method_names(text)}
 
+        @cache
+        def lookalikes() -> tuple[str, ...]:
+            texts = (self.text(path) for each in visible for path in each.sources)
+            return absent.lookalikes(n for text in texts for n in code.implemented_classes(text))
+
         return Environment(
             *(target, flags, self.flags, modules, replaced, self.generated, swift_names),
             is_declared=lambda name: name in methods(),
+            lookalikes=lookalikes,
             declarations=self.shared,
         )
 

@@ -98,6 +98,11 @@ def module_headers(name: str, public: list[Path]) -> list[Path]:
     return [header for header in public if header.stem == name][:1] or public
 
 
+def implemented_classes(text: str) -> list[str]:
+    """Not those that it only extends."""
+    return re.findall(r"@implementation\s+(\w+)\b(?!\s*\()", bare_code(text))
+
+
 def method_names(text: str) -> set[str]:
     """The first word of each method, and each property."""
     code = bare_code(text)

@@ -28,7 +28,9 @@ class Linker:
         for unit in self.units:
             if unit.object and unit.adjustments.mentions and not unit.is_test:
                 symbols = sorted(object_symbols(unit.object.content).undefined)
-                if needs := next(filter(None, map(absent.framework_of_superclass, symbols)), None):
+                own = unit.environment.lookalikes()
+                frameworks = (absent.framework_of_superclass(each, own) for each in symbols)
+                if needs := next(filter(None, frameworks), None):
                     unit.adjustments.problem, unit.object = Problem(needs), None
 
     def frameworks(self) -> list[Target]:

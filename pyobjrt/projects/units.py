@@ -38,6 +38,7 @@ class Environment:
     generated: headers.Generated
     swift_names: set[str]
     is_declared: Callable[[str], bool]
+    lookalikes: Callable[[], tuple[str, ...]]  # its classes with names such as CAAccount
     declarations: bool
 
 
@@ -161,10 +162,10 @@ class Unit:
             return []
         if self.is_test:
             inside = {line for body in code.bodies(self.text) for line in body.lines}
-            return [
-                each for each in self.lines_with(absent.ANY_NAME.pattern) if each.line in inside
-            ]
-        return list(self.lines_with(rf"@implementation\s+(?:{absent.ANY_NAME.pattern})"))
+            uses = [use for use in self.lines_with(absent.ANY_NAME.pattern) if use.line in inside]
+        else:
+            uses = list(self.lines_with(rf"@implementation\s+(?:{absent.ANY_NAME.pattern})"))
+        return list(filter(self.need, uses))
 
     def lines_with(self, pattern: str) -> Iterator[Diagnostic]:
         """Where the compiled text has the pattern, as if the compiler had objected to it."""
@@ -178,12 +179,15 @@ class Unit:
     def missing(self, fault: Diagnostic) -> str | None:
         return fault.missing(self.environment.is_declared)
 
+    def framework_of(self, name: str) -> str | None:
+        return absent.framework_of_name(name, self.environment.lookalikes())
+
     def need(self, fault: Diagnostic) -> str | None:
         """The absent framework that a fault is due to."""
         if header := fault.unfound_header():
             return absent.framework_of_header(header)
         for name in fault.names():
-            if framework := absent.framework_of_name(name):
+            if framework := self.framework_of(name):
                 return framework
             if name in self.environment.swift_names:
                 return absent.SWIFT
@@ -232,7 +236,7 @@ class Unit:
         return name in self.adjustments.stand_ins
 
     def declare_absent(self, faults: list[Diagnostic]) -> bool:
-        named = (absent.framework_of_name(name) for fault in faults for name in fault.names())
+        named = (self.framework_of(name) for fault in faults for name in fault.names())
         framework = None if self.adjustments.mentions else next(filter(None, named), None)
         self.adjustments.mentions += [framework] if framework else []
         return framework is not None

@@ -206,3 +206,23 @@ def test_commands_say_what_a_folder_lacks(make, cli, tmp_path):
     assert "is not a project's folder" in cli("test", tmp_path / "gone").stderr
     assert cli("build", folder, "-o", tmp_path / "lib.so").returncode == 0
     assert list(rt.load(tmp_path / "lib.so").classes) == ["PJOnly"]
+
+
+def test_own_classes_may_be_named_like_those_of_an_absent_framework(make, run_tests):
+    files = class_files("CAAccount", imports=FOUNDATION + "#import <UIKit/UIKit.h>\n")
+    files |= class_files("CASavings", imports='#import "CAAccount.h"\n', superclass="CAAccount")
+    files["Tests/T.m"] = case_file(
+        "T",
+        '#import "CASavings.h"',
+        "- (void)testPass { XCTAssertNotNil([CASavings new]); }",
+        "- (void)testFail { XCTAssertNil([CAAccount new]); }",
+        "- (void)testTypo { CAAccount *account = nil; [account ballance]; }",
+        "- (void)testColor { [UIColor redColor]; }",
+    )
+    run = run_tests(make(files))
+    assert run.outcomes == {
+        "T.testPass": "passed",
+        "T.testFail": "failure",
+        "T.testTypo": "failure",
+        "T.testColor": "skipped",
+    }, run.output
