@@ -65,11 +65,14 @@ class Settings:
     def __getitem__(self, name: str) -> str:
         return self.expand(f"$({name})").strip()
 
-    def words(self, name: str) -> list[str]:
-        """A folder's path stays one word though it has spaces."""
-        root = self.values.get("SRCROOT", "")
-        text = self[name].replace(root, "\0") if root else self[name]
+    def split(self, text: str) -> list[str]:
+        """Expanded, as words. The project's folder stays within one though it has spaces."""
+        root, text = self.values.get("SRCROOT", ""), self.expand(text)
+        text = text.replace(root, "\0") if root else text
         return [word.replace("\0", root) for word in flags.split(text)]
+
+    def words(self, name: str) -> list[str]:
+        return self.split(f"$({name})")
 
     def path(self, name: str) -> Path | None:
         path = normal(Path(self["SRCROOT"], self[name].strip('"')))

@@ -142,7 +142,7 @@ class Reader:
         target.arc = False if settings.is_whole else None
         settings.apply(target)
         for path, own in compiled.items():
-            words = flags.split(settings.expand(own.get("COMPILER_FLAGS", "")))
+            words = settings.split(own.get("COMPILER_FLAGS", ""))
             target.file_flags[path] = list(flags.compiler_flags(words, self.folder))
 
         listed = [p for name in ("Headers", "CopyFiles") for p, _ in self.phase_paths(node, name)]

@@ -29,7 +29,7 @@ PBXPROJ = r"""// !$*UTF8*$!
   folder = {isa = PBXFileSystemSynchronizedRootGroup; path = Tool; exceptions = (X); sourceTree = "<group>";};
   X = {isa = PBXFileSystemSynchronizedBuildFileExceptionSet; membershipExceptions = (Old.m); target = SYNC;};
   fa = {fileRef = a;}; fc = {fileRef = c; platformFilter = ios;}; ft = {fileRef = t;};
-  fb = {fileRef = b; settings = {COMPILER_FLAGS = "-fno-objc-arc -fplugin=evil.so -Wall";};};
+  fb = {fileRef = b; settings = {COMPILER_FLAGS = "-fno-objc-arc -fplugin=evil.so -Wall -I$(SRCROOT)/Tool";};};
   fj = {fileRef = json;}; fz = {fileRef = z;};
   S = {isa = PBXSourcesBuildPhase; files = (fa, fb, fc);};
   F = {isa = PBXFrameworksBuildPhase; files = (fz);};
@@ -147,7 +147,7 @@ def test_xcode_project(make, saved):
     [library], [tests], [tool] = project.libraries, project.tests, project.programs
     assert (library.name, library.arc, library.modules) == ("Desktop", True, ["Lib"])
     assert library.sources == [folder / "Source/A.m", folder / "Source/Café.m"]
-    assert library.file_flags[library.sources[1]] == ["-fno-objc-arc"]
+    assert library.file_flags[library.sources[1]] == ["-fno-objc-arc", "-I", str(folder / "Tool")]
     assert library.flags == ["-DLEVEL=3", "-DOWN=2", "-I", str(folder / "Config")]
     assert library.prefix_header == folder / "Source/Prefix.pch"
     assert (library.libraries, names(library.module_headers)) == (["z"], ["Lib.h"])
