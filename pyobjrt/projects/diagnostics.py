@@ -89,6 +89,11 @@ class Diagnostic:
             return next(filter(APPLE_NAME.match, [*subjects, *names[:1]]), None)
         return None
 
+    def is_about_punctuation(self) -> bool:
+        """Where a word follows, that may be a macro that nothing defines."""
+        is_missing = re.match(r"expected '\W'", self.message)
+        return bool(is_missing) and not re.match(r"\s*\w", self.source_line()[1])
+
     def is_about_arc(self) -> bool:
         return bool(
             re.search(

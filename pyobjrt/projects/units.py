@@ -219,7 +219,9 @@ class Unit:
         ):
             problem = self.diagnose(faults)
             imported = [absent.framework_of_header(name) for name in adjustments.stand_ins]
-            if problem.errors and any(imported) and not any(f.unfound_header() for f in faults):
+            is_slip = faults[0].path == self.path and faults[0].is_about_punctuation()
+            has_other_cause = is_slip or any(f.unfound_header() for f in faults)
+            if problem.errors and any(imported) and not has_other_cause:
                 problem = Problem(next(filter(None, imported)))  # by a name that is not listed
             adjustments.problem = problem
 

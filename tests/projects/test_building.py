@@ -226,3 +226,10 @@ def test_own_classes_may_be_named_like_those_of_an_absent_framework(make, run_te
         "T.testTypo": "failure",
         "T.testColor": "skipped",
     }, run.output
+
+
+def test_a_missing_semicolon_is_not_blamed_on_an_absent_framework(make, run_tests):
+    slip = case_file("T", "#import <UIKit/UIKit.h>\nstatic int count = 1", "- (void)testA {}")
+    run = run_tests(make(class_files("Own") | {"Tests/T.m": slip}))
+    assert (run.status, run.outcomes) == (2, {"T.testA": "failure"}), run.output
+    assert "expected ';'" in run.output
