@@ -30,6 +30,18 @@ def scan(
     (source, target, kind, strength, name, place).
     """
 
+# Its address, its kind, whether it is built in, its unexplained references, and what keeps a timer.
+_Holder: TypeAlias = tuple[int, str, bool, int, str | None]
+
+def guesses() -> tuple[list[tuple[_Holder, _Holder, str, str | None, int]], bool]:
+    """The edges from roots and of the conservative scan, and whether any work is queued.
+
+    An edge is (source, target, kind, name, place).
+    """
+
+def block_code(address: int, /) -> int:
+    """The function of the heap block at this address, or zero."""
+
 def native_target(value: object, /) -> tuple[int, _Strength] | None:
     """What a proxy or Weak refers to, or zero; None for any other value."""
 

@@ -42,9 +42,11 @@ class Image:
         classes: Definitions,
         protocols: Definitions,
         addresses: range,
+        debug_content: bytes = b"",
     ) -> None:
         self.path, self.library, self.classes, self.protocols = path, library, classes, protocols
         self.addresses = addresses
+        self._debug_content = debug_content  # the file, if it has debug information
 
     def __getattr__(self, name: str) -> Any:
         for definitions in (vars(self).get("classes", {}), vars(self).get("protocols", {})):

@@ -168,6 +168,14 @@ def open_copy(binary: elf.SharedObject, name: str) -> tuple[int, int]:
     return opened
 
 
+def debug_content_at(address: int) -> tuple[bytes, int]:
+    """The file of the image at an address, if it has debug information, and the address in it."""
+    for image in list(_mapped.values()):
+        if address in image.addresses:
+            return image._debug_content, address - image.addresses.start
+    return b"", 0
+
+
 def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Image:
     if name in dependents:
         raise LoadError(f"{name} depends on itself, through {dependents[-1]}")
@@ -209,6 +217,7 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
         Definitions(classes, _loading.wrap_class),
         Definitions(protocols, _loading.wrap_protocol),
         range(base, base + binary.memory_size),
+        content if ".debug_info" in binary.sections else b"",
     )
     _mapped[hashlib.sha256(content).digest()] = image
     return image

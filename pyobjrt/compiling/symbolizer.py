@@ -25,8 +25,12 @@ COMMAND = (
 
 @cache
 def open_image(path: str) -> DebugInformation | None:
-    is_readable = importlib.util.find_spec("elftools") and os.path.isfile(path)
-    return DebugInformation(Path(path).read_bytes()) if is_readable else None
+    return read_image(Path(path).read_bytes()) if os.path.isfile(path) else None
+
+
+@cache
+def read_image(content: bytes) -> DebugInformation | None:
+    return DebugInformation(content) if content and importlib.util.find_spec("elftools") else None
 
 
 def demangled(symbol: str) -> str:

@@ -28,12 +28,13 @@ from pyobjrt.inspect._snapshot import Snapshot
 from pyobjrt.inspect._tables import Table, table
 from pyobjrt.inspect._tagged import Tagged, tagged
 from pyobjrt.inspect._weak_table import WeakTable, weak_table
+from pyobjrt.inspect._why_alive import WhyAlive, why_alive
 
 __all__ = [
     "Associations", "Block", "Cache", "Change", "ClassData", "Comparison", "Graph", "Header",
     "Hierarchy", "Holders", "Isa", "Layout", "Methods", "Observing", "Pool", "Protocol", "Sections",
-    "Selectors", "SideTable", "Snapshot", "Table", "Tagged", "WeakEntry", "WeakTable",
+    "Selectors", "SideTable", "Snapshot", "Table", "Tagged", "WeakEntry", "WeakTable", "WhyAlive",
     "associations", "block", "cache", "class_data", "compare", "graph", "header", "hierarchy",
     "holders", "isa", "kvo", "layout", "methods", "pool", "protocol", "sections", "selectors",
-    "side_table", "table", "tagged", "weak_entry", "weak_table",
+    "side_table", "table", "tagged", "weak_entry", "weak_table", "why_alive",
 ]  # fmt: skip

@@ -1,5 +1,7 @@
 """Who keeps an object alive."""
 
+import re
+
 from pyobjrt import ObjCInstance, _inspect
 from pyobjrt.inspect._graph import edge_link, live_address
 from pyobjrt.inspect._pool import pool
@@ -52,8 +54,10 @@ class Holders(Listing[Holder]):
 
 
 def is_through_proxy(edge: Edge) -> bool:
-    """A Python function's captures hold proxies, as attributes do. They have no offsets."""
-    return edge.kind == "attribute" or (edge.kind == "capture" and " at +" not in edge.name)
+    """A Python function's captures hold proxies, as attributes do. They have no place."""
+    return edge.kind == "attribute" or (
+        edge.kind == "capture" and not re.search("captured? at ", edge.name)
+    )
 
 
 def holders(obj: object) -> Holders:

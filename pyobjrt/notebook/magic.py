@@ -67,8 +67,7 @@ class ObjCMagic:
 
     def _run(self, words: list[str], cell: str, first_line: int) -> Any:
         options = OPTIONS.intersection(words)
-        debug_flag = "-g" if "--leaks" in options else "-gline-tables-only"
-        flags = [debug_flag, *(word for word in words if word not in options)]
+        flags = ["-g", *(word for word in words if word not in options)]
         arc, cxx = "--no-arc" not in options, "--cxx" in options
         unit = self.workspace.unit_for(cell, first_line, arc=arc, cxx=cxx, flags=flags)
         if "--lowered" in options:

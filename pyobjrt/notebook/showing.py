@@ -12,7 +12,7 @@ from pyobjrt.compiling.running import SHOW_HOOK
 DIRECT_VIEWS = ("isa", "tagged", "side_table", "weak_entry", "associations", "hierarchy",
                 "class_data", "cache", "methods", "layout", "weak_table", "header",
                 "sections")  # fmt: skip
-PROXY_VIEWS = ("graph", "holders", "kvo", "protocol")
+PROXY_VIEWS = ("graph", "holders", "kvo", "protocol", "why_alive")
 VIEWS = sorted([*DIRECT_VIEWS, *PROXY_VIEWS, "block", "pool", "selectors"])
 
 _display: Callable[[object], None] = print

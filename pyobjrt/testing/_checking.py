@@ -9,6 +9,7 @@ from typing import Any
 from pyobjrt import InvariantError, ObjCClass, ObjCError, _core, _testing, scope
 from pyobjrt.testing._cycles import find_cycles
 from pyobjrt.testing._history import history_note
+from pyobjrt.testing._native_holders import NativeHolders
 
 LINES_SHOWN = 20
 
@@ -62,10 +63,17 @@ def zombies() -> Iterator[None]:
 def raise_for_leaks(leaked: Sequence[Any]) -> None:
     if not leaked:
         return
+    holders = NativeHolders()
+    addresses = [_core.address_of(obj) for obj in leaked]
+    excused = holders.kept_on_purpose(addresses)
+    leaked = [obj for obj in leaked if _core.address_of(obj) not in excused]
+    if not leaked:
+        return
     counts = Counter(type(obj).__name__ for obj in leaked)
     classes = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
     cycles = [f"cycle: {cycle}" for cycle in find_cycles(*leaked)]
-    error = LeakError(listing(f"leaked {classes}", cycles))
+    paths = [f"held by {path}" for path in holders.paths_to(set(addresses) - excused)]
+    error = LeakError(listing(f"leaked {classes}", [*cycles, *paths]))
     if note := history_note(_core.address_of(leaked[0])):
         error.add_note(note)
     raise error

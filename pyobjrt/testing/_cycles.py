@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyobjrt import address_of
+from pyobjrt.testing._native_holders import NativeHolders
 from pyobjrt.testing.graph import Edge, Graph, Node, object_graph
 
 EDGES_SHOWN = 12
@@ -40,9 +41,11 @@ def find_cycles(*roots: object) -> list[Cycle]:
     """The cycles among all live objects, or among those that the given ones lead to.
 
     It follows strong ivars and properties, associations, collections, block captures and Python
-    attributes. Each group of objects that keep one another alive gives one cycle.
+    attributes, and guesses at what untyped ivars hold. Each group of objects that keep one another
+    alive gives one cycle.
     """
-    return cycles_in(object_graph([address_of(root) for root in roots] if roots else None))
+    addresses = [address_of(root) for root in roots] if roots else None
+    return cycles_in(object_graph(addresses, guessed=NativeHolders().edges))
 
 
 def cycles_in(graph: Graph) -> list[Cycle]:

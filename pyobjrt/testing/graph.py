@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyobjrt import _testing
 from pyobjrt.testing._referents import is_opaque, named_attributes, named_referents
+from pyobjrt.testing._source_names import capture_name
 
 LONGEST_NAME = 160
 
@@ -24,7 +25,7 @@ class Edge(NamedTuple):
     source: int
     target: int
     name: str
-    kind: str  # ivar, association, collection, capture or attribute
+    kind: str  # ivar, association, collection, capture, attribute, or scan for a conservative guess
     strength: Literal["strong", "weak", "unretained"]
 
 
@@ -34,14 +35,20 @@ class Graph(NamedTuple):
     truncated: bool
 
 
-def object_graph(roots: Iterable[int] | None = None, *, max_nodes: int | None = None) -> Graph:
+def object_graph(
+    roots: Iterable[int] | None = None,
+    *,
+    max_nodes: int | None = None,
+    guessed: Iterable[Edge] = (),
+) -> Graph:
     """What can be reached from the objects at these addresses, or from every live object.
 
     A Python container or closure on the way from one object to another is folded into the edge's
     name, as in `handlers[0]`, unless several paths share it: then it is a node of kind "python".
-    A target that is not known to be alive is not read, and has the kind "unknown".
+    A target that is not known to be alive is not read, and has the kind "unknown". The
+    `guessed` edges are followed too.
     """
-    walk = _Walk()
+    walk = _Walk(guessed)
     frontier = None if roots is None else tuple(roots)
     tried = set(frontier or ())
     while frontier is None or (frontier and (max_nodes is None or len(walk.nodes) < max_nodes)):
@@ -58,11 +65,11 @@ def object_graph(roots: Iterable[int] | None = None, *, max_nodes: int | None = 
     return Graph(nodes, [e for e in edges if e.source in nodes and e.target in nodes], True)
 
 
-def _native_edge_name(kind: str, name: str | None, place: int) -> str:
+def native_edge_name(source: int, kind: str, name: str | None, place: int) -> str:
     if kind == "association":
         return f"association {name or hex(place)}"
     if kind == "capture":
-        return f"capture at +{place}"
+        return capture_name(source, place)
     if kind == "ivar":
         return f"{name}[{place}]" if place else str(name)
     if name == "element":
@@ -71,7 +78,10 @@ def _native_edge_name(kind: str, name: str | None, place: int) -> str:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, guessed: Iterable[Edge]) -> None:
+        self.guessed: defaultdict[int, list[Edge]] = defaultdict(list)
+        for edge in guessed:
+            self.guessed[edge.source].append(edge)
         self.nodes: dict[int, Node] = {}
         self.edges: list[Edge] = []
         self.values: dict[int, object] = {}  # Python values by id, kept so that no id is reused
@@ -83,13 +93,16 @@ class _Walk:
         targets = []
         for source, target, kind, strength, name, place in edges:
             if source not in self.nodes:
-                name = _native_edge_name(kind, name, place)
+                name = native_edge_name(source, kind, name, place)
                 self.edges.append(Edge(source, target, name, kind, strength))
                 targets.append(target)
         for address, class_name, kind, count, attributes, payload in nodes:
             if address in self.nodes:
                 continue
             self.nodes[address] = Node(address, class_name or "__block", kind, count or None)
+            for edge in self.guessed.get(address, ()):
+                self.edges.append(edge)
+                targets.append(edge.target)
             if attributes:
                 targets += self.follow(address, "attribute", named_attributes(attributes))
             if payload is not None:

@@ -139,9 +139,12 @@ static void scan_extent(struct scan *scan, size_t from, objcrt_extent extent)
         count = platform_read(words, (void *)at, wanted) / sizeof *words;
         for (size_t i = 0; i < count; i++, at += sizeof *words) {
             size_t to = target_of(scan, words[i], (void *)at);
-            if (to == OBJCRT_NO_NODE || to == from)
+            if (to == OBJCRT_NO_NODE)
                 continue;
             objcrt_node source = scan->heap->nodes.items[from];
+            /* A list's head points into its own object, and a __block variable at itself. */
+            if (to == from && (source.kind != OBJCRT_NODE_OBJECT || source.is_built_in || words[i] != extent.start))
+                continue;
             source.address = (void *)at;
             add_guess(scan->heap,
                       source.kind == OBJCRT_NODE_STATIC ? heap_add_node(scan->heap, source) : from,

@@ -149,7 +149,7 @@ void platform_wipe_malloc_blocks(void)
     mallopt(M_MXFAST, 0);
 }
 
-/* A free block in a thread's cache seems to be in use, but has a tag in its second word. */
+/* A free block in a thread's cache seems to be in use, but has a random tag in its second word. */
 static bool is_cached(uintptr_t block)
 {
     static uintptr_t known_tag;
@@ -159,10 +159,11 @@ static bool is_cached(uintptr_t block)
         volatile uintptr_t address = (uintptr_t)sample;
         free(sample);
         platform_read(&tag, (void *)(address + sizeof tag), sizeof tag);
+        tag = tag >> 48 ? tag : UINTPTR_MAX; /* with no cache, it is zero or an address */
         store_relaxed(&known_tag, tag);
     }
     platform_read(&word, (void *)(block + sizeof word), sizeof word);
-    return word == tag && tag != 0 && tag != UINTPTR_MAX;
+    return word == tag && tag != UINTPTR_MAX;
 }
 
 /* Gives zero if no block in use starts there. */

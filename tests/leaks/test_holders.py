@@ -1,0 +1,85 @@
+"""What Python learns of the holders that no layout records."""
+
+import pytest
+
+import pyobjrt as rt
+from pyobjrt import inspect, testing
+
+SOURCE = """
+#import <Foundation/Foundation.h>
+@interface LeakyThing : NSObject { void *_context; }
+@property id other;
+@end
+static LeakyThing *kept;
+static __weak NSTimer *timer;
+@implementation LeakyThing
+- (void)makeSingleton { static id shared; if (!shared) shared = @[[LeakyThing new]]; }
+- (void)post { dispatch_async(dispatch_get_main_queue(), ^{ [self self]; }); }
+- (void)holdUntyped:(id)value { CFBridgingRelease(_context); _context = (void *)CFBridgingRetain(value); }
+- (void)captureSelf { self.other = ^{ [self self]; }; }
+- (void)tick:(id)sender {}
+- (void)startTimer {
+    timer = [NSTimer scheduledTimerWithTimeInterval:100 target:self selector:@selector(tick:) userInfo:nil repeats:YES];
+}
+- (void)keep { kept = [LeakyThing new]; kept.other = self; }
++ (void)reset { [timer invalidate]; kept = nil; }
+@end
+"""  # noqa: E501
+
+
+@pytest.fixture(scope="module")
+def Thing():
+    return rt.compile(SOURCE, flags=["-g", "-w"]).LeakyThing
+
+
+def test_a_singleton_and_queued_work_are_no_leaks(Thing):
+    from pyobjrt.foundation import NSDate, NSRunLoop
+
+    with testing.no_leaks() as world:
+        Thing().makeSingleton()
+        Thing().post()
+    assert sum(isinstance(each, Thing) for each in world.leaked) == 2
+    NSRunLoop.currentRunLoop.runUntilDate(NSDate.date())
+
+
+def test_a_leak_names_the_timer_that_holds_it(Thing):
+    pattern = r"held by a repeating timer: <\w*Timer: \w+> --target--> <LeakyThing"
+    with pytest.raises(testing.LeakError, match=pattern), testing.no_leaks():
+        Thing().startTimer()
+    Thing.reset()
+
+
+def test_cycles_pass_through_retained_pointers_and_name_captures(Thing):
+    thing = Thing()
+    thing.holdUntyped(thing)
+    [cycle] = rt.find_cycles(thing)
+    assert [edge.name for edge in cycle] == ["_context (conservative scan)"]
+    thing.holdUntyped(None)
+    thing.captureSelf()
+    [cycle] = rt.find_cycles(thing)
+    line = SOURCE[: SOURCE.index("captureSelf")].count("\n") + 1
+    assert cycle.edges[1].name.startswith("self, captured at ")
+    assert cycle.edges[1].name.endswith(f":{line}")
+    thing.other = None
+
+
+def test_why_alive_gives_paths_from_roots_and_the_cycle(Thing):
+    thing = Thing()
+    with rt.scope():
+        thing.keep()
+        thing.startTimer()
+        thing.captureSelf()
+    why = inspect.why_alive(thing)
+    paths = {each.root.partition(" in ")[0]: [edge.name for edge in each.edges] for each in why}
+    assert paths == {
+        "Python's thing": [],
+        "the static variable kept": ["other"],
+        "a repeating timer": ["target"],
+        "a retain cycle": [],
+    }
+    assert len(why.cycle) == 2
+    for form in (repr(why), why._repr_html_()):
+        assert "the static variable kept" in form and "target" in form
+    Thing.reset()
+    thing.other = None
+    assert len(inspect.why_alive(thing)) == 1
