@@ -39,6 +39,9 @@ def guesses() -> tuple[list[tuple[_Holder, _Holder, str, str | None, int]], bool
     An edge is (source, target, kind, name, place).
     """
 
+def has_untyped_ivars(address: int, /) -> bool:
+    """Whether an object is at this address, with a pointer, struct or array among its ivars."""
+
 def block_code(address: int, /) -> int:
     """The function of the heap block at this address, or zero."""
 

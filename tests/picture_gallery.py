@@ -194,6 +194,7 @@ def memory_pictures():
             yield "pool", inspect.pool()
             kennel = {"dogs": [dog]}  # noqa: F841
             yield "holders", inspect.holders(dog)
+            yield "why alive", inspect.why_alive(dog)
             for _ in range(4000):
                 NSObject().retain().autorelease()
             yield "pool large", inspect.pool()

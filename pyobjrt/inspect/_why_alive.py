@@ -118,8 +118,8 @@ def why_alive(obj: object) -> WhyAlive:
         reasons.append(reason(IN_A_CYCLE, nearest))
     if not reasons:
         is_counted = nodes[address].retain_count
-        root = "a reference that nothing accounts for" if is_counted else "nothing: it is immortal"
-        reasons.append(reason(root, unexplained[-1] if unexplained else address))
+        words = "a reference that nothing accounts for" if is_counted else "nothing: it is immortal"
+        reasons.append(reason(words, unexplained[-1] if unexplained else address))
     cycle = loops[nearest] if nearest else ()
     edges = [*cycle, *(edge for each in reasons for edge in each.edges)]
     used = dict.fromkeys([address, *(edge.source for edge in edges)])

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyobjrt import address_of
+from pyobjrt import _testing, address_of
 from pyobjrt.testing._native_holders import NativeHolders
 from pyobjrt.testing.graph import Edge, Graph, Node, object_graph
 
@@ -45,7 +45,11 @@ def find_cycles(*roots: object) -> list[Cycle]:
     alive gives one cycle.
     """
     addresses = [address_of(root) for root in roots] if roots else None
-    return cycles_in(object_graph(addresses, guessed=NativeHolders().edges))
+    graph = object_graph(addresses)
+    if any(map(_testing.has_untyped_ivars, graph.nodes)):  # a guess needs a scan of the whole heap
+        guessed = [e for e in NativeHolders().edges if _testing.has_untyped_ivars(e.source)]
+        graph = object_graph(addresses, guessed=guessed)
+    return cycles_in(graph)
 
 
 def cycles_in(graph: Graph) -> list[Cycle]:

@@ -186,6 +186,27 @@ static PyObject *block_code(PyObject *module, PyObject *value)
     return PyErr_Occurred() ? NULL : PyLong_FromVoidPtr(invoke);
 }
 
+static void look_for_untyped_ivars(id object, void *is_found)
+{
+    for (Class cls = object_getClass(object); cls; cls = class_getSuperclass(cls)) {
+        Ivar *ivars = class_copyIvarList(cls, NULL);
+        for (const Ivar *ivar = ivars; ivar && *ivar; ivar++) {
+            const char *type = ivar_getTypeEncoding(*ivar);
+            *(bool *)is_found |= !type || strchr("^{[(", type[0]);
+        }
+        free((void *)ivars);
+    }
+}
+
+static PyObject *has_untyped_ivars(PyObject *module, PyObject *value)
+{
+    bool is_found = false;
+    scheduler_pauses++;
+    objcrt_visit_instance(PyLong_AsVoidPtr(value), look_for_untyped_ivars, &is_found);
+    scheduler_pauses--;
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(is_found);
+}
+
 static PyObject *native_target(PyObject *module, PyObject *value)
 {
     if (Py_IS_TYPE(value, &Weak_Type))
@@ -201,6 +222,7 @@ int scan_init(PyObject *module)
 {
     static PyMethodDef functions[] = {{"scan", scan_objects, METH_O, NULL},
                                       {"guesses", guesses, METH_NOARGS, NULL},
+                                      {"has_untyped_ivars", has_untyped_ivars, METH_O, NULL},
                                       {"block_code", block_code, METH_O, NULL},
                                       {"native_target", native_target, METH_O, NULL},
                                       {0}};

@@ -143,7 +143,8 @@ static void scan_extent(struct scan *scan, size_t from, objcrt_extent extent)
                 continue;
             objcrt_node source = scan->heap->nodes.items[from];
             /* A list's head points into its own object, and a __block variable at itself. */
-            if (to == from && (source.kind != OBJCRT_NODE_OBJECT || source.is_built_in || words[i] != extent.start))
+            if (to == from && (source.kind != OBJCRT_NODE_OBJECT || source.is_built_in ||
+                               words[i] != extent.start))
                 continue;
             source.address = (void *)at;
             add_guess(scan->heap,
