@@ -176,4 +176,4 @@ def test_the_leak_report_of_a_program(tmp_path):
     clean, leaky = run(), run("cycle")
     assert clean.returncode == 0 and "LEAKS: none" in clean.stderr
     assert leaky.returncode == 23
-    assert "2 objects are still alive" in leaky.stderr and " 2 Node: 0x" in leaky.stderr
+    assert "A retain cycle leaks 2 Node:" in leaky.stderr and "made at a.m:9 " in leaky.stderr
