@@ -77,6 +77,9 @@ int collection_is_starting(PyObject *args, long *generation)
     PyObject *number = PyMapping_GetItemString(info, "generation");
     *generation = number ? PyLong_AsLong(number) : -1;
     Py_XDECREF(number);
+#ifdef Py_GIL_DISABLED
+    *generation = OLDEST_GENERATION; /* it has no generations, whichever it is asked for */
+#endif
     return PyErr_Occurred() ? -1 : strcmp(phase, "start") == 0;
 }
 
