@@ -231,6 +231,16 @@ def test_mock_restores_a_forwarded_property(kind):
     assert dial.level == 3 and vars(relay) == {"real": dial}
 
 
+def test_a_forwarder_that_throws_for_unknown_selectors_still_takes_attributes():
+    class Strict(NSObject):
+        def forwardingTargetForSelector_(self, selector):
+            raise rt.ObjCException("Unexpected", selector)
+
+    strict = Strict()
+    strict.note = 1
+    assert vars(strict) == {"note": 1}
+
+
 def test_mock_restores_a_compiled_property_and_a_method():
     thread = rt.foundation.NSThread()
     thread.name = "before"

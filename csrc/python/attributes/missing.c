@@ -201,8 +201,8 @@ PyObject *member_missing(PyObject *receiver, Class cls, Class start, PyObject *n
     return value;
 }
 
-/* Null, with no exception, if the forwarding methods needed an attribute or an item that is not
- * there. */
+/* Null, with no exception, if the forwarding methods refuse the selector by throwing, or need an
+ * attribute or an item that is not there. */
 static PyObject *route_for_assignment(PyObject *receiver, SEL selector)
 {
     PyObject *outer = being_assigned;
@@ -210,7 +210,8 @@ static PyObject *route_for_assignment(PyObject *receiver, SEL selector)
     PyObject *route = forward_route(receiver, selector);
     being_assigned = outer;
     if (!route &&
-        (PyErr_ExceptionMatches(PyExc_AttributeError) || PyErr_ExceptionMatches(PyExc_LookupError)))
+        (PyErr_ExceptionMatches(PyExc_AttributeError) ||
+         PyErr_ExceptionMatches(PyExc_LookupError) || PyErr_ExceptionMatches(ObjCException)))
         PyErr_Clear();
     return route;
 }
