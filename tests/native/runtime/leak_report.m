@@ -8,6 +8,12 @@
 
 static id volatile singleton;
 
+/* The leak is meant, and LeakSanitizer would exit with a status of its own. */
+int __lsan_is_turned_off(void)
+{
+    return singleton != nil;
+}
+
 /* On a thread of its own, since a stale word on a live stack could hide the leak. */
 static void *leak(void *unused)
 {
