@@ -20,7 +20,9 @@ C_LAYERS = {
     "calling": RUNTIME_API | {"ffi.h"},
     "foundation": FOUNDATION_API | {"calling"},
     "xctest": FOUNDATION_API - {"ffi.h"},
-    "python": FOUNDATION_API | {"Python.h"},
+    "scheduler": FOUNDATION_API - {"ffi.h"},
+    "explorer": FOUNDATION_API - {"ffi.h"} | {"scheduler"},
+    "python": FOUNDATION_API | {"Python.h", "scheduler"},
 }
 
 # A folder of the bridge may include those before it. The rest are modules, which include no other.
@@ -43,13 +45,13 @@ CONFINED_WORDS = {
 SYSTEM_HEADER = re.compile(r"(sys|linux)/.*|dlfcn.h|link.h")
 # The other layers keep to POSIX, but for the part of the bridge that loads ELF images.
 BEYOND_POSIX_HEADER = re.compile(r"sys/syscall.h|linux/.*|link.h")
-PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading"}
+PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading", CSRC / "scheduler"}
 
 # A part of the package may import those on earlier lines. What is not listed is the core.
 PYTHON_LAYERS = [
     {"core"},
     {"foundation", "compiling", "projects", "runtime"},
-    {"testing", "inspect", "tracing", "pictures", "xctest"},
+    {"testing", "inspect", "tracing", "pictures", "exploring", "xctest"},
     {"notebook", "cli", "__main__"},
     {"swift"},
 ]

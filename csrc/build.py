@@ -226,15 +226,22 @@ class Build:
                     "libobjcrt-foundation.so", [start, send, *objects, *links], *flags
                 )
             )
+        scheduler = [self.compile(path) for path in sources("scheduler/*.c")]
         if "python" in targets:
             paths = sources("python/**/*.c")
             suffix = sysconfig.get_config_var("EXT_SUFFIX")
             objects = [self.compile(path, PYTHON_HEADERS, folder=f"core{suffix}") for path in paths]
             compiles += objects
-            flags = ["-Wl,-rpath,$ORIGIN/lib", "-lffi", "-ldl", "-lm"]
-            links.append(
-                self.link(self.out / f"_core{suffix}", [start, send, *objects, *links], *flags)
-            )
+            flags = ["-Wl,-rpath,$ORIGIN/lib", "-l:libstdc++.so.6", "-lffi", "-ldl", "-lm"]
+            parts = [start, send, *objects, *scheduler, *links]
+            links.append(self.link(self.out / f"_core{suffix}", parts, *flags))
+            compiles += scheduler
+        if "python" in targets and not self.variant.sanitize:  # it takes a sanitizer's place
+            objects = [self.compile(path) for path in sources("explorer/*.c")]
+            compiles += objects
+            parts = [start, send, *objects, *scheduler, *links[:2]]
+            flags = ["-Wl,-rpath,$ORIGIN", "-l:libstdc++.so.6", "-ldl"]
+            links.append(self.link_library("libobjcrt-explorer.so", parts, *flags))
         if "foundation" in targets:
             # Nothing links this. Foundation opens it to reach ICU, and auditwheel follows it there.
             icu = ["-Wl,--no-as-needed", "-licui18n", "-licuuc", "-Wl,--as-needed"]

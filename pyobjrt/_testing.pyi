@@ -49,18 +49,29 @@ def native_target(value: object, /) -> tuple[int, _Strength] | None:
     """What a proxy or Weak refers to, or zero; None for any other value."""
 
 @final
-class Run:
-    def __new__(cls, size: int, schedule: tuple[tuple[int, int], ...], /) -> Run: ...
-    def play(self, index: int, function: Callable[[], None], /) -> None:
-        """Calls the function as one of the run's threads."""
+class Search:
+    def __new__(cls, seed: int, /) -> Search: ...
+    def preemptions_covered(self) -> int: ...
+
+class Crew:
+    def __new__(cls, size: int, /) -> Crew: ...
+    def serve(self, index: int, function: Callable[[], None], /) -> None:
+        """Calls the function once in each run, as one of its threads."""
 
     def conduct(
-        self, seconds: float, /
-    ) -> tuple[list[tuple[int, str, int, tuple[Any, ...], _Location]], int]:
-        """Starts the run and waits. Returns its log, and the thread that time ran out on, or -1.
+        self, source: tuple[tuple[int, ...], ...] | Search, seconds: float, /
+    ) -> tuple[list[tuple[int, str, int, tuple[Any, ...], _Location]], int, bool] | None:
+        """Starts a run and waits, or gives None if the search has no schedule left.
 
+        Returns its log, the thread that time ran out on or -1, and whether the crew is spent.
         An entry is (thread, what happened, steps in this turn, details, location).
         """
 
+    def schedule(self) -> list[tuple[int, ...]]:
+        """The turns of the last run."""
+
+    def dismiss(self) -> None: ...
+
+def stop_compiled_loop(thread_id: int, /) -> bool: ...
 def pause_scheduling(is_paused: bool, /) -> None: ...
 def call_function(address: int, argument: object = None, /) -> None: ...

@@ -13,9 +13,16 @@ from typing import NoReturn
 from pyobjrt import CompileError, ObjCError
 from pyobjrt.compiling.arguments import is_file_name, options_in
 from pyobjrt.compiling.driver import Job, build, write_output
-from pyobjrt.compiling.running import DEBUG_SWITCHES, become, switch_environment, switch_flags
+from pyobjrt.compiling.running import (
+    DEBUG_SWITCHES,
+    become,
+    linked,
+    switch_environment,
+    switch_flags,
+)
 from pyobjrt.compiling.running import run as run_job
 from pyobjrt.compiling.toolchain import Kit
+from pyobjrt.exploring import options as exploring
 
 PASS_THROUGH = "Any other argument, such as -O2, -DNAME or -lz, goes to the compiler."
 
@@ -40,6 +47,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     for name, (variable, value, summary) in DEBUG_SWITCHES.items():
         run.add_argument(f"--{name}", action="store_true", help=f"{summary} ({variable}={value})")
+    exploring.add_options(run.add_argument, exploring.FOR_PROGRAM)
 
     make = add_compiling_command(
         "build", "compile a program or an image", "[options] (-o OUT FILE... | [-o OUT] FOLDER)"
@@ -101,6 +109,24 @@ def run_tests(words: list[str]) -> int:
     return test([word for word in words if word not in switches], environment)
 
 
+def explore_program(
+    options: argparse.Namespace, words: list[str], arguments: list[str], limits: exploring.Limits
+) -> int:
+    from pyobjrt import projects
+    from pyobjrt.exploring.command import explore_and_report
+
+    path = take_project(options, words)
+
+    def build_with(flags: list[str]) -> bytes:
+        if path:
+            return projects.build_program(projects.read_project(path), [*words, *flags])
+        return linked(Job([], [*words, *flags], arc=not options.no_arc))[1]
+
+    if options.leaks or options.trace:
+        raise ObjCError("--explore cannot be combined with --leaks or --trace")
+    return explore_and_report(build_with, arguments, limits)
+
+
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
     names = [name for name in DEBUG_SWITCHES if getattr(options, name)]
@@ -147,6 +173,8 @@ def dispatch(argv: list[str]) -> int:
         if all(word.startswith("-") for word in words):
             parser.error(f"{options.command} needs a source file or a project's folder")
         if options.command == "run":
+            if limits := exploring.limits_in(options, exploring.FOR_PROGRAM):
+                return explore_program(options, words, argv[split + 1 :], limits)
             run_program(options, words, argv[split + 1 :])
         flags = words + argv[split + 1 :]
         path = take_project(options, flags)

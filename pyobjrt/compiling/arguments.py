@@ -30,6 +30,8 @@ PLAIN_PREFIXES = (
     *SEARCH_FLAGS, "-D", "-U", "-O", "-std=", "-W", "-fobjc-", "-fno-", "-fsanitize=",
     "-fsanitize-coverage=", "-fvisibility=", "-fdiagnostics-", "-ferror-limit=", "-march=",
 )  # fmt: skip
+# Given to the driver, -fsanitize=thread would link ThreadSanitizer itself.
+WATCH_ACCESSES = ("-Xclang", "-fsanitize=thread")
 PLAIN_FLAGS = {
     "-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only", "-gdwarf-4", "-gdwarf-5", "-w", "-x",
     "-include", "-pthread", "-pedantic", "-lm", "-fmodules", "-fblocks", "-fexceptions", "-fcommon",
@@ -95,7 +97,7 @@ def is_for_linker(option: Option) -> bool:
 def is_cacheable(option: Option) -> bool:
     flag = option[0]
     is_plain = flag.startswith(PLAIN_PREFIXES) and not flag.startswith(("-Wl,", "-Wa,", "-Wp,"))
-    return is_plain or flag in PLAIN_FLAGS or is_remapping(option)
+    return is_plain or flag in PLAIN_FLAGS or is_remapping(option) or option == WATCH_ACCESSES
 
 
 def is_remapping(option: Option) -> bool:

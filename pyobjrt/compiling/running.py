@@ -14,6 +14,7 @@ from typing import NoReturn
 from pyobjrt.compiling import arguments, cache
 from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.memory_file import memory_file
+from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.errors import CompileError
 
 # The variable that each sets, its value, and what it does.
@@ -49,7 +50,8 @@ def switch_flags(names: Collection[str]) -> list[str]:
 
 def lone_source(job: Job) -> str | None:
     """The file, if the job is one Objective-C file and no other that might have the `main`."""
-    has_others = any(map(arguments.is_file_name, arguments.options_in(job.flags)))
+    others = filter(arguments.is_file_name, arguments.options_in(job.flags))
+    has_others = any(Path(other[0]).parent != Kit().lib for other in others)
     path = job.sources[0][0] if len(job.sources) == 1 and not has_others else None
     return (
         path

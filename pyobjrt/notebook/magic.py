@@ -5,6 +5,7 @@ import ctypes
 import shlex
 import traceback
 from collections.abc import Callable, MutableMapping
+from functools import partial
 from typing import Any
 
 from pyobjrt import _loading, _testing, compiling, tracing
@@ -12,15 +13,17 @@ from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.running import DEBUG_SWITCHES, switch_environment
 from pyobjrt.compiling.snippets.snippet import RESULT
 from pyobjrt.errors import CompileError, ObjCError
+from pyobjrt.exploring.command import explore_and_report
+from pyobjrt.exploring.options import FOR_PROGRAM
 from pyobjrt.notebook import crashes, native_output, showing
 from pyobjrt.notebook.lowered import describe_lowering, rewritten
-from pyobjrt.notebook.program import run_program
+from pyobjrt.notebook.program import build_whole_program, run_program
 from pyobjrt.notebook.units import CELL_NAME, ENTRY, Unit
 from pyobjrt.notebook.variables import TABLE, Variables, read_table
 from pyobjrt.notebook.workspace import Workspace
 
 OPTIONS = {"--no-arc", "--cxx", "--lowered", "-rewrite-objc", "--child", "--no-zombies"}
-OPTIONS |= {f"--{name}" for name in DEBUG_SWITCHES}
+OPTIONS |= {f"--{name}" for name in [*DEBUG_SWITCHES, "explore"]}
 
 
 def address_in(image: compiling.Image, symbol: str) -> int:
@@ -42,6 +45,7 @@ class ObjCMagic:
     --no-zombies   free the objects that die, so that a message to one is not caught
     --child        run it in a child process, as a cell with a `main` function is
     --leaks        the same, and report what it has leaked
+    --explore      the same, under many schedules, looking for races and deadlocks
     """
 
     def __init__(self, namespace: MutableMapping[str, Any], display: Callable[..., None]) -> None:
@@ -74,7 +78,7 @@ class ObjCMagic:
             print(describe_lowering(unit, cell))
         if "-rewrite-objc" in options:
             print(rewritten(unit))
-        if unit.reading.has_main or options & {"--child", "--leaks"}:
+        if unit.reading.has_main or options & {"--child", "--leaks", "--explore"}:
             self._run_in_child(unit, options)
             return None
         with contextlib.ExitStack() as stack:
@@ -93,6 +97,9 @@ class ObjCMagic:
                 f"this cell runs in a child process, which has no variable {used[0]}: "
                 "the statements of earlier cells do not run there"
             )
+        if "--explore" in options:
+            explore_and_report(partial(build_whole_program, unit), [], FOR_PROGRAM)
+            return
         if not unit.reading.has_main and not options & {"--no-zombies", "--leaks"}:
             options = options | {"--zombies"}
         switches = switch_environment([name for name in DEBUG_SWITCHES if f"--{name}" in options])

@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from pyobjrt.compiling import Source, build
+from pyobjrt.compiling import Source, build, driver
+from pyobjrt.compiling.objects import compile_object
 from pyobjrt.compiling.process import ending, scratch_folder
 from pyobjrt.compiling.running import PICTURE_MARK, SHOW_HOOK, host_command
 from pyobjrt.errors import CompileError
@@ -40,6 +41,19 @@ def build_program(unit: Unit, folder: Path) -> list[str]:
     if any(SHOW_HOOK.encode() in file.read_bytes() for file in [program, *libraries]):
         return host_command("html", str(link(libraries, shared=True)), ["cell"])
     return [str(program)]
+
+
+def build_whole_program(unit: Unit, flags: list[str]) -> bytes:
+    """Compiles the earlier cells that it uses again, with the flags, into the one program."""
+    sources = [
+        (unit, unit.program_source()),
+        *((each, each.image_source()) for each in unit.uses[::-1]),
+    ]
+    objects = [
+        compile_object(source, [*each.flags, *flags], arc=each.arc, declarations=False)
+        for each, source in sources
+    ]
+    return driver.link(objects, [*unit.flags, *flags, "-Wl,-z,muldefs"], shared=False)
 
 
 def relay_output(pipe: IO[bytes], show_picture: Callable[[dict[str, str]], None]) -> None:

@@ -90,9 +90,10 @@ def no_leaks() -> Iterator[scope]:
 class Sandbox:
     """The world of one example: a scope, with zombies, in which no error goes unnoticed."""
 
-    def __init__(self) -> None:
+    def __init__(self, known_problems: frozenset[str] | None = None) -> None:
         # Damage from an earlier example must not make every later one fail.
-        self._known_problems = frozenset(_testing.problems())
+        is_known = known_problems is not None
+        self.known_problems = frozenset(known_problems or () if is_known else _testing.problems())
         self.errors: list[BaseException] = []
         with ExitStack() as stack:
             stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
@@ -107,4 +108,4 @@ class Sandbox:
     def check(self) -> None:
         if self.errors:
             raise self.errors.pop(0)
-        check_except(self._known_problems)
+        check_except(self.known_problems)

@@ -1,20 +1,31 @@
 """explore(): searching the ways in which a few threads can interleave."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
+from pyobjrt import ObjCError, _testing
+from pyobjrt.exploring.shrinking import shrink
 from pyobjrt.testing._checking import Sandbox
-from pyobjrt.testing._run import Run, Schedule, ScheduleError, ScheduleTimeout
+from pyobjrt.testing._run import Crew, Exhausted, Run, Schedule, ScheduleError, ScheduleTimeout
 
 
-class Exploration(NamedTuple):
+class _Counts(NamedTuple):
     runs: int
     steps: list[int]  # that each thread took, uninterrupted or under the given schedule
 
 
-class _GiveUp(BaseException):
-    """Carries a timeout past Hypothesis, which would spend that long on each try at shrinking."""
+class Exploration(_Counts):
+    is_exhaustive: bool
+    preemptions: int  # every schedule with up to this many was tried
+
+    def __new__(
+        cls, runs: int, steps: list[int], is_exhaustive: bool = False, preemptions: int = -1
+    ) -> "Exploration":
+        self = super().__new__(cls, runs, steps)
+        self.is_exhaustive, self.preemptions = is_exhaustive, preemptions
+        return self
 
 
 def explore(
@@ -22,7 +33,7 @@ def explore(
     setup: Callable[[], Any] | None = None,
     verify: Callable[..., object] | None = None,
     schedule: Schedule | None = None,
-    max_examples: int = 500,
+    max_examples: int = 5000,
     seed: int | None = None,
     timeout: float = 5.0,
 ) -> Exploration:
@@ -41,27 +52,20 @@ def explore(
         raise ValueError(f"max_examples must be positive, not {max_examples}")
     if not timeout > 0:
         raise ValueError(f"timeout must be positive, not {timeout}")
-    runs = 0
-
-    def run(order: Schedule) -> list[int]:
-        nonlocal runs
-        runs += 1
-        return run_schedule(threads, setup, verify, order, timeout)
-
-    # What happens only once, such as +initialize, must not be among a schedule's steps.
-    try:
-        steps = run([])
-    except ScheduleError:
-        if not schedule:
-            raise
-    if schedule is None:
-        steps = run([])
-        for order in islice(single_switches(steps), max_examples // 2):
-            run(order)
-        _search(run, steps, max(max_examples - runs, 1), seed)
-    else:
-        steps = run(schedule)
-    return Exploration(runs, steps)
+    with closing(_Runner(threads, setup, verify, timeout)) as runner:
+        # What happens only once, such as +initialize, must not be among a schedule's steps.
+        try:
+            steps = runner.run([])
+        except ScheduleError:
+            if not schedule:
+                raise
+        if schedule is not None:
+            steps = runner.run(schedule)
+            return Exploration(runner.runs, steps)
+        steps = runner.run([])
+        search = _testing.Search(random.getrandbits(64) if seed is None else seed % 2**64)
+        is_exhaustive = runner.search(search, max_examples)
+        return Exploration(runner.runs, steps, is_exhaustive, search.preemptions_covered())
 
 
 def single_switches(steps: Sequence[int]) -> Iterator[Schedule]:
@@ -77,54 +81,87 @@ def run_schedule(
     schedule: Schedule,
     timeout: float,
 ) -> list[int]:
-    sandbox = Sandbox()
-    args = []
-    try:
-        args += [setup()] if setup else []
-        run = Run(threads, args, schedule, timeout)
-        run.raise_any_failure()
+    with closing(_Runner(threads, setup, verify, timeout)) as runner:
+        return runner.run(schedule)
+
+
+class _Runner:
+    def __init__(
+        self,
+        threads: Sequence[Callable[..., object]],
+        setup: Callable[[], Any] | None,
+        verify: Callable[..., object] | None,
+        timeout: float,
+    ) -> None:
+        self.threads, self.setup, self.verify, self.timeout = threads, setup, verify, timeout
+        self.crew = Crew(threads)
+        self.known_problems: frozenset[str] | None = None
+        self.runs = 0
+
+    def close(self) -> None:
+        self.crew.dismiss()
+
+    def run(self, source: Schedule | _testing.Search) -> list[int]:
+        """A given schedule gets new threads, so that it runs as it will for whoever replays it."""
+        is_given = not isinstance(source, _testing.Search)
+        if self.crew.is_spent or (is_given and self.runs):
+            self.crew.dismiss()
+            self.crew = Crew(self.threads)
+        known, self.known_problems = self.known_problems, None
+        sandbox = Sandbox(known)
+        args: list[object] = []
         try:
-            sandbox.check()
-            if verify:
-                verify(*args)
+            args += [self.setup()] if self.setup else []
+            run = Run(self.crew, args, source, self.timeout)
+            self.runs += 1
+            run.raise_any_failure()
+            try:
+                if is_given:
+                    sandbox.check()
+                if self.verify:
+                    self.verify(*args)
+                args.clear()
+                sandbox.check()
+                sandbox.close()
+            except Exception as error:
+                raise run.failure("after the threads", error) from error
+        except BaseException:
             args.clear()
-            sandbox.check()
-        except Exception as error:
-            raise run.failure("after the threads", error) from error
-    finally:
-        args.clear()
-        sandbox.close()
-    return run.steps_by_thread()
+            with suppress(ObjCError):  # closing meets the same damage
+                sandbox.close()
+            raise
+        self.known_problems = sandbox.known_problems
+        return run.steps_by_thread() if is_given else []
 
-
-def _search(
-    run: Callable[[Schedule], object], steps: Sequence[int], max_examples: int, seed: int | None
-) -> None:
-    import hypothesis
-
-    from pyobjrt.testing._hypothesis import outside_any_test
-    from pyobjrt.testing.strategies import schedules
-
-    settings = hypothesis.settings(
-        max_examples=max_examples,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        report_multiple_bugs=False,
-        verbosity=hypothesis.Verbosity.quiet,
-        print_blob=False,
-    )
-
-    def try_schedule(schedule: Schedule) -> None:
+    def search(self, search: _testing.Search, most_runs: int) -> bool:
+        """Returns whether every schedule was tried."""
         try:
-            run(schedule)
-        except ScheduleTimeout as timeout:
-            raise _GiveUp(timeout) from None
+            while self.runs < most_runs:
+                self.run(search)
+        except Exhausted:
+            return True
+        except ScheduleTimeout:
+            raise  # each try at shrinking it would take as long
+        except ScheduleError as error:
+            simplest = self.simplest(error)
+            raise simplest from simplest.__cause__
+        return False
 
-    try:
-        with outside_any_test():  # the caller may be an example of another test
-            test = settings(hypothesis.given(schedules(steps=steps))(try_schedule))
-            (test if seed is None else hypothesis.seed(seed)(test))()
-    except _GiveUp as stop:
-        raise stop.args[0] from None
+    def simplest(self, found: ScheduleError) -> ScheduleError:
+        simplest = found
+
+        def fails(schedule: Schedule) -> bool:
+            nonlocal simplest
+            try:
+                self.run(schedule)
+            except ScheduleError as error:
+                if (type(error), type(error.__cause__)) == (type(found), type(found.__cause__)):
+                    simplest = error
+                    return True
+            return False
+
+        if fails(found.schedule):
+            shrink(found.schedule, fails)
+        else:
+            found.add_note("It did not fail so again, so it depends on more than the schedule.")
+        return simplest

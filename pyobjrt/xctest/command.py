@@ -11,6 +11,8 @@ from pathlib import Path
 from pyobjrt import projects
 from pyobjrt.compiling import cache
 from pyobjrt.errors import ObjCError
+from pyobjrt.exploring.options import OPTIONS
+from pyobjrt.exploring.server import build_flags
 
 CANNOT_BUILD = 2
 COMPILER_PREFIXES = ("-fsanitize", "-fno-", "-O", "-D", "-U", "-I", "-L", "-Wall", "-Wextra")
@@ -23,6 +25,8 @@ Builds the project in PATH (by default the current folder) and runs its XCTest c
   --time-limit SECONDS   fail a test that takes longer (default 60; 0 for no limit)
   --leaks                fail a test that leaks, and say how
   --zombies, --trace     as for `pyobjrt run`
+  --explore              run each test that passes again, under many schedules; see also
+                         --schedules N, --explore-time SECONDS and --schedule TURNS
   -fsanitize=address, -O2, -DNAME, -IFOLDER
                          for the compiler
 
@@ -47,11 +51,12 @@ def main(words: list[str], environment: dict[str, str]) -> int:
         return 0
     path = take_path(words)
     flags = [word for word in words if word.startswith(COMPILER_PREFIXES)]
+    explores = any(word.partition("=")[0] in OPTIONS for word in words)
     with tempfile.TemporaryDirectory(prefix="pyobjrt-", dir=cache.private_folder("tests")) as name:
         scratch = Path(name)
         try:
             project = projects.read_project(path)
-            built = projects.build_tests(project, scratch, flags)
+            built = projects.build_tests(project, scratch, flags + build_flags() * explores)
         except (ObjCError, OSError) as error:
             print(getattr(error, "diagnostics", "") or f"pyobjrt: {error}", file=sys.stderr)
             return CANNOT_BUILD

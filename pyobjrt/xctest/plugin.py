@@ -11,8 +11,10 @@ from typing import Any
 
 import pytest
 
+from pyobjrt.exploring import options
 from pyobjrt.projects import code, files, report
 from pyobjrt.projects.products import Bundle
+from pyobjrt.xctest.exploring import Explorer
 from pyobjrt.xctest.process import LEAVE_CLASSES, Issue, Outcome, Process, Test
 from pyobjrt.xctest.wording import describe
 
@@ -95,6 +97,11 @@ class Case(pytest.Item):
             pytest.fail(report.shortened(reason, self.config.rootpath), pytrace=False)
         outcome = program.run(self.test)
         program.judge(outcome)
+        explorer = self.config.stash[EXPLORER]
+        if explorer and not outcome.skip:
+            findings = explorer.findings(program.bundle.executable, self.test[0])
+            if findings:
+                pytest.fail("\n\n".join(findings), pytrace=False)
         if outcome.skip:
             self.line = outcome.skip.line if outcome.skip.file == str(self.path) else self.line
             raise pytest.skip.Exception(outcome.skip.description, _use_item_location=True)
@@ -147,18 +154,22 @@ def short_name(test: Test) -> str:
 
 
 PROGRAMS = pytest.StashKey[list[Program]]()
+EXPLORER = pytest.StashKey[Explorer | None]()
 NOTES = pytest.StashKey[dict[str, list[str]]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--xctest-plan", help="what `pyobjrt test` has built")
     parser.addoption("--time-limit", type=float, default=DEFAULT_TIME_LIMIT, metavar="SECONDS")
+    options.add_options(parser.addoption, options.FOR_EACH_TEST)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     plan = json.loads(Path(config.getoption("xctest_plan")).read_text())
     programs = [Program(Bundle(**each), config, plan["environment"]) for each in plan["bundles"]]
     config.stash[PROGRAMS] = programs
+    limits = options.limits_in(config.option, options.FOR_EACH_TEST)
+    config.stash[EXPLORER] = limits and Explorer(limits, config.rootpath)
     config.stash[NOTES] = {"not built": plan["omissions"], "build errors": plan["errors"]}
     for program in programs:
         config.add_cleanup(program.close)
@@ -182,7 +193,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> SourceFile
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    for title, lines in config.stash[NOTES].items():
+    explorer = config.stash[EXPLORER]
+    notes = config.stash[NOTES] | {"schedules": explorer.summary() if explorer else []}
+    for title, lines in notes.items():
         if lines:
             terminalreporter.section(title)
             terminalreporter.line("\n".join(lines))

@@ -180,6 +180,13 @@ def test_a_child_process_may_deadlock_or_leak_but_has_no_earlier_variables(run, 
         run("%%objc --child\n[pet self];")
 
 
+def test_explore_watches_the_code_of_earlier_cells(run, capsys):
+    run("%%objc\nstatic int visits;\nvoid visit(void) { visits++; }")
+    twice = "dispatch_apply(2, dispatch_get_global_queue(0, 0), ^(size_t i) { visit(); });"
+    run(f"%%objc --explore\n{twice}")
+    assert "Data race on visits" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("text", ["{}", "int main(void) {{ {} }}"], ids=["statements", "main"])
 def test_show_and_trace_work_in_every_cell(run, pet, capsys, text):
     body = 'Pet *p = [Pet new]; puts("before"); SHOW(isa, p); puts("after");'

@@ -1,5 +1,9 @@
+import contextlib
 import gc
+import os
 import threading
+import time
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -145,7 +149,8 @@ def test_semaphores_queues_and_polling_loops_come_to_an_end(image):
 @given(strategies.operation_sequences(max_size=2))
 def test_it_can_be_called_from_a_property_test(operations):
     threads = [lambda arena: arena.run(operations)] * 2
-    assert explore(*threads, setup=strategies.Arena, max_examples=6).runs >= 6
+    result = explore(*threads, setup=strategies.Arena, max_examples=6)
+    assert result.runs >= 6 or result.is_exhaustive
 
 
 def test_a_race_found_in_python_leaves_the_runtime_sound():
@@ -194,3 +199,104 @@ def test_an_error_in_dealloc_fails_the_run():
 def test_bad_arguments(threads, options, error):
     with pytest.raises(error):
         explore(*threads, **options)
+
+
+def test_a_race_that_needs_two_switches_is_found():
+    class Flags(rt.NSObject):
+        value = rt.objc_property(int)
+
+    def write(flags):
+        for value in [0] * 10 + [1] + [0] * 10:
+            rt.send(flags, "setValue:", value)
+
+    def read(flags):
+        values = [rt.send(flags, "value") for _ in range(22)]
+        assert values[10:12] != [1, 0]
+
+    assert isinstance(failure(write, read, setup=Flags).__cause__, AssertionError)
+
+
+def test_a_small_case_is_searched_to_exhaustion():
+    orders = set()
+
+    def send_twice(name):
+        def body(state):
+            for _ in range(2):
+                rt.send(state[0], "hash")
+                state[1].append(name)
+
+        return body
+
+    result = explore(
+        *map(send_twice, "ab"),
+        setup=lambda: (rt.NSObject(), []),
+        verify=lambda state: orders.add("".join(state[1])),
+    )
+    assert result.is_exhaustive and result.runs < 50
+    assert orders == {"aabb", "abab", "abba", "baab", "baba", "bbaa"}
+
+
+@pytest.fixture(scope="module")
+def posix():
+    return rt.compile("""
+        #import <Foundation/Foundation.h>
+        #import <pthread.h>
+        @interface Doors : NSObject { @public pthread_mutex_t front, back; }
+        @property(nonatomic) long visits;
+        @end
+        @implementation Doors
+        @end
+        static void pass(Doors *doors, pthread_mutex_t *first, pthread_mutex_t *second) {
+            pthread_mutex_lock(first); pthread_mutex_lock(second);
+            doors.visits += 1;
+            pthread_mutex_unlock(second); pthread_mutex_unlock(first);
+        }
+        void enter(Doors *doors) { pass(doors, &doors->front, &doors->back); }
+        void leave(Doors *doors) { pass(doors, &doors->back, &doors->front); }
+        void later(Doors *doors) {
+            dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 60 * NSEC_PER_SEC),
+                           dispatch_get_global_queue(0, 0), ^{ enter(doors); });
+        }
+        void carelessly(Doors *doors) {
+            dispatch_async(dispatch_get_global_queue(0, 0), ^{ doors.visits += 1; });
+        }
+        void spin(Doors *doors) { for (volatile int i = 0;; i = 1) {} }
+    """)
+
+
+def visited_twice(doors):
+    assert doors.visits == 2
+
+
+def test_pthread_mutexes_are_scheduled(posix):
+    enter, leave = posix.library.enter, posix.library.leave
+    result = explore(enter, enter, setup=posix.Doors, verify=visited_twice, max_examples=300)
+    assert result.preemptions >= 1
+    error = failure(enter, leave, setup=posix.Doors, kind=Deadlock)
+    failure(enter, leave, setup=posix.Doors, kind=Deadlock, schedule=error.schedule)
+
+
+def test_queues_and_the_clock_are_scheduled(posix):
+    options = {"setup": posix.Doors, "verify": visited_twice, "max_examples": 300}
+    assert explore(posix.library.later, posix.library.later, **options).runs > 2
+    error = failure(posix.library.carelessly, posix.library.carelessly, **options)
+    assert "(started in the run)" in str(error)
+
+
+def is_running(thread):
+    with contextlib.suppress(OSError):
+        return ") R " in Path(f"/proc/self/task/{thread}/stat").read_text()
+
+
+def test_a_thread_that_times_out_is_stopped(posix):
+    def loop(doors):
+        while True:
+            doors.hash()
+
+    for body in (loop, posix.library.spin):
+        before = set(os.listdir("/proc/self/task"))
+        failure(body, setup=posix.Doors, timeout=0.2, kind=ScheduleTimeout)
+        deadline = time.monotonic() + 30
+        while any(map(is_running, set(os.listdir("/proc/self/task")) - before)):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)

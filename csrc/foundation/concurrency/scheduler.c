@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <objcrt/platform.h>
+#include <objcrt/scheduling.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -118,6 +119,20 @@ int start_thread(void *(*body)(void *), void *context, size_t stack_size)
     int error = pthread_create(&thread, &attributes, body, context);
     pthread_attr_destroy(&attributes);
     return error;
+}
+
+static uint32_t (*scheduled_run_hook)(void);
+
+void objcrt_set_scheduled_run_hook(uint32_t (*hook)(void))
+{
+    processor_count(); /* before a scheduler confines its threads to one */
+    __atomic_store_n(&scheduled_run_hook, hook, __ATOMIC_RELAXED);
+}
+
+uint32_t scheduled_run(void)
+{
+    uint32_t (*hook)(void) = __atomic_load_n(&scheduled_run_hook, __ATOMIC_RELAXED);
+    return hook ? hook() : 0;
 }
 
 /* With no /proc every thread counts as blocked, so that no work can starve. */

@@ -28,6 +28,9 @@ bool wait_until(objcrt_wait wait, dispatch_time_t deadline);
 /* Starts a detached thread; a stack size of zero is the system's. Returns an errno value. */
 int start_thread(void *(*body)(void *), void *context, size_t stack_size);
 
+/* The number of the scheduler's run that this thread is in, or zero; see objcrt/scheduling.h. */
+uint32_t scheduled_run(void);
+
 /* Whether the thread with this objcrt_thread_id is running, or waits only for a processor. */
 bool thread_is_runnable(long thread_id);
 

@@ -4,6 +4,8 @@
 
 #include <Foundation/NSRange.h>
 
+NS_ASSUME_NONNULL_BEGIN
+
 typedef NSString *NSCalendarIdentifier;
 FOUNDATION_EXPORT NSCalendarIdentifier const NSCalendarIdentifierGregorian;
 FOUNDATION_EXPORT NSCalendarIdentifier const NSCalendarIdentifierBuddhist;
@@ -77,6 +79,8 @@ enum {
     NSDateComponentUndefined = NSIntegerMax,
     NSUndefinedDateComponent = NSDateComponentUndefined,
 };
+
+NS_ASSUME_NONNULL_END
 
 #ifdef __OBJC__
 #import <Foundation/NSDate.h>

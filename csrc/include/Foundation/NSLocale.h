@@ -4,6 +4,8 @@
 
 #include <Foundation/NSObjCRuntime.h>
 
+NS_ASSUME_NONNULL_BEGIN
+
 typedef NSString *NSLocaleKey;
 FOUNDATION_EXPORT NSLocaleKey const NSLocaleIdentifier;
 FOUNDATION_EXPORT NSLocaleKey const NSLocaleCalendar;
@@ -34,6 +36,8 @@ typedef NS_ENUM(NSUInteger, NSLocaleLanguageDirection) {
     NSLocaleLanguageDirectionTopToBottom,
     NSLocaleLanguageDirectionBottomToTop,
 };
+
+NS_ASSUME_NONNULL_END
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>

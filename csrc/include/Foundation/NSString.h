@@ -4,6 +4,8 @@
 
 #include <Foundation/NSRange.h>
 
+NS_ASSUME_NONNULL_BEGIN
+
 typedef unsigned short unichar;
 
 typedef NS_OPTIONS(NSUInteger, NSStringCompareOptions) {
@@ -78,6 +80,8 @@ FOUNDATION_EXPORT NSStringTransform const NSStringTransformStripCombiningMarks;
 FOUNDATION_EXPORT NSStringTransform const NSStringTransformStripDiacritics;
 
 FOUNDATION_EXPORT NSExceptionName const NSCharacterConversionException;
+
+NS_ASSUME_NONNULL_END
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>

@@ -4,6 +4,8 @@
 
 #include <Foundation/NSObjCRuntime.h>
 
+NS_ASSUME_NONNULL_BEGIN
+
 typedef NS_ENUM(NSInteger, NSTimeZoneNameStyle) {
     NSTimeZoneNameStyleStandard,
     NSTimeZoneNameStyleShortStandard,
@@ -14,6 +16,8 @@ typedef NS_ENUM(NSInteger, NSTimeZoneNameStyle) {
 };
 
 FOUNDATION_EXPORT NSString *const NSSystemTimeZoneDidChangeNotification;
+
+NS_ASSUME_NONNULL_END
 
 #ifdef __OBJC__
 #import <Foundation/NSDate.h>

@@ -71,6 +71,7 @@ typedef struct {
     int64_t timeout_ns; /* time left until the caller's own deadline; negative for none */
     bool may_throw;     /* the waiter holds no internal lock, so the hook may end it by throwing */
     bool will_be_woken; /* whoever changes the word wakes it, so with no hook it need not poll */
+    bool is_idle;       /* it has nothing to do, so waiting for ever would be no deadlock */
 } objcrt_wait;
 
 /* Waits for a while, through the hook. It may return early, so test the condition again. */

@@ -4,6 +4,8 @@
 
 #include "python/support/cpython.h"
 
+#include "scheduler/run.h" /* for scheduler_pauses */
+
 /* Lets a probe listener build plain Python values, under whatever locks its thread holds. Taking
  * the GIL there cannot deadlock, because a thread that waits for one of those locks gives it up.
  * No collection starts meanwhile, so no Python code runs. */
@@ -21,9 +23,6 @@ void intrusion_end(struct intrusion *intrusion);
 
 /* (file, line) of this thread's innermost Python frame outside the package, or None. */
 PyObject *python_location(void);
-
-/* While this is above zero, the scheduler leaves this thread running. */
-extern __thread int scheduler_pauses;
 
 int history_init(PyObject *module);
 int scan_init(PyObject *module);

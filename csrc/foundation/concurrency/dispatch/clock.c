@@ -12,6 +12,7 @@ static struct clock {
     struct deadline_heap timers;
     uint64_t arrivals;
     bool has_thread;
+    uint32_t thread_run; /* the scheduled_run that its thread belongs to */
     struct condition has_earlier_timer;
 } the_clock;
 
@@ -37,11 +38,13 @@ static void fire_due_timers(void *unused)
 }
 
 /* Returns false if the thread is to exit. */
-static bool wait_for_timer(void)
+static bool wait_for_timer(uint32_t run)
 {
-    objcrt_wait wait = {.what = "the dispatch clock", .resource = &the_clock};
+    objcrt_wait wait = {.what = "the dispatch clock", .resource = &the_clock, .is_idle = true};
     GUARD(&clock_lock);
-    for (dispatch_time_t exit_time = dispatch_time(DISPATCH_TIME_NOW, IDLE_NS);;) {
+    for (dispatch_time_t exit_time = dispatch_time(DISPATCH_TIME_NOW, run ? 0 : IDLE_NS);;) {
+        if (the_clock.thread_run != run)
+            return false;
         const struct heap_entry *first = heap_first(&the_clock.timers);
         if (!condition_wait_locked(&the_clock.has_earlier_timer, &clock_lock, wait,
                                    first != NULL ? first->deadline : exit_time))
@@ -49,9 +52,9 @@ static bool wait_for_timer(void)
     }
 }
 
-static void *run_clock(void *unused)
+static void *run_clock(void *run)
 {
-    while (wait_for_timer())
+    while (wait_for_timer((uint32_t)(uintptr_t)run))
         call_detached(fire_due_timers, NULL);
     return NULL;
 }
@@ -69,9 +72,13 @@ static void insert_locked(struct clock_timer *timer)
 void clock_add_locked(struct clock_timer *timer)
 {
     insert_locked(timer);
-    if (!the_clock.has_thread)
-        the_clock.has_thread = start_thread(run_clock, NULL, 0) == 0;
-    else if (timer->entry.index == 0)
+    uint32_t run = scheduled_run();
+    bool needs_thread = !the_clock.has_thread || (run && run != the_clock.thread_run);
+    if (needs_thread) {
+        the_clock.thread_run = run;
+        the_clock.has_thread = start_thread(run_clock, (void *)(uintptr_t)run, 0) == 0;
+    }
+    if (needs_thread || timer->entry.index == 0)
         condition_broadcast(&the_clock.has_earlier_timer);
 }
 

@@ -141,4 +141,8 @@ void workers_add(const struct work *work);
 void workers_add_drain(const struct work *work);
 bool workers_are_busy(void);
 
+/* scheduled_workers.c: what those calls lead to on a thread that a scheduler runs. */
+void scheduled_workers_add(const struct work *work, bool is_drain);
+bool scheduled_workers_are_busy(void);
+
 #endif

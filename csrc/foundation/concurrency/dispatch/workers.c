@@ -109,6 +109,10 @@ OBJCRT_INLINE void unlock_and_find_worker(objcrt_lock **lock)
 
 static void add_to_lane(struct lane *lane, const struct work *work)
 {
+    if (objcrt_unlikely(scheduled_run())) {
+        scheduled_workers_add(work, lane == &pool.drains);
+        return;
+    }
     CHANGING_POOL;
     if (objcrt_unlikely(pool.generation != fork_generation || pool.width == 0))
         pool = (struct pool){.generation = fork_generation, .width = processor_count()};
@@ -127,6 +131,8 @@ void workers_add_drain(const struct work *work)
 
 bool workers_are_busy(void)
 {
+    if (scheduled_workers_are_busy())
+        return true;
     GUARD(&pool_lock);
     return pool.generation == fork_generation && pool.drains.ready.count + pool.drains.running +
                                                          pool.others.ready.count +

@@ -81,9 +81,10 @@ static void sleep_until_needed(struct run_frame *run, dispatch_time_t deadline)
     OBJCRT_CLEANUP(end_sleep) struct run_frame *sleeper = run;
     for (sleeper->is_asleep = true;;) {
         /* Before looking, since the main queue gets its work under a lock of its own. */
-        objcrt_wait wait = condition_prepare(
-            run->wakeup,
-            (objcrt_wait){.what = "run loop", .resource = run->loop, .may_throw = true});
+        objcrt_wait wait = condition_prepare(run->wakeup, (objcrt_wait){.what = "run loop",
+                                                                        .resource = run->loop,
+                                                                        .may_throw = true,
+                                                                        .is_idle = true});
         if (run->is_stopped || run->is_woken || has_work_locked(run) || is_empty_locked(run) ||
             run_loop_promote_locked(run->loop, modes_of_locked(run), PHASE_IDLE))
             return;

@@ -1,0 +1,74 @@
+#include "explorer/explorer.h"
+
+#include <execinfo.h>
+#include <objcrt/platform.h>
+#include <objcrt/table.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+enum { MOST_FRAMES = 64, LONGEST_FIELD = 1024 };
+
+int channel;
+
+static objcrt_extent program;
+static uintptr_t program_base;
+static char pending[1 << 16];
+static size_t pending_length;
+
+void program_find(void)
+{
+    program = objcrt_image_extent((const void *)getauxval(AT_PHDR));
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)program.start;
+    program_base = header->e_type == ET_DYN ? program.start : 0;
+    backtrace((void *[1]){0}, 1); /* which loads the unwinder, as a signal handler must not */
+}
+
+uint32_t program_offset(uintptr_t address)
+{
+    return address >= program.start && address < program.end ? (uint32_t)(address - program_base)
+                                                             : 0;
+}
+
+static void flush(void)
+{
+    for (size_t sent = 0; sent < pending_length;) {
+        ssize_t count = write(channel, pending + sent, pending_length - sent);
+        if (count <= 0)
+            _exit(EXIT_FAILURE); /* nobody is listening */
+        sent += (size_t)count;
+    }
+    pending_length = 0;
+}
+
+void tell(const char *format, ...)
+{
+    if (pending_length > sizeof pending - 2 * (size_t)LONGEST_FIELD)
+        flush();
+    va_list values;
+    va_start(values, format);
+    vsnprintf(pending + pending_length, LONGEST_FIELD, format, values);
+    va_end(values);
+    for (; pending[pending_length]; pending_length++)
+        if (pending[pending_length] == '\xff')
+            pending[pending_length] = '?';
+    pending_length++;
+}
+
+void tell_stack(void)
+{
+    void *frames[MOST_FRAMES];
+    char text[LONGEST_FIELD] = "";
+    int count = backtrace(frames, MOST_FRAMES), length = 0;
+    for (int i = 0; i < count; i++)
+        if (program_offset((uintptr_t)frames[i]))
+            length += sprintf(text + length, "%u ", program_offset((uintptr_t)frames[i]));
+    tell("%s", text);
+}
+
+void tell_end(void)
+{
+    pending[pending_length++] = '\xff';
+    flush();
+}

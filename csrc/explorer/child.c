@@ -1,0 +1,232 @@
+/* child.c: one run of the program: the scheduler's client, and the ways in which a run ends. */
+#include "explorer/explorer.h"
+
+#include "explorer/objects.h"
+#include "explorer/order.h"
+#include "scheduler/policy.h"
+#include <dispatch/dispatch.h>
+#include <objcrt/instances.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A program whose main thread has nothing left to do but fire timers ends after this many. */
+enum { MOST_IDLE_CLOCK_JUMPS = 1000 };
+
+static struct run run;
+
+void child_end(const char *ending)
+{
+    scheduler_pauses++;
+    shared->ending = run.has_too_many_threads ? "too many threads" : ending;
+    _exit(EXIT_SUCCESS);
+}
+
+const char *current_queue_label(void)
+{
+    const char *label = dispatch_queue_get_label(DISPATCH_CURRENT_QUEUE_LABEL);
+    return label ? label : "";
+}
+
+void tell_thread(const struct player *thread)
+{
+    tell("%u", thread->index);
+    tell("%s", past_of(thread)->depth ? current_queue_label() : past_of(thread)->queue);
+}
+
+/* Telling the turns. */
+
+static void tell_turn(struct player *self, const char *how, const char *what, const char *detail)
+{
+    UNSCHEDULED;
+    const struct player *holder = thread_awaited(self);
+    tell("turn");
+    tell_thread(self);
+    tell("%s", how);
+    tell("%s", what);
+    tell("%s", detail);
+    tell("%d", holder ? (int)holder->index : -1);
+    tell_stack();
+    tell_end();
+}
+
+static void will_stop(struct player *self, const struct point *point)
+{
+    char what[256];
+    if (!shared->tells_turns)
+        return;
+    if (point->event)
+        describe_event(point->event, what, sizeof what);
+    tell_turn(self, "stops", point->event ? what : point->what, "");
+}
+
+static void will_wait(struct player *self)
+{
+    if (!shared->tells_turns)
+        return;
+    const objcrt_wait *wait = &self->wait;
+    bool is_for_queue = strncmp(wait->what, "dispatch_", 9) == 0 &&
+                        (strstr(wait->what, "_sync") || strstr(wait->what, "_and_wait"));
+    tell_turn(self, wait->is_idle ? "idles" : "waits", wait->what,
+              is_for_queue ? dispatch_queue_get_label((dispatch_queue_t)wait->resource) : "");
+}
+
+static void will_finish(struct player *self)
+{
+    UNSCHEDULED;
+    if (shared->tells_turns && past_of(self)->site) /* it has run some of the program */
+        tell_turn(self, "finishes", "", "");
+    order_finish_thread(self);
+}
+
+/* Endings. */
+
+static bool main_is_idle(void)
+{
+    return !run.threads[0].is_finished && run.threads[0].is_waiting && run.threads[0].wait.is_idle;
+}
+
+static bool is_over(struct run *unused)
+{
+    bool have_all_finished = true;
+    for (uint32_t i = 0; i < run.thread_count; i++)
+        have_all_finished &= run.threads[i].is_finished;
+    if (have_all_finished || (main_is_idle() && run.threads[0].deadline_ns < 0 &&
+                              run.clock_jumps >= MOST_IDLE_CLOCK_JUMPS))
+        child_end(NULL);
+    return false;
+}
+
+/* A worker that waits for work which will never come is no deadlock, but one that waits for a
+ * lock or a queue is. */
+static struct player *when_stuck(struct run *unused)
+{
+    bool is_deadlock = !main_is_idle();
+    if (this_scheduled_thread)
+        will_wait(this_scheduled_thread);
+    for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++) {
+        if (each->is_finished)
+            continue;
+        const struct player *holder = thread_awaited(each);
+        is_deadlock |= holder || strstr(each->wait.what, "_sync");
+        if (holder && shared->tells_turns) {
+            tell("awaits");
+            tell("%u", each->index);
+            tell("%u", holder->index);
+            tell_end();
+        }
+    }
+    child_end(is_deadlock ? "deadlock" : NULL);
+}
+
+static void on_exit_call(int status, void *unused)
+{
+    struct player *self = scheduled_thread();
+    if (self)
+        pass_choice(self, "exiting", 1);
+    if (run.has_too_many_threads)
+        child_end(NULL);
+    fflush(NULL);
+    _exit(status);
+}
+
+static void on_fatal_signal(int number, siginfo_t *info, void *context)
+{
+    struct player *self = this_scheduled_thread;
+    /* The signal for a timeout comes to any thread, and the one whose turn it is should answer. */
+    if (number == SIGXCPU && run_turn(&run) < MAX_THREADS && self != &run.threads[run_turn(&run)]) {
+        pthread_kill(run.threads[run_turn(&run)].handle, number);
+        return;
+    }
+    scheduler_pauses++;
+    tell("signal");
+    tell_thread(self ? self : run.threads);
+    tell_stack();
+    tell_end();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void give_up(struct player *self, const objcrt_wait *wait)
+{
+    child_end("deadlock");
+}
+
+static const struct client client = {
+    .default_turn_steps = DEFAULT_TURN_STEPS,
+    .every_point_is_a_step = true,
+    .sleep = objcrt_wait_sleep,
+    .on_event = objects_on_event,
+    .will_stop = will_stop,
+    .will_wait = will_wait,
+    .will_finish = will_finish,
+    .when_stuck = when_stuck,
+    .give_up = give_up,
+    .is_over = is_over,
+    .state = order_state,
+};
+
+/* A schedule must replay, so the program's random numbers are the same in each run. */
+
+static uint64_t random_state;
+
+static uint32_t scheduled_arc4random(void)
+{
+    return (uint32_t)random_next(&random_state);
+}
+
+static uint32_t scheduled_arc4random_uniform(uint32_t bound)
+{
+    return bound ? scheduled_arc4random() % bound : 0;
+}
+
+static void scheduled_arc4random_buf(void *buffer, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((unsigned char *)buffer)[i] = (unsigned char)scheduled_arc4random();
+}
+
+static ssize_t scheduled_getrandom(void *buffer, size_t size, unsigned flags)
+{
+    scheduled_arc4random_buf(buffer, size);
+    return (ssize_t)size;
+}
+
+void child_prepare(void)
+{
+    static const struct stand_in random_stand_ins[] = {STAND_IN(arc4random),
+                                                       STAND_IN(arc4random_uniform),
+                                                       STAND_IN(arc4random_buf),
+                                                       STAND_IN(getrandom),
+                                                       {0}};
+    static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGXCPU};
+    program_find();
+    objcrt_track_instances();
+    objcrt_set_zombies(true);
+    takeover_begin();
+    takeover_new_images();
+    rebind_imports(random_stand_ins);
+    rebind_imports(object_stand_ins);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    on_exit(on_exit_call, NULL);
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        sigaction(fatal_signals[i],
+                  &(struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO},
+                  NULL);
+}
+
+void child_begin(const struct plan *plan)
+{
+    /* Every run has the same clock, since a program may seed its random numbers from it. */
+    enum { START_SECONDS = 1000, WALL_CLOCK_SECONDS = 1767225600 /* the start of 2026 */ };
+    run_prepare(&run, &client, plan, &shared->record);
+    run.now_ns = START_SECONDS * (int64_t)NSEC_PER_SEC;
+    run.wall_clock_offset_ns = (WALL_CLOCK_SECONDS - START_SECONDS) * (int64_t)NSEC_PER_SEC;
+    struct player *main_thread = run_add_thread(&run);
+    main_thread->handle = pthread_self();
+    run_start(&run);
+    thread_begin(main_thread);
+    finish_at_thread_exit(main_thread);
+}

@@ -1,0 +1,65 @@
+/* explorer.h: running a whole program under the scheduler, many times.
+ *
+ * A program that is linked with this library stops before its own constructors and becomes a
+ * server. For each schedule it forks, and the child goes on into main as the run's first thread.
+ * The program is compiled with -fsanitize=thread, whose calls this library answers in
+ * ThreadSanitizer's place.
+ *
+ * Commands arrive on the channel as lines: "search SEED RUNS SECONDS"; the same with "test", for
+ * which any status but zero is a failure; or "replay TELLS_TURNS COUNT 0" and then COUNT pairs of a
+ * thread and its steps. Events go back as fields that each end with a zero
+ * byte, and then the byte 0xff. pyobjrt/exploring/server.py lists them. An address in the program
+ * is given as its offset.
+ *
+ * In a child only the thread whose turn it is runs, so nothing here takes a lock. */
+#ifndef EXPLORER_EXPLORER_H
+#define EXPLORER_EXPLORER_H
+
+#include "scheduler/takeover.h"
+
+enum { DEFAULT_TURN_STEPS = 20000, SET_SIZE = 1 << 14 };
+
+/* Of numbers that are not zero. Once half full, it takes no more. */
+struct number_set {
+    uint32_t count;
+    uint64_t slots[SET_SIZE];
+};
+
+/* The memory that the server shares with its children. */
+extern struct shared {
+    struct number_set contended_sites; /* where threads have met; only there do they switch */
+    struct number_set races;           /* those that have been told */
+    bool has_news;                     /* this child told of something */
+    const char *ending;                /* if the child ended the program itself */
+    bool tells_turns;
+    struct record record;
+} * shared;
+
+bool number_set_has(const struct number_set *set, uint64_t number);
+bool number_set_add(struct number_set *set, uint64_t number); /* true if it is new */
+
+/* channel.c. An event is built up, and then sent whole. */
+extern int channel;
+void tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void tell_stack(void); /* one field, of the calling thread's frames in the program */
+void tell_end(void);
+
+/* Zero for an address outside the program. */
+uint32_t program_offset(uintptr_t address);
+void program_find(void);
+
+/* child.c. Makes the calling thread the first of a run. */
+void child_prepare(void);
+void child_begin(const struct plan *plan);
+void child_end(const char *ending) __attribute__((noreturn));
+const char *current_queue_label(void);
+void tell_thread(const struct player *thread); /* its index, and the queue that it is on */
+
+/* What the scheduler must not see, because the explorer itself does it. */
+static inline void resume_scheduling(const int *unused)
+{
+    scheduler_pauses--;
+}
+#define UNSCHEDULED OBJCRT_CLEANUP(resume_scheduling) const int pause_ = scheduler_pauses++
+
+#endif

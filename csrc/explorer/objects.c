@@ -1,0 +1,182 @@
+#include "explorer/objects.h"
+
+#include "explorer/explorer.h"
+#include "explorer/order.h"
+#include "explorer/shadow.h"
+#include <objc/message.h>
+#include <objc/objc-internal.h>
+#include <objcrt/define.h>
+#include <objcrt/foundation.h>
+#include <objcrt/instances.h>
+#include <objcrt/lookup.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_send(const objcrt_event *event)
+{
+    return event->kind == OBJCRT_EVENT_CACHE_HIT || event->kind == OBJCRT_EVENT_CACHE_MISS;
+}
+
+void describe_event(const objcrt_event *event, char *text, size_t size)
+{
+    if (is_send(event))
+        snprintf(text, size, "[%s %s]", objcrt_class_name(event->cls),
+                 sel_getName(event->selector));
+    else if (event->kind == OBJCRT_EVENT_WILL_COUNT)
+        snprintf(text, size, "a %s", event->detail ? "retain" : "release");
+    else
+        snprintf(text, size, "taking a lock");
+}
+
+/* Collections and strings. A method changes one if the immutable class does not have it. */
+
+static bool has_method(Class cls, SEL selector)
+{
+    return class_respondsToSelector(cls, selector);
+}
+
+/* Nil if it is not one of Foundation's own mutable ones. */
+static Class immutable_class_of(id object)
+{
+    const Class mutable_classes[] = {
+        OBJCRT_CLASS(NSMutableArray),   OBJCRT_CLASS(NSMutableDictionary),
+        OBJCRT_CLASS(NSMutableSet),     OBJCRT_CLASS(NSMutableString),
+        OBJCRT_CLASS(NSMutableData),    OBJCRT_CLASS(NSMutableOrderedSet),
+        OBJCRT_CLASS(NSMutableIndexSet)};
+    objcrt_family family = objcrt_family_of(object);
+    if (family == OBJCRT_FAMILY_HASH_TABLE || family == OBJCRT_FAMILY_MAP_TABLE)
+        return OBJCRT_CLASS(NSObject);
+    if (family == OBJCRT_FAMILY_NONE || !objcrt_is_built_in(object))
+        return Nil;
+    for (Class cls = object_getClass(object); cls; cls = class_getSuperclass(cls))
+        for (size_t i = 0; i < sizeof mutable_classes / sizeof(Class); i++)
+            if (cls == mutable_classes[i])
+                return class_getSuperclass(cls);
+    return Nil;
+}
+
+/* A table has no immutable class, so its methods go by their names. */
+static bool changes_contents(Class immutable, SEL selector)
+{
+    static const char *const verbs[] = {"add", "set", "remove", "union", "minus", "intersectHash"};
+    if (immutable != OBJCRT_CLASS(NSObject))
+        return !has_method(immutable, selector);
+    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
+        if (strncmp(sel_getName(selector), verbs[i], strlen(verbs[i])) == 0)
+            return selector != OBJCRT_SEL("setRepresentation");
+    return false;
+}
+
+static void note_collection_use(struct player *self, id object, SEL selector)
+{
+    struct past *past = past_of(self);
+    enum access_kind kind;
+    {
+        UNSCHEDULED;
+        Class immutable = immutable_class_of(object);
+        if (!immutable || !objcrt_instance_is_live(object))
+            return;
+        past->ignored_lock[0] = (uintptr_t)object;
+        past->ignored_lock[1] = (uintptr_t)object + class_getInstanceSize(object_getClass(object));
+        bool copies = selector == OBJCRT_SEL("copy") || selector == OBJCRT_SEL("mutableCopy");
+        if (!copies && has_method(OBJCRT_CLASS(NSObject), selector))
+            return;
+        kind = changes_contents(immutable, selector) ? WRITE_CONTENTS : READ_CONTENTS;
+    }
+    shadow_access(self, object, 1, kind, past->site + 1); /* not the site of the selector's read */
+}
+
+/* Events. */
+
+/* A send or count is past the place where a zombie would be noticed, so this must notice it. */
+static void pass_before_use(struct player *self, const objcrt_event *event)
+{
+    struct past *past = past_of(self);
+    bool is_choice = past->is_after_race, was_live = objcrt_instance_is_live(event->object);
+    past->is_after_race = false;
+    thread_pass(self, (struct point){.site = past->site, .is_choice = is_choice, .event = event});
+    if (is_choice)
+        order_note_use(self, event->object, true);
+    if (was_live && !objcrt_instance_is_live(event->object)) {
+        scheduler_pauses++;
+        const char *use = is_send(event)  ? sel_getName(event->selector)
+                          : event->detail ? "retain"
+                                          : "release";
+        fprintf(stderr, "*** -[%s %s]: message sent to deallocated instance %p\n",
+                objcrt_class_name(event->cls), use, event->object);
+        abort();
+    }
+}
+
+static bool orders_threads(uintptr_t rank)
+{
+    return rank == OBJCRT_RANK_USER || rank == OBJCRT_RANK_FOUNDATION ||
+           rank == OBJCRT_RANK_PROPERTY || rank == OBJCRT_RANK_SIDE_TABLE;
+}
+
+void objects_on_event(struct player *self, const objcrt_event *event)
+{
+    struct past *past = past_of(self);
+    uintptr_t object = (uintptr_t)event->object;
+    if (is_send(event) && object) {
+        bool is_programs = past->last_read && *(const SEL *)past->last_read == event->selector;
+        past->last_read = NULL;
+        pass_before_use(self, event);
+        if (is_programs)
+            note_collection_use(self, (id)object, event->selector);
+    } else if (event->kind == OBJCRT_EVENT_WILL_COUNT) {
+        pass_before_use(self, event);
+    } else if (event->kind == OBJCRT_EVENT_LOCK && orders_threads(event->detail) &&
+               (object < past->ignored_lock[0] || object >= past->ignored_lock[1])) {
+        uintptr_t site = past->site + 2 + event->detail;
+        bool is_choice = order_is_contended(self, event->object, site);
+        thread_pass(self, (struct point){.site = site, .is_choice = is_choice, .event = event});
+    } else if (event->kind == OBJCRT_EVENT_FREE) {
+        UNSCHEDULED;
+        size_t size =
+            class_getInstanceSize(event->cls); /* a block has no ivars, and is no zombie */
+        if (size > sizeof(Class) && !objcrt_family_of_class(event->cls) &&
+            program_offset((uintptr_t)event->cls))
+            shadow_poison(self, object + sizeof(Class), size - sizeof(Class), past->site);
+    }
+}
+
+/* Strong variables. */
+
+static void store_strong(id *variable, id retained, uintptr_t site)
+{
+    struct player *self = scheduled_thread();
+    if (self)
+        shadow_access(self, (void *)variable, sizeof(id), READ, site);
+    id previous = *variable;
+    if (self)
+        shadow_access(self, (void *)variable, sizeof(id), WRITE, site);
+    *variable = retained;
+    objc_release(previous);
+}
+
+static void scheduled_objc_storeStrong(id *variable, id value)
+{
+    if (!program_offset(CALLER))
+        objc_storeStrong(variable, value);
+    else
+        store_strong(variable, objc_retain(value), CALLER);
+}
+
+static void scheduled_objc_setProperty_nonatomic(id self, SEL cmd, id value, ptrdiff_t offset)
+{
+    store_strong((id *)((char *)self + offset), objc_retain(value), CALLER);
+}
+
+static void scheduled_objc_setProperty_nonatomic_copy(id self, SEL cmd, id value, ptrdiff_t offset)
+{
+    id copy = OBJCRT_SEND(id, value, "copyWithZone:", (void *)NULL);
+    store_strong((id *)((char *)self + offset), copy, CALLER);
+}
+
+const struct stand_in object_stand_ins[] = {
+    STAND_IN(objc_storeStrong),
+    STAND_IN(objc_setProperty_nonatomic),
+    STAND_IN(objc_setProperty_nonatomic_copy),
+    {0},
+};

@@ -1,0 +1,136 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyobjrt.compiling import build
+from pyobjrt.exploring.options import Limits, schedule
+from pyobjrt.exploring.server import build_flags
+from pyobjrt.exploring.session import explore_program
+from pyobjrt.exploring.shrinking import shrink
+
+PROGRAMS = Path(__file__).with_name("programs")
+EXHAUSTED = ["mutex", "unfair", "NSLock", "synchronized"]
+SAMPLED = ["rwlock", "sem", "semaphore", "spin", "queue", "once", "operations", "clock"]
+
+
+@pytest.fixture(scope="module")
+def explore(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("explored")
+
+    def run(name, argument, schedules=2000, replayed=None):
+        if not (folder / name).exists():
+            build([PROGRAMS / f"{name}.m"], folder / name, flags=build_flags())
+        limits = Limits(schedules, 120, replayed=replayed)
+        return explore_program([str(folder / name), argument], os.environ, limits)
+
+    return run
+
+
+def line_of(comment):
+    lines = (PROGRAMS / "faulty.m").read_text().splitlines()
+    return f"faulty.m:{[line.endswith(f'// {comment}') for line in lines].index(True) + 1} "
+
+
+def command(*arguments):
+    environment = os.environ | {"PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    words = [sys.executable, "-m", "pyobjrt", *map(str, arguments)]
+    return subprocess.run(words, capture_output=True, text=True, env=environment)
+
+
+@pytest.mark.parametrize("way", EXHAUSTED)
+def test_a_small_sound_program_is_searched_to_exhaustion(explore, way):
+    outcome = explore("sound", way)
+    assert outcome.findings == [] and outcome.first_run.status == 0
+    assert outcome.is_exhaustive
+
+
+@pytest.mark.parametrize("way", SAMPLED)
+def test_a_sound_program_has_no_findings(explore, way):
+    outcome = explore("sound", way, schedules=200)
+    assert outcome.findings == [] and outcome.first_run.status == 0
+
+
+def test_a_race_names_its_variable_and_its_failure_replays(explore):
+    race, failure = explore("faulty", "ivar").findings
+    assert race.startswith("Data race on Account->_balance") and race.count(line_of("deposit")) == 2
+    assert "SIGABRT" in failure and line_of("lost") in failure and 'queue "other"' in failure
+    turns = schedule(failure.split()[-1])
+    assert len(turns) <= 3
+    for _ in range(3):
+        assert explore("faulty", "ivar", replayed=turns).findings[-1] == failure
+
+
+def test_our_own_locks_do_not_hide_a_race_on_a_collection(explore):
+    (race,) = explore("faulty", "collection", schedules=50).findings
+    assert race.startswith("Data race on an NSMutableArray")
+    assert line_of("add") in race and line_of("count") in race
+
+
+def test_a_nonatomic_setter_releases_twice(explore):
+    race, failure = explore("faulty", "string").findings
+    assert race.startswith("Data race on Account->_name")
+    assert "deallocated instance" in failure
+
+
+def test_a_deadlock_names_the_queues(explore):
+    (deadlock,) = explore("faulty", "queues").findings
+    assert 'queue "disk" waits in dispatch_sync for queue "cache"' in deadlock
+    assert 'queue "cache" waits in dispatch_sync for queue "disk"' in deadlock
+
+
+def test_a_use_after_free_names_both_lines(explore):
+    (finding,) = explore("faulty", "freed").findings
+    assert finding.startswith("Use after free")
+    assert finding.index(line_of("free")) < finding.index(line_of("use"))
+
+
+def test_the_command_takes_a_snippet_and_replays_it(tmp_path):
+    path = tmp_path / "pasted here.m"
+    path.write_text(
+        "__block int n = 0;\n"
+        "dispatch_apply(2, dispatch_get_global_queue(0, 0), ^(size_t i) { n++; });"
+    )
+    found = command("run", "--explore", "--schedules", 100, path)
+    assert found.returncode == 1 and "pasted here.m:2" in found.stdout
+    replayed = command("run", path, "--schedule", re.findall(r"--schedule (\S+)", found.stdout)[0])
+    assert replayed.returncode == 1 and "Data race" in replayed.stdout
+    assert "is not a schedule" in command("run", path, "--schedule", "1:x").stderr
+
+
+def test_each_test_of_a_suite_is_explored(tmp_path):
+    (tmp_path / "Tests").mkdir()
+    (tmp_path / "Tests" / "OrderTests.m").write_text("""
+        #import <XCTest/XCTest.h>
+        @interface OrderTests : XCTestCase
+        @end
+        @implementation OrderTests
+        - (void)testWaits {
+            __block int answer = 0;
+            XCTestExpectation *done = [self expectationWithDescription:@"done"];
+            dispatch_async(dispatch_get_global_queue(0, 0), ^{ answer = 42; [done fulfill]; });
+            [self waitForExpectationsWithTimeout:60 handler:nil];
+            XCTAssertEqual(answer, 42);
+        }
+        - (void)testSleeps {
+            __block int answer = 0;
+            dispatch_async(dispatch_get_global_queue(0, 0), ^{ answer = 42; });
+            for (int i = 0; i < 1000 && !answer; i++) usleep(10000);
+            XCTAssertEqual(answer, 42);
+        }
+        @end
+    """)
+    done = command("test", tmp_path, "--explore", "--schedules", 50)
+    assert done.returncode == 1 and "1 failed, 1 passed" in done.stdout, done.stdout + done.stderr
+    assert "Data race on" in done.stdout and "::testSleeps" in done.stdout
+    assert "explored 2 tests" in done.stdout
+
+
+def test_shrinking_merges_turns():
+    def fails(turns):
+        return sum(steps for thread, steps in turns if thread == 0) == 6
+
+    assert shrink([(0, 1), (1, 5), (0, 2), (2, 1), (0, 3), (1, 9)], fails) == [(0, 6)]
