@@ -42,6 +42,7 @@ static void throughDictionary(void)
     Screen *screen = [Screen new];
     Request *request = [Request new]; // @request
     request.owner = screen;
+    [request addObserver:screen forKeyPath:@"owner" options:0 context:NULL]; // changes its isa
     screen->_pending = [@{@"a" : request} mutableCopy];
 }
 

@@ -82,6 +82,10 @@ size_t heap_index_of(const objcrt_heap *heap, const void *address)
 static objcrt_node describe(objcrt_heap *heap, id object, objcrt_node_kind kind, Class cls)
 {
     Class shown = cls;
+    static const char observed[] = "NSKVONotifying_";
+    bool is_observed = strncmp(objcrt_class_name(cls), observed, strlen(observed)) == 0;
+    if (is_observed && kind == OBJCRT_NODE_OBJECT && cls->superclass)
+        shown = cls->superclass;
     while (is_built_in_address(shown) && objcrt_class_name(shown)[0] == '_' && shown->superclass &&
            shown->superclass->superclass)
         shown = shown->superclass;
