@@ -73,8 +73,8 @@ static id collection_decode(id self, SEL cmd, id coder)
 static void dictionary_encode(id self, SEL cmd, id coder)
 {
     ENTRIES(keys, values, self);
-    put_members(coder, KEYS_KEY, "NS.key.", list_objects(keys), run_count(keys));
-    put_members(coder, OBJECTS_KEY, "NS.object.", list_objects(values), run_count(values));
+    put_members(coder, KEYS_KEY, "NS.key.", list_objects(keys), vector_count(keys));
+    put_members(coder, OBJECTS_KEY, "NS.object.", list_objects(values), vector_count(values));
 }
 
 static id dictionary_decode(id self, SEL cmd, id coder)
@@ -145,10 +145,10 @@ static NSRange range_from(id set, NSUInteger location)
     return NSMakeRange(location, length);
 }
 
-static void add_packed(struct run **bytes, uint64_t value)
+static void add_packed(struct vector **bytes, uint64_t value)
 {
     do {
-        *(uint8_t *)run_extend(bytes, 1, 1) = (value & 0x7f) | (value > 0x7f ? 0x80 : 0);
+        *(uint8_t *)vector_extend(bytes, 1, 1) = (value & 0x7f) | (value > 0x7f ? 0x80 : 0);
     } while (value >>= 7);
 }
 
@@ -167,7 +167,7 @@ static uint64_t next_packed(const struct bytes *bytes, size_t *index)
 
 static void index_set_encode(id self, SEL cmd, id coder)
 {
-    RUN(packed);
+    VECTOR(packed);
     NSRange range = {0, 0};
     int64_t count = 0;
     for (NSUInteger next;
@@ -183,7 +183,7 @@ static void index_set_encode(id self, SEL cmd, id coder)
         coder_put_integer(coder, OBJCRT_STRING("NSLocation"), (int64_t)range.location);
         coder_put_integer(coder, OBJCRT_STRING("NSLength"), (int64_t)range.length);
     } else if (count) {
-        coder_put(coder, OBJCRT_STRING("NSRangeData"), data_from_run(packed));
+        coder_put(coder, OBJCRT_STRING("NSRangeData"), data_from_vector(packed));
     }
 }
 
@@ -193,7 +193,7 @@ static id index_set_decode(id self, SEL cmd, id coder)
     int64_t count = coder_get_integer(coder, OBJCRT_STRING("NSRangeCount"));
     id data =
         count > 1 ? coder_get(coder, OBJCRT_STRING("NSRangeData"), OBJCRT_CLASS(NSData)) : nil;
-    BYTES(packed, data ? data : data_from_run(NULL));
+    BYTES(packed, data ? data : data_from_vector(NULL));
     OBJCRT_OWNED id indexes = objc_alloc_init(OBJCRT_CLASS(NSMutableIndexSet));
     size_t done = 0;
     for (uint64_t i = 0, end = 0; (int64_t)i < count; i++) {
@@ -219,7 +219,7 @@ OBJCRT_DECLARE_CLASS(NSIndexPath);
 static void index_path_encode(id self, SEL cmd, id coder)
 {
     NSUInteger length = SEND(NSUInteger, self, "length");
-    RUN(packed);
+    VECTOR(packed);
     for (NSUInteger i = 0; i < length; i++)
         add_packed(&packed, SEND(NSUInteger, self, "indexAtPosition:", i));
     coder_put_integer(coder, OBJCRT_STRING("NSIndexPathLength"), (int64_t)length);
@@ -227,7 +227,7 @@ static void index_path_encode(id self, SEL cmd, id coder)
         coder_put_integer(coder, OBJCRT_STRING("NSIndexPathValue"),
                           SEND(int64_t, self, "indexAtPosition:", 0UL));
     else if (length)
-        coder_put(coder, OBJCRT_STRING("NSIndexPathData"), data_from_run(packed));
+        coder_put(coder, OBJCRT_STRING("NSIndexPathData"), data_from_vector(packed));
 }
 
 static id index_path_decode(id self, SEL cmd, id coder)
@@ -236,17 +236,17 @@ static id index_path_decode(id self, SEL cmd, id coder)
     uint64_t length = (uint64_t)coder_get_integer(coder, OBJCRT_STRING("NSIndexPathLength"));
     id data =
         length > 1 ? coder_get(coder, OBJCRT_STRING("NSIndexPathData"), OBJCRT_CLASS(NSData)) : nil;
-    BYTES(packed, data ? data : data_from_run(NULL));
-    RUN(indexes);
-    for (size_t done = 0; run_count(indexes) < length;) {
+    BYTES(packed, data ? data : data_from_vector(NULL));
+    VECTOR(indexes);
+    for (size_t done = 0; vector_count(indexes) < length;) {
         uint64_t index = length == 1
                              ? (uint64_t)coder_get_integer(coder, OBJCRT_STRING("NSIndexPathValue"))
                              : next_packed(&packed, &done);
         if (index == UINT64_MAX && length > 1)
             return coder_fail(coder, "an index of an index path is missing or too large");
-        run_append(&indexes, sizeof index, &index, 1);
+        vector_append(&indexes, sizeof index, &index, 1);
     }
-    return SEND(id, take(&consumed), "initWithIndexes:length:", run_elements(indexes), length);
+    return SEND(id, take(&consumed), "initWithIndexes:length:", vector_elements(indexes), length);
 }
 
 DEFINE_CODING(NSIndexPath, index_path_encode, index_path_decode);

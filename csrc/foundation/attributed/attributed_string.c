@@ -143,24 +143,24 @@ static id attributed_description(id self, SEL cmd)
 {
     NESTING(self, nil);
     TEXT(text, SEND(id, self, "string"));
-    RUN(result);
+    VECTOR(result);
     NSRange found;
     for (size_t index = 0; index < text.length; index = NSMaxRange(found)) {
         id attributes = attributes_at(self, index, NSMakeRange(0, text.length), &found);
         text_add(&result, span_part(text, index, NSMaxRange(found) - index));
         text_add_description(&result, attributes);
     }
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 /* Apple's archives list the dictionaries, and then each stretch's length and dictionary, as numbers
  * of seven bits to the byte. One stretch needs no list. */
 
-static void add_number(struct run **bytes, size_t number)
+static void add_number(struct vector **bytes, size_t number)
 {
     for (; number >= 0x80; number >>= 7)
-        run_append(bytes, 1, &(uint8_t){number | 0x80}, 1);
-    run_append(bytes, 1, &(uint8_t){number}, 1);
+        vector_append(bytes, 1, &(uint8_t){number | 0x80}, 1);
+    vector_append(bytes, 1, &(uint8_t){number}, 1);
 }
 
 /* SIZE_MAX if it is cut short, or too long. */
@@ -179,16 +179,17 @@ static size_t read_number(struct bytes bytes, size_t *index)
 static void attributed_encode(id self, SEL cmd, id coder)
 {
     LIST(dictionaries);
-    RUN(info);
+    VECTOR(info);
     NSRange all = whole_range(self), found;
     for (size_t index = 0; index < all.length; index = NSMaxRange(found)) {
         id attributes = attributes_at(self, index, all, &found);
         add_number(&info, NSMaxRange(found) - index);
-        add_number(&info, run_count(dictionaries));
+        add_number(&info, vector_count(dictionaries));
         list_add(&dictionaries, attributes);
     }
-    size_t count = run_count(dictionaries);
-    OBJCRT_OWNED id data = count > 1 ? objcrt_data_new(run_elements(info), run_count(info)) : nil;
+    size_t count = vector_count(dictionaries);
+    OBJCRT_OWNED id data =
+        count > 1 ? objcrt_data_new(vector_elements(info), vector_count(info)) : nil;
     coder_put(coder, OBJCRT_STRING("NSString"), string_plain(self, cmd, SEND(id, self, "string")));
     coder_put(coder, OBJCRT_STRING("NSAttributes"),
               count == 1 ? list_objects(dictionaries)[0]

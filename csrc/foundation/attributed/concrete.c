@@ -17,22 +17,22 @@ struct attributed {
     Class isa;
     objcrt_lock lock;
     id string; /* a built-in mutable one, or for an immutable object a plain one; nil until init */
-    struct run *stretches;
+    struct vector *stretches;
 };
 
 #define ATTRIBUTED(object) ((struct attributed *)(object))
-#define STRETCHES(storage) ((struct stretch *)run_elements((storage)->stretches))
+#define STRETCHES(storage) ((struct stretch *)vector_elements((storage)->stretches))
 
 static size_t length_locked(const struct attributed *storage)
 {
-    size_t count = run_count(storage->stretches);
+    size_t count = vector_count(storage->stretches);
     return count ? STRETCHES(storage)[count - 1].end : 0;
 }
 
 /* The stretch that holds an index; the count if none does. */
 static size_t find_locked(const struct attributed *storage, size_t index)
 {
-    size_t low = 0, high = run_count(storage->stretches);
+    size_t low = 0, high = vector_count(storage->stretches);
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (STRETCHES(storage)[middle].end <= index)
@@ -51,10 +51,10 @@ static size_t start_locked(const struct attributed *storage, size_t place)
 /* Puts one stretch, unless it is empty, in the place of a range. What that held goes to `dropped`.
  */
 static void splice_locked(struct attributed *storage, NSRange range, size_t length, id attributes,
-                          struct run **dropped)
+                          struct vector **dropped)
 {
     /* The neighbours on both sides are taken out too, and put back as far as they remain. */
-    size_t count = run_count(storage->stretches), end = NSMaxRange(range);
+    size_t count = vector_count(storage->stretches), end = NSMaxRange(range);
     size_t first = range.location ? find_locked(storage, range.location - 1) : 0;
     size_t last = find_locked(storage, end), past = MIN(last + 1, count), made = 0;
     struct stretch pieces[3];
@@ -73,9 +73,11 @@ static void splice_locked(struct attributed *storage, NSRange range, size_t leng
         objc_retain(pieces[i].attributes);
     for (size_t i = first; i < past; i++)
         list_adopt(dropped, STRETCHES(storage)[i].attributes);
-    memcpy(run_splice(&storage->stretches, sizeof *pieces, NSMakeRange(first, past - first), made),
-           pieces, made * sizeof *pieces);
-    for (size_t i = first + made; length != range.length && i < run_count(storage->stretches); i++)
+    memcpy(
+        vector_splice(&storage->stretches, sizeof *pieces, NSMakeRange(first, past - first), made),
+        pieces, made * sizeof *pieces);
+    for (size_t i = first + made; length != range.length && i < vector_count(storage->stretches);
+         i++)
         STRETCHES(storage)[i].end += length - range.length;
 }
 
@@ -85,7 +87,7 @@ static id attributes_near(id self, size_t index, NSRange *range)
     struct attributed *storage = ATTRIBUTED(self);
     GUARD(&storage->lock);
     size_t place = find_locked(storage, index);
-    if (place == run_count(storage->stretches))
+    if (place == vector_count(storage->stretches))
         return nil;
     size_t start = start_locked(storage, place);
     if (range)
@@ -156,8 +158,8 @@ static void concrete_replace(id self, SEL cmd, NSRange range, id replacement)
     size_t place = find_locked(storage, range.location - (!range.length && range.location));
     mutable_string_replace(storage->string, cmd, range, text);
     splice_locked(storage, range, text.length,
-                  place < run_count(storage->stretches) ? STRETCHES(storage)[place].attributes
-                                                        : none,
+                  place < vector_count(storage->stretches) ? STRETCHES(storage)[place].attributes
+                                                           : none,
                   &dropped);
 }
 
@@ -220,9 +222,9 @@ static id concrete_init_with_other(id self, SEL cmd, id other)
 static void concrete_dealloc(id self, SEL cmd)
 {
     struct attributed *storage = ATTRIBUTED(self);
-    for (size_t i = 0; i < run_count(storage->stretches); i++)
+    for (size_t i = 0; i < vector_count(storage->stretches); i++)
         objc_release(STRETCHES(storage)[i].attributes);
-    run_drop(&storage->stretches);
+    vector_drop(&storage->stretches);
     objc_release(storage->string);
     instance_finish(self);
 }
@@ -235,7 +237,7 @@ bool attributed_string_visit_holdings(id object, objcrt_reference_visitor visit,
     struct attributed *storage = ATTRIBUTED(object);
     GUARD(&storage->lock);
     visit_one(storage->string, "string", visit, context);
-    for (size_t i = 0; i < run_count(storage->stretches); i++)
+    for (size_t i = 0; i < vector_count(storage->stretches); i++)
         visit(STRETCHES(storage)[i].attributes, false, "attributes", i, context);
     return true;
 }

@@ -98,12 +98,12 @@ static id array_join(id self, SEL cmd, id separator)
 {
     TEXT(between, separator ? separator : OBJCRT_STRING(""));
     OBJCRT_ITEMS(items, self);
-    RUN(text);
+    VECTOR(text);
     for (size_t i = 0; i < items.count; i++) {
         text_add(&text, span_part(between, 0, i ? between.length : 0));
         text_add_description(&text, items.at[i]);
     }
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 static id array_copy(id self, SEL cmd, NSZone *zone)

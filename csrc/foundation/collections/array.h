@@ -20,7 +20,7 @@ struct mutable_array {
     Class isa;
     objcrt_lock lock;
     unsigned long mutations;
-    struct run *list;
+    struct vector *list;
 };
 
 static inline bool is_exactly(id object, Class cls)

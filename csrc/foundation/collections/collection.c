@@ -21,13 +21,14 @@ id init_with_members(id self, SEL cmd, id collection, objcrt_family family, bool
 id collection_init_with_arguments(id self, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
-    return init_with(self, list_objects(list), run_count(list));
+    return init_with(self, list_objects(list), vector_count(list));
 }
 
 id collection_with_arguments(id cls, SEL cmd, id first, ...)
 {
     ARGUMENT_LIST(list, first);
-    return objc_autorelease(init_with(objc_alloc((Class)cls), list_objects(list), run_count(list)));
+    return objc_autorelease(
+        init_with(objc_alloc((Class)cls), list_objects(list), vector_count(list)));
 }
 
 id collection_with_object(id cls, SEL cmd, id object)
@@ -38,11 +39,11 @@ id collection_with_object(id cls, SEL cmd, id object)
 static id joined_with(id self, const id *objects, size_t count)
 {
     OBJCRT_ITEMS(items, self);
-    RUN(all);
-    run_append(&all, sizeof(id), items.at, items.count);
-    run_append(&all, sizeof(id), objects, count);
+    VECTOR(all);
+    vector_append(&all, sizeof(id), items.at, items.count);
+    vector_append(&all, sizeof(id), objects, count);
     if (objcrt_family_of(self) == OBJCRT_FAMILY_SET)
-        return objc_autorelease(objcrt_set_new(list_objects(all), run_count(all)));
+        return objc_autorelease(objcrt_set_new(list_objects(all), vector_count(all)));
     return array_from_list(all);
 }
 

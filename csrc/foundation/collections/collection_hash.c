@@ -71,7 +71,7 @@ static NSUInteger hash_collection(id self, objcrt_family family, size_t budget, 
         objcrt_items_open(&members, self);
     for (size_t i = 0; i < members.count; i++)
         hash += hash_mix(0, hash_member(members.at[i], budget / members.count, depth));
-    for (size_t i = 0; i < run_count(keys); i++)
+    for (size_t i = 0; i < vector_count(keys); i++)
         hash += hash_mix(hash_mix(0, hash_member(list_objects(keys)[i], 1, depth)),
                          hash_member(list_objects(values)[i], budget / keys->count, depth));
     return hash;

@@ -61,7 +61,7 @@ static id description_new(const struct column *column, id owner, id pointer)
     return calls->style == CORE_FOUNDATION_CALLBACKS ? description : objc_retain(description);
 }
 
-void column_describe(const struct column *column, id owner, id pointer, struct run **text)
+void column_describe(const struct column *column, id owner, id pointer, struct vector **text)
 {
     OBJCRT_OWNED id description = description_new(column, owner, pointer);
     text_add_description(text, description);

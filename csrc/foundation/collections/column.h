@@ -42,7 +42,7 @@ id column_functions(const struct column *column);
 
 NSUInteger column_hash(const struct column *column, id owner, id pointer);
 bool column_equal(const struct column *column, id owner, id a, id b);
-void column_describe(const struct column *column, id owner, id pointer, struct run **text);
+void column_describe(const struct column *column, id owner, id pointer, struct vector **text);
 
 /* The result of -copyWithZone:, which must not be nil. */
 id copy_for_table(id object);

@@ -102,7 +102,7 @@ static NSUInteger mutable_count(id self, SEL cmd)
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
-    return run_count(array->list);
+    return vector_count(array->list);
 }
 
 /* With no `cmd`, an index past the end gives nil. */
@@ -110,7 +110,7 @@ static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool reta
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
-    size_t count = run_count(array->list);
+    size_t count = vector_count(array->list);
     if (index >= count && cmd)
         raise_bad_index(self, cmd, index, count);
     id member =
@@ -158,7 +158,7 @@ size_t array_peek(id array, size_t start, id *members, size_t capacity)
     struct mutable_array *changing = (void *)array;
     GUARD(is_mutable ? &changing->lock : NULL);
     const id *all = is_mutable ? list_objects(changing->list) : ((struct array *)array)->objects;
-    size_t count = is_mutable ? run_count(changing->list) : ((struct array *)array)->count;
+    size_t count = is_mutable ? vector_count(changing->list) : ((struct array *)array)->count;
     size_t copied = start < count ? MIN(capacity, count - start) : 0;
     if (copied)
         memcpy(members, all + start, copied * sizeof(id));
@@ -167,11 +167,11 @@ size_t array_peek(id array, size_t start, id *members, size_t capacity)
 
 /* Readies the list for a change. A list that readers still share goes to `old`, for the caller to
  * drop once it has unlocked. */
-static void begin_change_locked(struct mutable_array *array, struct run **old)
+static void begin_change_locked(struct mutable_array *array, struct vector **old)
 {
-    if (objcrt_unlikely(run_is_shared(array->list))) {
+    if (objcrt_unlikely(vector_is_shared(array->list))) {
         list_add_all(old, list_objects(array->list), array->list->count);
-        struct run *copy = *old;
+        struct vector *copy = *old;
         *old = array->list;
         array->list = copy;
     }
@@ -186,14 +186,14 @@ void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, s
     LIST(removed);
     list_add_all(&added, objects, count);
     GUARD(&array->lock);
-    require_range(self, cmd, range, run_count(array->list));
-    require_length(run_count(array->list) - range.length + count);
+    require_range(self, cmd, range, vector_count(array->list));
+    require_length(vector_count(array->list) - range.length + count);
     begin_change_locked(array, &old);
-    RUN(leaving);
-    run_append(&leaving, sizeof(id), list_objects(array->list) + range.location, range.length);
-    memcpy(run_splice(&array->list, sizeof(id), range, count), list_objects(added),
+    VECTOR(leaving);
+    vector_append(&leaving, sizeof(id), list_objects(array->list) + range.location, range.length);
+    memcpy(vector_splice(&array->list, sizeof(id), range, count), list_objects(added),
            count * sizeof(id));
-    run_drop(&added);
+    vector_drop(&added);
     removed = leaving;
     leaving = NULL;
 }
@@ -211,7 +211,7 @@ static inline void mutable_change(id self, SEL cmd, change kind, size_t index, b
     OBJCRT_OWNED id removed = nil;
     LIST(old);
     GUARD(&array->lock);
-    size_t count = run_count(array->list), leaving = kind != INSERT;
+    size_t count = vector_count(array->list), leaving = kind != INSERT;
     if (at_end && leaving > count)
         return;
     index = at_end ? count - leaving : index;
@@ -219,9 +219,9 @@ static inline void mutable_change(id self, SEL cmd, change kind, size_t index, b
         raise_bad_index(self, cmd, index, count);
     begin_change_locked(array, &old);
     id member = leaving ? list_objects(array->list)[index] : nil;
-    id *place = at_end && !leaving ? run_extend(&array->list, sizeof(id), 1)
-                                   : run_splice(&array->list, sizeof(id),
-                                                NSMakeRange(index, leaving), kind != REMOVE);
+    id *place = at_end && !leaving ? vector_extend(&array->list, sizeof(id), 1)
+                                   : vector_splice(&array->list, sizeof(id),
+                                                   NSMakeRange(index, leaving), kind != REMOVE);
     if (kind != REMOVE)
         *place = take(&added);
     removed = member;
@@ -257,8 +257,8 @@ static void mutable_exchange(id self, SEL cmd, NSUInteger first, NSUInteger seco
     struct mutable_array *array = (void *)self;
     LIST(old);
     GUARD(&array->lock);
-    if (MAX(first, second) >= run_count(array->list))
-        raise_bad_index(self, cmd, MAX(first, second), run_count(array->list));
+    if (MAX(first, second) >= vector_count(array->list))
+        raise_bad_index(self, cmd, MAX(first, second), vector_count(array->list));
     begin_change_locked(array, &old);
     id *objects = list_objects(array->list), member = objects[first];
     objects[first] = objects[second];
@@ -280,7 +280,7 @@ static NSUInteger mutable_fast_enumerate(id self, SEL cmd, NSFastEnumerationStat
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
-    return enumerate_whole(self, cmd, state, list_objects(array->list), run_count(array->list),
+    return enumerate_whole(self, cmd, state, list_objects(array->list), vector_count(array->list),
                            &array->mutations);
 }
 

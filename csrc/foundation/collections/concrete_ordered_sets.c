@@ -1,6 +1,6 @@
 /* concrete_ordered_sets.c: the ordered sets that have storage.
  *
- * A table owns the members, and a run beside it gives their order; the table's lock guards both.
+ * A table owns the members, and a vector beside it gives their order; the table's lock guards both.
  * Each entry's value is where its member was last seen. A change in the middle leaves the others
  * stale, by one place at most, so a search from there costs no more than the changes did. */
 #include "ordered_set.h"
@@ -13,7 +13,7 @@ struct member {
 struct ordered_set {
     Class isa;
     struct table table;
-    struct run *order;
+    struct vector *order;
     size_t origin; /* added to an index, so that a change at the front leaves nothing stale */
 };
 
@@ -21,13 +21,13 @@ struct ordered_set {
 
 static struct member *members_of(const struct ordered_set *set)
 {
-    return run_elements(set->order);
+    return vector_elements(set->order);
 }
 
 static void require_index_locked(id self, SEL cmd, size_t index, size_t spare)
 {
-    if (index >= run_count(ORDERED(self)->order) + spare)
-        raise_bad_index(self, cmd, index, run_count(ORDERED(self)->order));
+    if (index >= vector_count(ORDERED(self)->order) + spare)
+        raise_bad_index(self, cmd, index, vector_count(ORDERED(self)->order));
 }
 
 static struct entry *entry_at_locked(struct ordered_set *set, size_t index)
@@ -69,22 +69,22 @@ static void insert(id self, SEL cmd, id object, NSUInteger index, bool at_end)
     uint64_t hash = table_hash(&set->table, object);
     LOCK_TABLE(&set->table);
     bool is_member = table_find_locked(&set->table, &guard, object, hash);
-    size_t count = run_count(set->order);
+    size_t count = vector_count(set->order);
     index = at_end ? count : index;
     require_index_locked(self, cmd, index, 1);
     if (is_member)
         return;
     set->origin -= index < count - index;
     struct member member = enter_locked(set, &added, hash, index);
-    *(struct member *)(index == count ? run_extend(&set->order, sizeof member, 1)
-                                      : run_splice(&set->order, sizeof member,
-                                                   NSMakeRange(index, 0), 1)) = member;
+    *(struct member *)(index == count ? vector_extend(&set->order, sizeof member, 1)
+                                      : vector_splice(&set->order, sizeof member,
+                                                      NSMakeRange(index, 0), 1)) = member;
 }
 
 static id remove_locked(struct ordered_set *set, struct entry *entry, size_t index)
 {
     set->origin += index < set->order->count - 1 - index;
-    run_splice(&set->order, sizeof(struct member), NSMakeRange(index, 1), 0);
+    vector_splice(&set->order, sizeof(struct member), NSMakeRange(index, 1), 0);
     return table_remove_locked(&set->table, entry);
 }
 
@@ -98,10 +98,10 @@ id objcrt_ordered_set_new(const id *objects, size_t count)
     return take(&set);
 }
 
-void ordered_set_list(id self, struct run **list)
+void ordered_set_list(id self, struct vector **list)
 {
     LOCK_TABLE(TABLE(self));
-    for (size_t i = 0; i < run_count(ORDERED(self)->order); i++)
+    for (size_t i = 0; i < vector_count(ORDERED(self)->order); i++)
         list_add(list, members_of(ORDERED(self))[i].object);
 }
 
@@ -137,14 +137,14 @@ static NSUInteger concrete_fast_enumerate(id self, SEL cmd, NSFastEnumerationSta
     state->itemsPtr = buffer;
     state->mutationsPtr = &TABLE(self)->mutations;
     NSUInteger filled = 0;
-    while (filled < capacity && state->state < run_count(ORDERED(self)->order))
+    while (filled < capacity && state->state < vector_count(ORDERED(self)->order))
         buffer[filled++] = members_of(ORDERED(self))[state->state++].object;
     return filled;
 }
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    run_drop(&ORDERED(self)->order);
+    vector_drop(&ORDERED(self)->order);
     table_method_dealloc(self, cmd);
 }
 

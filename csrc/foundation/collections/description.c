@@ -16,7 +16,7 @@ static bool needs_quotes(span text)
     return text.length == 0;
 }
 
-static void add_quoted(struct run **out, span text, bool always)
+static void add_quoted(struct vector **out, span text, bool always)
 {
     bool is_quoted = always || needs_quotes(text);
     text_add_repeated(out, '"', is_quoted);
@@ -33,9 +33,9 @@ static void add_quoted(struct run **out, span text, bool always)
     text_add_repeated(out, '"', is_quoted);
 }
 
-static void add_collection(struct run **out, id collection, id locale, size_t depth);
+static void add_collection(struct vector **out, id collection, id locale, size_t depth);
 
-static void add_member(struct run **out, id member, id locale, size_t depth)
+static void add_member(struct vector **out, id member, id locale, size_t depth)
 {
     objcrt_family family = objcrt_family_of(member);
     Class cls = object_getClass(member);
@@ -49,15 +49,15 @@ static void add_member(struct run **out, id member, id locale, size_t depth)
                                  SEND(id, member, "descriptionWithLocale:indent:", locale, depth));
         return;
     }
-    RUN(description);
+    VECTOR(description);
     bool takes_locale = family != OBJCRT_FAMILY_STRING &&
                         class_respondsToSelector(cls, OBJCRT_SEL("descriptionWithLocale:"));
     text_add_description(
         &description, takes_locale ? SEND(id, member, "descriptionWithLocale:", locale) : member);
     if (family == OBJCRT_FAMILY_DATA)
-        text_add(out, span_of_run(description));
+        text_add(out, span_of_vector(description));
     else
-        add_quoted(out, span_of_run(description), false);
+        add_quoted(out, span_of_vector(description), false);
 }
 
 static NSInteger compare_strings(id a, id b, void *context)
@@ -76,7 +76,7 @@ static id keys_new_sorted(id dictionary)
     return array_new_sorted_by_function(dictionary, NULL, compare_strings, NULL);
 }
 
-static void add_collection(struct run **out, id collection, id locale, size_t depth)
+static void add_collection(struct vector **out, id collection, id locale, size_t depth)
 {
     NESTING(collection, nil);
     objcrt_family family = objcrt_family_of(collection);
@@ -104,9 +104,9 @@ id collection_describe(id self, SEL cmd, id locale, NSUInteger depth)
     if (depth > MAX_NESTING)
         raise_in(self, cmd, NSInvalidArgumentException, "an indent of %lu is past the limit of %d",
                  depth, MAX_NESTING);
-    RUN(text);
+    VECTOR(text);
     add_collection(&text, self, locale, depth);
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 static id describe_for_locale(id self, SEL cmd, id locale)
@@ -123,15 +123,15 @@ static id describe_as_strings_file(id self, SEL cmd)
 {
     OBJCRT_OWNED id sorted = keys_new_sorted(self);
     OBJCRT_ITEMS(keys, sorted);
-    RUN(text);
+    VECTOR(text);
     for (size_t i = 0; i < 2 * keys.count; i++) {
         OBJCRT_OWNED id value = i % 2 ? dictionary_copy_value(self, keys.at[i / 2]) : nil;
-        RUN(part);
+        VECTOR(part);
         text_add_description(&part, i % 2 ? value : keys.at[i / 2]);
-        add_quoted(&text, span_of_run(part), true);
+        add_quoted(&text, span_of_vector(part), true);
         text_add_ascii(&text, i % 2 ? ";\n" : " = ");
     }
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 /* clang-format off */

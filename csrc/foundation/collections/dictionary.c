@@ -15,7 +15,7 @@ id dictionary_copy_value(id dictionary, id key)
                  : objc_retain(SEND(id, dictionary, "objectForKey:", key));
 }
 
-void dictionary_list(id dictionary, struct run **keys, struct run **values)
+void dictionary_list(id dictionary, struct vector **keys, struct vector **values)
 {
     struct table *table = table_of(dictionary);
     if (table) {
@@ -36,8 +36,8 @@ void dictionary_list(id dictionary, struct run **keys, struct run **values)
 void objcrt_dictionary_split(id dictionary, id *keys, id *values)
 {
     ENTRIES(key_list, value_list, dictionary);
-    *keys = objcrt_array_new(list_objects(key_list), run_count(key_list));
-    *values = objcrt_array_new(list_objects(value_list), run_count(value_list));
+    *keys = objcrt_array_new(list_objects(key_list), vector_count(key_list));
+    *values = objcrt_array_new(list_objects(value_list), vector_count(value_list));
 }
 
 static id init_with(id self, const id *objects, const id *keys, size_t count)
@@ -69,13 +69,13 @@ static id dictionary_init_with_arrays(id self, SEL cmd, id objects, id keys)
     return init_with(take(&consumed), values.at, names.at, values.count);
 }
 
-static id init_with_pairs(id self, SEL cmd, const struct run *pairs)
+static id init_with_pairs(id self, SEL cmd, const struct vector *pairs)
 {
     CONSUME_SELF;
-    if (run_count(pairs) % 2)
+    if (vector_count(pairs) % 2)
         raise_in(self, cmd, NSInvalidArgumentException,
                  "second object of each pair must be non-nil");
-    size_t count = run_count(pairs) / 2;
+    size_t count = vector_count(pairs) / 2;
     FREED id *columns = allocate(2 * count, sizeof(id));
     for (size_t i = 0; i < 2 * count; i++)
         columns[i % 2 * count + i / 2] = list_objects(pairs)[i];
@@ -95,9 +95,9 @@ static id dictionary_init_copying(id self, SEL cmd, id other, BOOL copies)
     require_family(self, cmd, other, OBJCRT_FAMILY_DICTIONARY);
     ENTRIES(keys, values, other);
     LIST(copied);
-    list_add_copies(&copied, list_objects(values), copies ? run_count(values) : 0);
+    list_add_copies(&copied, list_objects(values), copies ? vector_count(values) : 0);
     return init_with(take(&consumed), list_objects(copies ? copied : values), list_objects(keys),
-                     run_count(keys));
+                     vector_count(keys));
 }
 
 static id dictionary_init_with_dictionary(id self, SEL cmd, id other)
@@ -137,7 +137,7 @@ static id dictionary_keys_for_object(id self, SEL cmd, id object)
 {
     ENTRIES(keys, values, self);
     LIST(found);
-    for (size_t i = 0; i < run_count(keys); i++) {
+    for (size_t i = 0; i < vector_count(keys); i++) {
         if (objcrt_equal(object, list_objects(values)[i]))
             list_add(&found, list_objects(keys)[i]);
     }
@@ -159,7 +159,7 @@ static id dictionary_objects_for_keys(id self, SEL cmd, id keys, id marker)
 static void dictionary_get(id self, SEL cmd, id *objects, id *keys, NSUInteger capacity)
 {
     ENTRIES(key_list, value_list, self);
-    for (size_t i = 0; i < MIN(capacity, run_count(key_list)); i++) {
+    for (size_t i = 0; i < MIN(capacity, vector_count(key_list)); i++) {
         if (objects)
             objects[i] = objc_retainAutorelease(list_objects(value_list)[i]);
         if (keys)
@@ -182,13 +182,13 @@ static id dictionary_shared_keys(id cls, SEL cmd, id keys)
 
 /* If the block is a test, `passed` gets the keys that pass. As on Apple, it may change the
  * dictionary. It is not given entries that were added or removed meanwhile. */
-static void walk(id self, SEL cmd, id block, struct run **passed)
+static void walk(id self, SEL cmd, id block, struct vector **passed)
 {
     IMP function = block_function(self, cmd, block);
     struct watch watch = watch_start(self);
     ENTRIES(keys, values, self);
     BOOL stop = NO;
-    for (size_t i = 0; i < run_count(keys) && !stop; i++) {
+    for (size_t i = 0; i < vector_count(keys) && !stop; i++) {
         id key = list_objects(keys)[i], value = list_objects(values)[i];
         if (watch_has_fired(&watch) && !table_contains(TABLE(self), key))
             continue;
@@ -203,7 +203,7 @@ static id dictionary_keys_passing(id self, SEL cmd, id test)
 {
     LIST(passed);
     walk(self, cmd, test, &passed);
-    return objc_autorelease(objcrt_set_new(list_objects(passed), run_count(passed)));
+    return objc_autorelease(objcrt_set_new(list_objects(passed), vector_count(passed)));
 }
 
 static id dictionary_keys_with_options(id self, SEL cmd, NSEnumerationOptions options, id test)
@@ -242,7 +242,7 @@ static BOOL has_same_entries(id self, SEL cmd, id other)
         return tables_are_equal(TABLE(self), TABLE(other), true);
     NESTING(self, other);
     ENTRIES(keys, values, self);
-    for (size_t i = 0; i < run_count(keys); i++) {
+    for (size_t i = 0; i < vector_count(keys); i++) {
         OBJCRT_OWNED id theirs = dictionary_copy_value(other, list_objects(keys)[i]);
         if (!objcrt_equal(list_objects(values)[i], theirs))
             return NO;
@@ -258,7 +258,7 @@ BOOL dictionary_is_equal(id self, SEL cmd, id other)
 id dictionary_copy(id self, SEL cmd, NSZone *zone)
 {
     ENTRIES(keys, values, self);
-    return objcrt_dictionary_new(list_objects(values), list_objects(keys), run_count(keys));
+    return objcrt_dictionary_new(list_objects(values), list_objects(keys), vector_count(keys));
 }
 
 static id dictionary_mutable_copy(id self, SEL cmd, NSZone *zone)

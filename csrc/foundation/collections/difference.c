@@ -139,13 +139,13 @@ static id difference_init(id self, SEL cmd, id changes)
     return (id)made;
 }
 
-id difference_make(const struct run *changes)
+id difference_make(const struct vector *changes)
 {
     return objc_autorelease(difference_init(objc_alloc(OBJCRT_CLASS(NSOrderedCollectionDifference)),
                                             NULL, array_from_list(changes)));
 }
 
-static void list_changes(struct run **changes, id self, SEL cmd, NSCollectionChangeType type,
+static void list_changes(struct vector **changes, id self, SEL cmd, NSCollectionChangeType type,
                          id indexes, id objects)
 {
     RANGES_OF(ranges, indexes, NSNotFound);
@@ -155,8 +155,8 @@ static void list_changes(struct run **changes, id self, SEL cmd, NSCollectionCha
         raise_in(self, cmd, NSInvalidArgumentException,
                  "count of objects (%zu) differs from count of indexes (%lu)", items.count,
                  count_of(indexes));
-    for (size_t i = 0, next = 0; i < run_count(ranges); i++) {
-        NSRange range = range_in_run(ranges, i);
+    for (size_t i = 0, next = 0; i < vector_count(ranges); i++) {
+        NSRange range = range_in_vector(ranges, i);
         for (NSUInteger index = range.location; index < NSMaxRange(range); index++, next++)
             list_add(changes, change_make(next < items.count ? items.at[next] : nil, type, index,
                                           NSNotFound));

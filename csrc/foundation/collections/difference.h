@@ -24,7 +24,7 @@ struct difference {
 
 /* Both are autoreleased. */
 id change_make(id object, NSCollectionChangeType type, NSUInteger index, NSUInteger associated);
-id difference_make(const struct run *changes);
+id difference_make(const struct vector *changes);
 
 /* An array: the removals from the last to the first, then the insertions from the first. */
 id difference_changes(id self);

@@ -180,7 +180,7 @@ static id array_by_applying(id self, SEL cmd, id difference)
             is_removed[change->index] = true;
             continue;
         }
-        for (; next < old.count && (!change || run_count(result) < change->index); next++) {
+        for (; next < old.count && (!change || vector_count(result) < change->index); next++) {
             if (!is_removed[next])
                 list_add(&result, old.at[next]);
         }
@@ -189,7 +189,7 @@ static id array_by_applying(id self, SEL cmd, id difference)
         id object = change->object
                         ?: change->associated < old.count ? old.at[change->associated]
                                                           : nil;
-        if (!object || run_count(result) != change->index)
+        if (!object || vector_count(result) != change->index)
             return nil;
         list_add(&result, object);
     }

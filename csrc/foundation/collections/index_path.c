@@ -180,14 +180,14 @@ static NSUInteger path_hash(id self, SEL cmd)
 static id path_description(id self, SEL cmd)
 {
     INDEXES(indexes, self);
-    RUN(text);
+    VECTOR(text);
     for (size_t i = 0; i < indexes_length; i++) {
         OBJCRT_OWNED id part = objcrt_string_new_format(i ? " - %lu" : "%lu", indexes[i]);
         text_add_description(&text, part);
     }
     return objc_autorelease(objcrt_string_new_format("<%s: %p> {length = %zu, path = %@}",
                                                      object_getClassName(self), self,
-                                                     indexes_length, string_from_run(text)));
+                                                     indexes_length, string_from_vector(text)));
 }
 
 static void path_load(id cls, SEL cmd)

@@ -27,7 +27,7 @@ static NSUInteger end_of(NSRange range)
     return __builtin_add_overflow(range.location, range.length, &end) ? NSUIntegerMax : end;
 }
 
-static void flatten(id self, NSRange within, struct run **ranges)
+static void flatten(id self, NSRange within, struct vector **ranges)
 {
     LOCK_LIST(self);
     range_list_flatten(list, within.location, end_of(within), ranges);
@@ -39,15 +39,15 @@ static NSRange range_from(id self, NSUInteger index, bool backwards)
     return backwards ? range_list_at_or_before(list, index) : range_list_at_or_after(list, index);
 }
 
-void index_set_list(struct run **ranges, id indexes, NSUInteger limit, id self, SEL cmd)
+void index_set_list(struct vector **ranges, id indexes, NSUInteger limit, id self, SEL cmd)
 {
     if (objcrt_family_of(indexes) != OBJCRT_FAMILY_INDEX_SET)
         raise_in(self, cmd, NSInvalidArgumentException, "needs an NSIndexSet, not %s",
                  object_getClassName(indexes));
     flatten(indexes, EVERYTHING, ranges);
-    size_t count = run_count(*ranges);
-    if (count && NSMaxRange(range_in_run(*ranges, count - 1)) > limit)
-        raise_bad_index(self, cmd, NSMaxRange(range_in_run(*ranges, count - 1)) - 1, limit);
+    size_t count = vector_count(*ranges);
+    if (count && NSMaxRange(range_in_vector(*ranges, count - 1)) > limit)
+        raise_bad_index(self, cmd, NSMaxRange(range_in_vector(*ranges, count - 1)) - 1, limit);
 }
 
 /* Changing. */
@@ -95,8 +95,8 @@ static void change_by_set(id self, SEL cmd, id other, void (*change)(struct rang
         return;
     RANGES_OF(ranges, other, NSNotFound);
     LOCK_LIST(self);
-    for (size_t i = 0; i < run_count(ranges); i++)
-        change(list, range_in_run(ranges, i));
+    for (size_t i = 0; i < vector_count(ranges); i++)
+        change(list, range_in_vector(ranges, i));
 }
 
 static void set_add_set(id self, SEL cmd, id other)
@@ -121,7 +121,7 @@ static void set_shift(id self, SEL cmd, NSUInteger start, NSInteger delta)
     NSUInteger down = delta < 0 ? -(NSUInteger)delta : 0;
     if (start >= NSNotFound || delta == 0)
         return;
-    RUN(moved);
+    VECTOR(moved);
     LOCK_LIST(self);
     NSRange last = range_list_at_or_before(list, NSNotFound);
     if (delta > 0 && last.length && NSMaxRange(last) > start)
@@ -129,8 +129,8 @@ static void set_shift(id self, SEL cmd, NSUInteger start, NSInteger delta)
     range_list_flatten(list, MAX(start, down), NSNotFound, &moved);
     NSUInteger cleared = start - MIN(start, down);
     range_list_remove(list, NSMakeRange(cleared, NSNotFound - cleared));
-    for (size_t i = 0; i < run_count(moved); i++) {
-        NSRange range = range_in_run(moved, i);
+    for (size_t i = 0; i < vector_count(moved); i++) {
+        NSRange range = range_in_vector(moved, i);
         range_list_add(list, NSMakeRange(range.location + delta, range.length));
     }
 }
@@ -213,11 +213,11 @@ static NSUInteger set_count(id self, SEL cmd)
 
 static NSUInteger set_count_in_range(id self, SEL cmd, NSRange range)
 {
-    RUN(ranges);
+    VECTOR(ranges);
     flatten(self, range, &ranges);
     NSUInteger count = 0;
-    for (size_t i = 0; i < run_count(ranges); i++)
-        count += range_in_run(ranges, i).length;
+    for (size_t i = 0; i < vector_count(ranges); i++)
+        count += range_in_vector(ranges, i).length;
     return count;
 }
 
@@ -270,8 +270,8 @@ static BOOL set_contains_set(id self, SEL cmd, id other)
     if (!other)
         return YES;
     RANGES_OF(ranges, other, NSNotFound);
-    for (size_t i = 0; i < run_count(ranges); i++) {
-        if (!set_contains_range(self, cmd, range_in_run(ranges, i)))
+    for (size_t i = 0; i < vector_count(ranges); i++) {
+        if (!set_contains_range(self, cmd, range_in_vector(ranges, i)))
             return NO;
     }
     return YES;
@@ -310,18 +310,18 @@ static BOOL set_is_equal(id self, SEL cmd, id other)
 static NSUInteger set_hash(id self, SEL cmd)
 {
     RANGES_OF(ranges, self, NSNotFound);
-    return hash_bytes(run_elements(ranges), run_count(ranges) * sizeof(NSRange));
+    return hash_bytes(vector_elements(ranges), vector_count(ranges) * sizeof(NSRange));
 }
 
 static id set_description(id self, SEL cmd)
 {
     RANGES_OF(ranges, self, NSNotFound);
-    if (run_count(ranges) == 0)
+    if (vector_count(ranges) == 0)
         return objc_autorelease(
             objcrt_string_new_format("<%s: %p>(no indexes)", object_getClassName(self), self));
-    RUN(text);
-    for (size_t i = 0; i < run_count(ranges); i++) {
-        NSRange range = range_in_run(ranges, i);
+    VECTOR(text);
+    for (size_t i = 0; i < vector_count(ranges); i++) {
+        NSRange range = range_in_vector(ranges, i);
         OBJCRT_OWNED id part = objcrt_string_new_format(range.length > 1 ? "%lu-%lu" : "%lu",
                                                         range.location, NSMaxRange(range) - 1);
         text_add_repeated(&text, ' ', i != 0);
@@ -330,7 +330,7 @@ static id set_description(id self, SEL cmd)
     return objc_autorelease(
         objcrt_string_new_format("<%s: %p>[number of indexes: %lu (in %zu ranges), indexes: (%@)]",
                                  object_getClassName(self), self, set_count(self, cmd),
-                                 run_count(ranges), string_from_run(text)));
+                                 vector_count(ranges), string_from_vector(text)));
 }
 
 /* Enumerating. */

@@ -5,38 +5,38 @@
 
 unsigned long no_mutations;
 
-void list_drop(struct run **list)
+void list_drop(struct vector **list)
 {
-    struct run *dropped = *list;
+    struct vector *dropped = *list;
     *list = NULL;
-    if (!run_leave(dropped))
+    if (!vector_leave(dropped))
         return;
-    FREED struct run *last = dropped;
+    FREED struct vector *last = dropped;
     for (size_t i = 0; i < last->count; i++)
         objc_release(list_objects(last)[i]);
 }
 
-void list_add_all(struct run **list, const id *objects, size_t count)
+void list_add_all(struct vector **list, const id *objects, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         list_add(list, objects[i]);
 }
 
-void list_add_copies(struct run **list, const id *objects, size_t count)
+void list_add_copies(struct vector **list, const id *objects, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         list_adopt(list, SEND(id, objects[i], "copyWithZone:", (NSZone *)NULL));
 }
 
-void list_add_arguments(struct run **list, id first, va_list *arguments)
+void list_add_arguments(struct vector **list, id first, va_list *arguments)
 {
     for (id object = first; object; object = va_arg(*arguments, id))
         list_add(list, object);
 }
 
-id array_from_list(const struct run *list)
+id array_from_list(const struct vector *list)
 {
-    return objc_autorelease(objcrt_array_new(list_objects(list), run_count(list)));
+    return objc_autorelease(objcrt_array_new(list_objects(list), vector_count(list)));
 }
 
 void require_objects(id self, SEL cmd, const id *objects, size_t count)
@@ -51,7 +51,7 @@ void require_objects(id self, SEL cmd, const id *objects, size_t count)
     }
 }
 
-static void list_add_by_primitives(struct run **list, id collection)
+static void list_add_by_primitives(struct vector **list, id collection)
 {
     bool is_array = is_in_family(collection, OBJCRT_FAMILY_ARRAY) ||
                     is_in_family(collection, OBJCRT_FAMILY_ORDERED_SET);
@@ -88,7 +88,7 @@ void objcrt_items_open(objcrt_items *items, id collection)
     LIST(list);
     if (is_exactly(collection, OBJCRT_CLASS(__NSArrayM))) {
         GUARD(&((struct mutable_array *)collection)->lock);
-        list = run_share(((struct mutable_array *)collection)->list);
+        list = vector_share(((struct mutable_array *)collection)->list);
     } else if (table_of(collection)) {
         if (objcrt_family_of(collection) == OBJCRT_FAMILY_ORDERED_SET)
             ordered_set_list(collection, &list);
@@ -97,13 +97,13 @@ void objcrt_items_open(objcrt_items *items, id collection)
     } else if (!is_exactly(collection, OBJCRT_CLASS(__NSArray0))) {
         list_add_by_primitives(&list, collection);
     }
-    *items = (objcrt_items){list_objects(list), run_count(list), list};
+    *items = (objcrt_items){list_objects(list), vector_count(list), list};
     list = NULL;
 }
 
 void objcrt_items_close(objcrt_items *items)
 {
-    struct run *storage = items->storage;
+    struct vector *storage = items->storage;
     *items = (objcrt_items){0};
     if ((uintptr_t)storage & HOLDS_ARRAY)
         objc_release((id)((char *)storage - HOLDS_ARRAY));

@@ -1,9 +1,9 @@
-/* list.h: a run of objects that it owns, and what all the collections share. */
+/* list.h: a vector of objects that it owns, and what all the collections share. */
 #ifndef FOUNDATION_LIST_H
 #define FOUNDATION_LIST_H
 
 #include "calling/hosted.h"
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 #include <Foundation/NSEnumerator.h>
 #include <objcrt/host.h>
 
@@ -14,32 +14,32 @@
     OBJCRT_PROTOCOLS(COPYING_PROTOCOL, MUTABLE_COPYING_PROTOCOL,                                   \
                      OBJCRT_PROTOCOL_DATA(NSFastEnumeration))
 
-static inline id *list_objects(const struct run *list)
+static inline id *list_objects(const struct vector *list)
 {
-    return run_elements(list);
+    return vector_elements(list);
 }
 
 /* Gives up a reference to the list, and with the last one releases its objects. */
-void list_drop(struct run **list);
+void list_drop(struct vector **list);
 
-#define LIST(name) OBJCRT_CLEANUP(list_drop) struct run *name = NULL
+#define LIST(name) OBJCRT_CLEANUP(list_drop) struct vector *name = NULL
 
 /* Appends an object, with the caller's reference to it. */
-static inline void list_adopt(struct run **list, id object)
+static inline void list_adopt(struct vector **list, id object)
 {
-    *(id *)run_extend(list, sizeof(id), 1) = object;
+    *(id *)vector_extend(list, sizeof(id), 1) = object;
 }
 
-static inline void list_add(struct run **list, id object)
+static inline void list_add(struct vector **list, id object)
 {
     list_adopt(list, objc_retain(object));
 }
 
-void list_add_all(struct run **list, const id *objects, size_t count);
-void list_add_copies(struct run **list, const id *objects, size_t count);
+void list_add_all(struct vector **list, const id *objects, size_t count);
+void list_add_copies(struct vector **list, const id *objects, size_t count);
 
 /* Appends `first` and the arguments after it, up to nil. */
-void list_add_arguments(struct run **list, id first, va_list *arguments);
+void list_add_arguments(struct vector **list, id first, va_list *arguments);
 
 /* Gathers the arguments of a variadic method that follow its last named one, `first`. */
 #define ARGUMENT_LIST(name, first)                                                                 \
@@ -50,7 +50,7 @@ void list_add_arguments(struct run **list, id first, va_list *arguments);
     va_end(name##_arguments)
 
 /* An autoreleased, immutable array. */
-id array_from_list(const struct run *list);
+id array_from_list(const struct vector *list);
 
 /* OBJCRT_ITEMS for an argument of a method, which must be of that family. Nil has no members. */
 void items_open_argument(objcrt_items *items, id collection, objcrt_family family, id self,

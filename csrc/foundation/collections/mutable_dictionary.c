@@ -39,7 +39,7 @@ static void take_entries(id self, SEL cmd, id other, bool clears)
     ENTRIES(keys, values, other);
     if (clears)
         SEND(void, self, "removeAllObjects");
-    put_all(self, list_objects(values), list_objects(keys), run_count(keys));
+    put_all(self, list_objects(values), list_objects(keys), vector_count(keys));
 }
 
 static void mutable_add_entries(id self, SEL cmd, id other)

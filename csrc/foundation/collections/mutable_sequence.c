@@ -32,20 +32,20 @@ static void replace_in_ordered_set(id self, NSRange range, const id *objects, si
 {
     size_t total = count_of(self);
     LIST(tail);
-    RUN(fresh);
+    VECTOR(fresh);
     if (replaces_at_once(self) && range.length + count > FEW && total - NSMaxRange(range) > FEW) {
         /* The end is where changes are cheap, so what follows the range is taken off meanwhile. */
         for (size_t i = 0; i < count; i++) {
             NSUInteger index = SEND(NSUInteger, self, "indexOfObject:", objects[i]);
             if (index == NSNotFound || index < NSMaxRange(range))
-                run_append(&fresh, sizeof(id), &objects[i], 1);
+                vector_append(&fresh, sizeof(id), &objects[i], 1);
         }
         for (size_t i = NSMaxRange(range); i < total; i++)
             list_add(&tail, SEND(id, self, "objectAtIndex:", i));
-        run_append(&fresh, sizeof(id), list_objects(tail), run_count(tail));
+        vector_append(&fresh, sizeof(id), list_objects(tail), vector_count(tail));
         range.length = total - range.location;
         objects = list_objects(fresh);
-        count = run_count(fresh);
+        count = vector_count(fresh);
     }
     for (size_t i = NSMaxRange(range); i > range.location; i--)
         remove_at(self, i - 1);
@@ -107,22 +107,22 @@ static void mutable_remove_all(id self, SEL cmd)
 }
 
 /* Puts `objects` (unless null) at the indexes, in place of what is there if `removes`. */
-static void edit_one_by_one(id self, SEL cmd, const struct run *ranges, const id *objects,
+static void edit_one_by_one(id self, SEL cmd, const struct vector *ranges, const id *objects,
                             bool removes)
 {
-    for (size_t i = run_count(ranges); removes && i > 0; i--)
-        mutable_remove_range(self, cmd, range_in_run(ranges, i - 1));
-    for (size_t i = 0; objects && i < run_count(ranges); i++) {
-        NSRange range = range_in_run(ranges, i);
+    for (size_t i = vector_count(ranges); removes && i > 0; i--)
+        mutable_remove_range(self, cmd, range_in_vector(ranges, i - 1));
+    for (size_t i = 0; objects && i < vector_count(ranges); i++) {
+        NSRange range = range_in_vector(ranges, i);
         NSUInteger index = MIN(range.location, count_of(self)); /* duplicates leave it short */
         sequence_replace(self, cmd, NSMakeRange(index, 0), objects, range.length);
         objects += range.length;
     }
 }
 
-static void edit(id self, SEL cmd, const struct run *ranges, const id *objects, bool removes)
+static void edit(id self, SEL cmd, const struct vector *ranges, const id *objects, bool removes)
 {
-    size_t count = run_count(ranges);
+    size_t count = vector_count(ranges);
     if (count <= (is_ordered_set(self) ? FEW : 0) || !replaces_at_once(self)) {
         edit_one_by_one(self, cmd, ranges, objects, removes);
         return;
@@ -130,9 +130,9 @@ static void edit(id self, SEL cmd, const struct run *ranges, const id *objects, 
     /* The whole span is replaced in one step, so the time is linear and an error changes nothing.
      */
     LIST(edited);
-    NSUInteger start = range_in_run(ranges, 0).location, next_old = start, next_index = start;
+    NSUInteger start = range_in_vector(ranges, 0).location, next_old = start, next_index = start;
     for (size_t i = 0; i < count; i++) {
-        NSRange range = range_in_run(ranges, i);
+        NSRange range = range_in_vector(ranges, i);
         for (; next_index < range.location; next_index++)
             list_add(&edited, SEND(id, self, "objectAtIndex:", next_old++));
         if (objects) {
@@ -143,7 +143,7 @@ static void edit(id self, SEL cmd, const struct run *ranges, const id *objects, 
         next_index += range.length;
     }
     sequence_replace(self, cmd, NSMakeRange(start, next_old - start), list_objects(edited),
-                     run_count(edited));
+                     vector_count(edited));
 }
 
 static void put_at(id self, SEL cmd, id indexes, id objects, bool removes)
@@ -151,8 +151,8 @@ static void put_at(id self, SEL cmd, id indexes, id objects, bool removes)
     ITEMS_OF(items, objects, ARRAY);
     RANGES_OF(ranges, indexes, count_of(self) + (removes ? 0 : items.count));
     size_t wanted = 0;
-    for (size_t i = 0; i < run_count(ranges); i++)
-        wanted += range_in_run(ranges, i).length;
+    for (size_t i = 0; i < vector_count(ranges); i++)
+        wanted += range_in_vector(ranges, i).length;
     if (items.count != wanted)
         raise_in(self, cmd, NSInvalidArgumentException,
                  "count of array (%zu) differs from count of index set (%zu)", items.count, wanted);
@@ -178,7 +178,7 @@ static void mutable_remove_at(id self, SEL cmd, id indexes)
 void sequence_remove_matches(id self, SEL cmd, NSRange range, bool (*matches)(id wanted, id member),
                              id wanted)
 {
-    RUN(doomed);
+    VECTOR(doomed);
     struct watch watch = watch_start(self);
     OBJCRT_ITEMS(items, self);
     if (range.location == NSNotFound && range.length == 0)
@@ -186,16 +186,16 @@ void sequence_remove_matches(id self, SEL cmd, NSRange range, bool (*matches)(id
     require_range(self, cmd, range, items.count);
     for (size_t i = range.location; i < NSMaxRange(range); i++) {
         if (matches(wanted, items.at[i]))
-            *(NSRange *)run_extend(&doomed, sizeof(NSRange), 1) = NSMakeRange(i, 1);
+            *(NSRange *)vector_extend(&doomed, sizeof(NSRange), 1) = NSMakeRange(i, 1);
     }
     watch_check(&watch);
     objcrt_items_close(&items);
-    if (run_count(doomed) > FEW) {
+    if (vector_count(doomed) > FEW) {
         edit(self, cmd, doomed, NULL, true);
         return;
     }
-    for (size_t i = run_count(doomed); i > 0; i--)
-        remove_at(self, range_in_run(doomed, i - 1).location);
+    for (size_t i = vector_count(doomed); i > 0; i--)
+        remove_at(self, range_in_vector(doomed, i - 1).location);
 }
 
 bool set_has_member(id set, id member)

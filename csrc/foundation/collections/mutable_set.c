@@ -147,14 +147,14 @@ static id counted_description(id self, SEL cmd)
 {
     NESTING(self, nil);
     OBJCRT_ITEMS(items, self);
-    RUN(text);
+    VECTOR(text);
     for (size_t i = 0; i < items.count; i++) {
         OBJCRT_OWNED id part = objcrt_string_new_format("%s%@ [%lu]", i ? ", " : "", items.at[i],
                                                         counted_count(self, cmd, items.at[i]));
         text_add_description(&text, part);
     }
     return objc_autorelease(objcrt_string_new_format("<%s: %p> (%@)", object_getClassName(self),
-                                                     self, string_from_run(text)));
+                                                     self, string_from_vector(text)));
 }
 
 static id counted_copy(id self, SEL cmd, NSZone *zone)

@@ -9,7 +9,7 @@ OBJCRT_DECLARE_CLASS(__NSOrderedSetI);
 OBJCRT_DECLARE_CLASS(__NSOrderedSetM);
 
 /* Appends the members of one of those, in order. */
-void ordered_set_list(id self, struct run **list);
+void ordered_set_list(id self, struct vector **list);
 
 /* An object that shows an ordered set as an array or as a set, changes included. */
 struct facade {

@@ -84,7 +84,7 @@ static void pointers_remove(id self, SEL cmd, NSUInteger index)
 static size_t stored_count(id self)
 {
     GUARD(&POINTER_LIST(self)->lock);
-    return run_count(POINTER_LIST(self)->places);
+    return vector_count(POINTER_LIST(self)->places);
 }
 
 static id pointers_all_objects(id self, SEL cmd)

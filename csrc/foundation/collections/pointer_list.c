@@ -3,14 +3,14 @@
 /* Places on their way in or out, which are emptied at the end of the scope. */
 struct transit {
     id self;
-    struct run *places;
+    struct vector *places;
 };
 
 static void transit_drop(struct transit *transit)
 {
     const struct column *column = &POINTER_LIST(transit->self)->column;
-    FREED struct run *places = transit->places;
-    for (size_t i = 0; i < run_count(places); i++) {
+    FREED struct vector *places = transit->places;
+    for (size_t i = 0; i < vector_count(places); i++) {
         id place = list_objects(places)[i];
         if (place && column->holding == HELD_WEAKLY) {
             objc_destroyWeak((id *)place);
@@ -26,7 +26,7 @@ static void transit_drop(struct transit *transit)
 static void transit_acquire(struct transit *transit, id pointer)
 {
     const struct column *column = &POINTER_LIST(transit->self)->column;
-    id *place = run_extend(&transit->places, sizeof(id), 1);
+    id *place = vector_extend(&transit->places, sizeof(id), 1);
     *place = nil;
     if (pointer && column->holding == HELD_WEAKLY) {
         *place = allocate(1, sizeof(id));
@@ -39,7 +39,7 @@ static void transit_acquire(struct transit *transit, id pointer)
 /* Null for a place that holds null for good. */
 static id *cell_at_locked(struct pointer_list *list, size_t index)
 {
-    if (index >= run_count(list->places))
+    if (index >= vector_count(list->places))
         return NULL;
     id *place = &list_objects(list->places)[index];
     return list->column.holding == HELD_WEAKLY ? (id *)*place : place;
@@ -53,9 +53,10 @@ static void note_change_locked(struct pointer_list *list, size_t count)
 
 static void store_nulls_up_to_locked(struct pointer_list *list, size_t end)
 {
-    size_t stored = run_count(list->places);
+    size_t stored = vector_count(list->places);
     if (end > stored)
-        memset(run_extend(&list->places, sizeof(id), end - stored), 0, (end - stored) * sizeof(id));
+        memset(vector_extend(&list->places, sizeof(id), end - stored), 0,
+               (end - stored) * sizeof(id));
 }
 
 size_t pointer_list_count(id self, SEL cmd)
@@ -79,7 +80,7 @@ static void append(struct pointer_list *list, id pointer)
     ACQUIRED(added, &list->column, (id)list, column_acquire(&list->column, (id)list, pointer));
     GUARD(&list->lock);
     store_nulls_up_to_locked(list, list->count);
-    id *place = run_extend(&list->places, sizeof(id), 1);
+    id *place = vector_extend(&list->places, sizeof(id), 1);
     *place = take(&added.pointer);
     note_change_locked(list, list->count + 1);
 }
@@ -97,7 +98,7 @@ void pointer_list_replace(id self, SEL cmd, NSRange range, const id *pointers, s
     TRANSIT(leaving);
     for (size_t i = 0; pointers && i < count; i++)
         transit_acquire(&arriving, pointers[i]);
-    RUN(removed);
+    VECTOR(removed);
     GUARD(&list->lock);
     if (range.location == NSNotFound)
         range.location = list->count;
@@ -109,18 +110,18 @@ void pointer_list_replace(id self, SEL cmd, NSRange range, const id *pointers, s
 
     if (pointers)
         store_nulls_up_to_locked(list, range.location);
-    size_t stored = run_count(list->places), start = MIN(range.location, stored);
+    size_t stored = vector_count(list->places), start = MIN(range.location, stored);
     NSRange present = NSMakeRange(start, MIN(NSMaxRange(range), stored) - start);
     size_t inserted = pointers || NSMaxRange(present) < stored ? count : 0;
     id *old = list_objects(list->places) + start;
     /* What it adopted and is given again stays, and must not be freed. */
     bool stays = pointers && count == 1 && present.length == 1 && *old == *pointers &&
                  column_adopts(&list->column);
-    run_append(&removed, sizeof(id), old, stays ? 0 : present.length);
-    id *places = run_splice(&list->places, sizeof(id), present, inserted);
+    vector_append(&removed, sizeof(id), old, stays ? 0 : present.length);
+    id *places = vector_splice(&list->places, sizeof(id), present, inserted);
     for (size_t i = 0; i < inserted; i++)
         places[i] = pointers ? list_objects(arriving.places)[i] : nil;
-    run_drop(&arriving.places);
+    vector_drop(&arriving.places);
     leaving.places = removed;
     removed = NULL;
     if (total != list->count)
@@ -142,19 +143,20 @@ void pointer_list_exchange(id self, SEL cmd, size_t first, size_t second)
 void pointer_list_sort(id self, SEL cmd, NSRange range, comparison *compare, void *context)
 {
     struct pointer_list *list = POINTER_LIST(self);
-    RUN(before);
-    RUN(sorted);
+    VECTOR(before);
+    VECTOR(sorted);
     {
         GUARD(&list->lock);
         require_range(self, cmd, range, list->count);
         store_nulls_up_to_locked(list, NSMaxRange(range));
-        run_append(&before, sizeof(id), list_objects(list->places) + range.location, range.length);
+        vector_append(&before, sizeof(id), list_objects(list->places) + range.location,
+                      range.length);
     }
-    run_append(&sorted, sizeof(id), list_objects(before), range.length);
+    vector_append(&sorted, sizeof(id), list_objects(before), range.length);
     sort_pointers(list_objects(sorted), range.length, compare, context);
     GUARD(&list->lock);
     id *places = list_objects(list->places) + range.location;
-    if (NSMaxRange(range) > run_count(list->places) ||
+    if (NSMaxRange(range) > vector_count(list->places) ||
         memcmp(places, list_objects(before), range.length * sizeof(id)) != 0)
         objc_enumerationMutation(self);
     memcpy(places, list_objects(sorted), range.length * sizeof(id));
@@ -165,7 +167,7 @@ void pointer_list_compact(id self, SEL cmd)
     struct pointer_list *list = POINTER_LIST(self);
     GUARD(&list->lock);
     id *places = list_objects(list->places);
-    size_t kept = 0, stored = run_count(list->places);
+    size_t kept = 0, stored = vector_count(list->places);
     for (size_t i = 0; i < stored; i++) {
         id *cell = cell_at_locked(list, i);
         if (cell && cell_peek(cell)) {
@@ -176,7 +178,7 @@ void pointer_list_compact(id self, SEL cmd)
         }
     }
     if (kept < stored)
-        run_splice(&list->places, sizeof(id), NSMakeRange(kept, stored - kept), 0);
+        vector_splice(&list->places, sizeof(id), NSMakeRange(kept, stored - kept), 0);
     if (kept != list->count)
         note_change_locked(list, kept);
 }
@@ -211,7 +213,8 @@ void pointer_list_visit(id self, objcrt_reference_visitor visit, void *context)
 {
     struct pointer_list *list = POINTER_LIST(self);
     GUARD(&list->lock);
-    for (size_t i = 0; list->column.holding != HELD_OPAQUELY && i < run_count(list->places); i++) {
+    for (size_t i = 0; list->column.holding != HELD_OPAQUELY && i < vector_count(list->places);
+         i++) {
         id *cell = cell_at_locked(list, i);
         id target = cell ? cell_peek(cell) : nil;
         if (target)

@@ -15,7 +15,7 @@ struct pointer_list {
     Class isa;
     objcrt_lock lock;
     unsigned long mutations;
-    struct run *places; /* pointers, or the addresses of weak cells */
+    struct vector *places; /* pointers, or the addresses of weak cells */
     size_t count;
     struct column column;
 };

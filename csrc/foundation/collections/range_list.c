@@ -7,17 +7,17 @@ struct position {
     size_t chunk, index;
 };
 
-static struct run **chunks_of(const struct range_list *list)
+static struct vector **chunks_of(const struct range_list *list)
 {
-    return run_elements(list->chunks);
+    return vector_elements(list->chunks);
 }
 
-static NSRange *ranges_of(const struct run *chunk)
+static NSRange *ranges_of(const struct vector *chunk)
 {
-    return run_elements(chunk);
+    return vector_elements(chunk);
 }
 
-static NSRange last_of(const struct run *chunk)
+static NSRange last_of(const struct vector *chunk)
 {
     return ranges_of(chunk)[chunk->count - 1];
 }
@@ -28,7 +28,7 @@ static struct position position_of(const struct range_list *list, NSUInteger ind
     if (list->range_count == 0)
         return (struct position){0, 0};
     size_t low = 0, high = list->chunks->count - 1;
-    const struct run *chunk = chunks_of(list)[high];
+    const struct vector *chunk = chunks_of(list)[high];
     if (last_of(chunk).location <= index)
         return (struct position){high, chunk->count - (NSMaxRange(last_of(chunk)) > index)};
     while (low < high) {
@@ -47,7 +47,8 @@ static struct position position_of(const struct range_list *list, NSUInteger ind
 
 static NSRange *range_at(const struct range_list *list, struct position at)
 {
-    bool exists = at.chunk < run_count(list->chunks) && at.index < chunks_of(list)[at.chunk]->count;
+    bool exists =
+        at.chunk < vector_count(list->chunks) && at.index < chunks_of(list)[at.chunk]->count;
     return exists ? &ranges_of(chunks_of(list)[at.chunk])[at.index] : NULL;
 }
 
@@ -76,9 +77,10 @@ NSRange range_list_at_or_before(const struct range_list *list, NSUInteger index)
 
 static void add_chunk(struct range_list *list, size_t number, const NSRange *ranges, size_t count)
 {
-    RUN(chunk);
-    run_append(&chunk, sizeof(NSRange), ranges, count);
-    *(struct run **)run_splice(&list->chunks, sizeof(void *), NSMakeRange(number, 0), 1) = chunk;
+    VECTOR(chunk);
+    vector_append(&chunk, sizeof(NSRange), ranges, count);
+    *(struct vector **)vector_splice(&list->chunks, sizeof(void *), NSMakeRange(number, 0), 1) =
+        chunk;
     chunk = NULL;
 }
 
@@ -87,11 +89,11 @@ static void insert_at(struct range_list *list, struct position at, NSRange range
     if (list->range_count == 0)
         add_chunk(list, 0, &range, 1);
     else
-        *(NSRange *)run_splice(&chunks_of(list)[at.chunk], sizeof range, NSMakeRange(at.index, 0),
-                               1) = range;
+        *(NSRange *)vector_splice(&chunks_of(list)[at.chunk], sizeof range,
+                                  NSMakeRange(at.index, 0), 1) = range;
     list->range_count++;
     list->index_count += range.length;
-    struct run *chunk = chunks_of(list)[at.chunk];
+    struct vector *chunk = chunks_of(list)[at.chunk];
     if (chunk->count > MAX_CHUNK) {
         add_chunk(list, at.chunk + 1, ranges_of(chunk) + MAX_CHUNK / 2,
                   chunk->count - MAX_CHUNK / 2);
@@ -103,13 +105,13 @@ static void remove_at(struct range_list *list, struct position at)
 {
     list->range_count--;
     list->index_count -= range_at(list, at)->length;
-    struct run **chunk = &chunks_of(list)[at.chunk];
+    struct vector **chunk = &chunks_of(list)[at.chunk];
     if ((*chunk)->count > 1) {
-        run_splice(chunk, sizeof(NSRange), NSMakeRange(at.index, 1), 0);
+        vector_splice(chunk, sizeof(NSRange), NSMakeRange(at.index, 1), 0);
         return;
     }
-    run_drop(chunk);
-    run_splice(&list->chunks, sizeof(void *), NSMakeRange(at.chunk, 1), 0);
+    vector_drop(chunk);
+    vector_splice(&list->chunks, sizeof(void *), NSMakeRange(at.chunk, 1), 0);
 }
 
 static void set_bounds(struct range_list *list, NSRange *range, NSUInteger low, NSUInteger high)
@@ -163,20 +165,20 @@ void range_list_remove(struct range_list *list, NSRange range)
 
 void range_list_clear(struct range_list *list)
 {
-    for (size_t i = 0; i < run_count(list->chunks); i++)
-        run_drop(&chunks_of(list)[i]);
-    run_drop(&list->chunks);
+    for (size_t i = 0; i < vector_count(list->chunks); i++)
+        vector_drop(&chunks_of(list)[i]);
+    vector_drop(&list->chunks);
     *list = (struct range_list){0};
 }
 
 void range_list_flatten(const struct range_list *list, NSUInteger low, NSUInteger high,
-                        struct run **ranges)
+                        struct vector **ranges)
 {
     const NSRange *range;
     for (struct position at = position_of(list, low);
          low < high && (range = range_at(list, at)) && range->location < high;
          at = after(list, at)) {
         NSUInteger start = MAX(low, range->location), end = MIN(high, NSMaxRange(*range));
-        *(NSRange *)run_extend(ranges, sizeof(NSRange), 1) = NSMakeRange(start, end - start);
+        *(NSRange *)vector_extend(ranges, sizeof(NSRange), 1) = NSMakeRange(start, end - start);
     }
 }

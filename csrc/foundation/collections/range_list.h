@@ -5,10 +5,10 @@
 #ifndef FOUNDATION_RANGE_LIST_H
 #define FOUNDATION_RANGE_LIST_H
 
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 
 struct range_list {
-    struct run *chunks; /* each a run of NSRange */
+    struct vector *chunks; /* each a vector of NSRange */
     size_t range_count;
     NSUInteger index_count;
 };
@@ -21,8 +21,9 @@ void range_list_add(struct range_list *list, NSRange range);
 void range_list_remove(struct range_list *list, NSRange range);
 void range_list_clear(struct range_list *list);
 
-/* Appends to a run of NSRange the parts of the list from `low` up to, but not including, `high`. */
+/* Appends to a vector of NSRange the parts of the list from `low` up to, but not including, `high`.
+ */
 void range_list_flatten(const struct range_list *list, NSUInteger low, NSUInteger high,
-                        struct run **ranges);
+                        struct vector **ranges);
 
 #endif

@@ -29,7 +29,7 @@ bool objcrt_each_held_reference(id object, objcrt_reference_visitor visit, void 
     } else if (is_instance_of(object, OBJCRT_CLASS(__NSArrayM))) {
         struct mutable_array *array = (void *)object;
         GUARD(&array->lock);
-        visit_objects(list_objects(array->list), run_count(array->list), visit, context);
+        visit_objects(list_objects(array->list), vector_count(array->list), visit, context);
     } else if (family == OBJCRT_FAMILY_ERROR || family == OBJCRT_FAMILY_EXCEPTION) {
         const struct report *report = (const void *)object;
         visit_one(report->name, family == OBJCRT_FAMILY_ERROR ? "domain" : "name", visit, context);

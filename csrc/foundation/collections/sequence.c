@@ -38,8 +38,8 @@ static id sequence_objects_at(id self, SEL cmd, id indexes)
 {
     RANGES_OF(ranges, indexes, count_of(self));
     LIST(found);
-    for (size_t i = 0; i < run_count(ranges); i++) {
-        NSRange range = range_in_run(ranges, i);
+    for (size_t i = 0; i < vector_count(ranges); i++) {
+        NSRange range = range_in_vector(ranges, i);
         for (NSUInteger index = range.location; index < NSMaxRange(range); index++)
             list_add(&found, sequence_subscript(self, cmd, index));
     }
@@ -146,13 +146,13 @@ static struct walk walk(id self, SEL cmd, bool has_indexes, id indexes,
     walk.snapshot = &snapshot;
     if (purpose == FIND_ALL)
         walk.passed = objc_autorelease(objcrt_index_set_new(NSMakeRange(0, 0)));
-    RUN(ranges);
+    VECTOR(ranges);
     if (has_indexes)
         index_set_list(&ranges, indexes, count_of(self), self, cmd);
     else
         walk_range(&walk, NSMakeRange(0, count_of(self)));
-    for (size_t i = 0, count = run_count(ranges); i < count; i++)
-        walk_range(&walk, range_in_run(ranges, walk.reverses ? count - 1 - i : i));
+    for (size_t i = 0, count = vector_count(ranges); i < count; i++)
+        walk_range(&walk, range_in_vector(ranges, walk.reverses ? count - 1 - i : i));
     walk.snapshot = NULL;
     return walk;
 }

@@ -138,7 +138,7 @@ BOOL set_is_equal(id self, SEL cmd, id other)
 
 /* If the block is a test, `passed` gets the members that pass. As on Apple, it may change the set.
  * It is not given members that were added or removed meanwhile. */
-static void walk(id self, SEL cmd, id block, struct run **passed)
+static void walk(id self, SEL cmd, id block, struct vector **passed)
 {
     IMP function = block_function(self, cmd, block);
     struct watch watch = watch_start(self);
@@ -158,7 +158,7 @@ static id set_passing(id self, SEL cmd, id test)
 {
     LIST(passed);
     walk(self, cmd, test, &passed);
-    return objc_autorelease(objcrt_set_new(list_objects(passed), run_count(passed)));
+    return objc_autorelease(objcrt_set_new(list_objects(passed), vector_count(passed)));
 }
 
 static id set_passing_with_options(id self, SEL cmd, NSEnumerationOptions options, id test)

@@ -56,8 +56,8 @@ id array_new_sorted_by_function(id self, SEL cmd, comparison *compare, void *con
 {
     require_comparison(self, cmd, compare, context);
     OBJCRT_ITEMS(items, self);
-    RUN(sorted);
-    run_append(&sorted, sizeof(id), items.at, items.count);
+    VECTOR(sorted);
+    vector_append(&sorted, sizeof(id), items.at, items.count);
     sort_pointers(list_objects(sorted), items.count, compare, context);
     return objcrt_array_new(list_objects(sorted), items.count);
 }
@@ -72,8 +72,8 @@ void sequence_sort(id self, SEL cmd, NSRange range, comparison *compare, void *c
     require_range(self, cmd, range, items.count);
     if (range.length == 0)
         return;
-    RUN(sorted);
-    run_append(&sorted, sizeof(id), items.at + range.location, range.length);
+    VECTOR(sorted);
+    vector_append(&sorted, sizeof(id), items.at + range.location, range.length);
     sort_pointers(list_objects(sorted), range.length, compare, context);
     watch_check(&watch);
     sequence_replace(self, cmd, range, list_objects(sorted), range.length);
@@ -146,7 +146,7 @@ static id keys_by_function(id self, SEL cmd, comparison *compare, void *context)
 {
     require_comparison(self, cmd, compare, context);
     ENTRIES(keys, values, self);
-    size_t count = run_count(keys);
+    size_t count = vector_count(keys);
     FREED id *order = allocate(count, sizeof(id));
     for (size_t i = 0; i < count; i++)
         order[i] = (id)i;

@@ -48,16 +48,16 @@ static void cell_move(const struct column *column, id *to, id *from)
 /* Entries that have left a table, to be relinquished once it is unlocked. */
 struct leavers {
     struct table *table;
-    struct run *entries;
+    struct vector *entries;
 };
 
 static void leavers_drop(struct leavers *leavers)
 {
     if (!leavers->entries)
         return;
-    FREED struct run *entries = leavers->entries;
+    FREED struct vector *entries = leavers->entries;
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = (struct entry *)run_elements(entries) + i;
+        const struct entry *entry = (struct entry *)vector_elements(entries) + i;
         column_relinquish(&leavers->table->keys, table_owner(leavers->table), entry->key);
         column_relinquish(&leavers->table->values, table_owner(leavers->table), entry->value);
     }
@@ -219,7 +219,7 @@ static void sweep_locked(struct table *table, struct leavers *leavers)
     for (size_t i = table->first; i < table->used; i++) {
         struct entry *entry = &table->entries[i];
         if (entry->hash && is_dead(table, entry)) {
-            struct entry *leaver = run_extend(&leavers->entries, sizeof *leaver, 1);
+            struct entry *leaver = vector_extend(&leavers->entries, sizeof *leaver, 1);
             *leaver = (struct entry){0};
             vacate_locked(table, entry, &leaver->key, &leaver->value);
         }
@@ -444,7 +444,7 @@ static id retained_object(const struct column *column, id *cell)
     return column->holding == HELD_WEAKLY ? objc_loadWeakRetained(cell) : objc_retain(*cell);
 }
 
-void table_list(struct table *table, struct run **keys, struct run **values)
+void table_list(struct table *table, struct vector **keys, struct vector **values)
 {
     if (table->keys.is_raw || (values && table->values.is_raw))
         objcrt_raise(NSInvalidArgumentException,

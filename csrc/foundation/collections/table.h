@@ -92,7 +92,7 @@ bool table_copy_next(struct table *table, size_t *position, id *key, id *value);
 size_t table_peek_keys(struct table *table, size_t *position, id *keys, size_t capacity);
 
 /* Appends every key, and every value unless that list is null. It raises for raw pointers. */
-void table_list(struct table *table, struct run **keys, struct run **values);
+void table_list(struct table *table, struct vector **keys, struct vector **values);
 void table_visit(struct table *table, objcrt_reference_visitor visit, void *context);
 
 /* For classes that keep more under the table's lock. Their keys are strong, and their values are

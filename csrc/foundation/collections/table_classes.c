@@ -108,12 +108,12 @@ static bool describe_entry(struct table *table, id key, id value, void *text)
 id table_description(id self, const char *title, bool has_values)
 {
     NESTING(self, nil);
-    RUN(text);
+    VECTOR(text);
     text_add_ascii(&text, title);
     text_add_ascii(&text, " {\n");
     each_entry(TABLE(self), has_values ? describe_entry : describe_key, &text);
     text_add_ascii(&text, "}\n");
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 NSUInteger table_method_count(id self, SEL cmd)

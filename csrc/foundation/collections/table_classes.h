@@ -51,7 +51,7 @@ OBJCRT_DECLARE_CLASS(__NSCFSet);
 
 /* For any dictionary or map table: a value, with a reference; and all keys and values, in step. */
 id dictionary_copy_value(id dictionary, id key);
-void dictionary_list(id dictionary, struct run **keys, struct run **values);
+void dictionary_list(id dictionary, struct vector **keys, struct vector **values);
 
 BOOL dictionary_is_equal(id self, SEL cmd, id other);
 id dictionary_copy(id self, SEL cmd, NSZone *zone);

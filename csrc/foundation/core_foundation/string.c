@@ -171,12 +171,12 @@ CFDataRef CFStringCreateExternalRepresentation(CFAllocatorRef allocator, CFStrin
                                                CFStringEncoding encoding, UInt8 stand_in)
 {
     STRING(text, string);
-    RUN(bytes);
+    VECTOR(bytes);
     add_byte_order_mark(NS_ENCODING(encoding), &bytes);
     if (span_encode_some(text, NS_ENCODING(encoding), (char)stand_in, MAX_LENGTH, &bytes) <
         text.length)
         return NULL;
-    return (CFDataRef)objcrt_data_new(run_elements(bytes), run_count(bytes));
+    return (CFDataRef)objcrt_data_new(vector_elements(bytes), vector_count(bytes));
 }
 
 CFArrayRef CFStringCreateArrayBySeparatingStrings(CFAllocatorRef allocator, CFStringRef string,

@@ -54,13 +54,13 @@ static void each_pair(id collection, pair_visitor *visit, void *context)
 {
     struct table *table = own_table(collection);
     LIST(held);
-    RUN(pairs);
+    VECTOR(pairs);
     if (table) {
         id pair[2];
         for (size_t position = 0; table_copy_next(table, &position, &pair[0], &pair[1]);) {
             list_adopt(&held, table->keys.holding == HELD_OPAQUELY ? nil : pair[0]);
             list_adopt(&held, table->values.holding == HELD_OPAQUELY ? nil : pair[1]);
-            run_append(&pairs, sizeof(id), pair, 2);
+            vector_append(&pairs, sizeof(id), pair, 2);
         }
     } else {
         bool is_set = is_in_family(collection, OBJCRT_FAMILY_SET);
@@ -69,9 +69,9 @@ static void each_pair(id collection, pair_visitor *visit, void *context)
             list_add(&held, keys.at[i]);
             list_adopt(&held, is_set ? nil : dictionary_copy_value(collection, keys.at[i]));
         }
-        pairs = run_share(held);
+        pairs = vector_share(held);
     }
-    for (size_t i = 0; i < run_count(pairs); i += 2)
+    for (size_t i = 0; i < vector_count(pairs); i += 2)
         visit(list_objects(pairs)[i], list_objects(pairs)[i + 1], context);
 }
 

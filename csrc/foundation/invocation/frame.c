@@ -117,7 +117,8 @@ void frame_keep(struct invocation *invocation, NSInteger index)
     own_locked(invocation, index);
 }
 
-void frame_copy(struct invocation *invocation, char *copy, size_t *sizes, struct run **references)
+void frame_copy(struct invocation *invocation, char *copy, size_t *sizes,
+                struct vector **references)
 {
     LOCK_FRAME(invocation);
     for (NSInteger i = 0; i < frame_argument_count(invocation); i++) {

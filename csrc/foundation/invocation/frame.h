@@ -74,7 +74,8 @@ void frame_keep(struct invocation *invocation, NSInteger index);
 
 /* Copies a guarded frame for a call, with references that keep its values alive meanwhile. For
  * each argument, `sizes` gets the size of the frame's own copy of a C string, or else SIZE_MAX. */
-void frame_copy(struct invocation *invocation, char *copy, size_t *sizes, struct run **references);
+void frame_copy(struct invocation *invocation, char *copy, size_t *sizes,
+                struct vector **references);
 
 void frame_retain_all(struct invocation *invocation);
 

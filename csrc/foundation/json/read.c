@@ -21,7 +21,7 @@ struct reader {
     const char *at, *end;
     NSJSONReadingOptions options;
     const char *problem;
-    struct run *pending; /* a list: the members of the collections that are open */
+    struct vector *pending; /* a list: the members of the collections that are open */
     uint64_t known_mask;
     struct known_key *known;
 };
@@ -103,7 +103,7 @@ static int hex_value(unsigned char digit)
     return digit - (unsigned)'0' < 10 ? digit - '0' : letter < 6 ? (int)letter + 10 : -1;
 }
 
-static bool read_hex_escape(struct reader *reader, int digits, struct run **text)
+static bool read_hex_escape(struct reader *reader, int digits, struct vector **text)
 {
     uint32_t unit = 0;
     for (; digits > 0 && hex_value(peek(reader)) >= 0; digits--)
@@ -113,7 +113,7 @@ static bool read_hex_escape(struct reader *reader, int digits, struct run **text
 }
 
 /* After the backslash. */
-static bool read_escape(struct reader *reader, struct run **text)
+static bool read_escape(struct reader *reader, struct vector **text)
 {
     unsigned char letter = peek(reader);
     const char *known = letter ? strchr(escape_letters, letter) : NULL;
@@ -181,15 +181,15 @@ static id read_string(struct reader *reader, bool is_key)
         size_t length = (size_t)(reader->at - 1 - start);
         return is_key ? key_new(reader, start, length) : string_new((span){start, length, false});
     }
-    RUN(text);
+    VECTOR(text);
     for (;;) {
         if (!text_add_utf8(&text, start, (size_t)(reader->at - start))) {
             reader->at = start;
             return refuse(reader, "Unable to convert data to string");
         }
         if (accept(reader, quote))
-            return is_mutable ? string_new_mutable(span_of_run(text))
-                              : string_new(span_of_run(text));
+            return is_mutable ? string_new_mutable(span_of_vector(text))
+                              : string_new(span_of_vector(text));
         if (is_json5(reader) && accept(reader, '\t'))
             text_add_ascii(&text, "\t");
         else if (!accept(reader, '\\'))
@@ -320,7 +320,7 @@ static id read_number(struct reader *reader)
 static id collection_new(struct reader *reader, size_t first, bool is_keyed)
 {
     const id *members = list_objects(reader->pending) + first;
-    size_t count = run_count(reader->pending) - first;
+    size_t count = vector_count(reader->pending) - first;
     bool is_mutable = reader->options & NSJSONReadingMutableContainers;
     OBJCRT_OWNED id made = nil;
     if (is_keyed) {
@@ -355,7 +355,7 @@ static id read_collection(struct reader *reader, bool is_keyed, char closing, si
 {
     if (depth >= MAX_DEPTH || stack_is_low())
         return refuse(reader, "Too many nested arrays or dictionaries");
-    size_t first = run_count(reader->pending);
+    size_t first = vector_count(reader->pending);
     for (bool may_go_on = true;;) {
         skip_space(reader);
         if (closing ? accept(reader, closing) : reader->at == reader->end)
@@ -447,15 +447,15 @@ id json_read(id self, SEL cmd, id data, NSJSONReadingOptions options, id *error)
     OBJCRT_CLEANUP(reader_close)
     struct reader reader = {bytes.at, bytes.at + bytes.length, options, .known = known};
     NSStringEncoding encoding = find_encoding(&reader.at, bytes.length);
-    RUN(converted);
+    VECTOR(converted);
     if (encoding != NSUTF8StringEncoding) {
         OBJCRT_OWNED id string =
             string_new_decoded(reader.at, (size_t)(reader.end - reader.at), encoding);
         TEXT(text, string ? string : OBJCRT_STRING(""));
         if (!span_encode(text, NSUTF8StringEncoding, &converted) || !string)
             reader.problem = "Unable to convert data to string";
-        reader.at = run_elements(converted);
-        reader.end = reader.at + run_count(converted);
+        reader.at = vector_elements(converted);
+        reader.end = reader.at + vector_count(converted);
     }
     const char *start = reader.at;
     OBJCRT_OWNED id result = reader.problem ? nil : read_value(&reader, 0);

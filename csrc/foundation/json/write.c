@@ -9,23 +9,23 @@
 #include <stdio.h>
 
 struct writer {
-    struct run *bytes;
+    struct vector *bytes;
     NSJSONWritingOptions options;
 };
 
 static void writer_close(struct writer *writer)
 {
-    run_drop(&writer->bytes);
+    vector_drop(&writer->bytes);
 }
 
 static inline void put_byte(struct writer *writer, char byte)
 {
-    *(char *)run_extend(&writer->bytes, 1, 1) = byte;
+    *(char *)vector_extend(&writer->bytes, 1, 1) = byte;
 }
 
 static inline void put_text(struct writer *writer, const char *text)
 {
-    run_append(&writer->bytes, 1, text, strlen(text));
+    vector_append(&writer->bytes, 1, text, strlen(text));
 }
 
 static void put_span(struct writer *writer, span text)
@@ -33,7 +33,7 @@ static void put_span(struct writer *writer, span text)
     if (text.is_wide)
         span_encode(text, NSUTF8StringEncoding, &writer->bytes);
     else
-        run_append(&writer->bytes, 1, text.units, text.length);
+        vector_append(&writer->bytes, 1, text.units, text.length);
 }
 
 static void write_string(struct writer *writer, id string)
@@ -72,7 +72,7 @@ static void put_digits(struct writer *writer, uint64_t size, bool is_negative, i
     }
     if (is_negative)
         *--at = '-';
-    run_append(&writer->bytes, 1, at, (size_t)(end - at));
+    vector_append(&writer->bytes, 1, at, (size_t)(end - at));
 }
 
 /* Most have 15 digits or fewer, and those need no printf. */
@@ -118,7 +118,7 @@ static void start_line(struct writer *writer, size_t depth)
 {
     if (writer->options & NSJSONWritingPrettyPrinted) {
         put_byte(writer, '\n');
-        memset(run_extend(&writer->bytes, 1, 2 * depth), ' ', 2 * depth);
+        memset(vector_extend(&writer->bytes, 1, 2 * depth), ' ', 2 * depth);
     }
 }
 
@@ -161,7 +161,7 @@ static const char *write_dictionary(struct writer *writer, id dictionary, size_t
 {
     NESTING(dictionary, nil);
     ENTRIES(keys, values, dictionary);
-    size_t count = run_count(keys);
+    size_t count = vector_count(keys);
     FREED id *order =
         writer->options & NSJSONWritingSortedKeys ? allocate(count, sizeof(id)) : NULL;
     for (size_t i = 0; i < count; i++) {
@@ -215,7 +215,7 @@ static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, 
     const char *problem = write_value(&writer, object, 0);
     if (problem)
         raise_in(self, cmd, NSInvalidArgumentException, "%s", problem);
-    return data_from_run(writer.bytes);
+    return data_from_vector(writer.bytes);
 }
 
 OBJCRT_DEFINE_CLASS(NSJSONSerialization, NSObject, sizeof(Class),

@@ -5,14 +5,15 @@
 #include <string.h>
 
 static struct interned *pinned;
-static struct chains counted;
+static struct chained_table counted;
 
 /* Guards `counted`, the counts, and additions to `pinned`. Nothing under it can throw. */
 static objcrt_lock keys_lock;
 
 static struct key *find_counted_locked(objcrt_span text)
 {
-    for (struct link *link = chains_first(&counted, objcrt_hash_text(text.start, text.length));
+    for (struct link *link =
+             chained_table_first(&counted, objcrt_hash_text(text.start, text.length));
          link; link = link->next) {
         struct key *key = OWNER_OF(link, struct key, by_text);
         if (key->string.length == text.length &&
@@ -43,7 +44,7 @@ static struct key *copy_locked(objcrt_span text, bool makes)
         key->rest = copy_locked(
             (objcrt_span){bytes + head_length + 1, text.length - head_length - 1}, true);
     }
-    chains_insert(&counted, &key->by_text, objcrt_hash_text(text.start, text.length));
+    chained_table_insert(&counted, &key->by_text, objcrt_hash_text(text.start, text.length));
     return key;
 }
 
@@ -51,7 +52,7 @@ static void count_locked(struct key *key, int change)
 {
     if (key->is_pinned || (key->references += change) != 0)
         return;
-    chains_remove(&counted, &key->by_text);
+    chained_table_remove(&counted, &key->by_text);
     if (key->rest != NULL) {
         count_locked((struct key *)key->head, -1);
         count_locked((struct key *)key->rest, -1);
@@ -78,7 +79,7 @@ static void pin_locked(struct key *key)
         pin_locked((struct key *)key->head);
         pin_locked((struct key *)key->rest);
     }
-    chains_remove(&counted, &key->by_text);
+    chained_table_remove(&counted, &key->by_text);
     __atomic_store_n(&key->is_pinned, true, __ATOMIC_RELEASE);
     interned_get(&pinned, (objcrt_span){key->string.bytes, key->string.length}, give_key, key);
 }

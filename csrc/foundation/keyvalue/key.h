@@ -8,7 +8,7 @@
 
 #include "calling/memo.h"
 #include "foundation/invocation/invocation.h"
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 
 /* Limits, far above real use. */
 enum { MAX_KEY_LENGTH = 4096, MAX_KEY_COMPONENTS = 128 };

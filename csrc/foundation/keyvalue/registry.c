@@ -12,7 +12,7 @@ enum { FIRST_SWEEP = 64 };
 
 objcrt_lock registry_lock = OBJCRT_LOCK_INIT(FOUNDATION);
 
-static struct chains subjects, nodes, by_observer, by_context;
+static struct chained_table subjects, nodes, by_observer, by_context;
 static size_t next_sweep = FIRST_SWEEP; /* the number of registrations that calls for one */
 static bool is_in_use;                  /* whether there are nodes, for reading without the lock */
 
@@ -43,7 +43,7 @@ static uint64_t hash_observer(id object, id observer, const struct key *path)
 
 static struct subject *find_subject_locked(const void *object)
 {
-    for (struct link *link = chains_first(&subjects, objcrt_hash_address(object)); link;
+    for (struct link *link = chained_table_first(&subjects, objcrt_hash_address(object)); link;
          link = link->next) {
         struct subject *subject = OWNER_OF(link, struct subject, by_address);
         if (slot_peek(&subject->object) == object)
@@ -55,7 +55,7 @@ static struct subject *find_subject_locked(const void *object)
 struct node *registry_next_listener_locked(id object, const struct key *key, struct node *node)
 {
     struct link *link =
-        node != NULL ? node->by_key.link.next : chains_first(&nodes, hash_key(object, key));
+        node != NULL ? node->by_key.link.next : chained_table_first(&nodes, hash_key(object, key));
     for (; link != NULL; link = link->next) {
         node = OWNER_OF(link, struct node, by_key);
         if (node->path->head == key && slot_peek(&node->subject->object) == object)
@@ -113,14 +113,14 @@ void node_release(struct node *node)
 static void detach_one_locked(struct node *node)
 {
     __atomic_store_n(&node->is_attached, false, __ATOMIC_RELAXED);
-    chains_remove(&nodes, &node->by_key);
+    chained_table_remove(&nodes, &node->by_key);
     __atomic_store_n(&is_in_use, nodes.count != 0, __ATOMIC_RELAXED);
     link_remove(&node->in_subject);
     if (node->subject->nodes == NULL)
-        chains_remove(&subjects, &node->subject->by_address);
+        chained_table_remove(&subjects, &node->subject->by_address);
     if (node->parent == NULL) {
-        chains_remove(&by_observer, &node->registration->by_observer);
-        chains_remove(&by_context, &node->registration->by_context);
+        chained_table_remove(&by_observer, &node->registration->by_observer);
+        chained_table_remove(&by_context, &node->registration->by_context);
         return;
     }
     link_remove(&node->in_parent);
@@ -202,7 +202,7 @@ void registry_forget(const void *address)
 {
     struct node *doomed = NULL, *garbage = NULL;
     objcrt_lock_acquire(&registry_lock);
-    for (struct link *link = chains_first(&subjects, objcrt_hash_address(address)); link;
+    for (struct link *link = chained_table_first(&subjects, objcrt_hash_address(address)); link;
          link = link->next) {
         struct subject *subject = OWNER_OF(link, struct subject, by_address);
         if (slot_peek(&subject->object) != nil)
@@ -233,8 +233,8 @@ bool registry_remove(id object, id observer, const struct key *path, void *const
     struct node *garbage = NULL;
     objcrt_lock_acquire(&registry_lock);
     struct link *link = context != NULL
-                            ? chains_first(&by_context, hash_pair(hash, (uintptr_t)*context))
-                            : chains_first(&by_observer, hash);
+                            ? chained_table_first(&by_context, hash_pair(hash, (uintptr_t)*context))
+                            : chained_table_first(&by_observer, hash);
     for (; link != NULL; link = link->next) {
         struct registration *each = context != NULL
                                         ? OWNER_OF(link, struct registration, by_context)
@@ -281,7 +281,7 @@ static struct subject *attach_locked(struct node *node, id object)
 {
     struct subject *spare = NULL, *current = find_subject_locked(object);
     if (current == NULL) {
-        chains_insert(&subjects, &node->subject->by_address, objcrt_hash_address(object));
+        chained_table_insert(&subjects, &node->subject->by_address, objcrt_hash_address(object));
     } else if (current != node->subject) {
         spare = node->subject;
         node->subject = current;
@@ -290,7 +290,7 @@ static struct subject *attach_locked(struct node *node, id object)
     link_insert(&node->subject->nodes, &node->in_subject);
     if (node->parent != NULL)
         link_insert(&node->parent->children, &node->in_parent);
-    chains_insert(&nodes, &node->by_key, hash_key(object, node->path->head));
+    chained_table_insert(&nodes, &node->by_key, hash_key(object, node->path->head));
     __atomic_store_n(&is_in_use, true, __ATOMIC_RELAXED);
     __atomic_store_n(&node->is_attached, true, __ATOMIC_RELAXED);
     node_retain(node);
@@ -317,8 +317,9 @@ struct registration *registry_add(id object, id observer, const struct key *path
     struct node *garbage = NULL;
     objcrt_lock_acquire(&registry_lock);
     struct subject *spare = attach_locked(root, object);
-    chains_insert(&by_observer, &registration->by_observer, hash);
-    chains_insert(&by_context, &registration->by_context, hash_pair(hash, (uintptr_t)context));
+    chained_table_insert(&by_observer, &registration->by_observer, hash);
+    chained_table_insert(&by_context, &registration->by_context,
+                         hash_pair(hash, (uintptr_t)context));
     if (by_observer.count >= next_sweep)
         sweep_locked(&garbage);
     else if (next_sweep > 4 * by_observer.count + FIRST_SWEEP)

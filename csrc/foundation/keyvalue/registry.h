@@ -14,7 +14,7 @@
 #ifndef FOUNDATION_REGISTRY_H
 #define FOUNDATION_REGISTRY_H
 
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 #include "key.h"
 #include <objcrt/lock.h>
 

@@ -205,7 +205,7 @@ static id delimiter_of(const char *name, ULocaleDataDelimiterType type)
 static id exemplars_of(const char *name)
 {
     LOCALE_DATA(data, name);
-    RUN(bounds);
+    VECTOR(bounds);
     bounds_add_icu_set(&bounds,
                        ICU_CHECKED("reading a locale's letters",
                                    ICU(ulocdata_getExemplarSet)(data, NULL, USET_ADD_CASE_MAPPINGS,
@@ -393,7 +393,7 @@ static id identifier_from_components(id self, SEL cmd, id components)
 {
     require_family(self, cmd, components, OBJCRT_FAMILY_DICTIONARY);
     id rest = objc_autorelease(SEND(id, components, "mutableCopy")), keys[] = CODE_KEYS;
-    RUN(text);
+    VECTOR(text);
     for (size_t i = 0; i < 4; i++) {
         id code = SEND(id, components, "objectForKey:", keys[i]);
         bool keeps_place = i == 2 && SEND(id, components, "objectForKey:", keys[3]);
@@ -401,7 +401,7 @@ static id identifier_from_components(id self, SEL cmd, id components)
         text_add_ascii(&text, name_from(code).text);
         SEND(void, rest, "removeObjectForKey:", keys[i]);
     }
-    struct locale_name name = name_from(string_from_run(text));
+    struct locale_name name = name_from(string_from_vector(text));
     OBJCRT_ITEMS(keywords, rest);
     for (size_t i = 0; i < keywords.count; i++) {
         id value = SEND(id, rest, "objectForKey:", keywords.at[i]);
@@ -488,7 +488,7 @@ static uint32_t windows_code_from_identifier(id cls, SEL cmd, id identifier)
     return ICU(uloc_getLCID)(name_from(identifier).text);
 }
 
-void text_add_localized_number(struct run **run, span printed, id locale)
+void text_add_localized_number(struct vector **run, span printed, id locale)
 {
     size_t start = 0, point, end;
     span_accept_many(printed, &start, " +-");

@@ -28,6 +28,6 @@ struct locale_name locale_name_with_calendar(id locale, id calendar_identifier);
 struct pooled_handle *locale_lease_collator(id locale);
 
 /* Appends a number that printf wrote, with the locale's digits and separators. */
-void text_add_localized_number(struct run **run, span printed, id locale);
+void text_add_localized_number(struct vector **run, span printed, id locale);
 
 #endif

@@ -93,7 +93,7 @@ static id read_leaf(struct binary *binary, uint8_t marker)
 static id read_numbered(struct binary *binary, uint64_t number);
 
 static bool read_members(struct binary *binary, const char *numbers, size_t count,
-                         struct run **list)
+                         struct vector **list)
 {
     size_t size = binary->trailer.number_size;
     for (size_t i = 0; i < count; i++) {

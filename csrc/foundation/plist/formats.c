@@ -87,7 +87,7 @@ bool skip_past(struct reader *reader, const char *text)
     return found;
 }
 
-bool reader_add_text(struct reader *reader, struct run **run, const char *text, size_t length)
+bool reader_add_text(struct reader *reader, struct vector **run, const char *text, size_t length)
 {
     bool is_good = true;
     const char *ending = reader->line_ending;
@@ -113,15 +113,17 @@ static id finish_collection(struct reader *reader, id collection)
     return reader->options ? SEND(id, made, "mutableCopy") : take(&made);
 }
 
-id reader_new_array(struct reader *reader, const struct run *members)
+id reader_new_array(struct reader *reader, const struct vector *members)
 {
-    return finish_collection(reader, objcrt_array_new(list_objects(members), run_count(members)));
+    return finish_collection(reader,
+                             objcrt_array_new(list_objects(members), vector_count(members)));
 }
 
-id reader_new_dictionary(struct reader *reader, const struct run *keys, const struct run *values)
+id reader_new_dictionary(struct reader *reader, const struct vector *keys,
+                         const struct vector *values)
 {
-    return finish_collection(
-        reader, objcrt_dictionary_new(list_objects(values), list_objects(keys), run_count(keys)));
+    return finish_collection(reader, objcrt_dictionary_new(list_objects(values), list_objects(keys),
+                                                           vector_count(keys)));
 }
 
 id reader_finish_leaf(const struct reader *reader, id leaf)
@@ -148,11 +150,11 @@ bool writer_descend(struct writer *writer)
                writer, "too many nested arrays or dictionaries, or one that contains itself", nil);
 }
 
-bool writer_list_entries(struct writer *writer, id dictionary, struct run **keys,
-                         struct run **values)
+bool writer_list_entries(struct writer *writer, id dictionary, struct vector **keys,
+                         struct vector **values)
 {
     dictionary_list(dictionary, keys, values);
-    for (size_t i = 0; i < run_count(*keys); i++) {
+    for (size_t i = 0; i < vector_count(*keys); i++) {
         id key = list_objects(*keys)[i];
         if (objcrt_family_of(key) != OBJCRT_FAMILY_STRING)
             return writer_refuse(

@@ -65,19 +65,20 @@ static inline unsigned hex_value(char byte)
 }
 
 /* Appends text to a string's run. The file's own line ending is read as a line feed. */
-bool reader_add_text(struct reader *reader, struct run **run, const char *text, size_t length);
+bool reader_add_text(struct reader *reader, struct vector **run, const char *text, size_t length);
 
 /* Counts a level, or notes that there are too many. Making the collection counts it off. */
 bool reader_descend(struct reader *reader);
-id reader_new_array(struct reader *reader, const struct run *members);
-id reader_new_dictionary(struct reader *reader, const struct run *keys, const struct run *values);
+id reader_new_array(struct reader *reader, const struct vector *members);
+id reader_new_dictionary(struct reader *reader, const struct vector *keys,
+                         const struct vector *values);
 
 /* Uses up a new string or data object, which may be nil, and gives it as mutable as it is wanted.
  */
 id reader_finish_leaf(const struct reader *reader, id leaf);
 
 struct writer {
-    struct run *bytes;
+    struct vector *bytes;
     unsigned depth;
     id problem; /* autoreleased */
 };
@@ -89,7 +90,7 @@ bool writer_refuse(struct writer *writer, const char *problem, id culprit);
 bool writer_descend(struct writer *writer);
 
 /* Lists a dictionary's entries, or notes that a key is no string. */
-bool writer_list_entries(struct writer *writer, id dictionary, struct run **keys,
-                         struct run **values);
+bool writer_list_entries(struct writer *writer, id dictionary, struct vector **keys,
+                         struct vector **values);
 
 #endif

@@ -34,7 +34,7 @@ static unsigned read_digits(struct reader *reader, unsigned base, int most)
 }
 
 /* After the backslash. A character that is no escape stands for itself. */
-static void read_escape(struct reader *reader, struct run **text)
+static void read_escape(struct reader *reader, struct vector **text)
 {
     static const char letters[] = "abfnrtv\\\"'", meanings[] = "\a\b\f\n\r\t\v\\\"'";
     const char *letter =
@@ -69,13 +69,13 @@ static id read_string(struct reader *reader)
                    ? string_new((span){start, reader->at - start, false})
                    : refuse(reader, reader->at < reader->end ? "Unexpected character"
                                                              : "Unexpected end of file");
-    RUN(text);
+    VECTOR(text);
     while (!reader->problem && reader->at < reader->end) {
         char byte = *reader->at++;
         if (byte != quote && byte != '\\')
             continue;
         if (reader_add_text(reader, &text, start, reader->at - 1 - start) && byte == quote)
-            return string_new(span_of_run(text));
+            return string_new(span_of_vector(text));
         read_escape(reader, &text);
         start = reader->at;
     }
@@ -84,15 +84,15 @@ static id read_string(struct reader *reader)
 
 static id read_data(struct reader *reader)
 {
-    RUN(bytes);
+    VECTOR(bytes);
     while (skip_white(reader), !skip(reader, ">")) {
         const char *start = reader->at;
         uint8_t byte = (uint8_t)read_digits(reader, 16, 2);
         if (reader->at != start + 2)
             return refuse(reader, "Malformed data byte group");
-        run_append(&bytes, 1, &byte, 1);
+        vector_append(&bytes, 1, &byte, 1);
     }
-    return objcrt_data_new(run_elements(bytes), run_count(bytes));
+    return objcrt_data_new(vector_elements(bytes), vector_count(bytes));
 }
 
 static id read_value(struct reader *reader);

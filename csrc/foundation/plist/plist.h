@@ -2,7 +2,7 @@
 #ifndef FOUNDATION_PLIST_H
 #define FOUNDATION_PLIST_H
 
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 #include <Foundation/NSPropertyList.h>
 
 OBJCRT_DECLARE_CLASS(NSDate);

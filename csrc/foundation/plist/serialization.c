@@ -26,10 +26,10 @@ static const char *stated_encoding(struct reader reader, char name[static 32])
     return length == 0 || strncasecmp(name, "UTF", 3) == 0 ? NULL : name;
 }
 
-static void convert_to_utf8(struct reader *reader, const char *encoding, struct run **utf8)
+static void convert_to_utf8(struct reader *reader, const char *encoding, struct vector **utf8)
 {
     size_t left = reader->end - reader->at, room = MIN(3 * left, (size_t)MAX_LENGTH);
-    char *in = (char *)reader->at, *start = run_extend(utf8, 1, room), *out = start;
+    char *in = (char *)reader->at, *start = vector_extend(utf8, 1, room), *out = start;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if (converter == (iconv_t)-1)
         refuse(reader, "Encountered unknown encoding");
@@ -55,7 +55,7 @@ static bool looks_like_xml(struct reader reader)
 
 static id read_text_plist(struct reader *reader, NSPropertyListFormat *format, id *error)
 {
-    RUN(utf8);
+    VECTOR(utf8);
     char name[32];
     const char *encoding = stated_encoding(*reader, name);
     if (encoding)
@@ -105,7 +105,7 @@ id plist_read(id data, NSPropertyListReadOptions options, NSPropertyListFormat *
 
 static void writer_close(struct writer *writer)
 {
-    run_drop(&writer->bytes);
+    vector_drop(&writer->bytes);
 }
 
 id plist_write(id list, NSPropertyListFormat format, id *error)
@@ -118,7 +118,7 @@ id plist_write(id list, NSPropertyListFormat format, id *error)
                           ? write_xml_plist(&writer, list)
                           : writer_refuse(&writer, "only XML and binary can be written", nil);
     if (is_written)
-        return data_from_run(writer.bytes);
+        return data_from_vector(writer.bytes);
     set_cocoa_error(error, NSPropertyListWriteStreamError,
                     "Property list invalid for format: %lu (%@)", format, writer.problem);
     return nil;
@@ -126,7 +126,7 @@ id plist_write(id list, NSPropertyListFormat format, id *error)
 
 static id frozen_new(id object, unsigned depth);
 
-static bool add_frozen(struct run **copies, const id *objects, size_t count, unsigned depth)
+static bool add_frozen(struct vector **copies, const id *objects, size_t count, unsigned depth)
 {
     for (size_t i = 0; i < count; i++) {
         id copy = frozen_new(objects[i], depth + 1);
@@ -152,11 +152,11 @@ static id frozen_collection_new(id collection, bool is_keyed, unsigned depth)
     LIST(keys);
     LIST(values);
     bool is_good = writer_list_entries(&(struct writer){0}, collection, &keys, &values) &&
-                   add_frozen(&firsts, list_objects(keys), run_count(keys), depth) &&
-                   add_frozen(&seconds, list_objects(values), run_count(keys), depth);
-    return is_good
-               ? objcrt_dictionary_new(list_objects(seconds), list_objects(firsts), run_count(keys))
-               : nil;
+                   add_frozen(&firsts, list_objects(keys), vector_count(keys), depth) &&
+                   add_frozen(&seconds, list_objects(values), vector_count(keys), depth);
+    return is_good ? objcrt_dictionary_new(list_objects(seconds), list_objects(firsts),
+                                           vector_count(keys))
+                   : nil;
 }
 
 static id frozen_new(id object, unsigned depth)

@@ -83,7 +83,7 @@ static bool has_more_members(struct reader *reader, const struct tag *tag)
 }
 
 /* After the &. */
-static bool read_entity(struct reader *reader, struct run **text)
+static bool read_entity(struct reader *reader, struct vector **text)
 {
     static const char *const names[] = {"lt;", "gt;", "amp;", "quot;", "apos;"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
@@ -103,7 +103,7 @@ static bool read_entity(struct reader *reader, struct run **text)
 }
 
 /* Reads an element's text and its closing tag. */
-static bool read_text(struct reader *reader, const struct tag *tag, struct run **text)
+static bool read_text(struct reader *reader, const struct tag *tag, struct vector **text)
 {
     while (!tag->is_empty) {
         const char *start = reader->at;
@@ -128,8 +128,8 @@ static bool read_text(struct reader *reader, const struct tag *tag, struct run *
 
 static id read_string(struct reader *reader, const struct tag *tag)
 {
-    RUN(text);
-    return read_text(reader, tag, &text) ? string_new(span_of_run(text)) : nil;
+    VECTOR(text);
+    return read_text(reader, tag, &text) ? string_new(span_of_vector(text)) : nil;
 }
 
 static id parse_integer(const char *text)
@@ -183,12 +183,12 @@ static id parse_date(const char *text)
 static id read_scalar(struct reader *reader, const struct tag *tag, id (*parse)(const char *),
                       const char *problem)
 {
-    RUN(text);
+    VECTOR(text);
     if (!read_text(reader, tag, &text))
         return nil;
     text_add_code_point(&text, '\0');
-    char *start = run_elements(text), *end = start + run_count(text) - 1;
-    if (span_of_run(text).is_wide || start + strlen(start) != end)
+    char *start = vector_elements(text), *end = start + vector_count(text) - 1;
+    if (span_of_vector(text).is_wide || start + strlen(start) != end)
         return refuse(reader, problem);
     while (end > start && is_white(end[-1]))
         *--end = '\0';
@@ -224,7 +224,7 @@ static id read_collection(struct reader *reader, const struct tag *tag, bool is_
     }
     if (reader->problem || !read_close_tag(reader, tag))
         return nil;
-    id only = run_count(keys) == 1 ? list_objects(values)[0] : nil;
+    id only = vector_count(keys) == 1 ? list_objects(values)[0] : nil;
     if (plist_kind_of(only) == PLIST_INTEGER &&
         objcrt_equal(list_objects(keys)[0], OBJCRT_STRING("CF$UID")) &&
         SEND(uint64_t, only, "unsignedLongLongValue") <= UINT32_MAX) {

@@ -9,12 +9,12 @@
 
 static inline void put(struct writer *writer, const char *text)
 {
-    run_append(&writer->bytes, 1, text, strlen(text));
+    vector_append(&writer->bytes, 1, text, strlen(text));
 }
 
 static inline void start_line(struct writer *writer, const char *text)
 {
-    memset(run_extend(&writer->bytes, 1, writer->depth), '\t', writer->depth);
+    memset(vector_extend(&writer->bytes, 1, writer->depth), '\t', writer->depth);
     put(writer, text);
 }
 
@@ -30,11 +30,11 @@ static void put_element(struct writer *writer, const char *name, const char *tex
 static bool put_string(struct writer *writer, const char *opening, id string, const char *closing)
 {
     TEXT_FOR(text, string, nil, NULL);
-    RUN(utf8);
+    VECTOR(utf8);
     if (text.is_wide && !span_encode(text, NSUTF8StringEncoding, &utf8))
         return writer_refuse(writer, "a string has a lone surrogate, which XML cannot hold", nil);
-    const char *bytes = text.is_wide ? run_elements(utf8) : text.units;
-    size_t length = text.is_wide ? run_count(utf8) : text.length, done = 0;
+    const char *bytes = text.is_wide ? vector_elements(utf8) : text.units;
+    size_t length = text.is_wide ? vector_count(utf8) : text.length, done = 0;
     start_line(writer, opening);
     for (size_t i = 0; i < length; i++) {
         const char *escape = bytes[i] == '<'    ? "&lt;"
@@ -43,12 +43,12 @@ static bool put_string(struct writer *writer, const char *opening, id string, co
                              : bytes[i] == '\r' ? "&#13;"
                                                 : NULL;
         if (escape) {
-            run_append(&writer->bytes, 1, bytes + done, i - done);
+            vector_append(&writer->bytes, 1, bytes + done, i - done);
             put(writer, escape);
             done = i + 1;
         }
     }
-    run_append(&writer->bytes, 1, bytes + done, length - done);
+    vector_append(&writer->bytes, 1, bytes + done, length - done);
     put(writer, closing);
     return true;
 }
@@ -129,7 +129,7 @@ static bool put_dictionary(struct writer *writer, id dictionary)
     LIST(values);
     if (!writer_list_entries(writer, dictionary, &keys, &values))
         return false;
-    size_t count = run_count(keys);
+    size_t count = vector_count(keys);
     FREED id **sorted = allocate(count, sizeof(id *));
     for (size_t i = 0; i < count; i++)
         sorted[i] = &list_objects(keys)[i];

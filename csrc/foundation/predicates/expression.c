@@ -36,7 +36,7 @@ static id members_of_value(id expression, id object, id variables)
 }
 
 /* Nil values become NSNull if they are bound for an array. */
-static void list_values(struct run **values, id self, id object, id variables, bool keeps_nil)
+static void list_values(struct vector **values, id self, id object, id variables, bool keeps_nil)
 {
     OBJCRT_ITEMS(parts, PARTS(self)->rest ?: objcrt_array_new(NULL, 0));
     for (size_t i = 0; i < parts.count; i++) {
@@ -71,10 +71,10 @@ static id evaluate_function(id self, id object, id variables)
     LIST(values);
     list_values(&values, self, object, variables, true);
     if (!parts->left)
-        return call_function(parts->value, list_objects(values), run_count(values));
+        return call_function(parts->value, list_objects(values), vector_count(values));
     id receiver = expression_value(parts->left, object, variables);
     return objc_retainAutorelease(
-        send_function(receiver, parts->value, list_objects(values), run_count(values)));
+        send_function(receiver, parts->value, list_objects(values), vector_count(values)));
 }
 
 static id evaluate_sets(id self, id object, id variables)

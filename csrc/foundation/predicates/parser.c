@@ -229,13 +229,13 @@ static id parse_word(struct parser *parser)
 /* Keys with dots between them, as one path. */
 static id parse_path(struct parser *parser, id operand, id first)
 {
-    RUN(path);
+    VECTOR(path);
     text_add_description(&path, first);
     while (accept(parser, ".")) {
         text_add_ascii(&path, ".");
         text_add_description(&path, parse_key(parser));
     }
-    return EXPRESSION(NSKeyPathExpressionType, string_from_run(path), .left = operand);
+    return EXPRESSION(NSKeyPathExpressionType, string_from_vector(path), .left = operand);
 }
 
 static id parse_primary(struct parser *parser)
@@ -401,7 +401,7 @@ static id parse_joined(struct parser *parser, bool is_or)
         list_add(&parts, need(parser, part, true));
         if (!has_more)
             return compound(is_or ? NSOrPredicateType : NSAndPredicateType, list_objects(parts),
-                            run_count(parts));
+                            vector_count(parts));
     }
 }
 

@@ -179,7 +179,7 @@ static id filtered(id self, SEL cmd, id predicate)
     return objc_autorelease((family == OBJCRT_FAMILY_ARRAY ? objcrt_array_new
                              : family == OBJCRT_FAMILY_SET
                                  ? objcrt_set_new
-                                 : objcrt_ordered_set_new)(list_objects(kept), run_count(kept)));
+                                 : objcrt_ordered_set_new)(list_objects(kept), vector_count(kept)));
 }
 
 static void filter_sequence(id self, SEL cmd, id predicate)

@@ -124,7 +124,7 @@ static id scan_number(struct lexer *lexer)
 }
 
 /* C's escapes. After any other character the backslash stays, as a regular expression needs. */
-static void scan_escape(struct lexer *lexer, struct run **out)
+static void scan_escape(struct lexer *lexer, struct vector **out)
 {
     static const char letters[] = "\\'\"nrtfva", meanings[] = "\\'\"\n\r\t\f\v\a";
     char letter = span_accept(lexer->text, &lexer->index, letters);
@@ -145,13 +145,13 @@ static void scan_escape(struct lexer *lexer, struct run **out)
 
 static id scan_string(struct lexer *lexer, char quote)
 {
-    RUN(out);
+    VECTOR(out);
     for (;;) {
         if (lexer->index == lexer->text.length)
             lexer_refuse(lexer, "the string has no end");
         unichar unit = span_at(lexer->text, lexer->index++);
         if (unit == quote)
-            return string_from_run(out);
+            return string_from_vector(out);
         if (unit == '\\')
             scan_escape(lexer, &out);
         else
@@ -210,10 +210,11 @@ char *objcrt_predicate_argument_types(id format)
 {
     TEXT_FOR(text, format, nil, NULL);
     struct lexer lexer = {format, .text = text};
-    RUN(types);
+    VECTOR(types);
     while (lexer_advance(&lexer), lexer.token.kind != TOKEN_END) {
         if (lexer.token.kind == TOKEN_SPECIFIER)
-            run_append(&types, 1, lexer.token.type == 'K' ? "@" : &lexer.token.type, 1);
+            vector_append(&types, 1, lexer.token.type == 'K' ? "@" : &lexer.token.type, 1);
     }
-    return memcpy(allocate(run_count(types) + 1, 1), run_elements(types), run_count(types));
+    return memcpy(allocate(vector_count(types) + 1, 1), vector_elements(types),
+                  vector_count(types));
 }

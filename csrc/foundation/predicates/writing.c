@@ -5,10 +5,10 @@
 
 OBJCRT_DECLARE_CLASS(NSDate);
 
-static void add_node(struct run **out, id node);
+static void add_node(struct vector **out, id node);
 
 /* One that is missing, or a subclass that has its own way, describes itself. */
-static void add_part(struct run **out, id part, bool in_brackets)
+static void add_part(struct vector **out, id part, bool in_brackets)
 {
     SEL selector = is_predicate(part) ? OBJCRT_SEL("predicateFormat") : OBJCRT_SEL("description");
     text_add_repeated(out, '(', in_brackets);
@@ -20,7 +20,7 @@ static void add_part(struct run **out, id part, bool in_brackets)
     text_add_repeated(out, ')', in_brackets);
 }
 
-static void add_parts(struct run **out, id parts, const char *before_first)
+static void add_parts(struct vector **out, id parts, const char *before_first)
 {
     OBJCRT_ITEMS(items, parts ?: objcrt_array_new(NULL, 0));
     for (size_t i = 0; i < items.count; i++) {
@@ -29,7 +29,7 @@ static void add_parts(struct run **out, id parts, const char *before_first)
     }
 }
 
-static void add_quoted(struct run **out, id string)
+static void add_quoted(struct vector **out, id string)
 {
     static const char special[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
     TEXT_FOR(text, string ?: OBJCRT_STRING(""), nil, NULL);
@@ -44,7 +44,7 @@ static void add_quoted(struct run **out, id string)
     text_add_ascii(out, "\"");
 }
 
-static void add_constant(struct run **out, id value)
+static void add_constant(struct vector **out, id value)
 {
     objcrt_family family = objcrt_family_of(value);
     if (!nil_for_null(value)) {
@@ -74,7 +74,7 @@ static void add_constant(struct run **out, id value)
     }
 }
 
-static void add_key_path(struct run **out, id path)
+static void add_key_path(struct vector **out, id path)
 {
     TEXT_FOR(text, path ?: OBJCRT_STRING(""), nil, NULL);
     for (size_t start = 0, end = 0; start < text.length; start = ++end) {
@@ -110,14 +110,14 @@ static bool is_infix(id expression)
 }
 
 /* What a dot or a subscript follows. */
-static void add_operand(struct run **out, id operand)
+static void add_operand(struct vector **out, id operand)
 {
     add_part(out, operand,
              is_infix(operand) ||
                  (operand && PARTS(operand)->kind == NSConstantValueExpressionType));
 }
 
-static void add_operation(struct run **out, const char *mark, id left, id right)
+static void add_operation(struct vector **out, const char *mark, id left, id right)
 {
     if (strcmp(mark, "[") == 0) {
         add_operand(out, left);
@@ -139,7 +139,7 @@ static void add_operation(struct run **out, const char *mark, id left, id right)
 /* In the pattern, < is the left part, > the right, P the predicate, E and , the list (the second
  * with a comma before it), V the value, Q that quoted, and K that as a key path. Each follows a %.
  */
-static void add_pattern(struct run **out, const char *pattern, const struct parts *parts)
+static void add_pattern(struct vector **out, const char *pattern, const struct parts *parts)
 {
     for (; *pattern; pattern++) {
         char code = *pattern == '%' ? *++pattern : '\0';
@@ -162,7 +162,7 @@ static void add_pattern(struct run **out, const char *pattern, const struct part
     }
 }
 
-static void add_expression(struct run **out, id expression)
+static void add_expression(struct vector **out, id expression)
 {
     static const char *const patterns[] = {
         [NSEvaluatedObjectExpressionType] = "SELF",
@@ -195,7 +195,7 @@ static void add_expression(struct run **out, id expression)
     }
 }
 
-static void add_comparison(struct run **out, const struct parts *parts)
+static void add_comparison(struct vector **out, const struct parts *parts)
 {
     text_add_ascii(out, parts->modifier == NSAnyPredicateModifier   ? "ANY "
                         : parts->modifier == NSAllPredicateModifier ? "ALL "
@@ -216,7 +216,7 @@ static bool is_compound(id predicate)
     return is_instance_of(predicate, OBJCRT_CLASS(NSCompoundPredicate));
 }
 
-static void add_compound(struct run **out, const struct parts *parts)
+static void add_compound(struct vector **out, const struct parts *parts)
 {
     OBJCRT_ITEMS(items, parts->rest ?: objcrt_array_new(NULL, 0));
     if (items.count == 0)
@@ -230,7 +230,7 @@ static void add_compound(struct run **out, const struct parts *parts)
     }
 }
 
-static void add_node(struct run **out, id node)
+static void add_node(struct vector **out, id node)
 {
     require_stack("a predicate");
     if (is_expression(node)) {
@@ -252,7 +252,7 @@ static void add_node(struct run **out, id node)
 
 id node_format(id self, SEL cmd)
 {
-    RUN(text);
+    VECTOR(text);
     add_node(&text, self);
-    return string_from_run(text);
+    return string_from_vector(text);
 }

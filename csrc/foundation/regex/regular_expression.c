@@ -277,7 +277,7 @@ static NSRange regex_first_range(id self, SEL cmd, id string, NSMatchingOptions 
 /* Replacing. */
 
 /* $ takes as many digits as the highest group has, and a group that is absent is empty. */
-static void add_expanded(struct run **out, span template, span text, const NSRange *ranges,
+static void add_expanded(struct vector **out, span template, span text, const NSRange *ranges,
                          size_t count, NSInteger offset)
 {
     for (size_t index = 0; index < template.length;) {
@@ -317,13 +317,13 @@ static id regex_replacement(id self, SEL cmd, id result, id string, NSInteger of
     FREED NSRange *ranges = allocate(count, sizeof *ranges);
     for (size_t group = 0; group < count; group++)
         ranges[group] = SEND(NSRange, result, "rangeAtIndex:", group);
-    RUN(out);
+    VECTOR(out);
     add_expanded(&out, pattern, text, ranges, count, offset);
-    return string_from_run(out);
+    return string_from_vector(out);
 }
 
 size_t regex_substitute(id self, SEL cmd, span text, span template, NSMatchingOptions options,
-                        NSRange range, struct run **out)
+                        NSRange range, struct vector **out)
 {
     /* Subclasses override this method to add to the language of templates. */
     SEL hook = OBJCRT_SEL("replacementStringForResult:inString:offset:template:");
@@ -357,11 +357,11 @@ static id regex_replacing(id self, SEL cmd, id string, NSMatchingOptions options
     TEXT(text, string);
     TEXT(pattern, template);
     require_range(self, cmd, range, text.length);
-    RUN(out);
+    VECTOR(out);
     text_add(&out, span_part(text, 0, range.location));
     regex_substitute(self, cmd, text, pattern, options, range, &out);
     text_add(&out, span_from(text, NSMaxRange(range)));
-    return string_from_run(out);
+    return string_from_vector(out);
 }
 
 static NSUInteger regex_replace(id self, SEL cmd, id string, NSMatchingOptions options,
@@ -369,17 +369,17 @@ static NSUInteger regex_replace(id self, SEL cmd, id string, NSMatchingOptions o
 {
     TEXT(text, string);
     TEXT(pattern, template);
-    RUN(out);
+    VECTOR(out);
     size_t count = regex_substitute(self, cmd, text, pattern, options, range, &out);
     if (count)
-        SEND(void, string, "replaceCharactersInRange:withString:", range, string_from_run(out));
+        SEND(void, string, "replaceCharactersInRange:withString:", range, string_from_vector(out));
     return count;
 }
 
 static id escaped(id self, SEL cmd, id string, const char *special)
 {
     TEXT(text, string);
-    RUN(out);
+    VECTOR(out);
     size_t done = 0;
     for (size_t i = 0; i < text.length; i++) {
         if (span_accept(text, &(size_t){i}, special)) {
@@ -389,7 +389,7 @@ static id escaped(id self, SEL cmd, id string, const char *special)
         }
     }
     text_add(&out, span_from(text, done));
-    return string_from_run(out);
+    return string_from_vector(out);
 }
 
 static id escaped_pattern(id cls, SEL cmd, id string)

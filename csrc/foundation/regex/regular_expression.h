@@ -11,9 +11,10 @@ OBJCRT_DECLARE_CLASS(NSTextCheckingResult);
 /* The first match in a range. */
 NSRange regex_find(id expression, SEL cmd, span text, NSMatchingOptions options, NSRange range);
 
-/* Appends a range to a run with each match replaced by the template, and returns how many were. */
+/* Appends a range to a vector with each match replaced by the template, and returns how many were.
+ */
 size_t regex_substitute(id expression, SEL cmd, span text, span template, NSMatchingOptions options,
-                        NSRange range, struct run **out);
+                        NSRange range, struct vector **out);
 
 /* NSNotFound if no group has that name. */
 NSUInteger regex_group_named(id expression, SEL cmd, id name);

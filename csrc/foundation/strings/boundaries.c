@@ -154,12 +154,12 @@ struct piece {
     uint32_t start, end;
 };
 
-static void add_piece(struct run **pieces, size_t start, size_t end)
+static void add_piece(struct vector **pieces, size_t start, size_t end)
 {
-    *(struct piece *)run_extend(pieces, sizeof(struct piece), 1) = (struct piece){start, end};
+    *(struct piece *)vector_extend(pieces, sizeof(struct piece), 1) = (struct piece){start, end};
 }
 
-static void find_pieces(struct run **pieces, span text, NSStringEnumerationOptions options)
+static void find_pieces(struct vector **pieces, span text, NSStringEnumerationOptions options)
 {
     NSUInteger unit = options & 0xff;
     if (unit <= NSStringEnumerationByParagraphs) {
@@ -198,12 +198,12 @@ static void enumerate(id self, SEL cmd, NSRange range, NSStringEnumerationOption
     TEXT(whole, self);
     require_range(self, cmd, range, whole.length);
     span text = span_part(whole, range.location, range.length);
-    RUN(found);
+    VECTOR(found);
     find_pieces(&found, text, options);
-    const struct piece *pieces = run_elements(found);
+    const struct piece *pieces = vector_elements(found);
     bool is_reversed = options & NSStringEnumerationReverse;
     BOOL stop = NO;
-    for (size_t step = 0, count = run_count(found); step < count && !stop; step++) {
+    for (size_t step = 0, count = vector_count(found); step < count && !stop; step++) {
         size_t i = is_reversed ? count - 1 - step : step, offset = range.location;
         if (!is_reversed && whole_holder.run)
             offset += SEND(NSUInteger, self, "length") - whole.length;

@@ -12,19 +12,19 @@ struct character_set {
     Class isa;
     objcrt_lock lock; /* of a mutable set */
     uint64_t ascii[2];
-    struct run *bounds;
+    struct vector *bounds;
 };
 
 #define SET(object) ((struct character_set *)(object))
-#define BOUNDS(run) ((uint32_t *)run_elements(run))
+#define BOUNDS(run) ((uint32_t *)vector_elements(run))
 
 enum { PLANE = 0x10000, PLANE_BYTES = PLANE / 8, PLANES = CODE_POINT_LIMIT / PLANE };
 
 /* Bounds. */
 
-static size_t count_bounds_below(const struct run *bounds, uint32_t limit)
+static size_t count_bounds_below(const struct vector *bounds, uint32_t limit)
 {
-    size_t low = 0, high = run_count(bounds);
+    size_t low = 0, high = vector_count(bounds);
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (BOUNDS(bounds)[middle] < limit)
@@ -35,28 +35,29 @@ static size_t count_bounds_below(const struct run *bounds, uint32_t limit)
     return low;
 }
 
-void bounds_assign(struct run **bounds, uint32_t start, uint32_t end, bool is_member)
+void bounds_assign(struct vector **bounds, uint32_t start, uint32_t end, bool is_member)
 {
     if (start >= end)
         return;
     size_t first = count_bounds_below(*bounds, start), last = count_bounds_below(*bounds, end + 1);
     bool opens = first % 2 != is_member, closes = last % 2 != is_member;
-    uint32_t *at = run_splice(bounds, sizeof *at, NSMakeRange(first, last - first), opens + closes);
+    uint32_t *at =
+        vector_splice(bounds, sizeof *at, NSMakeRange(first, last - first), opens + closes);
     if (opens)
         *at++ = start;
     if (closes)
         *at = end;
 }
 
-static void bounds_assign_all(struct run **bounds, const struct run *ranges, bool is_member)
+static void bounds_assign_all(struct vector **bounds, const struct vector *ranges, bool is_member)
 {
-    for (size_t i = 0; i < run_count(ranges); i += 2)
+    for (size_t i = 0; i < vector_count(ranges); i += 2)
         bounds_assign(bounds, BOUNDS(ranges)[i], BOUNDS(ranges)[i + 1], is_member);
 }
 
-static struct run *bounds_inverted(const struct run *bounds)
+static struct vector *bounds_inverted(const struct vector *bounds)
 {
-    struct run *inverse = NULL;
+    struct vector *inverse = NULL;
     bounds_assign(&inverse, 0, CODE_POINT_LIMIT, true);
     bounds_assign_all(&inverse, bounds, false);
     return inverse;
@@ -67,7 +68,7 @@ static int compare_code_points(const void *a, const void *b)
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
 }
 
-static struct run *bounds_of_string(id self, SEL cmd, id string)
+static struct vector *bounds_of_string(id self, SEL cmd, id string)
 {
     TEXT(text, string);
     FREED uint32_t *sorted = allocate(text.length, sizeof *sorted);
@@ -75,34 +76,34 @@ static struct run *bounds_of_string(id self, SEL cmd, id string)
     for (size_t index = 0; index < text.length;)
         sorted[count++] = span_next(text, &index);
     qsort(sorted, count, sizeof *sorted, compare_code_points);
-    struct run *bounds = NULL;
+    struct vector *bounds = NULL;
     for (size_t i = 0; i < count; i++)
         bounds_assign(&bounds, sorted[i], sorted[i] + 1, true);
     return bounds;
 }
 
-static struct run *bounds_of_range(id self, SEL cmd, NSRange range)
+static struct vector *bounds_of_range(id self, SEL cmd, NSRange range)
 {
     require_range(self, cmd, range, CODE_POINT_LIMIT);
-    struct run *bounds = NULL;
+    struct vector *bounds = NULL;
     bounds_assign(&bounds, range.location, NSMaxRange(range), true);
     return bounds;
 }
 
-static struct run *bounds_of_set(id self, SEL cmd, id set)
+static struct vector *bounds_of_set(id self, SEL cmd, id set)
 {
     MEMBERS(members, set);
     if (!members.subclassed)
-        return run_share(members.bounds);
-    RUN(bounds);
+        return vector_share(members.bounds);
+    VECTOR(bounds);
     for (uint32_t code_point = 0; code_point < CODE_POINT_LIMIT; code_point++) {
         if (members_have(&members, code_point))
             bounds_assign(&bounds, code_point, code_point + 1, true);
     }
-    return run_share(bounds);
+    return vector_share(bounds);
 }
 
-#define OWNED_BOUNDS(name, made) OBJCRT_CLEANUP(run_drop) struct run *name = (made)
+#define OWNED_BOUNDS(name, made) OBJCRT_CLEANUP(vector_drop) struct vector *name = (made)
 
 /* Reading a set. */
 
@@ -114,7 +115,7 @@ void members_open(struct members *members, id set, id self, SEL cmd)
     } else if (is_instance_of(set, OBJCRT_CLASS(__NSCFMutableCharacterSet))) {
         GUARD(&SET(set)->lock);
         *members = (struct members){
-            {SET(set)->ascii[0], SET(set)->ascii[1]}, run_share(SET(set)->bounds), true, nil};
+            {SET(set)->ascii[0], SET(set)->ascii[1]}, vector_share(SET(set)->bounds), true, nil};
     } else {
         require_family(self, cmd, set, OBJCRT_FAMILY_CHARACTER_SET);
         members->subclassed = set;
@@ -163,27 +164,27 @@ size_t span_trailing(span text, const struct members *members, bool is_member)
 static void note_ascii(struct character_set *set)
 {
     set->ascii[0] = set->ascii[1] = 0;
-    for (size_t i = 0; i < run_count(set->bounds) && BOUNDS(set->bounds)[i] < 0x80; i += 2) {
+    for (size_t i = 0; i < vector_count(set->bounds) && BOUNDS(set->bounds)[i] < 0x80; i += 2) {
         for (uint32_t c = BOUNDS(set->bounds)[i]; c < BOUNDS(set->bounds)[i + 1] && c < 0x80; c++)
             set->ascii[c >> 6] |= 1ull << (c & 63);
     }
 }
 
-static id with_bounds(id set, struct run *bounds)
+static id with_bounds(id set, struct vector *bounds)
 {
-    SET(set)->bounds = run_share(bounds);
+    SET(set)->bounds = vector_share(bounds);
     note_ascii(SET(set));
     return set;
 }
 
-id character_set_new(Class cls, struct run *bounds)
+id character_set_new(Class cls, struct vector *bounds)
 {
     bool is_mutable = objcrt_class_descends_from(cls, OBJCRT_CLASS(NSMutableCharacterSet));
     cls = is_mutable ? OBJCRT_CLASS(__NSCFMutableCharacterSet) : OBJCRT_CLASS(__NSCFCharacterSet);
     return with_bounds(instance_new(cls, 0), bounds);
 }
 
-id character_set_new_immortal(struct run *bounds)
+id character_set_new_immortal(struct vector *bounds)
 {
     return with_bounds(create_unregistered(OBJCRT_CLASS(__NSCFCharacterSet)), bounds);
 }
@@ -205,7 +206,7 @@ static id set_with_bitmap(Class cls, SEL cmd, id data)
 {
     id self = (id)cls;
     BYTES(bitmap, data);
-    RUN(bounds);
+    VECTOR(bounds);
     const uint8_t *bytes = (const uint8_t *)bitmap.at;
     for (size_t at = 0; at < bitmap.length; at += PLANE_BYTES) {
         uint32_t plane = at ? bytes[at++] : 0;
@@ -227,7 +228,7 @@ static id set_with_file(Class cls, SEL cmd, id path)
 
 /* Methods of every set. */
 
-static bool has_plane(const struct run *bounds, uint32_t plane)
+static bool has_plane(const struct vector *bounds, uint32_t plane)
 {
     size_t passed = count_bounds_below(bounds, plane * PLANE + 1);
     return passed % 2 || passed < count_bounds_below(bounds, (plane + 1) * PLANE);
@@ -243,19 +244,19 @@ static id set_bitmap(id self, SEL cmd)
 {
     OWNED_BOUNDS(bounds, bounds_of_set(self, cmd, self));
     FREED uint8_t *bits = allocate(PLANES, PLANE_BYTES);
-    for (size_t i = 0; i < run_count(bounds); i += 2) {
+    for (size_t i = 0; i < vector_count(bounds); i += 2) {
         for (uint32_t c = BOUNDS(bounds)[i]; c < BOUNDS(bounds)[i + 1]; c++)
             bits[c / 8] |= 1 << c % 8;
     }
-    RUN(bitmap);
-    run_append(&bitmap, 1, bits, PLANE_BYTES);
+    VECTOR(bitmap);
+    vector_append(&bitmap, 1, bits, PLANE_BYTES);
     for (uint32_t plane = 1; plane < PLANES; plane++) {
         if (has_plane(bounds, plane)) {
-            run_append(&bitmap, 1, &(uint8_t){plane}, 1);
-            run_append(&bitmap, 1, bits + plane * PLANE_BYTES, PLANE_BYTES);
+            vector_append(&bitmap, 1, &(uint8_t){plane}, 1);
+            vector_append(&bitmap, 1, bits + plane * PLANE_BYTES, PLANE_BYTES);
         }
     }
-    return objc_autorelease(objcrt_data_new(run_elements(bitmap), run_count(bitmap)));
+    return objc_autorelease(objcrt_data_new(vector_elements(bitmap), vector_count(bitmap)));
 }
 
 static id set_inverted(id self, SEL cmd)
@@ -269,9 +270,9 @@ static BOOL set_is_superset(id self, SEL cmd, id other)
 {
     OWNED_BOUNDS(bounds, bounds_of_set(self, cmd, self));
     OWNED_BOUNDS(rest, other ? bounds_of_set(self, cmd, other) : NULL);
-    run_unshare(&rest);
+    vector_unshare(&rest);
     bounds_assign_all(&rest, bounds, false);
-    return run_count(rest) == 0;
+    return vector_count(rest) == 0;
 }
 
 static BOOL set_is_equal(id self, SEL cmd, id other)
@@ -280,14 +281,14 @@ static BOOL set_is_equal(id self, SEL cmd, id other)
         return self == other;
     OWNED_BOUNDS(a, bounds_of_set(self, cmd, self));
     OWNED_BOUNDS(b, bounds_of_set(self, cmd, other));
-    return run_count(a) == run_count(b) &&
-           memcmp(BOUNDS(a), BOUNDS(b), run_count(a) * sizeof(uint32_t)) == 0;
+    return vector_count(a) == vector_count(b) &&
+           memcmp(BOUNDS(a), BOUNDS(b), vector_count(a) * sizeof(uint32_t)) == 0;
 }
 
 static NSUInteger set_hash(id self, SEL cmd)
 {
     OWNED_BOUNDS(bounds, bounds_of_set(self, cmd, self));
-    return hash_bytes(BOUNDS(bounds), run_count(bounds) * sizeof(uint32_t));
+    return hash_bytes(BOUNDS(bounds), vector_count(bounds) * sizeof(uint32_t));
 }
 
 static id set_copy(id self, SEL cmd, NSZone *zone)
@@ -367,12 +368,12 @@ static struct character_set *concrete_mutable(id self, SEL cmd)
 }
 
 /* It uses up `ranges`. */
-static void assign(id self, SEL cmd, struct run *ranges, bool is_member)
+static void assign(id self, SEL cmd, struct vector *ranges, bool is_member)
 {
     OWNED_BOUNDS(owned, ranges);
     struct character_set *set = concrete_mutable(self, cmd);
     GUARD(&set->lock);
-    run_unshare(&set->bounds);
+    vector_unshare(&set->bounds);
     bounds_assign_all(&set->bounds, owned, is_member);
     note_ascii(set);
 }
@@ -412,8 +413,8 @@ static void mutable_invert(id self, SEL cmd)
 {
     struct character_set *set = concrete_mutable(self, cmd);
     GUARD(&set->lock);
-    struct run *inverse = bounds_inverted(set->bounds);
-    run_drop(&set->bounds);
+    struct vector *inverse = bounds_inverted(set->bounds);
+    vector_drop(&set->bounds);
     set->bounds = inverse;
     note_ascii(set);
 }
@@ -451,7 +452,7 @@ static BOOL immutable_has(id self, SEL cmd, unichar unit)
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    run_drop(&SET(self)->bounds);
+    vector_drop(&SET(self)->bounds);
     instance_finish(self);
 }
 

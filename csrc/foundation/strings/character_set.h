@@ -13,7 +13,7 @@ enum { CODE_POINT_LIMIT = 0x110000 };
 /* A set as it was on opening. An immutable set must outlive this. */
 struct members {
     uint64_t ascii[2];
-    struct run *bounds;
+    struct vector *bounds;
     bool owns_bounds;
     id subclassed; /* a user's own set, which is asked about each character */
 };
@@ -24,7 +24,7 @@ void members_open(struct members *members, id set, id self, SEL cmd);
 static inline void members_close(struct members *members)
 {
     if (members->owns_bounds)
-        run_drop(&members->bounds);
+        vector_drop(&members->bounds);
 }
 
 #define MEMBERS(name, set)                                                                         \
@@ -45,17 +45,17 @@ size_t span_leading(span text, const struct members *members, bool is_member);
 size_t span_trailing(span text, const struct members *members, bool is_member);
 
 /* Puts the code points from `start` up to `end` into unshared bounds, or takes them out. */
-void bounds_assign(struct run **bounds, uint32_t start, uint32_t end, bool is_member);
+void bounds_assign(struct vector **bounds, uint32_t start, uint32_t end, bool is_member);
 
 /* Adds the code points of one of ICU's sets, and closes that. */
 struct USet;
-void bounds_add_icu_set(struct run **bounds, struct USet *set);
+void bounds_add_icu_set(struct vector **bounds, struct USet *set);
 
 /* A set that shares these bounds. It is mutable if `cls` is a kind of NSMutableCharacterSet. */
-id character_set_new(Class cls, struct run *bounds);
+id character_set_new(Class cls, struct vector *bounds);
 
 /* An immutable set that is never freed, and is nobody's leak. */
-id character_set_new_immortal(struct run *bounds);
+id character_set_new_immortal(struct vector *bounds);
 
 OBJCRT_DECLARE_CLASS(NSMutableCharacterSet);
 

@@ -110,10 +110,10 @@ NSStringEncoding encoding_by_mark(const void *bytes, size_t length)
     return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? NSUTF8StringEncoding : 0;
 }
 
-void add_byte_order_mark(NSStringEncoding encoding, struct run **bytes)
+void add_byte_order_mark(NSStringEncoding encoding, struct vector **bytes)
 {
     if (takes_mark(encoding))
-        run_append(bytes, 1, &(uint32_t){BYTE_ORDER_MARK}, unit_size(encoding));
+        vector_append(bytes, 1, &(uint32_t){BYTE_ORDER_MARK}, unit_size(encoding));
 }
 
 /* Decoding. */
@@ -208,12 +208,12 @@ id string_new_decoded(const void *bytes, size_t length, NSStringEncoding number)
 
 /* Encoding. */
 
-static bool encode_units(span text, NSStringEncoding encoding, struct run **bytes)
+static bool encode_units(span text, NSStringEncoding encoding, struct vector **bytes)
 {
     size_t size = unit_size(encoding),
            count = text.length - (size == 4 ? span_count_pairs(text) : 0);
     uint32_t highest = encoding == NSASCIIStringEncoding ? 0x7f : size == 1 ? 0xff : 0x10ffff;
-    uint8_t *out = run_extend(bytes, 1, count * size);
+    uint8_t *out = vector_extend(bytes, 1, count * size);
     bool is_big = is_big_endian(encoding);
     for (size_t index = 0; index < text.length; out += size) {
         uint32_t unit = size == 4 ? span_next(text, &index) : span_at(text, index++);
@@ -225,7 +225,7 @@ static bool encode_units(span text, NSStringEncoding encoding, struct run **byte
     return true;
 }
 
-static void encode_escapes(span text, struct run **bytes)
+static void encode_escapes(span text, struct vector **bytes)
 {
     for (size_t i = 0; i < text.length; i++) {
         unichar unit = span_at(text, i);
@@ -233,11 +233,11 @@ static void encode_escapes(span text, struct run **bytes)
         int length = unit >= 0x100  ? snprintf(escape, sizeof escape, "\\u%04x", unit)
                      : unit >= 0x80 ? snprintf(escape, sizeof escape, "\\%03o", unit)
                                     : 1 + (unit == '\\');
-        run_append(bytes, 1, escape, length);
+        vector_append(bytes, 1, escape, length);
     }
 }
 
-bool span_encode(span text, NSStringEncoding number, struct run **bytes)
+bool span_encode(span text, NSStringEncoding number, struct vector **bytes)
 {
     bool is_latin = number == NSASCIIStringEncoding || number == NSISOLatin1StringEncoding;
     if (number == NSUTF8StringEncoding || (is_latin && !text.is_wide))
@@ -258,26 +258,27 @@ bool span_encode(span text, NSStringEncoding number, struct run **bytes)
     UErrorCode status = U_ZERO_ERROR;
     int32_t length =
         ICU(ucnv_fromUChars)(converter, out, capacity, units.at, units.length, &status);
-    run_append(bytes, 1, out, U_SUCCESS(status) ? length : 0);
+    vector_append(bytes, 1, out, U_SUCCESS(status) ? length : 0);
     return U_SUCCESS(status);
 }
 
 /* Appends all of the text, or if that cannot be done within the capacity, nothing. */
-static bool try_to_encode(span text, NSStringEncoding encoding, size_t capacity, struct run **bytes)
+static bool try_to_encode(span text, NSStringEncoding encoding, size_t capacity,
+                          struct vector **bytes)
 {
-    RUN(trial);
+    VECTOR(trial);
     if (text.length / 2 > capacity || !span_encode(text, encoding, &trial) ||
-        run_count(trial) > capacity)
+        vector_count(trial) > capacity)
         return false;
-    run_append(bytes, 1, run_elements(trial), run_count(trial));
+    vector_append(bytes, 1, vector_elements(trial), vector_count(trial));
     return true;
 }
 
 /* A letter loses its accent before it gives way to the stand-in. */
 static bool encode_lossily(span character, NSStringEncoding encoding, char stand_in,
-                           size_t capacity, struct run **bytes)
+                           size_t capacity, struct vector **bytes)
 {
-    RUN(ignored);
+    VECTOR(ignored);
     if (!stand_in || span_encode(character, encoding, &ignored))
         return false;
     FOLDING(scratch);
@@ -288,12 +289,12 @@ static bool encode_lossily(span character, NSStringEncoding encoding, char stand
 
 /* It takes steps that double while they succeed, so good text is encoded in long runs. */
 size_t span_encode_some(span text, NSStringEncoding encoding, char stand_in, size_t capacity,
-                        struct run **bytes)
+                        struct vector **bytes)
 {
-    size_t done = 0, before = run_count(*bytes);
+    size_t done = 0, before = vector_count(*bytes);
     for (size_t step = text.length; done < text.length;) {
         size_t end = MIN(done + step, text.length) - 1,
-               room = capacity - (run_count(*bytes) - before);
+               room = capacity - (vector_count(*bytes) - before);
         span_next(text, &end);
         span part = span_part(text, done, end - done);
         if (try_to_encode(part, encoding, room, bytes))
@@ -310,14 +311,15 @@ size_t span_encode_some(span text, NSStringEncoding encoding, char stand_in, siz
 size_t span_get_bytes(span text, NSStringEncoding encoding, char stand_in, bool is_marked,
                       void *buffer, size_t capacity, size_t *written)
 {
-    RUN(bytes);
+    VECTOR(bytes);
     capacity = buffer ? capacity : MAX_LENGTH;
     if (is_marked && capacity >= unit_size(encoding))
         add_byte_order_mark(encoding, &bytes);
-    size_t done = span_encode_some(text, encoding, stand_in, capacity - run_count(bytes), &bytes);
-    *written = run_count(bytes);
+    size_t done =
+        span_encode_some(text, encoding, stand_in, capacity - vector_count(bytes), &bytes);
+    *written = vector_count(bytes);
     if (buffer)
-        memcpy(buffer, run_elements(bytes), *written);
+        memcpy(buffer, vector_elements(bytes), *written);
     return done;
 }
 
@@ -328,8 +330,8 @@ static NSUInteger string_byte_length(id self, SEL cmd, NSStringEncoding encoding
     TEXT(text, self);
     if (!text.is_wide && encoding == NSUTF8StringEncoding)
         return text.length;
-    RUN(bytes);
-    return span_encode(text, encoding, &bytes) ? run_count(bytes) : 0;
+    VECTOR(bytes);
+    return span_encode(text, encoding, &bytes) ? vector_count(bytes) : 0;
 }
 
 static NSUInteger string_maximum_byte_length(id self, SEL cmd, NSStringEncoding number)
@@ -341,7 +343,7 @@ static NSUInteger string_maximum_byte_length(id self, SEL cmd, NSStringEncoding 
 static BOOL string_can_be_converted(id self, SEL cmd, NSStringEncoding encoding)
 {
     TEXT(text, self);
-    RUN(bytes);
+    VECTOR(bytes);
     return (BOOL)span_encode(text, encoding, &bytes);
 }
 
@@ -350,12 +352,12 @@ static id string_data_lossily(id self, SEL cmd, NSStringEncoding encoding, BOOL 
     TEXT(text, self);
     if (!text.is_wide && encoding == NSUTF8StringEncoding)
         return objc_autorelease(objcrt_data_new(text.units, text.length));
-    RUN(bytes);
+    VECTOR(bytes);
     add_byte_order_mark(encoding, &bytes);
     if (is_lossy ? span_encode_some(text, encoding, '?', MAX_LENGTH, &bytes) < text.length
                  : !span_encode(text, encoding, &bytes))
         return nil;
-    return objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
+    return objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));
 }
 
 static id string_data(id self, SEL cmd, NSStringEncoding encoding)
@@ -370,11 +372,11 @@ static const char *string_c_string(id self, SEL cmd, NSStringEncoding encoding)
     bool is_stored = string_is_plain(self) && !_objc_isTaggedPointer(self) && !text.is_wide;
     if (is_stored && (encoding == NSUTF8StringEncoding || encoding == NSASCIIStringEncoding))
         return text.units;
-    RUN(bytes);
+    VECTOR(bytes);
     if (!span_encode(text, encoding, &bytes))
         return NULL;
-    run_append(&bytes, 1, &(uint32_t){0}, sizeof(uint32_t));
-    id data = objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
+    vector_append(&bytes, 1, &(uint32_t){0}, sizeof(uint32_t));
+    id data = objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));
     return SEND(const char *, data, "bytes");
 }
 
@@ -388,11 +390,11 @@ static BOOL string_get_c_string(id self, SEL cmd, char *buffer, NSUInteger capac
 {
     require_pointer(self, cmd, buffer, "the buffer");
     TEXT(text, self);
-    RUN(bytes);
+    VECTOR(bytes);
     if (!span_encode(text, encoding, &bytes) ||
-        !span_encode((span){"", 1, false}, encoding, &bytes) || run_count(bytes) > capacity)
+        !span_encode((span){"", 1, false}, encoding, &bytes) || vector_count(bytes) > capacity)
         return NO;
-    memcpy(buffer, run_elements(bytes), run_count(bytes));
+    memcpy(buffer, vector_elements(bytes), vector_count(bytes));
     return YES;
 }
 

@@ -22,12 +22,12 @@ const struct encoding *encoding_numbered(NSStringEncoding number);
 NSStringEncoding encoding_by_mark(const void *bytes, size_t length);
 
 /* Appends the byte order mark, for an encoding that leaves the order open. */
-void add_byte_order_mark(NSStringEncoding encoding, struct run **bytes);
+void add_byte_order_mark(NSStringEncoding encoding, struct vector **bytes);
 
 /* Appends as many whole characters as the encoding has and `capacity` allows, and returns how many
  * units those were. Unless `stand_in` is zero, it takes the place of what the encoding lacks. */
 size_t span_encode_some(span text, NSStringEncoding encoding, char stand_in, size_t capacity,
-                        struct run **bytes);
+                        struct vector **bytes);
 
 /* The same, into a buffer. A null one only measures. */
 size_t span_get_bytes(span text, NSStringEncoding encoding, char stand_in, bool is_marked,

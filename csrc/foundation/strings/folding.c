@@ -220,7 +220,7 @@ static void close_case_map(UCaseMap **map)
 static id string_capitalized_in(id self, SEL cmd, id locale)
 {
     TEXT(text, self);
-    RUN(result);
+    VECTOR(result);
     OBJCRT_CLEANUP(close_case_map) UCaseMap *map = NULL;
     if (locale || text.is_wide) {
         struct locale_name name = locale_name(locale);
@@ -245,11 +245,11 @@ static id string_capitalized_in(id self, SEL cmd, id locale)
         }
         text_add(&result, piece);
         if (is_word) {
-            recase_ascii((char *)run_elements(result) + start, piece.length, false);
-            recase_ascii((char *)run_elements(result) + start, 1, true);
+            recase_ascii((char *)vector_elements(result) + start, piece.length, false);
+            recase_ascii((char *)vector_elements(result) + start, 1, true);
         }
     }
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 static id string_uppercase_in(id self, SEL cmd, id locale)

@@ -234,7 +234,7 @@ static void fetch(union argument *argument, char type, va_list *arguments)
         argument->pointer = va_arg(*arguments, const void *);
 }
 
-static void add_padded(struct run **run, const struct directive *directive, span text)
+static void add_padded(struct vector **run, const struct directive *directive, span text)
 {
     size_t padding = MAX((size_t)abs(directive->width), text.length) - text.length;
     bool is_left_aligned = directive->width < 0 || strchr(directive->flags, '-');
@@ -243,11 +243,11 @@ static void add_padded(struct run **run, const struct directive *directive, span
     text_add_repeated(run, ' ', is_left_aligned ? padding : 0);
 }
 
-static void add_characters(struct run **run, const struct directive *directive,
+static void add_characters(struct vector **run, const struct directive *directive,
                            const union argument *value)
 {
     size_t limit = directive->precision < 0 ? MAX_LENGTH : (size_t)directive->precision;
-    RUN(text);
+    VECTOR(text);
     if (directive->type == 'i') {
         text_add_code_point(&text, value->integer & (directive->conversion == 'c' ? 0xff : 0xffff));
     } else if (directive->type == '^') {
@@ -259,10 +259,10 @@ static void add_characters(struct run **run, const struct directive *directive,
     } else if (directive->type == '*') {
         text_add_utf8(&text, value->pointer, strnlen(value->pointer, limit));
     } else {
-        for (const unichar *unit = value->pointer; run_count(text) < limit && *unit; unit++)
+        for (const unichar *unit = value->pointer; vector_count(text) < limit && *unit; unit++)
             text_add_code_point(&text, *unit);
     }
-    add_padded(run, directive, span_of_run(text));
+    add_padded(run, directive, span_of_vector(text));
 }
 
 static long long narrowed(const struct directive *directive, long long value)
@@ -296,7 +296,8 @@ static int print_number(char *buffer, size_t size, const struct directive *direc
 }
 
 /* The commonest case, which needs no printf. */
-static void add_plain_integer(struct run **run, const struct directive *directive, long long value)
+static void add_plain_integer(struct vector **run, const struct directive *directive,
+                              long long value)
 {
     bool is_negative = value < 0 && directive->conversion != 'u';
     unsigned long long size = is_negative ? -(unsigned long long)value : (unsigned long long)value;
@@ -309,7 +310,7 @@ static void add_plain_integer(struct run **run, const struct directive *directiv
     text_add(run, (span){start, end - start, false});
 }
 
-static void add_number(struct run **run, const struct directive *directive,
+static void add_number(struct vector **run, const struct directive *directive,
                        const union argument *value, id locale)
 {
     char conversion = directive->conversion;
@@ -337,7 +338,7 @@ static int amount_from(const struct scanner *scanner, const union argument *valu
     return (int)value->integer;
 }
 
-static void text_add_format(struct run **run, span format, id locale, va_list *arguments)
+static void text_add_format(struct vector **run, span format, id locale, va_list *arguments)
 {
     char types[MAX_FORMAT_ARGUMENTS];
     int count = scan_types(format, types);
@@ -377,12 +378,12 @@ static void text_add_format(struct run **run, span format, id locale, va_list *a
 id string_new_localized_format(id format, id locale, va_list *arguments, id self, SEL cmd)
 {
     TEXT(text, format);
-    RUN(result);
+    VECTOR(result);
     /* Old code passes a dictionary of defaults, which stands for the current locale. */
     if (locale && !is_instance_of(locale, OBJCRT_CLASS(NSLocale)))
         locale = locale_current();
     text_add_format(&result, text, locale, arguments);
-    return string_new(span_of_run(result));
+    return string_new(span_of_vector(result));
 }
 
 id string_new_format(id format, va_list *arguments, id self, SEL cmd)
@@ -392,11 +393,11 @@ id string_new_format(id format, va_list *arguments, id self, SEL cmd)
 
 id string_new_c_format(const char *format, va_list *arguments)
 {
-    RUN(text);
-    RUN(result);
+    VECTOR(text);
+    VECTOR(result);
     text_add_utf8(&text, format, strlen(format));
-    text_add_format(&result, span_of_run(text), nil, arguments);
-    return string_new(span_of_run(result));
+    text_add_format(&result, span_of_vector(text), nil, arguments);
+    return string_new(span_of_vector(result));
 }
 
 id objcrt_string_new_format(const char *format, ...)

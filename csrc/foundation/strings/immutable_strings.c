@@ -50,7 +50,7 @@ struct decoded {
     id string;
     span text;
     size_t pairs;
-    struct run *run;
+    struct vector *run;
     struct decoded *next;
 };
 
@@ -68,10 +68,10 @@ static const struct decoded *decode_once(id string, span bytes)
     struct decoded *entry = allocate(1, sizeof *entry);
     *entry = (struct decoded){string, bytes, 0, NULL, first};
     text_add_utf8(&entry->run, bytes.units, bytes.length);
-    if (span_of_run(entry->run).is_wide)
-        entry->text = span_of_run(entry->run);
+    if (span_of_vector(entry->run).is_wide)
+        entry->text = span_of_vector(entry->run);
     else
-        run_drop(&entry->run);
+        vector_drop(&entry->run);
     entry->pairs = span_count_pairs(entry->text);
     while (!__atomic_compare_exchange_n(chain, &entry->next, entry, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED)) {
@@ -209,7 +209,7 @@ void text_open(struct text *text, id string, id self, SEL cmd)
         text->span = heap_span(string);
     } else if (cls == OBJCRT_CLASS(__NSCFMutableString)) {
         text->run = mutable_string_share(string);
-        text->span = span_of_run(text->run);
+        text->span = span_of_vector(text->run);
     } else {
         require_family(self, cmd, string, OBJCRT_FAMILY_STRING);
         size_t length = SEND(NSUInteger, string, "length");
@@ -221,7 +221,7 @@ void text_open(struct text *text, id string, id self, SEL cmd)
         else
             string_get_each_character(string, units, NSMakeRange(0, length));
         text_add(&text->run, (span){units, length, true});
-        text->span = span_of_run(text->run);
+        text->span = span_of_vector(text->run);
     }
 }
 

@@ -4,26 +4,26 @@
 struct mutable_string {
     Class isa;
     objcrt_lock lock;
-    struct run *run;
+    struct vector *run;
     size_t pairs; /* of surrogates */
     uint64_t edits;
 };
 
 /* An edit may join or part a pair at either end of its range. */
-static size_t pairs_around(const struct run *run, NSRange range)
+static size_t pairs_around(const struct vector *run, NSRange range)
 {
-    if (!span_of_run(run).is_wide)
+    if (!span_of_vector(run).is_wide)
         return 0;
     size_t start = range.location - (range.location > 0),
-           end = MIN(NSMaxRange(range) + 1, run_count(run));
-    return span_count_pairs(span_part(span_of_run(run), start, end - start));
+           end = MIN(NSMaxRange(range) + 1, vector_count(run));
+    return span_count_pairs(span_part(span_of_vector(run), start, end - start));
 }
 
 static void replace_locked(struct mutable_string *string, NSRange range, span text)
 {
     size_t replaced_pairs = pairs_around(string->run, range);
-    run_unshare(&string->run);
-    if (range.location == run_count(string->run))
+    vector_unshare(&string->run);
+    if (range.location == vector_count(string->run))
         text_add(&string->run, text);
     else
         text_replace(&string->run, range, text);
@@ -39,18 +39,18 @@ id string_new_mutable(span text)
     return take(&string);
 }
 
-struct run *mutable_string_share(id self)
+struct vector *mutable_string_share(id self)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
-    return run_share(string->run);
+    return vector_share(string->run);
 }
 
 objcrt_string_measures mutable_string_measure(id self)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
-    size_t units = run_count(string->run);
+    size_t units = vector_count(string->run);
     return (objcrt_string_measures){units, units - string->pairs, string->edits};
 }
 
@@ -58,23 +58,23 @@ static NSUInteger concrete_length(id self, SEL cmd)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
-    return run_count(string->run);
+    return vector_count(string->run);
 }
 
 static unichar concrete_character(id self, SEL cmd, NSUInteger index)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
-    if (index >= run_count(string->run))
-        raise_bad_index(self, cmd, index, run_count(string->run));
-    return span_at(span_of_run(string->run), index);
+    if (index >= vector_count(string->run))
+        raise_bad_index(self, cmd, index, vector_count(string->run));
+    return span_at(span_of_vector(string->run), index);
 }
 
 void mutable_string_replace(id self, SEL cmd, NSRange range, span text)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
-    require_range(self, cmd, range, run_count(string->run));
+    require_range(self, cmd, range, vector_count(string->run));
     replace_locked(string, range, text);
 }
 
@@ -89,12 +89,12 @@ static void concrete_append(id self, SEL cmd, id tail)
     struct mutable_string *string = (void *)self;
     TEXT(text, tail);
     GUARD(&string->lock);
-    replace_locked(string, NSMakeRange(run_count(string->run), 0), text);
+    replace_locked(string, NSMakeRange(vector_count(string->run), 0), text);
 }
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    run_drop(&((struct mutable_string *)self)->run);
+    vector_drop(&((struct mutable_string *)self)->run);
     instance_finish(self);
 }
 
@@ -146,14 +146,14 @@ static void mutable_delete(id self, SEL cmd, NSRange range)
 static NSUInteger mutable_substitute(id self, SEL cmd, id part, id replacement,
                                      NSStringCompareOptions options, NSRange range)
 {
-    RUN(result);
+    VECTOR(result);
     size_t count = 0;
     {
         TEXT(text, self);
         count = span_substitute(self, cmd, text, part, replacement, options, range, &result);
     }
     if (count) {
-        OBJCRT_OWNED id string = string_new(span_of_run(result));
+        OBJCRT_OWNED id string = string_new(span_of_vector(result));
         replace(self, cmd, range, string);
     }
     return count;

@@ -22,13 +22,13 @@ static span next_name(span path, size_t *index)
 }
 
 /* Adds each name in `path`, with single slashes between them and none at the end. */
-static void add_path(struct run **result, span path)
+static void add_path(struct vector **result, span path)
 {
-    if (!run_count(*result) && starts_with(path, '/'))
+    if (!vector_count(*result) && starts_with(path, '/'))
         text_add_ascii(result, "/");
     size_t index = 0;
     for (span name; (name = next_name(path, &index)).length;) {
-        span done = span_of_run(*result);
+        span done = span_of_vector(*result);
         if (done.length && span_at(done, done.length - 1) != '/')
             text_add_ascii(result, "/");
         text_add(result, name);
@@ -37,10 +37,10 @@ static void add_path(struct run **result, span path)
 
 static id joined(span first, span second)
 {
-    RUN(result);
+    VECTOR(result);
     add_path(&result, first);
     add_path(&result, second);
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 /* The root is its own last component. */
@@ -107,11 +107,11 @@ static id string_appending_extension(id self, SEL cmd, id extension)
     NSRange name = last_component(path);
     if (!name.length || span_at(path, name.location) == '/' || starts_with(tail, '/'))
         return nil;
-    RUN(result);
+    VECTOR(result);
     text_add(&result, span_part(path, 0, NSMaxRange(name)));
     text_add_repeated(&result, '.', tail.length > 0);
     text_add(&result, tail);
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 static id string_components(id self, SEL cmd)
@@ -131,12 +131,12 @@ static id string_components(id self, SEL cmd)
 static id path_with_components(id self, SEL cmd, id components)
 {
     ITEMS_OF(parts, components, ARRAY);
-    RUN(result);
+    VECTOR(result);
     for (size_t i = 0; i < parts.count; i++) {
         TEXT(part, parts.at[i]);
         add_path(&result, part);
     }
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 static id string_appending_paths(id self, SEL cmd, id paths)
@@ -182,18 +182,19 @@ static id string_standardized(id self, SEL cmd)
 {
     TEXT(path, string_expanding_tilde(self, cmd));
     bool is_absolute = starts_with(path, '/');
-    RUN(result);
+    VECTOR(result);
     text_add_repeated(&result, '/', is_absolute);
     size_t index = 0;
     for (span name; (name = next_name(path, &index)).length;) {
         if (is_absolute && span_equal(name, span_of_ascii(".."))) {
-            size_t kept = MAX(last_component(span_of_run(result)).location, 2ul) - 1;
-            text_replace(&result, NSMakeRange(kept, run_count(result) - kept), span_of_ascii(""));
+            size_t kept = MAX(last_component(span_of_vector(result)).location, 2ul) - 1;
+            text_replace(&result, NSMakeRange(kept, vector_count(result) - kept),
+                         span_of_ascii(""));
         } else if (!span_equal(name, span_of_ascii("."))) {
             add_path(&result, name);
         }
     }
-    return run_count(result) || !path.length ? string_from_run(result) : OBJCRT_STRING(".");
+    return vector_count(result) || !path.length ? string_from_vector(result) : OBJCRT_STRING(".");
 }
 
 static id string_resolving_links(id self, SEL cmd)
@@ -243,7 +244,7 @@ static NSUInteger string_complete(id self, SEL cmd, id *longest, BOOL is_case_se
         *longest = common;
     if (all && common)
         *all = array_from_list(matches);
-    return run_count(matches);
+    return vector_count(matches);
 }
 
 static const char *string_file_system_form(id self, SEL cmd)

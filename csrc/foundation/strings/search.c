@@ -163,15 +163,15 @@ NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange 
 }
 
 void span_find_all(span text, span part, NSStringCompareOptions options, NSRange range,
-                   struct run **ranges)
+                   struct vector **ranges)
 {
     FINDER(finder, part, options);
     for (NSRange found; (found = find(&finder, text, range)).length;) {
         if (options & NSBackwardsSearch) {
-            *(NSRange *)run_splice(ranges, sizeof found, NSMakeRange(0, 0), 1) = found;
+            *(NSRange *)vector_splice(ranges, sizeof found, NSMakeRange(0, 0), 1) = found;
             range.length = found.location - range.location;
         } else {
-            *(NSRange *)run_extend(ranges, sizeof found, 1) = found;
+            *(NSRange *)vector_extend(ranges, sizeof found, 1) = found;
             range = NSMakeRange(NSMaxRange(found), NSMaxRange(range) - NSMaxRange(found));
         }
         if (options & NSAnchoredSearch)
@@ -194,13 +194,13 @@ static NSMatchingOptions matching_options(NSStringCompareOptions options)
 }
 
 size_t span_substitute(id self, SEL cmd, span text, id part, id replacement,
-                       NSStringCompareOptions options, NSRange range, struct run **out)
+                       NSStringCompareOptions options, NSRange range, struct vector **out)
 {
     TEXT(old, part);
     TEXT(new, replacement);
     options = checked_options(self, cmd, options, nil);
     require_range(self, cmd, range, text.length);
-    RUN(ranges);
+    VECTOR(ranges);
     if (options & NSRegularExpressionSearch) {
         id expression = expression_for(part, options);
         if (expression)
@@ -209,16 +209,16 @@ size_t span_substitute(id self, SEL cmd, span text, id part, id replacement,
     } else {
         span_find_all(text, old, options, range, &ranges);
     }
-    require_length(run_count(ranges) * new.length);
+    require_length(vector_count(ranges) * new.length);
     size_t done = range.location;
-    for (size_t i = 0; i < run_count(ranges); i++) {
-        NSRange found = ((NSRange *)run_elements(ranges))[i];
+    for (size_t i = 0; i < vector_count(ranges); i++) {
+        NSRange found = ((NSRange *)vector_elements(ranges))[i];
         text_add(out, span_part(text, done, found.location - done));
         text_add(out, new);
         done = NSMaxRange(found);
     }
     text_add(out, span_part(text, done, NSMaxRange(range) - done));
-    return run_count(ranges);
+    return vector_count(ranges);
 }
 
 /* A null range is the whole string. */
@@ -336,11 +336,11 @@ static id string_substituting_in_range(id self, SEL cmd, id part, id replacement
 {
     TEXT(text, self);
     require_range(self, cmd, range, text.length);
-    RUN(result);
+    VECTOR(result);
     text_add(&result, span_part(text, 0, range.location));
     span_substitute(self, cmd, text, part, replacement, options, range, &result);
     text_add(&result, span_from(text, NSMaxRange(range)));
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 static id string_substituting(id self, SEL cmd, id part, id replacement)

@@ -8,26 +8,26 @@
 
 /* Each adds its members to bounds. Those of white space and of URLs do not need ICU. */
 
-static void add_ranges(struct run **bounds, const uint16_t *first_and_last)
+static void add_ranges(struct vector **bounds, const uint16_t *first_and_last)
 {
     for (; *first_and_last; first_and_last += 2)
         bounds_assign(bounds, first_and_last[0], first_and_last[1] + 1, true);
 }
 
 /* Apple's has the zero width space, beside the tab and category Zs. */
-static void add_blanks(struct run **bounds)
+static void add_blanks(struct vector **bounds)
 {
     add_ranges(bounds,
                (const uint16_t[]){'\t', '\t', ' ', ' ', 0xa0, 0xa0, 0x1680, 0x1680, 0x2000, 0x200b,
                                   0x202f, 0x202f, 0x205f, 0x205f, 0x3000, 0x3000, 0});
 }
 
-static void add_newlines(struct run **bounds)
+static void add_newlines(struct vector **bounds)
 {
     add_ranges(bounds, (const uint16_t[]){'\n', '\r', 0x85, 0x85, 0x2028, 0x2029, 0});
 }
 
-static void add_url_characters(struct run **bounds, const char *marks)
+static void add_url_characters(struct vector **bounds, const char *marks)
 {
     add_ranges(bounds, (const uint16_t[]){'!', '!', '$', '$', '&', '.', '0', '9', ';', ';', '=',
                                           '=', 'A', 'Z', '_', '_', 'a', 'z', '~', '~', 0});
@@ -35,7 +35,7 @@ static void add_url_characters(struct run **bounds, const char *marks)
         bounds_assign(bounds, *marks, *marks + 1, true);
 }
 
-void bounds_add_icu_set(struct run **bounds, USet *set)
+void bounds_add_icu_set(struct vector **bounds, USet *set)
 {
     for (int32_t i = 0, count = ICU(uset_getItemCount)(set); i < count; i++) {
         UChar32 first, last;
@@ -47,7 +47,7 @@ void bounds_add_icu_set(struct run **bounds, USet *set)
 }
 
 /* Takes the code points that have a value of a property, which may be a mask of categories. */
-static void add_having(struct run **bounds, UProperty property, int32_t value)
+static void add_having(struct vector **bounds, UProperty property, int32_t value)
 {
     UErrorCode status = U_ZERO_ERROR;
     USet *set = ICU(uset_openEmpty)();
@@ -83,11 +83,11 @@ static void add_having(struct run **bounds, UProperty property, int32_t value)
     X(URLFragmentAllowedCharacterSet, add_url_characters(bounds, ":@/?"))
 /* clang-format on */
 
-static id standard_set(Class cls, id *shared, void (*add)(struct run **bounds))
+static id standard_set(Class cls, id *shared, void (*add)(struct vector **bounds))
 {
     id set = __atomic_load_n(shared, __ATOMIC_ACQUIRE);
     if (!set) {
-        RUN(bounds);
+        VECTOR(bounds);
         add(&bounds);
         set = share_once(shared, character_set_new_immortal(bounds));
     }
@@ -96,7 +96,7 @@ static id standard_set(Class cls, id *shared, void (*add)(struct run **bounds))
 }
 
 #define DEFINE_STANDARD_SET(name, adding)                                                          \
-    static void add_##name(struct run **bounds)                                                    \
+    static void add_##name(struct vector **bounds)                                                 \
     {                                                                                              \
         adding;                                                                                    \
     }                                                                                              \

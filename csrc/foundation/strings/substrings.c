@@ -52,12 +52,12 @@ static id string_padded(id self, SEL cmd, NSUInteger length, id padding, NSUInte
     require_length(length);
     if (length > text.length && index >= pad.length)
         raise_bad_index(self, cmd, index, pad.length);
-    RUN(result);
+    VECTOR(result);
     text_add(&result, span_part(text, 0, MIN(length, text.length)));
-    for (; run_count(result) < length; index = 0)
+    for (; vector_count(result) < length; index = 0)
         text_add(&result,
-                 span_part(pad, index, MIN(pad.length - index, length - run_count(result))));
-    return string_from_run(result);
+                 span_part(pad, index, MIN(pad.length - index, length - vector_count(result))));
+    return string_from_vector(result);
 }
 
 static id string_trimmed(id self, SEL cmd, id set)
@@ -72,12 +72,12 @@ static id string_split(id self, SEL cmd, id separator)
 {
     TEXT(text, self);
     TEXT(mark, separator);
-    RUN(marks);
+    VECTOR(marks);
     span_find_all(text, mark, 0, NSMakeRange(0, text.length), &marks);
     LIST(parts);
     size_t done = 0;
-    for (size_t i = 0; i < run_count(marks); i++) {
-        NSRange found = ((NSRange *)run_elements(marks))[i];
+    for (size_t i = 0; i < vector_count(marks); i++) {
+        NSRange found = ((NSRange *)vector_elements(marks))[i];
         list_adopt(&parts, string_new(span_part(text, done, found.location - done)));
         done = NSMaxRange(found);
     }

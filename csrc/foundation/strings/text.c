@@ -136,35 +136,35 @@ void span_copy(span text, void *out, bool is_wide)
 }
 
 /* Makes the run able to hold the text, and returns its width. */
-static size_t width_for(struct run **run, span text)
+static size_t width_for(struct vector **run, span text)
 {
-    span old = span_of_run(*run);
+    span old = span_of_vector(*run);
     if (old.is_wide || span_is_ascii(text))
         return 1 << old.is_wide;
-    struct run *wide = NULL;
-    span_copy(old, run_extend(&wide, sizeof(unichar), old.length), true);
-    run_drop(run);
+    struct vector *wide = NULL;
+    span_copy(old, vector_extend(&wide, sizeof(unichar), old.length), true);
+    vector_drop(run);
     *run = wide;
     return sizeof(unichar);
 }
 
-void text_replace(struct run **run, NSRange range, span text)
+void text_replace(struct vector **run, NSRange range, span text)
 {
     size_t width = width_for(run, text);
-    span_copy(text, run_splice(run, width, range, text.length), width > 1);
+    span_copy(text, vector_splice(run, width, range, text.length), width > 1);
 }
 
-void text_add(struct run **run, span text)
+void text_add(struct vector **run, span text)
 {
-    if (!text.is_wide && !span_of_run(*run).is_wide) {
-        run_append(run, 1, text.units, text.length);
+    if (!text.is_wide && !span_of_vector(*run).is_wide) {
+        vector_append(run, 1, text.units, text.length);
         return;
     }
     size_t width = width_for(run, text);
-    span_copy(text, run_extend(run, width, text.length), width > 1);
+    span_copy(text, vector_extend(run, width, text.length), width > 1);
 }
 
-void text_add_code_point(struct run **run, uint32_t code_point)
+void text_add_code_point(struct vector **run, uint32_t code_point)
 {
     unichar units[2] = {(unichar)code_point};
     if (code_point > 0xffff) {
@@ -174,7 +174,7 @@ void text_add_code_point(struct run **run, uint32_t code_point)
     text_add(run, (span){units, code_point > 0xffff ? 2 : 1, true});
 }
 
-void text_add_repeated(struct run **run, char ascii, size_t count)
+void text_add_repeated(struct vector **run, char ascii, size_t count)
 {
     char chunk[64];
     memset(chunk, ascii, sizeof chunk);
@@ -183,7 +183,7 @@ void text_add_repeated(struct run **run, char ascii, size_t count)
 }
 
 /* It asks the class and not the object, which may be a mock that expects no such question. */
-void text_add_description_in(struct run **run, id object, id locale)
+void text_add_description_in(struct vector **run, id object, id locale)
 {
     id description = object;
     if (!string_is_plain(object))

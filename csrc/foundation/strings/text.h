@@ -5,7 +5,7 @@
 #ifndef FOUNDATION_TEXT_H
 #define FOUNDATION_TEXT_H
 
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 #include <Foundation/NSString.h>
 #include <locale.h>
 
@@ -42,9 +42,9 @@ static inline span span_of_ascii(const char *ascii)
     return (span){ascii, strlen(ascii), false};
 }
 
-static inline span span_of_run(const struct run *run)
+static inline span span_of_vector(const struct vector *run)
 {
-    return (span){run_elements(run), run_count(run), run && run->width == sizeof(unichar)};
+    return (span){vector_elements(run), vector_count(run), run && run->width == sizeof(unichar)};
 }
 
 static inline bool is_surrogate(uint32_t code_point)
@@ -128,7 +128,7 @@ void span_copy(span text, void *out, bool is_wide);
 /* A string's text as it was on opening. An immutable string must outlive this. */
 struct text {
     span span;
-    struct run *run;
+    struct vector *run;
     char small[12];
 };
 
@@ -138,7 +138,7 @@ void text_open(struct text *text, id string, id self, SEL cmd);
 static inline void text_close(struct text *text)
 {
     if (text->run)
-        run_drop(&text->run);
+        vector_drop(&text->run);
 }
 
 /* Declares `name`, a span, inside a method. */
@@ -148,22 +148,22 @@ static inline void text_close(struct text *text)
     text_open(&name##_holder, (string), (self), (cmd));                                            \
     span name = name##_holder.span
 
-/* Building, in a RUN, which widens when it must. What is added must not lie in that run. */
+/* Building, in a VECTOR, which widens when it must. What is added must not lie in that run. */
 
-void text_replace(struct run **run, NSRange range, span text);
-void text_add(struct run **run, span text);
-void text_add_code_point(struct run **run, uint32_t code_point);
-void text_add_repeated(struct run **run, char ascii, size_t count);
+void text_replace(struct vector **run, NSRange range, span text);
+void text_add(struct vector **run, span text);
+void text_add_code_point(struct vector **run, uint32_t code_point);
+void text_add_repeated(struct vector **run, char ascii, size_t count);
 
 /* By -descriptionWithLocale: if the object has that. */
-void text_add_description_in(struct run **run, id object, id locale);
+void text_add_description_in(struct vector **run, id object, id locale);
 
-static inline void text_add_description(struct run **run, id object)
+static inline void text_add_description(struct vector **run, id object)
 {
     text_add_description_in(run, object, nil);
 }
 
-static inline void text_add_ascii(struct run **run, const char *ascii)
+static inline void text_add_ascii(struct vector **run, const char *ascii)
 {
     text_add(run, span_of_ascii(ascii));
 }
@@ -171,16 +171,16 @@ static inline void text_add_ascii(struct run **run, const char *ascii)
 /* Encodings. */
 
 /* Returns whether the bytes were well formed. U+FFFD stands for whatever was not. */
-bool text_add_utf8(struct run **run, const char *bytes, size_t length);
+bool text_add_utf8(struct vector **run, const char *bytes, size_t length);
 
 /* A new immutable string, or nil if the bytes are not in that encoding. */
 id string_new_decoded(const void *bytes, size_t length, NSStringEncoding encoding);
 
 /* Appends bytes to a run, and returns whether the encoding had every character. */
-bool span_encode(span text, NSStringEncoding encoding, struct run **bytes);
+bool span_encode(span text, NSStringEncoding encoding, struct vector **bytes);
 
 /* A lone surrogate becomes U+FFFD. */
-bool span_encode_utf8(span text, struct run **bytes);
+bool span_encode_utf8(span text, struct vector **bytes);
 
 /* The C library's locale for numbers, whatever the process's is. */
 locale_t text_locale(void);
@@ -203,9 +203,9 @@ static inline id string_from_span(span text)
     return objc_autorelease(string_new(text));
 }
 
-static inline id string_from_run(const struct run *run)
+static inline id string_from_vector(const struct vector *run)
 {
-    return string_from_span(span_of_run(run));
+    return string_from_span(span_of_vector(run));
 }
 
 /* Any string as one that cannot change, autoreleased. It raises for what is no string. */
@@ -226,8 +226,8 @@ bool string_is_plain(id object);
 bool strings_are_equal(id a, id b);
 NSUInteger string_hash(id self, SEL cmd);
 
-/* A reference to the run of a built-in mutable string. */
-struct run *mutable_string_share(id self);
+/* A reference to the vector of a built-in mutable string. */
+struct vector *mutable_string_share(id self);
 objcrt_string_measures mutable_string_measure(id self);
 
 /* Changes a built-in mutable string without a message. */
@@ -245,17 +245,17 @@ void string_get_each_character(id string, unichar *buffer, NSRange range);
 /* Where `part` first (or last) occurs. */
 NSRange span_find(span text, span part, NSStringCompareOptions options, NSRange range);
 
-/* Fills an empty run with the NSRange of each occurrence, in order. */
+/* Fills an empty vector with the NSRange of each occurrence, in order. */
 void span_find_all(span text, span part, NSStringCompareOptions options, NSRange range,
-                   struct run **ranges);
+                   struct vector **ranges);
 
 /* The end of the letter at an index, with its marks unless the options say literal. */
 size_t span_sequence_end(span text, size_t index, NSStringCompareOptions options);
 
-/* Appends a range to a run with each `part` replaced, and returns how many were. It checks its
+/* Appends a range to a vector with each `part` replaced, and returns how many were. It checks its
  * arguments, and takes every option. */
 size_t span_substitute(id self, SEL cmd, span text, id part, id replacement,
-                       NSStringCompareOptions options, NSRange range, struct run **out);
+                       NSStringCompareOptions options, NSRange range, struct vector **out);
 
 /* Numbers. These three read one at the very start, and return its length, or zero if there is none.
  * One that does not fit gives the nearest that does. */

@@ -30,7 +30,7 @@ static bool decode(struct utf16 *buffer, const char *text, size_t size)
     return is_well_formed;
 }
 
-bool text_add_utf8(struct run **run, const char *bytes, size_t length)
+bool text_add_utf8(struct vector **run, const char *bytes, size_t length)
 {
     if (is_ascii(bytes, length)) {
         text_add(run, (span){bytes, length, false});
@@ -51,10 +51,10 @@ id objcrt_string_new(const char *utf8, size_t length)
     return decode(&units, utf8, length) ? string_new(span_of_utf16(&units)) : nil;
 }
 
-bool span_encode_utf8(span text, struct run **bytes)
+bool span_encode_utf8(span text, struct vector **bytes)
 {
     if (!text.is_wide) {
-        run_append(bytes, 1, text.units, text.length);
+        vector_append(bytes, 1, text.units, text.length);
         return true;
     }
     enum { CHUNK = 1024 };
@@ -73,7 +73,7 @@ bool span_encode_utf8(span text, struct run **bytes)
             }
             U8_APPEND_UNSAFE(out, written, code_point);
         }
-        run_append(bytes, 1, out, written);
+        vector_append(bytes, 1, out, written);
     }
     return is_exact;
 }
@@ -87,11 +87,11 @@ void objcrt_utf8_open(objcrt_utf8 *utf8, id string)
     if (!text.is_wide && text.length < sizeof utf8->small) {
         utf8->bytes = memcpy(utf8->small, text.units, text.length);
     } else {
-        RUN(bytes);
+        VECTOR(bytes);
         span_encode_utf8(text, &bytes);
-        utf8->length = run_count(bytes);
+        utf8->length = vector_count(bytes);
         utf8->allocated = allocate(utf8->length + 1, 1);
-        utf8->bytes = memcpy(utf8->allocated, run_elements(bytes), utf8->length);
+        utf8->bytes = memcpy(utf8->allocated, vector_elements(bytes), utf8->length);
     }
 }
 

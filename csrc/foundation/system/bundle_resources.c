@@ -103,7 +103,7 @@ static id bundle_preferred(struct bundle *self, SEL cmd)
 
 struct search {
     id name, suffix; /* with no name, every file that has the suffix is wanted */
-    struct run *paths;
+    struct vector *paths;
 };
 
 static void search_close(struct search *search)
@@ -148,8 +148,8 @@ static id find_resources(struct bundle *self, id name, id extension, id subfolde
     id languages[] = {is_blank(language) ? SEND(id, bundle_preferred(self, NULL), "firstObject")
                                          : language,
                       OBJCRT_STRING("Base"), development};
-    for (size_t i = 0, found = run_count(search.paths); i < 3 && run_count(search.paths) == found;
-         i++) {
+    for (size_t i = 0, found = vector_count(search.paths);
+         i < 3 && vector_count(search.paths) == found; i++) {
         if (languages[i])
             search_folder(&search,
                           objc_autorelease(objcrt_string_new_format("%@/%@.lproj", self->resources,

@@ -92,7 +92,7 @@ static id handle_read_all(id self, SEL cmd, id *error)
 
 static BOOL handle_write(id self, SEL cmd, id data, id *error)
 {
-    BYTES(contents, data ? data : data_from_run(NULL));
+    BYTES(contents, data ? data : data_from_vector(NULL));
     return outcome(descriptor_write(descriptor_of(self), contents.at, contents.length), error,
                    FILE_WRITING);
 }

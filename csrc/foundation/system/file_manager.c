@@ -78,7 +78,7 @@ static id manager_link_destination(id self, SEL cmd, id location, id *error)
 static BOOL manager_create_file(id self, SEL cmd, id location, id data, id attributes)
 {
     char path[PATH_MAX];
-    BYTES(contents, data ? data : data_from_run(NULL));
+    BYTES(contents, data ? data : data_from_vector(NULL));
     mode_t mode = file_mode_in(attributes, ANY_FILE_MODE);
     return (BOOL)(path_of(location, path) &&
                   file_replace(path, contents.at, contents.length, mode) &&

@@ -30,9 +30,9 @@ bool path_of(id location, char path[PATH_MAX])
 
 id string_from_system(const char *text)
 {
-    RUN(run);
+    VECTOR(run);
     text_add_utf8(&run, text, strlen(text));
-    return string_from_run(run);
+    return string_from_vector(run);
 }
 
 id path_join(id folder, id name)
@@ -95,19 +95,19 @@ id folder_names(id location)
     CLOSED_FOLDER DIR *folder = path_of(location, path) ? opendir(path) : NULL;
     if (!folder)
         return nil;
-    RUN(text);
-    RUN(starts);
+    VECTOR(text);
+    VECTOR(starts);
     for (const char *name; (name = folder_next(folder));) {
-        run_append(&starts, sizeof(size_t), &(size_t){run_count(text)}, 1);
-        run_append(&text, 1, name, strlen(name) + 1);
+        vector_append(&starts, sizeof(size_t), &(size_t){vector_count(text)}, 1);
+        vector_append(&text, 1, name, strlen(name) + 1);
     }
     if (errno)
         return nil;
-    size_t *offsets = run_elements(starts);
-    qsort_r(offsets, run_count(starts), sizeof(size_t), compare_names, run_elements(text));
+    size_t *offsets = vector_elements(starts);
+    qsort_r(offsets, vector_count(starts), sizeof(size_t), compare_names, vector_elements(text));
     LIST(names);
-    for (size_t i = 0; i < run_count(starts); i++)
-        list_add(&names, string_from_system((char *)run_elements(text) + offsets[i]));
+    for (size_t i = 0; i < vector_count(starts); i++)
+        list_add(&names, string_from_system((char *)vector_elements(text) + offsets[i]));
     return array_from_list(names);
 }
 

@@ -40,7 +40,7 @@ static id process_arguments(id self, SEL cmd)
         LIST(arguments);
         for (char **each = argument_vector; each && *each; each++)
             list_add(&arguments, string_from_system(*each));
-        __atomic_store_n(&known, objcrt_array_new(list_objects(arguments), run_count(arguments)),
+        __atomic_store_n(&known, objcrt_array_new(list_objects(arguments), vector_count(arguments)),
                          __ATOMIC_RELEASE);
     }
     return known;
@@ -58,24 +58,24 @@ static id environment_new(void)
             list_add(&values, string_from_system(equals + 1));
         }
     }
-    return objcrt_dictionary_new(list_objects(values), list_objects(names), run_count(names));
+    return objcrt_dictionary_new(list_objects(values), list_objects(names), vector_count(names));
 }
 
 /* setenv gives each new value a new address, and never frees one, so addresses show any change. */
 static id process_environment(id self, SEL cmd)
 {
     static id known;
-    static struct run *addresses;
+    static struct vector *addresses;
     SYNCHRONIZED(OBJCRT_CLASS(NSProcessInfo));
     size_t count = 0;
     while (environ && environ[count])
         count++;
-    if (!known || count != run_count(addresses) ||
-        (count && memcmp(environ, run_elements(addresses), count * sizeof *environ) != 0)) {
+    if (!known || count != vector_count(addresses) ||
+        (count && memcmp(environ, vector_elements(addresses), count * sizeof *environ) != 0)) {
         OBJCRT_OWNED id current = environment_new();
         objc_storeStrong(&known, current);
-        run_drop(&addresses);
-        run_append(&addresses, sizeof *environ, environ, count);
+        vector_drop(&addresses);
+        vector_append(&addresses, sizeof *environ, environ, count);
     }
     return objc_retainAutorelease(known);
 }

@@ -296,7 +296,7 @@ static id stream_init(id self, SEL cmd, struct stream model)
 static id init_with_data(id self, SEL cmd, id data)
 {
     CONSUME_SELF;
-    BYTES(contents, data ? data : data_from_run(NULL));
+    BYTES(contents, data ? data : data_from_vector(NULL));
     OBJCRT_OWNED id copy = objcrt_is_built_in(data) ? SEND(id, data, "copy")
                                                     : objcrt_data_new(contents.at, contents.length);
     return stream_init(take(&consumed), cmd, (struct stream){.data = copy});

@@ -21,20 +21,20 @@ static void stream_failed(id stream, NSInteger code, id *error)
 static id read_to_end(id stream, SEL cmd, id *error)
 {
     expect_instance(stream, OBJCRT_CLASS(NSInputStream), sel_getName(cmd));
-    RUN(bytes);
+    VECTOR(bytes);
     char piece[8192];
     NSInteger got = 0;
     while ((got = SEND(NSInteger, stream, "read:maxLength:", &piece[0], sizeof piece)) > 0)
-        run_append(&bytes, 1, piece, MIN((size_t)got, sizeof piece));
+        vector_append(&bytes, 1, piece, MIN((size_t)got, sizeof piece));
     if (got < 0)
         stream_failed(stream, NSPropertyListReadStreamError, error);
-    return got < 0 ? nil : data_from_run(bytes);
+    return got < 0 ? nil : data_from_vector(bytes);
 }
 
 static NSInteger write_all(id self, SEL cmd, id data, id stream, id *error)
 {
     expect_instance(stream, OBJCRT_CLASS(NSOutputStream), sel_getName(cmd));
-    BYTES(bytes, data ? data : data_from_run(NULL));
+    BYTES(bytes, data ? data : data_from_vector(NULL));
     for (size_t done = 0; done < bytes.length;) {
         NSInteger put =
             SEND(NSInteger, stream, "write:maxLength:", bytes.at + done, bytes.length - done);

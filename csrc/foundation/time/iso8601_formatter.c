@@ -25,11 +25,11 @@ static id default_setting(id self, int field)
                                    : box_integer(NSISO8601DateFormatWithInternetDateTime);
 }
 
-static void add_field(struct run **pattern, bool is_wanted, const char *separator,
+static void add_field(struct vector **pattern, bool is_wanted, const char *separator,
                       const char *field)
 {
     if (is_wanted) {
-        text_add_ascii(pattern, run_count(*pattern) ? separator : "");
+        text_add_ascii(pattern, vector_count(*pattern) ? separator : "");
         text_add_ascii(pattern, field);
     }
 }
@@ -39,7 +39,7 @@ static void *open_format(void *self)
     NSISO8601DateFormatOptions options = get_formatOptions(self, NULL);
 #define WITH(Option) (options & NSISO8601DateFormatWith##Option)
     const char *dash = WITH(DashSeparatorInDate) ? "-" : "";
-    RUN(pattern);
+    VECTOR(pattern);
     add_field(&pattern, WITH(Year), "", WITH(WeekOfYear) ? "YYYY" : "yyyy");
     add_field(&pattern, WITH(Month), dash, "MM");
     add_field(&pattern, WITH(WeekOfYear), dash, "'W'ww");
@@ -48,7 +48,7 @@ static void *open_format(void *self)
               WITH(ColonSeparatorInTime) ? "HH:mm:ss" : "HHmmss");
     add_field(&pattern, WITH(Time) && WITH(FractionalSeconds), "", ".SSS");
     add_field(&pattern, WITH(TimeZone), "", WITH(ColonSeparatorInTimeZone) ? "XXXXX" : "XXXX");
-    return date_format_open(string_from_run(pattern), UDAT_NONE, UDAT_NONE,
+    return date_format_open(string_from_vector(pattern), UDAT_NONE, UDAT_NONE,
                             "en_US_POSIX@calendar=iso8601", get_timeZone(self, NULL), false);
 }
 

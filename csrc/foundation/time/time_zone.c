@@ -57,12 +57,12 @@ struct period {
 struct zone {
     struct record record;
     id fields[FIELD_COUNT];
-    struct run *periods; /* null until it is first needed */
+    struct vector *periods; /* null until it is first needed */
 };
 
 static void zone_dealloc(id self, SEL cmd)
 {
-    run_drop(&((struct zone *)self)->periods);
+    vector_drop(&((struct zone *)self)->periods);
     record_dealloc(self, cmd);
 }
 
@@ -306,20 +306,20 @@ static int32_t offset_now(UCalendar *calendar)
            1000;
 }
 
-static struct run *find_periods(id self)
+static struct vector *find_periods(id self)
 {
     LEASE(calendar, record_lease(self, &record_type));
-    RUN(periods);
+    VECTOR(periods);
     UErrorCode status = U_ZERO_ERROR;
     UDate moment = icu_time(INT32_MIN);
     do {
         ICU(ucal_setMillis)(calendar, moment, &status);
         struct period period = {(int32_t)seconds_from_icu(moment), offset_now(calendar)};
-        run_append(&periods, sizeof period, &period, 1);
+        vector_append(&periods, sizeof period, &period, 1);
     } while (
         ICU(ucal_getTimeZoneTransitionDate)(calendar, UCAL_TZ_TRANSITION_NEXT, &moment, &status) &&
         moment <= icu_time(INT32_MAX));
-    struct run *first = NULL, *made = periods;
+    struct vector *first = NULL, *made = periods;
     if (!__atomic_compare_exchange_n(&((struct zone *)self)->periods, &first, made, false,
                                      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return first;
@@ -338,11 +338,11 @@ static NSInteger zone_offset_at(id self, SEL cmd, id date)
         CALENDAR_AT(calendar, date);
         return offset_now(calendar);
     }
-    struct run *table = __atomic_load_n(&((struct zone *)self)->periods, __ATOMIC_ACQUIRE);
+    struct vector *table = __atomic_load_n(&((struct zone *)self)->periods, __ATOMIC_ACQUIRE);
     table = table ? table : find_periods(self);
-    const struct period *period = run_elements(table);
+    const struct period *period = vector_elements(table);
     int32_t whole = (int32_t)seconds - ((int32_t)seconds > seconds);
-    for (size_t count = run_count(table); count > 1; count -= count / 2)
+    for (size_t count = vector_count(table); count > 1; count -= count / 2)
         period += period[count / 2].start <= whole ? count / 2 : 0;
     return period->offset;
 }

@@ -145,9 +145,9 @@ static id components_string(id self, SEL cmd)
     span_accept_many(parts.at[URL_PATH], &slashes, "/");
     if (has_authority ? parts.at[URL_PATH].length && !slashes : slashes > 1)
         return nil;
-    RUN(text);
+    VECTOR(text);
     text_add_url(&text, &parts);
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 static id components_url_relative(id self, SEL cmd, id base)
@@ -199,7 +199,7 @@ static id items_of(id self, SEL cmd, id (*convert)(span))
     return array_from_list(items);
 }
 
-static void add_item_text(id self, SEL cmd, struct run **query, id string, bool encodes,
+static void add_item_text(id self, SEL cmd, struct vector **query, id string, bool encodes,
                           const char *reserved)
 {
     TEXT(written, string);
@@ -214,7 +214,7 @@ static void add_item_text(id self, SEL cmd, struct run **query, id string, bool 
 static void set_items(id self, SEL cmd, id array, bool encodes)
 {
     ITEMS_OF(items, array, ARRAY);
-    RUN(query);
+    VECTOR(query);
     for (size_t i = 0; i < items.count; i++) {
         require_kind(self, cmd, items.at[i], OBJCRT_CLASS(NSURLQueryItem));
         id value = SEND(id, items.at[i], "value");
@@ -224,7 +224,7 @@ static void set_items(id self, SEL cmd, id array, bool encodes)
         if (value)
             add_item_text(self, cmd, &query, value, encodes, "&");
     }
-    set_percentEncodedQuery(self, cmd, array ? string_from_run(query) : nil);
+    set_percentEncodedQuery(self, cmd, array ? string_from_vector(query) : nil);
 }
 
 static id get_queryItems(id self, SEL cmd)

@@ -22,9 +22,9 @@ static inline bool stays(span text, size_t index, const struct members *allowed,
     return members_have(allowed, unit) || (how.keeps_escapes && escape_at(text, index) >= 0);
 }
 
-static inline void add_escape(struct run **run, uint8_t byte)
+static inline void add_escape(struct vector **run, uint8_t byte)
 {
-    char *out = run_extend(run, 1, 3);
+    char *out = vector_extend(run, 1, 3);
     out[0] = '%';
     out[1] = "0123456789ABCDEF"[byte >> 4];
     out[2] = "0123456789ABCDEF"[byte & 15];
@@ -35,25 +35,25 @@ id string_escaped(span text, struct escaping how)
     OBJCRT_CLEANUP(members_close) struct members allowed = {0};
     members_open(&allowed, how.allowed, nil, NULL);
     NSStringEncoding encoding = how.encoding ? how.encoding : NSUTF8StringEncoding;
-    RUN(result);
+    VECTOR(result);
     for (size_t index = 0; index < text.length;) {
         unichar unit = span_at(text, index);
         if (stays(text, index++, &allowed, how)) {
-            *(char *)run_extend(&result, 1, 1) = (char)unit;
+            *(char *)vector_extend(&result, 1, 1) = (char)unit;
         } else if (unit < 0x80 && encoding == NSUTF8StringEncoding) {
             add_escape(&result, unit);
         } else {
             size_t start = index - 1;
             while (index < text.length && !stays(text, index, &allowed, how))
                 index++;
-            RUN(bytes);
+            VECTOR(bytes);
             if (!span_encode(span_part(text, start, index - start), encoding, &bytes))
                 return nil;
-            for (size_t i = 0; i < run_count(bytes); i++)
-                add_escape(&result, ((uint8_t *)run_elements(bytes))[i]);
+            for (size_t i = 0; i < vector_count(bytes); i++)
+                add_escape(&result, ((uint8_t *)vector_elements(bytes))[i]);
         }
     }
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 static bool has_unit(span text, unichar unit)
@@ -64,7 +64,7 @@ static bool has_unit(span text, unichar unit)
 
 id string_unescaped(span text, NSStringEncoding encoding, span kept)
 {
-    RUN(result);
+    VECTOR(result);
     for (size_t index = 0; index < text.length;) {
         size_t start = index;
         while (index < text.length && (span_at(text, index) != '%' ||
@@ -73,24 +73,24 @@ id string_unescaped(span text, NSStringEncoding encoding, span kept)
         if (index - start == text.length)
             return string_from_span(text);
         text_add(&result, span_part(text, start, index - start));
-        RUN(bytes);
+        VECTOR(bytes);
         for (int byte;
              (byte = escape_at(text, index)) >= 0 && !(kept.length && has_unit(kept, byte));
              index += 3)
-            *(uint8_t *)run_extend(&bytes, 1, 1) = (uint8_t)byte;
+            *(uint8_t *)vector_extend(&bytes, 1, 1) = (uint8_t)byte;
         if (!bytes && index < text.length)
             return nil;
         /* A byte order mark here is a character like any other. */
         OBJCRT_OWNED id decoded =
             encoding == NSUTF8StringEncoding
-                ? objcrt_string_new(run_elements(bytes), run_count(bytes))
-                : string_new_decoded(run_elements(bytes), run_count(bytes), encoding);
+                ? objcrt_string_new(vector_elements(bytes), vector_count(bytes))
+                : string_new_decoded(vector_elements(bytes), vector_count(bytes), encoding);
         if (!decoded)
             return nil;
         TEXT_FOR(characters, decoded, nil, NULL);
         text_add(&result, characters);
     }
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 id url_allowed_characters(enum url_part part)

@@ -70,7 +70,7 @@ url_parts url_split(span text)
     return text.is_wide ? split(text) : split((span){text.units, text.length, false});
 }
 
-static void add_part(struct run **run, const char *before, span part, const char *after)
+static void add_part(struct vector **run, const char *before, span part, const char *after)
 {
     if (part.units) {
         text_add_ascii(run, before);
@@ -79,7 +79,7 @@ static void add_part(struct run **run, const char *before, span part, const char
     }
 }
 
-void text_add_url(struct run **run, const url_parts *parts)
+void text_add_url(struct vector **run, const url_parts *parts)
 {
     const span *at = parts->at;
     bool has_login = at[URL_USER].units || at[URL_PASSWORD].units;
@@ -176,9 +176,9 @@ id url_string_checked(id self, SEL cmd, id written_string, bool encodes)
     }
     if (!was_mended)
         return plain;
-    RUN(result);
+    VECTOR(result);
     text_add_url(&result, &parts);
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 /* The length of a path up to and including its last slash. */
@@ -191,24 +191,24 @@ static size_t folder_length(span path)
 }
 
 /* A relative path keeps each ".." that it cannot resolve. */
-void text_add_path_without_dots(struct run **run, span path)
+void text_add_path_without_dots(struct vector **run, span path)
 {
     size_t index = 0;
     bool is_absolute = span_accept(path, &index, "/");
     text_add_repeated(run, '/', is_absolute);
-    size_t floor = run_count(*run);
+    size_t floor = vector_count(*run);
     while (index < path.length) {
         span name = take_until(path, &index, "/");
         bool has_slash = span_accept(path, &index, "/");
         bool goes_up = span_equal(name, span_of_ascii(".."));
-        size_t length = run_count(*run);
+        size_t length = vector_count(*run);
         if (goes_up && length > floor) {
-            size_t kept = MAX(folder_length(span_part(span_of_run(*run), 0, length - 1)), floor);
+            size_t kept = MAX(folder_length(span_part(span_of_vector(*run), 0, length - 1)), floor);
             text_replace(run, NSMakeRange(kept, length - kept), span_of_ascii(""));
         } else if (goes_up ? !is_absolute : !span_equal(name, span_of_ascii("."))) {
             text_add(run, name);
             text_add_repeated(run, '/', has_slash);
-            floor = goes_up ? run_count(*run) : floor;
+            floor = goes_up ? vector_count(*run) : floor;
         }
     }
 }
@@ -217,7 +217,7 @@ id url_string_resolved(span reference, span base_text)
 {
     url_parts parts = url_split(reference), base = url_split(base_text);
     span path = parts.at[URL_PATH];
-    RUN(merged);
+    VECTOR(merged);
     if (!parts.at[URL_HOST].units) {
         memcpy(parts.at, base.at, URL_PATH * sizeof(span));
         span folder = base.at[URL_PATH];
@@ -231,13 +231,13 @@ id url_string_resolved(span reference, span base_text)
         }
     }
     text_add(&merged, path);
-    RUN(plain);
-    text_add_path_without_dots(&plain, span_of_run(merged));
+    VECTOR(plain);
+    text_add_path_without_dots(&plain, span_of_vector(merged));
     parts.at[URL_SCHEME] = base.at[URL_SCHEME];
-    parts.at[URL_PATH] = span_of_run(path.length ? plain : merged);
-    RUN(result);
+    parts.at[URL_PATH] = span_of_vector(path.length ? plain : merged);
+    VECTOR(result);
     text_add_url(&result, &parts);
-    return string_from_run(result);
+    return string_from_vector(result);
 }
 
 id url_port_number(span text)

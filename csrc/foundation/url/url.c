@@ -51,10 +51,10 @@ static id init_with_valid(id self, SEL cmd, id string, id base)
 
 static id url_from_parts(const url_parts *parts, id base)
 {
-    RUN(text);
+    VECTOR(text);
     text_add_url(&text, parts);
-    return objc_autorelease(
-        init_with_valid(instance_new(OBJCRT_CLASS(NSURL), 0), NULL, string_from_run(text), base));
+    return objc_autorelease(init_with_valid(instance_new(OBJCRT_CLASS(NSURL), 0), NULL,
+                                            string_from_vector(text), base));
 }
 
 static id init_with_text(id self, SEL cmd, id string, id base, bool encodes)
@@ -275,9 +275,9 @@ static id url_resource_specifier(id self, SEL cmd)
     parts.at[URL_SCHEME].units = NULL;
     if (!parts.at[URL_HOST].length)
         parts.at[URL_HOST].units = NULL;
-    RUN(text);
+    VECTOR(text);
     text_add_url(&text, &parts);
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 /* Parameters after a semicolon are a part of the path. */
@@ -373,9 +373,9 @@ static BOOL url_is_reachable(id self, SEL cmd, id *error)
 
 /* URLs with another path. They keep the base, the query and the fragment. */
 
-static id with_path(id self, SEL cmd, url_parts *parts, const struct run *path)
+static id with_path(id self, SEL cmd, url_parts *parts, const struct vector *path)
 {
-    parts->at[URL_PATH] = span_of_run(path);
+    parts->at[URL_PATH] = span_of_vector(path);
     return url_from_parts(parts, get_baseURL(self, cmd));
 }
 
@@ -390,13 +390,13 @@ static id url_appending(id self, SEL cmd, id component, BOOL is_folder)
     if (!encoded)
         return nil;
     TEXT(tail, encoded);
-    RUN(path);
+    VECTOR(path);
     text_add(&path, old);
     size_t start = 0;
     span_accept(tail, &start, "/");
     text_add_repeated(&path, '/', !ends_with_slash(old) && (!is_first || start));
     text_add(&path, span_from(tail, start));
-    text_add_repeated(&path, '/', is_folder && !ends_with_slash(span_of_run(path)));
+    text_add_repeated(&path, '/', is_folder && !ends_with_slash(span_of_vector(path)));
     return with_path(self, cmd, &parts, path);
 }
 
@@ -415,7 +415,7 @@ static id url_deleting_component(id self, SEL cmd)
     while (start > 0 && span_at(old, start - 1) != '/')
         start--;
     span name = span_part(old, start, end - start);
-    RUN(path);
+    VECTOR(path);
     if (!old.length || span_equal(old, span_of_ascii("/"))) {
         text_add(&path, old);
     } else if (span_equal(name, span_of_ascii(".."))) {
@@ -436,7 +436,7 @@ static id with_extension(id self, SEL cmd, id extension)
     id changed = extension ? SEND(id, old, "stringByAppendingPathExtension:", extension)
                            : SEND(id, old, "stringByDeletingPathExtension");
     TEXT(text, changed ? changed : old);
-    RUN(path);
+    VECTOR(path);
     text_add(&path, text);
     text_add_repeated(&path, '/', ends_with_slash(parts.at[URL_PATH]) && !ends_with_slash(text));
     return with_path(self, cmd, &parts, path);
@@ -457,7 +457,7 @@ static id url_deleting_extension(id self, SEL cmd)
 static id url_standardized(id self, SEL cmd)
 {
     PARTS(parts, relativeString);
-    RUN(path);
+    VECTOR(path);
     text_add_path_without_dots(&path, parts.at[URL_PATH]);
     return with_path(self, cmd, &parts, path);
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 /* Any text can be split. */
 url_parts url_split(span text);
-void text_add_url(struct run **run, const url_parts *parts);
+void text_add_url(struct vector **run, const url_parts *parts);
 
 bool url_part_is_valid(enum url_part part, span text);
 
@@ -36,7 +36,7 @@ id url_string_checked(id self, SEL cmd, id string, bool encodes);
 
 /* The absolute form of a reference, autoreleased. */
 id url_string_resolved(span reference, span base);
-void text_add_path_without_dots(struct run **run, span path);
+void text_add_path_without_dots(struct vector **run, span path);
 
 /* Percent encoding. */
 

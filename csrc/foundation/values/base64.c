@@ -24,9 +24,9 @@ static inline void encode_group(char *text, const uint8_t group[3])
     text[3] = digits[bits & 63];
 }
 
-void base64_encode(struct run **out, const char *bytes, size_t length)
+void base64_encode(struct vector **out, const char *bytes, size_t length)
 {
-    char *text = run_extend(out, 1, (length + 2) / 3 * 4);
+    char *text = vector_extend(out, 1, (length + 2) / 3 * 4);
     for (; length >= 3; length -= 3, bytes += 3, text += 4)
         encode_group(text, (const uint8_t *)bytes);
     if (length) {
@@ -65,7 +65,7 @@ id base64_new_decoded(const char *text, size_t length, bool is_lenient)
     return data;
 }
 
-static void encode_lines(id self, SEL cmd, NSDataBase64EncodingOptions options, struct run **out)
+static void encode_lines(id self, SEL cmd, NSDataBase64EncodingOptions options, struct vector **out)
 {
     BYTES(contents, self);
     size_t width = options & NSDataBase64Encoding64CharacterLineLength   ? 48
@@ -75,23 +75,23 @@ static void encode_lines(id self, SEL cmd, NSDataBase64EncodingOptions options, 
     bool has_feed = options & NSDataBase64EncodingEndLineWithLineFeed;
     const char *ending = has_return == has_feed ? "\r\n" : has_return ? "\r" : "\n";
     for (size_t done = 0; done < contents.length; done += width) {
-        run_append(out, 1, ending, done ? strlen(ending) : 0);
+        vector_append(out, 1, ending, done ? strlen(ending) : 0);
         base64_encode(out, contents.at + done, MIN(width, contents.length - done));
     }
 }
 
 static id data_encoded_data(id self, SEL cmd, NSDataBase64EncodingOptions options)
 {
-    RUN(text);
+    VECTOR(text);
     encode_lines(self, cmd, options, &text);
-    return data_from_run(text);
+    return data_from_vector(text);
 }
 
 static id data_encoded_string(id self, SEL cmd, NSDataBase64EncodingOptions options)
 {
-    RUN(text);
+    VECTOR(text);
     encode_lines(self, cmd, options, &text);
-    return objc_autorelease(objcrt_string_new(run_elements(text), run_count(text)));
+    return objc_autorelease(objcrt_string_new(vector_elements(text), vector_count(text)));
 }
 
 static id data_encoding(id self, SEL cmd)

@@ -2,10 +2,10 @@
 #ifndef FOUNDATION_BASE64_H
 #define FOUNDATION_BASE64_H
 
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 
-/* Appends one line to a run of bytes. */
-void base64_encode(struct run **out, const char *bytes, size_t length);
+/* Appends one line to a vector of bytes. */
+void base64_encode(struct vector **out, const char *bytes, size_t length);
 
 /* A new data object, or nil if the text is malformed. A lenient reading passes over whatever is no
  * digit or padding. */

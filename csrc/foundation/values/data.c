@@ -56,10 +56,10 @@ void bytes_open(struct bytes *bytes, id data, id self, SEL cmd)
         require_pointer(data, OBJCRT_SEL("bytes"), bytes->at, "the result");
         if (object_getClass(data) == OBJCRT_CLASS(NSConcreteData))
             return;
-        run_append(&bytes->run, 1, bytes->at, bytes->length);
+        vector_append(&bytes->run, 1, bytes->at, bytes->length);
     }
-    bytes->at = run_elements(bytes->run);
-    bytes->length = run_count(bytes->run);
+    bytes->at = vector_elements(bytes->run);
+    bytes->length = vector_count(bytes->run);
 }
 
 void objcrt_data_read(id data, void (*read)(const void *bytes, size_t length, void *context),
@@ -74,7 +74,7 @@ id describe_bytes(const void *bytes, size_t length)
 {
     enum { ALL_SHOWN = 24, FIRST_SHOWN = 16, LAST_SHOWN = 8, GROUP = 4 };
     bool is_long = length > ALL_SHOWN;
-    RUN(hex);
+    VECTOR(hex);
     for (size_t i = 0; i < length; i++) {
         if (is_long && i == FIRST_SHOWN) {
             text_add_ascii(&hex, "... ");
@@ -86,7 +86,7 @@ id describe_bytes(const void *bytes, size_t length)
         if (is_long && (i < FIRST_SHOWN ? i + 1 : length - 1 - i) % GROUP == 0)
             text_add_ascii(&hex, " ");
     }
-    OBJCRT_OWNED id digits = string_new(span_of_run(hex));
+    OBJCRT_OWNED id digits = string_new(span_of_vector(hex));
     return objc_autorelease(
         objcrt_string_new_format("{length = %zu, bytes = 0x%@}", length, digits));
 }

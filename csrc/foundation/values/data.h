@@ -2,13 +2,13 @@
 #ifndef FOUNDATION_DATA_H
 #define FOUNDATION_DATA_H
 
-#include "foundation/support/run.h"
+#include "foundation/support/vector.h"
 
 /* The contents as they were on opening. Immutable data must outlive this. */
 struct bytes {
     const char *at;
     size_t length;
-    struct run *run;
+    struct vector *run;
 };
 
 /* Raises, in the name of `cmd`, if the object is no NSData. */
@@ -16,7 +16,7 @@ void bytes_open(struct bytes *bytes, id data, id self, SEL cmd);
 
 static inline void bytes_close(struct bytes *bytes)
 {
-    run_drop(&bytes->run);
+    vector_drop(&bytes->run);
 }
 
 #define BYTES(name, data)                                                                          \
@@ -25,15 +25,15 @@ static inline void bytes_close(struct bytes *bytes)
 
 OBJCRT_DECLARE_CLASS(NSConcreteMutableData);
 
-/* A reference to the run of such an object. */
-struct run *mutable_data_share(id self);
+/* A reference to the vector of such an object. */
+struct vector *mutable_data_share(id self);
 
 /* A data object that frees these bytes, which came from malloc. If it raises, it has not. */
 id data_new_adopting(void *bytes, size_t length);
 
-static inline id data_from_run(const struct run *bytes)
+static inline id data_from_vector(const struct vector *bytes)
 {
-    return objc_autorelease(objcrt_data_new(run_elements(bytes), run_count(bytes)));
+    return objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));
 }
 
 /* Ends an initializer with the contents of `data`, or with nil if that is nil. */

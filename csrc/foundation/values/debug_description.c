@@ -10,7 +10,7 @@
 /* Elements of an array that are shown. */
 enum { MOST_ELEMENTS = 16 };
 
-__attribute__((format(printf, 2, 3))) static void add(struct run **out, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void add(struct vector **out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -25,7 +25,7 @@ __attribute__((format(printf, 2, 3))) static void add(struct run **out, const ch
 }
 
 /* Only an object that is known to be alive is looked at: any other reference may dangle. */
-static void add_object(struct run **out, id object, bool is_alive)
+static void add_object(struct vector **out, id object, bool is_alive)
 {
     if (object == nil) {
         add(out, "nil");
@@ -40,7 +40,7 @@ static void add_object(struct run **out, id object, bool is_alive)
     }
 }
 
-static void add_float(struct run **out, size_t size, const void *place)
+static void add_float(struct vector **out, size_t size, const void *place)
 {
     union {
         float narrow;
@@ -54,9 +54,9 @@ static void add_float(struct run **out, size_t size, const void *place)
                                  : number.widest);
 }
 
-static void add_value(struct run **out, const objcrt_encoding *type, const char *place);
+static void add_value(struct vector **out, const objcrt_encoding *type, const char *place);
 
-static void add_members(struct run **out, const objcrt_encoding *type, const char *place)
+static void add_members(struct vector **out, const objcrt_encoding *type, const char *place)
 {
     objcrt_encoding element;
     add(out, "{");
@@ -79,7 +79,7 @@ static void add_members(struct run **out, const objcrt_encoding *type, const cha
     add(out, "}");
 }
 
-static void add_value(struct run **out, const objcrt_encoding *type, const char *place)
+static void add_value(struct vector **out, const objcrt_encoding *type, const char *place)
 {
     uint64_t bits = 0;
     bool is_word = type->size && type->size <= sizeof bits;
@@ -109,7 +109,7 @@ static void add_value(struct run **out, const objcrt_encoding *type, const char 
         add(out, "%#lx", bits);
 }
 
-static void add_ivar(struct run **out, id object, Class cls, Ivar ivar)
+static void add_ivar(struct vector **out, id object, Class cls, Ivar ivar)
 {
     const char *name = ivar_getName(ivar), *encoding = ivar_getTypeEncoding(ivar);
     FREED char *spelled = objcrt_spell_variable(encoding, "");
@@ -136,7 +136,7 @@ static void add_ivar(struct run **out, id object, Class cls, Ivar ivar)
 
 static id ivar_description(id self, SEL cmd)
 {
-    RUN(out);
+    VECTOR(out);
     add(&out, "<%s: %p>:", object_getClassName(self), (void *)self);
     for (Class cls = object_getClass(self); cls; cls = class_getSuperclass(cls)) {
         add(&out, "\nin %s:", class_getName(cls));
@@ -144,10 +144,10 @@ static id ivar_description(id self, SEL cmd)
         for (Ivar *ivar = ivars; ivar && *ivar; ivar++)
             add_ivar(&out, self, cls, *ivar);
     }
-    return string_from_run(out);
+    return string_from_vector(out);
 }
 
-static void add_methods(struct run **out, Class cls)
+static void add_methods(struct vector **out, Class cls)
 {
     FREED Method *methods = class_copyMethodList(cls, NULL);
     if (methods)
@@ -160,7 +160,7 @@ static void add_methods(struct run **out, Class cls)
     }
 }
 
-static void add_properties(struct run **out, Class cls)
+static void add_properties(struct vector **out, Class cls)
 {
     FREED objc_property_t *properties = class_copyPropertyList(cls, NULL);
     if (properties)
@@ -177,7 +177,7 @@ static void add_properties(struct run **out, Class cls)
 /* The short form stops at NSObject, whose methods are the same for everyone. */
 static id describe_methods(id self, bool is_short)
 {
-    RUN(out);
+    VECTOR(out);
     bool is_class = object_isClass(self) && !class_isMetaClass((Class)self);
     Class first = is_class ? (Class)self : object_getClass(self);
     add(&out, "<%s: %p>:", class_getName(first), (void *)self);
@@ -191,7 +191,7 @@ static id describe_methods(id self, bool is_short)
         add_properties(&out, cls);
         add_methods(&out, cls);
     }
-    return string_from_run(out);
+    return string_from_vector(out);
 }
 
 static id method_description(id self, SEL cmd)

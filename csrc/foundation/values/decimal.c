@@ -469,7 +469,7 @@ NSString *NSDecimalString(const NSDecimal *decimal, id locale)
     span digits = span_of_ascii(write_digits(widen(&compact), buffer + SURE_DIGITS + 2));
     size_t places = (size_t)MAX(-compact._exponent, 0);
     size_t whole = digits.length - MIN(digits.length, places);
-    RUN(text);
+    VECTOR(text);
     text_add_repeated(&text, '-', compact._isNegative);
     text_add(&text, span_part(digits, 0, whole));
     text_add_repeated(&text, '0', whole ? (size_t)MAX((int)compact._exponent, 0) : 1);
@@ -478,5 +478,5 @@ NSString *NSDecimalString(const NSDecimal *decimal, id locale)
         text_add_repeated(&text, '0', places - (digits.length - whole));
         text_add(&text, span_from(digits, whole));
     }
-    return string_from_run(text);
+    return string_from_vector(text);
 }

@@ -201,7 +201,7 @@ static id error_description(id self, SEL cmd)
     OBJCRT_OWNED id start = objcrt_string_new_format(
         "Error Domain=%@ Code=%ld \"%@\"", SEND(id, self, "domain"), SEND(NSInteger, self, "code"),
         summary ? summary : standard_reason(self));
-    RUN(text);
+    VECTOR(text);
     text_add_description(&text, start);
     OBJCRT_ITEMS(keys, user_info ? user_info : objcrt_dictionary_new(NULL, NULL, 0));
     for (size_t i = 0; i < keys.count; i++) {
@@ -211,7 +211,7 @@ static id error_description(id self, SEL cmd)
         text_add_description(&text, info_for(self, keys.at[i]));
     }
     text_add_ascii(&text, keys.count ? "}" : "");
-    return string_from_run(text);
+    return string_from_vector(text);
 }
 
 static BOOL error_is_equal(id self, SEL cmd, id other)

@@ -7,29 +7,29 @@ struct mutable_data {
     Class isa;
     objcrt_lock lock;
     uint32_t loans; /* of this run; while there are any, it is written to although it is shared */
-    struct run *run;
+    struct vector *run;
 };
 
-struct run *mutable_data_share(id self)
+struct vector *mutable_data_share(id self)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
-    return run_share(data->run);
+    return vector_share(data->run);
 }
 
 static void prepare_to_write_locked(struct mutable_data *data)
 {
     if (!data->loans)
-        run_unshare(&data->run);
+        vector_unshare(&data->run);
 }
 
 static void *splice_locked(struct mutable_data *data, NSRange range, size_t length)
 {
     if (data->loans && length == range.length)
-        return (char *)run_elements(data->run) + range.location;
-    run_unshare(&data->run);
+        return (char *)vector_elements(data->run) + range.location;
+    vector_unshare(&data->run);
     data->loans = 0;
-    return run_splice(&data->run, 1, range, length);
+    return vector_splice(&data->run, 1, range, length);
 }
 
 void objcrt_data_lend(id self, objcrt_data_loan *loan)
@@ -41,8 +41,8 @@ void objcrt_data_lend(id self, objcrt_data_loan *loan)
         GUARD(&data->lock);
         prepare_to_write_locked(data);
         data->loans += data->run != NULL;
-        contents =
-            (struct bytes){run_elements(data->run), run_count(data->run), run_share(data->run)};
+        contents = (struct bytes){vector_elements(data->run), vector_count(data->run),
+                                  vector_share(data->run)};
         loan->is_writable = true;
     } else {
         bytes_open(&contents, self, nil, NULL);
@@ -54,20 +54,20 @@ void objcrt_data_lend(id self, objcrt_data_loan *loan)
 
 void objcrt_data_return(objcrt_data_loan *loan)
 {
-    struct run *run = loan->storage;
+    struct vector *run = loan->storage;
     if (loan->is_writable && run) {
         struct mutable_data *data = (void *)loan->data;
         GUARD(&data->lock);
         data->loans -= data->run == run;
     }
-    run_drop(&run);
+    vector_drop(&run);
 }
 
 static NSUInteger concrete_length(id self, SEL cmd)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
-    return run_count(data->run);
+    return vector_count(data->run);
 }
 
 static void *concrete_bytes(id self, SEL cmd)
@@ -75,7 +75,7 @@ static void *concrete_bytes(id self, SEL cmd)
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
     prepare_to_write_locked(data);
-    return run_elements(data->run);
+    return vector_elements(data->run);
 }
 
 /* Null bytes stand for zeros. */
@@ -91,7 +91,7 @@ static void concrete_set_length(id self, SEL cmd, NSUInteger length)
 {
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
-    size_t old = run_count(data->run), kept = MIN(old, length);
+    size_t old = vector_count(data->run), kept = MIN(old, length);
     fill(splice_locked(data, NSMakeRange(kept, old - kept), length - kept), NULL, length - kept);
 }
 
@@ -120,23 +120,23 @@ static void subclass_replace(id self, SEL cmd, NSRange range, const void *bytes,
 static void mutable_replace(id self, SEL cmd, NSRange range, const void *bytes, NSUInteger length)
 {
     require_length(length);
-    RUN(copy); /* the bytes may be this object's own */
+    VECTOR(copy); /* the bytes may be this object's own */
     if (bytes)
-        run_append(&copy, 1, bytes, length);
-    bytes = bytes ? run_elements(copy) : NULL;
+        vector_append(&copy, 1, bytes, length);
+    bytes = bytes ? vector_elements(copy) : NULL;
     if (!is_instance_of(self, OBJCRT_CLASS(NSConcreteMutableData))) {
         subclass_replace(self, cmd, range, bytes, length);
         return;
     }
     struct mutable_data *data = (void *)self;
     GUARD(&data->lock);
-    range = clipped(self, cmd, range, run_count(data->run));
+    range = clipped(self, cmd, range, vector_count(data->run));
     fill(splice_locked(data, range, length), bytes, length);
 }
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    run_drop(&((struct mutable_data *)self)->run);
+    vector_drop(&((struct mutable_data *)self)->run);
     instance_finish(self);
 }
 
@@ -155,10 +155,10 @@ static void mutable_reset(id self, SEL cmd, NSRange range)
 static bool append_directly(struct mutable_data *data, const void *bytes, size_t length)
 {
     GUARD(&data->lock);
-    if ((uintptr_t)bytes - (uintptr_t)run_elements(data->run) < run_count(data->run))
+    if ((uintptr_t)bytes - (uintptr_t)vector_elements(data->run) < vector_count(data->run))
         return false;
-    run_unshare(&data->run);
-    run_append(&data->run, 1, bytes, length);
+    vector_unshare(&data->run);
+    vector_append(&data->run, 1, bytes, length);
     return true;
 }
 

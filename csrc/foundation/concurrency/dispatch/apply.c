@@ -5,7 +5,7 @@
  * late for one loop serve the next. */
 #include "queue.h"
 
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 
 /* A thread claims this fraction of its share of what is left, so that few claims are needed and
  * the last ones are small. */

@@ -6,7 +6,7 @@
 #include "clock.h"
 
 #include "foundation/concurrency/holdings.h"
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 #include <Block.h>
 
 typedef enum { EVENT, CANCELLATION, REGISTRATION, HANDLER_COUNT } handler_kind;

@@ -9,7 +9,7 @@
  * The pool's lock guards everything here, the workers' own records included. */
 #include "queue.h"
 
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 #include <objcrt/platform.h>
 
 enum {

@@ -36,7 +36,8 @@ struct registration {
 struct center {
     Class isa;
     objcrt_lock lock;
-    struct chains indexes[INDEX_COUNT]; /* together they hold one reference to each registration */
+    struct chained_table
+        indexes[INDEX_COUNT]; /* together they hold one reference to each registration */
     uint64_t last_serial;
     size_t count_after_sweep;
 };
@@ -131,7 +132,8 @@ static id registration_in(struct link *link, enum index index)
 static inline void gather_locked(struct center *center, enum index index, uint64_t hash,
                                  struct found *found)
 {
-    for (struct link *link = chains_first(&center->indexes[index], hash); link; link = link->next) {
+    for (struct link *link = chained_table_first(&center->indexes[index], hash); link;
+         link = link->next) {
         if (((struct chained *)link)->hash == hash)
             found_add(found, registration_in(link, index));
     }
@@ -140,7 +142,7 @@ static inline void gather_locked(struct center *center, enum index index, uint64
 static void gather_all(struct center *center, struct found *found)
 {
     GUARD(&center->lock);
-    const struct chains *table = &center->indexes[BY_OBSERVER];
+    const struct chained_table *table = &center->indexes[BY_OBSERVER];
     for (size_t i = 0; i < table->capacity; i++) {
         for (struct link *link = table->buckets[i]; link; link = link->next)
             found_add(found, registration_in(link, BY_OBSERVER));
@@ -157,7 +159,7 @@ static void unregister(struct center *center, struct registration *registration)
         __atomic_store_n(&registration->is_removed, true, __ATOMIC_RELAXED);
         for (enum index index = 0; index < INDEX_COUNT; index++)
             if (is_filed_in(registration, index))
-                chains_remove(&center->indexes[index], &registration->entries[index]);
+                chained_table_remove(&center->indexes[index], &registration->entries[index]);
     }
     _objc_rootRelease((id)registration);
     if (registration->selector == NULL)
@@ -194,10 +196,10 @@ static bool file(struct center *center, struct registration *registration)
     registration->serial = ++center->last_serial;
     for (enum index index = 0; index < INDEX_COUNT; index++)
         if (is_filed_in(registration, index))
-            chains_insert(&center->indexes[index], &registration->entries[index],
-                          index == BY_NAME_AND_SENDER
-                              ? hash_of(name_hash, sender)
-                              : removal_hash(index, observer, name_hash, sender));
+            chained_table_insert(&center->indexes[index], &registration->entries[index],
+                                 index == BY_NAME_AND_SENDER
+                                     ? hash_of(name_hash, sender)
+                                     : removal_hash(index, observer, name_hash, sender));
     return center->indexes[BY_OBSERVER].count >= 2 * center->count_after_sweep + SWEEP_SLACK;
 }
 

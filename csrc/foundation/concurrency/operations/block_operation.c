@@ -6,7 +6,7 @@
 
 struct block_operation {
     struct operation operation;
-    struct run *blocks; /* they change only while the operation is new */
+    struct vector *blocks; /* they change only while the operation is new */
 };
 
 static void operation_add_block(struct block_operation *self, SEL cmd, void *block)
@@ -30,10 +30,10 @@ static id operation_with_block(Class cls, SEL cmd, void *block)
     return operation;
 }
 
-static void copy_blocks(struct block_operation *operation, struct run **blocks)
+static void copy_blocks(struct block_operation *operation, struct vector **blocks)
 {
     GUARD(&operations_lock);
-    list_add_all(blocks, list_objects(operation->blocks), run_count(operation->blocks));
+    list_add_all(blocks, list_objects(operation->blocks), vector_count(operation->blocks));
 }
 
 static id operation_blocks(struct block_operation *self, SEL cmd)
@@ -48,11 +48,11 @@ static void operation_main(struct block_operation *self, SEL cmd)
 {
     LIST(blocks);
     copy_blocks(self, &blocks);
-    if (run_count(blocks) == 0)
+    if (vector_count(blocks) == 0)
         return;
-    OBJCRT_OWNED id owned = run_count(blocks) > 1 ? (id)dispatch_group_create() : nil;
+    OBJCRT_OWNED id owned = vector_count(blocks) > 1 ? (id)dispatch_group_create() : nil;
     dispatch_group_t others = (dispatch_group_t)owned;
-    for (size_t i = 1; i < run_count(blocks); i++)
+    for (size_t i = 1; i < vector_count(blocks); i++)
         dispatch_group_async(others, dispatch_get_global_queue(0, 0), list_objects(blocks)[i]);
     objcrt_caught caught = {0};
     objcrt_try(call_block, list_objects(blocks)[0], &caught);
@@ -65,8 +65,8 @@ void blocks_visit_locked(id operation, objcrt_reference_visitor visit, void *con
 {
     if (!is_instance_of(operation, OBJCRT_CLASS(NSBlockOperation)))
         return;
-    const struct run *blocks = ((struct block_operation *)operation)->blocks;
-    for (size_t i = 0; i < run_count(blocks); i++)
+    const struct vector *blocks = ((struct block_operation *)operation)->blocks;
+    for (size_t i = 0; i < vector_count(blocks); i++)
         visit(list_objects(blocks)[i], false, "block", i, context);
 }
 

@@ -14,7 +14,7 @@ struct dependency {
     bool is_unfinished; /* it counts in the waiter's unfinished_dependencies */
 };
 
-static struct chains dependencies;
+static struct chained_table dependencies;
 
 static uint64_t hash_of(const struct operation *waiter, const void *awaited)
 {
@@ -23,7 +23,7 @@ static uint64_t hash_of(const struct operation *waiter, const void *awaited)
 
 static struct dependency *find_locked(const struct operation *waiter, const void *awaited)
 {
-    struct link *link = chains_first(&dependencies, hash_of(waiter, awaited));
+    struct link *link = chained_table_first(&dependencies, hash_of(waiter, awaited));
     while (link != NULL && (((struct dependency *)link)->waiter != waiter ||
                             ((struct dependency *)link)->awaited != awaited))
         link = link->next;
@@ -36,7 +36,7 @@ static id unlink_locked(struct dependency *dependency)
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): one that was freed has left the list */
     id awaited = (id)dependency->awaited;
     dependency->waiter->unfinished_dependencies -= dependency->is_unfinished;
-    chains_remove(&dependencies, &dependency->by_pair);
+    chained_table_remove(&dependencies, &dependency->by_pair);
     link_remove(&dependency->in_waiter);
     link_remove(&dependency->in_awaited);
     free(dependency);
@@ -53,7 +53,7 @@ static void link_operations(struct operation *waiter, struct operation *awaited,
     dependency->awaited = (struct operation *)_objc_rootRetain((id)awaited);
     dependency->is_unfinished = !is_finished && !awaited->has_finished;
     waiter->unfinished_dependencies += dependency->is_unfinished;
-    chains_insert(&dependencies, &dependency->by_pair, hash_of(waiter, awaited));
+    chained_table_insert(&dependencies, &dependency->by_pair, hash_of(waiter, awaited));
     link_insert(&waiter->dependencies, &dependency->in_waiter);
     link_insert(&awaited->dependents, &dependency->in_awaited);
 }
@@ -95,7 +95,7 @@ static id operation_dependencies(struct operation *self, SEL cmd)
                        _objc_rootRetain((id)OWNER_OF(link, struct dependency, in_waiter)->awaited));
     }
     id *objects = list_objects(found); /* newest first */
-    for (size_t low = 0, high = run_count(found); low + 1 < high; low++, high--) {
+    for (size_t low = 0, high = vector_count(found); low + 1 < high; low++, high--) {
         id swapped = objects[low];
         objects[low] = objects[high - 1];
         objects[high - 1] = swapped;
@@ -121,7 +121,7 @@ void operation_release_dependents(struct operation *finished)
                 waiter->unfinished_dependencies--;
         }
     }
-    for (size_t i = run_count(now_ready); i-- > 0;) {
+    for (size_t i = vector_count(now_ready); i-- > 0;) {
         struct operation *waiter = (struct operation *)list_objects(now_ready)[i];
         {
             CHANGING_KEYS(waiter, IS_READY, nil);

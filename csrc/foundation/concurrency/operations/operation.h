@@ -13,7 +13,7 @@
 #include "foundation/concurrency/condition.h"
 #include "foundation/concurrency/deadline_heap.h"
 #include "foundation/concurrency/holdings.h"
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 #include "key_change.h"
 
 OBJCRT_DECLARE_CLASS(NSOperation);

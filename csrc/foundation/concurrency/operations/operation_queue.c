@@ -334,7 +334,7 @@ static void queue_add_barrier(struct operation_queue *self, SEL cmd, void *block
 
 /* The operations as a whole. */
 
-static void list_operations(struct operation_queue *queue, bool with_barriers, struct run **list)
+static void list_operations(struct operation_queue *queue, bool with_barriers, struct vector **list)
 {
     GUARD(&operations_lock);
     refresh_locked(queue);
@@ -362,7 +362,7 @@ static void queue_cancel_all(struct operation_queue *self, SEL cmd)
 {
     LIST(operations);
     list_operations(self, true, &operations);
-    for (size_t i = run_count(operations); i-- > 0;)
+    for (size_t i = vector_count(operations); i-- > 0;)
         SEND(void, list_objects(operations)[i], "cancel");
 }
 

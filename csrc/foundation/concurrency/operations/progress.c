@@ -12,7 +12,7 @@
 #include "foundation/collections/list.h"
 #include "foundation/concurrency/callout.h"
 #include "foundation/concurrency/holdings.h"
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 #include "key_change.h"
 #include <Block.h>
 
@@ -265,7 +265,7 @@ static void pass_down(struct progress *self, slot event)
             list_adopt(&children, _objc_rootRetain((id)OWNER_OF(link, struct progress, sibling)));
     }
     dispatch_handler(self, event);
-    for (size_t i = 0; i < run_count(children); i++)
+    for (size_t i = 0; i < vector_count(children); i++)
         pass_down((struct progress *)list_objects(children)[i], event);
 }
 

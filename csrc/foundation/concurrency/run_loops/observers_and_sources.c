@@ -193,7 +193,7 @@ static int compare_orders(const void *a, const void *b)
     return (first->serial > second->serial) - (first->serial < second->serial);
 }
 
-static void gather(CFRunLoopRef loop, mode_set mode, CFOptionFlags activity, struct run **found)
+static void gather(CFRunLoopRef loop, mode_set mode, CFOptionFlags activity, struct vector **found)
 {
     GUARD(&run_loop_lock);
     for (struct link *link = loop->attachments; link != NULL; link = link->next) {
@@ -203,8 +203,8 @@ static void gather(CFRunLoopRef loop, mode_set mode, CFOptionFlags activity, str
             attachment->modes & with_common_locked(loop, mode))
             list_adopt(found, _objc_rootRetain((id)attachment->callout));
     }
-    if (run_count(*found) > 1)
-        qsort(list_objects(*found), run_count(*found), sizeof(id), compare_orders);
+    if (vector_count(*found) > 1)
+        qsort(list_objects(*found), vector_count(*found), sizeof(id), compare_orders);
 }
 
 struct firing {
@@ -222,7 +222,7 @@ static void end_firing(struct callout **fired)
         invalidate(*fired);
 }
 
-/* An observer is not told of a run that its own handler makes. */
+/* An observer is not told of a vector that its own handler makes. */
 static void fire_observer(void *context)
 {
     const struct firing *firing = context;
@@ -250,7 +250,7 @@ void run_loop_notify(CFRunLoopRef loop, mode_set mode, CFRunLoopActivity activit
 {
     LIST(observers);
     gather(loop, mode, activity, &observers);
-    for (size_t i = 0; i < run_count(observers); i++) {
+    for (size_t i = 0; i < vector_count(observers); i++) {
         struct callout *observer = (struct callout *)list_objects(observers)[i];
         if (is_in_mode(loop, observer, mode))
             call_in_pool(fire_observer, &(struct firing){observer, activity});
@@ -271,7 +271,7 @@ bool run_loop_perform_sources(CFRunLoopRef loop, mode_set mode, bool just_one)
     LIST(sources);
     gather(loop, mode, SIGNALLED, &sources);
     bool has_performed = false;
-    for (size_t i = 0; i < run_count(sources) && !(has_performed && just_one); i++) {
+    for (size_t i = 0; i < vector_count(sources) && !(has_performed && just_one); i++) {
         OBJCRT_OWNED id handler = take_signal((struct callout *)list_objects(sources)[i]);
         const struct callback *callback = (struct callback *)handler;
         if (callback != NULL && callback->context.perform != NULL)

@@ -13,7 +13,7 @@
 #include "foundation/concurrency/action.h"
 #include "foundation/concurrency/condition.h"
 #include "foundation/concurrency/deadline_heap.h"
-#include "foundation/support/chains.h"
+#include "foundation/support/chained_table.h"
 
 #include <CoreFoundation/CFRunLoop.h>
 
@@ -63,7 +63,7 @@ struct timer_heap {
 struct __CFRunLoop {
     Class isa;
     struct timer_heap *heaps;
-    struct chains by_target, by_key; /* the timers that have a key */
+    struct chained_table by_target, by_key; /* the timers that have a key */
     uint64_t arrivals;
     struct link *attachments; /* of observers and sources */
     mode_set common_modes;    /* beyond the default mode */

@@ -10,7 +10,7 @@ static void refresh_locked(CFRunLoopRef loop)
     if (loop->generation != fork_generation) {
         loop->generation = fork_generation;
         loop->heaps = NULL;
-        loop->by_target = loop->by_key = (struct chains){0};
+        loop->by_target = loop->by_key = (struct chained_table){0};
     }
 }
 
@@ -80,8 +80,9 @@ static void attach_locked(CFRunLoopRef loop, struct timer *timer, mode_set modes
     timer->modes = modes;
     timer->generation = fork_generation;
     if (has_key(timer)) {
-        chains_insert(&loop->by_target, &timer->by_target, hash_of(timer->action.target, 0));
-        chains_insert(&loop->by_key, &timer->by_key, hash_of(timer->action.target, timer->key));
+        chained_table_insert(&loop->by_target, &timer->by_target, hash_of(timer->action.target, 0));
+        chained_table_insert(&loop->by_key, &timer->by_key,
+                             hash_of(timer->action.target, timer->key));
     }
     run_loop_insert_locked(timer);
 }
@@ -92,8 +93,8 @@ bool run_loop_detach_locked(struct timer *timer)
         return false;
     run_loop_extract_locked(timer);
     if (has_key(timer) && timer->generation == fork_generation) {
-        chains_remove(&timer->loop->by_target, &timer->by_target);
-        chains_remove(&timer->loop->by_key, &timer->by_key);
+        chained_table_remove(&timer->loop->by_target, &timer->by_target);
+        chained_table_remove(&timer->loop->by_key, &timer->by_key);
     }
     timer->loop = NULL;
     timer->modes = 0;
@@ -197,14 +198,15 @@ void run_loop_close(CFRunLoopRef loop)
     run_loop_detach_all(loop);
 }
 
-static id find(CFRunLoopRef loop, const struct chains *index, size_t offset, uint64_t hash,
+static id find(CFRunLoopRef loop, const struct chained_table *index, size_t offset, uint64_t hash,
                timer_kind kind, id target)
 {
     LIST(found);
     {
         GUARD(&run_loop_lock);
         refresh_locked(loop);
-        for (struct link *link = chains_first(index, hash); link != NULL; link = link->next) {
+        for (struct link *link = chained_table_first(index, hash); link != NULL;
+             link = link->next) {
             struct timer *timer = (struct timer *)((char *)link - offset);
             if (((struct chained *)link)->hash == hash && timer->kind == kind &&
                 timer->action.target == target)

@@ -1,11 +1,11 @@
-#include "chains.h"
+#include "chained_table.h"
 
 #include "foundation/support/support.h"
 #include <stdlib.h>
 
 enum { LEAST_CAPACITY = 64, SHRINK_RATIO = 8 };
 
-static void resize(struct chains *table, size_t capacity)
+static void resize(struct chained_table *table, size_t capacity)
 {
     struct link **buckets = zeroed_alloc(capacity * sizeof(struct link *));
     for (size_t i = 0; i < table->capacity; i++) {
@@ -26,7 +26,7 @@ static void resize(struct chains *table, size_t capacity)
     table->capacity = capacity;
 }
 
-void chains_insert(struct chains *table, struct chained *entry, uint64_t hash)
+void chained_table_insert(struct chained_table *table, struct chained *entry, uint64_t hash)
 {
     if (table->count++ == table->capacity)
         resize(table, table->capacity != 0 ? 2 * table->capacity : LEAST_CAPACITY);
@@ -34,7 +34,7 @@ void chains_insert(struct chains *table, struct chained *entry, uint64_t hash)
     link_insert(&table->buckets[hash & (table->capacity - 1)], &entry->link);
 }
 
-void chains_remove(struct chains *table, struct chained *entry)
+void chained_table_remove(struct chained_table *table, struct chained *entry)
 {
     link_remove(&entry->link);
     if (--table->count < table->capacity / SHRINK_RATIO && table->capacity > LEAST_CAPACITY)

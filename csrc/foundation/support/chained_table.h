@@ -1,9 +1,9 @@
-/* chains.h: a chained hash table of entries that are embedded in their owners.
+/* chained_table.h: a chained hash table of entries that are embedded in their owners.
  *
  * Entries with one hash stay in order, newest first, and any entry is removed in constant time.
  * Those are what long lists of observers need. The caller does the locking. */
-#ifndef FOUNDATION_CHAINS_H
-#define FOUNDATION_CHAINS_H
+#ifndef FOUNDATION_CHAINED_TABLE_H
+#define FOUNDATION_CHAINED_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,7 +17,7 @@ struct chained {
     uint64_t hash;
 };
 
-struct chains {
+struct chained_table {
     struct link **buckets;
     size_t capacity, count;
 };
@@ -40,12 +40,12 @@ static inline void link_remove(struct link *link)
 }
 
 /* The chain that has the entries with this hash, among others. */
-static inline struct link *chains_first(const struct chains *table, uint64_t hash)
+static inline struct link *chained_table_first(const struct chained_table *table, uint64_t hash)
 {
     return table->capacity != 0 ? table->buckets[hash & (table->capacity - 1)] : NULL;
 }
 
-void chains_insert(struct chains *table, struct chained *entry, uint64_t hash);
-void chains_remove(struct chains *table, struct chained *entry);
+void chained_table_insert(struct chained_table *table, struct chained *entry, uint64_t hash);
+void chained_table_remove(struct chained_table *table, struct chained *entry);
 
 #endif
