@@ -51,6 +51,7 @@ SYSTEM_CALLS = {
 SET_SECCOMP, SET_NO_NEW_PRIVILEGES, FILTER_MODE = 22, 38, 2
 LOAD_NUMBER, JUMP_IF_EQUAL, RETURN, GIVE_ERRNO, ALLOW = 0x20, 0x15, 0x06, 0x50000, 0x7FFF0000
 
+standard_files = []
 libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -92,7 +93,9 @@ def private_copy(descriptor):
 
 
 def go_home():
-    """A step may have removed these folders, or left them."""
+    """A step may have removed these folders or left them, or closed a standard file."""
+    for number, saved in enumerate(standard_files):
+        os.dup2(saved, number)
     os.makedirs(os.environ["TMPDIR"], exist_ok=True)
     os.chdir(os.environ["HOME"])
 
@@ -106,8 +109,7 @@ def confine(scratch, output):
     tempfile.tempdir = None
     sys.dont_write_bytecode = True
     with open(os.devnull) as nothing:
-        for number, file in enumerate([nothing, output, output]):
-            os.dup2(file.fileno(), number)
+        standard_files.extend(private_copy(each.fileno()) for each in (nothing, output, output))
     resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 

@@ -146,6 +146,10 @@ class Example:
             if type(error) is KeyboardInterrupt:
                 raise
             self.judge(error)
+        # A ctypes pointer is a raw address: merely iterating over one reads until it crashes.
+        variable = line.partition(" ")[0]
+        if issubclass(type(self.namespace.get(variable)), ctypes._Pointer):
+            self.namespace[variable] = None
 
     def clean_up(self, scope):
         self.run_line("foundation.NSRunLoop.mainRunLoop.runUntilDate_(None)")
