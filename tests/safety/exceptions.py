@@ -40,7 +40,7 @@ CAUSES = {
     rt.CompileError: r"rt\.compile|rt\.load",
     ProjectError: r"rt\.load",
     OSError: r"rt\.load|rt\.compile",
-    NameError: r"ObjCClass|ObjCProtocol",
+    NameError: r"ObjCClass|ObjCProtocol|seeing\.",
     RecursionError: r"lambda|setClass|Implementation|Method|swizzle",
     pickle.PicklingError: r"pickle",
     MemoryError: r"2\*\*|1e300",
