@@ -410,3 +410,13 @@ def test_an_object_that_keeps_its_own_lock_is_collected():
     del obj
     gc.collect()
     assert weak() is None
+
+
+def test_a_class_that_counts_by_itself_may_inherit_autorelease():
+    block = rt.Block(lambda: None, None)
+    weak = rt.Weak(block)
+    with rt.autoreleasepool():
+        block.autorelease()
+        assert weak() is not None
+    del block
+    assert weak() is None

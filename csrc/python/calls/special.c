@@ -35,12 +35,12 @@ static PyObject *send_retain(const struct site *site, PyObject *receiver, id obj
 /* Whether this is NSObject's own method, sent past a built-in class that counts in another way. */
 static bool skips_own_counting(const struct site *site, id object)
 {
-    Class root = OBJCRT_CLASS(NSObject);
-    if (site->imp != objcrt_built_in_imp(root, OBJCRT_SEL("release")) &&
-        site->imp != objcrt_built_in_imp(root, OBJCRT_SEL("autorelease")))
+    SEL name = site->callee.facts.role == OBJCRT_ROLE_AUTORELEASE ? OBJCRT_SEL("autorelease")
+                                                                  : OBJCRT_SEL("release");
+    if (site->imp != objcrt_built_in_imp(OBJCRT_CLASS(NSObject), name))
         return false;
     for (Class cls = object_getClass(object); cls && cls->superclass; cls = cls->superclass)
-        if (objcrt_built_in_imp(cls, OBJCRT_SEL("release")))
+        if (objcrt_built_in_imp(cls, name))
             return true;
     return false;
 }
