@@ -12,7 +12,8 @@
 @end
 
 @implementation CompiledSeed
-- (id)first
+// Steps swizzle this with anything. Returning +1, it can only leak under another name.
+- (id)first NS_RETURNS_RETAINED
 {
     return self;
 }
