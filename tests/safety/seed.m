@@ -1,6 +1,8 @@
 // The compiled twin of the campaign's Seed. It has no code of its own that could be at fault.
 #import <Foundation/Foundation.h>
 
+id _objc_rootRetain(id object) NS_RETURNS_RETAINED;
+
 @interface CompiledSeed : NSObject
 @property (copy) NSString *name;
 @property (nonatomic) id friend;
@@ -15,7 +17,7 @@
 // Steps swizzle this with anything. Returning +1, it can only leak under another name.
 - (id)first NS_RETURNS_RETAINED
 {
-    return self;
+    return _objc_rootRetain(self); // which sends nothing, so it can serve as retain
 }
 @end
 
