@@ -46,7 +46,7 @@ def holds_addresses(encoding: str) -> bool:
     return code in "@#:*^?" or any(map(holds_addresses, parts))
 
 
-def rebuild(encoding: str, contents: bytes) -> Any:
+def rebuild_v1(encoding: str, contents: bytes) -> Any:
     """Pickles name this function, so its name and its meaning must stay."""
     return class_for(encoding).from_buffer_copy(contents)
 
@@ -67,7 +67,7 @@ class _Unnamed:
             raise TypeError(f"cannot pickle {type(self).__name__}, which holds an address")
         if "_encoding" not in vars(type(self)):  # a subclass, which has a name
             return type(self).from_buffer_copy, (bytes(self),)
-        return rebuild, (self._encoding, bytes(self))
+        return rebuild_v1, (self._encoding, bytes(self))
 
 
 class Union(_Unnamed, ctypes.Union):  # type: ignore[misc, unused-ignore]

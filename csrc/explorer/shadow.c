@@ -80,7 +80,7 @@ static void check_word(struct player *self, uintptr_t address, struct access now
         tell_pair("freed", self, address, &word->accesses[0], &now);
         child_end("use after free");
     }
-    if (!is_remembered)
+    if (!word || !is_remembered)
         return;
     struct access *spare = NULL, *empty = NULL;
     for (struct access *old = word->accesses; old < word->accesses + ACCESSES_KEPT; old++) {

@@ -1,7 +1,7 @@
 """What `pickle` and `copy` make of Foundation's values and collections.
 
-Each becomes a call of `rebuild`, with the public class and factory method that make it again.
-Pickles name that function, so its name and its meaning must stay.
+Each becomes a call of `rebuild_v1`, with the public class and factory method that make it again.
+Pickles name that function, so its name and its meaning must stay. A new format gets a new function.
 """
 
 import ctypes
@@ -26,7 +26,7 @@ def _class_named(name: str) -> Any:
     return _foundation.exported_class(f"OBJC_CLASS_$_{name}")
 
 
-def rebuild(class_name: str, selector: str, *args: object) -> Any:
+def rebuild_v1(class_name: str, selector: str, *args: object) -> Any:
     receiver = _class_named(class_name)
     return _core.send(
         receiver.alloc() if selector.startswith("init") else receiver, selector, *args
@@ -99,4 +99,4 @@ def reduce(obj: Any) -> tuple[Any, ...]:
         raise TypeError(f"cannot pickle or copy {obj!r}; to copy it, send it copy")
     members = iter(obj) if name == "NSMutableArray" else None
     entries = iter(obj.items()) if name == "NSMutableDictionary" else None
-    return rebuild, (name, *_RECIPES[name](obj)), None, members, entries
+    return rebuild_v1, (name, *_RECIPES[name](obj)), None, members, entries

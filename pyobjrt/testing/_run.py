@@ -5,6 +5,7 @@ import gc
 import operator
 import os
 import threading
+import time
 import traceback
 from _ctypes import CFuncPtr
 from collections import Counter
@@ -157,11 +158,20 @@ class _Stop(BaseException):
     """Raised in a thread that has run out of time."""
 
 
-def _stop(thread: threading.Thread, ident: int) -> None:
+def _raise_stop_in(ident: int) -> None:
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(_Stop))
+
+
+def _stop(thread: threading.Thread, ident: int) -> None:
+    _raise_stop_in(ident)
     thread.join(UNWIND_SECONDS / 4)
     if thread.is_alive():
         _testing.stop_compiled_loop(ident)
+        # Until some thread takes such an exception, Python 3.11 looks for it at every call, and
+        # under a trace function it never gets past that.
+        with suppress(_Stop):
+            _raise_stop_in(threading.get_ident())
+            time.sleep(0)
 
 
 class Exhausted(Exception):

@@ -1,9 +1,11 @@
 import contextlib
 import gc
 import os
+import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -300,3 +302,8 @@ def test_a_thread_that_times_out_is_stopped(posix):
         while any(map(is_running, set(os.listdir("/proc/self/task")) - before)):
             assert time.monotonic() < deadline
             time.sleep(0.01)
+    calls, outer = [], sys.gettrace()
+    sys.settrace(lambda frame, event, argument: calls.append(event))
+    visited_twice(SimpleNamespace(visits=2))
+    sys.settrace(outer)
+    assert calls == ["call"]

@@ -101,7 +101,7 @@ int site_describe(struct site *site, const char *types, SEL written_as)
         closure ? closure->native->signature : objcrt_signature_get(types, NULL);
     if (signature && !site->imp)
         site->imp = objcrt_signature_forwarder(signature);
-    if (!site->selector) {
+    if (signature && !site->selector) {
         site->callee = (objcrt_callee){.signature = signature,
                                        .facts.result = OBJCRT_RESULT_LENT,
                                        .leads_to_host = closure != NULL};

@@ -160,7 +160,7 @@ static PyObject *take_object(PyObject *args, void (*function)(objcrt_snapshot *,
         take(subject.instance, &taking);
     if (status < 0)
         objcrt_snapshot_clear(&taking.snapshot);
-    PyObject *result = status < 0 ? NULL : finish(types, &taking.snapshot);
+    PyObject *result = taking.snapshot.items ? finish(types, &taking.snapshot) : NULL;
     keep_clear(&subject.keep);
     return result;
 }

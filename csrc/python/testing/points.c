@@ -143,7 +143,7 @@ static struct player *when_stuck(struct run *run)
         if (!thread_awaited(each) && !is_for_queue)
             hopeful = each;
     }
-    if (!hopeful)
+    if (stuck && !hopeful)
         stuck->is_deadlocked = true;
     return hopeful ? hopeful : stuck;
 }

@@ -14,6 +14,8 @@
 #include <objcrt/instances.h>
 #include <pthread.h>
 
+enum { LARGE_BLOCK = 4096 };
+
 struct span {
     objcrt_extent extent;
     size_t node;
@@ -24,6 +26,7 @@ struct scan {
     VECTOR(struct span) objects; /* in order of address */
     objcrt_table weak_slots;
     objcrt_table blocks; /* from an address in a malloc block to its node's index, plus one */
+    VECTOR(struct span) large_blocks;
     extent_vector mappings;
     VECTOR(struct segment) segments;
 };
@@ -80,6 +83,18 @@ static bool is_own_memory(const struct scan *scan, const void *block)
            block == scan->weak_slots.entries || block == scan->blocks.entries;
 }
 
+/* Real blocks never overlap. Stale words can look like the headers of any number of large ones that
+ * do, and reading each of those would take time without bound. */
+static size_t large_block_overlapping(const struct scan *scan, objcrt_extent block)
+{
+    for (size_t i = 0; i < scan->large_blocks.count; i++) {
+        const struct span *taken = &scan->large_blocks.items[i];
+        if (block.start < taken->extent.end && taken->extent.start < block.end)
+            return taken->node;
+    }
+    return OBJCRT_NO_NODE;
+}
+
 static size_t memory_node_at(struct scan *scan, const void *address)
 {
     size_t node = (size_t)objcrt_map_get(&scan->blocks, address) - 1;
@@ -89,11 +104,16 @@ static size_t memory_node_at(struct scan *scan, const void *address)
     const void *start = (const void *)block.start;
     if (block.start == block.end || is_own_memory(scan, start) || objcrt_instance_is_live(start))
         return OBJCRT_NO_NODE;
-    if ((node = (size_t)objcrt_map_get(&scan->blocks, start) - 1) == OBJCRT_NO_NODE) {
+    bool is_large = block.end - block.start > LARGE_BLOCK;
+    node = is_large ? large_block_overlapping(scan, block)
+                    : (size_t)objcrt_map_get(&scan->blocks, start) - 1;
+    if (node == OBJCRT_NO_NODE) {
         node = heap_add_node(scan->heap, (objcrt_node){.address = start,
                                                        .kind = OBJCRT_NODE_MEMORY,
                                                        .size = block.end - block.start});
         objcrt_map_set(&scan->blocks, start, (void *)(node + 1));
+        if (is_large)
+            vector_push(&scan->large_blocks, (struct span){block, node});
     }
     objcrt_map_set(&scan->blocks, address, (void *)(node + 1));
     return node;
@@ -309,6 +329,7 @@ void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host)
         scan_node(&scan, i);
 
     vector_clear(&scan.objects);
+    vector_clear(&scan.large_blocks);
     vector_clear(&scan.mappings);
     vector_clear(&scan.segments);
     objcrt_table_destroy(&scan.weak_slots);

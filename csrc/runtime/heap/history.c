@@ -127,7 +127,7 @@ static void write_entry(FILE *report, const struct entry *entry, bool shows_thre
 
 void history_print(const void *zombie, const char *class_name, SEL selector)
 {
-    struct entry entries[TRIMMED_AT];
+    struct entry entries[TRIMMED_AT] = {0};
     lock_records();
     const struct record *found = objcrt_table_find(&records, key_for(zombie), sizeof *found);
     struct record record = found ? *found : (struct record){0};

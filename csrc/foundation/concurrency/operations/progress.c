@@ -413,7 +413,7 @@ static id progress_init_with_parent(struct progress *self, SEL cmd, id parent, i
         set_slot(self, USER_INFO, user_info);
     }
     if (parent != nil && !current->has_child) {
-        progress_add_child(current->progress, cmd, consumed, current->portion);
+        progress_add_child((struct progress *)parent, cmd, consumed, current->portion);
         current->has_child = true;
     }
     return take(&consumed);
