@@ -33,7 +33,7 @@ def scan(
 # Its address, its kind, whether it is built in, its unexplained references, and what keeps a timer.
 _Holder: TypeAlias = tuple[int, str, bool, int, str | None]
 
-def guesses() -> tuple[list[tuple[_Holder, _Holder, str, str | None, int]], bool]:
+def guesses(suspects: bytes, /) -> tuple[list[tuple[_Holder, _Holder, str, str | None, int]], bool]:
     """The edges from roots and of the conservative scan, and whether any work is queued.
 
     An edge is (source, target, kind, name, place).

@@ -63,8 +63,9 @@ def zombies() -> Iterator[None]:
 def raise_for_leaks(leaked: Sequence[Any]) -> None:
     if not leaked:
         return
-    holders = NativeHolders()
     addresses = [_core.address_of(obj) for obj in leaked]
+    # A cycle is explanation enough, and shrinking a failure asks many times.
+    holders = NativeHolders(addresses if find_cycles(*leaked) else ())
     excused = holders.kept_on_purpose(addresses)
     leaked = [obj for obj in leaked if _core.address_of(obj) not in excused]
     if not leaked:

@@ -1,5 +1,6 @@
 """The holders that no layout records: static variables, pools, timers and untyped memory."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -34,8 +35,9 @@ class Root(NamedTuple):
 class NativeHolders:
     """One conservative scan. `edges` are its guesses between objects, with malloc blocks folded."""
 
-    def __init__(self) -> None:
-        found, self.has_queued_work = _testing.guesses()
+    def __init__(self, suspects: Collection[int] = ()) -> None:
+        """Given suspects whose holders are all known, it does not scan."""
+        found, self.has_queued_work = _testing.guesses(array("Q", suspects).tobytes())
         self._incoming: defaultdict[_Node, list[tuple[_Node, str, str | None, int]]]
         self._incoming = defaultdict(list)
         for source, target, kind, name, place in found:

@@ -111,7 +111,9 @@ OBJCRT_EXPORT void objcrt_heap_add_unregistered(objcrt_heap *heap, id object);
 /* These come last, once each and in this order. The second needs all the instances. It adds the
  * roots too: a host's stacks and its own variables are left out. */
 OBJCRT_EXPORT void objcrt_heap_add_associations(objcrt_heap *heap);
-OBJCRT_EXPORT void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host);
+/* Given suspects, it scans no memory if known references explain the count of each. */
+OBJCRT_EXPORT void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host,
+                                           const void *const *suspects, size_t suspect_count);
 
 OBJCRT_EXPORT const objcrt_node *objcrt_heap_nodes(const objcrt_heap *heap, size_t *count);
 OBJCRT_EXPORT const objcrt_edge *objcrt_heap_edges(const objcrt_heap *heap, size_t *count);

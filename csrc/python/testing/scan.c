@@ -145,13 +145,18 @@ static PyObject *holder_to_python(const objcrt_node *node)
                          (Py_ssize_t)(node->retain_count - node->explained_count), node->keeper);
 }
 
-static PyObject *guesses(PyObject *module, PyObject *unused)
+static PyObject *guesses(PyObject *module, PyObject *args)
 {
+    const char *suspects;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(args, "y#", &suspects, &size))
+        return NULL;
     scheduler_pauses++;
     objcrt_heap *heap = objcrt_heap_new(note_holdings);
     objcrt_heap_add_instances(heap);
     objcrt_heap_add_associations(heap);
-    objcrt_heap_add_guesses(heap, true);
+    objcrt_heap_add_guesses(heap, true, (const void *const *)suspects,
+                            (size_t)size / sizeof(void *));
     bool is_busy = objcrt_has_pending_work();
     scheduler_pauses--;
 
@@ -221,7 +226,7 @@ static PyObject *native_target(PyObject *module, PyObject *value)
 int scan_init(PyObject *module)
 {
     static PyMethodDef functions[] = {{"scan", scan_objects, METH_O, NULL},
-                                      {"guesses", guesses, METH_NOARGS, NULL},
+                                      {"guesses", guesses, METH_VARARGS, NULL},
                                       {"has_untyped_ivars", has_untyped_ivars, METH_O, NULL},
                                       {"block_code", block_code, METH_O, NULL},
                                       {"native_target", native_target, METH_O, NULL},

@@ -146,9 +146,12 @@ bool address_is_realized_class(const void *address)
 {
     uintptr_t data = 0;
     const void *owner = NULL;
-    platform_read(&data, (const char *)address + offsetof(struct objc_class, data), sizeof data);
+    uintptr_t data_address = (uintptr_t)address + offsetof(struct objc_class, data);
+    platform_read(&data, (const void *)data_address, sizeof data);
     return (data & OBJCRT_DATA_IS_RW) &&
-           platform_read(&owner, (const char *)rw_in_data(data) + offsetof(struct class_rw, owner),
-                         sizeof owner) == sizeof owner &&
+           platform_read(
+               &owner,
+               (const void *)((uintptr_t)rw_in_data(data) + offsetof(struct class_rw, owner)),
+               sizeof owner) == sizeof owner &&
            owner == address;
 }

@@ -276,7 +276,7 @@ bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback re
     objcrt_heap *heap = objcrt_heap_new(NULL);
     objcrt_heap_add_instances(heap);
     objcrt_heap_add_associations(heap);
-    objcrt_heap_add_guesses(heap, false);
+    objcrt_heap_add_guesses(heap, false, NULL, 0);
     struct judge judge = {.search = search};
     reach_from_roots(&judge.reach, heap, search);
     find_unreached(&judge);

@@ -311,13 +311,28 @@ static void scan_threads(struct scan *scan, size_t root, const void *own_frame)
     vector_clear(&stacks);
 }
 
-void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host)
+static bool are_explained(objcrt_heap *heap, const void *const *suspects, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t node = heap_index_of(heap, suspects[i]);
+        if (node == OBJCRT_NO_NODE || node_has_unknown_holder(&heap->nodes.items[node]))
+            return false;
+    }
+    return count != 0;
+}
+
+void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host, const void *const *suspects,
+                             size_t suspect_count)
 {
     struct scan scan = {.heap = heap};
     size_t thread = add_root(heap, OBJCRT_NODE_THREAD, true);
     add_own_pools(heap, thread);
     add_immortal_owners(heap);
     link_exact_edges(&scan);
+    if (are_explained(heap, suspects, suspect_count)) {
+        vector_clear(&scan.objects);
+        return;
+    }
     list_weak_slots(&scan);
     platform_list_anonymous_memory(&scan.mappings);
 
