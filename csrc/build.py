@@ -164,7 +164,8 @@ class Build:
         self.flags += ["-O1", "-fno-omit-frame-pointer"] if self.variant.sanitize else []
         self.flags += ["-DOBJCRT_DEBUG"] if self.variant.debug else []
         self.flags += ["-Werror"] if werror else []
-        self.flags += ["-g"] if symbols else []
+        # Lines are enough for a sanitizer's report, and quicker to make.
+        self.flags += ["-g" if variant in ("plain", "debug") else "-g1"] if symbols else []
         self.flags += environment_flags("CPPFLAGS", "CFLAGS")
 
     def choose_compiler(self, chosen: str | None) -> list[str]:
