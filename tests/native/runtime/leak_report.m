@@ -1,6 +1,6 @@
 // OBJC_DEBUG_LEAKS=FATAL fails a program that would have passed, and loses none of its output.
 // MEMORY: mrc
-// ENV: OBJC_DEBUG_LEAKS=FATAL
+// ENV: OBJC_DEBUG_LEAKS=FATAL GLIBC_TUNABLES=glibc.malloc.tcache_count=0
 // OUTPUT: LEAKS: 1 cause
 // OUTPUT: A missing release leaks 1 NSObject
 // OUTPUT: LEAKS: none
