@@ -31,15 +31,6 @@ class DebugInformation:
         start, size, name = self.symbols[index - 1] if index else (0, 0, "")
         return str(name) if offset < start + size else ""
 
-    def variable(self, offset: int) -> str:
-        """A static variable inside a function has the function's name in front of its own."""
-        table = self.elf.get_section_by_name(".symtab")
-        for symbol in table.iter_symbols() if table else ():
-            is_data = symbol["st_info"]["type"] == "STT_OBJECT"
-            if is_data and 0 <= offset - symbol["st_value"] < symbol["st_size"]:
-                return str(symbol.name)
-        return ""
-
     @cached_property
     def units(self) -> list[Any]:
         has_lines = self.elf.get_section_by_name(".debug_line")

@@ -4,7 +4,7 @@ import linecache
 import os
 import textwrap
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, zip_longest
 from pathlib import Path
 
@@ -50,12 +50,13 @@ def lane_of(turn: TurnEnd) -> str:
 class Wording:
     def __init__(self, program: str) -> None:
         self.program = program
+        self.frames = cache(self.read_frames)
 
     @cached_property
     def image(self) -> DebugInformation:
         return DebugInformation(Path(self.program).read_bytes())
 
-    def frames(self, stack: Stack) -> list[tuple[str, int, str]]:
+    def read_frames(self, stack: Stack) -> list[tuple[str, int, str]]:
         """Those in the user's files. Each address is of a return, so the call is just before it."""
         frames = [(*self.image.place(at - 1), self.image.function(at - 1)) for at in stack]
         not_users = (str(Kit().package), "/usr/")
@@ -74,7 +75,7 @@ class Wording:
         if conflict.place_kind == "contents":
             return f"an {conflict.place}"
         if conflict.place_kind == "global":
-            return self.image.variable(int(conflict.place)) or "a static variable"
+            return self.image.function(int(conflict.place)) or "a static variable"
         return conflict.place if conflict.place_kind == "ivar" else "heap or stack memory"
 
     def cause(self, conflict: Conflict) -> object:
