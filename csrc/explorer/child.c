@@ -15,6 +15,8 @@
 /* A program whose main thread has nothing left to do but fire timers ends after this many. */
 enum { MOST_IDLE_CLOCK_JUMPS = 1000 };
 
+static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGXCPU};
+
 static struct run run;
 
 void child_end(const char *ending)
@@ -201,7 +203,6 @@ void child_prepare(void)
                                                        STAND_IN(arc4random_buf),
                                                        STAND_IN(getrandom),
                                                        {0}};
-    static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGXCPU};
     program_find();
     objcrt_track_instances();
     objcrt_set_zombies(true);
@@ -217,6 +218,14 @@ void child_prepare(void)
                   NULL);
 }
 
+/* A process that the program forks has none of the run's threads, and runs freely. */
+static void leave_run(void)
+{
+    this_scheduled_thread = NULL;
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        signal(fatal_signals[i], SIG_DFL);
+}
+
 void child_begin(const struct plan *plan)
 {
     /* Every run has the same clock, since a program may seed its random numbers from it. */
@@ -229,4 +238,5 @@ void child_begin(const struct plan *plan)
     run_start(&run);
     thread_begin(main_thread);
     finish_at_thread_exit(main_thread);
+    pthread_atfork(NULL, NULL, leave_run);
 }

@@ -11,6 +11,7 @@
 #include <objcrt/lookup.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static bool is_send(const objcrt_event *event)
 {
@@ -60,7 +61,7 @@ static bool changes_contents(Class immutable, SEL selector)
 {
     static const char *const verbs[] = {"add", "set", "remove", "union", "minus", "intersectHash"};
     if (immutable != OBJCRT_CLASS(NSObject))
-        return !has_method(immutable, selector);
+        return !has_method(immutable, selector) && selector != OBJCRT_SEL("mutableBytes");
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         if (strncmp(sel_getName(selector), verbs[i], strlen(verbs[i])) == 0)
             return selector != OBJCRT_SEL("setRepresentation");
@@ -80,6 +81,10 @@ static void note_collection_use(struct player *self, id object, SEL selector)
         past->ignored_lock[1] = (uintptr_t)object + class_getInstanceSize(object_getClass(object));
         bool copies = selector == OBJCRT_SEL("copy") || selector == OBJCRT_SEL("mutableCopy");
         if (!copies && has_method(OBJCRT_CLASS(NSObject), selector))
+            return;
+        /* What a category of the program's own does is seen by its sends. */
+        if (program_offset(
+                (uintptr_t)class_getMethodImplementation(object_getClass(object), selector)))
             return;
         kind = changes_contents(immutable, selector) ? WRITE_CONTENTS : READ_CONTENTS;
     }
@@ -126,6 +131,10 @@ void objects_on_event(struct player *self, const objcrt_event *event)
             note_collection_use(self, (id)object, event->selector);
     } else if (event->kind == OBJCRT_EVENT_WILL_COUNT) {
         pass_before_use(self, event);
+        if (!event->detail && self->run->thread_count > 1)
+            order_before(self, (const void *)(object + 1));
+    } else if (event->kind == OBJCRT_EVENT_DEALLOC && self->run->thread_count > 1) {
+        order_after(self, (const void *)(object + 1)); /* it follows every release */
     } else if (event->kind == OBJCRT_EVENT_LOCK && orders_threads(event->detail) &&
                (object < past->ignored_lock[0] || object >= past->ignored_lock[1])) {
         uintptr_t site = past->site + 2 + event->detail;
@@ -174,7 +183,15 @@ static void scheduled_objc_setProperty_nonatomic_copy(id self, SEL cmd, id value
     store_strong((id *)((char *)self + offset), copy, CALLER);
 }
 
+static int scheduled_munmap(void *start, size_t size)
+{
+    if (scheduled_thread())
+        shadow_forget((uintptr_t)start, size);
+    return munmap(start, size);
+}
+
 const struct stand_in object_stand_ins[] = {
+    STAND_IN(munmap),
     STAND_IN(objc_storeStrong),
     STAND_IN(objc_setProperty_nonatomic),
     STAND_IN(objc_setProperty_nonatomic_copy),

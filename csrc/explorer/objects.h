@@ -4,7 +4,7 @@
 
 #include "scheduler/takeover.h"
 
-/* For the functions that store to a strong variable without a lock. */
+/* For the functions that store to a strong variable without a lock, and for munmap. */
 extern const struct stand_in object_stand_ins[];
 
 void objects_on_event(struct player *self, const objcrt_event *event);

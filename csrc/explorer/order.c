@@ -59,24 +59,17 @@ static struct player *thread_ordered_by(const void *address)
     return (uintptr_t)address >= ignored[0] && (uintptr_t)address < ignored[1] ? NULL : self;
 }
 
-void __tsan_acquire(void *address)
+void order_after(struct player *self, const void *address)
 {
-    struct player *self = thread_ordered_by(address);
-    if (!self)
-        return;
     UNSCHEDULED;
     struct resource *resource = resource_at(address);
     uint32_t *clock = past_of(self)->clock;
     for (uint32_t i = 0; i < resource->clock_length; i++)
         clock[i] = clock[i] > resource->clock[i] ? clock[i] : resource->clock[i];
-    mix(self, resource, true);
 }
 
-void __tsan_release(void *address)
+void order_before(struct player *self, const void *address)
 {
-    struct player *self = thread_ordered_by(address);
-    if (!self)
-        return;
     UNSCHEDULED;
     struct resource *resource = resource_at(address);
     uint32_t *clock = past_of(self)->clock, length = self->run->thread_count;
@@ -94,7 +87,24 @@ void __tsan_release(void *address)
     clock[self->index]++;
     for (uint32_t i = 0; i < length; i++)
         resource->clock[i] = clock[i] > resource->clock[i] ? clock[i] : resource->clock[i];
-    mix(self, resource, true);
+}
+
+void __tsan_acquire(void *address)
+{
+    struct player *self = thread_ordered_by(address);
+    if (self) {
+        order_after(self, address);
+        order_note_use(self, address, true);
+    }
+}
+
+void __tsan_release(void *address)
+{
+    struct player *self = thread_ordered_by(address);
+    if (self) {
+        order_before(self, address);
+        order_note_use(self, address, true);
+    }
 }
 
 /* Another thread may get its stack, which ends at its handle, and its index. */

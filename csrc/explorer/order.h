@@ -31,6 +31,10 @@ static inline struct past *past_of(const struct player *thread)
     return &pasts[thread->index];
 }
 
+/* What a thread did before the first happens before what any does after a later second. */
+void order_before(struct player *self, const void *address);
+void order_after(struct player *self, const void *address);
+
 /* Says that the result depends on when this happened, without ordering anything. */
 void order_note_use(struct player *self, const void *resource, bool changes_it);
 

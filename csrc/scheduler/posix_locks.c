@@ -8,6 +8,14 @@
 #include <objcrt/thread_sanitizer.h>
 #include <semaphore.h>
 
+/* Only glibc 2.30 and later have these, and only there are their stand-ins called. */
+#define WEAK __attribute__((weak))
+WEAK int pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);
+WEAK int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t,
+                                const struct timespec *);
+WEAK int pthread_rwlock_clockrdlock(pthread_rwlock_t *, clockid_t, const struct timespec *);
+WEAK int pthread_rwlock_clockwrlock(pthread_rwlock_t *, clockid_t, const struct timespec *);
+
 /* A mutex may change hands while a thread waits, and a thread may be joined before it has begun. */
 struct player *thread_awaited(const struct player *self)
 {
@@ -38,7 +46,8 @@ static void before(const char *what, uintptr_t site)
 
 /* Mutexes. */
 
-static int lock_mutex(pthread_mutex_t *mutex, const struct timespec *limit, uintptr_t site)
+static int lock_mutex(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *limit,
+                      uintptr_t site)
 {
     for (struct player *self; (self = scheduled_thread());) {
         bool is_mine = mutex->__data.__owner == self->id;
@@ -47,7 +56,7 @@ static int lock_mutex(pthread_mutex_t *mutex, const struct timespec *limit, uint
         objcrt_wait wait = {.what = "pthread_mutex_lock",
                             .resource = mutex,
                             .word = (uint32_t *)&mutex->__data.__lock,
-                            .timeout_ns = time_left_ns(self->run, CLOCK_REALTIME, limit),
+                            .timeout_ns = time_left_ns(self->run, clock, limit),
                             .may_throw = true};
         if (!is_mine || (mutex->__data.__kind & 3) != PTHREAD_MUTEX_RECURSIVE)
             thread_pass_when_free(self, &wait, site);
@@ -57,17 +66,26 @@ static int lock_mutex(pthread_mutex_t *mutex, const struct timespec *limit, uint
         if (wait.timeout_ns == 0)
             return ETIMEDOUT;
     }
-    return limit ? pthread_mutex_timedlock(mutex, limit) : pthread_mutex_lock(mutex);
+    if (!limit)
+        return pthread_mutex_lock(mutex);
+    return clock == CLOCK_REALTIME ? pthread_mutex_timedlock(mutex, limit)
+                                   : pthread_mutex_clocklock(mutex, clock, limit);
 }
 
 static int scheduled_pthread_mutex_lock(pthread_mutex_t *mutex)
 {
-    return lock_mutex(mutex, NULL, CALLER);
+    return lock_mutex(mutex, 0, NULL, CALLER);
 }
 
 static int scheduled_pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *limit)
 {
-    return lock_mutex(mutex, limit, CALLER);
+    return lock_mutex(mutex, CLOCK_REALTIME, limit, CALLER);
+}
+
+static int scheduled_pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
+                                             const struct timespec *limit)
+{
+    return lock_mutex(mutex, clock, limit, CALLER);
 }
 
 static int scheduled_pthread_mutex_trylock(pthread_mutex_t *mutex)
@@ -90,6 +108,7 @@ static int wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex,
 {
     struct player *self = scheduled_thread();
     pass_choice(self, "pthread_cond_wait", site);
+    pthread_testcancel();
     objcrt_happens_before(condition);
     objcrt_happens_before(mutex);
     int error = pthread_mutex_unlock(mutex);
@@ -99,17 +118,16 @@ static int wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex,
     self->place_in_line = ++self->run->waiters_so_far;
     objcrt_wait wait = {"pthread_cond_wait", condition, &self->place_in_line, self->place_in_line,
                         .may_throw = false};
-    do {
-        wait.timeout_ns = time_left_ns(self->run, clock, limit);
-        if (wait.timeout_ns != 0)
-            thread_wait(self, &wait);
-        /* A thread outside the run signals only the real condition, so waking is the safe guess. */
-    } while (scheduled_thread() && self->place_in_line && wait.timeout_ns != 0 &&
-             !self->run->waits_in_real_time);
-    bool timed_out = wait.timeout_ns == 0;
+    wait.timeout_ns = time_left_ns(self->run, clock, limit);
+    /* It returns early if it is stuck, since a thread outside the run signals the real condition.
+     */
+    if (wait.timeout_ns != 0)
+        thread_wait(self, &wait);
+    bool timed_out = self->place_in_line && time_left_ns(self->run, clock, limit) == 0;
     if (scheduled_thread())
         self->condition = NULL;
-    lock_mutex(mutex, NULL, site);
+    lock_mutex(mutex, 0, NULL, site);
+    pthread_testcancel();
     return timed_out ? ETIMEDOUT : 0;
 }
 
@@ -128,10 +146,6 @@ static int scheduled_pthread_cond_timedwait(pthread_cond_t *condition, pthread_m
     return scheduled_thread() ? wait_for_condition(condition, mutex, clock, limit, CALLER)
                               : pthread_cond_timedwait(condition, mutex, limit);
 }
-
-/* Only glibc 2.30 and later have it, and then only they call this. */
-extern int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t,
-                                  const struct timespec *) __attribute__((weak));
 
 static int scheduled_pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
                                             clockid_t clock, const struct timespec *limit)
@@ -177,6 +191,7 @@ struct attempt {
     void *lock;
     const void *word; /* changes whenever a try could go otherwise */
     const struct timespec *limit;
+    clockid_t clock;
 };
 
 /* Gives -1 if the thread is not scheduled, or is no longer. */
@@ -185,7 +200,7 @@ static int keep_trying(struct attempt attempt, uintptr_t site)
     before(attempt.what, site);
     for (struct player *self; (self = scheduled_thread());) {
         int error = attempt.try(attempt.lock);
-        int64_t left = time_left_ns(self->run, CLOCK_REALTIME, attempt.limit);
+        int64_t left = time_left_ns(self->run, attempt.clock, attempt.limit);
         if (error != EBUSY || left == 0)
             return error == EBUSY ? ETIMEDOUT : error;
         const uint32_t *word = attempt.word;
@@ -210,7 +225,7 @@ static int try_writing(void *lock)
 static int scheduled_pthread_rwlock_rdlock(pthread_rwlock_t *lock)
 {
     struct attempt attempt = {"pthread_rwlock_rdlock", try_reading, lock, &lock->__data.__readers,
-                              NULL};
+                              .limit = NULL};
     int error = keep_trying(attempt, CALLER);
     return error < 0 ? pthread_rwlock_rdlock(lock) : error;
 }
@@ -218,10 +233,30 @@ static int scheduled_pthread_rwlock_rdlock(pthread_rwlock_t *lock)
 static int scheduled_pthread_rwlock_wrlock(pthread_rwlock_t *lock)
 {
     struct attempt attempt = {"pthread_rwlock_wrlock", try_writing, lock, &lock->__data.__readers,
-                              NULL};
+                              .limit = NULL};
     int error = keep_trying(attempt, CALLER);
     return error < 0 ? pthread_rwlock_wrlock(lock) : error;
 }
+
+#define DEFINE_TIMED(kind, try)                                                                    \
+    static int scheduled_pthread_rwlock_timed##kind(pthread_rwlock_t *lock,                        \
+                                                    const struct timespec *limit)                  \
+    {                                                                                              \
+        struct attempt attempt = {"pthread_rwlock_" #kind, try,   lock,                            \
+                                  &lock->__data.__readers, limit, CLOCK_REALTIME};                 \
+        int error = keep_trying(attempt, CALLER);                                                  \
+        return error < 0 ? pthread_rwlock_timed##kind(lock, limit) : error;                        \
+    }                                                                                              \
+    static int scheduled_pthread_rwlock_clock##kind(pthread_rwlock_t *lock, clockid_t clock,       \
+                                                    const struct timespec *limit)                  \
+    {                                                                                              \
+        struct attempt attempt = {"pthread_rwlock_" #kind, try,   lock,                            \
+                                  &lock->__data.__readers, limit, clock};                          \
+        int error = keep_trying(attempt, CALLER);                                                  \
+        return error < 0 ? pthread_rwlock_clock##kind(lock, clock, limit) : error;                 \
+    }
+DEFINE_TIMED(rdlock, try_reading)
+DEFINE_TIMED(wrlock, try_writing)
 
 static int scheduled_pthread_rwlock_tryrdlock(pthread_rwlock_t *lock)
 {
@@ -249,7 +284,8 @@ static int try_spin_lock(void *lock)
 
 static int scheduled_pthread_spin_lock(pthread_spinlock_t *lock)
 {
-    struct attempt attempt = {"pthread_spin_lock", try_spin_lock, (void *)lock, (void *)lock, NULL};
+    struct attempt attempt = {"pthread_spin_lock", try_spin_lock, (void *)lock, (void *)lock,
+                              .limit = NULL};
     int error = keep_trying(attempt, CALLER);
     return error < 0 ? pthread_spin_lock(lock) : error;
 }
@@ -269,13 +305,14 @@ static int scheduled_pthread_spin_unlock(pthread_spinlock_t *lock)
 
 static int try_semaphore(void *semaphore)
 {
+    pthread_testcancel();
     int error = after_try(sem_trywait(semaphore) ? errno : 0, semaphore);
     return error == EAGAIN ? EBUSY : error;
 }
 
 static int wait_for_semaphore(sem_t *semaphore, const struct timespec *limit, uintptr_t site)
 {
-    struct attempt attempt = {"sem_wait", try_semaphore, semaphore, semaphore, limit};
+    struct attempt attempt = {"sem_wait", try_semaphore, semaphore, semaphore, .limit = limit};
     int error = keep_trying(attempt, site);
     if (error < 0)
         return limit ? sem_timedwait(semaphore, limit) : sem_wait(semaphore);
@@ -338,6 +375,11 @@ const struct stand_in lock_stand_ins[] = {
     STAND_IN(pthread_mutex_timedlock),
     STAND_IN(pthread_mutex_trylock),
     STAND_IN(pthread_mutex_unlock),
+    STAND_IN(pthread_mutex_clocklock),
+    STAND_IN(pthread_rwlock_timedrdlock),
+    STAND_IN(pthread_rwlock_timedwrlock),
+    STAND_IN(pthread_rwlock_clockrdlock),
+    STAND_IN(pthread_rwlock_clockwrlock),
     STAND_IN(pthread_cond_wait),
     STAND_IN(pthread_cond_timedwait),
     STAND_IN(pthread_cond_clockwait),

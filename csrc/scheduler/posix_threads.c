@@ -4,9 +4,12 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <linux/futex.h>
 #include <objcrt/thread_sanitizer.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static pthread_key_t exit_key;
 
@@ -32,6 +35,11 @@ void finish_at_thread_exit(struct player *self)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_exit_key);
     pthread_setspecific(exit_key, (void *)PTHREAD_DESTRUCTOR_ITERATIONS);
+}
+
+bool signal_thread(pid_t thread, int number)
+{
+    return syscall(SYS_tgkill, getpid(), thread, number) == 0;
 }
 
 struct start {
@@ -111,6 +119,39 @@ static int scheduled_pthread_detach(pthread_t handle)
     return pthread_detach(handle);
 }
 
+/* The target wakes early, and acts on the request if its wait is a cancellation point. */
+static int scheduled_pthread_cancel(pthread_t handle)
+{
+    struct player *self = scheduled_thread();
+    for (uint32_t i = 0; self && i < self->run->thread_count; i++) {
+        struct player *other = &self->run->threads[i];
+        if (other->is_waiting && !other->waits_for_zero && pthread_equal(other->handle, handle))
+            other->deadline_ns = self->run->now_ns;
+    }
+    return pthread_cancel(handle);
+}
+
+/* C++'s futures and atomic waits call the kernel themselves. */
+static long scheduled_syscall(long number, uint32_t *word, long operation, long value,
+                              const struct timespec *limit, long fifth, long sixth)
+{
+    struct player *self = scheduled_thread();
+    int command = (int)operation & FUTEX_CMD_MASK;
+    if (!self || number != SYS_futex || (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET))
+        return syscall(number, word, operation, value, limit, fifth, sixth);
+    clockid_t clock = operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    int64_t left =
+        limit && command == FUTEX_WAIT ? nanoseconds(limit) : time_left_ns(self->run, clock, limit);
+    int64_t start = self->run->now_ns;
+    if (*word == (uint32_t)value && left != 0)
+        thread_wait(self,
+                    &(objcrt_wait){"a futex", word, word, (uint32_t)value, .timeout_ns = left});
+    if (*word != (uint32_t)value || left < 0 || self->run->now_ns - start < left)
+        return 0;
+    errno = ETIMEDOUT;
+    return -1;
+}
+
 static int scheduled_sched_yield(void)
 {
     struct player *self = scheduled_thread();
@@ -156,8 +197,14 @@ static void scheduled___cxa_guard_release(uint64_t *guard)
 }
 
 const struct stand_in thread_stand_ins[] = {
-    STAND_IN(pthread_create),      STAND_IN(pthread_join),
-    STAND_IN(pthread_detach),      STAND_IN(sched_yield),
-    STAND_IN(pthread_once),        STAND_IN(__cxa_guard_acquire),
-    STAND_IN(__cxa_guard_release), {0},
+    STAND_IN(pthread_create),
+    STAND_IN(pthread_join),
+    STAND_IN(pthread_detach),
+    STAND_IN(pthread_cancel),
+    STAND_IN(syscall),
+    STAND_IN(sched_yield),
+    STAND_IN(pthread_once),
+    STAND_IN(__cxa_guard_acquire),
+    STAND_IN(__cxa_guard_release),
+    {0},
 };

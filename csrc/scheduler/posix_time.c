@@ -13,7 +13,7 @@ static int64_t clock_ns(const struct run *run, clockid_t clock)
     return run->now_ns + (is_wall_clock ? run->wall_clock_offset_ns : 0);
 }
 
-static int64_t nanoseconds(const struct timespec *time)
+int64_t nanoseconds(const struct timespec *time)
 {
     return time->tv_sec >= INT64_MAX / SECOND_NS ? INT64_MAX
                                                  : time->tv_sec * SECOND_NS + time->tv_nsec;
@@ -68,9 +68,12 @@ static int scheduled_nanosleep(const struct timespec *length, struct timespec *l
     int64_t start = self->run->now_ns, total = nanoseconds(length);
     if (total <= 0)
         thread_yield(self, CALLER);
-    while (thread_on_run_clock() && self->run->now_ns - start < total)
+    pthread_testcancel();
+    while (thread_on_run_clock() && self->run->now_ns - start < total) {
         thread_wait(self, &(objcrt_wait){.what = "sleep",
                                          .timeout_ns = total - (self->run->now_ns - start)});
+        pthread_testcancel();
+    }
     return 0;
 }
 

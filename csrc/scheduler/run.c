@@ -175,7 +175,8 @@ static struct player *choose(struct run *run, struct player *self, bool is_volun
         if (run->client->is_over(run))
             return NULL;
         struct player *soonest = soonest_to_time_out(run);
-        if (!soonest || run->waits_in_real_time)
+        if (!soonest || run->waits_in_real_time ||
+            (soonest->index < run->real_waiters && soonest->wait.word))
             return soonest ? soonest : run->client->when_stuck(run);
         run->now_ns = soonest->deadline_ns;
         run->clock_jumps++;

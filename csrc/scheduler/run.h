@@ -124,6 +124,7 @@ struct run {
     struct position limit, taken; /* of the schedule's current turn */
     bool is_past_schedule, has_too_many_threads;
     bool waits_in_real_time; /* threads outside the run may be what ends a wait */
+    uint32_t real_waiters;   /* the same, but only for the waits of the first so many threads */
     int64_t now_ns, wall_clock_offset_ns, lowest_priority;
     uint64_t random;
     struct player threads[MAX_THREADS];

@@ -38,11 +38,15 @@ void rebind_imports(const struct stand_in *list);
 /* posix_threads.c. The calling thread finishes once its thread-local destructors have run. */
 void finish_at_thread_exit(struct player *self);
 
+/* Given the kernel's number for a thread of this process. False if it has ended. */
+bool signal_thread(pid_t thread, int number);
+
 /* posix_locks.c. The thread of the run that a waiting one waits for, if that is known. */
 struct player *thread_awaited(const struct player *self);
 
 /* posix_time.c. How long there is until a time on that clock; -1 for a null time. */
 int64_t time_left_ns(const struct run *run, clockid_t clock, const struct timespec *time);
+int64_t nanoseconds(const struct timespec *time);
 
 static inline void pass_choice(struct player *self, const char *what, uintptr_t site)
 {

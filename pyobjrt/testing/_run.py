@@ -73,12 +73,14 @@ def _no_collections() -> Iterator[None]:
 @contextmanager
 def _on_one_processor() -> Iterator[None]:
     """One thread runs at a time, and waking one on another processor is several times as slow."""
-    allowed = os.sched_getaffinity(0)
+    allowed, older = os.sched_getaffinity(0), set(os.listdir("/proc/self/task"))
     os.sched_setaffinity(0, {ctypes.CDLL(None).sched_getcpu()})
     try:
         yield
     finally:
-        os.sched_setaffinity(0, allowed)
+        for thread in [0, *map(int, set(os.listdir("/proc/self/task")) - older)]:
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(thread, allowed)
 
 
 def _checked(schedule: Schedule, size: int) -> tuple[tuple[int, ...], ...]:
@@ -166,7 +168,7 @@ def _stop(thread: threading.Thread, ident: int) -> None:
     _raise_stop_in(ident)
     thread.join(UNWIND_SECONDS / 4)
     if thread.is_alive():
-        _testing.stop_compiled_loop(ident)
+        _testing.stop_compiled_loop(thread.native_id or 0)
         # Until some thread takes such an exception, Python 3.11 looks for it at every call, and
         # under a trace function it never gets past that.
         with suppress(_Stop):

@@ -23,7 +23,7 @@ def explore(tmp_path_factory):
 
     def run(name, argument, schedules=2000, replayed=None):
         if not (folder / name).exists():
-            build([PROGRAMS / f"{name}.m"], folder / name, flags=build_flags())
+            build(list(PROGRAMS.glob(f"{name}.m*")), folder / name, flags=build_flags())
         limits = Limits(schedules, 120, replayed=replayed)
         return explore_program([str(folder / name), argument], os.environ, limits)
 
@@ -51,6 +51,14 @@ def test_a_small_sound_program_is_searched_to_exhaustion(explore, way):
 @pytest.mark.parametrize("way", SAMPLED)
 def test_a_sound_program_has_no_findings(explore, way):
     outcome = explore("sound", way, schedules=200)
+    assert outcome.findings == [] and outcome.first_run.status == 0
+
+
+@pytest.mark.parametrize(
+    "way", ["future", "timed", "category", "deallocator", "mmap", "fork", "cancel"]
+)
+def test_rarer_ways_to_wait_and_share_have_no_findings(explore, way):
+    outcome = explore("sound_cxx", way, schedules=100)
     assert outcome.findings == [] and outcome.first_run.status == 0
 
 

@@ -307,3 +307,16 @@ def test_a_thread_that_times_out_is_stopped(posix):
     visited_twice(SimpleNamespace(visits=2))
     sys.settrace(outer)
     assert calls == ["call"]
+
+
+def test_a_thread_from_before_the_run_can_end_a_timed_wait():
+    def set_up():
+        done = dispatch.dispatch_semaphore_create(0)
+        threading.Timer(0.05, dispatch.dispatch_semaphore_signal, [done]).start()
+        return done
+
+    def wait(done):
+        limit = dispatch.dispatch_time(dispatch.DISPATCH_TIME_NOW, 60 * 10**9)
+        assert dispatch.dispatch_semaphore_wait(done, limit) == 0
+
+    assert explore(wait, setup=set_up, schedule=[], timeout=60).runs == 2

@@ -9,6 +9,7 @@
 #include "scheduler/takeover.h"
 
 #include <objcrt/pending_work.h>
+#include <sys/stat.h>
 
 static double seconds_now(void)
 {
@@ -150,6 +151,9 @@ static PyObject *crew_conduct(struct crew *crew, PyObject *args)
     crew->host_number = objcrt_thread_number();
     run_prepare(run, &python_client, &plan, crew->record);
     run->waits_in_real_time = objcrt_has_pending_work();
+    struct stat tasks; /* a link for each thread, and two more */
+    if (stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > crew->size + 3)
+        run->real_waiters = crew->size;
     for (uint32_t i = 0; i < crew->size; i++)
         run_add_thread(run);
     run_start(run);

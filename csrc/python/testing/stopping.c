@@ -4,6 +4,8 @@
  * own image, where it holds neither the GIL nor a lock of the C library's. */
 #include "python/testing/crew.h"
 
+#include "scheduler/takeover.h"
+
 #include <dlfcn.h>
 #include <objcrt/platform.h>
 #include <signal.h>
@@ -45,7 +47,7 @@ static bool is_in_users_image(uintptr_t place)
 
 PyObject *stop_compiled_loop(PyObject *module, PyObject *thread_id)
 {
-    pthread_t thread = (pthread_t)PyLong_AsUnsignedLong(thread_id);
+    pid_t thread = (pid_t)PyLong_AsLong(thread_id);
     if (PyErr_Occurred())
         return NULL;
     /* The handler stays, since a signal may still be pending when this returns. */
@@ -53,9 +55,9 @@ PyObject *stop_compiled_loop(PyObject *module, PyObject *thread_id)
               &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART},
               NULL);
     is_parked = false;
-    /* With the GIL held here, the thread cannot end, and so its handle stays good. */
     for (int i = 0; i < MOST_TRIES && !__atomic_load_n(&is_parked, __ATOMIC_RELAXED); i++) {
-        pthread_kill(thread, SIGRTMAX - 1);
+        if (!signal_thread(thread, SIGRTMAX - 1))
+            break;
         usleep(TRY_MICROSECONDS);
         uintptr_t place = __atomic_load_n(&seen_at, __ATOMIC_RELAXED);
         if (!users_image.end && is_in_users_image(place))
