@@ -89,7 +89,8 @@ static PyObject *nodes_to_python(const objcrt_heap *heap)
     size_t count;
     const objcrt_node *nodes = objcrt_heap_nodes(heap, &count);
     PyObject *list = PyErr_Occurred() ? NULL : PyList_New(0);
-    for (const objcrt_node *node = nodes; list && node < nodes + count; node++) {
+    for (size_t i = 0; list && i < count; i++) {
+        const objcrt_node *node = &nodes[i];
         const struct holdings *holdings = node->host_note ? node->host_note : &(struct holdings){0};
         list_append_new(&list,
                         Py_BuildValue("(kzskOO)", node->address, node->class_name,
