@@ -40,6 +40,18 @@ def test_uses_race_with_a_release(run_script):
     assert run_script(RACE.format(setup=setup, steps=6000, allowed=allowed)) == "survived"
 
 
+def test_a_change_of_class_races_with_a_release(run_script):
+    setup = """class Thing(NSObject):
+        value = objc_property()
+    slot = [Thing()]
+    operations = [
+        lambda: slot[0].release(), lambda: slot.__setitem__(0, Thing()),
+        lambda: foundation.observe(slot[0], "value", id),
+    ]"""
+    allowed = "(rt.ZombieError, rt.OverReleaseError)"
+    assert run_script(RACE.format(setup=setup, steps=20000, allowed=allowed)) == "survived"
+
+
 def test_class_lookups_race_with_a_scopes_exit(run_script):
     setup = """def define():
         with rt.scope():

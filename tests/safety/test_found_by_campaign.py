@@ -1,5 +1,8 @@
 """What the random campaign has found, each cut down to its cause."""
 
+import subprocess
+import sys
+
 import pytest
 
 import pyobjrt as rt
@@ -125,3 +128,17 @@ def test_an_initializer_that_throws_gives_up_its_receiver():
                     if 1 < receiver.retainCount() < 2**62:  # some are immortal
                         leaks.append(f"{name} {selector}")
     assert leaks == [] and thrown > 50
+
+
+def test_a_run_loop_shows_the_background_read_that_it_holds():
+    script = """if True:
+        import pyobjrt as rt
+        from pyobjrt import foundation, testing
+        with rt.scope():
+            handle = foundation.NSPipe.pipe().fileHandleForReading
+            handle.readInBackgroundAndNotifyForModes_(["a mode that never runs"])
+            loop = foundation.NSRunLoop.currentRunLoop
+            graph = testing.object_graph([rt.address_of(loop)])
+            print(rt.address_of(handle) in graph.nodes)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script]) == b"True\n"

@@ -7,7 +7,7 @@
 /* clang-format off */
 #define CONCURRENCY_HOLDERS(X) \
     X(queue) X(group) X(source) X(timer) X(callout) X(thread) X(registration) \
-    X(dispatch_data) X(operation) X(operation_queue) X(progress)
+    X(dispatch_data) X(operation) X(operation_queue) X(progress) X(run_loop) X(callback)
 /* clang-format on */
 
 #define DECLARE_VISITOR(kind)                                                                      \

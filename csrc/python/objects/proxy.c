@@ -97,7 +97,7 @@ static void ask_class(void *context)
             disguise->object, OBJCRT_SEL("class"));
 }
 
-void proxy_retype(Proxy *proxy)
+static void retype_pinned(Proxy *proxy)
 {
     Class real = object_getClass(proxy->unpinned);
     struct disguise disguise = {proxy->unpinned, real};
@@ -129,6 +129,14 @@ void proxy_retype(Proxy *proxy)
     Py_SET_TYPE(proxy, (PyTypeObject *)type);
     Py_END_CRITICAL_SECTION();
     Py_DECREF(old);
+}
+
+/* Asking for the class gives up the GIL, and another thread may release the object meanwhile. */
+void proxy_retype(Proxy *proxy)
+{
+    proxy_enter(proxy);
+    retype_pinned(proxy);
+    proxy_leave(proxy);
 }
 
 static PyObject *proxy_repr(Proxy *self)

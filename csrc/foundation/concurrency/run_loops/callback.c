@@ -1,5 +1,6 @@
 /* callback.c: the C functions and contexts that Core Foundation's timers, observers and sources are
  * given. */
+#include "foundation/concurrency/holdings.h"
 #include "run_loop.h"
 
 OBJCRT_DECLARE_CLASS(__NSCFCallback);
@@ -27,6 +28,17 @@ static void callback_timer_fired(struct callback *self, SEL cmd, CFRunLoopTimerR
 {
     if (self->function != NULL)
         OBJCRT_CAST(CFRunLoopTimerCallBack, self->function)(timer, self->context.info);
+}
+
+/* Only a context that CFRetain keeps is known to be an object. */
+bool callback_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(__NSCFCallback)))
+        return false;
+    const struct callback *callback = (struct callback *)object;
+    if (callback->context.retain == CFRetain)
+        visit_one(callback->context.info, "info", visit, context);
+    return true;
 }
 
 static void callback_dealloc(struct callback *self, SEL cmd)

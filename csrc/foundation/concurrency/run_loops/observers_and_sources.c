@@ -312,6 +312,18 @@ bool callout_visit_holdings(id object, objcrt_reference_visitor visit, void *con
     return true;
 }
 
+bool run_loop_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(NSRunLoop)))
+        return false;
+    GUARD(&run_loop_lock);
+    for (struct link *link = ((CFRunLoopRef)object)->attachments; link != NULL; link = link->next) {
+        struct callout *callout = OWNER_OF(link, struct attachment, in_loop)->callout;
+        visit_one((id)callout, callout->is_source ? "source" : "observer", visit, context);
+    }
+    return true;
+}
+
 static void callout_dealloc(struct callout *self, SEL cmd)
 {
     objc_release(self->handler);
