@@ -106,7 +106,9 @@ class Kit:
 
     @property
     def libraries(self) -> list[Path]:
-        return sorted(self.lib.glob("libobjcrt*.so"))
+        """Those that every program links. A build of the runtime alone has no Foundation."""
+        names = ("libobjcrt-foundation.so", "libobjcrt.so")
+        return [self.lib / name for name in names if (self.lib / name).exists()]
 
     def target_flags(self) -> list[str]:
         target = json.loads((self.lib / "target.json").read_bytes())

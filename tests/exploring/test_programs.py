@@ -137,6 +137,11 @@ def test_each_test_of_a_suite_is_explored(tmp_path):
     assert "explored 2 tests" in done.stdout
 
 
+def test_only_a_program_that_is_explored_links_the_explorer():
+    flags = command("config", "--libs").stdout
+    assert "libobjcrt-foundation.so" in flags and "explorer" not in flags
+
+
 def test_shrinking_merges_turns():
     def fails(turns):
         return sum(steps for thread, steps in turns if thread == 0) == 6
