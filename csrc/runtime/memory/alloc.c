@@ -97,6 +97,9 @@ size_t objcrt_darwin_block_size(const void *block, size_t usable)
     size_t size = class_has_flag(isa_class(isa), RW_HAS_EXTRA_BYTES)
                       ? usable & -darwin_granule(usable - 8)
                       : size_with_extra(isa_class(isa), 0);
+    enum { MOST_SLACK = 32 }; /* a block with more is something else, such as a list of classes */
+    if (!class_has_flag(isa_class(isa), RW_HAS_EXTRA_BYTES) && usable >= size + MOST_SLACK)
+        return usable;
     return size < usable && size >= class_instance_size(isa_class(isa)) ? size : usable;
 }
 

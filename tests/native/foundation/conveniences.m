@@ -168,6 +168,10 @@ static void what_tutorials_take_from_darwin(void)
     CHECK_EQ(malloc_size((__bridge void *)[Model new]), 32);
     void *plain = calloc(1, 24);
     CHECK(malloc_size(plain) >= 24 && malloc_size(NULL) == 0);
+    void **classes = calloc(20, sizeof *classes);
+    classes[0] = (__bridge void *)[Model class];
+    CHECK(malloc_size(classes) >= 20 * sizeof *classes);
+    free(classes);
     free(plain);
 
     uint64_t start = mach_absolute_time();
