@@ -48,19 +48,19 @@ class NativeHolders:
             self._explain(node)
 
     def _holders_of(self, target: _Node) -> Iterator[tuple[_Node, str]]:
-        queue, seen = [target], {target}
-        for node in queue:
-            for source, kind, name, place in self._incoming.get(node, ()):
-                if source.kind != "memory":
-                    yield (
-                        source,
-                        ""
-                        if kind == "word"
-                        else native_edge_name(source.address, kind, name, place),
-                    )
-                elif source not in seen:
+        """The nearest that explain its count. Longer ways are often through stale words."""
+        level, seen, found = [target], {target}, 0
+        while level and found < max(target.unexplained, 1):
+            edges = [edge for node in level for edge in self._incoming.get(node, ())]
+            is_direct, level = level == [target], []
+            for source, kind, name, place in edges:
+                if source.kind == "memory":
+                    level += [source] * (source not in seen)
                     seen.add(source)
-                    queue.append(source)
+                elif is_direct or source.kind != "static" or source.is_built_in:
+                    found += source.kind != "thread"
+                    edge = (source.address, kind, name, place)
+                    yield source, "" if kind == "word" else native_edge_name(*edge)
 
     def _explain(self, target: _Node) -> None:
         edges, roots = {}, {}

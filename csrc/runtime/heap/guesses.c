@@ -27,6 +27,7 @@ struct scan {
     objcrt_table weak_slots;
     objcrt_table blocks; /* from an address in a malloc block to its node's index, plus one */
     VECTOR(struct span) large_blocks;
+    bool is_for_host;
     extent_vector mappings;
     VECTOR(struct segment) segments;
 };
@@ -105,6 +106,8 @@ static size_t memory_node_at(struct scan *scan, const void *address)
     if (block.start == block.end || is_own_memory(scan, start) || objcrt_instance_is_live(start))
         return OBJCRT_NO_NODE;
     bool is_large = block.end - block.start > LARGE_BLOCK;
+    if (is_large && scan->is_for_host) /* most are the host's own, and full of stale words */
+        return OBJCRT_NO_NODE;
     node = is_large ? large_block_overlapping(scan, block)
                     : (size_t)objcrt_map_get(&scan->blocks, start) - 1;
     if (node == OBJCRT_NO_NODE) {
@@ -324,7 +327,7 @@ static bool are_explained(objcrt_heap *heap, const void *const *suspects, size_t
 void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host, const void *const *suspects,
                              size_t suspect_count)
 {
-    struct scan scan = {.heap = heap};
+    struct scan scan = {.heap = heap, .is_for_host = is_for_host};
     size_t thread = add_root(heap, OBJCRT_NODE_THREAD, true);
     add_own_pools(heap, thread);
     add_immortal_owners(heap);
