@@ -13,11 +13,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static bool is_send(const objcrt_event *event)
-{
-    return event->kind == OBJCRT_EVENT_CACHE_HIT || event->kind == OBJCRT_EVENT_CACHE_MISS;
-}
-
 void describe_event(const objcrt_event *event, char *text, size_t size)
 {
     if (is_send(event))

@@ -22,13 +22,6 @@ static double time_limit;
 static bool is_child;
 static sigset_t child_signal, programs_mask;
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool ends_within(pid_t child, double seconds, int *status)
 {
     for (double deadline = seconds_now() + seconds; seconds > 0;

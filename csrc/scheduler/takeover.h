@@ -48,6 +48,19 @@ struct player *thread_awaited(const struct player *self);
 int64_t time_left_ns(const struct run *run, clockid_t clock, const struct timespec *time);
 int64_t nanoseconds(const struct timespec *time);
 
+/* On the real clock, for a client's own time limits. */
+static inline double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static inline bool is_send(const objcrt_event *event)
+{
+    return event->kind == OBJCRT_EVENT_CACHE_HIT || event->kind == OBJCRT_EVENT_CACHE_MISS;
+}
+
 static inline void pass_choice(struct player *self, const char *what, uintptr_t site)
 {
     thread_pass(self, (struct point){.site = site, .is_choice = true, .what = what});

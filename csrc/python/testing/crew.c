@@ -11,13 +11,6 @@
 #include <objcrt/pending_work.h>
 #include <sys/stat.h>
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static PyObject *crew_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     int size;

@@ -45,11 +45,6 @@ static bool is_first_use_only(SEL selector)
            selector == OBJCRT_SEL("resolveClassMethod:") || selector == OBJCRT_SEL("initialize");
 }
 
-static bool is_send(const objcrt_event *event)
-{
-    return event->kind == OBJCRT_EVENT_CACHE_HIT || event->kind == OBJCRT_EVENT_CACHE_MISS;
-}
-
 static bool ends_step(const objcrt_event *event)
 {
     if (is_send(event))
