@@ -1,37 +1,57 @@
 """Prints the tables of docs/performance.md."""
 
 import argparse
+import contextlib
+import io
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from bench import from_python, lookup_routes, native
+from bench.report import with_table
 
-TABLES = ["runtime", *native.FOUNDATION_TARGETS, "dispatch", "python", "lookup", "scale"]
+PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
+
+TABLES: dict[str, Callable[[native.Options], None]] = {
+    **{name: partial(native.compare, table) for name, table in native.COMPARISONS.items()},
+    "python": lambda options: from_python.operations(options.scratch, options.runs),
+    "lookup": lambda options: lookup_routes.table(options.scratch, options.runs),
+    "scale": native.scale,
+    "tools": lambda options: from_python.tools(options.runs),
+}
+
+
+def absolute(text: str) -> Path:
+    return Path(text).resolve()
+
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append", help="print this table alone")
-parser.add_argument("--libobjc2", type=Path, metavar="PREFIX", help="where libobjc2 is installed")
-parser.add_argument("--libdispatch", type=Path, metavar="PREFIX", help="the same for libdispatch")
+parser.add_argument("--row", action="append", default=[], help="time this compiled row alone")
+parser.add_argument("--libobjc2", type=absolute, metavar="PREFIX", help="where it is installed")
+parser.add_argument("--libdispatch", type=absolute, metavar="PREFIX", help="where it is installed")
 parser.add_argument("--gnustep", action="store_true", help="compare with gnustep-config's Base")
 parser.add_argument("--runs", type=int, default=3, help="keep the best of this many (default 3)")
-options = parser.parse_args()
-wanted = options.only or TABLES
+parser.add_argument("--keep", type=absolute, metavar="FOLDER", help="leave the programs there")
+parser.add_argument("--write", action="store_true", help="put the tables in docs/performance.md")
+arguments = parser.parse_args()
+if arguments.write and arguments.row:
+    parser.error("--write needs whole tables, so it cannot be used with --row")
 
 with tempfile.TemporaryDirectory() as folder:
-    scratch = Path(folder)
-    if "runtime" in wanted:
-        native.runtime(scratch, options.libobjc2 and options.libobjc2.resolve(), options.runs)
-    for name in native.FOUNDATION_TARGETS:
-        if name in wanted:
-            native.beside_gnustep(name, scratch, options.gnustep, options.runs)
-    if "dispatch" in wanted:
-        native.dispatch(
-            scratch, options.libdispatch and options.libdispatch.resolve(), options.runs
-        )
-    if "python" in wanted:
-        from_python.operations(scratch, options.runs)
-    if "lookup" in wanted:
-        lookup_routes.table(scratch, options.runs)
-    if "scale" in wanted:
-        native.scale(scratch, options.runs)
-        from_python.tools(options.runs)
+    options = native.Options(
+        arguments.keep or Path(folder),
+        arguments.runs,
+        arguments.row,
+        arguments.libobjc2,
+        arguments.libdispatch,
+        arguments.gnustep,
+    )
+    options.scratch.mkdir(parents=True, exist_ok=True)
+    for name in arguments.only or TABLES:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            TABLES[name](options)
+        print(printed.getvalue(), end="", flush=True)
+        if arguments.write:
+            PAGE.write_text(with_table(PAGE.read_text(), name, printed.getvalue()))

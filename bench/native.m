@@ -1,50 +1,24 @@
 // The runtime's operations, from one source that builds without ARC against any Objective-C
-// runtime. A second thread has run before anything is timed, so a shortcut that holds only for
-// single-threaded processes does not count.
-#include "root.h"
+// runtime.
 #include "rows.h"
+#include "subjects.h"
 #include <dlfcn.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 @interface Base : NSObject {
     long count, spare;
 }
 @property (atomic, retain) id held;
-- (long)step:(long)x;
 @end
 @implementation Base
-- (long)step:(long)x
-{
-    return x + 1;
-}
 @end
-@interface Derived : Base
-@end
-@implementation Derived
-- (long)step:(long)x
-{
-    return [super step:x] + 1;
-}
-@end
-
-enum { BATCH = 1000, CLASSES = 64 };
+enum { BATCH = 1000 };
 static id fresh(void)
 {
     return [[Base alloc] init];
 }
-static long plain_step(id self, SEL cmd, long x)
-{
-    return x + 1;
-}
-static long (*volatile plain)(id, SEL, long) = plain_step;
 static char key;
 static id shared;
 
-static void c_call(long n)
-{
-    REPEAT KEEP(plain(nil, 0, i));
-}
 static void c_malloc(long n)
 {
     REPEAT
@@ -53,33 +27,6 @@ static void c_malloc(long n)
         KEEP(p);
         free(p);
     }
-}
-static void send(long n)
-{
-    Base *o = fresh();
-    REPEAT KEEP([o step:i]);
-}
-static void send_super(long n)
-{
-    Base *o = [[Derived alloc] init];
-    REPEAT KEEP([o step:i]);
-}
-static Class make_class(Class superclass)
-{
-    static int serial;
-    char name[32];
-    snprintf(name, sizeof name, "Made%d", serial++);
-    Class cls = objc_allocateClassPair(superclass, name, 0);
-    objc_registerClassPair(cls);
-    return cls;
-}
-static void send_many_classes(long n)
-{
-    static Base *all[CLASSES];
-    if (!all[0])
-        for (int i = 0; i < CLASSES; i++)
-            all[i] = [[make_class([Base class]) alloc] init];
-    REPEAT KEEP([all[i % CLASSES] step:i]);
 }
 static void retain_release(long n)
 {
@@ -177,38 +124,6 @@ static void class_create(long n)
     REPEAT objc_release([[make_class([Base class]) alloc] init]);
 }
 
-// Each selector has its own function, so that the jump to it is as hard to predict as in real code.
-// clang-format off
-#define TEN(X, p) X(p##0) X(p##1) X(p##2) X(p##3) X(p##4) X(p##5) X(p##6) X(p##7) X(p##8) X(p##9)
-#define HUNDRED(X, p) TEN(X, p##0) TEN(X, p##1) TEN(X, p##2) TEN(X, p##3) TEN(X, p##4) \
-                      TEN(X, p##5) TEN(X, p##6) TEN(X, p##7) TEN(X, p##8) TEN(X, p##9)
-#define THOUSAND(X) HUNDRED(X, a) HUNDRED(X, b) HUNDRED(X, c) HUNDRED(X, d) HUNDRED(X, e) \
-                    HUNDRED(X, f) HUNDRED(X, g) HUNDRED(X, h) HUNDRED(X, j) HUNDRED(X, k)
-#define DEFINE(name) - (long)name { return __COUNTER__; }
-// clang-format on
-#define SEND(name) KEEP([o name]);
-@interface Wide : NSObject
-@end
-@implementation Wide
-THOUSAND(DEFINE)
-@end
-// Each in a loop of its own. The send's jump has then had several targets, as in any real program,
-// and the row does not depend on whether one selector is found at the cache's first probe.
-static void send_10_selectors(long n)
-{
-    Wide *o = [[Wide alloc] init];
-#define SEND_OFTEN(name)                                                                           \
-    for (long i = 0; i < n / 10; i++)                                                              \
-    SEND(name)
-    TEN(SEND_OFTEN, a0)
-}
-static void send_1000_selectors(long n)
-{
-    Wide *o = [[Wide alloc] init];
-    for (long done = 0; done < n; done += 1000) {
-        THOUSAND(SEND)
-    }
-}
 // The first send of each of 100 inherited selectors to a new class.
 static void cache_miss(long n)
 {
@@ -293,11 +208,7 @@ static void *make_shared(void *unused)
 }
 
 static const struct row rows[] = {
-    ROW(c_call, 10000000),
     ROW(c_malloc, 2000000),
-    ROW(send, 10000000),
-    ROW(send_super, 5000000),
-    ROW(send_many_classes, 10000000),
     ROW(retain_release, 3000000),
     ROW(retain_release_shared, 3000000),
     ROW(alloc_release, 1000000),
@@ -315,8 +226,6 @@ static const struct row rows[] = {
     ROW(weak_load_2threads, 300000),
     ROW(alloc_release_2threads, 1000000),
     ROW(retain_contended_2threads, 500000),
-    ROW(send_10_selectors, 10000000),
-    ROW(send_1000_selectors, 5000000),
     ROW(cache_miss, 10000),
     ROW(swizzle, 100000),
     ROW(swizzle_100_subclasses, 20000),

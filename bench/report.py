@@ -1,6 +1,9 @@
-"""Markdown tables."""
+"""Markdown tables, and putting them into a page."""
 
-from collections.abc import Iterable, Sequence
+import re
+import statistics
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -9,6 +12,21 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
         print("|", " | ".join(row), "|")
     for row in rows:
         print("|", " | ".join(row), "|", flush=True)
+
+
+def print_summary(
+    ratios: Mapping[str, float], mean_target: float | None, *, costs: bool = False
+) -> None:
+    """The geometric mean and the worst row. Ratios are speed-ups, unless they are `costs`."""
+    if not ratios:
+        return
+    mean = statistics.geometric_mean(ratios.values())
+    worst = (max if costs else min)(ratios, key=ratios.__getitem__)
+    aim = ""
+    if mean_target is not None:
+        met = mean <= mean_target if costs else mean >= mean_target
+        aim = f" (target {target(mean_target, met=met)})"
+    print(f"\nGeometric mean {ratio(mean)}{aim}. Worst row: {worst}, {ratio(ratios[worst])}.")
 
 
 def figure(value: float) -> str:
@@ -21,3 +39,15 @@ def ratio(value: float) -> str:
 
 def target(limit: float | None, *, met: bool) -> str:
     return "" if limit is None else f"{limit:g}x" + ("" if met else " **missed**")
+
+
+def with_table(page: str, name: str, printed: str) -> str:
+    """The page with what a table printed between `<!-- table NAME -->` and `<!-- end -->`. A table
+    that the page holds for several Pythons is marked `<!-- table NAME on 3.14 -->`."""
+    version = "{}.{}".format(*sys.version_info)
+    opening = rf"<!-- table {re.escape(name)}(?: on {re.escape(version)})? -->"
+    place = re.search(rf"{opening}\n(.*?)<!-- end -->", page, re.DOTALL)
+    if place is None:
+        raise LookupError(f"the page has no place for the table {name} on Python {version}")
+    body = re.sub(r"^### .*\n\n", "", printed, flags=re.MULTILINE).strip()
+    return f"{page[: place.start(1)]}\n{body}\n\n{page[place.end(1) :]}"
