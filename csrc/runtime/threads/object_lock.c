@@ -36,6 +36,11 @@ static struct held_count *claim_count(void)
     return held;
 }
 
+bool object_locks_are_held(void)
+{
+    return this_thread.object_locks && load_relaxed(&this_thread.object_locks->count);
+}
+
 void object_locks_end_thread(void)
 {
     if (this_thread.object_locks)

@@ -9,11 +9,16 @@
 #ifndef RUNTIME_OBJECT_LOCK_H
 #define RUNTIME_OBJECT_LOCK_H
 
+#include <stdbool.h>
+
 /* These nest. */
 void object_locks_close_gate(void);
 void object_locks_open_gate(void);
 void object_locks_open_gate_in_child(void);
 
 void object_locks_end_thread(void);
+
+/* Whether the calling thread holds any. */
+bool object_locks_are_held(void);
 
 #endif
