@@ -49,9 +49,9 @@ PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading", 
 
 # A part of the package may import those on earlier lines. What is not listed is the core.
 PYTHON_LAYERS = [
-    {"core"},
+    {"core", "pictures"},
     {"foundation", "compiling", "projects", "runtime"},
-    {"testing", "inspect", "tracing", "pictures", "exploring", "xctest"},
+    {"testing", "inspect", "tracing", "exploring", "xctest"},
     {"notebook", "cli", "__main__"},
     {"swift"},
 ]

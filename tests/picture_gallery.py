@@ -178,6 +178,8 @@ def memory_pictures():
     yield "sections", inspect.sections(image)
     yield "header", inspect.header(image.Animal)
     crowd = ns_from_py([dog] * 300)
+    weaks += [rt.Weak(dog) for _ in range(5)]
+    yield "weak entry out of line", inspect.weak_entry(dog)
     weaks += [rt.Weak(dog) for _ in range(500)]
     yield "side table large", inspect.side_table(dog)
     yield "side tables", inspect.side_table()

@@ -1,11 +1,13 @@
 """A class: its place among the others, its data and its cache."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import cast
 
 from pyobjrt import _inspect
 from pyobjrt.inspect._buckets import bucket_columns, displacement
-from pyobjrt.inspect._snapshot import RECORDS, Record, Snapshot, yes_or_no
+from pyobjrt.inspect._labels import labelled
+from pyobjrt.inspect._snapshot import RECORDS, Label, Record, Snapshot, yes_or_no
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
 from pyobjrt.pictures.words import class_title, counted, listed
 
@@ -43,6 +45,9 @@ class Hierarchy(Snapshot):
     def names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
 
+    def _pointers(self) -> Iterable[int]:
+        return [self.instance or 0]
+
     def _diagram(self) -> Diagram:
         columns: list[list[Card | None]] = []
         places: dict[int, object] = {0: 0}  # the key of the card that stands for each address
@@ -66,7 +71,9 @@ class Hierarchy(Snapshot):
             if each.superclass in places:
                 links.append(Link(source, places[each.superclass], "superclass"))
         if self.instance is not None:
-            card = Card("instance", "instance", tone=Tone.GREEN, note=f"{self.instance:#x}")
+            card = Card(
+                "instance", "instance", tone=Tone.GREEN, note=self._short_name(self.instance)
+            )
             columns.insert(0, [*[None] * (len(columns[0]) - 1), card])
             links.append(isa_link("instance", self.classes[0].address))
         return Diagram(
@@ -200,9 +207,9 @@ class Bucket(Record):
     forwards: bool
     invalidated: bool
 
-    def _row(self) -> Row:
+    def _row(self, name: str) -> Row:
         imp = "invalidated" if self.invalidated else "_objc_msgForward" if self.forwards else ""
-        cells = (str(self.index), self.selector, imp or hex(self.imp))
+        cells = (str(self.index), self.selector, imp or name)
         if self.index != self.home:
             return Row((*cells, displacement(self.index, self.home)), faint=self.invalidated)
         return Row(cells, faint=self.invalidated)
@@ -231,6 +238,9 @@ class Cache(Snapshot):
     def selectors(self) -> tuple[str, ...]:
         return tuple(each.selector for each in self.buckets)
 
+    def _symbols(self) -> Iterable[int]:
+        return (each.imp for each in self.buckets)
+
     def __contains__(self, selector: object) -> bool:
         return selector in self.selectors
 
@@ -241,14 +251,14 @@ class Cache(Snapshot):
             return Diagram(
                 title, [[Card("buckets", "_objc_empty_cache", absent=True)]], [], summary
             )
-        used = {each.index: each._row() for each in self.used_buckets}
+        used = {each.index: each._row(self._short_name(each.imp)) for each in self.used_buckets}
         columns = bucket_columns(self.capacity, used, ("#", "selector", "IMP"))
         return Diagram(title, columns, summary=summary + ", sealed" * self.sealed)
 
 
 def hierarchy(subject: object) -> Hierarchy:
     """The classes and metaclasses above an instance or class, from the leaf to the root."""
-    return cast(Hierarchy, _inspect.hierarchy(RECORDS, subject))
+    return labelled(cast(Hierarchy, _inspect.hierarchy(RECORDS, subject)))
 
 
 def class_data(cls: object, *, meta: bool = False) -> ClassData:
@@ -258,4 +268,10 @@ def class_data(cls: object, *, meta: bool = False) -> ClassData:
 
 def cache(cls: object, *, meta: bool = False) -> Cache:
     """The method cache of a class, or with `meta` that of its class methods."""
-    return cast(Cache, _inspect.cache(RECORDS, cls, meta))
+    found = labelled(cast(Cache, _inspect.cache(RECORDS, cls, meta)))
+    # An IMP without a symbol goes by the name of the method that has it.
+    if unnamed := {(b.selector, b.imp) for b in found.buckets if b.imp not in found.labels}:
+        for method in _inspect.methods(RECORDS, cls, meta, True):
+            if (method.selector, method.imp) in unnamed:
+                found.labels.setdefault(method.imp, Label(symbol=method.name))
+    return found

@@ -1,10 +1,10 @@
 """Two snapshots side by side."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pyobjrt.inspect._snapshot import Record, Snapshot
+from pyobjrt.inspect._snapshot import Record, Snapshot, compared_values
 from pyobjrt.pictures import Visible
 from pyobjrt.pictures.model import Diagram, mark_changes
 
@@ -17,9 +17,8 @@ class Change(NamedTuple):
 
 def differences(path: str, before: Any, after: Any) -> Iterator[Change]:
     if isinstance(before, Record) and type(before) is type(after):
-        for field in fields(before):  # type: ignore[arg-type]
-            values = getattr(before, field.name), getattr(after, field.name)
-            yield from differences(f"{path}.{field.name}".lstrip("."), *values)
+        for name, value in compared_values(before).items():
+            yield from differences(f"{path}.{name}".lstrip("."), value, getattr(after, name))
     elif before != after:
         yield Change(path, before, after)
 

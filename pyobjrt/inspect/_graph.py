@@ -1,11 +1,13 @@
 """The graph of references between objects."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from pyobjrt import _inspect, address_of
-from pyobjrt.inspect._snapshot import RECORDS, Snapshot
+from pyobjrt import _inspect
+from pyobjrt.inspect._labels import labelled
+from pyobjrt.inspect._snapshot import Label, Snapshot
 from pyobjrt.pictures.model import Card, Diagram, Link, Tone, row
-from pyobjrt.pictures.words import counted, listed, object_name
+from pyobjrt.pictures.words import counted, listed
 from pyobjrt.testing._cycles import cycles_in
 from pyobjrt.testing.graph import Edge, Node, object_graph
 
@@ -23,6 +25,11 @@ def edge_link(source: object, target: object, label: str, strength: str) -> Link
     return Link(source, target, label, line="solid" if strength == "strong" else "dotted")
 
 
+def edge_label(edge: Edge) -> str:
+    """A picture has no room for the file and line of a capture."""
+    return edge.name.partition(", captured at ")[0]
+
+
 def edge_legend(strengths: set[str]) -> list[Link]:
     names = {each: each for each in ("strong", *LOOSE)} | {"cycle": "strong cycle"}
     return [edge_link(None, None, name, key) for key, name in names.items() if key in strengths]
@@ -34,19 +41,22 @@ class Graph(Snapshot):
     edges: tuple[Edge, ...]
     cycles: tuple[tuple[int, ...], ...]  # each is the objects that keep one another alive
 
+    def _pointers(self) -> Iterable[int]:
+        return Selection(self).arrivals
+
     def _diagram(self) -> Diagram:
         nodes, view = {node.address: node for node in self.nodes}, Selection(self)
         names: dict[tuple[int, int, str], list[str]] = defaultdict(list)
         for edge in view.edges:
             style = "cycle" if view.is_in_cycle(edge) else edge.strength
-            names[edge.source, edge.target, style].append(edge.name)
+            names[edge.source, edge.target, style].append(edge_label(edge))
         links = [
             edge_link(source, target, listed(parallel, 1) + f" ({style})" * (style in LOOSE), style)
             for (source, target, style), parallel in names.items()
         ]
         drawn = Counter(edge.source for edge in view.edges)
         cards = [
-            node_card(nodes[at], at in view.cycle_of, len(view.outgoing[at]) - drawn[at])
+            node_card(self, nodes[at], at in view.cycle_of, len(view.outgoing[at]) - drawn[at])
             for at in view.arrivals
         ]
         hidden = Counter(
@@ -111,29 +121,35 @@ class Selection:
             queue += [(edge.target, edge, level + 1) for edge in edges]
 
 
-def node_card(node: Node, in_cycle: bool, references_left_out: int) -> Card:
-    count = f"rc {node.retain_count}" if node.retain_count else node.kind
-    rows = [row(hex(node.address), count, faint=True)]
+def node_card(snapshot: Snapshot, node: Node, in_cycle: bool, references_left_out: int) -> Card:
+    label = snapshot.labels.get(node.address, Label())
+    class_name, kind = node.class_name, node.kind
+    if kind in ("unknown", "object") and label.literal and label.class_name:
+        class_name, kind = label.class_name, "constant"
+    count = f"rc {node.retain_count}" if node.retain_count else kind
+    rows = [
+        row(
+            snapshot._short_name(node.address),
+            count,
+            key="name",
+            faint=not (label.variable or label.literal),
+        )
+    ]
     if references_left_out:
         rows.append(row(f"… {counted(references_left_out, 'more reference')}", faint=True))
     tone = Tone.RED if in_cycle else TONES.get(node.kind, Tone.GREY)
-    name = object_name(node.class_name, node.address)
-    return Card(node.address, node.class_name, rows, tone, "in a cycle" * in_cycle, name)
-
-
-def live_address(obj: object) -> int:
-    """Refuses a dead object and whatever is not one, as `address_of` does not."""
-    _inspect.tagged(RECORDS, obj)
-    return address_of(obj)
+    name = snapshot._name(node.address, class_name)
+    return Card(node.address, class_name, rows, tone, "in a cycle" * in_cycle, name, longest=32)
 
 
 def graph(*roots: object) -> Graph:
     """All that these objects lead to, or with none every live object, and the cycles in it."""
-    addresses = tuple(map(live_address, roots))
+    addresses = tuple(map(_inspect.live_address, roots))
     found = object_graph(addresses or None)
-    return Graph(
+    snapshot = Graph(
         roots=addresses,
         nodes=tuple(found.nodes.values()),
         edges=tuple(found.edges),
         cycles=tuple(tuple(node.address for node in each.members) for each in cycles_in(found)),
     )
+    return labelled(snapshot)

@@ -1,16 +1,22 @@
 """An isa, bit by bit: as it is here, or as one of Apple's CPUs has it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from pyobjrt import _inspect
+from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._side_tables import side_table
 from pyobjrt.inspect._snapshot import RECORDS, Snapshot
 from pyobjrt.inspect._words import bits_of, check_cpu, pasted_word
 from pyobjrt.pictures.model import BitField, Diagram, Strip, Tone
-from pyobjrt.pictures.words import class_title, object_name
+from pyobjrt.pictures.words import class_title
 
-# The bit that objc4 calls unused is this runtime's has_host_state.
+UNUSED_ON_APPLE = "objc4 has no use for the bit named unused. Older versions call it deallocating."
+UNUSED_HERE = (
+    "has_host_state is the bit that objc4 leaves unused, and that its older versions call "
+    "deallocating. Here it is set once Python has seen the object, so that dealloc tells Python."
+)
 TONES = {
     "nonpointer": Tone.GREY, "has_assoc": Tone.PURPLE, "has_cxx_dtor": Tone.TEAL,
     "shiftcls": Tone.BLUE, "magic": Tone.GREY, "weakly_referenced": Tone.PURPLE,
@@ -84,6 +90,9 @@ class Isa(Snapshot):
         """On arm64e, the pointer's signature is in its top bits."""
         return self.bits & self.class_mask
 
+    def _pointers(self) -> Iterable[int]:
+        return [self.address]
+
     def _format(self) -> Format:
         class_bits = self.class_mask.bit_count()
         return FORMATS[self.cpu] if self.cpu else with_magic(class_bits, 50 - class_bits, 8, 0)
@@ -112,8 +121,10 @@ class Isa(Snapshot):
         elif self.is_class:
             title = f"isa of the class {self.class_name}"
         else:
-            title = f"isa of {object_name(self.class_name, self.address)}"
+            title = f"isa of {self._name(self.address, self.class_name)}"
         notes = ["The count is zero, so the object is deallocating."] * self.deallocating
+        if self.nonpointer and self.cpu != "arm64e":
+            notes.append(UNUSED_ON_APPLE if self.cpu else UNUSED_HERE)
         if self.address and self.cpu == "arm64" and self.nonpointer:
             notes.append("An iPhone's addresses are shorter, so the class's has lost its top bits.")
         return Diagram(
@@ -164,4 +175,4 @@ def isa(obj: object, *, cpu: str | None = None) -> Isa:
     here = cast(Isa | None, _inspect.isa(RECORDS, obj))
     if here is None:
         raise ValueError("a tagged pointer has no isa; inspect.tagged shows its bits")
-    return converted(here, side_table(obj).retain_count or 0, cpu) if cpu else here
+    return labelled(converted(here, side_table(obj).retain_count or 0, cpu) if cpu else here)

@@ -1,17 +1,20 @@
 """What classes and protocols declare: methods, ivars and properties."""
 
-import struct
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any, cast
 
 from pyobjrt import ObjCProtocol, _inspect
-from pyobjrt.inspect._snapshot import RECORDS, Listing, Record, Snapshot, signed
+from pyobjrt.inspect._labels import labelled
+from pyobjrt.inspect._snapshot import RECORDS, Listing, Record, Snapshot
+from pyobjrt.inspect._values import NameOf, pointers_in, spell_in_lines
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
-from pyobjrt.pictures.words import class_title, counted, object_name
+from pyobjrt.pictures.words import class_title, counted
 
-MOST_LISTS, MOST_PROTOCOLS = 7, 6
+MOST_LISTS, MOST_PROTOCOLS, LONGEST_VALUE = 7, 6, 40
 
 
 class Method(Record):
@@ -31,11 +34,11 @@ class Method(Record):
         category = f"({self.category})" if self.category else ""
         return f"{'-+'[self.is_meta]}[{self.owner}{category} {self.selector}]"
 
-    def _row(self) -> Row:
+    def _row(self, imp: str) -> Row:
         cells = (
             "-+"[self.is_meta] + self.selector,
             self.types or "",
-            (self.function or hex(self.imp)).rpartition("<locals>.")[2],
+            (self.function or imp).rpartition("<locals>.")[2],
         )
         return Row((*cells, "shadowed") if self.shadowed else cells, struck=self.shadowed)
 
@@ -47,6 +50,9 @@ class Methods(Listing[Method]):
     @property
     def selectors(self) -> tuple[str, ...]:
         return tuple(each.selector for each in self)
+
+    def _symbols(self) -> Iterable[int]:
+        return (each.imp for each in self)
 
     def __contains__(self, item: object) -> bool:
         return item in (self.selectors if isinstance(item, str) else self.items)
@@ -60,7 +66,7 @@ class Methods(Listing[Method]):
             note = "category" if category else "added at run time" if added else "its own list"
             tone = Tone.PURPLE if category else Tone.TEAL if added else Tone.BLUE
             seen[key] += 1
-            rows = [each._row() for each in group]
+            rows = [each._row(self._short_name(each.imp)) for each in group]
             cards.append(Card((key, seen[key]), title, rows, tone, note, most_rows=12))
         if len(cards) > MOST_LISTS:
             left_out = len(cards) - MOST_LISTS + 1
@@ -83,22 +89,24 @@ class Ivar(Record):
     memory: str | None
     value: int | None = None  # the bits, for an instance's ivar of up to a word
     class_name: str | None = None
+    contents: str = ""  # its first bytes in hexadecimal, for an instance
 
-    def _value_text(self) -> str:
-        if self.value is None:
-            return ""
-        if self.type.startswith("@"):
-            return object_name(self.class_name, self.value)
-        if (self.type, self.size) in (("f", 4), ("d", 8)):
-            return f"{struct.unpack(self.type, self.value.to_bytes(self.size, 'little'))[0]:g}"
-        if self.type in tuple("csilq") and self.size:
-            return str(signed(self.value, 8 * self.size))
-        return str(self.value) if self.type in tuple("BCSILQ") else hex(self.value)
-
-    def _row(self) -> Row:
+    def _rows(self, name_of: NameOf) -> list[Row]:
         tone = {"strong": Tone.GREEN, "weak": Tone.PURPLE}.get(self.memory or "")
-        cells = (f"+{self.offset}", self.size, self.name, self.type, self.memory or "")
-        return row(*cells, self.owner, self._value_text(), key=(self.owner, self.name), tone=tone)
+        lines = [""]
+        if self.contents:
+            lines = spell_in_lines(self.type, bytes.fromhex(self.contents), name_of, LONGEST_VALUE)
+        kind = re.sub(r"^(\{[^=]*)=.*", r"\1}", self.type)  # its fields show in the value
+        cells = (f"+{self.offset}", self.size, self.name, kind, self.memory or "", self.owner)
+        return [
+            row(
+                *([""] * len(cells) if n else cells),
+                line,
+                key=(self.owner, self.name, n),
+                tone=tone,
+            )
+            for n, line in enumerate(lines or [""])
+        ]
 
 
 class Layout(Listing[Ivar]):
@@ -112,8 +120,17 @@ class Layout(Listing[Ivar]):
             return {each.name: each for each in self}[index]
         return self.items[index]
 
+    def _pointers(self) -> Iterable[int]:
+        yield self.address or 0
+        for each in self:
+            yield from pointers_in(each.type, bytes.fromhex(each.contents)) if each.contents else ()
+
+    def _isa_name(self, word: int) -> str:
+        return self.class_name + ", with flags and the count" * (word & 1)
+
     def _diagram(self) -> Diagram:
-        rows, end = [], 0
+        rows: list[Row] = []
+        end = 0
 
         def pad_to(offset: int) -> None:
             if offset > end:
@@ -122,11 +139,11 @@ class Layout(Listing[Ivar]):
 
         for each in self:
             pad_to(each.offset)
-            rows.append(each._row())
+            rows += each._rows(self._name if each.offset else self._isa_name)
             end = max(end, each.offset + each.size)
         pad_to(self.instance_size)
         header = ("offset", "size", "ivar", "type", "", "from", "value" if self.address else "")
-        title = object_name(self.class_name, self.address) if self.address else self.class_name
+        title = self._name(self.address, self.class_name) if self.address else self.class_name
         return Diagram(
             f"Layout of {title}",
             [[Card("ivars", self.class_name, rows, header=header, most_rows=28)]],
@@ -196,12 +213,12 @@ class Protocol(Snapshot):
 
 def methods(cls: object, *, meta: bool = False, inherited: bool = False) -> Methods:
     """A class's methods in lookup order; with `inherited`, those of its superclasses follow."""
-    return cast(Methods, _inspect.methods(RECORDS, cls, meta, inherited))
+    return labelled(cast(Methods, _inspect.methods(RECORDS, cls, meta, inherited)))
 
 
 def layout(subject: object) -> Layout:
     """The ivars of a class and its superclasses by offset, with their values for an instance."""
-    return cast(Layout, _inspect.layout(RECORDS, subject))
+    return labelled(cast(Layout, _inspect.layout(RECORDS, subject)))
 
 
 def protocol(protocol: object) -> Protocol:

@@ -1,12 +1,14 @@
 """The calling thread's autorelease pages."""
 
+from collections.abc import Callable, Iterable
 from itertools import groupby, pairwise
 from typing import cast
 
 from pyobjrt import _inspect
+from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._snapshot import RECORDS, Record, Snapshot
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
-from pyobjrt.pictures.words import counted, object_name
+from pyobjrt.pictures.words import counted
 
 MOST_PAGES, SHORTEST_RUN = 4, 6
 
@@ -23,7 +25,7 @@ class PoolPage(Record):
     capacity: int
     entries: tuple[PoolEntry, ...]
 
-    def _card(self, number: int) -> Card:
+    def _card(self, number: int, name_of: Callable[[int, str | None], str]) -> Card:
         rows = []
         for class_name, group in groupby(enumerate(self.entries), lambda e: e[1].class_name):
             run = list(group)
@@ -36,7 +38,7 @@ class PoolPage(Record):
                 rows.append(Row(cells, tone=tone, stands_for=len(run)))
                 continue
             for index, each in run:
-                text = object_name(class_name, each.address) if each.address else "POOL_BOUNDARY"
+                text = name_of(each.address, class_name) if each.address else "POOL_BOUNDARY"
                 rows.append(row(index, text + f" × {each.count:,}" * (each.count > 1), tone=tone))
         if self.hot:
             rows.append(row(len(self.entries), "(next)", key="next", faint=True))
@@ -61,19 +63,31 @@ class Pool(Snapshot):
     def boundaries(self) -> int:
         return sum(not each.address for page in self.pages for each in page.entries)
 
+    def _pointers(self) -> Iterable[int]:
+        """Those of a long run of one class are not shown."""
+        yield self.offered
+        for page in self.pages:
+            for _, group in groupby(page.entries, lambda each: each.class_name):
+                run = [each.address for each in group]
+                yield from run if len(run) < SHORTEST_RUN else ()
+
     def _diagram(self) -> Diagram:
         pages = list(enumerate(self.pages))
         if len(pages) <= MOST_PAGES:
-            cards = [page._card(number) for number, page in pages]
+            cards = [page._card(number, self._name) for number, page in pages]
         else:
             hot = max(2, *(number for number, page in pages if page.hot))
             gap = Card("gap", f"… {counted(hot - 1, 'page')}", absent=True)
-            cards = [self.pages[0]._card(0), gap, self.pages[hot]._card(hot)]
+            cards = [
+                self.pages[0]._card(0, self._name),
+                gap,
+                self.pages[hot]._card(hot, self._name),
+            ]
         notes = []
         if self.has_placeholder:
             notes.append("The open pool is only a placeholder until something goes into it.")
         if self.offered:
-            notes.append(f"The return value {self.offered:#x} is on offer to its caller.")
+            notes.append(f"The return value {self._name(self.offered)} is on offer to its caller.")
         return Diagram(
             "Autorelease pages of this thread",
             [[card] for card in cards or [Card(0, "no page yet", absent=True)]],
@@ -85,4 +99,4 @@ class Pool(Snapshot):
 
 def pool() -> Pool:
     """The pages of the calling thread's autorelease pools, oldest first."""
-    return cast(Pool, _inspect.pool(RECORDS))
+    return labelled(cast(Pool, _inspect.pool(RECORDS)))

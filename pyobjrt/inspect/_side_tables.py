@@ -1,13 +1,16 @@
 """What is kept about an object outside it: overflowed counts, weak entries and associations."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 from pyobjrt import _inspect
-from pyobjrt.inspect._snapshot import RECORDS, Listing, Record, Snapshot, yes_or_no
-from pyobjrt.pictures.model import Card, Diagram, Link, Part, Tiles, Tone, row
-from pyobjrt.pictures.words import counted, object_name
+from pyobjrt.inspect._buckets import bucket_columns, displacement
+from pyobjrt.inspect._labels import labelled
+from pyobjrt.inspect._snapshot import RECORDS, Label, Listing, Record, Snapshot, yes_or_no
+from pyobjrt.pictures.model import Card, Diagram, Link, Part, Row, Tiles, Tone, row
+from pyobjrt.pictures.words import counted
 
-MOST_SLOTS = 8
 POLICIES = {
     0: "ASSIGN",
     1: "RETAIN_NONATOMIC",
@@ -19,9 +22,11 @@ POLICIES = {
 
 class WeakSlot(Record):
     index: int
+    home: int  # the index that its hash picks, once the entry is out of line
     address: int
-    class_name: str | None  # these two, if the variable is an ivar
+    class_name: str | None  # these three, if the variable is an ivar
     ivar: str | None
+    holder: int
 
     @property
     def owner(self) -> str | None:
@@ -41,27 +46,50 @@ class WeakEntry(Snapshot):
     def referrers(self) -> tuple[int, ...]:
         return tuple(each.address for each in self.slots)
 
+    def _pointers(self) -> Iterable[int]:
+        return [self.referent, *self.referrers, *(each.holder for each in self.slots)]
+
+    def _variable_name(self, slot: WeakSlot) -> str:
+        label = self.labels.get(slot.holder or slot.address, Label())
+        if slot.owner:
+            return f"{label.variable}->{slot.ivar}" if label.variable else slot.owner
+        return label.variable or "__weak variable"
+
+    def _inline(self) -> tuple[list[Row], list[Part], list[Link]]:
+        slots = {each.index: row(f"[{each.index}]", hex(each.address)) for each in self.slots}
+        rows = [slots.get(i) or row(f"[{i}]", "empty", faint=True) for i in range(self.capacity)]
+        cards: list[Part] = [
+            Card(each.address, self._variable_name(each), tone=Tone.GREEN) for each in self.slots
+        ]
+        return rows, cards, [Link("entry", s.address, row=f"[{s.index}]") for s in self.slots]
+
+    def _out_of_line(self) -> tuple[list[Row], list[Part], list[Link]]:
+        rows = [
+            row("referrers", "a hash table"),
+            row("num_refs", len(self.slots)),
+            row("mask", hex(self.capacity - 1)),
+            row("max_hash_displacement", self.max_hash_displacement),
+        ]
+        used = {
+            each.index: row(
+                each.index,
+                hex(each.address),
+                self._variable_name(each),
+                displacement(each.index, each.home),
+            )
+            for each in self.slots
+        }
+        columns = bucket_columns(self.capacity, used, ("#", "address", "variable"))
+        parts = [part for column in columns for part in column]
+        return rows, parts, [Link("entry", "buckets", row="referrers")]
+
     def _chain(self) -> tuple[list[list[Part]], list[Link]]:
         """The entry and its variables, to go to the right of a card with the key "table"."""
-        shown = self.slots if len(self.slots) <= MOST_SLOTS else self.slots[: MOST_SLOTS - 1]
-        places = {each.index: each for each in shown}
-        rows = [row("referent", hex(self.referent))]
-        if self.out_of_line:
-            rows.append(row("mask", hex(self.capacity - 1)))
-            rows.append(row("max_hash_displacement", self.max_hash_displacement))
-        for index in places if self.out_of_line else range(self.capacity):
-            slot = places.get(index)
-            content = hex(slot.address) if slot else "empty"
-            rows.append(row(f"[{index}]", content, key=content if slot else index, faint=not slot))
-        variables = [
-            Card(each.address, each.owner or "__weak variable", tone=Tone.GREEN) for each in shown
-        ]
-        if left_out := len(self.slots) - len(shown):
-            rows.append(row(f"… {left_out:,} more", faint=True))
-        note = f"out of line, {self.capacity:,}" if self.out_of_line else "inline"
-        links = [Link("entry", each.address, row=hex(each.address)) for each in shown]
+        rows, parts, links = self._out_of_line() if self.out_of_line else self._inline()
+        rows.insert(0, row("referent", self._short_name(self.referent)))
+        note = "out of line" if self.out_of_line else "inline"
         return (
-            [[Card("entry", "weak_entry_t", rows, Tone.PURPLE, note)], list(variables)],
+            [[Card("entry", "weak_entry_t", rows, Tone.PURPLE, note)], parts],
             [Link("table", "entry", row="weak_table"), *links],
         )
 
@@ -69,7 +97,7 @@ class WeakEntry(Snapshot):
         table = Card("table", "SideTable", [row("weak_table")], note=f"stripe {self.stripe}")
         columns, links = self._chain()
         return Diagram(
-            f"Weak entry of {object_name(self.class_name, self.referent)}",
+            f"Weak entry of {self._name(self.referent, self.class_name)}",
             [[table], *columns],
             links,
             counted(len(self.slots), "referrer"),
@@ -93,11 +121,14 @@ class SideTable(Snapshot):
     retain_count: int | None = None
     weak_entry: WeakEntry | None = None
 
+    def _pointers(self) -> Iterable[int]:
+        return [self.address, *(self.weak_entry._pointers() if self.weak_entry else ())]
+
     def _diagram(self) -> Diagram:
         loads = [each.counts + each.weak_entries for each in self.stripes]
         levels = [load / max(*loads, 1) for load in loads]
         tiles = Tiles("stripes", f"{len(loads)} stripes", levels, 16, self.stripe)
-        name = object_name(self.class_name, self.address)
+        name = self._name(self.address, self.class_name)
         if self.stripe is None:
             rows = [
                 row(index, each.counts, each.weak_entries)
@@ -117,7 +148,8 @@ class SideTable(Snapshot):
         table = Card("table", "SideTable", rows, note=f"stripe {self.stripe}")
         rows = [row("nonpointer", yes_or_no(self.nonpointer))]
         rows += [row("extra_rc", self.extra_rc)] * self.nonpointer
-        columns, links = self.weak_entry._chain() if self.weak_entry else ([], [])
+        entry = self.weak_entry and replace(self.weak_entry, labels=self.labels)
+        columns, links = entry._chain() if entry else ([], [])
         share = f"{self.extra_rc} in the isa" if self.nonpointer else "1 implied"
         return Diagram(
             f"Side table of {name}",
@@ -139,18 +171,31 @@ class Associations(Listing[Association]):
     address: int
     class_name: str | None
 
+    def _pointers(self) -> Iterable[int]:
+        return [self.address, *(each.value for each in self)]
+
+    def _symbols(self) -> Iterable[int]:
+        """A key is most often the address of a static variable."""
+        return (each.key for each in self)
+
+    def _key_name(self, key: int) -> str:
+        from pyobjrt.compiling.symbolizer import variable_name
+
+        symbol = self.labels.get(key, Label()).symbol
+        return f"&{variable_name(symbol)}" if symbol else hex(key)
+
     def _diagram(self) -> Diagram:
         rows = [
             row(
-                each.key_name or hex(each.key),
+                each.key_name or self._key_name(each.key),
                 POLICIES.get(each.policy, oct(each.policy)),
-                object_name(each.class_name, each.value),
+                self._name(each.value, each.class_name),
             )
             for each in self
         ]
         header = ("key", "policy", "value")
         return Diagram(
-            f"Associations of {object_name(self.class_name, self.address)}",
+            f"Associations of {self._name(self.address, self.class_name)}",
             [[Card("map", "ObjectAssociationMap", rows, header=header, absent=not rows)]],
             summary=counted(len(self), "association"),
         )
@@ -158,14 +203,14 @@ class Associations(Listing[Association]):
 
 def side_table(obj: object = None) -> SideTable:
     """An object's share of its side table, and how full each of the 64 is."""
-    return cast(SideTable, _inspect.side_table(RECORDS, obj))
+    return labelled(cast(SideTable, _inspect.side_table(RECORDS, obj)))
 
 
 def weak_entry(obj: object) -> WeakEntry | None:
     """The weak variables that point to an object, or None if there are none."""
-    return cast(WeakEntry | None, _inspect.weak_entry(RECORDS, obj))
+    return labelled(cast(WeakEntry | None, _inspect.weak_entry(RECORDS, obj)))
 
 
 def associations(obj: object) -> Associations:
     """The objects associated with this one."""
-    return cast(Associations, _inspect.associations(RECORDS, obj))
+    return labelled(cast(Associations, _inspect.associations(RECORDS, obj)))

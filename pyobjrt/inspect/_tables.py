@@ -1,10 +1,13 @@
 """NXHashTable and NXMapTable."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
 from pyobjrt import ObjCInstance, _inspect, address_of
 from pyobjrt.inspect._buckets import MOST_ROWS, bucket_columns, displacement
+from pyobjrt.inspect._labels import labelled
+from pyobjrt.inspect._memory import c_string
 from pyobjrt.inspect._snapshot import RECORDS, Record, Snapshot
 from pyobjrt.pictures.model import Card, Diagram, Link, Part, Tone, row
 from pyobjrt.pictures.words import listed, object_name
@@ -17,12 +20,14 @@ class TableBucket(Record):
     home: int
     hash: int
     pointer: int
+    value_pointer: int
     key: str = ""
     value: str | None = None
 
 
 class Table(Snapshot):
     kind: str = ""
+    has_text_keys: bool
     capacity: int
     count: int
     buckets: tuple[TableBucket, ...]
@@ -32,6 +37,9 @@ class Table(Snapshot):
         """The keys in each bucket that is used. Only a hash table's have more than one."""
         groups = groupby(self.buckets, lambda each: each.index)
         return {index: tuple(each.key for each in group) for index, group in groups}
+
+    def _pointers(self) -> Iterable[int]:
+        return (word for each in self.buckets for word in (each.pointer, each.value_pointer))
 
     def _probed(self) -> Diagram:
         used = {
@@ -99,5 +107,24 @@ def table(table: object) -> Table:
     buckets = tuple(
         replace(each, key=label(entry.key), value=label(entry.value) if is_map else None)
         for each, entry in zip(native.buckets, entries, strict=True)
+    )
+    return replace(native, kind="NXMapTable" if is_map else "NXHashTable", buckets=buckets)
+
+
+def native_table(address: int, *, is_map: bool) -> Table:
+    """One that compiled code made, and keeps from changing meanwhile."""
+    native: Table = labelled(_inspect.table_at(RECORDS, address, is_map))
+
+    def word(value: int) -> str:
+        """A table does not say what it holds. So small a word is taken for a number."""
+        return str(value) if value.bit_length() <= 32 else native._name(value)
+
+    buckets = tuple(
+        replace(
+            each,
+            key=f'"{c_string(each.pointer)}"' if native.has_text_keys else word(each.pointer),
+            value=word(each.value_pointer) if is_map else None,
+        )
+        for each in native.buckets
     )
     return replace(native, kind="NXMapTable" if is_map else "NXHashTable", buckets=buckets)

@@ -24,6 +24,20 @@ class Path(NamedTuple):
         return f"{self.name} in {self.place}" if self.place else self.name
 
 
+def locals_of(frame: FrameType) -> list[tuple[str, Any]]:
+    """Nothing, unless the frame is a function's."""
+    if not frame.f_code.co_flags & CO_OPTIMIZED:
+        return []
+    variables = frame.f_locals
+    names = dict.fromkeys(frame.f_code.co_varnames + frame.f_code.co_cellvars)
+    found = [(name, variables.get(name)) for name in names if name.isidentifier()]
+    # Before Python 3.13 that was a copy, which the frame would keep, and with it the values.
+    # A debugger may be about to write it back, though.
+    if type(variables) is dict and sys.getrefcount(variables) <= 3 and not frame.f_trace:
+        variables.clear()
+    return found
+
+
 def local_variables() -> dict[int, list[Path]]:
     """Those of every running function but this package's, by the id of their values."""
     found: dict[int, list[Path]] = defaultdict(list)
@@ -33,17 +47,10 @@ def local_variables() -> dict[int, list[Path]]:
             continue
         frames.append(frame.f_back)
         is_ours = str(frame.f_globals.get("__name__")).startswith(f"{__package__}.")
-        if is_ours or not frame.f_code.co_flags & CO_OPTIMIZED:
-            continue
-        variables, place = frame.f_locals, f"{frame.f_code.co_name}()"
-        for name in frame.f_code.co_varnames + frame.f_code.co_cellvars:
-            path = Path("variable", name, True, place)
-            if name.isidentifier() and path not in found[id(variables.get(name))]:
-                found[id(variables.get(name))].append(path)
-        # Before Python 3.13 that was a copy, which the frame would keep, and with it the values.
-        # A debugger may be about to write it back, though.
-        if type(variables) is dict and sys.getrefcount(variables) <= 3 and not frame.f_trace:
-            variables.clear()
+        for name, value in [] if is_ours else locals_of(frame):
+            path = Path("variable", name, True, f"{frame.f_code.co_name}()")
+            if path not in found[id(value)]:
+                found[id(value)].append(path)
     return found
 
 

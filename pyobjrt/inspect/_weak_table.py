@@ -1,13 +1,15 @@
 """All the entries of one side table's weak_table_t."""
 
+from collections.abc import Iterable
 from typing import cast
 
 from pyobjrt import _inspect
 from pyobjrt.inspect._buckets import bucket_columns
+from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._side_tables import side_table
 from pyobjrt.inspect._snapshot import RECORDS, Listing, Record
 from pyobjrt.pictures.model import Card, Diagram, Link, Row, Tone, row
-from pyobjrt.pictures.words import counted, object_name
+from pyobjrt.pictures.words import counted
 
 
 class WeakTableEntry(Record):
@@ -18,10 +20,10 @@ class WeakTableEntry(Record):
     referrer_count: int
     out_of_line: bool
 
-    def _row(self) -> Row:
+    def _row(self, name: str) -> Row:
         return row(
             self.index,
-            object_name(self.class_name, self.referent),
+            name,
             f"{self.referrer_count:,} {'out of line' if self.out_of_line else 'inline'}",
             self.displacement,
             tone=Tone.PURPLE if self.displacement else None,
@@ -38,6 +40,9 @@ class WeakTable(Listing[WeakTableEntry]):
     def capacity(self) -> int:
         return self.mask and self.mask + 1
 
+    def _pointers(self) -> Iterable[int]:
+        return (each.referent for each in self)
+
     def _diagram(self) -> Diagram:
         rows = [
             row("weak_entries", f"{self.capacity:,} places" if self.mask else "NULL"),
@@ -51,7 +56,7 @@ class WeakTable(Listing[WeakTableEntry]):
         if not self.mask:
             return Diagram(title, [[table]], summary=summary)
         header = ("#", "referent", "referrers", "displacement")
-        used = {each.index: each._row() for each in self}
+        used = {each.index: each._row(self._name(each.referent, each.class_name)) for each in self}
         entries, overview = bucket_columns(self.capacity, used, header)
         link = Link("table", "buckets", row="weak_entries")
         return Diagram(title, [[table, *overview], entries], [link], summary)
@@ -71,4 +76,4 @@ def weak_table(obj: object = None, *, stripe: int | None = None) -> WeakTable:
         stripe = max(stripes, key=lambda each: tables.stripes[each].weak_entries)
     elif stripe not in stripes:
         raise ValueError(f"a stripe is a number from 0 to {stripes[-1]}, not {stripe!r}")
-    return cast(WeakTable, _inspect.weak_table(RECORDS, stripe))
+    return labelled(cast(WeakTable, _inspect.weak_table(RECORDS, stripe)))

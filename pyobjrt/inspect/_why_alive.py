@@ -1,15 +1,17 @@
 """The shortest paths from a root to an object, or the cycle that keeps it alive."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import islice
 
 from pyobjrt import _core, _inspect
-from pyobjrt.inspect._graph import edge_link, live_address, node_card
-from pyobjrt.inspect._holders import is_through_proxy
+from pyobjrt.inspect._graph import edge_label, edge_link, node_card
+from pyobjrt.inspect._holders import is_through_proxy, owning_variables
+from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._snapshot import Listing, Record
 from pyobjrt.inspect._variables import python_paths
 from pyobjrt.pictures.model import Card, Diagram, Link, Tone
-from pyobjrt.pictures.words import counted, object_name
+from pyobjrt.pictures.words import counted
 from pyobjrt.testing._cycles import cycles_in
 from pyobjrt.testing._native_holders import NativeHolders
 from pyobjrt.testing.graph import Edge, Graph, Node, object_graph
@@ -32,6 +34,9 @@ class WhyAlive(Listing[Reason]):
     cycle: tuple[Edge, ...]  # a loop of strong references that holds the object, if there is one
     nodes: tuple[Node, ...]
 
+    def _pointers(self) -> Iterable[int]:
+        return (each.address for each in self.nodes)
+
     def _diagram(self) -> Diagram:
         nodes, looped = {node.address: node for node in self.nodes}, {e.source for e in self.cycle}
         cards: list[Card] = []
@@ -46,10 +51,10 @@ class WhyAlive(Listing[Reason]):
                 label = counted(left_out, "more step") if left_out else "holds"
                 start = shown[0].source if shown else reason.start
                 links.append(edge_link(("root", number), start, label, "strong"))
-        links += (edge_link(e.source, e.target, e.name, style) for e, style in edges.items())
+        links += (edge_link(e.source, e.target, edge_label(e), style) for e, style in edges.items())
         drawn = [self.address, *(end for edge in edges for end in (edge.source, edge.target))]
-        cards += (node_card(nodes[at], at in looped, 0) for at in dict.fromkeys(drawn))
-        name = object_name(nodes[self.address].class_name, self.address)
+        cards += (node_card(self, nodes[at], at in looped, 0) for at in dict.fromkeys(drawn))
+        name = self._name(self.address, nodes[self.address].class_name)
         reasons = list(dict.fromkeys(reason.root for reason in self))
         summary = f"held by {'; '.join(reasons)}"
         return Diagram(f"Why {name} is alive", [cards], links, summary, layout="network")
@@ -86,7 +91,7 @@ def python_roots(addresses: list[int]) -> dict[int, list[str]]:
 
 def why_alive(obj: object) -> WhyAlive:
     """The shortest paths to an object from a variable, timer, observer or pool, and its cycle."""
-    address, native = live_address(obj), NativeHolders()
+    address, native = _inspect.live_address(obj), NativeHolders()
     graph = object_graph(guessed=native.edges)
     nodes = object_graph([address], max_nodes=1).nodes | graph.nodes
     onward = paths_to(address, graph)
@@ -97,8 +102,15 @@ def why_alive(obj: object) -> WhyAlive:
     )
     unexplained = [at for at in onward if (nodes[at].retain_count or 0) > explained[at]]
     roots = defaultdict(list, python_roots(unexplained[:MOST_PYTHON_SEARCHES]))
+    for at in unexplained[:MOST_PYTHON_SEARCHES]:
+        names = owning_variables(at, (nodes[at].retain_count or 0) - explained[at])
+        roots[at] += (f"the variable {name}" for name in names)
     for root in native.roots:
-        roots[root.target].append(root.name)
+        # A variable that is known by name would be found again, on the stack or as a static one.
+        if root.kind == "keeper" or not any(
+            n.startswith("the variable") for n in roots[root.target]
+        ):
+            roots[root.target].append(root.name)
 
     def reason(root: str, start: int) -> Reason:
         edges: list[Edge] = []
@@ -123,6 +135,7 @@ def why_alive(obj: object) -> WhyAlive:
     cycle = loops[nearest] if nearest else ()
     edges = [*cycle, *(edge for each in reasons for edge in each.edges)]
     used = dict.fromkeys([address, *(edge.source for edge in edges)])
-    return WhyAlive(
+    snapshot = WhyAlive(
         items=tuple(reasons), address=address, cycle=cycle, nodes=tuple(nodes[at] for at in used)
     )
+    return labelled(snapshot)

@@ -4,38 +4,19 @@ import ctypes
 import sys
 from collections.abc import Callable
 
-from pyobjrt import _loading, from_address, inspect
 from pyobjrt.compiling import loader
 from pyobjrt.compiling.running import SHOW_HOOK
-
-# These read the object itself, so they get its address, and show no reference of Python's.
-DIRECT_VIEWS = ("isa", "tagged", "side_table", "weak_entry", "associations", "hierarchy",
-                "class_data", "cache", "methods", "layout", "weak_table", "header",
-                "sections")  # fmt: skip
-PROXY_VIEWS = ("graph", "holders", "kvo", "protocol", "why_alive")
-VIEWS = sorted([*DIRECT_VIEWS, *PROXY_VIEWS, "block", "pool", "selectors"])
+from pyobjrt.inspect._compiled import snapshot
 
 _display: Callable[[object], None] = print
 
 
-def snapshot(view: str, has_value: bool, address: int) -> object:
-    if view not in VIEWS:
-        raise ValueError(f"there is no such view; choose from {', '.join(VIEWS)}")
-    function = getattr(inspect, view)
-    if not has_value:
-        return function()
-    if not address:
-        raise ValueError("it is nil")
-    if view == "block":
-        return function(address=address)
-    return function(_loading.unretained(address) if view in DIRECT_VIEWS else from_address(address))
-
-
-def show(view: bytes, expression: bytes, address: int) -> None:
+def show(view: bytes, expression: bytes, address: int, kind: int, frame: int, caller: int) -> None:
     """A mistake here is no reason to stop the program, and no exception could pass through C."""
-    call = f"SHOW({b', '.join(filter(None, [view, expression])).decode(errors='replace')})"
+    name, text = view.decode(errors="replace"), expression.decode(errors="replace")
+    call = f"SHOW({', '.join(filter(None, [name, text]))})"
     try:
-        picture = snapshot(view.decode(errors="replace"), bool(expression), address)
+        picture = snapshot(name, text, address, kind, frame, caller)
         sys.stdout.flush()
         _display(picture) if picture is not None else print(f"{call}: there is none")
     except Exception as error:
@@ -43,7 +24,8 @@ def show(view: bytes, expression: bytes, address: int) -> None:
     sys.stdout.flush()
 
 
-_hook = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t)(show)
+_TEXT, _WORD = ctypes.c_char_p, ctypes.c_size_t
+_hook = ctypes.CFUNCTYPE(None, _TEXT, _TEXT, _WORD, ctypes.c_int, _WORD, _WORD)(show)
 
 
 def show_with(display: Callable[[object], None]) -> None:

@@ -6,7 +6,6 @@ object that the statements have let go, and never show in a retain count there.
 
 import contextlib
 import ctypes
-import os
 import re
 from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
@@ -17,10 +16,11 @@ from pyobjrt._ctypes import class_for
 from pyobjrt.compiling import loader
 from pyobjrt.compiling.syntax_tree import Node
 from pyobjrt.compiling.type_probe import SCALAR, block_parts, masked, unqualified
+from pyobjrt.inspect import _labels
+from pyobjrt.inspect._memory import c_string
 from pyobjrt.notebook.declarations import moved_symbol
 
 TABLE = "pyobjrt_variables"
-MAX_STRING_LENGTH = 1 << 16  # of a C string, as Python sees it
 
 
 class Record(ctypes.Structure):
@@ -56,17 +56,6 @@ def keeping(node: Node, number: int, *, is_local: bool, arc: bool, cxx: bool) ->
     else:
         how = "CXX" if is_class else "MOVED"
     return f"OBJCRT_KEEP_{how}({TABLE}[{number}], {node.name});\n"
-
-
-def c_string(address: int) -> str | None:
-    """Read in a way that a stray pointer cannot crash."""
-    with (
-        open("/proc/self/mem", "rb", buffering=0) as memory,
-        contextlib.suppress(OSError, OverflowError),
-    ):
-        text = os.pread(memory.fileno(), MAX_STRING_LENGTH, address).partition(b"\0")[0]
-        return text.decode(errors="replace")
-    return None
 
 
 class Words(str):
@@ -144,6 +133,13 @@ class Variables:
         self._namespace = namespace
         self._variables: dict[str, Variable] = {}
         self._faces: dict[str, Any] = {}
+        _labels.name_lasting_variables(self._for_pictures)
+
+    def _for_pictures(self) -> list[_labels.Variable]:
+        """An object goes by the first variable that points to it, so weak ones come last."""
+        objects = [each for each in self._variables.values() if each.encoding.startswith("@")]
+        objects.sort(key=lambda each: each.is_weak)
+        return [_labels.Variable(each.node.name, each.address) for each in objects]
 
     def add(self, variable: Variable) -> None:
         self._variables[variable.node.name] = variable

@@ -1,16 +1,18 @@
 """Diagrams as SVG: a heading, the parts and their links, a legend and notes."""
 
+import importlib.util
 import re
 import textwrap
 from collections.abc import Sequence
 
-from pyobjrt.pictures import columns
+from pyobjrt.pictures import columns, text
 from pyobjrt.pictures.canvas import CHARACTER, SIZE, SMALL, Canvas, text_width
 from pyobjrt.pictures.model import Diagram, Link, Tone
 from pyobjrt.pictures.words import shorten
 
 LINE_HEIGHT, PANEL_GAP, LEAST_TEXT_WIDTH = 17, 40, 460
 WIDEST_PAIR = 1250  # any wider, and two panels are read more easily one above the other
+NO_GRAPHVIZ = "To see this as a graph: pip install 'pyobjrt[notebook]'"
 
 
 def draw_legend(legend: list[Link]) -> Canvas:
@@ -22,10 +24,19 @@ def draw_legend(legend: list[Link]) -> Canvas:
     return canvas
 
 
+def draw_as_text(diagram: Diagram) -> Canvas:
+    canvas = Canvas()
+    for index, line in enumerate([*text.part_lines(diagram), "", NO_GRAPHVIZ]):
+        canvas.text(0, (index + 0.5) * LINE_HEIGHT, line, faint=line is NO_GRAPHVIZ)
+    return canvas
+
+
 def draw_body(diagram: Diagram) -> Canvas:
     if diagram.layout != "network":
         return columns.draw(diagram)
-    from pyobjrt.pictures import network  # grandalf may import NumPy, which is slow
+    if not importlib.util.find_spec("pygraphviz"):
+        return draw_as_text(diagram)
+    from pyobjrt.pictures import network
 
     return network.draw(diagram)
 
@@ -34,10 +45,10 @@ def draw_panel(diagram: Diagram) -> Canvas:
     canvas, body = Canvas(), draw_body(diagram)
     line_length = int(max(body.width, LEAST_TEXT_WIDTH) / (SIZE * CHARACTER))
 
-    def paragraph(text: str, space: float, faint: bool) -> None:
+    def paragraph(words: str, space: float, faint: bool) -> None:
         y = canvas.height + space
-        indent = " " * (text.index(" ") + 1) if re.match(r"\d+\. ", text) else ""
-        lines = textwrap.wrap(shorten(text, 400), line_length, subsequent_indent=indent)
+        indent = " " * (words.index(" ") + 1) if re.match(r"\d+\. ", words) else ""
+        lines = textwrap.wrap(shorten(words, 400), line_length, subsequent_indent=indent)
         for index, line in enumerate(lines):
             x = text_width(indent) if index else 0
             canvas.text(x, y + index * LINE_HEIGHT, line.lstrip(), faint=faint)

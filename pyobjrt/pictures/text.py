@@ -37,14 +37,18 @@ def strip_lines(strip: Strip) -> Iterator[str]:
     yield from table(rows, "   ")
 
 
-def render(diagram: Diagram) -> str:
-    lines = [": ".join(shorten(each, 160) for each in (diagram.title, diagram.summary) if each)]
+def part_lines(diagram: Diagram) -> Iterator[str]:
     titles: dict[object, str] = {part.key: part.title for part in diagram.parts()}
     cards = (part for part in diagram.parts() if isinstance(part, Card))
     titles |= {card.key: card.full_name for card in cards if card.full_name}
     for part in diagram.parts():
         if isinstance(part, Card):
-            lines += card_lines(part, diagram.links, titles)
+            yield from card_lines(part, diagram.links, titles)
         elif isinstance(part, Strip):
-            lines += strip_lines(part)
-    return "\n".join([*lines, *(f"  {shorten(note, 400)}" for note in diagram.notes)])
+            yield from strip_lines(part)
+
+
+def render(diagram: Diagram) -> str:
+    heading = ": ".join(shorten(each, 160) for each in (diagram.title, diagram.summary) if each)
+    notes = (f"  {shorten(note, 400)}" for note in diagram.notes)
+    return "\n".join([heading, *part_lines(diagram), *notes])

@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from pyobjrt.pictures.words import counted
 from pyobjrt.projects import absent, code
 from pyobjrt.projects.model import Kind
 from pyobjrt.projects.units import Problem, Unit
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(text: str, folder: Path) -> str:

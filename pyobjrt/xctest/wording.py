@@ -6,7 +6,8 @@ from itertools import groupby, takewhile
 from pathlib import Path
 
 from pyobjrt.compiling.symbolizer import MARK, resolve
-from pyobjrt.projects.report import counted, shortened
+from pyobjrt.pictures.words import counted
+from pyobjrt.projects.report import shortened
 from pyobjrt.xctest.process import Issue
 from pyobjrt.xctest.stacks import Address, Frame, frame_at
 

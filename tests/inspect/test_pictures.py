@@ -1,4 +1,5 @@
 import re
+import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -106,6 +107,15 @@ def test_each_stepper_leads_through_its_own_events(dog):
     assert events._repr_html_().count("data-lm-suppress-shortcuts") == 4
     assert not set(one) & set(other)
     assert rt.EventKind.CACHE_FILL.meaning in str(events.step(-1))
+
+
+def test_without_graphviz_a_graph_is_text_and_names_the_extra(dog, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    dog.toy = "ball"
+    graph = inspect.graph(dog)
+    words = "".join(ElementTree.fromstring(graph.svg()).itertext())
+    assert re.search(r'toy +-> +@"ball"', words)
+    assert "pyobjrt[notebook]" in words
 
 
 def test_a_picture_can_be_saved(dog, tmp_path):

@@ -200,20 +200,6 @@ def test_show_and_trace_work_in_every_cell(run, pet, capsys, text):
     assert re.search(r"dealloc.*Pet|Pet.*dealloc", capsys.readouterr().out)
 
 
-def test_show_takes_every_view_that_it_lists(run, pet, capsys):
-    views = "isa side_table weak_entry associations hierarchy"
-    views += " class_data cache methods layout graph holders kvo"
-    calls = [f"SHOW({view}, pet);" for view in views.split()]
-    calls += [
-        "SHOW(tagged, @(rand() % 9));",
-        "SHOW(cache, [Pet class]);",
-        "SHOW(block, ^{});",
-        "SHOW(protocol, @protocol(NSCopying));",
-    ]
-    run("%%objc\n" + "\n".join(calls))
-    assert "SHOW(" not in capsys.readouterr().out
-
-
 def test_rewrite_objc_shows_clangs_cxx_or_says_that_there_is_none(run, capsys):
     run("%%objc -rewrite-objc\n__block int n = 0; void (^b)(void) = ^{ n++; }; b();")
     printed = capsys.readouterr().out

@@ -1,8 +1,8 @@
 /* heap_helpers.c: what the runtime's search for leaks needs to know of Foundation. */
+#include "foundation/values/literal.h"
 #include "holdings.h"
 #include "run_loops/run_loop.h"
 #include <objcrt/heap.h>
-#include <stdio.h>
 
 struct visitor {
     objcrt_reference_callback visit;
@@ -40,28 +40,8 @@ static const char *keeper(id object)
                                     : NULL;
 }
 
-static bool spell(id object, char text[OBJCRT_VALUE_TEXT_SIZE])
-{
-    objcrt_family family = objcrt_family_of(object);
-    if (family != OBJCRT_FAMILY_STRING && family != OBJCRT_FAMILY_NUMBER)
-        return false;
-    void *pool = objc_autoreleasePoolPush();
-    {
-        OBJCRT_UTF8(value, SEND(id, object, "description"));
-        const size_t room = OBJCRT_VALUE_TEXT_SIZE - sizeof "@\"...\"";
-        size_t length = value.length < room ? value.length : room;
-        while ((value.bytes[length] & 0xc0) == 0x80) /* in the middle of a character */
-            length--;
-        const char *quote = family == OBJCRT_FAMILY_STRING ? "\"" : "";
-        (void)snprintf(text, OBJCRT_VALUE_TEXT_SIZE, "@%s%.*s%s%s", quote, (int)length, value.bytes,
-                       length < value.length ? "..." : "", quote);
-    }
-    objc_autoreleasePoolPop(pool);
-    return true;
-}
-
 __attribute__((constructor)) static void offer_helpers(void)
 {
-    static const objcrt_heap_helpers helpers = {each_reference, keeper, spell};
+    static const objcrt_heap_helpers helpers = {each_reference, keeper, spell_literal};
     objcrt_set_heap_helpers(&helpers);
 }

@@ -450,6 +450,7 @@ objcrt_observance *objcrt_copy_observances(const void *object, size_t *count)
                                   .key_path = append_text(&text, registration->root.path),
                                   .options = registration->options,
                                   .context = registration->context,
+                                  .registration = registration,
                                   .is_direct = node->parent == NULL};
         if (each.observer != NULL && each.observed != NULL)
             list[(*count)++] = each;

@@ -94,7 +94,11 @@ static void concrete_append(id self, SEL cmd, id tail)
 
 static void concrete_dealloc(id self, SEL cmd)
 {
-    vector_drop(&((struct mutable_string *)self)->run);
+    struct mutable_string *string = (void *)self;
+    {
+        GUARD(&string->lock); /* spell_literal reads it without holding a reference */
+        vector_drop(&string->run);
+    }
     instance_finish(self);
 }
 

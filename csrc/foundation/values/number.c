@@ -7,6 +7,7 @@
 #include "decimal.h"
 #include <CoreFoundation/CFNumber.h>
 #include <math.h>
+#include <stdio.h>
 
 struct numeric {
     char type; /* one of "csiqQfd"; zero is like 'c' */
@@ -307,6 +308,17 @@ static id number_string(id self, SEL cmd)
     if (is_real(n))
         return objc_autorelease(objcrt_string_new_format("%.*g", n.type == 'f' ? 7 : 16, n.real));
     return objc_autorelease(objcrt_string_new_format(n.type == 'Q' ? "%llu" : "%lld", n.integer));
+}
+
+void number_spell(id number, char text[NUMBER_TEXT_SIZE])
+{
+    struct numeric n = stored(number);
+    if (number == (id)&booleans[0] || number == (id)&booleans[1])
+        (void)snprintf(text, NUMBER_TEXT_SIZE, "%s", n.integer ? "YES" : "NO");
+    else if (is_real(n))
+        (void)snprintf(text, NUMBER_TEXT_SIZE, "%.*g", n.type == 'f' ? 7 : 16, n.real);
+    else
+        (void)snprintf(text, NUMBER_TEXT_SIZE, n.type == 'Q' ? "%llu" : "%lld", n.integer);
 }
 
 static id number_describe_for_locale(id self, SEL cmd, id locale)

@@ -11,6 +11,10 @@ OBJCRT_DECLARE_CLASS(__NSCFBoolean);
 /* Whether the object is a built-in number, tagged or not. */
 bool number_is_plain(id object);
 
+/* A built-in number as source would spell it, without the at sign. It sends no message. */
+enum { NUMBER_TEXT_SIZE = 32 };
+void number_spell(id number, char text[NUMBER_TEXT_SIZE]);
+
 /* By exact value, whatever the types. NaN equals itself and comes before all else. */
 NSComparisonResult numbers_compare(id a, id b);
 NSUInteger number_hash(id self, SEL cmd);

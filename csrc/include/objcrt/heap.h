@@ -126,7 +126,8 @@ typedef struct {
     void (*each_reference)(id object, objcrt_reference_callback visit, void *context);
     /* For a node's `keeper`. It sends no message. */
     const char *(*keeper)(id object);
-    /* Spells a built-in string or number as a literal, and returns false for anything else. */
+    /* Spells a built-in string or number as a literal, and returns false for anything else, of
+     * which it reads only the isa. It sends no message, and may be called from a visitor. */
     bool (*spell)(id object, char text[OBJCRT_VALUE_TEXT_SIZE]);
 } objcrt_heap_helpers;
 

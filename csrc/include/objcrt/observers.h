@@ -13,7 +13,8 @@ typedef struct {
     const char *key_path; /* these three are as they were given to it */
     unsigned long options;
     const void *context;
-    bool is_direct; /* the object is `observed`, and the key is the first in the path */
+    const void *registration; /* the same for all the keys that one addObserver:... listens to */
+    bool is_direct;           /* the object is `observed`, and the key is the first in the path */
 } objcrt_observance;
 
 /* Gives a list, newest first, that the caller frees; or null if there is nothing to list. */

@@ -50,6 +50,10 @@ OBJCRT_EXPORT void objcrt_snapshot_associations(objcrt_snapshot *out, id object)
 /* Any address is safe, short of a stack block whose scope has ended. */
 OBJCRT_EXPORT void objcrt_snapshot_block(objcrt_snapshot *out, id object);
 
+/* The class of the object at an address, if it is known to be alive, and its value if it is a
+ * built-in string or number; or the class or selector there. Any address is safe. Hold no lock. */
+OBJCRT_EXPORT void objcrt_snapshot_label(objcrt_snapshot *out, const void *address);
+
 /* With nil, only the stripes. */
 OBJCRT_EXPORT void objcrt_snapshot_side_table(objcrt_snapshot *out, id object);
 

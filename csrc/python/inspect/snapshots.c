@@ -237,6 +237,7 @@ static PyObject *take_protocols(PyObject *module, PyObject *args)
     }
 
 PLAIN_SNAPSHOT(block_at, objcrt_snapshot_block, id, "k")
+PLAIN_SNAPSHOT(label, objcrt_snapshot_label, const void *, "k")
 PLAIN_SNAPSHOT(image_at, objcrt_snapshot_image_at, const void *, "k")
 PLAIN_SNAPSHOT(weak_table, objcrt_snapshot_weak_table, size_t, "k")
 PLAIN_SNAPSHOT(selectors, objcrt_snapshot_selectors, const char *, "s")
@@ -270,10 +271,10 @@ static PyObject *observances_of(id object)
     objcrt_observance *all = objcrt_copy_observances(object, &count);
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && all && i < count; i++) {
-        list_append_new(&list,
-                        Py_BuildValue("NNkkk", text_or_none(all[i].key),
-                                      text_or_none(all[i].key_path), (uintptr_t)all[i].observer,
-                                      (uintptr_t)all[i].observed, all[i].options));
+        list_append_new(
+            &list, Py_BuildValue("kNNkkk", (uintptr_t)all[i].registration, text_or_none(all[i].key),
+                                 text_or_none(all[i].key_path), (uintptr_t)all[i].observer,
+                                 (uintptr_t)all[i].observed, all[i].options));
     }
     free(all);
     bool is_notifying = objcrt_class_is_notifying(objcrt_peek_class_of(object));
@@ -300,7 +301,19 @@ static PyObject *python_share(PyObject *module, PyObject *value)
     return with_pinned(value, python_share_of);
 }
 
+static PyObject *address_as_number(id object)
+{
+    return PyLong_FromVoidPtr(object);
+}
+
+static PyObject *live_address(PyObject *module, PyObject *value)
+{
+    return with_pinned(value, address_as_number);
+}
+
 PyMethodDef snapshot_functions[] = {
+    {"label", take_label, METH_VARARGS, NULL},
+    {"live_address", live_address, METH_O, NULL},
     {"isa", take_isa, METH_VARARGS, NULL},
     {"tagged", take_tagged, METH_VARARGS, NULL},
     {"weak_entry", take_weak_entry, METH_VARARGS, NULL},

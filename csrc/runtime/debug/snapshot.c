@@ -1,6 +1,7 @@
 #include "runtime/debug/snapshot.h"
 
 #include <objcrt/instances.h>
+#include <stdio.h>
 
 void put_item(objcrt_snapshot *out, objcrt_item_kind kind, const char *field, uint64_t number,
               const char *text)
@@ -18,6 +19,17 @@ void put_bit_names(objcrt_snapshot *out, const char *field, uint64_t bits,
         if (bits & names->bit)
             PUT_TEXT(NULL, names->name);
     END();
+}
+
+void put_contents(objcrt_snapshot *out, const void *bytes, size_t size)
+{
+    enum { MOST_BYTES = 256 };
+    uint8_t copy[MOST_BYTES];
+    char text[2 * MOST_BYTES + 1] = "";
+    size = platform_read(copy, bytes, size < MOST_BYTES ? size : MOST_BYTES);
+    for (size_t i = 0; i < size; i++)
+        (void)snprintf(text + 2 * i, 3, "%02x", copy[i]);
+    PUT_TEXT("contents", text);
 }
 
 void objcrt_snapshot_clear(objcrt_snapshot *snapshot)

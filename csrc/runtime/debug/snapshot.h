@@ -26,6 +26,9 @@ struct bit_name {
 void put_bit_names(objcrt_snapshot *out, const char *field, uint64_t bits,
                    const struct bit_name *names);
 
+/* The first of these bytes, as hexadecimal text. */
+void put_contents(objcrt_snapshot *out, const void *bytes, size_t size);
+
 /* The class name of what a reference points to; null for nil. One that owns nothing may dangle, and
  * gets a name only if its object is known to be alive. */
 const char *referent_class_name(id object, bool is_owned);

@@ -29,6 +29,7 @@ static void put_byref(objcrt_snapshot *out, const char *field, const struct Bloc
     PUT_NUMBER("size", variable->size);
     PUT_FLAG("is_object", is_object);
     PUT_NUMBER("value", value);
+    put_contents(out, variable, variable->size);
     PUT_TEXT("class_name", is_object ? referent_class_name((id)value, false) : NULL);
     if (variable->forwarding != variable)
         put_byref(out, "forwarded", variable->forwarding);
@@ -69,6 +70,7 @@ void objcrt_snapshot_block(objcrt_snapshot *out, id object)
     PUT_NUMBER("flags", (uint32_t)header.flags);
     PUT_NUMBER("refcount", header.flags & BLOCK_NEEDS_FREE ? block_retain_count(block) : 0);
     PUT_NUMBER("size", descriptor.size);
+    put_contents(out, block, descriptor.size);
     PUT_NUMBER("invoke", header.invoke);
     PUT_TEXT("signature", _Block_signature(block));
     BEGIN_LIST("captures");

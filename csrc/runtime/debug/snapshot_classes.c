@@ -261,8 +261,10 @@ static void put_ivar(objcrt_snapshot *out, Class owner, Ivar ivar, id instance)
     PUT_TEXT("memory", is_object || memory != objc_ivar_memoryUnretained ? memories[memory] : NULL);
     uint64_t value = 0;
     /* A bit field's size is that of its type, which may reach past the object's end. */
-    if (instance && ivar->size <= sizeof value &&
-        *ivar->offset + ivar->size <= class_instance_size(owner)) {
+    bool is_there = instance && *ivar->offset + ivar->size <= class_instance_size(owner);
+    if (is_there)
+        put_contents(out, (char *)instance + *ivar->offset, ivar->size);
+    if (is_there && ivar->size <= sizeof value) {
         memcpy(&value, (char *)instance + *ivar->offset, ivar->size);
         PUT_NUMBER("value", value);
         /* Another thread may be replacing even a strong ivar's object. */

@@ -1,5 +1,6 @@
 /* snapshot_memory.c: an object's isa and what the side tables, associations and pools hold. */
 #include "runtime/debug/snapshot.h"
+#include "runtime/heap/graph.h"
 #include "runtime/memory/associations.h"
 #include "runtime/memory/pool.h"
 #include "runtime/memory/weak.h"
@@ -78,16 +79,19 @@ static Class class_of_nearest_object(const char *variable, size_t *offset)
     return Nil;
 }
 
-static void put_weak_slot(objcrt_snapshot *out, size_t index, id *variable)
+static void put_weak_slot(objcrt_snapshot *out, const objcrt_table *view, const uintptr_t *slot)
 {
+    id *variable = undisguise(*slot);
     size_t offset;
     Class cls = class_of_nearest_object((const char *)variable, &offset);
     const char *ivar = ivar_name_at(cls, offset);
     BEGIN_RECORD(NULL, "WeakSlot");
-    PUT_NUMBER("index", index);
+    PUT_NUMBER("index", slot - (const uintptr_t *)view->entries);
+    PUT_NUMBER("home", objcrt_table_home(view, objcrt_table_key(slot)));
     PUT_NUMBER("address", variable);
     PUT_TEXT("class_name", ivar ? class_name(cls) : NULL);
     PUT_TEXT("ivar", ivar);
+    PUT_NUMBER("holder", ivar ? (const char *)variable - offset : NULL);
     END();
 }
 
@@ -108,8 +112,7 @@ static void put_weak_entry_locked(objcrt_snapshot *out, const char *field, id ob
         PUT_NUMBER("max_hash_displacement", entry->out_of_line.max_hash_displacement);
     BEGIN_LIST("slots");
     FOR_EACH_REFERRER (referrer, entry)
-        put_weak_slot(out, (size_t)(referrer - (uintptr_t *)referrers.entries),
-                      undisguise(*referrer));
+        put_weak_slot(out, &referrers, referrer);
     END();
     END();
 }
@@ -189,6 +192,27 @@ static SEL selector_at(const void *key)
     char name[LONGEST_KEY_NAME + 1] = "";
     platform_read(name, key, LONGEST_KEY_NAME);
     return sel_lookUpByName(name) == key ? (SEL)key : NULL;
+}
+
+static void note_class(id object, void *cls)
+{
+    *(Class *)cls = class_of(object);
+}
+
+void objcrt_snapshot_label(objcrt_snapshot *out, const void *address)
+{
+    char literal[OBJCRT_VALUE_TEXT_SIZE];
+    bool is_spelled = heap_spell(address, literal);
+    Class cls = Nil;
+    if (!objcrt_visit_instance(address, note_class, (void *)&cls) && is_spelled &&
+        (is_tagged((id)address) || platform_image_containing(address)))
+        cls = class_of((id)address);
+    BEGIN_RECORD(NULL, "Label");
+    PUT_TEXT("class_name", cls ? class_name(cls) : NULL);
+    bool is_class = address && !cls && address_is_realized_class(address);
+    PUT_TEXT("literal", is_spelled ? literal : is_class ? class_name((Class)address) : NULL);
+    PUT_TEXT("selector", address && !cls ? selector_at(address) : NULL);
+    END();
 }
 
 void objcrt_snapshot_associations(objcrt_snapshot *out, id object)

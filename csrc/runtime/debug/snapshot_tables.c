@@ -4,33 +4,37 @@
 #include "runtime/tables/buckets.h"
 #include "runtime/tables/chains.h"
 
-static void begin_table(objcrt_snapshot *out, size_t capacity, size_t count)
+static void begin_table(objcrt_snapshot *out, size_t capacity, size_t count, bool has_text_keys)
 {
     BEGIN_RECORD(NULL, "Table");
+    PUT_FLAG("has_text_keys", has_text_keys);
     PUT_NUMBER("capacity", capacity);
     PUT_NUMBER("count", count);
     BEGIN_LIST("buckets");
 }
 
 static void put_key(objcrt_snapshot *out, size_t index, size_t home, uintptr_t hash,
-                    const void *key)
+                    const void *key, const void *value)
 {
     BEGIN_RECORD(NULL, "TableBucket");
     PUT_NUMBER("index", index);
     PUT_NUMBER("home", home);
     PUT_NUMBER("hash", hash);
     PUT_NUMBER("pointer", key);
+    PUT_NUMBER("value_pointer", value);
     END();
 }
 
 void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table)
 {
     const struct nx_buckets *buckets = table->buckets;
-    begin_table(out, buckets->mask + 1UL, buckets->count);
+    begin_table(out, buckets->mask + 1UL, buckets->count,
+                table->prototype->hash == NXStrValueMapPrototype.hash);
     for (size_t i = 0; i <= buckets->mask; i++) {
         const struct nx_entry *entry = &buckets->entries[i];
         if (entry->used)
-            put_key(out, i, nx_buckets_home(buckets, entry->hash), entry->hash, entry->key);
+            put_key(out, i, nx_buckets_home(buckets, entry->hash), entry->hash, entry->key,
+                    entry->value);
     }
     END();
     END();
@@ -38,12 +42,12 @@ void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table)
 
 void objcrt_snapshot_hash_table(objcrt_snapshot *out, const NXHashTable *table)
 {
-    begin_table(out, table->nbBuckets, table->count);
+    begin_table(out, table->nbBuckets, table->count, table->prototype->hash == NXStrPrototype.hash);
     for (size_t i = 0; i < table->nbBuckets; i++) {
         struct nx_chain *chain = (struct nx_chain *)table->buckets + i;
         const struct nx_member *members = nx_chain_members(chain);
         for (size_t j = 0; j < chain->count; j++)
-            put_key(out, i, i, members[j].hash, members[j].data);
+            put_key(out, i, i, members[j].hash, members[j].data, NULL);
     }
     END();
     END();

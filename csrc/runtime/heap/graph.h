@@ -30,6 +30,10 @@ struct objcrt_heap {
 /* Null in a program without Foundation. */
 extern const objcrt_heap_helpers *heap_helpers;
 
+/* Spells the built-in string or number at an address as a literal, or returns false. Any address is
+ * safe. Call it with no lock held. */
+bool heap_spell(const void *address, char text[OBJCRT_VALUE_TEXT_SIZE]);
+
 size_t heap_add_node(objcrt_heap *heap, objcrt_node node);
 size_t heap_index_of(const objcrt_heap *heap, const void *address);
 const char *heap_copy_text(objcrt_heap *heap, const char *text);

@@ -45,25 +45,10 @@ static void write_tally(FILE *report, const struct reach *reach, const index_vec
     vector_clear(&tallies);
 }
 
-static void try_to_retain(id object, void *is_retained)
-{
-    *(bool *)is_retained = _objc_rootTryRetain(object);
-}
-
 static bool spell(const objcrt_node *node, char text[OBJCRT_VALUE_TEXT_SIZE])
 {
-    id object = (id)node->address;
-    if (!heap_helpers || !node->is_built_in ||
-        (node->kind != OBJCRT_NODE_OBJECT && node->kind != OBJCRT_NODE_TAGGED))
-        return false;
-    if (!node->generation) /* a constant */
-        return heap_helpers->spell(object, text);
-    bool is_retained = false;
-    objcrt_visit_instance(object, try_to_retain, &is_retained);
-    bool is_spelled = is_retained && heap_helpers->spell(object, text);
-    if (is_retained)
-        _objc_rootRelease(object);
-    return is_spelled;
+    bool is_object = node->kind == OBJCRT_NODE_OBJECT || node->kind == OBJCRT_NODE_TAGGED;
+    return is_object && heap_spell(node->address, text);
 }
 
 static void write_root(FILE *report, const objcrt_node *node)
