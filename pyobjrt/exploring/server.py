@@ -6,7 +6,6 @@ csrc/explorer/explorer.h gives the commands. A stack is a list of offsets in the
 import contextlib
 import ctypes
 import os
-import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyobjrt.compiling.arguments import WATCH_ACCESSES
+from pyobjrt.compiling.channel import Channel
 from pyobjrt.compiling.process import ending
 from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.errors import ObjCError
@@ -93,9 +93,8 @@ class Server(contextlib.ExitStack):
     ) -> None:
         super().__init__()
         self.output = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self.channel, theirs = socket.socketpair()
-        self.enter_context(self.channel)
-        self.pending = b""
+        self.channel = self.enter_context(contextlib.closing(Channel()))
+        theirs = self.channel.theirs
         setting = {"PYOBJRT_EXPLORE": f"{theirs.fileno()} {first_run_seconds}"}
         with theirs:
             self.child = subprocess.Popen(
@@ -116,24 +115,14 @@ class Server(contextlib.ExitStack):
         data = os.pread(self.output.fileno(), MAX_OUTPUT, max(0, size - MAX_OUTPUT))
         return data.decode(errors="replace")
 
-    def event(self) -> list[str]:
-        while b"\xff" not in self.pending:
-            received = b""
-            with contextlib.suppress(ConnectionResetError):
-                received = self.channel.recv(1 << 16)
-            if not received:
-                status = ending(self.child.wait())
-                raise ObjCError(f"the program {status} before it was explored\n{self.printed()}")
-            self.pending += received
-        event, _, self.pending = self.pending.partition(b"\xff")
-        return event.decode(errors="replace").split("\0")[:-1]
-
     def results(self, command: str) -> Iterator[Run | Coverage]:
-        with contextlib.suppress(OSError):  # listening will tell how it ended
-            self.channel.sendall(command.encode() + b"\n")
+        self.channel.send(command.encode() + b"\n")
         run = Run()
         while True:
-            match self.event():
+            match self.channel.event():
+                case None:
+                    status = f"{ending(self.child.wait())} before it was explored"
+                    raise ObjCError(f"the program {status}\n{self.printed()}")
                 case ["race" | "freed" as kind, place_kind, place, *fields, stack]:
                     earlier = Access(int(fields[0]), fields[1], stack_of(fields[2]))
                     later = Access(int(fields[3]), fields[4], stack_of(stack))

@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 import signal
-import socket
 import struct
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from pyobjrt.compiling.channel import Channel
 from pyobjrt.compiling.process import ending
 from pyobjrt.xctest.stacks import Address
 
@@ -78,11 +78,11 @@ class Process:
     ) -> None:
         self.resources = contextlib.ExitStack()
         self.tests: list[Test] = []
-        self.pending, self.time_limit = b"", 0.0
+        self.time_limit = 0.0
         self.output = self.resources.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
         home = self.resources.enter_context(tempfile.TemporaryDirectory(prefix="pyobjrt-"))
-        self.channel, theirs = socket.socketpair()
-        self.resources.enter_context(self.channel)
+        self.channel = self.resources.enter_context(contextlib.closing(Channel()))
+        theirs = self.channel.theirs
         variables = os.environ | scratch_home(home) | dict(environment)
         variables |= {k: f"{v}:{os.environ.get(k, '')}" for k, v in SANITIZER_OPTIONS.items()}
         variables["PYOBJRT_XCTEST_CHANNEL"] = str(theirs.fileno())
@@ -103,20 +103,6 @@ class Process:
     def is_alive(self) -> bool:
         return self.child.returncode is None
 
-    def event(self, deadline: float) -> list[str] | None:
-        """None at the end of the program. It raises TimeoutError at the deadline, if not 0."""
-        while b"\xff" not in self.pending:
-            self.channel.settimeout(max(deadline - time.monotonic(), 1e-3) if deadline else None)
-            try:
-                received = self.channel.recv(1 << 16)
-            except ConnectionResetError:
-                return None
-            if not received:
-                return None
-            self.pending += received
-        event, _, self.pending = self.pending.partition(b"\xff")
-        return event.decode(errors="replace").split("\0")[:-1]
-
     def thread_stacks(self) -> Iterator[list[Address]]:
         threads = sorted(map(int, os.listdir(f"/proc/{self.child.pid}/task")))
         threads.sort(key=lambda thread: thread != self.child.pid)
@@ -124,14 +110,16 @@ class Process:
             with contextlib.suppress(TimeoutError, ProcessLookupError):
                 os.kill(thread, signal.SIGQUIT)  # given a thread's id, Linux prefers that thread
                 deadline = time.monotonic() + STACK_PATIENCE
-                while event := self.event(deadline):
+                while event := self.channel.event(deadline):
                     if event[0] == "stack":
                         yield addresses(event[2:])
                         break
 
     def gather(self, outcome: Outcome, *, may_exit: bool) -> None:
         start = time.monotonic()
-        while (event := self.event(self.time_limit and start + self.time_limit)) != ["ready"]:
+        while (event := self.channel.event(self.time_limit and start + self.time_limit)) != [
+            "ready"
+        ]:
             if self.time_limit and time.monotonic() > start + self.time_limit + STACK_PATIENCE:
                 raise TimeoutError  # a loop that fails for ever never falls silent
             match event:
@@ -180,14 +168,12 @@ class Process:
         return self.output.read().decode(errors="replace")
 
     def command(self, number: int, time_limit: float) -> Outcome:
-        with contextlib.suppress(OSError):  # listening will tell how it ended
-            self.channel.sendall(struct.pack("i", number))
+        self.channel.send(struct.pack("i", number))
         return self.listen(time_limit)
 
     def finish(self, time_limit: float) -> Outcome:
         """Lets the suites end, and the observers hear of it."""
-        with contextlib.suppress(OSError):
-            self.channel.shutdown(socket.SHUT_WR)
+        self.channel.end_commands()
         return self.listen(time_limit, may_exit=True)
 
     def kill(self) -> None:
