@@ -31,6 +31,9 @@ void threads_start(void)
     pthread_key_create(&exit_key, thread_exit);
     may_cache_memory =
         !options.DISABLE_ALLOC_CACHE && !options.DEBUG_LEAKS && !platform_malloc_is_watched();
+    /* A leak checker would not know a pool's entry for a pointer, with a count in its top bits. */
+    if (platform_malloc_is_watched() && !getenv("OBJC_DISABLE_AUTORELEASE_COALESCING"))
+        options.DISABLE_AUTORELEASE_COALESCING = OPTION_ON;
     if (objcrt_has_thread_sanitizer())
         __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_THREAD_SANITIZER, __ATOMIC_RELAXED);
 }

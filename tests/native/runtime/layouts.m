@@ -1,5 +1,6 @@
 // objc4's structures, read through structs of the kind that articles declare for themselves.
 // MEMORY: mrc
+// ENV: OBJC_DISABLE_AUTORELEASE_COALESCING=NO
 #include "_support.h"
 #include <objcrt/layouts.h>
 

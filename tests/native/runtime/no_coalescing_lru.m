@@ -1,6 +1,6 @@
 // An autorelease shares only the newest slot.
 // MEMORY: mrc
-// ENV: OBJC_DISABLE_AUTORELEASE_COALESCING_LRU=YES
+// ENV: OBJC_DISABLE_AUTORELEASE_COALESCING_LRU=YES OBJC_DISABLE_AUTORELEASE_COALESCING=NO
 #include "_coalescing.h"
 
 int main(void)
