@@ -41,10 +41,10 @@ def objc_scope(request: pytest.FixtureRequest) -> Iterator["scope"]:
 @pytest.fixture
 def objc_no_leaks(request: pytest.FixtureRequest) -> Iterator["scope"]:
     """Like objc_scope, and fails a test that leaves objects alive or the runtime inconsistent."""
-    from pyobjrt.testing._checking import check, raise_for_leaks
+    from pyobjrt.testing._checking import check, raise_for_leaks, recording_origins
 
-    with _scope_for(request) as world:
+    with recording_origins(), _scope_for(request) as world:
         yield world
     if request.node.stash.get(_PASSED, False):  # a failed test's traceback holds its objects
         check()
-        raise_for_leaks(world.leaked)
+        raise_for_leaks(world.leaked, has_origins=True)

@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias, final
 
-_Location: TypeAlias = tuple[str, int] | None
+# Python's file and line, and a native return address.
+_Location: TypeAlias = tuple[str | None, int | None, int]
 _Strength: TypeAlias = Literal["strong", "weak", "unretained"]
 
 # By address: (event, inline count, side table's count, thread, location), or None for a gap.
@@ -9,6 +10,12 @@ histories: dict[int, list[tuple[str, int, int, int, _Location] | None]]
 
 def start_history() -> None: ...
 def stop_history() -> None: ...
+def record_origins(is_on: bool, /) -> None:
+    """Calls nest."""
+
+def origin(address: int, /) -> int:
+    """The return address that made an object while origins were recorded."""
+
 def problems() -> list[str]: ...
 def is_live(address: int, /) -> bool: ...
 def pool_depth() -> int: ...

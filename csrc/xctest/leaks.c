@@ -15,6 +15,21 @@ static const double PATIENCE = 2, PATIENCE_IF_BUSY = 0.05;
 
 static objcrt_table first_tests; /* from each cause to the name of the first test that had it */
 
+/* XCTest keeps its cases to the end, so those written without ARC seldom have a dealloc. */
+static id kept_cases;
+
+static bool releases_its_ivars(Class cls)
+{
+    bool is_automatic = true;
+    for (; cls != OBJCRT_CLASS(XCTestCase); cls = class_getSuperclass(cls)) {
+        Ivar *ivars = class_copyIvarList(cls, NULL);
+        for (const Ivar *ivar = ivars; ivar && *ivar; ivar++)
+            is_automatic &= _class_getIvarMemoryManagement(cls, *ivar) != objc_ivar_memoryUnknown;
+        free((void *)ivars);
+    }
+    return is_automatic;
+}
+
 static void run_and_settle(void (*run)(id, id), id suite_run, id test, unsigned generation)
 {
     double patience = objcrt_has_pending_work() ? PATIENCE_IF_BUSY : PATIENCE;
@@ -23,6 +38,8 @@ static void run_and_settle(void (*run)(id, id), id suite_run, id test, unsigned 
     if (generation != FIRST_RUN)
         test =
             SEND(id, objc_opt_class(test), "testCaseWithInvocation:", SEND(id, test, "invocation"));
+    if (generation != FIRST_RUN && !releases_its_ivars(objc_opt_class(test)))
+        list_append(&kept_cases, test);
     run(suite_run, test);
     objc_autoreleasePoolPop(pool);
     CFAbsoluteTime deadline = CFAbsoluteTimeGetCurrent() + patience;

@@ -25,6 +25,7 @@ class DebugInformation:
         )
         self.lines = cache(self.read_lines)
         self.blocks = cache(self.read_blocks)
+        self.inlined = cache(self.read_inlined)
 
     def function(self, offset: int) -> str:
         index = bisect.bisect(self.symbols, offset, key=lambda symbol: symbol[0])
@@ -36,19 +37,22 @@ class DebugInformation:
         has_lines = self.elf.get_section_by_name(".debug_line")
         return list(self.elf.get_dwarf_info().iter_CUs()) if has_lines else []
 
-    def read_lines(self, unit: Any) -> list[tuple[range, str, int]]:
+    def paths(self, unit: Any) -> dict[int, str]:
         program = unit.dwarfinfo.line_program_for_CU(unit)
         first = 0 if program["version"] >= 5 else 1
         compiled_in = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
         base = compiled_in.value if compiled_in else b""
         folders = [base] * first + list(program["include_directory"])
+        return {
+            number: os.fsdecode(os.path.join(base, folders[each.dir_index], each.name))
+            for number, each in enumerate(program["file_entry"], first)
+        }
+
+    def read_lines(self, unit: Any) -> list[tuple[range, str, int]]:
+        paths, program = self.paths(unit), unit.dwarfinfo.line_program_for_CU(unit)
         states = [entry.state for entry in program.get_entries() if entry.state]
-        paths = [
-            os.fsdecode(os.path.join(base, folders[each.dir_index], each.name))
-            for each in program["file_entry"]
-        ]
         return [
-            (range(state.address, following.address), paths[state.file - first], state.line)
+            (range(state.address, following.address), paths[state.file], state.line)
             for state, following in pairwise(states)
             if not state.end_sequence
         ]
@@ -89,7 +93,59 @@ class DebugInformation:
                 }
         return {}
 
+    def capture(self, offset: int, place: int) -> str:
+        """The name of the capture that a place in that block lies in."""
+        before = [each for each in self.captures(offset).items() if each[0] <= place]
+        return max(before)[1] if before else ""
+
+    def read_inlined(self, unit: Any) -> list[tuple[list[range], str, str, int]]:
+        """Each call that was inlined, outer ones first: its code, its function, and its place."""
+        kinds = unit.get_abbrev_table()._abbrev_map.values()  # reading the entries is slow
+        if not any(kind["tag"] == "DW_TAG_inlined_subroutine" for kind in kinds):
+            return []
+        paths = self.paths(unit)
+        return [
+            (
+                code_of(entry),
+                name_of(entry.get_DIE_from_attribute("DW_AT_abstract_origin")),
+                paths[entry.attributes["DW_AT_call_file"].value],
+                entry.attributes["DW_AT_call_line"].value,
+            )
+            for entry in unit.iter_DIEs()
+            if entry.tag == "DW_TAG_inlined_subroutine" and "DW_AT_call_line" in entry.attributes
+        ]
+
+    def frames(self, offset: int) -> list[tuple[str, int, str]]:
+        """The file, line and function at an offset, then of each call that it was inlined at."""
+        place, frames = self.place(offset), []
+        for unit in self.candidates(offset):
+            for code, function, path, line in reversed(self.inlined(unit)):
+                if any(offset in span for span in code):
+                    frames.append((*place, function))
+                    place = path, line
+        return [*frames, (*place, self.function(offset))]
+
+
+def code_of(entry: Any) -> list[range]:
+    attributes, unit = entry.attributes, entry.cu
+    if "DW_AT_high_pc" in attributes:
+        start = attributes["DW_AT_low_pc"].value
+        return [range(start, start + attributes["DW_AT_high_pc"].value)]
+    if "DW_AT_ranges" not in attributes:
+        return []
+    spans, base = [], getattr(unit.get_top_DIE().attributes.get("DW_AT_low_pc"), "value", 0)
+    lists = unit.dwarfinfo.range_lists()
+    for each in lists.get_range_list_at_offset(attributes["DW_AT_ranges"].value, unit):
+        if hasattr(each, "base_address"):
+            base = each.base_address
+        else:
+            start = 0 if each.is_absolute else base
+            spans.append(range(start + each.begin_offset, start + each.end_offset))
+    return spans
+
 
 def name_of(entry: Any) -> str:
+    if "DW_AT_specification" in entry.attributes:  # a C++ method
+        entry = entry.get_DIE_from_attribute("DW_AT_specification")
     name = entry.attributes.get("DW_AT_name")
     return os.fsdecode(name.value) if name else ""

@@ -56,18 +56,21 @@ def variable_name(symbol: str) -> str:
 
 
 def line_at(image: DebugInformation, offset: int, shorten: Callable[[str], str]) -> str:
-    path, line = image.place(offset)
-    function = source_name(image.function(offset))
-    if "pyobjrt_statements" in function:  # it stands for a snippet's statements
-        function = ""
-    return " in ".join(filter(None, [path and f"{shorten(path)}:{line}", function]))
+    def frame(path: str, line: int, function: str) -> str:
+        if "pyobjrt_statements" in function:  # it stands for a snippet's statements
+            function = ""
+        return " in ".join(
+            filter(None, [path and f"{shorten(path)}:{line}", source_name(function)])
+        )
+
+    return ", inlined at ".join(frame(*each) for each in image.frames(offset))
 
 
 def describe(mark: re.Match[str], shorten: Callable[[str], str]) -> str:
     kind, path, offset, detail = mark[1], mark[2], int(mark[3]), int(mark[4])
     image = open_image(path)
     if kind == "capture":
-        return (image and image.captures(offset).get(detail)) or f"capture at +{detail}"
+        return (image and image.capture(offset, detail)) or f"capture at +{detail}"
     if not image:
         text = ""
     elif kind == "variable":

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pyobjrt.compiling.debug_information import DebugInformation
 from pyobjrt.compiling.process import ending
+from pyobjrt.compiling.symbolizer import source_name, variable_name
 from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.exploring.server import Conflict, Coverage, Run, Stack, TurnEnd
 from pyobjrt.exploring.shrinking import Turn
@@ -58,7 +59,7 @@ class Wording:
 
     def read_frames(self, stack: Stack) -> list[tuple[str, int, str]]:
         """Those in the user's files. Each address is of a return, so the call is just before it."""
-        frames = [(*self.image.place(at - 1), self.image.function(at - 1)) for at in stack]
+        frames = [frame for at in stack for frame in self.image.frames(at - 1)]
         not_users = (str(Kit().package), "/usr/")
         return [each for each in frames if each[1] and not each[0].startswith(not_users)]
 
@@ -69,19 +70,22 @@ class Wording:
     def stack_lines(self, stack: Stack) -> Iterator[str]:
         for (path, line, function), _ in groupby(self.frames(stack)[:FRAMES_SHOWN]):
             shown = path if os.path.relpath(path).startswith("..") else os.path.relpath(path)
-            yield f"    {shown}:{line} in {function}: {linecache.getline(path, line).strip()}"
+            source = linecache.getline(path, line).strip()
+            yield f"    {shown}:{line} in {source_name(function)}: {source}"
 
     def variable(self, conflict: Conflict) -> str:
         if conflict.place_kind == "contents":
             return f"an {conflict.place}"
         if conflict.place_kind == "global":
-            return self.image.function(int(conflict.place)) or "a static variable"
+            return variable_name(self.image.function(int(conflict.place))) or "a static variable"
         return conflict.place if conflict.place_kind == "ivar" else "heap or stack memory"
 
     def cause(self, conflict: Conflict) -> object:
         """Equal for the races that have one cause."""
-        if conflict.place_kind in ("ivar", "global"):
-            return self.variable(conflict)
+        if conflict.place_kind == "global":
+            return self.image.function(int(conflict.place))
+        if conflict.place_kind == "ivar":
+            return conflict.place
         writes = [each for each in (conflict.earlier, conflict.later) if each.verb != "reads"]
         return min(self.place(each.stack) for each in writes)
 

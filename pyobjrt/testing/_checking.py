@@ -10,6 +10,7 @@ from pyobjrt import InvariantError, ObjCClass, ObjCError, _core, _testing, scope
 from pyobjrt.testing._cycles import find_cycles
 from pyobjrt.testing._history import history_note
 from pyobjrt.testing._native_holders import NativeHolders
+from pyobjrt.testing._source_names import compiled_line
 
 LINES_SHOWN = 20
 
@@ -60,7 +61,25 @@ def zombies() -> Iterator[None]:
         _testing.set_zombies(were_enabled)
 
 
-def raise_for_leaks(leaked: Sequence[Any]) -> None:
+@contextmanager
+def recording_origins() -> Iterator[None]:
+    _testing.record_origins(True)
+    try:
+        yield
+    finally:
+        _testing.record_origins(False)
+
+
+def origin_lines(objects: Sequence[Any]) -> list[str]:
+    made = Counter((type(obj).__name__, _testing.origin(_core.address_of(obj))) for obj in objects)
+    return [
+        f"{count} {name} made at {line}"
+        for (name, origin), count in made.most_common(LINES_SHOWN)
+        if (line := compiled_line(origin))
+    ]
+
+
+def raise_for_leaks(leaked: Sequence[Any], *, has_origins: bool = False) -> None:
     if not leaked:
         return
     addresses = [_core.address_of(obj) for obj in leaked]
@@ -74,7 +93,8 @@ def raise_for_leaks(leaked: Sequence[Any]) -> None:
     classes = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
     cycles = [f"cycle: {cycle}" for cycle in find_cycles(*leaked)]
     paths = [f"held by {path}" for path in holders.paths_to(set(addresses) - excused)]
-    error = LeakError(listing(f"leaked {classes}", [*cycles, *paths]))
+    origins = origin_lines(leaked) if has_origins else []
+    error = LeakError(listing(f"leaked {classes}", [*cycles, *paths, *origins]))
     if note := history_note(_core.address_of(leaked[0])):
         error.add_note(note)
     raise error
@@ -83,9 +103,9 @@ def raise_for_leaks(leaked: Sequence[Any]) -> None:
 @contextmanager
 def no_leaks() -> Iterator[scope]:
     """A scope() that raises LeakError if an object made inside survives it. It also decorates."""
-    with scope() as world:
+    with recording_origins(), scope() as world:
         yield world
-    raise_for_leaks(world.leaked)
+    raise_for_leaks(world.leaked, has_origins=True)
 
 
 class Sandbox:

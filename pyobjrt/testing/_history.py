@@ -1,4 +1,4 @@
-"""Each object's retains and releases, with the Python lines that caused them."""
+"""Each object's retains and releases, with the lines that caused them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from pyobjrt import RuntimeFault, _testing, address_of, errors
+from pyobjrt.testing._source_names import compiled_line, places_text
 
 _lock = Lock()
 _open_recordings = 0
@@ -18,6 +19,7 @@ class HistoryEntry(NamedTuple):
     thread: int | None
     filename: str | None  # of the innermost Python frame, if the thread has one
     lineno: int | None
+    compiled_line: str | None = None  # if compiled code with debug information caused it
 
 
 class History(tuple[HistoryEntry, ...]):
@@ -32,7 +34,7 @@ class History(tuple[HistoryEntry, ...]):
 
 def _line(entry: HistoryEntry, shows_thread: bool) -> str:
     count = "" if entry.retain_count is None else entry.retain_count
-    place = f"{entry.filename}:{entry.lineno}" if entry.filename else ""
+    place = places_text(entry.filename, entry.lineno, entry.compiled_line)
     thread = f"  (thread {entry.thread})" if shows_thread and entry.thread else ""
     return f"  {entry.event:<12}{count:>4}  {place}{thread}".rstrip()
 
@@ -76,7 +78,7 @@ def _history_at(address: int) -> History:
         if record is None:
             entries.append(HistoryEntry("...", None, None, None, None))
             continue
-        event, inline, in_side_table, thread, location = record
+        event, inline, in_side_table, thread, (filename, lineno, caller) = record
         if event in ("RETAIN_OVERFLOW", "RELEASE_BORROW"):
             # The retain or release that was just reported moved counts to or from the side table.
             if entries and entries[-1].retain_count is not None:
@@ -86,7 +88,8 @@ def _history_at(address: int) -> History:
             event, inline = "ALLOC", 1
         count = inline + in_side_table if event in ("ALLOC", "RETAIN", "RELEASE") else None
         last_inline = inline
-        entries.append(HistoryEntry(event.lower(), count, thread, *(location or (None, None))))
+        line = compiled_line(caller)
+        entries.append(HistoryEntry(event.lower(), count, thread, filename, lineno, line))
     return History(entries)
 
 

@@ -16,6 +16,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from pyobjrt import ObjCError, _testing, autoreleasepool, errors
+from pyobjrt.testing._source_names import compiled_line, places_text
 
 Schedule = Sequence[tuple[int, ...]]
 
@@ -49,7 +50,7 @@ class _Entry(NamedTuple):
     what: str  # stopped, waits and finished end a turn; zombie, deadlock and abandoned do not
     steps: int
     details: tuple[Any, ...]
-    location: tuple[str, int] | None
+    location: tuple[str | None, int | None, int]
 
 
 def _pause_for_collection(phase: str, info: dict[str, int]) -> None:
@@ -297,7 +298,9 @@ class Run:
 
 
 def _at(entry: _Entry) -> str:
-    return f" at {entry.location[0]}:{entry.location[1]}" if entry.location else ""
+    filename, lineno, caller = entry.location
+    text = places_text(filename, lineno, compiled_line(caller))
+    return text and f" at {text}"
 
 
 def _stop_text(event: str, class_name: str | None, selector: str | None, detail: int) -> str:

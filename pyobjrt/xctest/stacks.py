@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from pyobjrt.compiling.symbolizer import open_image
+from pyobjrt.compiling.symbolizer import demangled, open_image
 
 
 class Address(NamedTuple):
@@ -29,4 +29,4 @@ def frame_at(address: Address, program: str) -> Frame:
     if not (image := open_image(address.image)):
         return Frame(name, f"{offset:#x}", "", 0)
     place = image.place(offset) if address.is_users(program) else ("", 0)
-    return Frame(name, image.function(offset) or f"{offset:#x}", *place)
+    return Frame(name, demangled(image.function(offset)) or f"{offset:#x}", *place)

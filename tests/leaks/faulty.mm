@@ -1,6 +1,7 @@
 // Each function leaks in one way. A comment that starts with @ names its line for the tests.
 #import <Foundation/Foundation.h>
 #include <map>
+#import <objc/runtime.h>
 #include <vector>
 
 @interface Screen : NSObject {
@@ -9,6 +10,10 @@
     void *_context;
     std::vector<id> _children;
     std::map<int, id> _byNumber;
+    struct {
+        int count;
+        id items[2];
+    } _recent;
 }
 @property (copy) void (^action)(void);
 @end
@@ -62,8 +67,51 @@ static void throughUntypedMemory(void)
     third->_byNumber[1] = third;
 }
 
+static inline __attribute__((always_inline)) Screen *makeScreen(void)
+{
+    return [Screen new]; // @inlined
+}
+
+static void throughStructsAndAssociations(void)
+{
+    Screen *first = makeScreen(), *second = [Screen new], *third = [Screen new]; // @inliner
+    first->_recent.items[1] = first;
+    objc_setAssociatedObject(second, "helper", second, OBJC_ASSOCIATION_RETAIN);
+    struct {
+        long number;
+        id screen;
+    } pair = {1, third};
+    third.action = ^{
+        [pair.screen self];
+    };
+}
+
+static void withoutLeave(void)
+{
+    dispatch_group_t group = dispatch_group_create(); // @group
+    dispatch_group_enter(group);
+    dispatch_group_notify(group, dispatch_get_main_queue(), ^{
+        [Screen new];
+    });
+}
+
+/* Numbers that look like malloc's sizes must not make a block of all that follows them. */
+static void behindFalseHeaders(void)
+{
+    enum { SIZE = 1 << 14 | 1 };
+    static size_t *volatile inside;
+    size_t *numbers = (size_t *)malloc(SIZE / 2), *later[4];
+    for (size_t *&each : later)
+        each = (size_t *)malloc(SIZE / 2);
+    *later[0] = (size_t)CFBridgingRetain([@"behind" mutableCopy]);
+    for (size_t i = 1; i < SIZE / 16; i++)
+        numbers[i] = later[1][i] = later[2][i] = SIZE;
+    inside = numbers + 16;
+}
+
 static void withoutRelease(void)
 {
+    CFBridgingRetain([NSNumber alloc]);
     CFBridgingRetain([NSMutableString stringWithString:@"lost\n"]); // @lost
 }
 
@@ -92,6 +140,9 @@ int main(void)
         throughDictionary();
         throughVariable();
         throughUntypedMemory();
+        throughStructsAndAssociations();
+        withoutLeave();
+        behindFalseHeaders();
         withoutRelease();
         byTimerAndObserver();
     }

@@ -3,6 +3,7 @@
 #include <list>
 #import <objc/runtime.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 @interface Thing : NSObject
 @property id other;
@@ -33,6 +34,33 @@ static void *holdForEver(void *unused)
     dispatch_semaphore_signal(started);
     for (;;)
         pause();
+}
+
+static void holdInRawMemory(void)
+{
+    struct Entry {
+        const void *object;
+        char padding[1000];
+        void *link[4];
+    } *entry = new Entry{CFBridgingRetain([Thing new])};
+    static const void **volatile link, **volatile mapped, **volatile aligned;
+    link = (const void **)entry->link;
+    mapped =
+        (const void **)mmap(NULL, 1 << 16, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    mapped[1000] = CFBridgingRetain([Thing new]);
+    aligned = (const void **)aligned_alloc(64, 1 << 20);
+    aligned[1000] = CFBridgingRetain([Thing new]);
+}
+
+static void awaitGroup(Thing *thing)
+{
+    dispatch_group_t group = dispatch_group_create();
+    dispatch_group_async(group, dispatch_get_main_queue(),
+                         ^{
+                         });
+    dispatch_group_notify(group, dispatch_get_main_queue(), ^{
+        [thing self];
+    });
 }
 
 int main(int argc, char **argv)
@@ -67,6 +95,8 @@ int main(int argc, char **argv)
         pthread_key_create(&key, NULL);
         pthread_setspecific(key, CFBridgingRetain([Thing new]));
         list = new std::list<id>{[Thing new], [Thing new]};
+        holdInRawMemory();
+        awaitGroup([Thing new]);
 
         [NSProcessInfo.processInfo environment];
         [NSBundle.mainBundle bundlePath];

@@ -1,5 +1,7 @@
 """What Python learns of the holders that no layout records."""
 
+import re
+
 import pytest
 
 import pyobjrt as rt
@@ -22,6 +24,7 @@ static __weak NSTimer *timer;
     timer = [NSTimer scheduledTimerWithTimeInterval:100 target:self selector:@selector(tick:) userInfo:nil repeats:YES];
 }
 - (void)keep { kept = [LeakyThing new]; kept.other = self; }
+- (void)leakAnother { LeakyThing *made = [LeakyThing new]; made.other = made; }
 + (void)reset { [timer invalidate]; kept = nil; }
 @end
 """  # noqa: E501
@@ -30,6 +33,10 @@ static __weak NSTimer *timer;
 @pytest.fixture(scope="module")
 def Thing():
     return rt.compile(SOURCE, flags=["-g", "-w"]).LeakyThing
+
+
+def line_of(text):
+    return SOURCE[: SOURCE.index(text)].count("\n") + 1
 
 
 def test_a_singleton_and_queued_work_are_no_leaks(Thing):
@@ -57,9 +64,8 @@ def test_cycles_pass_through_retained_pointers_and_name_captures(Thing):
     thing.holdUntyped(None)
     thing.captureSelf()
     [cycle] = rt.find_cycles(thing)
-    line = SOURCE[: SOURCE.index("captureSelf")].count("\n") + 1
     assert cycle.edges[1].name.startswith("self, captured at ")
-    assert cycle.edges[1].name.endswith(f":{line}")
+    assert cycle.edges[1].name.endswith(f":{line_of('captureSelf')}")
     thing.other = None
 
 
@@ -83,3 +89,17 @@ def test_why_alive_gives_paths_from_roots_and_the_cycle(Thing):
     Thing.reset()
     thing.other = None
     assert len(inspect.why_alive(thing)) == 1
+
+
+def test_a_leak_and_a_history_have_compiled_lines(Thing):
+    made = rf"\S+:{line_of('leakAnother')} in -\[LeakyThing leakAnother\]"
+    with testing.record_history():
+        with pytest.raises(testing.LeakError, match=f"1 LeakyThing made at {made}"):  # noqa: SIM117
+            with testing.no_leaks() as world:
+                Thing().leakAnother()
+        [leaked] = world.leaked
+        history = testing.history(leaked)
+        leaked.other = None
+        assert testing.history(Thing())[0].compiled_line is None
+    assert history[0].filename == __file__
+    assert re.match(rf"  alloc +1  {made}, from {re.escape(__file__)}:\d+\n", repr(history))

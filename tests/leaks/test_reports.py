@@ -32,7 +32,7 @@ def findings():
     done = command("run", "--leaks", "-w", "faulty.mm")
     assert done.returncode == 23, done.stderr
     heading, *found = map(plain, done.stderr.split("\n\n"))
-    assert heading.endswith("LEAKS: 9 causes") and len(found) == 9
+    assert heading.endswith("LEAKS: 15 causes") and len(found) == 15
     return found
 
 
@@ -56,6 +56,32 @@ def test_edges_have_their_source_names(findings):
 @pytest.mark.parametrize("name", ["_context[0]", "_children", "_byNumber"])
 def test_untyped_memory_is_followed_and_marked(findings, name):
     assert sum(f"--{name} (conservative scan)--> the same Screen" in each for each in findings) == 1
+
+
+def test_findings_come_in_the_order_of_their_objects(findings):
+    assert "throughBlock" in findings[0] and "throughDictionary" in findings[1]
+    assert "notification center" in findings[-1]
+
+
+@pytest.mark.parametrize("name", ["_recent.items[1]", 'association "helper"', "pair"])
+def test_fields_keys_and_captured_structs_have_names(findings, name):
+    assert sum(f"--{name}--> the same Screen" in each for each in findings) == 1
+
+
+def test_an_inlined_function_has_both_lines(findings):
+    inner, outer = place("faulty.mm", "inlined"), place("faulty.mm", "inliner")
+    assert f"{inner} in makeScreen, inlined at {outer} in through" in "\n".join(findings)
+
+
+def test_a_group_that_is_never_left(findings):
+    assert (
+        "A missing dispatch_group_leave leaks 1 OS_dispatch_group:\n"
+        f"  OS_dispatch_group, made at {place('faulty.mm', 'group')} in withoutLeave()"
+    ) in findings
+
+
+def test_numbers_are_not_taken_for_the_sizes_of_blocks(findings):
+    assert '1 NSMutableString:\n  NSMutableString @"behind", made' in "\n".join(findings)
 
 
 def test_a_missing_release_shows_the_value(findings):
@@ -106,7 +132,7 @@ def test_each_test_is_judged_by_itself(tmp_path):
     assert done.returncode == 1, done.stdout + done.stderr
     cases = list(ET.parse(tmp_path / "junit.xml").iter("testcase"))
     failures = {c.get("name"): plain(f.text) for c in cases for f in c.iter("failure")}
-    assert len(cases) == 10
+    assert len(cases) == 12
     assert {name: text.splitlines()[0] for name, text in failures.items()} == {
         "testCycle": "A retain cycle leaks 1 Box:",
         "testCycleAgain": "A retain cycle leaks 1 Box: the same cause as in -[LeakTests testCycle]",

@@ -1,6 +1,7 @@
 import contextlib
 import gc
 import os
+import re
 import sys
 import threading
 import time
@@ -35,7 +36,7 @@ void write_safe(Account *a) { a.safe = [NSObject new]; }
 
 @pytest.fixture(scope="module")
 def image():
-    return rt.compile(SOURCE)
+    return rt.compile(SOURCE, flags=["-g"])
 
 
 def failure(*threads, kind=ScheduleError, **options):
@@ -72,6 +73,10 @@ def test_a_nonatomic_property_races_and_an_atomic_one_does_not(image):
     library = image.library
     error = failure(library.read_unsafe, library.write_unsafe, setup=image.Account)
     assert isinstance(error.__cause__, rt.ZombieError)
+    assert re.search(
+        r"stops .* at \S+:\d+ in (read|write)_unsafe|in -\[Account \w+:?\]", str(error)
+    )
+    assert "threading.py" not in str(error)
     explore(library.read_safe, library.write_safe, setup=image.Account, max_examples=50, seed=0)
 
 

@@ -1,4 +1,5 @@
 #include "table.h"
+#include <objcrt/heap.h>
 
 enum {
     SMALLEST_CAPACITY = 4,
@@ -475,7 +476,8 @@ void table_visit(struct table *table, objcrt_reference_visitor visit, void *cont
             visit(key, table->keys.holding == HELD_WEAKLY, is_keyed ? "key" : "element", number,
                   context);
         if (value && table->values.holding != HELD_OPAQUELY)
-            visit(value, table->values.holding == HELD_WEAKLY, "value", number, context);
+            visit(value, table->values.holding == HELD_WEAKLY,
+                  is_dead(table, entry) ? OBJCRT_ORPHANED_VALUE : "value", number, context);
         number += entry->hash != 0;
     }
 }

@@ -42,6 +42,7 @@ static const char *keeper(id object)
 
 __attribute__((constructor)) static void offer_helpers(void)
 {
-    static const objcrt_heap_helpers helpers = {each_reference, keeper, spell_literal};
+    static const objcrt_heap_helpers helpers = {each_reference, keeper, group_awaits_members,
+                                                spell_literal};
     objcrt_set_heap_helpers(&helpers);
 }

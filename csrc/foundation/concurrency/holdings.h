@@ -17,4 +17,7 @@ CONCURRENCY_HOLDERS(DECLARE_VISITOR)
 /* Whether it is a dispatch source that is set to fire again and again. */
 bool source_repeats(id object);
 
+/* Whether it is a dispatch group that has been released, and will go once its members leave. */
+bool group_awaits_members(id object);
+
 #endif

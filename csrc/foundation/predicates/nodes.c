@@ -229,7 +229,8 @@ static id node_decode(id self, SEL cmd, id coder)
 
 /* clang-format off */
 #define PART(name) {#name, offsetof(struct node, parts.name), false}
-#define NODE_FIELDS PART(value), PART(left), PART(right), PART(rest), FIELD(node, regex)
+#define CONTENT {"content", offsetof(struct node, parts.value), false} /* "value" is a table's */
+#define NODE_FIELDS CONTENT, PART(left), PART(right), PART(rest), FIELD(node, regex)
 DEFINE_FIELDS(predicate, NSPredicate, NODE_FIELDS)
 DEFINE_FIELDS(expression, NSExpression, NODE_FIELDS)
 

@@ -38,8 +38,15 @@ typedef void (*objcrt_leak_callback)(const char *text, uint64_t cause, void *con
 OBJCRT_EXPORT bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback report,
                                      void *context);
 
-/* From now on, notes where each object is made. OBJC_DEBUG_LEAKS and OBJC_DEBUG_HISTORY call it. */
+/* From now on, notes where each object is made. OBJC_DEBUG_LEAKS and OBJC_DEBUG_HISTORY call it.
+ * It goes on until each call has been matched by one of the second. */
 OBJCRT_EXPORT void objcrt_record_origins(void);
+OBJCRT_EXPORT void objcrt_stop_recording_origins(void);
+
+/* The innermost return address outside our libraries and the system's: in the calling thread, and
+ * in the one that made an object while origins were recorded. Null if there is none. */
+OBJCRT_EXPORT const void *objcrt_users_caller(void);
+OBJCRT_EXPORT const void *objcrt_made_at(const void *object);
 
 /* Returns whether OBJC_DEBUG_LEAKS is on. If so, looking for leaks is now the caller's job, and
  * nothing is reported at exit. */
@@ -74,6 +81,7 @@ typedef struct {
     unsigned generation; /* zero outside the registry */
     bool is_built_in;    /* its class, or its image, is not a user's */
     bool counts_itself;  /* so its retain count says nothing */
+    bool awaits_members; /* a dispatch group that was released, and now counts them as one holder */
     void *host_note;
 } objcrt_node;
 
@@ -122,10 +130,16 @@ OBJCRT_EXPORT const objcrt_edge *objcrt_heap_edges(const objcrt_heap *heap, size
 
 enum { OBJCRT_VALUE_TEXT_SIZE = 64 };
 
+/* The name of a table's reference to a value whose weak key has died. It goes when the table grows.
+ */
+#define OBJCRT_ORPHANED_VALUE "value of a dead key"
+
 typedef struct {
     void (*each_reference)(id object, objcrt_reference_callback visit, void *context);
     /* For a node's `keeper`. It sends no message. */
     const char *(*keeper)(id object);
+    /* For a node's `awaits_members`, given a dying object. It sends no message. */
+    bool (*awaits_members)(id object);
     /* Spells a built-in string or number as a literal, and returns false for anything else, of
      * which it reads only the isa. It sends no message, and may be called from a visitor. */
     bool (*spell)(id object, char text[OBJCRT_VALUE_TEXT_SIZE]);

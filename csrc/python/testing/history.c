@@ -3,6 +3,7 @@
 #include "python/support/errors.h"
 #include "python/testing/testing.h"
 
+#include <objcrt/heap.h>
 #include <objcrt/lock.h>
 #include <objcrt/probes.h>
 #include <objcrt/trace.h>
@@ -26,7 +27,7 @@ static PyObject *entry_after(PyObject *history, const objcrt_event *event)
     if (length && !moves_counts(event))
         in_side_table = PyLong_AsSize_t(PyTuple_GetItem(PyList_GET_ITEM(history, length - 1), 2));
     return Py_BuildValue("(skkIN)", objcrt_event_name(event->kind), event->detail, in_side_table,
-                         objcrt_thread_number(), python_location());
+                         objcrt_thread_number(), current_location());
 }
 
 static void append(const objcrt_event *event, bool is_birth)
@@ -75,10 +76,24 @@ static PyObject *stop_history(PyObject *module, PyObject *unused)
     Py_RETURN_NONE;
 }
 
+static PyObject *record_origins(PyObject *module, PyObject *is_on)
+{
+    (is_on == Py_True ? objcrt_record_origins : objcrt_stop_recording_origins)();
+    Py_RETURN_NONE;
+}
+
+static PyObject *origin(PyObject *module, PyObject *value)
+{
+    const void *address = PyLong_AsVoidPtr(value);
+    return PyErr_Occurred() ? NULL : PyLong_FromVoidPtr((void *)objcrt_made_at(address));
+}
+
 int history_init(PyObject *module)
 {
     static PyMethodDef functions[] = {{"start_history", start_history, METH_NOARGS, NULL},
                                       {"stop_history", stop_history, METH_NOARGS, NULL},
+                                      {"record_origins", record_origins, METH_O, NULL},
+                                      {"origin", origin, METH_O, NULL},
                                       {0}};
     if (!histories && !(histories = PyDict_New()))
         return -1;

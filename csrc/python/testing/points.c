@@ -29,7 +29,7 @@ static void log_entry(struct player *self, const char *what, const char *format,
     va_start(values, format);
     PyObject *entry =
         Py_BuildValue("(IsINN)", self->index, what, self->run->record->current.length.steps,
-                      Py_VaBuildValue(format, values), python_location());
+                      Py_VaBuildValue(format, values), current_location());
     va_end(values);
     if (entry)
         PyList_Append(crew_of(self->run)->log, entry);

@@ -21,8 +21,9 @@ bool intrusion_begin(struct intrusion *intrusion);
 /* Drops the current exception, if any: a listener has nobody to tell. */
 void intrusion_end(struct intrusion *intrusion);
 
-/* (file, line) of this thread's innermost Python frame outside the package, or None. */
-PyObject *python_location(void);
+/* The file and line of this thread's innermost Python frame outside the package, or None twice; and
+ * the return address of its innermost native frame that is not ours, which may be Python's own. */
+PyObject *current_location(void);
 
 int history_init(PyObject *module);
 int scan_init(PyObject *module);

@@ -1,7 +1,7 @@
 /* at_exit.c: OBJC_DEBUG_LEAKS, which reports what a program has leaked when it ends. */
 #include "runtime/debug/options.h"
 #include "runtime/heap/places.h"
-#include "runtime/platform/process_memory.h"
+#include "runtime/platform/malloc_blocks.h"
 #include <objcrt/heap.h>
 #include <unistd.h>
 

@@ -148,8 +148,7 @@ static size_t best_of_group(const struct reach *reach, size_t member, bool *is_g
     for (size_t i = 0; i < group.count; i++) {
         if (rank_as_start(&reach->nodes[group.items[i]]) < rank_as_start(&reach->nodes[best]))
             best = group.items[i];
-        FOR_EACH_EDGE(edge, &reach->incoming, group.items[i])
-        {
+        FOR_EACH_EDGE (edge, &reach->incoming, group.items[i]) {
             size_t source = reach->edges[edge].from;
             if (reach->of[source].kind == UNREACHED && !is_grouped[source]) {
                 is_grouped[source] = true;
@@ -164,9 +163,9 @@ static size_t best_of_group(const struct reach *reach, size_t member, bool *is_g
 static size_t closing_edge(const struct reach *reach, size_t first)
 {
     for (size_t i = first; i < reach->order.count; i++) {
-        FOR_EACH_EDGE(edge, &reach->outgoing, reach->order.items[i])
-        if (reach->edges[edge].to == reach->order.items[first])
-            return edge;
+        FOR_EACH_EDGE (edge, &reach->outgoing, reach->order.items[i])
+            if (reach->edges[edge].to == reach->order.items[first])
+                return edge;
     }
     return OBJCRT_NO_NODE;
 }
@@ -271,6 +270,17 @@ static bool has_users_survivors(const struct reach *reach)
     return false;
 }
 
+static uint64_t birth_of(const struct finding *finding, const struct reach *reach)
+{
+    return origin_of(reach->nodes[finding->leaked.items[0]].address).serial;
+}
+
+static int compare_births(const void *one, const void *other, void *reach)
+{
+    uint64_t a = birth_of(one, reach), b = birth_of(other, reach);
+    return (a > b) - (a < b);
+}
+
 bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback report, void *context)
 {
     objcrt_heap *heap = objcrt_heap_new(NULL);
@@ -285,6 +295,9 @@ bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback re
     else if (search->judgement == OBJCRT_JUDGE_TWO_RUNS)
         find_held(&judge, FOUND_GROWING, select_growing(&judge.reach));
     bool has_survivors = has_users_survivors(&judge.reach);
+    if (judge.findings.count) /* so that the order does not depend on addresses */
+        qsort_r(judge.findings.items, judge.findings.count, sizeof *judge.findings.items,
+                compare_births, &judge.reach);
 
     for (size_t i = 0; i < judge.findings.count; i++) {
         struct finding *finding = &judge.findings.items[i];

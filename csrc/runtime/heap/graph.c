@@ -5,6 +5,7 @@
 #include "runtime/heap/graph.h"
 
 #include "runtime/blocks/block.h"
+#include "runtime/heap/ivar_names.h"
 #include "runtime/heap/users_code.h"
 #include "runtime/memory/isa.h"
 #include "runtime/platform/platform.h"
@@ -196,17 +197,22 @@ static void read_instance(id object, void *context)
     Class cls = class_of(object);
     objcrt_node node = describe(heap, object, OBJCRT_NODE_OBJECT, cls);
     node.retain_count = _objc_rootRetainCount(object);
-    if (node.retain_count == 0) { /* what a dying object refers to may be gone already */
+    node.size = class_has_flag(cls, RW_HAS_EXTRA_BYTES) ? malloc_usable_size(object)
+                                                        : class_instance_size(cls);
+    if (node.retain_count == 0 && heap_helpers && heap_helpers->awaits_members(object))
+        node.retain_count = node.awaits_members = true;
+    if (node.retain_count == 0) { /* what a dying object refers to may be gone, so it is scanned */
         heap_add_node(heap, node);
         return;
     }
-    node.size = class_has_flag(cls, RW_HAS_EXTRA_BYTES) ? malloc_usable_size(object)
-                                                        : class_instance_size(cls);
     node.counts_itself = !(class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR);
     node.keeper = heap_helpers ? heap_helpers->keeper(object) : NULL;
-    size_t index = add_noted(heap, node);
+    size_t index = add_noted(heap, node), first_edge = heap->edges.count;
     objcrt_each_ivar_reference(object, note_reference,
                                &(struct source){heap, index, OBJCRT_EDGE_IVAR});
+    for (size_t i = first_edge; i < heap->edges.count; i++)
+        if (heap->edges.items[i].from == index)
+            name_by_field(heap, &heap->edges.items[i].reference, cls);
     read_holdings(heap, object, index);
 }
 

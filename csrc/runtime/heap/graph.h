@@ -56,6 +56,11 @@ static inline bool node_has_unknown_holder(const objcrt_node *node)
            (node->counts_itself || node->retain_count != node->explained_count);
 }
 
+static inline bool edge_has_role(const objcrt_edge *edge, const char *role)
+{
+    return edge->kind == OBJCRT_EDGE_COLLECTION && strcmp(edge->reference.name, role) == 0;
+}
+
 static inline bool edge_is_strong(const objcrt_edge *edge)
 {
     return edge->to != OBJCRT_NO_NODE &&

@@ -2,14 +2,15 @@
 #include "runtime/heap/graph.h"
 
 #include "runtime/blocks/block.h"
+#include "runtime/heap/ivar_names.h"
 #include "runtime/heap/users_code.h"
 #include "runtime/loading/image.h"
 #include "runtime/memory/associations.h"
 #include "runtime/memory/isa.h"
 #include "runtime/memory/pool.h"
 #include "runtime/memory/weak.h"
+#include "runtime/platform/malloc_blocks.h"
 #include "runtime/platform/platform.h"
-#include "runtime/platform/process_memory.h"
 #include <limits.h>
 #include <objcrt/instances.h>
 #include <pthread.h>
@@ -25,10 +26,9 @@ struct scan {
     objcrt_heap *heap;
     VECTOR(struct span) objects; /* in order of address */
     objcrt_table weak_slots;
-    objcrt_table blocks; /* from an address in a malloc block to its node's index, plus one */
-    VECTOR(struct span) large_blocks;
+    objcrt_table blocks; /* from the start of a malloc block to its node's index, plus one */
     bool is_for_host;
-    extent_vector mappings;
+    struct memory_map memory;
     VECTOR(struct segment) segments;
 };
 
@@ -76,54 +76,50 @@ static void list_weak_slots(struct scan *scan)
 }
 
 /* A stale pointer may lead to the scan's own lists, which name every object. */
-static bool is_own_memory(const struct scan *scan, const void *block)
+static bool is_own_list(const struct scan *scan, const void *block)
 {
     const objcrt_heap *heap = scan->heap;
     return block == heap->nodes.items || block == heap->edges.items ||
            block == heap->indexes.entries || block == scan->objects.items ||
-           block == scan->weak_slots.entries || block == scan->blocks.entries;
+           block == scan->weak_slots.entries || block == scan->blocks.entries ||
+           block == scan->memory.blocks.items;
 }
 
-/* Real blocks never overlap. Stale words can look like the headers of any number of large ones that
- * do, and reading each of those would take time without bound. */
-static size_t large_block_overlapping(const struct scan *scan, objcrt_extent block)
+/* A list that grows leaves its block to the next one. */
+static void read_memory_map(struct scan *scan)
 {
-    for (size_t i = 0; i < scan->large_blocks.count; i++) {
-        const struct span *taken = &scan->large_blocks.items[i];
-        if (block.start < taken->extent.end && taken->extent.start < block.end)
-            return taken->node;
+    memory_map_read(&scan->memory);
+    for (size_t i = 0; i < scan->memory.blocks.count; i++) {
+        objcrt_extent *block = &scan->memory.blocks.items[i];
+        if (is_own_list(scan, (void *)block->start))
+            block->end = block->start;
     }
-    return OBJCRT_NO_NODE;
 }
 
-static size_t memory_node_at(struct scan *scan, const void *address)
+static size_t memory_node_at(struct scan *scan, size_t from, const void *address)
 {
-    size_t node = (size_t)objcrt_map_get(&scan->blocks, address) - 1;
-    if (node != OBJCRT_NO_NODE)
-        return node;
-    objcrt_extent block = platform_guess_malloc_block(&scan->mappings, address);
+    if (objcrt_map_get(&scan->blocks, address))
+        return (size_t)objcrt_map_get(&scan->blocks, address) - 1;
+    bool is_built_in = scan->heap->nodes.items[from].is_built_in;
+    objcrt_extent block = memory_map_block(&scan->memory, address);
+    if (block.start == block.end && !is_built_in && !scan->is_for_host)
+        block = memory_map_region(&scan->memory, address);
     const void *start = (const void *)block.start;
-    if (block.start == block.end || is_own_memory(scan, start) || objcrt_instance_is_live(start))
+    size_t size = block.end - block.start;
+    /* Most large blocks in a host are its own, and full of stale words. */
+    if (!size || (scan->is_for_host && size > LARGE_BLOCK) || is_own_list(scan, start) ||
+        objcrt_instance_is_live(start))
         return OBJCRT_NO_NODE;
-    bool is_large = block.end - block.start > LARGE_BLOCK;
-    if (is_large && scan->is_for_host) /* most are the host's own, and full of stale words */
-        return OBJCRT_NO_NODE;
-    node = is_large ? large_block_overlapping(scan, block)
-                    : (size_t)objcrt_map_get(&scan->blocks, start) - 1;
-    if (node == OBJCRT_NO_NODE) {
-        node = heap_add_node(scan->heap, (objcrt_node){.address = start,
-                                                       .kind = OBJCRT_NODE_MEMORY,
-                                                       .size = block.end - block.start});
-        objcrt_map_set(&scan->blocks, start, (void *)(node + 1));
-        if (is_large)
-            vector_push(&scan->large_blocks, (struct span){block, node});
+    if (!objcrt_map_get(&scan->blocks, start)) {
+        objcrt_node node = {
+            .address = start, .kind = OBJCRT_NODE_MEMORY, .size = size, .is_built_in = is_built_in};
+        objcrt_map_set(&scan->blocks, start, (void *)(heap_add_node(scan->heap, node) + 1));
     }
-    objcrt_map_set(&scan->blocks, address, (void *)(node + 1));
-    return node;
+    return (size_t)objcrt_map_get(&scan->blocks, start) - 1;
 }
 
 /* The node that a word may keep alive. Its top bits may be flags or a count. */
-static size_t target_of(struct scan *scan, uintptr_t word, const void *slot)
+static size_t target_of(struct scan *scan, size_t from, uintptr_t word, const void *slot)
 {
     const void *address = pool_entry_object(word);
     if (!address || !scan->objects.count || (slot && objcrt_map_get(&scan->weak_slots, slot)))
@@ -131,7 +127,7 @@ static size_t target_of(struct scan *scan, uintptr_t word, const void *slot)
     const struct span *span =
         bsearch(address, scan->objects.items, scan->objects.count, sizeof *span, compare_with_span);
     if (!span)
-        return memory_node_at(scan, address);
+        return memory_node_at(scan, from, address);
     return node_has_unknown_holder(&scan->heap->nodes.items[span->node]) ? span->node
                                                                          : OBJCRT_NO_NODE;
 }
@@ -148,7 +144,7 @@ static void add_guess(objcrt_heap *heap, size_t from, size_t to, uintptr_t offse
 
 static void scan_word(struct scan *scan, size_t from, const void *word)
 {
-    size_t to = target_of(scan, (uintptr_t)word, NULL);
+    size_t to = target_of(scan, from, (uintptr_t)word, NULL);
     if (to != OBJCRT_NO_NODE)
         add_guess(scan->heap, from, to, 0);
 }
@@ -161,7 +157,7 @@ static void scan_extent(struct scan *scan, size_t from, objcrt_extent extent)
         size_t wanted = extent.end - at < sizeof words ? extent.end - at : sizeof words;
         count = platform_read(words, (void *)at, wanted) / sizeof *words;
         for (size_t i = 0; i < count; i++, at += sizeof *words) {
-            size_t to = target_of(scan, words[i], (void *)at);
+            size_t to = target_of(scan, from, words[i], (void *)at);
             if (to == OBJCRT_NO_NODE)
                 continue;
             objcrt_node source = scan->heap->nodes.items[from];
@@ -179,17 +175,6 @@ static void scan_extent(struct scan *scan, size_t from, objcrt_extent extent)
 
 /* Objects. */
 
-static Ivar ivar_at(Class leaf, uintptr_t offset)
-{
-    FOR_EACH_ANCESTOR (cls, leaf) {
-        FOR_EACH_ENTRY (struct objc_ivar, ivar, class_ro(cls)->ivars) {
-            if (ivar->offset && offset - (size_t)*ivar->offset < ivar->size)
-                return ivar;
-        }
-    }
-    return NULL;
-}
-
 struct naming {
     objcrt_heap *heap;
     size_t first_edge;
@@ -200,12 +185,8 @@ static void name_ivars(id object, void *context)
     const struct naming *naming = context;
     for (size_t i = naming->first_edge; i < naming->heap->edges.count; i++) {
         objcrt_edge *edge = &naming->heap->edges.items[i];
-        Ivar ivar = ivar_at(class_of(object), edge->reference.place);
-        if (ivar && ivar->name) {
+        if (name_by_ivar(naming->heap, &edge->reference, class_of(object), edge->reference.place))
             edge->kind = OBJCRT_EDGE_IVAR;
-            edge->reference.name = heap_copy_text(naming->heap, ivar->name);
-            edge->reference.place = 0;
-        }
     }
 }
 
@@ -304,7 +285,7 @@ static void scan_threads(struct scan *scan, size_t root, const void *own_frame)
         platform_stack_bounds(&low, &size);
         vector_push(&stacks, (objcrt_extent){(uintptr_t)own_frame, (uintptr_t)low + size});
     }
-    if (!platform_list_other_stacks(&scan->mappings, &stacks)) {
+    if (!platform_list_other_stacks(&scan->memory.mappings, &stacks) || !scan->memory.is_whole) {
         /* A thread that is running may hold anything whose count allows it. */
         for (size_t i = 0; i < scan->objects.count; i++)
             scan_word(scan, root, (void *)scan->objects.items[i].extent.start);
@@ -337,7 +318,7 @@ void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host, const void *co
         return;
     }
     list_weak_slots(&scan);
-    platform_list_anonymous_memory(&scan.mappings);
+    read_memory_map(&scan);
 
     scan_images(&scan, thread, is_for_host);
     scan_method_blocks(&scan);
@@ -347,8 +328,7 @@ void objcrt_heap_add_guesses(objcrt_heap *heap, bool is_for_host, const void *co
         scan_node(&scan, i);
 
     vector_clear(&scan.objects);
-    vector_clear(&scan.large_blocks);
-    vector_clear(&scan.mappings);
+    memory_map_destroy(&scan.memory);
     vector_clear(&scan.segments);
     objcrt_table_destroy(&scan.weak_slots);
     objcrt_table_destroy(&scan.blocks);

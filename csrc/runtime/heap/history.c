@@ -28,7 +28,7 @@ struct record {
     size_t left_out;
 };
 
-bool origins_are_recorded;
+unsigned origins_are_recorded;
 static objcrt_table records;
 static uint64_t last_serial;
 static bool is_locked;
@@ -72,7 +72,6 @@ static void start_recording(void)
 {
     users_code_prepare();
     objcrt_at_fork(lock_records, unlock_records, unlock_records);
-    store_release(&origins_are_recorded, true);
     objcrt_track_instances();
 }
 
@@ -80,6 +79,17 @@ void objcrt_record_origins(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_recording);
+    __atomic_fetch_add(&origins_are_recorded, 1, __ATOMIC_RELEASE);
+}
+
+void objcrt_stop_recording_origins(void)
+{
+    __atomic_fetch_sub(&origins_are_recorded, 1, __ATOMIC_RELEASE);
+}
+
+const void *objcrt_made_at(const void *object)
+{
+    return origin_of(object).callers.at[0];
 }
 
 static void note_event(const objcrt_event *event)

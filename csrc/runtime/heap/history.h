@@ -12,7 +12,7 @@ struct origin {
     uint64_t serial; /* rises with each object */
 };
 
-extern bool origins_are_recorded;
+extern unsigned origins_are_recorded; /* how many have asked for that */
 void origin_note(const void *object);
 
 /* All zeros if it is not known. */

@@ -34,7 +34,8 @@ static void follow(struct reach *reach, size_t index)
     bool is_through_memory = source->kind == OBJCRT_NODE_MEMORY;
     size_t holder = is_through_memory ? reach->of[edge->from].holder : edge->from;
     reach_kind kind = reach->of[edge->from].kind;
-    bool is_internal = edge->is_guess && reach->nodes[holder].is_built_in;
+    bool is_internal = (edge->is_guess && reach->nodes[holder].is_built_in) ||
+                       edge_has_role(edge, OBJCRT_ORPHANED_VALUE);
     /* These start paths of their own, later. */
     if (reach->of[edge->to].is_harness ||
         (target->keeper && (is_internal || is_through_memory) && kind != BY_LEAK))
@@ -48,8 +49,8 @@ static void follow(struct reach *reach, size_t index)
 static void spread(struct reach *reach, size_t first)
 {
     for (size_t i = first; i < reach->order.count; i++) {
-        FOR_EACH_EDGE(edge, &reach->outgoing, reach->order.items[i])
-        follow(reach, edge);
+        FOR_EACH_EDGE (edge, &reach->outgoing, reach->order.items[i])
+            follow(reach, edge);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/heap/users_code.h"
 
 #include "runtime/platform/process_memory.h"
+#include <objcrt/heap.h>
 #include <pthread.h>
 #include <unwind.h>
 
@@ -71,4 +72,10 @@ struct callers users_callers(size_t wanted)
     struct search search = {.wanted = wanted};
     _Unwind_Backtrace(note_frame, &search);
     return search.callers;
+}
+
+const void *objcrt_users_caller(void)
+{
+    users_code_prepare();
+    return users_callers(1).at[0];
 }

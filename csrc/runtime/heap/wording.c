@@ -4,6 +4,8 @@
 
 #include "runtime/heap/history.h"
 #include "runtime/heap/places.h"
+#include "runtime/platform/platform.h"
+#include "runtime/platform/process_memory.h"
 #include <objc/objc-internal.h>
 #include <objcrt/instances.h>
 
@@ -88,24 +90,52 @@ static void write_node(FILE *report, const objcrt_node *node, size_t callers_sho
     }
 }
 
-static bool has_role(const objcrt_edge *edge, const char *role)
-{
-    return edge->kind == OBJCRT_EDGE_COLLECTION && strcmp(edge->reference.name, role) == 0;
-}
-
 static void write_key(FILE *report, const struct reach *reach, const objcrt_edge *value)
 {
     char text[OBJCRT_VALUE_TEXT_SIZE];
     const char *name = "a key";
-    FOR_EACH_EDGE(index, &reach->outgoing, value->from)
-    {
-        const objcrt_edge *key = &reach->edges[index];
-        if (has_role(key, "key") && key->reference.place == value->reference.place)
+    for (const objcrt_edge *key = value; key-- > reach->edges && key->from >= value->from;) {
+        if (key->from != value->from)
+            continue; /* of a block that the key holds */
+        if (edge_has_role(key, "key") && key->reference.place == value->reference.place &&
+            key->to != OBJCRT_NO_NODE)
             name = spell(&reach->nodes[key->to], text) ? text : reach->nodes[key->to].public_name;
+        break;
     }
     SAY("[");
     write_escaped(report, name);
     SAY("]");
+}
+
+static void note_if_variable(const struct segment *segment, void *context)
+{
+    const void **address = context;
+    if (segment->is_writable && extent_holds(segment->extent, *address))
+        *address = NULL;
+}
+
+/* A pointer in a variable may look like a short string. */
+static bool is_in_variables(const void *address)
+{
+    platform_each_segment(note_if_variable, (void *)&address);
+    return !address;
+}
+
+/* A key is often a string, or else the address of a variable. */
+static void write_association_key(FILE *report, const objcrt_reference *reference)
+{
+    enum { SHORTEST_TEXT = 2 };
+    char text[OBJCRT_VALUE_TEXT_SIZE] = "";
+    platform_read(text, (void *)reference->place, sizeof text - 1);
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    if (reference->name)
+        write_escaped(report, reference->name);
+    else if (length >= SHORTEST_TEXT && !text[length] && !is_in_variables((void *)reference->place))
+        SAY("\"%s\"", text);
+    else
+        write_place(report, PLACE_VARIABLE, (void *)reference->place, 0);
 }
 
 static void write_edge(FILE *report, const struct reach *reach, const objcrt_edge *edge)
@@ -113,17 +143,17 @@ static void write_edge(FILE *report, const struct reach *reach, const objcrt_edg
     const objcrt_node *source = &reach->nodes[edge->from];
     const objcrt_reference *reference = &edge->reference;
     if (source->kind == OBJCRT_NODE_BLOCK && edge->kind == OBJCRT_EDGE_CAPTURE) {
-        write_place(report, PLACE_CAPTURE, source->invoke, reference->place);
-    } else if (has_role(edge, "element")) {
+        if (source->is_built_in)
+            SAY("capture");
+        else
+            write_place(report, PLACE_CAPTURE, source->invoke, reference->place);
+    } else if (edge_has_role(edge, "element")) {
         SAY("[%zu]", (size_t)reference->place);
-    } else if (has_role(edge, "value")) {
+    } else if (edge_has_role(edge, "value")) {
         write_key(report, reach, edge);
     } else if (edge->kind == OBJCRT_EDGE_ASSOCIATION) {
         SAY("association ");
-        if (reference->name)
-            write_escaped(report, reference->name);
-        else
-            write_place(report, PLACE_VARIABLE, (void *)reference->place, 0);
+        write_association_key(report, reference);
     } else if (reference->name) {
         write_escaped(report, reference->name);
         if (edge->kind == OBJCRT_EDGE_IVAR && reference->place)
@@ -137,8 +167,8 @@ static bool is_folded(const struct reach *reach, const struct finding *finding, 
         return false;
     const objcrt_edge *next = &reach->edges[finding->path.items[step + 1]];
     objcrt_node_kind kind = reach->nodes[next->from].kind;
-    return kind == OBJCRT_NODE_MEMORY || kind == OBJCRT_NODE_BYREF || has_role(next, "element") ||
-           has_role(next, "value");
+    return kind == OBJCRT_NODE_MEMORY || kind == OBJCRT_NODE_BYREF ||
+           edge_has_role(next, "element") || edge_has_role(next, "value");
 }
 
 static void write_path(FILE *report, const struct reach *reach, const struct finding *finding)
@@ -148,6 +178,7 @@ static void write_path(FILE *report, const struct reach *reach, const struct fin
     size_t step = 0;
     for (size_t lines = 0; step < finding->path.count && lines < MOST_STEPS; lines++) {
         SAY("\n  --");
+        long start_of_name = ftell(report);
         const objcrt_edge *edge;
         bool is_guess = false;
         do {
@@ -156,7 +187,10 @@ static void write_path(FILE *report, const struct reach *reach, const struct fin
             /* A variable that points straight at an object leaves little doubt. */
             is_guess |= edge->is_guess && !node_is_root(&reach->nodes[edge->from]);
         } while (is_folded(reach, finding, step++));
-        SAY(is_guess ? " (conservative scan)--> " : "--> ");
+        bool is_named = ftell(report) > start_of_name;
+        if (is_guess)
+            SAY(is_named ? " (conservative scan)" : "(conservative scan)");
+        SAY(is_named || is_guess ? "--> " : "> ");
         if (edge->to == finding->start) {
             SAY("the same ");
             write_escaped(report, reach->nodes[edge->to].public_name);
@@ -179,7 +213,9 @@ char *finding_text(const struct finding *finding, const struct reach *reach)
                                            [FOUND_UNRELEASED] = "A missing release leaks ",
                                            [FOUND_KEPT] = "Nothing but ",
                                            [FOUND_GROWING] = "Each run adds "};
-    SAY("%s", openings[finding->kind]);
+    SAY("%s", finding->kind == FOUND_UNRELEASED && start->awaits_members
+                  ? "A missing dispatch_group_leave leaks "
+                  : openings[finding->kind]);
     if (finding->kind == FOUND_KEPT)
         SAY("%s holds ", start->keeper);
     write_tally(report, reach, &finding->leaked);
@@ -194,7 +230,7 @@ char *finding_text(const struct finding *finding, const struct reach *reach)
         SAY(". It happened %zu times, such as", finding->occurrences);
     SAY(":");
     write_path(report, reach, finding);
-    if (finding->kind == FOUND_UNRELEASED)
+    if (finding->kind == FOUND_UNRELEASED && !start->awaits_members)
         SAY("\n  Nothing points to it, but its retain count is %zu.", start->retain_count);
     (void)fclose(report);
     return text;

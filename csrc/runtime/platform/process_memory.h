@@ -12,6 +12,9 @@ static inline bool extent_holds(objcrt_extent extent, const void *address)
     return extent.start <= (uintptr_t)address && (uintptr_t)address < extent.end;
 }
 
+/* The extents must be in order. Gives null if none holds the address. */
+const objcrt_extent *extent_holding(const extent_vector *extents, const void *address);
+
 struct segment {
     const char *image_name; /* without its folder; empty for the executable */
     const void *image_header;
@@ -35,13 +38,5 @@ void platform_list_anonymous_memory(extent_vector *mappings);
 /* Adds the part of each other thread's stack that is in use, with its thread-local storage. Returns
  * false if some thread would not stand still. */
 bool platform_list_other_stacks(const extent_vector *mappings, extent_vector *stacks);
-
-/* Has malloc wipe blocks from now on, so that a scan meets few stale pointers. Only
- * GLIBC_TUNABLES=glibc.malloc.tcache_count=0 makes that hold for all of them. */
-void platform_wipe_malloc_blocks(void);
-
-/* The malloc block in use that an address seems to point at, or a little way into; or an empty
- * extent. Any address is safe. */
-objcrt_extent platform_guess_malloc_block(const extent_vector *mappings, const void *address);
 
 #endif

@@ -203,6 +203,15 @@ bool group_visit_holdings(id object, objcrt_reference_visitor visit, void *conte
     return true;
 }
 
+bool group_awaits_members(id object)
+{
+    if (!is_instance_of(object, OBJCRT_CLASS(OS_dispatch_group)))
+        return false;
+    dispatch_group_t group = (dispatch_group_t)object;
+    GUARD(&group->lock);
+    return group->is_released && current_state_locked(group) & MEMBERS;
+}
+
 static void group_dealloc(dispatch_group_t self, SEL cmd)
 {
     {

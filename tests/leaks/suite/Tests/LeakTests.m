@@ -68,6 +68,14 @@ static void makeCycle(void)
     };
 }
 
+- (void)testWithKeysThatDie
+{
+    static NSMapTable *notes;
+    notes = notes ?: [NSMapTable weakToStrongObjectsMapTable];
+    Box *key = [Box new];
+    [notes setObject:[Box new] forKey:key];
+}
+
 - (void)testWithLatest
 {
     latest = [Box new];
