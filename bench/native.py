@@ -138,7 +138,7 @@ RUNTIME_TARGETS = {
     **dict.fromkeys(["swizzle", "swizzle_100_subclasses"], None),
 }
 REFLECTION_TARGETS = {"method_setImplementation_root_5000": None}
-WHOLE_PROGRAMS = programs("interpreter.m", "tree.m", arc=True)
+WHOLE_PROGRAMS = programs("interpreter.m", "tree.m", "events.m", "containers.m", arc=True)
 BASE = "GNUstep Base"
 
 COMPARISONS = {
