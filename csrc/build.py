@@ -211,8 +211,15 @@ class Build:
             folder="local",
             out=self.lib / "send.o",
         )
+        # With tail calls, and with no lines, so that neither a report nor a debugger stops in it.
+        arc = self.compile(
+            Path("csrc/runtime/memory/arc.c"),
+            *("-DOBJCRT_LOCAL_COPY", "-O2", "-g0"),
+            folder="local",
+            out=self.lib / "arc.o",
+        )
         objects = [self.compile(path) for path in sources("runtime/**/*.c") + sources("asm/*.S")]
-        compiles = [start, send, *objects]
+        compiles = [start, send, arc, *objects]
         links = [
             self.link_library("libobjcrt.so", [start, *objects], "-l:libstdc++.so.6", "-ldl", "-lm")
         ]
@@ -224,7 +231,7 @@ class Build:
             flags = ["-Wl,-rpath,$ORIGIN", "-lffi", "-ldl", "-lm"]
             links.append(
                 self.link_library(
-                    "libobjcrt-foundation.so", [start, send, *objects, *links], *flags
+                    "libobjcrt-foundation.so", [start, send, arc, *objects, *links], *flags
                 )
             )
         scheduler = [self.compile(path) for path in sources("scheduler/*.c")]

@@ -159,10 +159,10 @@ static void store_strong(id *variable, id retained, uintptr_t site)
     objc_release(previous);
 }
 
-static void scheduled_objc_storeStrong(id *variable, id value)
+static void scheduled_objcrt_store_strong_probed(id *variable, id value)
 {
     if (!program_offset(CALLER))
-        objc_storeStrong(variable, value);
+        objcrt_store_strong_probed(variable, value);
     else
         store_strong(variable, objc_retain(value), CALLER);
 }
@@ -187,7 +187,7 @@ static int scheduled_munmap(void *start, size_t size)
 
 const struct stand_in object_stand_ins[] = {
     STAND_IN(munmap),
-    STAND_IN(objc_storeStrong),
+    STAND_IN(objcrt_store_strong_probed),
     STAND_IN(objc_setProperty_nonatomic),
     STAND_IN(objc_setProperty_nonatomic_copy),
     {0},

@@ -122,6 +122,7 @@ class Kit:
         return [
             str(self.lib / "start.o"),
             str(self.lib / "send.o"),  # a send is much slower if it has to jump to another image
+            str(self.lib / "arc.o"),  # and so are ARC's commonest calls
             "-rdynamic",  # so that images loaded later see an executable's classes
             "-Wl,--no-gc-sections",  # nothing refers to the entries of a class list
             KEEP_LIBRARIES,

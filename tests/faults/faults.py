@@ -94,8 +94,8 @@ FAULTS = [
         "Subclasses' caches are not invalidated",
         "dispatch",
         "dispatch/cache.c",
-        "(cls, top)\n        invalidate_locked(cls, selector);",
-        "(cls, top)\n        if (!top || cls == top) invalidate_locked(cls, selector);",
+        "(cls, top) {\n        invalidate_locked(cls, selector);",
+        "(cls, top) {\n        if (!top || cls == top) invalidate_locked(cls, selector);",
     ),
     Fault(
         "A cached forward survives a new method",

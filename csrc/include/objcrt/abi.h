@@ -7,7 +7,7 @@
 
 #include <objcrt/base.h>
 
-/* Changes with the code that is linked into images: the start-up object and the cached send. */
+/* Changes with the code that is linked into images: start.o, send.o and arc.o. */
 #define OBJCRT_LAYOUT_VERSION 2
 
 struct objc_method {

@@ -102,6 +102,10 @@ static inline bool objcrt_mode_is_on(uint32_t modes)
 OBJCRT_EXPORT void objcrt_emit(objcrt_event_kind kind, const void *object, Class cls, SEL selector,
                                uintptr_t detail) __attribute__((cold));
 
+/* An image has its own objc_storeStrong, which jumps here while probes are on. A tool that must see
+ * those stores rebinds this name. */
+OBJCRT_EXPORT void objcrt_store_strong_probed(id *location, id object);
+
 /* The arguments are evaluated only while someone listens. */
 #define OBJCRT_PROBE(kind, object, cls, selector, detail)                                          \
     (objcrt_mode_is_on(OBJCRT_MODE_PROBES)                                                         \

@@ -51,7 +51,8 @@ typedef struct {
 /* A table never shrinks below this, so that one entry coming and going allocates nothing. */
 enum { OBJCRT_TABLE_MIN_CAPACITY = 8 };
 
-OBJCRT_EXPORT void objcrt_table_resize(objcrt_table *table, size_t capacity, size_t entry_size);
+/* Returns the farthest that any entry now lies from its first choice. */
+OBJCRT_EXPORT size_t objcrt_table_resize(objcrt_table *table, size_t capacity, size_t entry_size);
 
 static inline const void *objcrt_table_key(const void *entry)
 {
@@ -84,10 +85,15 @@ OBJCRT_INLINE void *objcrt_table_find(const objcrt_table *table, const void *key
     return objcrt_table_key(entry) ? entry : NULL;
 }
 
-/* Grows the table if that many quarters of it are full. */
+/* Whether that many quarters of it are in use. */
+static inline bool objcrt_table_is_full(const objcrt_table *table, size_t quarters)
+{
+    return table->count * 4 >= table->capacity * quarters;
+}
+
 OBJCRT_INLINE void objcrt_table_make_room(objcrt_table *table, size_t quarters, size_t entry_size)
 {
-    if (objcrt_unlikely(table->count * 4 >= table->capacity * quarters))
+    if (objcrt_unlikely(objcrt_table_is_full(table, quarters)))
         objcrt_table_resize(
             table, table->capacity ? table->capacity * 2 : OBJCRT_TABLE_MIN_CAPACITY, entry_size);
 }

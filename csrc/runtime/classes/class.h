@@ -32,7 +32,9 @@
 #define RW_DEPENDENT OWN_FLAG(3)
 #define RW_HAS_DUPLICATE OWN_FLAG(4) /* another class shares its metaclass */
 #define RW_CUSTOM_DEALLOC_START OWN_FLAG(5)
-#define RW_HAS_EXTRA_BYTES OWN_FLAG(6) /* some instance was made larger than the class asks */
+#define RW_HAS_EXTRA_BYTES OWN_FLAG(6)    /* some instance was made larger than the class asks */
+#define RW_METHODS_HANDED_OUT OWN_FLAG(7) /* all of them, so methods.c knows their owner */
+#define RW_WITHDRAWN OWN_FLAG(8)          /* disposed of and out of the tree, but not yet freed */
 
 enum list_kind { LIST_METHODS, LIST_PROPERTIES, LIST_PROTOCOLS, LIST_KIND_COUNT };
 

@@ -1,5 +1,6 @@
 #include "runtime/classes/ivars.h"
 
+#include "runtime/classes/answers.h"
 #include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
 #include "runtime/loading/image.h"
@@ -48,18 +49,23 @@ Ivar class_own_ivar_locked(Class cls, const char *name)
     return NULL;
 }
 
-Ivar class_getInstanceVariable(Class cls, const char *name)
+NOINLINE static Ivar find_ivar(Class cls, const char *name)
 {
-    if (cls == Nil || name == NULL)
-        return NULL;
     class_realize(cls);
     HOLD(&runtime_lock);
-    FOR_EACH_ANCESTOR (ancestor, cls) {
-        Ivar ivar = class_own_ivar_locked(ancestor, name);
-        if (ivar)
-            return ivar;
-    }
-    return NULL;
+    Ivar ivar = NULL;
+    FOR_EACH_ANCESTOR (ancestor, cls)
+        if ((ivar = class_own_ivar_locked(ancestor, name)))
+            break;
+    return answer_keep_locked(ASK_IVAR, cls, name, ivar);
+}
+
+Ivar class_getInstanceVariable(Class cls, const char *name)
+{
+    if (unlikely(cls == Nil || name == NULL))
+        return NULL;
+    void *ivar;
+    return answer_recall(ASK_IVAR, cls, name, &ivar) ? ivar : find_ivar(cls, name);
 }
 
 Ivar class_getClassVariable(Class cls, const char *name)

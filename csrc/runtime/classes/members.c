@@ -110,6 +110,7 @@ void class_insert_list_locked(Class cls, enum list_kind kind, struct attached_li
     publish_lists(cls, kind, is_full ? 0 : (size_t)(place - lists->items));
     if (kind == LIST_METHODS) {
         method_list_prepare(attached.list, cls);
+        class_change_flags_locked(cls, RW_METHODS_HANDED_OUT, 0);
         update_method_index(ext, later == 0);
     }
     list_changed(cls, kind, attached.list);

@@ -36,6 +36,26 @@ static inline struct attached_list class_list_at(Class cls, enum list_kind kind,
          position++)                                                                               \
         for (type *each = class_list_at(cls, kind, position).list; each; each = NULL)
 
+/* The addresses of all its own methods, or properties, with room for one more. */
+ALWAYS_INLINE pointer_vector class_list_members_locked(Class cls, enum list_kind kind)
+{
+    lock_assert_held(&runtime_lock);
+    size_t count = 0;
+    FOR_EACH_LIST (struct objcrt_list, list, cls, kind)
+        count += list->count;
+    if (count == 0)
+        return (pointer_vector){0};
+    void **members = checked_malloc((count + 1) * sizeof *members), **next = members;
+    FOR_EACH_LIST (struct objcrt_list, list, cls, kind) {
+        char *entry = (char *)(list + 1);
+        size_t size = list_entry_size(list);
+#pragma GCC unroll 4
+        for (size_t left = list->count; left; left--, entry += size)
+            *next++ = entry;
+    }
+    return (pointer_vector){members, count, count + 1};
+}
+
 /* Puts a list in front. */
 void class_attach_locked(Class cls, enum list_kind kind, struct attached_list attached);
 /* Takes out the lists of one category. */

@@ -1,4 +1,5 @@
 /* methods.c: finding, adding and changing a class's methods. */
+#include "runtime/classes/answers.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 #include "runtime/dispatch/cache.h"
@@ -45,25 +46,39 @@ Method class_find_method_locked(Class cls, SEL selector, Class *owner)
     return NULL;
 }
 
-Method objcrt_find_method(Class cls, SEL selector, Class *owner)
+NOINLINE static Method find_and_hand_out(Class cls, SEL selector, Class *owner)
 {
-    if (cls == Nil || selector == NULL)
-        return NULL;
     class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Class found_in = Nil;
     Method method = class_find_method_locked(cls, selector, &found_in);
     if (owner)
         *owner = found_in;
-    return hand_out(method, found_in);
+    return answer_keep_locked(ASK_METHOD, cls, selector, hand_out(method, found_in));
 }
 
-Method class_getInstanceMethod(Class cls, SEL selector)
+Method objcrt_find_method(Class cls, SEL selector, Class *owner)
+{
+    void *method = NULL;
+    if (cls == Nil || selector == NULL ||
+        (!owner && answer_recall(ASK_METHOD, cls, selector, &method)))
+        return method;
+    return find_and_hand_out(cls, selector, owner);
+}
+
+NOINLINE static Method find_or_resolve(Class cls, SEL selector)
 {
     Method method = objcrt_find_method(cls, selector, NULL);
     if (method || cls == Nil || selector == NULL)
         return method;
     return lookup_resolves(cls, selector) ? objcrt_find_method(cls, selector, NULL) : NULL;
+}
+
+Method class_getInstanceMethod(Class cls, SEL selector)
+{
+    void *method;
+    bool is_known = likely(selector) && answer_recall(ASK_METHOD, cls, selector, &method);
+    return likely(is_known && method) ? method : find_or_resolve(cls, selector);
 }
 
 Method class_getClassMethod(Class cls, SEL selector)
@@ -80,9 +95,12 @@ Method *class_copyMethodList(Class cls, unsigned *count)
     if (cls) {
         class_realize_genuine(cls);
         HOLD(&runtime_lock);
-        FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS)
-            FOR_EACH_ENTRY (struct objc_method, method, list)
-                vector_push(&methods, hand_out(method, cls));
+        methods = class_list_members_locked(cls, LIST_METHODS);
+        if (unlikely(!class_has_flag(cls, RW_METHODS_HANDED_OUT))) {
+            for (size_t i = 0; i < methods.count; i++)
+                hand_out(methods.items[i], cls);
+            class_change_flags_locked(cls, 0, RW_METHODS_HANDED_OUT);
+        }
     }
     return pointer_vector_finish(&methods, count);
 }

@@ -1,4 +1,5 @@
 /* names.c: from names to classes and back. */
+#include "runtime/classes/answers.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/swift_names.h"
@@ -112,10 +113,8 @@ static Class ask_hook(const char *name)
     return load_acquire(&get_class_hook)(name, &cls) ? cls : Nil;
 }
 
-Class objc_getClass(const char *name)
+NOINLINE static Class find_class(const char *name)
 {
-    if (name == NULL)
-        return Nil;
     lock_acquire(&runtime_lock);
     Class cls = class_named_locked(name);
     char *mangled = cls ? NULL : swift_class_mangle(name);
@@ -124,9 +123,19 @@ Class objc_getClass(const char *name)
         free(mangled);
     }
     bool is_ready = cls && class_is_realized(cls);
+    if (is_ready)
+        answer_keep_locked(ASK_CLASS, Nil, name, cls);
     lock_release(&runtime_lock);
     /* Only a class of an image can be unrealized, and such a one is never freed. */
     return likely(is_ready) ? cls : cls ? class_realize_and_follow(cls) : ask_hook(name);
+}
+
+Class objc_getClass(const char *name)
+{
+    if (unlikely(name == NULL))
+        return Nil;
+    void *cls;
+    return answer_recall(ASK_CLASS, Nil, name, &cls) ? cls : find_class(name);
 }
 
 Class objc_lookUpClass(const char *name)
@@ -190,6 +199,10 @@ NOINLINE static const char *unusual_name(Class cls)
 
 const char *class_getName(Class cls)
 {
-    const char *name = cls ? load_acquire(&class_ro(cls)->name) : "nil";
-    return likely(name && (name[0] != '_' || name[1] != 'T')) ? name : unusual_name(cls);
+    if (unlikely(cls == Nil))
+        return "nil";
+    const char *name = load_acquire(&class_ro(cls)->name);
+    if (unlikely(name == NULL) || (unlikely(name[0] == '_') && name[1] == 'T'))
+        return unusual_name(cls);
+    return name;
 }

@@ -20,26 +20,38 @@ BOOL object_isClass(id object)
     return cls && class_is_meta(cls);
 }
 
-Class object_setClass(id object, Class cls)
+/* Returns the class that the object had. */
+ALWAYS_INLINE Class swap_class(id object, Class cls)
 {
-    if (is_nil_or_tagged(object) || cls == Nil)
-        return Nil;
+    uintptr_t isa = isa_load(object), bits = isa_class_bits(cls, class_fast_flags(cls)), changed;
+    do {
+        changed = unlikely(isa_is_raw(isa)) ? (uintptr_t)cls
+                                            : (isa & ~(ISA_CLASS_MASK | ISA_HAS_CXX_DTOR)) | bits;
+    } while (unlikely(!compare_and_swap(isa_word(object), &isa, changed)));
+    return isa_class(isa);
+}
+
+NOINLINE static Class set_class_and_tell(id object, Class cls)
+{
     /* Otherwise a weak load of the object could run +initialize under a lock. */
     if (!(load_relaxed(&class_ro(cls)->flags) & RO_FUTURE))
         class_initialize(cls);
-    uintptr_t isa = isa_load(object), changed;
-    do {
-        changed = isa_is_raw(isa) ? (uintptr_t)cls
-                                  : (isa & ~(ISA_CLASS_MASK | ISA_HAS_CXX_DTOR)) |
-                                        isa_class_bits(cls, class_fast_flags(cls));
-    } while (!compare_and_swap(isa_word(object), &isa, changed));
-
-    OBJCRT_PROBE(ISA_CHANGE, object, cls, NULL, isa_class(isa));
+    Class old = swap_class(object, cls);
+    OBJCRT_PROBE(ISA_CHANGE, object, cls, NULL, old);
     if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
-        instance_note_class_change(object, isa_class(isa), cls);
+        instance_note_class_change(object, old, cls);
     if (host.object_class_changed && objcrt_has_host_state(object))
         host.object_class_changed(object);
-    return isa_class(isa);
+    return old;
+}
+
+Class object_setClass(id object, Class cls)
+{
+    if (is_nil_or_tagged(object) || unlikely(cls == Nil))
+        return Nil;
+    if (!class_is_initialized(cls) || objcrt_mode_is_on(~0U) || unlikely(host.object_class_changed))
+        return set_class_and_tell(object, cls);
+    return swap_class(object, cls);
 }
 
 void *object_getIndexedIvars(id object)

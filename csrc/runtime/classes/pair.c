@@ -130,6 +130,7 @@ void objc_registerClassPair(Class cls)
                                   OBJCRT_RW_CONSTRUCTED);
         if (pair_data_of(cls)->takes_name || class_named_locked(class_name(cls)) == Nil)
             class_take_name_locked(cls);
+        class_note_change_locked(); /* it is listed now, even if another has its name */
     }
 }
 
@@ -245,6 +246,7 @@ static void withdraw_locked(Class cls)
 {
     journal_forget_class_locked(cls);
     class_unlink_locked(cls);
+    class_change_flags_locked(cls, 0, RW_WITHDRAWN);
     class_drop_all_lists_locked(cls);
     objc_debug_realized_class_generation_count++;
 }

@@ -1,4 +1,5 @@
 /* properties.c: declared properties and their attribute strings. */
+#include "runtime/classes/answers.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 
@@ -38,14 +39,20 @@ static objc_property_t find_property_locked(Class cls, const char *name, Class *
     return NULL;
 }
 
-objc_property_t class_getProperty(Class cls, const char *name)
+NOINLINE static objc_property_t find_property(Class cls, const char *name)
 {
-    if (cls == Nil || name == NULL)
-        return NULL;
     class_realize_genuine(cls);
     HOLD(&runtime_lock);
     Class owner;
-    return find_property_locked(cls, name, &owner);
+    return answer_keep_locked(ASK_PROPERTY, cls, name, find_property_locked(cls, name, &owner));
+}
+
+objc_property_t class_getProperty(Class cls, const char *name)
+{
+    if (unlikely(cls == Nil || name == NULL))
+        return NULL;
+    void *property;
+    return answer_recall(ASK_PROPERTY, cls, name, &property) ? property : find_property(cls, name);
 }
 
 objc_property_t *class_copyPropertyList(Class cls, unsigned *count)
@@ -54,9 +61,7 @@ objc_property_t *class_copyPropertyList(Class cls, unsigned *count)
     if (cls) {
         class_realize_genuine(cls);
         HOLD(&runtime_lock);
-        FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_PROPERTIES)
-            FOR_EACH_ENTRY (struct objc_property, property, list)
-                vector_push(&properties, property);
+        properties = class_list_members_locked(cls, LIST_PROPERTIES);
     }
     return pointer_vector_finish(&properties, count);
 }

@@ -1,6 +1,7 @@
 /* protocol.c: questions about protocols, and about the protocols of a class. */
 #include "runtime/classes/protocol.h"
 
+#include "runtime/classes/answers.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/swift_names.h"
 
@@ -224,21 +225,38 @@ static bool class_conforms_locked(Class cls, Protocol *protocol)
     return false;
 }
 
-BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
+NOINLINE static bool work_out_conformance(enum question_kind kind, Class cls, Protocol *protocol)
 {
-    if (cls == Nil || !is_protocol(protocol))
-        return NO;
+    if (!is_protocol(protocol))
+        return false;
     class_realize_genuine(cls);
     HOLD(&runtime_lock);
-    return class_conforms_locked(cls, protocol);
+    Class adopter = Nil;
+    FOR_EACH_ANCESTOR (ancestor, cls) {
+        adopter = class_conforms_locked(ancestor, protocol) ? ancestor : Nil;
+        if (adopter || kind == ASK_ADOPTS)
+            break;
+    }
+    return answer_keep_locked(kind, cls, protocol, adopter);
+}
+
+ALWAYS_INLINE bool conforms(enum question_kind kind, Class cls, Protocol *protocol)
+{
+    if (unlikely(cls == Nil || protocol == NULL))
+        return false;
+    void *adopter;
+    return answer_recall(kind, cls, protocol, &adopter) ? adopter != NULL
+                                                        : work_out_conformance(kind, cls, protocol);
+}
+
+BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
+{
+    return conforms(ASK_ADOPTS, cls, protocol);
 }
 
 bool class_conforms_or_inherits(Class cls, Protocol *protocol)
 {
-    FOR_EACH_ANCESTOR (ancestor, cls)
-        if (class_conformsToProtocol(ancestor, protocol))
-            return true;
-    return false;
+    return conforms(ASK_CONFORMS, cls, protocol);
 }
 
 BOOL class_addProtocol(Class cls, Protocol *protocol)

@@ -1,4 +1,5 @@
 /* protocol_table.c: which protocol has each name, and protocols that are built at run time. */
+#include "runtime/classes/answers.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
 #include "runtime/classes/protocol.h"
@@ -104,17 +105,23 @@ struct objcrt_protocol *protocol_read_locked(struct objcrt_protocol *protocol, b
     return protocol;
 }
 
-Protocol *objc_getProtocol(const char *name)
+NOINLINE static Protocol *find_protocol(const char *name)
 {
-    if (name == NULL)
-        return NULL;
     HOLD(&runtime_lock);
     struct objcrt_protocol *protocol = protocol_named_locked(name);
     char *mangled = protocol ? NULL : swift_protocol_mangle(name);
     if (mangled)
         protocol = protocol_named_locked(mangled);
     free(mangled);
-    return (Protocol *)protocol;
+    return answer_keep_locked(ASK_PROTOCOL, Nil, name, protocol);
+}
+
+Protocol *objc_getProtocol(const char *name)
+{
+    if (unlikely(name == NULL))
+        return NULL;
+    void *protocol;
+    return answer_recall(ASK_PROTOCOL, Nil, name, &protocol) ? protocol : find_protocol(name);
 }
 
 Protocol **objc_copyProtocolList(unsigned *count)
@@ -207,6 +214,7 @@ void protocol_addProtocol(Protocol *handle, Protocol *addition)
                  ((struct objcrt_protocol *)addition)->name);
     else
         protocol->protocols = protocol_list_append(protocol->protocols, addition);
+    class_note_change_locked(); /* a class may have adopted it already */
 }
 
 void protocol_addMethodDescription(Protocol *handle, SEL name, const char *types, BOOL required,

@@ -29,6 +29,7 @@ void class_disown_locked(Class cls)
     lock_assert_held(&runtime_lock);
     objcrt_map_remove(&shown_to_leak_checkers, cls);
     store_relaxed(&class_rw(cls)->owner, Nil);
+    class_note_change_locked(); /* another class may get its address */
 }
 
 void class_install_locked(Class cls, struct class_rw *rw)

@@ -2,6 +2,7 @@
 
 #include "runtime/classes/members.h"
 #include "runtime/debug/options.h"
+#include "runtime/dispatch/holders.h"
 
 #define ASSERT_BEFORE_BUCKETS(field, offset)                                                       \
     _Static_assert(offsetof(struct cache, buckets) - offsetof(struct cache, field) == -(offset),   \
@@ -141,7 +142,8 @@ ALWAYS_INLINE bool must_grow(struct cache *cache, SEL selector)
 
 bool cache_must_grow_locked(Class cls, SEL selector)
 {
-    return must_grow(cache_in_use(cls), selector);
+    return must_grow(cache_in_use(cls), selector) ||
+           (unlikely(holders_are_listed) && holders_must_grow_locked(selector));
 }
 
 void cache_fill_locked(Class cls, SEL selector, IMP imp)
@@ -158,6 +160,8 @@ void cache_fill_locked(Class cls, SEL selector, IMP imp)
     cache->occupied += bucket->selector == NULL;
     if (cls->mask)
         cls->occupied = (uint16_t)cache->occupied;
+    if (unlikely(holders_are_listed))
+        holders_add_locked(selector, cls);
     store_release(&bucket->imp, imp);
     store_release(&bucket->selector, selector);
     OBJCRT_PROBE(CACHE_FILL, NULL, cls, selector, imp);
@@ -195,11 +199,77 @@ ALWAYS_INLINE void invalidate_locked(Class cls, SEL selector)
         OBJCRT_PROBE(CACHE_INVALIDATE, NULL, cls, selector, count);
 }
 
+static bool has_seal(Class cls)
+{
+    return class_rw(cls)->sealed_cache && class_rw(cls)->sealed_cache->in_force;
+}
+
+NOINLINE static void start_listing_holders_locked(void)
+{
+    holders_are_listed = true;
+    FOR_EACH_IN_SUBTREE (cls, Nil) {
+        struct cache *cache = class_rw(cls)->cache;
+        for (size_t i = 0; cache && i < cache->capacity; i++)
+            if (bucket_is_live(&cache->buckets[i]))
+                holders_add_locked(cache->buckets[i].selector, cls);
+        if (has_seal(cls))
+            holders_add_locked(HOLDERS_OF_SEALS, cls);
+    }
+}
+
+struct method_change {
+    Class top;
+    SEL selector;
+    SEL listed_under;
+};
+
+/* Returns whether the class must stay in the list. */
+static bool invalidate_holder_locked(Class cls, void *context)
+{
+    const struct method_change *change = context;
+    /* One that is being disposed of has left the tree, and its superclass may be gone. */
+    if (class_has_flag(cls, RW_WITHDRAWN))
+        return false;
+    if (change->top == Nil || class_inherits_from(cls, change->top))
+        invalidate_locked(cls, change->selector);
+    if (change->listed_under == HOLDERS_OF_SEALS)
+        return has_seal(cls);
+    return bucket_is_live(probe(class_rw(cls)->cache, change->selector));
+}
+
+static bool has_more_classes_than(Class top, size_t limit)
+{
+    FOR_EACH_IN_SUBTREE (cls, top)
+        if (limit-- == 0)
+            return true;
+    return false;
+}
+
+static bool holders_are_fewer_locked(Class top, SEL selector)
+{
+    return has_more_classes_than(top, holders_count_locked(selector) +
+                                          holders_count_locked(HOLDERS_OF_SEALS));
+}
+
 void cache_invalidate_subtree_locked(Class top, SEL selector)
 {
+    /* A walk of this many classes takes about a microsecond. */
+    enum { LONGEST_CHEAP_WALK = 64 };
     lock_assert_held(&runtime_lock);
-    FOR_EACH_IN_SUBTREE (cls, top)
+    if (selector && holders_are_listed && holders_are_fewer_locked(top, selector)) {
+        struct method_change change = {top, selector, selector};
+        holders_filter_locked(change.listed_under, invalidate_holder_locked, &change);
+        change.listed_under = HOLDERS_OF_SEALS;
+        holders_filter_locked(change.listed_under, invalidate_holder_locked, &change);
+        return;
+    }
+    size_t walked = 0;
+    FOR_EACH_IN_SUBTREE (cls, top) {
         invalidate_locked(cls, selector);
+        walked++;
+    }
+    if (selector && unlikely(walked > LONGEST_CHEAP_WALK) && !holders_are_listed)
+        start_listing_holders_locked();
 }
 
 void _objc_flush_caches(Class cls)
@@ -224,6 +294,13 @@ static void free_tables(struct cache *cache)
 void cache_destroy_locked(Class cls)
 {
     lock_assert_held(&runtime_lock);
+    if (holders_are_listed) {
+        for (struct cache *cache = class_rw(cls)->cache; cache; cache = cache->retired)
+            for (size_t i = 0; i < cache->capacity; i++)
+                if (cache->buckets[i].selector)
+                    holders_remove_locked(cache->buckets[i].selector, cls);
+        holders_remove_locked(HOLDERS_OF_SEALS, cls);
+    }
     free_tables(class_rw(cls)->cache);
     free_tables(class_rw(cls)->sealed_cache);
 }

@@ -41,9 +41,9 @@ struct cache {
 };
 
 /* Assembly, for use only as a bucket's IMP. */
-void send_invalidated(void);
-void send_to_empty_cache(void);
-void forward_from_cache(void);
+HIDDEN void send_invalidated(void);
+HIDDEN void send_to_empty_cache(void);
+HIDDEN void forward_from_cache(void);
 
 /* What a bucket holds for a method. With none, or with a null IMP, the message is forwarded. */
 static inline IMP cache_imp_for(Method method)
@@ -67,6 +67,30 @@ static inline struct cache *cache_in_use(Class cls)
 static inline struct objcrt_bucket *cache_buckets(struct cache *cache)
 {
     return cache->buckets + (cache->multiplier != 0);
+}
+
+/* What a send would find at its first two probes, or null, as it is while probes are on. The
+ * selector must not be null. */
+ALWAYS_INLINE IMP cache_peek(Class cls, SEL selector)
+{
+    uintptr_t word = (uintptr_t)load_acquire(&cls->cache);
+    size_t offset = (uintptr_t)selector & (word >> CACHE_MASK_SHIFT << BUCKET_SHIFT);
+    struct objcrt_bucket *bucket = (void *)((word & ((1UL << CACHE_MASK_SHIFT) - 1)) + offset);
+    bucket += load_acquire(&bucket->selector) != selector;
+    if (unlikely(load_acquire(&bucket->selector) != selector))
+        return NULL;
+    IMP imp = load_acquire(&bucket->imp);
+    return likely(imp != (IMP)send_invalidated) ? imp : NULL;
+}
+
+/* Sends a message that has no arguments to an untagged object. Each place that does so has its own
+ * jump to the method, which is predicted better than the one that all of objc_msgSend's share. */
+ALWAYS_INLINE id send_from_here(id object, Class cls, SEL selector)
+{
+    IMP imp = cache_peek(cls, selector);
+    if (unlikely(imp == NULL || imp == (IMP)forward_from_cache))
+        return OBJCRT_SEND_AS(id(*)(id, SEL))(object, selector);
+    return OBJCRT_CAST(id(*)(id, SEL), imp)(object, selector);
 }
 
 /* Gives null if absent, and forward_from_cache for a forwarded selector. It takes no lock. */

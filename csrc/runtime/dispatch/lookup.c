@@ -76,13 +76,20 @@ NOINLINE static IMP look_up_uncached(id receiver, Class cls, SEL selector, bool 
     return search_and_fill(receiver, cls, selector, FORWARD);
 }
 
-ALWAYS_INLINE IMP look_up(id receiver, Class cls, SEL selector, bool initializes)
+NOINLINE static IMP look_up(id receiver, Class cls, SEL selector, bool initializes)
 {
     IMP imp = cache_find(cls, selector);
     if (imp == NULL)
         return look_up_uncached(receiver, cls, selector, initializes);
     OBJCRT_PROBE(CACHE_HIT, receiver, cls, selector, imp);
     return imp;
+}
+
+/* For a selector that is not null. */
+ALWAYS_INLINE IMP peek_or_look_up(id receiver, Class cls, SEL selector, bool initializes)
+{
+    IMP imp = cache_peek(cls, selector);
+    return likely(imp) ? imp : look_up(receiver, cls, selector, initializes);
 }
 
 #ifdef __x86_64__
@@ -117,7 +124,8 @@ IMP lookup_for_send(id receiver, SEL selector, Class cls)
 
 IMP objcrt_lookup_imp(id receiver, Class cls, SEL selector)
 {
-    IMP imp = look_up(receiver, cls, selector, true);
+    IMP imp = likely(selector) ? peek_or_look_up(receiver, cls, selector, true)
+                               : look_up(receiver, cls, selector, true);
     return imp == FORWARD ? NULL : imp;
 }
 
@@ -136,12 +144,12 @@ bool lookup_resolves(Class cls, SEL selector)
     return look_up_uncached(nil, cls, selector, false) != FORWARD;
 }
 
-static IMP implementation_or(IMP forward, id receiver, Class cls, SEL selector)
+ALWAYS_INLINE IMP implementation_or(IMP forward, id receiver, Class cls, SEL selector)
 {
-    if (cls == Nil || selector == NULL)
+    if (unlikely(cls == Nil || selector == NULL))
         return NULL;
-    IMP imp = objcrt_lookup_imp(receiver, cls, selector);
-    return imp ? imp : forward;
+    IMP imp = peek_or_look_up(receiver, cls, selector, true);
+    return likely(imp != FORWARD) ? imp : forward;
 }
 
 IMP class_getMethodImplementation(Class cls, SEL selector)
@@ -174,7 +182,7 @@ IMP class_lookupMethod(Class cls, SEL selector)
 
 BOOL class_respondsToSelector(Class cls, SEL selector)
 {
-    return cls && selector && look_up(nil, cls, selector, false) != FORWARD;
+    return likely(cls && selector) && peek_or_look_up(nil, cls, selector, false) != FORWARD;
 }
 
 BOOL class_respondsToMethod(Class cls, SEL selector)

@@ -2,6 +2,7 @@
 #include "runtime/classes/initialize.h"
 #include "runtime/classes/members.h"
 #include "runtime/dispatch/cache.h"
+#include "runtime/dispatch/holders.h"
 
 /* The chance that a multiplier works falls off with the square of the load. More tries than this
  * would only halve the table now and then. */
@@ -86,6 +87,8 @@ bool objcrt_class_seal(Class cls)
     }
     store_release(&cache->in_force, true);
     store_release(&class_rw(cls)->sealed_cache, cache);
+    if (holders_are_listed)
+        holders_add_locked(HOLDERS_OF_SEALS, cls);
     cache_publish_locked(cls);
     return true;
 }

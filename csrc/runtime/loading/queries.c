@@ -85,20 +85,32 @@ static bool is_listed(Class cls)
            !class_has_flag(cls, RW_CONSTRUCTING | RW_ZOMBIE);
 }
 
-static pointer_vector realized_classes(bool only_dynamic)
+static pointer_vector realized_classes_locked(bool only_dynamic)
 {
     pointer_vector classes = {0};
-    HOLD(&runtime_lock);
     FOR_EACH_IN_SUBTREE (cls, Nil)
         if (is_listed(cls) && (!only_dynamic || class_has_flag(cls, RW_ALLOCATED)))
             vector_push(&classes, cls);
     return classes;
 }
 
+/* Walking the tree misses the processor's cache at each class, so the last list is kept. */
 Class *objc_copyRealizedClassList(unsigned *count)
 {
-    pointer_vector classes = realized_classes(false);
-    return pointer_vector_finish(&classes, count);
+    static pointer_vector kept;
+    static uint64_t epoch, generation;
+    HOLD(&runtime_lock);
+    if (epoch != load_relaxed(&objcrt_class_epoch) ||
+        generation != objc_debug_realized_class_generation_count) {
+        epoch = load_relaxed(&objcrt_class_epoch);
+        generation = objc_debug_realized_class_generation_count;
+        vector_clear(&kept);
+        kept = realized_classes_locked(false);
+        vector_push(&kept, NULL);
+    }
+    if (count)
+        *count = (unsigned)kept.count - 1;
+    return checked_copy(kept.items, kept.count * sizeof *kept.items);
 }
 
 size_t _objc_getRealizedClassList_trylock(Class *buffer, size_t length)
@@ -144,8 +156,10 @@ int objc_getClassList(Class *buffer, int buffer_count)
 
 static pointer_vector classes_to_enumerate(const void *which, const void *caller)
 {
-    if (which == OBJC_DYNAMIC_CLASSES)
-        return realized_classes(true);
+    if (which == OBJC_DYNAMIC_CLASSES) {
+        HOLD(&runtime_lock);
+        return realized_classes_locked(true);
+    }
     if (which == NULL)
         return classes_of(image_containing(caller));
     /* A dlopen handle lies in no image. */

@@ -1,6 +1,7 @@
 #include "runtime/memory/accessors.h"
 
 #include "runtime/memory/custom_counting.h"
+#include "runtime/memory/handshake.h"
 #include <objc/objc-abi.h>
 
 struct property_stripe property_stripes[STRIPE_COUNT] = STRIPES(PROPERTY);
@@ -35,8 +36,8 @@ id objc_getProperty(id self, SEL selector, ptrdiff_t offset, BOOL atomic)
     if (offset == 0)
         return (id)object_getClass(self);
     id *ivar = (id *)((char *)self + offset);
-    /* A tail call, so that the handshake sees the getter's caller. */
-    return atomic ? objc_autoreleaseReturnValue(load_retained(ivar)) : *ivar;
+    /* A getter ends with a jump to here, so the handshake sees the getter's caller. */
+    return atomic ? offer(load_retained(ivar), __builtin_return_address(0)) : *ivar;
 }
 
 ALWAYS_INLINE void set_property(id self, ptrdiff_t offset, id value, bool atomic,

@@ -1,8 +1,10 @@
 /* alloc.c: making instances. */
 #include "runtime/classes/ivars.h"
 #include "runtime/debug/options.h"
+#include "runtime/dispatch/cache.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/memory/instances.h"
+#include "runtime/root/root.h"
 
 /* An instance owns as much as Darwin's malloc would give it, which is what malloc_size reports. */
 enum { TINY_LIMIT = 1008, SMALL_LIMIT = 32 * 1024 };
@@ -103,10 +105,8 @@ size_t objcrt_darwin_block_size(const void *block, size_t usable)
     return size < usable && size >= class_instance_size(isa_class(isa)) ? size : usable;
 }
 
-id class_createInstance(Class cls, size_t extra_bytes)
+NOINLINE static id create_instance_slow(Class cls, size_t extra_bytes)
 {
-    if (cls == Nil)
-        return nil;
     class_realize(cls);
     size_t size = size_with_extra(cls, extra_bytes);
     void *memory = alloc_cache_malloc(size);
@@ -114,6 +114,42 @@ id class_createInstance(Class cls, size_t extra_bytes)
     if (object)
         note_birth(object, cls, size);
     return object;
+}
+
+NOINLINE static id note_birth_and_return(id object, Class cls, size_t size)
+{
+    note_birth(object, cls, size);
+    return object;
+}
+
+/* For a class with no C++ constructor, and a block of that size class. */
+ALWAYS_INLINE id make_small_instance(uintptr_t *words, size_t size_class, Class cls, unsigned flags)
+{
+    words[0] = isa_for_new_instance(cls, flags);
+    size_t left = size_class;
+    do {
+        memset(&words[left * 2 - 1], 0, 16);
+        /* Keeps the compiler from turning these few stores into a call to memset. */
+        __asm__("" : "+r"(left));
+    } while (--left);
+    return objcrt_mode_is_on(~0U) ? note_birth_and_return((id)words, cls, size_class * 16)
+                                  : (id)words;
+}
+
+id class_createInstance(Class cls, size_t extra_bytes)
+{
+    if (cls == Nil)
+        return nil;
+    unsigned flags = class_fast_flags(cls);
+    size_t size_class = (flags & OBJCRT_FAST_ALLOC_MASK16) / 16;
+    if (extra_bytes && size_class)
+        size_class = extra_bytes <= TINY_LIMIT && class_has_flag(cls, RW_HAS_EXTRA_BYTES)
+                         ? (class_instance_size(cls) + extra_bytes + 15) / 16
+                         : 0;
+    uintptr_t *words =
+        likely(!(flags & OBJCRT_FAST_HAS_CXX_CTOR)) ? alloc_cache_take_or_make(size_class) : NULL;
+    return likely(words) ? make_small_instance(words, size_class, cls, flags)
+                         : create_instance_slow(cls, extra_bytes);
 }
 
 id class_createInstanceFromZone(Class cls, size_t extra_bytes, void *zone)
@@ -132,15 +168,9 @@ unsigned class_createInstances(Class cls, size_t extra_bytes, id *results, unsig
 NOINLINE static id allocate_slow(Class cls)
 {
     id object = class_createInstance(cls, 0);
-    if (object == nil)
+    if (unlikely(object == nil))
         objcrt_fail(OBJCRT_FAULT_OUT_OF_MEMORY, cls, NULL,
                     "attempt to allocate object of class '%s' failed", class_getName(cls));
-    return object;
-}
-
-NOINLINE static id note_birth_and_return(id object, Class cls)
-{
-    note_birth(object, cls, size_with_extra(cls, 0));
     return object;
 }
 
@@ -151,15 +181,7 @@ ALWAYS_INLINE id allocate(Class cls)
     size_t size_class = (flags & OBJCRT_FAST_ALLOC_MASK16) / 16;
     uintptr_t *words =
         likely(!(flags & OBJCRT_FAST_HAS_CXX_CTOR)) ? alloc_cache_take(size_class) : NULL;
-    if (unlikely(words == NULL))
-        return allocate_slow(cls);
-    words[0] = isa_for_new_instance(cls, flags);
-    do {
-        memset(&words[size_class * 2 - 1], 0, 16);
-        /* Keeps the compiler from turning these few stores into a call to memset. */
-        __asm__("" : "+r"(size_class));
-    } while (--size_class);
-    return objcrt_mode_is_on(~0U) ? note_birth_and_return((id)words, cls) : (id)words;
+    return likely(words) ? make_small_instance(words, size_class, cls, flags) : allocate_slow(cls);
 }
 
 ALWAYS_INLINE bool has_default_alloc(Class cls)
@@ -190,7 +212,14 @@ id objc_alloc(Class cls)
 
 id objc_alloc_init(Class cls)
 {
-    return OBJCRT_SEND(id, has_default_alloc(cls) ? allocate(cls) : objc_alloc(cls), "init");
+    if (!has_default_alloc(cls))
+        return OBJCRT_SEND(id, objc_alloc(cls), "init");
+    id object = allocate(cls);
+    /* A constructor may have changed the object's class. */
+    Class actual = isa_class(isa_load(object));
+    if (cache_peek(actual, OBJCRT_SEL("init")) == OBJCRT_CAST(IMP, return_self))
+        return object;
+    return send_from_here(object, actual, OBJCRT_SEL("init"));
 }
 
 id object_copy(id object, size_t extra_bytes)

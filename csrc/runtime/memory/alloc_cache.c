@@ -1,5 +1,6 @@
 #include "runtime/memory/alloc_cache.h"
 
+#include "runtime/platform/platform.h"
 #include <objcrt/instances.h>
 
 void *alloc_cache_malloc(size_t size)
@@ -15,11 +16,23 @@ void *alloc_cache_malloc(size_t size)
     return malloc(size);
 }
 
+ALWAYS_INLINE void keep_or_free(void *memory, size_t usable_size)
+{
+    if (unlikely(!alloc_cache_keep(memory, (usable_size - 8) / 16)))
+        free(memory);
+}
+
+NOINLINE static void put_slow(void *memory)
+{
+    keep_or_free(memory, malloc_usable_size(memory));
+}
+
 void alloc_cache_put(void *memory)
 {
-    if (unlikely(!this_thread.caches_memory ||
-                 !alloc_cache_keep(memory, (malloc_usable_size(memory) - 8) / 16)))
-        free(memory);
+    if (likely(this_thread.caches_memory && platform_block_sizes_are_in_front && memory))
+        keep_or_free(memory, platform_size_in_front_of(memory));
+    else
+        put_slow(memory);
 }
 
 void alloc_cache_drain(void)

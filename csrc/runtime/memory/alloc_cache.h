@@ -33,6 +33,15 @@ ALWAYS_INLINE void *alloc_cache_take(size_t size_class)
     return block;
 }
 
+/* The same, but it asks malloc for a block of a size class that the cache would keep. */
+ALWAYS_INLINE void *alloc_cache_take_or_make(size_t size_class)
+{
+    void *block = alloc_cache_take(size_class);
+    if (likely(block) || size_class - 1 >= ALLOC_CACHE_CLASSES - 1 || !this_thread.caches_memory)
+        return block;
+    return malloc(size_class * 16 + 8);
+}
+
 /* Returns false if the cache does not want the block. */
 ALWAYS_INLINE bool alloc_cache_keep(void *memory, size_t size_class)
 {

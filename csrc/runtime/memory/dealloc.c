@@ -2,14 +2,15 @@
 
 #include "runtime/classes/ivars.h"
 #include "runtime/debug/options.h"
+#include "runtime/dispatch/cache.h"
 #include "runtime/memory/associations.h"
 #include "runtime/memory/instances.h"
 #include "runtime/memory/weak.h"
 #include "runtime/support/host.h"
 
-static void send_dealloc(id object)
+static inline void send_dealloc(id object)
 {
-    Class cls = class_of(object);
+    Class cls = isa_class(isa_load(object));
     uint32_t traits = class_traits(cls);
     OBJCRT_PROBE(DEALLOC, object, cls, NULL, 0);
     if (unlikely(traits & OBJCRT_CLASS_CUSTOM_DEALLOC_START))
@@ -17,7 +18,7 @@ static void send_dealloc(id object)
     else if (traits & OBJCRT_CLASS_DEFAULT_DEALLOC)
         _objc_rootDealloc(object);
     else
-        OBJCRT_SEND(void, object, "dealloc");
+        send_from_here(object, cls, OBJCRT_SEL("dealloc"));
 }
 
 void dealloc_start(id object)
@@ -56,20 +57,26 @@ bool objcrt_is_deallocating_here(id object)
     return false;
 }
 
-void destruct_ivars(id object, Class cls)
+ALWAYS_INLINE void run_destructors(id object, Class cls)
 {
     for (; cls && (class_fast_flags(cls) & OBJCRT_FAST_HAS_CXX_DTOR); cls = cls->superclass) {
-        Method method = load_acquire(&class_rw(cls)->cxx_destruct);
-        bool is_managed = class_has_flag(cls, RW_MANAGES_IVARS);
+        const struct class_rw *rw = class_rw(cls);
+        Method method = load_acquire(&rw->cxx_destruct);
+        bool is_managed = rw_has_flag(rw, RW_MANAGES_IVARS);
         if (method || is_managed)
             OBJCRT_PROBE(CXX_DESTRUCT, object, cls, NULL, 0);
-        if (method) {
+        if (likely(method)) {
             LOG_IF(PRINT_CXX_CTORS, "CXX: calling C++ destructors for class %s", class_name(cls));
             OBJCRT_CAST(void (*)(id, SEL), method->imp)(object, method->name);
         }
-        if (is_managed)
+        if (unlikely(is_managed))
             ivars_destroy_managed(object, cls);
     }
+}
+
+void destruct_ivars(id object, Class cls)
+{
+    run_destructors(object, cls);
 }
 
 /* Returns whether the object had host state. */
@@ -90,17 +97,21 @@ void objc_clear_deallocating(id object)
         TELL_HOST(object_died, object);
 }
 
-static void tear_down(id object)
+/* Each step of a teardown can run code that sets the next one's bit, so the isa is read afresh. */
+ALWAYS_INLINE void tear_down_ivars(id object)
 {
-    /* Each step can run code that sets the next one's bit, so the isa is read afresh. */
     uintptr_t isa = isa_load(object);
-    bool is_raw = isa_is_raw(isa);
-    if (is_raw || (isa & ISA_HAS_CXX_DTOR))
-        destruct_ivars(object, isa_class(isa));
+    if (likely(isa & ISA_HAS_CXX_DTOR) || unlikely(isa_is_raw(isa)))
+        run_destructors(object, isa_class(isa));
+}
+
+static void tear_down_the_rest(id object)
+{
+    bool is_raw = isa_is_raw(isa_load(object));
     if (is_raw || (isa_load(object) & ISA_HAS_ASSOC))
         associations_remove_for_dealloc(object);
 
-    isa = isa_load(object);
+    uintptr_t isa = isa_load(object);
     bool has_host_state = is_raw || (isa & (ISA_WEAKLY_REFERENCED | ISA_HAS_SIDETABLE_RC))
                               ? clear_side_table(object, isa)
                               : isa & ISA_HAS_HOST_STATE;
@@ -120,17 +131,16 @@ static void forget(id object)
 void *objc_destructInstance(id object)
 {
     if (!is_nil_or_tagged(object)) {
-        tear_down(object);
+        tear_down_ivars(object);
+        tear_down_the_rest(object);
         forget(object);
     }
     return object;
 }
 
-id object_dispose(id object)
+NOINLINE static void finish_disposal(id object)
 {
-    if (is_nil_or_tagged(object))
-        return nil;
-    tear_down(object);
+    tear_down_the_rest(object);
     OBJCRT_PROBE(FREE, object, class_of(object), NULL, 0);
     Class zombie_class = objcrt_mode_is_on(OBJCRT_MODE_ZOMBIES) ? zombie_class_for(object) : Nil;
     forget(object);
@@ -138,10 +148,23 @@ id object_dispose(id object)
         store_release(isa_word(object), (uintptr_t)zombie_class);
     else
         alloc_cache_put(object);
-    return nil;
 }
 
 void _objc_rootDealloc(id object)
 {
-    object_dispose(object);
+    if (is_nil_or_tagged(object))
+        return;
+    tear_down_ivars(object);
+    const uintptr_t elsewhere = (ISA_NEEDS_TEARDOWN & ~ISA_HAS_CXX_DTOR) | ISA_HAS_SIDETABLE_RC;
+    bool is_done = (isa_load(object) & (ISA_NONPOINTER | elsewhere)) == ISA_NONPOINTER;
+    if (likely(is_done && this_thread.pool.offered != object && !objcrt_mode_is_on(~0U)))
+        alloc_cache_put(object);
+    else
+        finish_disposal(object);
+}
+
+id object_dispose(id object)
+{
+    _objc_rootDealloc(object);
+    return nil;
 }

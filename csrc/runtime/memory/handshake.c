@@ -3,10 +3,6 @@
 #include "runtime/memory/refcount.h"
 #include <objcrt/host.h>
 
-/* Bytes from the return address of a call to that of a claim right after it: a move and a direct
- * call on x86-64, and a marker and a branch on AArch64. */
-enum { CLAIM_DISTANCE = 8 };
-
 /* Unoptimized code that has cleanups saves the result, jumps to the very next instruction and loads
  * it again before the claim. */
 enum { UNOPTIMIZED_CLAIM_DISTANCE = 40 };
@@ -23,28 +19,13 @@ NOINLINE void autorelease_offer(void)
     }
 }
 
-NOINLINE static id offer_slow(id object, const char *return_address)
+id objcrt_offer_slow(id object, const char *return_address)
 {
     thread_start();
     settle_offer();
     OBJCRT_PROBE(HANDSHAKE_OFFER, object, class_of(object), NULL, 0);
     pool.offered_to = return_address;
     return pool.offered = object;
-}
-
-ALWAYS_INLINE id offer(id object, const char *return_address)
-{
-    if (is_nil_or_tagged(object))
-        return object;
-    if (unlikely(pool.offered || !this_thread.started || objcrt_mode_is_on(OBJCRT_MODE_PROBES)))
-        return offer_slow(object, return_address);
-    pool.offered_to = return_address;
-    return pool.offered = object;
-}
-
-id objc_autoreleaseReturnValue(id object)
-{
-    return offer(object, __builtin_return_address(0));
 }
 
 /* Whether the code at a return address is "mov %rax, %rdi" and a call, through a bound PLT entry,
@@ -70,15 +51,14 @@ NOINLINE static bool caller_drops_result(const char *code)
 #endif
 }
 
-id objc_retainAutoreleaseReturnValue(id object)
+id objcrt_retain_and_offer_slow(id object, const char *return_address)
 {
     /* Only a custom retain could tell that a result nobody wants was retained and released. */
-    if (!is_nil_or_tagged(object) && !isa_has_default_rr(isa_load(object)) &&
-        caller_drops_result(__builtin_return_address(0))) {
+    if (!isa_has_default_rr(isa_load(object)) && caller_drops_result(return_address)) {
         settle_offer();
         return object;
     }
-    return offer(objc_retain(object), __builtin_return_address(0));
+    return offer(objcrt_retain_slow(object), return_address);
 }
 
 ALWAYS_INLINE bool claim(id object)
@@ -115,9 +95,9 @@ ALWAYS_INLINE bool claim_from(id object, const char *return_address)
            (pool.offered && claim_or_settle(object, distance));
 }
 
-id objc_retainAutoreleasedReturnValue(id object)
+id objcrt_claim_slow(id object, const char *return_address)
 {
-    return claim_from(object, __builtin_return_address(0)) ? object : objc_retain(object);
+    return claim_from(object, return_address) ? object : objc_retain(object);
 }
 
 /* This form has no marker instruction in front of it on AArch64. */
@@ -127,7 +107,7 @@ id objc_claimAutoreleasedReturnValue(id object)
 #ifdef __aarch64__
     return_address += (uintptr_t)return_address - (uintptr_t)pool.offered_to == 4 ? 4 : 0;
 #endif
-    return claim_from(object, return_address) ? object : objc_retain(object);
+    return objcrt_claim_slow(object, return_address);
 }
 
 id objc_unsafeClaimAutoreleasedReturnValue(id object)

@@ -1,7 +1,9 @@
 #include "runtime/memory/refcount.h"
 
 #include "runtime/blocks/block.h"
+#include "runtime/dispatch/cache.h"
 #include "runtime/memory/dealloc.h"
+#include "runtime/memory/weak_table.h"
 #include "runtime/platform/platform.h"
 
 /* After losing a race for an isa, a thread stays away for this many pauses. The winner then gets
@@ -156,57 +158,44 @@ NOINLINE static void root_release_slow(id object)
         dealloc_start(object);
 }
 
-ALWAYS_INLINE void root_release(id object, uintptr_t isa, uintptr_t class_bits)
+/* For when isa_try_decrement has declined. */
+ALWAYS_INLINE void root_release_last(id object, uintptr_t isa, uintptr_t class_bits)
 {
-    /* With the only reference in hand, and no weak variable, host or registry through which
-     * another thread could get one, nothing can race with this release. */
-    const uintptr_t ways_in = ISA_WEAKLY_REFERENCED | ISA_HAS_HOST_STATE;
+    /* With the only reference in hand, and no host or registry through which another thread could
+     * get one, only a weak load can race with this release. */
     const uintptr_t count = ~(ISA_HAS_SIDETABLE_RC - 1);
-    if (likely(isa_extra_rc(isa) > 1)) {
-        if (likely(!objcrt_mode_is_on(OBJCRT_MODE_PROBES) &&
-                   compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)))
-            return;
-    } else if ((isa & (count | ways_in)) == ISA_RC_ONE && !objcrt_mode_is_on(~0U)) {
-        /* An isa with a count in it was made for a realized class. */
-        if (dealloc_is_just_free(isa, load_relaxed(&rw_in_data(class_bits)->traits))) {
-            alloc_cache_put(object);
-        } else {
-            store_relaxed(isa_word(object), isa - ISA_RC_ONE);
+    if (unlikely((isa & (count | ISA_HAS_HOST_STATE)) != ISA_RC_ONE) || objcrt_mode_is_on(~0U)) {
+        root_release_slow(object);
+    } else if (isa & ISA_WEAKLY_REFERENCED) {
+        weak_entry_prefetch(object);
+        if (likely(compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)))
             dealloc_start(object);
-        }
-        return;
+        else
+            root_release_slow(object);
+    } else if (dealloc_is_just_free(isa, load_relaxed(&rw_in_data(class_bits)->traits))) {
+        /* An isa with a count in it was made for a realized class. */
+        alloc_cache_put(object);
+    } else {
+        store_relaxed(isa_word(object), isa - ISA_RC_ONE);
+        dealloc_start(object);
     }
-    root_release_slow(object);
 }
 
-id objc_retain(id object)
+id objcrt_retain_slow(id object)
 {
-    if (is_nil_or_tagged(object))
-        return object;
     uintptr_t isa = isa_load(object);
-    return isa_has_default_rr(isa) ? root_retain(object, isa) : OBJCRT_SEND(id, object, "retain");
+    return isa_has_default_rr(isa) ? root_retain_slow(object)
+                                   : send_from_here(object, isa_class(isa), OBJCRT_SEL("retain"));
 }
 
-void objc_release(id object)
+void objcrt_release_slow(id object)
 {
-    if (is_nil_or_tagged(object))
-        return;
     uintptr_t isa = isa_load(object);
     uintptr_t class_bits = class_data(isa_class(isa));
     if (likely(class_bits & OBJCRT_DATA_HAS_DEFAULT_RR))
-        root_release(object, isa, class_bits);
+        root_release_last(object, isa, class_bits);
     else
-        OBJCRT_SEND(void, object, "release");
-}
-
-void objc_storeStrong(id *location, id object)
-{
-    id previous = *location;
-    if (object == previous)
-        return;
-    objc_retain(object);
-    *location = object;
-    objc_release(previous);
+        send_from_here(object, isa_class(isa), OBJCRT_SEL("release"));
 }
 
 id _objc_rootRetain(id object)
@@ -219,7 +208,8 @@ void _objc_rootRelease(id object)
     if (is_tagged(object))
         return;
     uintptr_t isa = isa_load(object);
-    root_release(object, isa, class_data(isa_class(isa)));
+    if (!isa_try_decrement(object, isa))
+        root_release_last(object, isa, class_data(isa_class(isa)));
 }
 
 bool _objc_rootReleaseWasZero(id object)

@@ -18,6 +18,17 @@ ALWAYS_INLINE bool isa_try_increment(id object, uintptr_t isa)
                   compare_and_swap(isa_word(object), &isa, isa + ISA_RC_ONE));
 }
 
+/* Takes one from an inline count of two or more, or else does nothing. */
+ALWAYS_INLINE bool isa_try_decrement(id object, uintptr_t isa)
+{
+    return likely(isa_extra_rc(isa) > 1 && !objcrt_mode_is_on(OBJCRT_MODE_PROBES) &&
+                  compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE));
+}
+
+/* What arc.c leaves to the runtime. The object is neither nil nor tagged. */
+EXPORT id objcrt_retain_slow(id object);
+EXPORT void objcrt_release_slow(id object);
+
 /* Gives false, and does nothing, for a dying object. The side table's lock may be held. */
 bool root_try_retain_slow(id object);
 

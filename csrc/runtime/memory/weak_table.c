@@ -1,21 +1,11 @@
 #include "runtime/memory/weak_table.h"
 
-static size_t greatest_displacement(const objcrt_table *view, size_t slot_size)
-{
-    size_t greatest = 0;
-    for (const void *slot = NULL; (slot = objcrt_table_next(view, slot, slot_size));) {
-        size_t displacement = weak_displacement(view, slot, slot_size);
-        greatest = displacement > greatest ? displacement : greatest;
-    }
-    return greatest;
-}
-
 void weak_table_resize(struct objcrt_weak_table *table, size_t capacity)
 {
     objcrt_table view = weak_table_view(table);
-    objcrt_table_resize(&view, capacity, sizeof(weak_entry));
-    *table = (struct objcrt_weak_table){(weak_entry *)view.entries, view.count, capacity - 1,
-                                        greatest_displacement(&view, sizeof(weak_entry))};
+    table->max_hash_displacement = objcrt_table_resize(&view, capacity, sizeof(weak_entry));
+    store_relaxed(&table->entries, (weak_entry *)view.entries);
+    store_relaxed(&table->mask, capacity - 1);
 }
 
 /* For one that is nearly empty. objc4 shrinks only a large table, but here an empty one goes back
@@ -29,10 +19,20 @@ void weak_table_shrink(struct objcrt_weak_table *table)
         weak_table_resize(table, WEAK_TABLE_FIRST_CAPACITY);
 }
 
+static size_t greatest_displacement(const objcrt_table *referrers)
+{
+    size_t greatest = 0;
+    OBJCRT_FOR_EACH_SLOT (uintptr_t, slot, referrers) {
+        size_t displacement = weak_displacement(referrers, slot, sizeof *slot);
+        greatest = displacement > greatest ? displacement : greatest;
+    }
+    return greatest;
+}
+
 static void store_referrers(weak_entry *entry, const objcrt_table *view)
 {
     if (!weak_entry_is_out_of_line(entry) || view->capacity != entry->out_of_line.mask + 1)
-        entry->out_of_line.max_hash_displacement = greatest_displacement(view, sizeof(uintptr_t));
+        entry->out_of_line.max_hash_displacement = greatest_displacement(view);
     entry->out_of_line.referrers = (uintptr_t *)view->entries;
     entry->out_of_line.out_of_line_ness = OBJCRT_WEAK_OUT_OF_LINE;
     entry->out_of_line.count = view->count;

@@ -70,6 +70,17 @@ ALWAYS_INLINE weak_entry *weak_entry_find_locked(id object)
     return objcrt_table_find(&view, (void *)disguise(object), sizeof(weak_entry));
 }
 
+/* Starts to fetch the object's entry, which its dealloc will need. With no lock, the address may be
+ * a wrong one, and that does no harm. */
+ALWAYS_INLINE void weak_entry_prefetch(id object)
+{
+    const struct objcrt_weak_table *table = &side_table_for(object)->weak_table;
+    size_t home = objcrt_hash_word(disguise(object)) & load_relaxed(&table->mask);
+    uintptr_t entry = (uintptr_t)load_relaxed(&table->entries) + home * sizeof(weak_entry);
+    __builtin_prefetch((const void *)entry);
+    __builtin_prefetch((const void *)(entry + CACHE_LINE));
+}
+
 bool weak_entry_has(const weak_entry *entry, id *variable);
 
 /* The rare halves of what follows. */

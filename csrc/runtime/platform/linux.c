@@ -3,8 +3,10 @@
 #include "runtime/support/basics.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/libc-version.h>
 #include <link.h>
 #include <linux/futex.h>
+#include <malloc.h>
 #include <objcrt/platform.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -105,6 +107,23 @@ bool platform_malloc_is_watched(void)
 {
     const char *preloaded = getenv("LD_PRELOAD");
     return __sanitizer_get_allocated_size || (preloaded && strstr(preloaded, "vgpreload_memcheck"));
+}
+
+bool platform_block_sizes_are_in_front;
+
+void platform_inspect_malloc(void)
+{
+#ifdef __x86_64__ /* on AArch64, glibc may tag the memory in front of a block */
+    /* An allocator that replaces malloc, or wraps it, is in another image than glibc. */
+    Dl_info allocator, c_library;
+    if (!dladdr((void *)malloc, &allocator) || !dladdr((void *)gnu_get_libc_version, &c_library) ||
+        allocator.dli_fbase != c_library.dli_fbase)
+        return;
+    void *volatile block = malloc(100);
+    platform_block_sizes_are_in_front =
+        block && platform_size_in_front_of(block) == malloc_usable_size(block);
+    free(block);
+#endif
 }
 
 char *platform_pin_image(const void *header)

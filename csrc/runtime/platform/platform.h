@@ -26,6 +26,16 @@ uintptr_t platform_random_word(void);
 /* Whether a sanitizer or valgrind watches malloc, and so must see every free. */
 bool platform_malloc_is_watched(void);
 
+/* Whether malloc is glibc's own, whose blocks' usable sizes can be read without a call. It is set
+ * by platform_inspect_malloc, which takes the dynamic loader's lock. */
+extern bool platform_block_sizes_are_in_front __attribute__((visibility("hidden")));
+void platform_inspect_malloc(void);
+
+static inline size_t platform_size_in_front_of(const void *block)
+{
+    return (((const size_t *)block)[-1] & ~(size_t)15) - sizeof(size_t);
+}
+
 /* These take the dynamic loader's lock: never call them under a runtime lock. */
 /* The path of the image at that address, to be freed by the caller; the image is pinned. */
 char *platform_pin_image(const void *header);

@@ -17,6 +17,7 @@
 #define ALWAYS_INLINE OBJCRT_INLINE
 #define NOINLINE __attribute__((noinline))
 #define EXPORT __attribute__((visibility("default")))
+#define HIDDEN __attribute__((visibility("hidden"))) /* on a declaration, it saves a load */
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define load_relaxed(place) __atomic_load_n(place, __ATOMIC_RELAXED)
@@ -33,6 +34,7 @@
 
 /* The runtime's own structures are often made under a lock, from where no error can be thrown. So
  * these halt when memory runs out. */
+void *checked_malloc(size_t size) __attribute__((malloc, returns_nonnull));
 void *checked_calloc(size_t size) __attribute__((malloc, returns_nonnull));
 void *checked_realloc(void *block, size_t size) __attribute__((returns_nonnull));
 void *checked_copy(const void *bytes, size_t size) __attribute__((malloc, returns_nonnull));

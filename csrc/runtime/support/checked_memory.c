@@ -8,6 +8,11 @@ static void *checked(void *block, size_t size)
     return block;
 }
 
+void *checked_malloc(size_t size)
+{
+    return checked(malloc(size), size);
+}
+
 void *checked_calloc(size_t size)
 {
     return checked(calloc(1, size), size);
@@ -20,7 +25,7 @@ void *checked_realloc(void *block, size_t size)
 
 void *checked_copy(const void *bytes, size_t size)
 {
-    return memcpy(checked(malloc(size), size), bytes, size);
+    return memcpy(checked_malloc(size), bytes, size);
 }
 
 char *checked_strdup(const char *text)

@@ -34,6 +34,8 @@ void threads_start(void)
     /* A leak checker would not know a pool's entry for a pointer, with a count in its top bits. */
     if (platform_malloc_is_watched() && !getenv("OBJC_DISABLE_AUTORELEASE_COALESCING"))
         options.DISABLE_AUTORELEASE_COALESCING = OPTION_ON;
+    if (may_cache_memory)
+        platform_inspect_malloc();
     if (objcrt_has_thread_sanitizer())
         __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_THREAD_SANITIZER, __ATOMIC_RELAXED);
 }

@@ -11,12 +11,12 @@
 enum { ALLOC_CACHE_CLASSES = 16 };
 
 struct pool_state {
+    id offered; /* a return value that its caller may yet claim */
+    const char *offered_to;
     struct objcrt_pool_page *hot;
     size_t depth;         /* open pools */
     bool has_placeholder; /* the outermost pool is open but has no boundary yet */
     uint32_t most_pages;
-    id offered; /* a return value that its caller may yet claim */
-    const char *offered_to;
 };
 
 struct thread_state {
@@ -24,8 +24,8 @@ struct thread_state {
     bool started;
     bool caches_memory;
     bool replaces_with_next_image;
-    uint32_t journal_pauses;
     struct pool_state pool;
+    uint32_t journal_pauses;
     struct sync_record *last_sync;
     struct held_count *object_locks; /* null until it first takes one */
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
@@ -40,7 +40,9 @@ struct thread_state {
 #endif
 };
 
-extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
+/* Exported for the images' copies of memory/arc.c alone. */
+extern EXPORT __thread struct thread_state this_thread __asm__("objcrt_this_thread")
+    __attribute__((tls_model("initial-exec")));
 
 void threads_start(void);
 uint32_t thread_start(void);
