@@ -69,12 +69,12 @@ def members_of(struct: Any) -> list[Member]:
 
 
 def encoding_of(entry: Any) -> str:
-    """That of its type. Every pointer is taken for an object, as any address can be labelled."""
+    """That of its type. A pointer to any struct is taken for an object, which is safe."""
     kind = type_of(entry)
     if kind is None or "DW_AT_bit_size" in entry.attributes:
         return ""
     if kind.tag == "DW_TAG_pointer_type":
-        return "@"
+        return "@" if getattr(type_of(kind), "tag", "") == "DW_TAG_structure_type" else "^v"
     if kind.tag == "DW_TAG_structure_type":
         members = members_of(kind)
         fields = "".join(f'"{each.name}"{each.encoding}' for each in members)

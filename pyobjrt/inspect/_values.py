@@ -8,7 +8,7 @@ from pyobjrt._core import parse_type
 from pyobjrt._ctypes import class_for
 
 MOST_ELEMENTS = 8
-POINTERS, NUMBERS = "@#:*^?", "cCsSiIlLqQfdDB"
+NAMED, NUMBERS = "@#:", "cCsSiIlLqQfdDB"
 
 NameOf = Callable[[int], str]
 
@@ -50,7 +50,7 @@ def spell(encoding: str, contents: bytes, name_of: NameOf) -> str:
         value = class_for(code).from_buffer_copy(contents).value
         return f"{value:g}" if isinstance(value, float) else str(int(value))
     word = int.from_bytes(contents[: size or None], sys.byteorder)
-    return name_of(word) if code in POINTERS and (word or code in "@#") else hex(word)
+    return name_of(word) if code in NAMED and (word or code != ":") else hex(word)
 
 
 def spell_in_lines(encoding: str, contents: bytes, name_of: NameOf, longest: int) -> list[str]:

@@ -73,6 +73,21 @@ def test_every_view(shell, capsys, cells):
         assert re.search(expected, text, re.DOTALL), (view, text)
 
 
+def test_an_odd_c_pointer_is_no_tagged_pointer(shell, capsys):
+    shell.run_cell("""%%objc
+        static const char text[] __attribute__((aligned(16))) = "0123456789abcdef";
+        NXHashTable *odd = NXCreateHashTable(NXPtrPrototype, 0, NULL);
+        for (const char *each = text + 1; each < text + 16; each += 2) {
+            NXHashInsert(odd, each);
+            SHOW(block, ^{ puts(each); });
+        }
+        SHOW(table, odd);
+    """).raise_error()
+    printed = capsys.readouterr().out
+    assert len(re.findall(r"each +0x", printed)) == 8
+    assert not re.search(r'@["\d-]', printed)
+
+
 def test_a_hash_table_and_mistakes(shell, capsys):
     calls = "SHOW(table, tags); SHOW(table, rex); SHOW(isa, ages); SHOW(selectors, rex);"
     shell.run_cell(CELL + calls).raise_error()

@@ -29,7 +29,7 @@ void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table)
 {
     const struct nx_buckets *buckets = table->buckets;
     begin_table(out, buckets->mask + 1UL, buckets->count,
-                table->prototype->hash == NXStrValueMapPrototype.hash);
+                table->prototype->isEqual == NXStrValueMapPrototype.isEqual);
     for (size_t i = 0; i <= buckets->mask; i++) {
         const struct nx_entry *entry = &buckets->entries[i];
         if (entry->used)
@@ -42,7 +42,8 @@ void objcrt_snapshot_map_table(objcrt_snapshot *out, const NXMapTable *table)
 
 void objcrt_snapshot_hash_table(objcrt_snapshot *out, const NXHashTable *table)
 {
-    begin_table(out, table->nbBuckets, table->count, table->prototype->hash == NXStrPrototype.hash);
+    begin_table(out, table->nbBuckets, table->count,
+                table->prototype->isEqual == NXStrPrototype.isEqual);
     for (size_t i = 0; i < table->nbBuckets; i++) {
         struct nx_chain *chain = (struct nx_chain *)table->buckets + i;
         const struct nx_member *members = nx_chain_members(chain);
