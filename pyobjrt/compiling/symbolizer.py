@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from pyobjrt.compiling.debug_information import DebugInformation
+from pyobjrt.compiling.snippets.snippet import ENDING_NAME, FUNCTION
 
 MARK = re.compile("\x02(\\w+)\x1f([^\x1f]*)\x1f(\\d+)\x1f(\\d+)\x03")
 # The symbolizer loads the runtime too, and must not be watched as the program is.
@@ -45,7 +46,10 @@ def demangled(symbol: str) -> str:
 
 
 def source_name(function: str) -> str:
-    """clang names a block after the function that it is written in."""
+    """clang names a block after the function that it is written in. The function that holds a
+    snippet's statements has no name in its source."""
+    if FUNCTION in function:
+        return "a block" * ("_block_invoke" in function)
     found = re.fullmatch(r"__(?:\d+(?=[-+]))?(.*?)_block_invoke[_.\d]*", function)
     return f"a block in {demangled(found[1])}" if found else demangled(function)
 
@@ -55,10 +59,13 @@ def variable_name(symbol: str) -> str:
     return re.split(r"\.|::", demangled(re.sub(r"\.\d+$", "", symbol)))[-1]
 
 
+def is_scaffolding(path: str, function: str) -> bool:
+    """Whether a frame is in the code that is put around a snippet to run it."""
+    return function == "objcrt_snippet_run" or (function == "main" and path.endswith(ENDING_NAME))
+
+
 def line_at(image: DebugInformation, offset: int, shorten: Callable[[str], str]) -> str:
     def frame(path: str, line: int, function: str) -> str:
-        if "pyobjrt_statements" in function:  # it stands for a snippet's statements
-            function = ""
         return " in ".join(
             filter(None, [path and f"{shorten(path)}:{line}", source_name(function)])
         )
@@ -79,6 +86,7 @@ def describe(mark: re.Match[str], shorten: Callable[[str], str]) -> str:
         text = line_at(image, offset - 1, shorten)  # the call, not its return
     else:
         text = line_at(image, offset, shorten).replace("a block in ", "", 1)
+        text = text.removesuffix(" in a block")
     return text or f"{os.path.basename(path)}+{offset:#x}"
 
 
@@ -87,6 +95,12 @@ def from_here(path: str) -> str:
 
 
 def resolve(text: str, shorten: Callable[[str], str] = from_here) -> str:
+    def caller(line: re.Match[str]) -> str:
+        image = open_image(line[2])
+        frames = image.frames(int(line[3]) - 1) if image else ()
+        return "" if any(is_scaffolding(path, name) for path, _, name in frames) else line[0]
+
+    text = re.sub(f"\n *from {MARK.pattern}", caller, text)
     return MARK.sub(lambda mark: describe(mark, shorten), text)
 
 

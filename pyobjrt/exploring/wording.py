@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pyobjrt.compiling.debug_information import DebugInformation
 from pyobjrt.compiling.process import ending
-from pyobjrt.compiling.symbolizer import source_name, variable_name
+from pyobjrt.compiling.symbolizer import is_scaffolding, source_name, variable_name
 from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.exploring.server import Conflict, Coverage, Run, Stack, TurnEnd
 from pyobjrt.exploring.shrinking import Turn
@@ -61,7 +61,11 @@ class Wording:
         """Those in the user's files. Each address is of a return, so the call is just before it."""
         frames = [frame for at in stack for frame in self.image.frames(at - 1)]
         not_users = (str(Kit().package), "/usr/")
-        return [each for each in frames if each[1] and not each[0].startswith(not_users)]
+        return [
+            (path, line, function)
+            for path, line, function in frames
+            if line and not path.startswith(not_users) and not is_scaffolding(path, function)
+        ]
 
     def place(self, stack: Stack) -> str:
         path, line, _ = next(iter(self.frames(stack)), ("", 0, ""))
@@ -71,7 +75,8 @@ class Wording:
         for (path, line, function), _ in groupby(self.frames(stack)[:FRAMES_SHOWN]):
             shown = path if os.path.relpath(path).startswith("..") else os.path.relpath(path)
             source = linecache.getline(path, line).strip()
-            yield f"    {shown}:{line} in {source_name(function)}: {source}"
+            place = " in ".join(filter(None, [f"{shown}:{line}", source_name(function)]))
+            yield "    " + ": ".join(filter(None, [place, source]))
 
     def variable(self, conflict: Conflict) -> str:
         if conflict.place_kind == "contents":

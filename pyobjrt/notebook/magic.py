@@ -2,6 +2,8 @@
 
 import contextlib
 import ctypes
+import linecache
+import os
 import shlex
 import traceback
 from collections.abc import Callable, MutableMapping
@@ -79,7 +81,7 @@ class ObjCMagic:
         if "-rewrite-objc" in options:
             print(rewritten(unit))
         if unit.reading.has_main or options & {"--child", "--leaks", "--explore"}:
-            self._run_in_child(unit, options)
+            self._run_in_child(unit, cell, options)
             return None
         with contextlib.ExitStack() as stack:
             unit.image_content = Job([unit.image_source()], flags, arc=arc).link(
@@ -91,13 +93,16 @@ class ObjCMagic:
             has_zombies = "--no-zombies" not in options
             return self._run_here(unit, self._load(unit, cell), has_zombies)
 
-    def _run_in_child(self, unit: Unit, options: set[str]) -> None:
+    def _run_in_child(self, unit: Unit, cell: str, options: set[str]) -> None:
         if used := self.workspace.moved_variables_used(unit):
             raise CompileError(
                 f"this cell runs in a child process, which has no variable {used[0]}: "
                 "the statements of earlier cells do not run there"
             )
         if "--explore" in options:
+            # The report quotes its lines. Every cell has the one name, so those must be this one's.
+            lines = [] if unit.uses else [""] * (unit.snippet.first_line - 1) + cell.split("\n")
+            linecache.cache[os.path.abspath(CELL_NAME)] = (len(cell), None, lines, CELL_NAME)
             explore_and_report(partial(build_whole_program, unit), [], FOR_PROGRAM)
             return
         if not unit.reading.has_main and not options & {"--no-zombies", "--leaks"}:

@@ -175,7 +175,7 @@ def test_a_child_process_may_deadlock_or_leak_but_has_no_earlier_variables(run, 
     output = capsys.readouterr()
     assert re.match(r"a\n.*dispatch_sync", output.out) and "SIGABRT" in output.err
     run("%%objc --leaks\nCFBridgingRetain([Pet new]);")
-    assert "Pet" in capsys.readouterr().out
+    assert re.search(r"Pet 0x\w+, made at cell:2\n(?! +from)", capsys.readouterr().out)
     with pytest.raises(rt.CompileError, match="has no variable pet"):
         run("%%objc --child\n[pet self];")
 
@@ -184,7 +184,15 @@ def test_explore_watches_the_code_of_earlier_cells(run, capsys):
     run("%%objc\nstatic int visits;\nvoid visit(void) { visits++; }")
     twice = "dispatch_apply(2, dispatch_get_global_queue(0, 0), ^(size_t i) { visit(); });"
     run(f"%%objc --explore\n{twice}")
-    assert "Data race on visits" in capsys.readouterr().out
+    report = capsys.readouterr().out
+    assert "Data race on visits" in report
+    assert "cell:3 in visit\n" in report and "statements" not in report
+
+
+def test_explore_quotes_the_lines_of_its_cell(run, capsys):
+    twice = "dispatch_apply(2, dispatch_get_global_queue(0, 0), ^(size_t i) { n++; });"
+    run(f"%%objc --explore\n__block int n;\n{twice}")
+    assert f"cell:3 in a block: {twice}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("text", ["{}", "int main(void) {{ {} }}"], ids=["statements", "main"])

@@ -18,6 +18,7 @@ IMPORTS = "".join(f"#import <{header}>\n" for header in SNIPPET_HEADERS)
 SCRATCH = "Scratch"
 MARKER = "pyobjrt_item_"
 FUNCTION = "pyobjrt_statements"
+ENDING_NAME = "the end of the statements"  # stands as the file of all that follows them
 RESULT = "pyobjrt_result"
 KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
 
@@ -281,7 +282,7 @@ class Snippet:
             parts += self.scratch_class()
         if self.has_statements or ending:
             parts += [f"OBJCRT_SNIPPET_BEGIN({FUNCTION})\n", *self.statements(marked, result)]
-            parts += ['#line 1 "the end of the statements"\n', *ending, "OBJCRT_SNIPPET_END\n"]
+            parts += [f'#line 1 "{ENDING_NAME}"\n', *ending, "OBJCRT_SNIPPET_END\n"]
         return "".join(parts)
 
 
