@@ -8,7 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-enum { MOST_FRAMES = 64, LONGEST_FIELD = 1024 };
+enum { LONGEST_FIELD = 1024 };
 
 int channel;
 
@@ -56,14 +56,21 @@ void tell(const char *format, ...)
     pending_length++;
 }
 
-void tell_stack(void)
+struct stack current_stack(void)
 {
     void *frames[MOST_FRAMES];
-    char text[LONGEST_FIELD] = "";
-    int count = backtrace(frames, MOST_FRAMES), length = 0;
-    for (int i = 0; i < count; i++)
+    struct stack stack = {0};
+    for (int i = 0, count = backtrace(frames, MOST_FRAMES), kept = 0; i < count; i++)
         if (program_offset((uintptr_t)frames[i]))
-            length += sprintf(text + length, "%u ", program_offset((uintptr_t)frames[i]));
+            stack.frames[kept++] = program_offset((uintptr_t)frames[i]);
+    return stack;
+}
+
+void tell_stack(struct stack stack)
+{
+    char text[LONGEST_FIELD] = "";
+    for (int i = 0, length = 0; stack.frames[i]; i++)
+        length += sprintf(text + length, "%u ", stack.frames[i]);
     tell("%s", text);
 }
 

@@ -1,10 +1,14 @@
 /* child.c: one run of the program: the scheduler's client, and the ways in which a run ends. */
 #include "explorer/explorer.h"
 
+#include "explorer/collections.h"
 #include "explorer/objects.h"
 #include "explorer/order.h"
 #include "scheduler/policy.h"
 #include <dispatch/dispatch.h>
+#include <objc/objc-exception.h>
+#include <objc/objc-internal.h>
+#include <objc/runtime.h>
 #include <objcrt/instances.h>
 #include <signal.h>
 #include <stdio.h>
@@ -50,7 +54,7 @@ static void tell_turn(struct player *self, const char *how, const char *what, co
     tell("%s", what);
     tell("%s", detail);
     tell("%d", holder ? (int)holder->index : -1);
-    tell_stack();
+    tell_stack(current_stack());
     tell_end();
 }
 
@@ -134,6 +138,30 @@ static void on_exit_call(int status, void *unused)
     _exit(status);
 }
 
+/* Only the libraries' finalizers come after this one, and running them takes a tenth of a short
+ * run.
+ */
+static int exit_status = -1;
+
+static void note_status(int status, void *unused)
+{
+    exit_status = status & UINT8_MAX;
+}
+
+void child_note_start(void)
+{
+    static bool has_started;
+    if (this_scheduled_thread && !has_started)
+        on_exit(note_status, NULL);
+    has_started = true;
+}
+
+__attribute__((destructor)) static void exit_early(void)
+{
+    if (exit_status >= 0)
+        on_exit_call(exit_status, NULL);
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     struct player *self = this_scheduled_thread;
@@ -145,10 +173,31 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     scheduler_pauses++;
     tell("signal");
     tell_thread(self ? self : run.threads);
-    tell_stack();
+    /* A queue catches an exception before it ends the program. */
+    struct stack stack = current_stack();
+    tell_stack(self && number == SIGABRT && !stack.frames[0] ? past_of(self)->thrown_from : stack);
     tell_end();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+/* A thread that has run out of stack needs another to say so. */
+void child_note_thread(const struct player *self)
+{
+    static char stacks[MAX_THREADS][1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = stacks[self->index], .ss_size = sizeof *stacks}, NULL);
+}
+
+static objc_exception_preprocessor outer_preprocessor;
+
+static id note_throw(id exception)
+{
+    struct player *self = scheduled_thread();
+    if (self) {
+        UNSCHEDULED;
+        past_of(self)->thrown_from = current_stack();
+    }
+    return outer_preprocessor ? outer_preprocessor(exception) : exception;
 }
 
 static void give_up(struct player *self, const objcrt_wait *wait)
@@ -206,15 +255,20 @@ void child_prepare(void)
     program_find();
     objcrt_track_instances();
     objcrt_set_zombies(true);
+    objc_release(objc_alloc(objc_getClass("NSObject"))); /* so that no run sets up the registry */
     takeover_begin();
     takeover_new_images();
     rebind_imports(random_stand_ins);
     rebind_imports(object_stand_ins);
+    rebind_imports(collection_stand_ins);
+    rebind_imports(buffer_stand_ins);
+    outer_preprocessor = objc_setExceptionPreprocessor(note_throw);
     setvbuf(stdout, NULL, _IOLBF, 0);
     on_exit(on_exit_call, NULL);
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
         sigaction(fatal_signals[i],
-                  &(struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO},
+                  &(struct sigaction){.sa_sigaction = on_fatal_signal,
+                                      .sa_flags = SA_SIGINFO | SA_ONSTACK},
                   NULL);
 }
 

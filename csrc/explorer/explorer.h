@@ -38,10 +38,19 @@ extern struct shared {
 bool number_set_has(const struct number_set *set, uint64_t number);
 bool number_set_add(struct number_set *set, uint64_t number); /* true if it is new */
 
+/* The offsets of a thread's frames in the program, innermost first, and then zero. */
+enum { MOST_FRAMES = 64 };
+struct stack {
+    uint32_t frames[MOST_FRAMES + 1];
+};
+struct stack current_stack(void);
+
+extern const struct stand_in buffer_stand_ins[];
+
 /* channel.c. An event is built up, and then sent whole. */
 extern int channel;
 void tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void tell_stack(void); /* one field, of the calling thread's frames in the program */
+void tell_stack(struct stack stack); /* as one field */
 void tell_end(void);
 
 /* Zero for an address outside the program. */
@@ -51,6 +60,8 @@ void program_find(void);
 /* child.c. Makes the calling thread the first of a run. */
 void child_prepare(void);
 void child_begin(const struct plan *plan);
+void child_note_start(void);                       /* of the program's own constructors */
+void child_note_thread(const struct player *self); /* it is about to run some of the program */
 void child_end(const char *ending) __attribute__((noreturn));
 const char *current_queue_label(void);
 void tell_thread(const struct player *thread); /* its index, and the queue that it is on */

@@ -8,21 +8,22 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma GCC visibility push(default)
-
 /* Past these, memory that the program frees is used again, and a use after free may be missed. */
 enum { LARGEST_POISONED = 1 << 12, MOST_POISONED = 1 << 22 };
 
-static void note_access(const void *address, size_t size, enum access_kind kind, uintptr_t site)
+void note_access(const void *address, size_t size, enum access_kind kind, uintptr_t site)
 {
     struct player *self = scheduled_thread();
     if (!self || !program_offset(site))
         return;
+    past_of(self)->collection_in_use = NULL;
     shadow_access(self, address, size, kind, site);
     /* A selector's reference is in the program, and so can always be read again. */
     past_of(self)->last_read =
         size == sizeof(void *) && program_offset((uintptr_t)address) ? address : NULL;
 }
+
+#pragma GCC visibility push(default)
 
 #define DEFINE_ACCESS(name, size, kind)                                                            \
     void __tsan_##name(void *address)                                                              \
@@ -47,25 +48,11 @@ void __tsan_vptr_update(void **address, void *value)
         note_access((void *)address, sizeof *address, WRITE, CALLER);
 }
 
-/* Newer compilers call these for copies of structs. */
-
-void *__tsan_memset(void *to, int byte, size_t size)
+void __tsan_init(void)
 {
-    note_access(to, size, WRITE, CALLER);
-    return memset(to, byte, size);
+    if (program_offset(CALLER))
+        child_note_start();
 }
-
-void *__tsan_memmove(void *to, const void *from, size_t size)
-{
-    note_access(from, size, READ, CALLER);
-    note_access(to, size, WRITE, CALLER);
-    return memmove(to, from, size);
-}
-
-void *__tsan_memcpy(void *to, const void *from, size_t size)
-    __attribute__((alias("__tsan_memmove")));
-
-void __tsan_init(void) {}
 
 void __tsan_func_entry(void *caller)
 {
@@ -73,6 +60,9 @@ void __tsan_func_entry(void *caller)
     if (!self)
         return;
     struct past *past = past_of(self);
+    if (!past->site)
+        child_note_thread(self);
+    past->collection_in_use = NULL;
     if (shared->tells_turns && past->depth == 0)
         snprintf(past->queue, sizeof past->queue, "%s", current_queue_label());
     past->callers[past->depth++ % MOST_CALLS] = (uintptr_t)caller;

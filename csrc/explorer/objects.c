@@ -1,5 +1,6 @@
 #include "explorer/objects.h"
 
+#include "explorer/collections.h"
 #include "explorer/explorer.h"
 #include "explorer/order.h"
 #include "explorer/shadow.h"
@@ -22,68 +23,6 @@ void describe_event(const objcrt_event *event, char *text, size_t size)
         snprintf(text, size, "a %s", event->detail ? "retain" : "release");
     else
         snprintf(text, size, "taking a lock");
-}
-
-/* Collections and strings. A method changes one if the immutable class does not have it. */
-
-static bool has_method(Class cls, SEL selector)
-{
-    return class_respondsToSelector(cls, selector);
-}
-
-/* Nil if it is not one of Foundation's own mutable ones. */
-static Class immutable_class_of(id object)
-{
-    const Class mutable_classes[] = {
-        OBJCRT_CLASS(NSMutableArray),   OBJCRT_CLASS(NSMutableDictionary),
-        OBJCRT_CLASS(NSMutableSet),     OBJCRT_CLASS(NSMutableString),
-        OBJCRT_CLASS(NSMutableData),    OBJCRT_CLASS(NSMutableOrderedSet),
-        OBJCRT_CLASS(NSMutableIndexSet)};
-    objcrt_family family = objcrt_family_of(object);
-    if (family == OBJCRT_FAMILY_HASH_TABLE || family == OBJCRT_FAMILY_MAP_TABLE)
-        return OBJCRT_CLASS(NSObject);
-    if (family == OBJCRT_FAMILY_NONE || !objcrt_is_built_in(object))
-        return Nil;
-    for (Class cls = object_getClass(object); cls; cls = class_getSuperclass(cls))
-        for (size_t i = 0; i < sizeof mutable_classes / sizeof(Class); i++)
-            if (cls == mutable_classes[i])
-                return class_getSuperclass(cls);
-    return Nil;
-}
-
-/* A table has no immutable class, so its methods go by their names. */
-static bool changes_contents(Class immutable, SEL selector)
-{
-    static const char *const verbs[] = {"add", "set", "remove", "union", "minus", "intersectHash"};
-    if (immutable != OBJCRT_CLASS(NSObject))
-        return !has_method(immutable, selector) && selector != OBJCRT_SEL("mutableBytes");
-    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
-        if (strncmp(sel_getName(selector), verbs[i], strlen(verbs[i])) == 0)
-            return selector != OBJCRT_SEL("setRepresentation");
-    return false;
-}
-
-static void note_collection_use(struct player *self, id object, SEL selector)
-{
-    struct past *past = past_of(self);
-    enum access_kind kind;
-    {
-        UNSCHEDULED;
-        Class immutable = immutable_class_of(object);
-        if (!immutable || !objcrt_instance_is_live(object))
-            return;
-        past->ignored_lock[0] = (uintptr_t)object;
-        past->ignored_lock[1] = (uintptr_t)object + class_getInstanceSize(object_getClass(object));
-        bool copies = selector == OBJCRT_SEL("copy") || selector == OBJCRT_SEL("mutableCopy");
-        if (!copies && has_method(OBJCRT_CLASS(NSObject), selector))
-            return;
-        /* What a category of the program's own does is seen by its sends. */
-        if (program_offset(
-                (uintptr_t)class_getMethodImplementation(object_getClass(object), selector)))
-            return;
-        kind = changes_contents(immutable, selector) ? WRITE_CONTENTS : READ_CONTENTS;
-    }
-    shadow_access(self, object, 1, kind, past->site + 1); /* not the site of the selector's read */
 }
 
 /* Events. */
@@ -118,12 +57,14 @@ void objects_on_event(struct player *self, const objcrt_event *event)
 {
     struct past *past = past_of(self);
     uintptr_t object = (uintptr_t)event->object;
+    if (event->kind == OBJCRT_EVENT_LOCK && event->detail == OBJCRT_RANK_USER)
+        collection_note_lock(self, object);
     if (is_send(event) && object) {
         bool is_programs = past->last_read && *(const SEL *)past->last_read == event->selector;
         past->last_read = NULL;
         pass_before_use(self, event);
         if (is_programs)
-            note_collection_use(self, (id)object, event->selector);
+            collection_note_send(self, (id)object, event->selector);
     } else if (event->kind == OBJCRT_EVENT_WILL_COUNT) {
         pass_before_use(self, event);
         if (!event->detail && self->run->thread_count > 1)

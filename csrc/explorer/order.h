@@ -6,7 +6,7 @@
 #ifndef EXPLORER_ORDER_H
 #define EXPLORER_ORDER_H
 
-#include "scheduler/run.h"
+#include "explorer/explorer.h"
 
 enum { MOST_CALLS = 64 };
 
@@ -14,10 +14,12 @@ enum { MOST_CALLS = 64 };
 struct past {
     uint32_t clock[MAX_THREADS]; /* the latest moment of each thread that it has heard of */
     uint64_t hash;
-    uintptr_t site;            /* of its latest access or call */
-    uintptr_t lowest_frame;    /* zero until it has used its stack */
-    const void *last_read;     /* in the program, a send reads its selector last */
-    uintptr_t ignored_lock[2]; /* the range of the collection that it is using */
+    uintptr_t site;                /* of its latest access or call */
+    uintptr_t lowest_frame;        /* zero until it has used its stack */
+    const void *last_read;         /* in the program, a send reads its selector last */
+    uintptr_t ignored_lock[2];     /* the range of the collection that it is using */
+    const void *collection_in_use; /* until the program runs again */
+    struct stack thrown_from;
     uint32_t ignoring, depth, threads_known;
     bool is_after_race;
     char queue[128]; /* that it last called the program from */

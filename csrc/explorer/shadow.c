@@ -66,7 +66,7 @@ static void tell_pair(const char *event, struct player *self, uintptr_t address,
         tell("%u %u", each->site, each->caller);
     }
     tell_thread(self);
-    tell_stack();
+    tell_stack(current_stack());
     tell_end();
 }
 

@@ -19,6 +19,9 @@ enum access_kind {
 void shadow_access(struct player *self, const void *address, size_t size, enum access_kind kind,
                    uintptr_t site);
 
+/* instrumentation.c. The same, if this thread is scheduled and the site is in the program. */
+void note_access(const void *address, size_t size, enum access_kind kind, uintptr_t site);
+
 /* The memory may be used again by any thread. */
 void shadow_forget(uintptr_t start, size_t size);
 

@@ -45,13 +45,24 @@ def demangled(symbol: str) -> str:
     return name
 
 
+def without_parameters(name: str) -> str:
+    """Those of a C++ function can run to several lines."""
+    depth = 0
+    for index in reversed(range(len(name) if name.endswith((")", ") const")) else 0)):
+        depth += (name[index] == ")") - (name[index] == "(")
+        if name[index] == "(" and not depth:
+            return f"{name[:index]}()"
+    return name
+
+
 def source_name(function: str) -> str:
     """clang names a block after the function that it is written in. The function that holds a
     snippet's statements has no name in its source."""
     if FUNCTION in function:
         return "a block" * ("_block_invoke" in function)
     found = re.fullmatch(r"__(?:\d+(?=[-+]))?(.*?)_block_invoke[_.\d]*", function)
-    return f"a block in {demangled(found[1])}" if found else demangled(function)
+    name = without_parameters(demangled(found[1] if found else function))
+    return f"a block in {name}" if found else name
 
 
 def variable_name(symbol: str) -> str:

@@ -92,6 +92,10 @@ class Session:
             limits.seed, limits.schedules, limits.seconds, is_test=self.is_test
         ):
             if isinstance(result, Run):
+                if not runs and result.ending == "timeout" and result.conflicts:
+                    self.add_races([(race, []) for race in result.conflicts])
+                    self.outcome.summary = "The first run took too long, so no other was tried."
+                    return self.outcome
                 self.check_limits(result, is_first=not runs)
                 runs.append(result)
             elif shows_progress:

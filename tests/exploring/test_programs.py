@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from pyobjrt.compiling import build
+from pyobjrt.compiling.symbolizer import source_name
 from pyobjrt.exploring.options import Limits, schedule
 from pyobjrt.exploring.server import build_flags
 from pyobjrt.exploring.session import explore_program
@@ -78,6 +79,25 @@ def test_our_own_locks_do_not_hide_a_race_on_a_collection(explore):
     assert line_of("add") in race and line_of("count") in race
 
 
+@pytest.mark.parametrize(
+    ("mistake", "place"),
+    [
+        ("argument", "an NSMutableArray"),
+        ("key", "an NSMutableDictionary"),
+        ("struct", "Account->_older"),
+    ],
+)
+def test_what_a_library_does_for_the_program_can_race(explore, mistake, place):
+    (race,) = explore("faulty", mistake, schedules=5).findings
+    assert race.startswith(f"Data race on {place}") and line_of(mistake) in race
+
+
+@pytest.mark.parametrize("mistake", ["exception", "recursion"])
+def test_a_failure_on_a_queue_has_its_line(explore, mistake):
+    (failure,) = explore("faulty", mistake).findings
+    assert line_of(mistake) in failure.partition("The turns")[0]
+
+
 def test_a_nonatomic_setter_releases_twice(explore):
     race, failure = explore("faulty", "string").findings
     assert race.startswith("Data race on Account->_name")
@@ -140,6 +160,19 @@ def test_each_test_of_a_suite_is_explored(tmp_path):
 def test_only_a_program_that_is_explored_links_the_explorer():
     flags = command("config", "--libs").stdout
     assert "libobjcrt-foundation.so" in flags and "explorer" not in flags
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("_ZN4bank6Ledger3addEPFviE", "bank::Ledger::add()"),
+        ("___Z4bothi_block_invoke_2", "a block in both()"),
+        ("__15-[Screen start]_block_invoke", "a block in -[Screen start]"),
+        ("-[Screen(Extra) start]", "-[Screen(Extra) start]"),
+    ],
+)
+def test_functions_have_their_source_names(symbol, name):
+    assert source_name(symbol) == name
 
 
 def test_shrinking_merges_turns():

@@ -4,6 +4,9 @@
 @interface Account : NSObject {
   @public
     long _balance;
+    struct {
+        long values[8];
+    } _recent, _older;
 }
 @property (nonatomic, strong) NSString *name;
 @end
@@ -17,6 +20,11 @@ static void at_once(dispatch_block_t one, dispatch_block_t other)
     dispatch_group_async(group, dispatch_queue_create("one", NULL), one);
     dispatch_group_async(group, dispatch_queue_create("other", NULL), other);
     dispatch_group_wait(group, DISPATCH_TIME_FOREVER);
+}
+
+static long recurse(long depth)
+{
+    return depth < 0 ? 0 : recurse(depth + 1) + 1; // recursion
 }
 
 int main(int argc, char **argv)
@@ -43,6 +51,36 @@ int main(int argc, char **argv)
             },
             ^{
                 (void)list.count; // count
+            });
+    if ([mistake isEqual:@"argument"])
+        at_once(
+            ^{
+                CFArrayAppendValue((__bridge CFMutableArrayRef)list, @"a"); // append
+            },
+            ^{
+                (void)[NSSet setWithArray:list]; // argument
+            });
+    if ([mistake isEqual:@"key"]) {
+        NSMutableDictionary *table = [NSMutableDictionary dictionary];
+        dispatch_block_t set = ^{
+            [table setValue:@1 forKey:@"a"]; // key
+        };
+        at_once(set, set);
+    }
+    if ([mistake isEqual:@"struct"]) {
+        dispatch_block_t copy = ^{
+            account->_older = account->_recent; // struct
+        };
+        at_once(copy, copy);
+    }
+    if ([mistake isEqual:@"exception"] || [mistake isEqual:@"recursion"])
+        at_once(
+            ^{
+                if ([mistake isEqual:@"exception"])
+                    [@[] objectAtIndex:0]; // exception
+                recurse(0);
+            },
+            ^{
             });
     if ([mistake isEqual:@"string"]) {
         dispatch_block_t rename = ^{
