@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import from_python, lookup_routes, native
+from bench import from_python, lookup_routes, native, schedules
 from bench.report import with_table
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
@@ -18,6 +18,7 @@ TABLES: dict[str, Callable[[native.Options], None]] = {
     "python": lambda options: from_python.operations(options.scratch, options.runs),
     "lookup": lambda options: lookup_routes.table(options.scratch, options.runs),
     "scale": native.scale,
+    "schedules": schedules.table,
     "tools": lambda options: from_python.tools(options.runs),
 }
 

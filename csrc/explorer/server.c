@@ -2,6 +2,7 @@
 #include "explorer/explorer.h"
 
 #include "scheduler/search.h"
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +13,9 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#if __GLIBC_PREREQ(2, 34)
+#include <sys/single_threaded.h>
+#endif
 
 /* A run may take this many times as long as the first, and a few seconds more on a busy machine. */
 enum { SLOWDOWN_ALLOWED = 20, SECONDS_ALLOWED = 3, PROGRESS_RUNS = 256 };
@@ -34,6 +38,16 @@ static bool ends_within(pid_t child, double seconds, int *status)
     return waitpid(child, status, WNOHANG) == child;
 }
 
+/* With one thread there is nothing for the fork handlers to do, and they dirty many pages. */
+static pid_t fork_alone(void)
+{
+#if __GLIBC_PREREQ(2, 34)
+    if (__libc_single_threaded)
+        return _Fork();
+#endif
+    return fork();
+}
+
 /* Returns in the child too. Standard output is a file, which then holds what this run printed. */
 static int run_once(const struct plan *plan)
 {
@@ -41,7 +55,7 @@ static int run_once(const struct plan *plan)
     shared->ending = NULL;
     if (lseek(STDOUT_FILENO, 0, SEEK_END) > 0 && ftruncate(STDOUT_FILENO, 0) == 0)
         lseek(STDOUT_FILENO, 0, SEEK_SET);
-    pid_t child = fork();
+    pid_t child = fork_alone();
     if (child < 0) {
         perror("pyobjrt: fork");
         _exit(EXIT_FAILURE);
@@ -161,6 +175,7 @@ __attribute__((constructor)) static void serve(void)
         _exit(EXIT_FAILURE);
     child_prepare();
     keep_to_one_processor();
+    mallopt(M_ARENA_MAX, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     sigaddset(&child_signal, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child_signal, &programs_mask);

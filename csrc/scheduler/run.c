@@ -96,6 +96,16 @@ static void give_turn(struct run *run, uint32_t from, struct turn ended, struct 
         ring(next ? &next->bell : &run->end_bell);
 }
 
+static void switch_to(struct player *self, struct turn ended, struct player *next)
+{
+    const struct client *client = self->run->client;
+    void *saved = client->before_switch ? client->before_switch() : NULL;
+    give_turn(self->run, self->index, ended, next);
+    await_turn(self);
+    if (saved)
+        client->after_switch(saved);
+}
+
 uint32_t run_let_go(struct run *run)
 {
     uint32_t last = __atomic_exchange_n(&run->turn, EVERYONE, __ATOMIC_ACQ_REL);
@@ -264,8 +274,7 @@ static void pass(struct player *self, const struct point *point, bool yields)
     if (next == self)
         return;
     run->client->will_stop(self, point);
-    give_turn(run, self->index, run->record->current, next);
-    await_turn(self);
+    switch_to(self, run->record->current, next);
 }
 
 void thread_pass(struct player *self, struct point point)
@@ -296,8 +305,7 @@ static void wait_for_turn(struct player *self, const objcrt_wait *wait)
         self->history++;
         struct player *next = choose(run, self, true);
         run->client->will_wait(self);
-        give_turn(run, self->index, record_last_turn(run->record), next);
-        await_turn(self);
+        switch_to(self, record_last_turn(run->record), next);
         self->history++;
     }
     bool is_ready = thread_can_run(self);

@@ -113,6 +113,10 @@ struct client {
     bool (*is_over)(struct run *run);         /* asked before the clock jumps */
     bool (*holds_own_lock)(void);             /* optional */
     uint64_t (*state)(const struct run *run); /* optional */
+    /* Optional. They give up and take back a lock that the next thread would wake only to wait for.
+     */
+    void *(*before_switch)(void);
+    void (*after_switch)(void *);
 };
 
 struct run {

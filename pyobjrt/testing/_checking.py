@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from pyobjrt import InvariantError, ObjCClass, ObjCError, _core, _testing, scope
@@ -116,12 +116,27 @@ class Sandbox:
         is_known = known_problems is not None
         self.known_problems = frozenset(known_problems or () if is_known else _testing.problems())
         self.errors: list[BaseException] = []
-        with ExitStack() as stack:
-            stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
-            sys.unraisablehook = self._keep_unraisable
-            stack.enter_context(zombies())
-            self.scope = stack.enter_context(scope())
-            self.close = stack.pop_all().close
+        self._outer_hook, self._had_zombies = sys.unraisablehook, _testing.set_zombies(True)
+        sys.unraisablehook = self._keep_unraisable
+        self._is_open = False
+        try:
+            self.scope = scope().__enter__()
+        except BaseException:
+            self._restore()
+            raise
+        self._is_open = True
+
+    def _restore(self) -> None:
+        sys.unraisablehook = self._outer_hook
+        _testing.set_zombies(self._had_zombies)
+
+    def close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            try:
+                self.scope.__exit__(None, None, None)
+            finally:
+                self._restore()
 
     def _keep_unraisable(self, unraisable: "sys.UnraisableHookArgs") -> None:
         self.errors.append(unraisable.exc_value or unraisable.exc_type())

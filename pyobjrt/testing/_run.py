@@ -203,7 +203,7 @@ class Run:
         if result is None:
             raise Exhausted
         log, self.stuck_thread, is_spent = result
-        self.log = [_Entry(*entry) for entry in log]
+        self.log = [*map(_Entry._make, log)]
         if is_spent:
             crew.abandoned = {entry.thread for entry in self.log if entry.what == "abandoned"}
             crew.dismiss(self.stuck_thread)

@@ -11,6 +11,9 @@
 #include <objcrt/pending_work.h>
 #include <sys/stat.h>
 
+/* Most runs end within this, and the host then never competes for the GIL. */
+enum { FIRST_WAIT_NS = 10 * 1000 * 1000 };
+
 static PyObject *crew_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     int size;
@@ -80,20 +83,22 @@ static PyObject *crew_serve(struct crew *crew, PyObject *args)
     if (index >= crew->size || this_scheduled_thread)
         return PyErr_Format(PyExc_ValueError, "this thread cannot be player %u", index);
     struct player *self = &crew->run.threads[index];
-    for (;;) {
-        thread_begin(self);
-        if (self->is_finished) { /* let go between two runs */
-            this_scheduled_thread = NULL;
-            Py_RETURN_NONE;
-        }
+    thread_begin(self);
+    while (!self->is_finished) {
         PyObject *result = PyObject_CallNoArgs(function);
         bool goes_on = result && this_scheduled_thread && run_turn(&crew->run) != EVERYONE;
+        Py_XDECREF(result);
+        PyThreadState *released = PyEval_SaveThread();
         if (this_scheduled_thread)
             thread_finish(self);
+        if (goes_on)
+            thread_begin(self);
+        PyEval_RestoreThread(released);
         if (!goes_on)
-            return result;
-        Py_DECREF(result);
+            return result ? Py_NewRef(Py_None) : NULL;
     }
+    this_scheduled_thread = NULL; /* let go between two runs */
+    Py_RETURN_NONE;
 }
 
 static bool read_schedule(struct crew *crew, PyObject *schedule, struct plan *plan)
@@ -149,7 +154,10 @@ static PyObject *crew_conduct(struct crew *crew, PyObject *args)
         run->real_waiters = crew->size;
     for (uint32_t i = 0; i < crew->size; i++)
         run_add_thread(run);
+    PyThreadState *released = PyEval_SaveThread();
     run_start(run);
+    objcrt_wait_sleep(&(objcrt_wait){.word = &run->end_bell, .timeout_ns = FIRST_WAIT_NS});
+    PyEval_RestoreThread(released);
     for (double start = seconds_now();
          run_turn(run) != ALL_FINISHED && seconds_now() - start < seconds && !PyErr_CheckSignals();)
         sleep_without_gil(&(objcrt_wait){.word = &run->end_bell, .timeout_ns = -1});

@@ -160,12 +160,22 @@ static void give_up(struct player *self, const objcrt_wait *wait)
     thread_finish(self);
 }
 
+static void *release_gil(void)
+{
+    return python_is_attached() ? PyEval_SaveThread() : NULL;
+}
+
+static void take_gil(void *released)
+{
+    PyEval_RestoreThread(released);
+}
+
 void sleep_without_gil(const objcrt_wait *wait)
 {
-    PyThreadState *released = python_is_attached() ? PyEval_SaveThread() : NULL;
+    void *released = release_gil();
     objcrt_wait_sleep(wait);
     if (released)
-        PyEval_RestoreThread(released);
+        take_gil(released);
 }
 
 static bool holds_tables(void)
@@ -184,4 +194,6 @@ const struct client python_client = {
     .give_up = give_up,
     .is_over = is_over,
     .holds_own_lock = holds_tables,
+    .before_switch = release_gil,
+    .after_switch = take_gil,
 };

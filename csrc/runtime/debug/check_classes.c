@@ -2,11 +2,20 @@
 #include "runtime/classes/initialize.h"
 #include "runtime/classes/members.h"
 #include "runtime/debug/check.h"
+#include "runtime/debug/sound_classes.h"
 #include "runtime/dispatch/cache.h"
 
 #define REPORT_CLASS(subject, cls, format, ...)                                                    \
     check_report(checker, subject " of %s%s (%p): " format, class_name(cls),                       \
                  class_is_meta(cls) ? " (meta)" : "", (void *)(cls), ##__VA_ARGS__)
+
+static void reserve(objcrt_table *map, size_t count)
+{
+    size_t capacity = 8;
+    while (capacity < 2 * count)
+        capacity *= 2;
+    objcrt_table_resize(map, capacity, sizeof(objcrt_map_entry));
+}
 
 /* Walks down by the subclass links alone, since the usual walk halts at a wrong superclass. */
 static bool check_tree_locked(struct checker *checker)
@@ -58,6 +67,10 @@ static void check_pair_locked(struct checker *checker, Class cls)
 static void check_attached_methods_locked(struct checker *checker, Class cls)
 {
     objcrt_table seen = {0};
+    size_t count = 0;
+    FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS)
+        count += list->count;
+    reserve(&seen, count);
     FOR_EACH_LIST (struct objcrt_list, list, cls, LIST_METHODS) {
         FOR_EACH_ENTRY (struct objc_method, method, list) {
             if (objcrt_map_get(&seen, method->name))
@@ -129,8 +142,13 @@ static void check_cache_locked(struct checker *checker, Class cls)
 bool check_classes(struct checker *checker)
 {
     HOLD(&runtime_lock);
+    if (sound_classes_are_unchanged_locked(&checker->classes))
+        return true;
+    static size_t last_count;
+    reserve(&checker->classes, last_count);
     if (!check_tree_locked(checker))
         return false;
+    last_count = checker->classes.count;
     FOR_EACH_IN_SUBTREE (cls, Nil) {
         if (!class_is_meta(cls))
             check_pair_locked(checker, cls);
@@ -139,6 +157,8 @@ bool check_classes(struct checker *checker)
         check_fast_paths_locked(checker, cls);
         check_cache_locked(checker, cls);
     }
+    if (checker->problems.count == 0)
+        sound_classes_remember_locked(&checker->classes);
     return true;
 }
 

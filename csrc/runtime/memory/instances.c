@@ -10,6 +10,7 @@ enum {
     LEAF_SIZE = 1 << LEAF_BITS,
     NODE_SIZE = 1 << NODE_BITS,
     PINNED = 0x80,
+    MARKS_IN_LINE = 64, /* a scan skips this many at once */
 };
 
 struct leaf {
@@ -148,15 +149,28 @@ bool objcrt_instance_is_live(const void *address)
     return leaf && load_acquire(mark_in(leaf, address));
 }
 
+static bool is_line_empty(const uint64_t *words)
+{
+    uint64_t any = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < MARKS_IN_LINE / 8; i++)
+        any |= load_relaxed(&words[i]);
+    return !any;
+}
+
 /* The index of the next mark that is not zero, or LEAF_SIZE. */
 static size_t next_mark(const struct leaf *leaf, size_t index)
 {
-    for (; index < LEAF_SIZE; index++) {
-        while (index % 8 == 0 && load_relaxed(&leaf->marks_by_eight[index / 8]) == 0)
-            if ((index += 8) == LEAF_SIZE)
-                return index;
-        if (load_relaxed(&leaf->marks[index]))
+    while (index < LEAF_SIZE) {
+        const uint64_t *words = &leaf->marks_by_eight[index / 8];
+        if (index % MARKS_IN_LINE == 0 && is_line_empty(words))
+            index += MARKS_IN_LINE;
+        else if (index % 8 == 0 && load_relaxed(words) == 0)
+            index += 8;
+        else if (load_relaxed(&leaf->marks[index]))
             break;
+        else
+            index++;
     }
     return index;
 }
