@@ -1,6 +1,7 @@
 /* debug_description.c: _ivarDescription and _methodDescription, which people call in a debugger. */
+#include "foundation/values/debug_description.h"
+
 #include "foundation/strings/text.h"
-#include <objcrt/encoding.h>
 #include <objcrt/fault.h>
 #include <objcrt/platform.h>
 #include <objcrt/spelling.h>
@@ -107,6 +108,13 @@ static void add_value(struct vector **out, const objcrt_encoding *type, const ch
         add(out, "%s", sel_getName((SEL)bits));
     else
         add(out, "%#lx", bits);
+}
+
+id describe_encoded_value(const objcrt_encoding *type, const void *place)
+{
+    VECTOR(out);
+    add_value(&out, type, place);
+    return string_from_vector(out);
 }
 
 static void add_ivar(struct vector **out, id object, Class cls, Ivar ivar)

@@ -140,7 +140,8 @@ Class objc_getClass(const char *name)
 
 Class objc_lookUpClass(const char *name)
 {
-    return objc_getClass(name);
+    /* gdb calls this to parse a breakpoint's condition, even before the runtime has started. */
+    return gdb_objc_realized_classes ? objc_getClass(name) : Nil;
 }
 
 Class objc_getMetaClass(const char *name)

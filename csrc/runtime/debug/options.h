@@ -25,6 +25,7 @@
     X(TRACE, "print the runtime's events as they happen")                                          \
     X(DEBUG_LEAKS, "report leaks at exit; with FATAL, exit with 23 if there are any")              \
     X(DEBUG_HISTORY, "record retains and releases, to show when a zombie gets a message")          \
+    X(DEBUG_INSTANCES, "keep a registry of live objects, for the graphs that a debugger shows")    \
     X(DEBUG_NIL_SYNC, "report @synchronized(nil)")                                                 \
     X(DEBUG_SYNC_ERRORS, "report objc_sync_exit by a thread that does not hold the lock")          \
     X(DEBUG_MISSING_POOLS, "report an autorelease with no pool in place")                          \

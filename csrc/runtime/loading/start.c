@@ -16,6 +16,8 @@ void runtime_start(void)
     tagged_pointers_start();
     fork_install_handlers();
     objcrt_set_zombies(option_from_environment("NSZombieEnabled"));
+    if (options.DEBUG_INSTANCES)
+        objcrt_track_instances();
     if (options.DEBUG_SCAN_WEAK_TABLES)
         weak_start_background_scan();
 }

@@ -11,8 +11,7 @@
 #include "runtime/threads/sync.h"
 #include <pthread.h>
 
-/* In lock order. */
-static void for_each_lock(void (*action)(objcrt_lock *))
+void for_each_lock(void (*action)(objcrt_lock *))
 {
     for (size_t i = 0; i < STRIPE_COUNT; i++)
         action(&property_stripes[i].lock);

@@ -2,6 +2,11 @@
 #ifndef RUNTIME_FORK_H
 #define RUNTIME_FORK_H
 
+#include "runtime/threads/lock.h"
+
+/* Those that a fork holds, in lock order. */
+void for_each_lock(void (*action)(objcrt_lock *));
+
 void fork_install_handlers(void);
 
 #endif
