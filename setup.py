@@ -17,7 +17,10 @@ class BuildNative(build_ext):
     def run(self) -> None:
         out = PACKAGE if self.inplace else Path(self.build_lib, "pyobjrt")
         try:
-            Build(out=out, symbols=bool(self.inplace)).run()
+            build = Build(out=out, symbols=bool(self.inplace))
+            build.run()
+            if not self.inplace:
+                build.install_runtime_sources()
         except BuildError as error:
             sys.exit(f"error: {error}")
 

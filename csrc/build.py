@@ -166,6 +166,8 @@ class Build:
         self.flags += ["-Werror"] if werror else []
         # Lines are enough for a sanitizer's report, and quicker to make.
         self.flags += ["-g" if variant in ("plain", "debug") else "-g1"] if symbols else []
+        # A wheel has debug information for the runtime alone. Foundation's is four times as large.
+        self.runtime_flags = [] if symbols else ["-g"]
         self.flags += environment_flags("CPPFLAGS", "CFLAGS")
 
     def choose_compiler(self, chosen: str | None) -> list[str]:
@@ -218,7 +220,8 @@ class Build:
             folder="local",
             out=self.lib / "arc.o",
         )
-        objects = [self.compile(path) for path in sources("runtime/**/*.c") + sources("asm/*.S")]
+        paths = sources("runtime/**/*.c") + sources("asm/*.S")
+        objects = [self.compile(path, *self.runtime_flags) for path in paths]
         compiles = [start, send, arc, *objects]
         links = [
             self.link_library("libobjcrt.so", [start, *objects], "-l:libstdc++.so.6", "-ldl", "-lm")
@@ -268,6 +271,12 @@ class Build:
         for header in list(destination.rglob("*.h")):
             if not (source / header.relative_to(destination)).exists():
                 header.unlink()
+
+    def install_runtime_sources(self) -> None:
+        """For a debugger, where there is no checkout."""
+        patterns = ("runtime/**/*.[ch]", "asm/*", "include/objc*/*.h")
+        files = [ROOT / path for pattern in patterns for path in sources(pattern)]
+        mirror(ROOT, self.lib / "source", files)
 
     def run(self, target: str = "python") -> None:
         targets = TARGETS[: TARGETS.index(target) + 1]
