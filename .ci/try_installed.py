@@ -1,5 +1,6 @@
 """Tries each way into an installed package. Run it in an empty folder, outside the checkout."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,33 @@ Path("hello.m").write_text("""
 int main(void) { @autoreleasepool { puts([@"hello" stringByAppendingString:@"!"].UTF8String); } }
 """)
 assert shell("pyobjrt run hello.m") == "hello!\n"
+
+Path("weak.m").write_text("""#import <Foundation/Foundation.h>
+int main(void) {
+    id object = [NSObject new];
+    __weak id weak = object;
+    [weak isProxy];
+}
+""")
+steps = [
+    "b weak.m:4",
+    "run",
+    "objc step",
+    "b weak.m:5",
+    "c",
+    "b -[NSObject isProxy]",
+    "c",
+    "po $arg1",
+]
+for options, flag in ("-- -nx -batch", "-ex"), ("--lldb -- -x -b", "-o"):
+    if "--no-debuggers" not in sys.argv:
+        printed = shell(
+            f"pyobjrt debug weak.m {options} " + " ".join(f"{flag} '{each}'" for each in steps)
+        )
+        place = re.search(r"(weak\.c):(\d+)", printed)
+        (source,) = Path(pyobjrt.__file__).parent.rglob(place[1])
+        assert source.read_text().splitlines()[int(place[2]) - 1] in printed, printed
+        assert "\n<NSObject: 0x" in printed, printed
 
 Path("client.c").write_text("""
 #include <objc/runtime.h>

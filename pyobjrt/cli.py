@@ -45,8 +45,19 @@ def make_parser() -> argparse.ArgumentParser:
     run = add_compiling_command(
         "run", "compile a program and run it", "[options] (FILE... | FOLDER) [-- ARGS]"
     )
+    debug = add_compiling_command(
+        "debug",
+        "compile a program and start a debugger on it",
+        "[options] (FILE... | FOLDER | SCRIPT.py | --pid N) [-- DEBUGGER'S OPTIONS]",
+    )
+    debug.add_argument("--lldb", action="store_true", help="use lldb, and not gdb")
+    debug.add_argument("--pid", type=int, metavar="N", help="attach to a running process")
+    debug.add_argument("--init", action="store_true", help="print a line for .gdbinit or .lldbinit")
     for name, (variable, value, summary) in DEBUG_SWITCHES.items():
-        run.add_argument(f"--{name}", action="store_true", help=f"{summary} ({variable}={value})")
+        for each in (run, debug):
+            each.add_argument(
+                f"--{name}", action="store_true", help=f"{summary} ({variable}={value})"
+            )
     exploring.add_options(run.add_argument, exploring.FOR_PROGRAM)
 
     make = add_compiling_command(
@@ -127,9 +138,17 @@ def explore_program(
     return explore_and_report(build_with, arguments, limits)
 
 
+def switches_in(options: argparse.Namespace) -> list[str]:
+    return [name for name in DEBUG_SWITCHES if getattr(options, name)]
+
+
+def program_name(words: list[str]) -> str:
+    return next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
+
+
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
-    names = [name for name in DEBUG_SWITCHES if getattr(options, name)]
+    names = switches_in(options)
     switches, words = switch_environment(names), [*switch_flags(names), *words]
     if path := take_project(options, words):
         from pyobjrt import projects
@@ -138,8 +157,32 @@ def run_program(options: argparse.Namespace, words: list[str], arguments: list[s
         program = projects.build_program(project, words)
         become(program, [project.programs[0].name, *arguments], os.environ | switches)
     job = Job([], words, arc=not options.no_arc)
-    name = next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
-    run_job(job, [name, *arguments], os.environ | switches)
+    run_job(job, [program_name(words), *arguments], os.environ | switches)
+
+
+def debug_program(options: argparse.Namespace, words: list[str], passed_on: list[str]) -> int:
+    from pyobjrt.debugging import command
+
+    debugger = "lldb" if options.lldb else "gdb"
+    if options.init:
+        print(command.loading_command(debugger))
+        return 0
+    session = command.Session(debugger, passed_on, switch_environment(switches_in(options)))
+    if options.pid:
+        return session.attach(options.pid)
+    if words and (words[0] == "-m" or words[0].endswith(".py")):
+        return session.start([sys.executable, *words])
+    if all(word.startswith("-") for word in words):
+        raise ObjCError("debug needs a source file, a project's folder, a Python script or --pid")
+    words = [*command.BUILD_FLAGS, *words]
+    if path := take_project(options, words):
+        from pyobjrt import projects
+
+        project = projects.read_project(path)
+        program = projects.build_program(project, words)
+        return session.start_program(project.programs[0].name, program)
+    program = linked(Job([], words, arc=not options.no_arc))[1]
+    return session.start_program(program_name(words), program)
 
 
 def config_flags(options: argparse.Namespace) -> list[str]:
@@ -185,6 +228,8 @@ def dispatch(argv: list[str]) -> int:
         if options.tests:
             parser.error("--tests needs a project's folder")
         build([], options.output, arc=not options.no_arc, shared=options.shared, flags=flags)
+    elif options.command == "debug":
+        return debug_program(options, words, argv[split + 1 :])
     elif words:
         parser.error(f"unrecognized arguments: {shlex.join(words)}")
     elif options.command == "config":
@@ -196,7 +241,7 @@ def dispatch(argv: list[str]) -> int:
 
         print("pyobjrt", version("pyobjrt"))
     else:
-        parser.error("choose a command: run, build, test, config or fuzz")
+        parser.error("choose a command: run, build, test, debug, config or fuzz")
     return 0
 
 

@@ -8,6 +8,9 @@ import pytest
 from native_runner import ROOT, NativeFile, is_native_test, package_folder
 
 NO_SWIFT = "there is no swiftc; `.ci/matrix swift` runs them"
+NO_DEBUGGER = {
+    name: f"there is no {name}; `apt install {name}` adds it" for name in ("gdb", "lldb")
+}
 
 
 def pytest_addoption(parser):
@@ -35,19 +38,25 @@ def pytest_sessionstart(session):
             pytest.exit(f"the {variant} build failed", returncode=1)
 
 
+def reason_to_leave_out(item):
+    """Swift is 3 GB, and few have both debuggers. CI has them all."""
+    if item.get_closest_marker("needs_swift"):
+        return None if shutil.which("swiftc") or os.environ.get("PYOBJRT_SWIFTC") else NO_SWIFT
+    marker = item.get_closest_marker("needs_debugger")
+    return NO_DEBUGGER[marker.args[0]] if marker and not shutil.which(marker.args[0]) else None
+
+
 def pytest_collection_modifyitems(config, items):
-    """Swift is 3 GB, so its tests run only where it is installed, and the summary says so."""
-    if shutil.which("swiftc") or os.environ.get("PYOBJRT_SWIFTC"):
-        return
     for item in items:
-        if item.get_closest_marker("needs_swift"):
-            item.add_marker(pytest.mark.skip(reason=NO_SWIFT))
+        if reason := reason_to_leave_out(item):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
-    if count := sum(NO_SWIFT in str(report.longrepr) for report in skipped):
-        terminalreporter.write_line(f"{count} tests were left out because {NO_SWIFT}.")
+    for reason in (NO_SWIFT, *NO_DEBUGGER.values()):
+        if count := sum(reason in str(report.longrepr) for report in skipped):
+            terminalreporter.write_line(f"{count} tests were left out because {reason}.")
 
 
 def pytest_collect_file(file_path, parent):

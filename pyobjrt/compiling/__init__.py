@@ -2,18 +2,20 @@
 
 import itertools
 import os
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from pyobjrt.compiling.arguments import Source, StrPath
 from pyobjrt.compiling.driver import Job, build, translate
 from pyobjrt.compiling.image import Image
-from pyobjrt.compiling.loader import LoadError, map_image
+from pyobjrt.compiling.loader import LoadError, is_being_debugged, map_image
 from pyobjrt.compiling.process import compile_error
 
 __all__ = ["Image", "LoadError", "Source", "build", "compile", "load", "translate"]
 
 _serial_numbers = itertools.count(1)  # the runtime tells images apart by name
+_debugged_sources: list[tempfile.TemporaryDirectory[str]] = []
 
 
 def compile(
@@ -29,7 +31,17 @@ def compile(
     The source may use the classes of Python and of earlier images, given their `@interface`.
     Warnings go to `sys.stderr`, and errors raise `CompileError`; both call the source `name`.
     """
-    return load_compiled(Job([Source(source, name, cxx)], flags, arc=arc).link(shared=True), name)
+    text = Source(source, name, cxx)
+    flags = [*flags_for_debugger(text), *flags] if is_being_debugged() else flags
+    return load_compiled(Job([text], flags, arc=arc).link(shared=True), name)
+
+
+def flags_for_debugger(source: Source) -> list[str]:
+    """Asks for debug information, which names a file that has the text until this process ends."""
+    _debugged_sources.append(folder := tempfile.TemporaryDirectory(prefix="pyobjrt-"))
+    path = Path(folder.name, "source.mm" if source.cxx else "source.m")
+    path.write_text(source.text, encoding="utf-8")
+    return ["-g", "-fstandalone-debug", f"-fdebug-prefix-map={source.name}={path}"]
 
 
 def load_compiled(content: bytes, name: str) -> Image:

@@ -24,7 +24,7 @@ SHF_ALLOC = 2
 SHN_LORESERVE, SHN_XINDEX = 0xFF00, 0xFFFF
 SHN_UNDEF, SHN_ABS = 0, 0xFFF1
 STB_LOCAL, STB_GLOBAL = 0, 1
-STT_TLS = 6
+STT_FUNC, STT_TLS = 2, 6
 STV_HIDDEN, STV_PROTECTED = 2, 3
 DT_NEEDED, DT_SONAME, DT_RPATH, DT_INIT_ARRAY, DT_INIT_ARRAYSZ, DT_RUNPATH = 1, 14, 15, 25, 27, 29
 DT_CHECKSUM, DT_FLAGS_1 = 0x6FFFFDF8, 0x6FFFFFFB
@@ -117,6 +117,14 @@ class SharedObject:
             binding, kind = divmod(info, 16)
             if binding != STB_LOCAL and kind != STT_TLS:
                 yield Symbol(position, self.string(name), binding, section != SHN_UNDEF, value)
+
+    def function_at(self, address: int) -> str:
+        """The name of the function that starts there, which may be a local one."""
+        for position in self.positions(".symtab", SYMBOL):
+            name, info, _, _, value, _ = self.unpack(SYMBOL, position)
+            if value == address and info % 16 == STT_FUNC:
+                return self.text_at(self.sections[".strtab"].offset + name)
+        raise FormatError("has been stripped of its symbols")
 
     def entries(self, tag: int) -> list[Entry]:
         found = ((at, *self.unpack(DYNAMIC, at)) for at in self.positions(".dynamic", DYNAMIC))

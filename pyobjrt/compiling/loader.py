@@ -20,7 +20,7 @@ from pathlib import Path
 from pyobjrt import _core, _loading
 from pyobjrt.compiling import contracts, elf
 from pyobjrt.compiling.image import Definitions, Image
-from pyobjrt.compiling.memory_file import memory_file
+from pyobjrt.compiling.memory_file import map_for_good, memory_file
 from pyobjrt.errors import ObjCError
 
 CLASS_SYMBOL = re.compile(r"OBJC_(CLASS|METACLASS|EHTYPE|IVAR)_\$_([^.]+)\.?(.*)")
@@ -146,7 +146,7 @@ def is_being_debugged() -> bool:
 def open_copy(binary: elf.SharedObject, name: str) -> tuple[int, int]:
     """Returns the loader's handle, and the image's base address."""
     global _mappings
-    needed = binary.loaded_segments + 1  # the part that is made read-only is one more
+    needed = binary.loaded_segments + 2  # the part that is made read-only, and the whole file
     if _mappings + needed > mapping_limit():
         raise LoadError(
             f"{name} cannot be loaded: images are never unmapped, and this process has as many as "
@@ -164,6 +164,7 @@ def open_copy(binary: elf.SharedObject, name: str) -> tuple[int, int]:
                 link = os.path.join(scratch, "image")
                 os.symlink(f"{folder}/{file.fileno()}", link)
                 opened = _loading.open_image(os.fsencode(link), os.fsencode(name))
+        map_for_good(file)  # for a debugger that attaches later
     _mappings += needed
     return opened
 

@@ -16,3 +16,10 @@ def memory_file(content: bytes | bytearray) -> BinaryIO:
     file.write(content)
     file.flush()
     return file
+
+
+def map_for_good(file: BinaryIO) -> None:
+    """Unlike the mmap module, this keeps no descriptor open."""
+    protect_read = map_shared = 1
+    size, offset = ctypes.c_size_t(file.tell()), ctypes.c_long(0)
+    ctypes.CDLL(None).mmap(None, size, protect_read, map_shared, file.fileno(), offset)
