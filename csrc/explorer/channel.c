@@ -1,35 +1,17 @@
 #include "explorer/explorer.h"
 
 #include <execinfo.h>
-#include <objcrt/platform.h>
-#include <objcrt/table.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/auxv.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { LONGEST_FIELD = 1024 };
 
 int channel;
 
-static objcrt_extent program;
-static uintptr_t program_base;
 static char pending[1 << 16];
 static size_t pending_length;
-
-void program_find(void)
-{
-    program = objcrt_image_extent((const void *)getauxval(AT_PHDR));
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)program.start;
-    program_base = header->e_type == ET_DYN ? program.start : 0;
-    backtrace((void *[1]){0}, 1); /* which loads the unwinder, as a signal handler must not */
-}
-
-uint32_t program_offset(uintptr_t address)
-{
-    return address >= program.start && address < program.end ? (uint32_t)(address - program_base)
-                                                             : 0;
-}
 
 static void flush(void)
 {

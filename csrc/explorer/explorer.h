@@ -53,8 +53,11 @@ void tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void tell_stack(struct stack stack); /* as one field */
 void tell_end(void);
 
-/* Zero for an address outside the program. */
+/* program.c. The program is the executable, and then each framework that links this library. An
+ * address outside it has the offset zero. */
 uint32_t program_offset(uintptr_t address);
+uintptr_t program_address(uint32_t offset);
+bool is_in_executable(uintptr_t address);
 void program_find(void);
 
 /* child.c. Makes the calling thread the first of a run. */

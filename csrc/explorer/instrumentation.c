@@ -50,7 +50,7 @@ void __tsan_vptr_update(void **address, void *value)
 
 void __tsan_init(void)
 {
-    if (program_offset(CALLER))
+    if (is_in_executable(CALLER))
         child_note_start();
 }
 

@@ -93,7 +93,7 @@ static void check_word(struct player *self, uintptr_t address, struct access now
             spare = old;
         if (is_ordered || !(old->bytes & now.bytes) || !(is_write(old) || is_write(&now)))
             continue;
-        number_set_add(&shared->contended_sites, site - now.site + old->site);
+        number_set_add(&shared->contended_sites, program_address(old->site));
         number_set_add(&shared->contended_sites, site);
         uint64_t low = old->site < now.site ? old->site : now.site;
         if (number_set_add(&shared->races, low << 32 | (old->site ^ now.site ^ low) | 1ULL << 63))

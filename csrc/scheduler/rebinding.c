@@ -33,14 +33,13 @@ static const void *address_of(const struct image *image, Elf64_Sxword tag)
     return (const void *)(value < image->base ? value + image->base : value);
 }
 
-/* The C++ library starts threads and waits on behalf of such images. */
-static bool uses_runtime(const struct image *image, const char *path)
+static bool needs(const struct image *image, const char *library)
 {
     const char *names = address_of(image, DT_STRTAB);
     for (const Elf64_Dyn *entry = image->dynamic; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED && strstr(names + entry->d_un.d_val, "libobjcrt"))
+        if (entry->d_tag == DT_NEEDED && strstr(names + entry->d_un.d_val, library))
             return true;
-    return strstr(path, "/libstdc++");
+    return false;
 }
 
 static void rebind_slot(const struct image *image, void **slot, void *function)
@@ -74,7 +73,7 @@ static void rebind_table(const struct image *image, Elf64_Sxword table, Elf64_Sx
     }
 }
 
-static int rebind_image(struct dl_phdr_info *info, size_t size, void *list)
+static struct image read_image(const struct dl_phdr_info *info)
 {
     struct image image = {.base = info->dlpi_addr};
     for (const Elf64_Phdr *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
@@ -86,10 +85,18 @@ static int rebind_image(struct dl_phdr_info *info, size_t size, void *list)
             image.read_only_start = start;
             image.read_only_end = start + part->p_memsz;
         } else if (part->p_type == PT_LOAD) {
-            image.is_this_one |= (uintptr_t)rebind_image - start < part->p_memsz;
+            image.is_this_one |= (uintptr_t)read_image - start < part->p_memsz;
         }
     }
-    if (image.dynamic && !image.is_this_one && uses_runtime(&image, info->dlpi_name)) {
+    return image;
+}
+
+/* The C++ library starts threads and waits on behalf of images that use the runtime. */
+static int rebind_image(struct dl_phdr_info *info, size_t size, void *list)
+{
+    struct image image = read_image(info);
+    if (image.dynamic && !image.is_this_one &&
+        (needs(&image, "libobjcrt") || strstr(info->dlpi_name, "/libstdc++"))) {
         rebind_table(&image, DT_RELA, DT_RELASZ, list);
         rebind_table(&image, DT_JMPREL, DT_PLTRELSZ, list);
     }
@@ -99,6 +106,25 @@ static int rebind_image(struct dl_phdr_info *info, size_t size, void *list)
 void rebind_imports(const struct stand_in *list)
 {
     dl_iterate_phdr(rebind_image, (void *)list);
+}
+
+struct dependents {
+    const char *library;
+    void (*visit)(const char *, const void *);
+};
+
+static int visit_dependent(struct dl_phdr_info *info, size_t size, void *context)
+{
+    const struct dependents *wanted = context;
+    struct image image = read_image(info);
+    if (image.dynamic && needs(&image, wanted->library))
+        wanted->visit(info->dlpi_name, image.dynamic);
+    return 0;
+}
+
+void each_image_needing(const char *library, void (*visit)(const char *, const void *))
+{
+    dl_iterate_phdr(visit_dependent, &(struct dependents){library, visit});
 }
 
 static int count_loads(struct dl_phdr_info *info, size_t size, void *count)

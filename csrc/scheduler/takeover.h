@@ -34,6 +34,7 @@ extern const struct stand_in thread_stand_ins[], lock_stand_ins[], time_stand_in
 /* rebinding.c. Gives a number that grows whenever an image is loaded. */
 unsigned long long images_loaded(void);
 void rebind_imports(const struct stand_in *list);
+void each_image_needing(const char *library, void (*visit)(const char *path, const void *inside));
 
 /* posix_threads.c. The calling thread finishes once its thread-local destructors have run. */
 void finish_at_thread_exit(struct player *self);

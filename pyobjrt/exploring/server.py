@@ -95,6 +95,7 @@ class Server(contextlib.ExitStack):
         self.output = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self.channel = self.enter_context(contextlib.closing(Channel()))
         theirs = self.channel.theirs
+        self.frameworks: dict[int, str] = {}  # the path of each, by its first offset
         setting = {"PYOBJRT_EXPLORE": f"{theirs.fileno()} {first_run_seconds}"}
         with theirs:
             self.child = subprocess.Popen(
@@ -130,6 +131,8 @@ class Server(contextlib.ExitStack):
                 case ["turn", thread, queue, how, what, awaited, holder, stack]:
                     details = (what, awaited, int(holder), stack_of(stack))
                     run.turns.append(TurnEnd(int(thread), queue, how, *details))
+                case ["framework", first, path]:
+                    self.frameworks[int(first)] = path
                 case ["awaits", thread, holder]:
                     run.holders[int(thread)] = int(holder)
                 case ["signal", thread, queue, stack]:

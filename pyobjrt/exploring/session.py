@@ -29,7 +29,7 @@ class Outcome:
 class Session:
     def __init__(self, server: Server, wording: Wording, *, is_test: bool) -> None:
         self.server, self.wording, self.is_test = server, wording, is_test
-        self.outcome = Outcome()
+        self.outcome, wording.frameworks = Outcome(), server.frameworks
 
     def add(self, cause: object, lines: list[str], schedule: Sequence[Turn]) -> None:
         if cause not in self.outcome.causes:

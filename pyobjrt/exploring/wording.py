@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pyobjrt.compiling.debug_information import DebugInformation
 from pyobjrt.compiling.process import ending
-from pyobjrt.compiling.symbolizer import is_scaffolding, source_name, variable_name
+from pyobjrt.compiling.symbolizer import is_scaffolding, open_image, source_name, variable_name
 from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.exploring.server import Conflict, Coverage, Run, Stack, TurnEnd
 from pyobjrt.exploring.shrinking import Turn
@@ -51,15 +51,23 @@ def lane_of(turn: TurnEnd) -> str:
 class Wording:
     def __init__(self, program: str) -> None:
         self.program = program
+        self.frameworks: dict[int, str] = {}  # as a Server has them
         self.frames = cache(self.read_frames)
 
     @cached_property
     def image(self) -> DebugInformation:
         return DebugInformation(Path(self.program).read_bytes())
 
+    def locate(self, offset: int) -> tuple[DebugInformation, int]:
+        first = max((each for each in self.frameworks if each <= offset), default=0)
+        return (first and open_image(self.frameworks[first])) or self.image, offset - first
+
+    def symbol(self, offset: int) -> str:
+        return DebugInformation.function(*self.locate(offset))
+
     def read_frames(self, stack: Stack) -> list[tuple[str, int, str]]:
         """Those in the user's files. Each address is of a return, so the call is just before it."""
-        frames = [frame for at in stack for frame in self.image.frames(at - 1)]
+        frames = [frame for at in stack for frame in DebugInformation.frames(*self.locate(at - 1))]
         not_users = (str(Kit().package), "/usr/")
         return [
             (path, line, function)
@@ -82,13 +90,13 @@ class Wording:
         if conflict.place_kind == "contents":
             return f"an {conflict.place}"
         if conflict.place_kind == "global":
-            return variable_name(self.image.function(int(conflict.place))) or "a static variable"
+            return variable_name(self.symbol(int(conflict.place))) or "a static variable"
         return conflict.place if conflict.place_kind == "ivar" else "heap or stack memory"
 
     def cause(self, conflict: Conflict) -> object:
         """Equal for the races that have one cause."""
         if conflict.place_kind == "global":
-            return self.image.function(int(conflict.place))
+            return self.symbol(int(conflict.place))
         if conflict.place_kind == "ivar":
             return conflict.place
         writes = [each for each in (conflict.earlier, conflict.later) if each.verb != "reads"]
@@ -135,6 +143,7 @@ class Wording:
             yield from (f"  {lane} {deed}" for lane, deed in rows)
             return
         width = min(TIMELINE_WIDTH // max(len(names), 1), 56) - 3
+        width = max([width, *(len(word) for _, deed in rows for word in deed.split())])
         for cells in [names, *([deed * (lane == name) for name in names] for lane, deed in rows)]:
             for parts in zip_longest(*(textwrap.wrap(cell, width) for cell in cells), fillvalue=""):
                 yield ("  " + " │ ".join(part.ljust(width) for part in parts)).rstrip()

@@ -157,6 +157,22 @@ def test_each_test_of_a_suite_is_explored(tmp_path):
     assert "explored 2 tests" in done.stdout
 
 
+def test_a_framework_is_watched_too(tmp_path):
+    (tmp_path / "tally.m").write_text(
+        "static int total;\nvoid *add(void *p) { total++; return p; }"
+    )
+    (tmp_path / "main.m").write_text("""#include <pthread.h>
+        void *add(void *);
+        int main(void) { pthread_t t; pthread_create(&t, 0, add, 0); add(0);
+            pthread_join(t, 0); }""")
+    build([tmp_path / "tally.m"], tmp_path / "tally.so", flags=build_flags(), shared=True)
+    flags = [*build_flags(), str(tmp_path / "tally.so")]
+    build([tmp_path / "main.m"], tmp_path / "main", flags=flags)
+    (race,) = explore_program([str(tmp_path / "main")], os.environ, Limits(20, 60)).findings
+    assert race.startswith("Data race on total")
+    assert race.count("tally.m:2 in add") == 2 and "main.m:3 in main" in race
+
+
 def test_only_a_program_that_is_explored_links_the_explorer():
     flags = command("config", "--libs").stdout
     assert "libobjcrt-foundation.so" in flags and "explorer" not in flags

@@ -56,7 +56,7 @@ bool name_by_ivar(objcrt_heap *heap, objcrt_reference *reference, Class cls, uin
 void name_by_field(objcrt_heap *heap, objcrt_reference *reference, Class cls)
 {
     FOR_EACH_IVAR (ivar, cls)
-        if (ivar->size > sizeof(id) && ivar->type && strchr(ivar->type, '=') &&
+        if (ivar->size > sizeof(id) && ivar->type && strchr("{[", ivar->type[0]) &&
             strcmp(ivar->name, reference->name) == 0) {
             name_word(heap, reference, ivar, reference->place * sizeof(id));
             return;
