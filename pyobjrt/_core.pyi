@@ -215,5 +215,8 @@ class Scope:
     def _survivors(self) -> list[Any]: ...
 
 def live_objects() -> list[Any]: ...
+def frame_variables(frame: object, /) -> list[object]:
+    """For a frame of this thread. A variable that a closure shares may come in its cell."""
+
 def call_outside_scopes(function: Callable[..., _T], /, *args: object) -> _T:
     """Calls it so that no scope that is open now undoes what it defines, or lists what it makes."""

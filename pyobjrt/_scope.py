@@ -1,7 +1,6 @@
 """scope(): a world for one experiment."""
 
 import gc
-from collections import Counter
 from functools import partial
 from importlib import _bootstrap
 
@@ -29,16 +28,9 @@ class scope(_core.Scope):
             survivors = tuple(map(_core.address_of, self._survivors()))
             if not survivors:
                 return False
-            if generation == 2 and _hold_only_one_another(survivors):
+            from pyobjrt._survivors import are_all_in_use
+
+            if are_all_in_use(survivors, looks_far=generation == 2):
                 break
             gc.collect(generation)
         return True
-
-
-def _hold_only_one_another(addresses: tuple[int, ...]) -> bool:
-    """Whether native references among these objects and their blocks make up all their counts."""
-    from pyobjrt import _testing
-
-    nodes, edges = _testing.scan(addresses)
-    held = Counter(target for _, target, _, strength, _, _ in edges if strength == "strong")
-    return all(0 < count <= held[address] for address, _, _, count, _, _ in nodes)

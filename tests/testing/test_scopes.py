@@ -76,3 +76,60 @@ def test_what_only_old_garbage_holds_is_no_leak(beside_a_cycle):
     assert [type(each) for each in world.leaked] == [Link] * beside_a_cycle
     for each in world.leaked:
         each.next = None
+
+
+class Holder:
+    def __init__(self, held):
+        self.held = held
+
+
+def with_attribute(held):
+    link = Link()
+    link.extra = held
+    return link
+
+
+def with_property(held):
+    link = Link()
+    link.next = [held]
+    return link
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda held: held,
+        lambda held: {"key": [(held,)]},
+        lambda held: lambda: held,
+        lambda held: rt.Block(lambda: held),
+        Holder,
+        with_attribute,
+        with_property,
+    ],
+)
+def test_what_a_variable_holds_is_listed_without_a_full_collection(monkeypatch, wrap):
+    generations = []
+    monkeypatch.setattr(gc, "collect", generations.append)
+    with rt.scope() as world:
+        variable = wrap(rt.NSObject())
+    assert rt.NSObject in map(type, world.leaked) and variable is not None
+    assert 2 not in generations
+
+
+def test_looking_at_variables_keeps_nothing_alive():
+    with rt.scope():
+        variable = rt.NSObject()
+    weak = rt.Weak(variable)
+    del variable
+    assert weak() is None
+
+
+def test_old_garbage_is_collected_beside_what_a_variable_holds():
+    garbage = []
+    garbage.append(garbage)
+    gc.collect()
+    with rt.scope() as world:
+        garbage.append(Link())
+        variable, weak = rt.NSObject(), rt.Weak(garbage[1])
+        del garbage
+    assert world.leaked == [variable] and weak() is None

@@ -310,7 +310,7 @@ int scope_init(PyObject *module)
         {"call_outside_scopes", BRIDGE_FUNCTION(call_outside_scopes), METH_FASTCALL, NULL},
         {0}};
     objcrt_journal_set_task_hook(current_task);
-    if (scope_pools_init(module) < 0 || disposal_init() < 0 ||
+    if (scope_pools_init(module) < 0 || frame_variables_init(module) < 0 || disposal_init() < 0 ||
         PyModule_AddType(module, &Scope_Type) < 0)
         return -1;
     return PyModule_AddFunctions(module, functions);

@@ -37,6 +37,7 @@ int declarations_init(PyObject *module);
 int functions_init(PyObject *module);
 int categories_init(PyObject *module);
 
+int frame_variables_init(PyObject *module);
 int scope_pools_init(PyObject *module);
 
 int blocks_init(PyObject *module);
