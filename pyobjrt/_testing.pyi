@@ -22,6 +22,19 @@ def pool_depth() -> int: ...
 def set_zombies(enabled: bool, /) -> bool:
     """Returns the old setting."""
 
+def compare_counts(counts: dict[Any, int], /) -> list[tuple[Any, int]]:
+    """Each key has an `address`. The count of what is not a live object is zero."""
+
+def compare_links(targets: dict[Any, int], /) -> list[tuple[Any, int]]:
+    """Each key is a tuple that begins with an owner's address, a getter or key, and whether it is
+    an association."""
+
+def compare_weak(targets: dict[Any, int], /) -> list[tuple[Any, int]]:
+    """Each key is a Weak. Like the other two, it returns the keys that gave something else."""
+
+def free_zombie(address: int, /) -> None:
+    """Frees an object that has died since zombies were turned on. It leaves a live one alone."""
+
 def send_natively(receiver: object, selector: str, /) -> Any:
     """Calls objc_msgSend itself. The method must take nothing and return an object."""
 

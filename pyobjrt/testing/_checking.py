@@ -11,6 +11,7 @@ from pyobjrt.testing._cycles import find_cycles
 from pyobjrt.testing._history import history_note
 from pyobjrt.testing._native_holders import NativeHolders
 from pyobjrt.testing._source_names import compiled_line
+from pyobjrt.testing.graph import object_graph
 
 LINES_SHOWN = 20
 
@@ -77,6 +78,16 @@ def origin_lines(objects: Sequence[Any]) -> list[str]:
         for (name, origin), count in made.most_common(LINES_SHOWN)
         if (line := compiled_line(origin))
     ]
+
+
+def holds_strongly(holder: int, held: int) -> bool:
+    """Whether these addresses are the same, or strong references lead from one to the other."""
+    edges = [edge for edge in object_graph([holder]).edges if edge.strength == "strong"]
+    reached, size = {holder}, 0
+    while size < len(reached):
+        size = len(reached)
+        reached |= {edge.target for edge in edges if edge.source in reached}
+    return held in reached
 
 
 def raise_for_leaks(leaked: Sequence[Any], *, has_origins: bool = False) -> None:

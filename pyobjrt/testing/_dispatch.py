@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from types import new_class
 from typing import Any
 
-from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, consumes, initialize, invariant, multiple, rule
 
 import pyobjrt as rt
 from pyobjrt import _testing, runtime
 from pyobjrt.foundation import observe
+from pyobjrt.testing._choices import among, some_of
 from pyobjrt.testing._dispatch_model import ModelClass, ModelObject
 from pyobjrt.testing._machine import ClassMachine, expect
 from pyobjrt.testing._properties import Property, writable_properties
@@ -20,8 +20,8 @@ from pyobjrt.testing._properties import Property, writable_properties
 # Few, so that they often meet; enough to make a cache grow.
 _INSTANCE_SELECTORS = ["alpha", "beta", "gamma", "delta"]
 _CLASS_SELECTORS = ["+omega", "+psi"]
-_SELECTORS = st.sampled_from(_INSTANCE_SELECTORS + _CLASS_SELECTORS)
-_SELECTOR_LISTS = st.lists(_SELECTORS, unique=True)
+_SELECTORS = among(*_INSTANCE_SELECTORS, *_CLASS_SELECTORS)
+_SELECTOR_LISTS = some_of(*_INSTANCE_SELECTORS, *_CLASS_SELECTORS)
 _ENCODING = "@@:"
 
 
@@ -92,7 +92,7 @@ class DispatchMachine(ClassMachine):
         cls.resolvable = self._new_answers(resolves)
         return cls
 
-    @rule(cls=types, name=st.sampled_from(["First", "Second"]), methods=_SELECTOR_LISTS)
+    @rule(cls=types, name=among("First", "Second"), methods=_SELECTOR_LISTS)
     def define_category(self, cls: ModelClass, name: str, methods: list[str]) -> None:
         answers = self._new_answers(methods)
         body = _class_body(answers)
@@ -217,7 +217,7 @@ class DispatchMachine(ClassMachine):
         declared = writable_properties(self[obj.cls], self.ignored_properties)
         return [each for each in declared if each.encoding in tuple("sSiIlLqQ")]
 
-    @rule(target=observations, obj=objects, which=st.integers(0, 3))
+    @rule(target=observations, obj=objects, which=among(*range(4)))
     def observe(self, obj: ModelObject, which: int = 0) -> Any:
         if not (choices := self._observable(obj)):
             return multiple()
@@ -232,7 +232,7 @@ class DispatchMachine(ClassMachine):
         self._observations.remove(observation)
         observation.observing.close()
 
-    @rule(obj=objects, which=st.integers(0, 3), value=st.integers(0, 9))
+    @rule(obj=objects, which=among(*range(4)), value=among(*range(10)))
     def set_value(self, obj: ModelObject, which: int, value: int) -> None:
         if not (choices := self._observable(obj)):
             return

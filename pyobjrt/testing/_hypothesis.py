@@ -1,15 +1,22 @@
-"""The only uses of names that Hypothesis does not document. Check these on each upgrade of it."""
+"""The only uses of names that Hypothesis does not document. Check these on each upgrade of it.
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import Any
+There are two more. Machine overrides `check_invariants`, which Hypothesis calls before any step.
+And a strategy that holds a bundle reads the machine's `bundles` and `names_to_values`.
+"""
 
-from hypothesis import control, reporting, stateful
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NoReturn
 
+from hypothesis import control, reporting
+from hypothesis.errors import StopTest
+from hypothesis.internal.conjecture.data import ConjectureData, DataObserver, Status
+from hypothesis.stateful import Bundle, RuleBasedStateMachine
+from hypothesis.vendor.pretty import RepresentationPrinter
 
-def outside_any_test() -> AbstractContextManager[object]:
-    """Hides the example that is running, inside which Hypothesis would refuse another test."""
-    return control._current_build_context.with_value(None)
+__all__ = ["StopTest"]
+
+_STEP_LABEL = 0x0B1C_57E9
 
 
 def reporting_to(report: Callable[[Any], object]) -> AbstractContextManager[object]:
@@ -18,8 +25,67 @@ def reporting_to(report: Callable[[Any], object]) -> AbstractContextManager[obje
     return with_reporter(report)
 
 
-def wrap_rules(machine: type, wrap: Callable[[Callable[..., Any]], Callable[..., Any]]) -> None:
-    """Decorates the function of each rule that the class itself defines."""
-    for member in vars(machine).values():
-        if rule := getattr(member, "__dict__", {}).get(stateful.RULE_MARKER):
-            rule.function = wrap(rule.function)
+def definitions_of(machine: type[RuleBasedStateMachine]) -> tuple[list[Any], list[Any], list[Any]]:
+    """Its initializers, its rules and its invariants."""
+    state = machine.setup_state()
+    return state.initializers, state.rules, state.invariants
+
+
+def is_whole_bundle(strategy: object) -> bool:
+    return isinstance(strategy, Bundle) and not getattr(strategy, "_transformations", ())
+
+
+def spell(value: object, names: Mapping[int, Callable[[], str]]) -> str:
+    """As Hypothesis would print it, but that the objects with these ids have names."""
+    printer = RepresentationPrinter(context=control._current_build_context.value)
+    for key, name in names.items():
+        printer.singleton_pprinters[key] = lambda _, p, __, name=name: p.text(name())  # type: ignore[misc]
+    printer.pretty(value)
+    return printer.getvalue()
+
+
+class Example:
+    """The example that Hypothesis is running now."""
+
+    def __init__(self) -> None:
+        context = control.current_build_context()
+        self._data, self.is_final = context.data, context.is_final
+        self.test: Any = context.wrapped_test  # a new function for each run of a machine
+        self.draw = self._data.draw
+
+    def allow_other_outcomes(self) -> None:
+        """Hypothesis would call it flaky if the same choices once ended in another way."""
+        self._data.observer = DataObserver()
+
+    def below(self, limit: int) -> int:
+        return self._data.draw_integer(0, limit - 1)
+
+    def begin_step(self, number: int, must_stop: bool) -> bool:
+        """The choice to stop is nearly never made. It is there for the shrinker."""
+        data = self._data
+        # With one label for all steps, most examples would be another with one step copied.
+        data.start_span(_STEP_LABEL + number)
+        must_stop = must_stop or data.length > 0.8 * data.max_length
+        return not data.draw_boolean(p=2**-16, forced=True if must_stop else None)
+
+    def end_step(self) -> None:
+        self._data.stop_span()
+
+    def position(self) -> int:
+        return len(self._data.nodes)
+
+    def choices_since(self, position: int) -> list[Any]:
+        return [node.value for node in self._data.nodes[position:]]
+
+    def conclude(self) -> NoReturn:
+        """Ends it as one that has passed."""
+        self._data.conclude_test(Status.VALID)
+
+
+@contextmanager
+def repeating(choices: Sequence[Any], machine: object, is_final: bool) -> Iterator[Example]:
+    """An example that makes these choices, and raises StopTest if it is asked for more."""
+    data = ConjectureData.for_choices(choices)
+    data.hypothesis_runner = machine
+    with control.BuildContext(data, is_final=is_final, wrapped_test=repeating):
+        yield Example()

@@ -1,73 +1,132 @@
 """What the state machines share: a sandbox for each example, and a script for each failure."""
 
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import wraps
-from pathlib import Path
 from typing import Any, ClassVar
 
 from hypothesis import Phase, currently_in_test_context, note, settings
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.stateful import RuleBasedStateMachine
 
 from pyobjrt import ObjCClass
-from pyobjrt.testing._checking import Sandbox
-from pyobjrt.testing._hypothesis import wrap_rules
+from pyobjrt.testing._checking import Sandbox, raise_for_leaks
+from pyobjrt.testing._hypothesis import Example, StopTest, reporting_to
+from pyobjrt.testing._programs import Failure, Interpreter
+from pyobjrt.testing._scripts import explain, import_line
 
-DEFAULT_STEPS = 30  # the time to shrink a failure grows with the square of this
 
+def _followed_by_our_own(override: Callable[[Any], object]) -> Callable[[Any], None]:
+    """Hypothesis's teardown is an empty hook, so an override need not call the inherited one."""
 
-def _counted(function: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(function)
-    def count_and_call(machine: "Machine", /, **arguments: Any) -> Any:
-        machine.rules_run[function.__name__] += 1
-        return function(machine, **arguments)
+    @wraps(override)
+    def teardown(machine: "Machine") -> None:
+        if type(machine).teardown is not teardown:  # a subclass's is calling it
+            override(machine)
+        elif not machine._has_ended:
+            try:
+                override(machine)
+            finally:
+                Machine.teardown(machine)
 
-    return count_and_call
+    return teardown
 
 
 class Machine(RuleBasedStateMachine):
-    """Hypothesis prints a failure as calls on a machine. With an import, that is a script."""
+    """Runs its own steps, with choices that come from Hypothesis or from `pyobjrt fuzz`."""
 
     # How often each rule has run and each situation has arisen, over all examples.
     rules_run: ClassVar[Counter[str]] = Counter()
     situations: ClassVar[Counter[str]] = Counter()
 
+    _campaign_steps: ClassVar[int] = 30  # in an example that Hypothesis has no part in
+    _steps_between_checks = 1
+    _is_for_report = False  # this run's error is the one shown, and origins are being recorded
+
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         cls.rules_run, cls.situations = Counter(), Counter()
         defaults = cls.TestCase.settings
-        cls.TestCase.settings = settings(
-            defaults,
-            stateful_step_count=min(defaults.stateful_step_count, DEFAULT_STEPS),
-            phases=[phase for phase in defaults.phases if phase != Phase.explain],
-        )
-        wrap_rules(cls, _counted)
+        phases = [phase for phase in defaults.phases if phase != Phase.explain]
+        cls.TestCase.settings = settings(defaults, phases=phases)
+        if cls.teardown is not Machine.teardown:
+            cls.teardown = _followed_by_our_own(cls.teardown)  # type: ignore[method-assign,assignment]
 
     def __init__(self) -> None:
         super().__init__()
         if currently_in_test_context():
-            note(_import_line(type(self)))
+            note(import_line(type(self)))
         self._outer_error = sys.exception()
+        self._has_ended = False
+        self._unchecked_steps = 0
         self._sandbox = Sandbox()
 
     def saw(self, situation: str) -> None:
         """Counts something worth knowing was exercised, for the summary of `pyobjrt fuzz`."""
         self.situations[situation] += 1
 
+    def check_invariants(
+        self, settings: settings, output: Callable[[str], object], runtimes: object
+    ) -> None:
+        """Hypothesis calls this before its first step. The whole example runs here instead."""
+        example = Example()
+        example.allow_other_outcomes()
+        failure = self._run(example, settings.stateful_step_count)
+        if failure is None:
+            example.conclude()
+        if not example.is_final:
+            example.test.latest_failure = failure
+            raise failure.error
+        error, lines = explain(type(self), failure, shrinks=Phase.shrink in settings.phases)
+        for line in lines:
+            output(line)
+        raise error
+
+    def _run(self, example: Example, most_steps: int) -> Failure | None:
+        """Hypothesis ends with the simplest example that failed, which may not fail again."""
+        interpreter = Interpreter(self)
+        if not example.is_final:
+            return interpreter.generate(example.below, most_steps, example)
+        latest: Failure | None = getattr(example.test, "latest_failure", None)
+        try:
+            with reporting_to(lambda _: None):
+                return interpreter.generate(example.below, most_steps, example) or latest
+        except (StopTest, UnsatisfiedAssumption):
+            if latest is None:
+                raise
+            return latest
+
+    def _check_runtime(self) -> None:
+        """For a machine whose steps are so quick that a campaign cannot check after each."""
+        self._unchecked_steps += 1
+        if self._sandbox.errors or self._unchecked_steps >= self._steps_between_checks:
+            self._unchecked_steps = 0
+            self._sandbox.check()
+
     def teardown(self) -> None:
-        """Hypothesis calls this after a failure too, which a second error must not hide."""
+        """It is called after a failure too, which a second error must not hide."""
+        if self._has_ended:
+            return
+        self._has_ended = True
         try:
             if sys.exception() is self._outer_error:
                 self._make_last_checks()
         finally:
             try:
+                # What the frames of errors hold would die during some later example.
+                error = sys.exception()
+                if error and error is not self._outer_error and not self._is_for_report:
+                    traceback.clear_frames(error.__traceback__)
                 self._abandon()
+                self._sandbox.errors.clear()
             finally:
                 self._sandbox.close()
 
     def _make_last_checks(self) -> None:
         """Makes the last checks of an example that has passed so far."""
+        self._sandbox.check()
 
     def _abandon(self) -> None:
         """Lets go of whatever the example still holds."""
@@ -86,17 +145,14 @@ class ClassMachine(Machine):
             raise TypeError(f"classes must be a list of Objective-C classes, not {classes!r}")
         super().__init__()
 
+    def is_leak(self, obj: Any) -> bool:
+        """Whether an object that outlives its example is a fault. Excuse a cache's objects here."""
+        return True
 
-def _import_line(machine: type) -> str:
-    module, name = machine.__module__, machine.__name__
-    if module.startswith("pyobjrt.testing"):
-        return f"from pyobjrt.testing import {name}"
-    file = getattr(sys.modules.get(module), "__file__", None)
-    if file is None or machine.__qualname__ != name:
-        return f"# Run this where {name} is defined."
-    if getattr(sys.modules[module], "__package__", None) and "." in module:
-        return f"from {module} import {name}"
-    return f"import runpy; {name} = runpy.run_path({str(Path(file).resolve())!r})[{name!r}]"
+    def _close_and_find_leaks(self) -> None:
+        self._sandbox.close()
+        leaked = [obj for obj in self._sandbox.scope.leaked if self.is_leak(obj)]
+        raise_for_leaks(leaked, has_origins=self._is_for_report)
 
 
 def expect(condition: object, message: str) -> None:

@@ -18,6 +18,8 @@ class Property(NamedTuple):
 
     def accepts(self, value: Any) -> bool:
         """Whether a caller could pass this object without a warning from the compiler."""
+        if self.encoding == "@":
+            return True
         declared = re.fullmatch(r'@(?:"([^<"]*)(.*)")?', self.encoding)
         if declared is None:
             return False
@@ -50,3 +52,9 @@ def writable_properties(cls: ObjCClass, ignored: Collection[str]) -> list[Proper
                 found.setdefault(each.name, each)
         ancestor = runtime.class_getSuperclass(ancestor)
     return sorted(found.values())
+
+
+def object_properties(cls: ObjCClass, ignored: Collection[str]) -> dict[str, Property]:
+    """The writable ones that hold an object strongly or weakly."""
+    declared = writable_properties(cls, ignored)
+    return {p.name: p for p in declared if p.ownership != "assign" and p.accepts(None)}

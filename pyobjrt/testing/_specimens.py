@@ -6,7 +6,6 @@ from typing import Any
 
 from pyobjrt import (
     NSObject,
-    ObjCClass,
     RuntimeFault,
     Weak,
     _core,
@@ -15,28 +14,32 @@ from pyobjrt import (
     runtime,
 )
 from pyobjrt.testing._machine import expect
+from pyobjrt.testing._properties import object_properties
 
 _LIBRARIES = ctypes.CDLL(_core.__file__)
 
 
-def define_specimen() -> ObjCClass:
-    class Specimen(NSObject):
-        strong = objc_property()
-        atomic = objc_property(atomic=True)
-        copied = objc_property(copy=True)
-        weak = objc_property(weak=True)
-
-    return Specimen
+# By the address of a witness.
+on_dealloc: dict[int, Callable[[Any], None]] = {}
 
 
-def define_witness(specimen: ObjCClass, on_dealloc: Callable[[Any], None]) -> Any:
-    class Witness(specimen):  # type: ignore[misc,valid-type]
-        weak_too = objc_property(weak=True)
+class FuzzedSpecimen(NSObject):
+    strong = objc_property()
+    atomic = objc_property(atomic=True)
+    copied = objc_property(copy=True)
+    weak = objc_property(weak=True)
 
-        def dealloc(self) -> None:
-            on_dealloc(self)
 
-    return Witness
+class FuzzedWitness(FuzzedSpecimen):
+    weak_too = objc_property(weak=True)
+
+    def dealloc(self) -> None:
+        if notify := on_dealloc.get(address_of(self)):
+            notify(self)
+
+
+CLASSES = (FuzzedSpecimen, FuzzedWitness, NSObject)
+PROPERTIES = {cls: object_properties(cls, ()) for cls in CLASSES}
 
 
 def initialize_weak(by: str, empty: Weak[Any], source: Weak[Any]) -> None:
@@ -60,9 +63,9 @@ def retain_and_release(dying: Any) -> None:
     dying.release()
 
 
-def associate(dying: Any) -> None:
-    runtime.objc_setAssociatedObject(dying, "late", NSObject(), runtime.OBJC_ASSOCIATION_RETAIN)
+def associate(dying: Any, value: Any) -> None:
+    runtime.objc_setAssociatedObject(dying, "late", value, runtime.OBJC_ASSOCIATION_RETAIN)
 
 
-def set_property(dying: Any) -> None:
-    dying.strong = NSObject()
+def set_property(dying: Any, value: Any) -> None:
+    dying.strong = value

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from hypothesis import settings
-from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
-from pyobjrt.testing._arena import Arena, Operation
+from pyobjrt.testing._arena import OPERATIONS, PLACES, Arena, Operation
+from pyobjrt.testing._choices import Chooser, Chosen
 from pyobjrt.testing._explore import run_schedule, single_switches
 from pyobjrt.testing._machine import Machine
 from pyobjrt.testing._run import Schedule
-from pyobjrt.testing.strategies import operation_sequences, schedules
 
-# Few operations, so that a switch often falls inside one.
-_PROGRAMS = operation_sequences(min_size=1, max_size=2)
 # Operations race only with their kin, so pairs of threads are drawn from one group.
 _GROUPS = [
     ["store_weak", "load_weak", "copy_weak", "replace", "clear"],
@@ -23,19 +20,36 @@ _GROUPS = [
     ["send", "swizzle", "synchronize", "replace"],
     ["retain_many", "load_weak", "clear"],
 ]
-_PAIRS = st.one_of(
-    [st.tuples(*[operation_sequences(names=g, min_size=1, max_size=2)] * 2) for g in _GROUPS]
-)
 _MOST_SWITCH_POINTS = 40
+_STEPS = 4  # no rule depends on an earlier one, so long examples would only shrink slowly
 _TIMEOUT = 60.0  # no operation waits outside the runtime, so only a busy machine is slow
 
 _Program = Sequence[Operation]
 
 
+def _programs(chooser: Chooser, names: Sequence[str], threads: int) -> list[_Program]:
+    """Few operations, so that a switch often falls inside one."""
+    places = range(len(PLACES))
+    return [
+        [
+            (chooser.among(names), chooser.among(places), chooser.among(places))
+            for _ in range(1 + chooser.below(2))
+        ]
+        for _ in range(threads)
+    ]
+
+
+def _schedule_for_three(chooser: Chooser) -> Schedule:
+    longest = chooser.among([17, 600])
+    return [(chooser.below(3), 1 + chooser.below(longest)) for _ in range(chooser.below(9))]
+
+
 class ThreadMachine(Machine):
     """Fuzzes the runtime's thread safety: Hypothesis writes the threads and their schedule."""
 
-    @rule(programs=_PAIRS)
+    _campaign_steps = _STEPS
+
+    @rule(programs=Chosen(lambda chooser: _programs(chooser, chooser.among(_GROUPS), 2)))
     def interrupt_everywhere(self, programs: Sequence[_Program]) -> None:
         steps = self._race(programs, [])
         orders = list(single_switches(steps))
@@ -43,8 +57,8 @@ class ThreadMachine(Machine):
             self._race(programs, schedule)
 
     @rule(
-        programs=st.lists(_PROGRAMS, min_size=3, max_size=3),
-        schedule=schedules(steps=[16] * 3) | schedules(steps=[600] * 3),
+        programs=Chosen(lambda chooser: _programs(chooser, OPERATIONS, 3)),
+        schedule=Chosen(_schedule_for_three),
     )
     def race_three(self, programs: Sequence[_Program], schedule: Schedule) -> None:
         self._race(programs, schedule)
@@ -57,5 +71,6 @@ class ThreadMachine(Machine):
         return run_schedule(threads, Arena, Arena.verify, schedule, _TIMEOUT)
 
 
-# No rule depends on an earlier one, so long examples would only shrink slowly.
-ThreadMachine.TestCase.settings = settings(ThreadMachine.TestCase.settings, stateful_step_count=4)
+ThreadMachine.TestCase.settings = settings(
+    ThreadMachine.TestCase.settings, stateful_step_count=_STEPS
+)

@@ -4,32 +4,20 @@ import argparse
 import faulthandler
 import gc
 import importlib
-import random
 import sys
-import time
 import traceback
-from collections import Counter
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
-from typing import Any
 
-import hypothesis
-from hypothesis.database import DirectoryBasedExampleDatabase
-from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine
 
 from pyobjrt import testing
-from pyobjrt.testing._hypothesis import reporting_to
+from pyobjrt.testing._campaigns import MachineClass, campaign_for
 
 SHIPPED = {"lifetime": "LifetimeMachine", "dispatch": "DispatchMachine", "threads": "ThreadMachine"}
-EXAMPLES_PER_BATCH = 200  # Hypothesis remembers each example of a run, so runs are kept short
-
-MachineClass = type[RuleBasedStateMachine]
-
-
-class _TimeIsUp(BaseException):
-    """Passes through Hypothesis, which has no time limit of its own."""
+_HEADINGS = ("Falsifying", "Failing test case")  # that Hypothesis puts above a script
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -76,113 +64,19 @@ def find_machines(target: str) -> list[MachineClass]:
     ]
 
 
-class Campaign:
-    def __init__(self, machine: MachineClass, seconds: float, options: argparse.Namespace) -> None:
-        self.machine, self.seconds, self.options = machine, seconds, options
-        self.examples, self.has_failed = 0, False
-        self.started = self.last_shown = time.monotonic()
-
-    def run(self) -> Exception | None:
-        database = self.options.database
-        own = self.machine.TestCase.settings
-        settings = hypothesis.settings(
-            own,
-            max_examples=EXAMPLES_PER_BATCH,
-            stateful_step_count=self.options.steps or own.stateful_step_count,
-            derandomize=False,
-            database=DirectoryBasedExampleDatabase(database or ".hypothesis/examples"),
-            report_multiple_bugs=False,
-            print_blob=False,
-            phases=[p for p in own.phases if p.name != "shrink" or not self.options.no_shrink],
-        )
-        seeds = random.Random(self.options.seed)
-        try:
-            while True:
-                factory = self._factory()
-                if self.options.seed is not None:
-                    hypothesis.seed(seeds.getrandbits(64))(factory)
-                with reporting_to(self._report):
-                    run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call, unused-ignore]
-        except _TimeIsUp:
-            return None
-        except Exception as error:
-            # Hypothesis may take an example that was cut short for a flaky one.
-            if isinstance(error.__context__, KeyboardInterrupt):
-                raise error.__context__ from None
-            return error
-        finally:
-            if sys.stderr.isatty():
-                print("\r\033[K", end="", file=sys.stderr)
-
-    def _report(self, text: object) -> None:
-        """Hypothesis takes the end of the time for a failure, and would offer its seed."""
-        if "@seed(" not in str(text):
-            print(text)
-
-    def _factory(self) -> Any:
-        def start_example() -> Any:
-            self._show_progress()
-            self.examples += not self.has_failed
-            machine: Any = self.machine()
-            teardown = machine.teardown
-
-            def end_example() -> None:
-                was_failing = self.has_failed or _is_failure(sys.exception())
-                self.has_failed = True
-                teardown()
-                self.has_failed = was_failing
-                is_late = time.monotonic() - self.started > self.seconds
-                if is_late and not was_failing and sys.exception() is None:
-                    raise _TimeIsUp
-
-            machine.teardown = end_example
-            return machine
-
-        return start_example
-
-    def _show_progress(self) -> None:
-        now, is_live = time.monotonic(), sys.stderr.isatty()
-        if now - self.last_shown < (0.2 if is_live else 10):
-            return
-        self.last_shown = now
-        state = "shrinking a failure" if self.has_failed else f"{self.examples:,} examples"
-        line = f"{self.machine.__name__}: {now - self.started:.0f} of {self.seconds:.0f} s, {state}"
-        print(
-            f"\r\033[K{line}" if is_live else line,
-            end="" if is_live else "\n",
-            file=sys.stderr,
-            flush=True,
-        )
-
-    def summary(self, verdict: str) -> str:
-        rules = Counter[str](getattr(self.machine, "rules_run", ()))
-        situations = Counter[str](getattr(self.machine, "situations", ()))
-        steps = f", {rules.total():,} steps" if rules else ""
-        lines = [
-            f"{self.machine.__name__}: {verdict} in {time.monotonic() - self.started:.1f} s "
-            f"({self.examples:,} examples{steps})"
-        ]
-        for heading, counts in (("rules", rules), ("situations", situations)):
-            lines += [f"  {heading}:"] if counts else []
-            lines += [f"  {count:>12,}  {name}" for name, count in counts.most_common()]
-        return "\n".join(lines)
-
-
-def _is_failure(error: BaseException | None) -> bool:
-    """Hypothesis ends an example that it has no use for with an exception of its own."""
-    return isinstance(error, Exception) and not type(error).__module__.startswith("hypothesis")
-
-
-def failure_report(error: Exception) -> str:
-    """The traceback, and then the script that Hypothesis attached to the error as notes."""
-    notes = getattr(error, "__notes__", [])
+def failure_report(error: BaseException) -> str:
+    """The traceback, and then the script that is attached to the error as notes."""
+    notes = [each for each in getattr(error, "__notes__", []) if not each.startswith(_HEADINGS)]
     start = next((i for i, note in enumerate(notes) if note.startswith("state = ")), None)
     if start is None:
         return "".join(traceback.format_exception(error))
-    start -= start > 0 and not notes[start - 1].startswith("Falsifying")
-    error.__notes__ = [note for note in notes[:start] if not note.startswith("Falsifying")]
-    script = "\n".join(notes[start:])
-    return f"{''.join(traceback.format_exception(error))}\n# This script repeats it:\n{script}"
+    start -= start > 0 and notes[start - 1].startswith(("from ", "import ", "# "))
+    error.__notes__, script = notes[:start], notes[start:]
+    frames = traceback.walk_tb(error.__traceback__)
+    if not any(frame.f_code.co_name == "teardown" for frame, _ in frames):
+        script = [line for line in script if line != "state.teardown()"]
+    report = "".join(traceback.format_exception(error))
+    return "\n".join([report, "# This script repeats it:", *script])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -201,7 +95,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     faulthandler.enable(sys.__stderr__ or sys.stderr)
     gc.freeze()  # a scope with survivors collects, and need not go through every module each time
     for machine in machines:
-        campaign = Campaign(machine, options.time / len(machines), options)
+        campaign = campaign_for(machine, options.time / len(machines), options)
         try:
             failure = campaign.run()
         except KeyboardInterrupt:

@@ -80,7 +80,9 @@ static PyObject *send_natively(PyObject *module, PyObject *args)
 
 static int exec_module(PyObject *module)
 {
-    return history_init(module) < 0 || scan_init(module) < 0 ? -1 : scheduler_init(module);
+    return history_init(module) < 0 || comparing_init(module) < 0 || scan_init(module) < 0
+               ? -1
+               : scheduler_init(module);
 }
 
 PyMODINIT_FUNC PyInit__testing(void)

@@ -26,6 +26,7 @@ void intrusion_end(struct intrusion *intrusion);
 PyObject *current_location(void);
 
 int history_init(PyObject *module);
+int comparing_init(PyObject *module);
 int scan_init(PyObject *module);
 int scheduler_init(PyObject *module);
 
