@@ -10,7 +10,7 @@
 #include <objcrt/callee.h>
 #include <objcrt/host.h>
 
-extern const objcrt_calling_host *calling_host;
+extern const objcrt_calling_host *calling_host __attribute__((visibility("hidden")));
 
 static inline bool is_hosted(void)
 {
@@ -88,7 +88,7 @@ void unretained_slot_note(id owner, id *slot, id value);
 /* Its members are returned autoreleased, as another of the host's threads may remove them. */
 static inline bool lends_through_pool(id collection)
 {
-    return objcrt_has_host_state(collection);
+    return is_hosted() && objcrt_has_host_state(collection);
 }
 
 /* It watches the objects that it does not retain, and checks the calls that it makes. */

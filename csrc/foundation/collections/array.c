@@ -103,7 +103,7 @@ static id array_join(id self, SEL cmd, id separator)
         text_add(&text, span_part(between, 0, i ? between.length : 0));
         text_add_description(&text, items.at[i]);
     }
-    return string_from_vector(text);
+    return objc_autorelease(string_new_taking(&text));
 }
 
 static id array_copy(id self, SEL cmd, NSZone *zone)

@@ -23,6 +23,11 @@ struct mutable_array {
     struct vector *list;
 };
 
+static inline void array_note_mutation_locked(struct mutable_array *array)
+{
+    __atomic_store_n(&array->mutations, array->mutations + 1, __ATOMIC_RELAXED);
+}
+
 static inline bool is_exactly(id object, Class cls)
 {
     return real_class(object) == cls;

@@ -54,14 +54,14 @@ void column_call_relinquish(const struct column *column, id owner, id pointer);
 static inline id column_acquire(const struct column *column, id owner, id pointer)
 {
     if (column->holding == HELD_STRONGLY && !column->copies)
-        return objc_retain(pointer);
+        return retain_member(pointer);
     return pointer ? column_acquire_specially(column, owner, pointer) : nil;
 }
 
 static inline void column_relinquish(const struct column *column, id owner, id pointer)
 {
     if (pointer && column->holding == HELD_STRONGLY)
-        objc_release(pointer);
+        release_member(pointer);
     else if (pointer && column->holding == HELD_OPAQUELY && column->callbacks)
         column_call_relinquish(column, owner, pointer);
 }
@@ -101,7 +101,7 @@ static inline id cell_copy(const struct column *column, id *cell)
 {
     if (column->holding == HELD_WEAKLY)
         return objc_loadWeakRetained(cell);
-    return column->holding == HELD_STRONGLY ? objc_retain(*cell) : *cell;
+    return column->holding == HELD_STRONGLY ? retain_member(*cell) : *cell;
 }
 
 /* Declares `name`, a result of cell_copy, which stays alive to the end of the scope. */

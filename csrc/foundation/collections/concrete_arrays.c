@@ -7,18 +7,34 @@ static struct array empty = {OBJCRT_CLASS(__NSArray0), 0, NULL};
 OBJCRT_EXPORT const id __NSArray0__;
 const id __NSArray0__ = (id)&empty;
 
+static struct array *array_with_room(size_t count)
+{
+    Class cls = count == 1 ? OBJCRT_CLASS(__NSSingleObjectArrayI) : OBJCRT_CLASS(__NSArrayI);
+    struct array *array = (void *)instance_new(cls, count * sizeof(id));
+    array->objects = (id *)(array + 1);
+    return array;
+}
+
 id objcrt_array_new(const id *objects, size_t count)
 {
     if (count == 0)
         return (id)&empty;
     require_objects(nil, NULL, objects, count);
-    Class cls = count == 1 ? OBJCRT_CLASS(__NSSingleObjectArrayI) : OBJCRT_CLASS(__NSArrayI);
-    OBJCRT_OWNED id result = instance_new(cls, count * sizeof(id));
-    struct array *array = (void *)result;
-    array->objects = (id *)(array + 1);
+    struct array *array = array_with_room(count);
+    OBJCRT_OWNED id result = (id)array;
     for (size_t i = 0; i < count; array->count = ++i)
-        array->objects[i] = objc_retain(objects[i]);
+        array->objects[i] = retain_member(objects[i]);
     return take(&result);
+}
+
+id array_new_adopting(const id *objects, size_t count)
+{
+    if (count == 0)
+        return (id)&empty;
+    struct array *array = array_with_room(count);
+    memcpy(array->objects, objects, count * sizeof(id));
+    array->count = count;
+    return (id)array;
 }
 
 static NSUInteger fixed_count(id self, SEL cmd)
@@ -59,7 +75,7 @@ static void fixed_dealloc(id self, SEL cmd)
     size_t count = array->count;
     array->count = 0;
     for (size_t i = 0; i < count; i++)
-        objc_release(array->objects[i]);
+        release_member(array->objects[i]);
     instance_finish(self);
 }
 
@@ -106,7 +122,7 @@ static NSUInteger mutable_count(id self, SEL cmd)
 }
 
 /* With no `cmd`, an index past the end gives nil. */
-static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool retains)
+OBJCRT_INLINE id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool retains)
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
@@ -118,12 +134,18 @@ static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool reta
     return retains ? objc_retain(member) : member;
 }
 
-/* As lend() does, but it spares compiled code the retain. */
-static id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
+static __attribute__((noinline)) id mutable_copy_member(id self, SEL cmd, size_t index,
+                                                        bool from_end)
 {
-    if (!lends_through_pool(self))
+    return mutable_fetch(self, cmd, index, from_end, true);
+}
+
+/* As lend() does, but it spares compiled code the retain. */
+OBJCRT_INLINE id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
+{
+    if (objcrt_likely(!lends_through_pool(self)))
         return mutable_fetch(self, cmd, index, from_end, false);
-    return objc_autoreleaseReturnValue(mutable_fetch(self, cmd, index, from_end, true));
+    return objc_autoreleaseReturnValue(mutable_copy_member(self, cmd, index, from_end));
 }
 
 static id mutable_member(id self, SEL cmd, NSUInteger index)
@@ -144,7 +166,7 @@ static id mutable_last(id self, SEL cmd)
 id sequence_copy_member(id array, size_t index)
 {
     if (is_exactly(array, OBJCRT_CLASS(__NSArrayM)))
-        return mutable_fetch(array, NULL, index, false, true);
+        return mutable_copy_member(array, NULL, index, false);
     return index < SEND(NSUInteger, array, "count")
                ? objc_retain(SEND(id, array, "objectAtIndex:", index))
                : nil;
@@ -167,7 +189,7 @@ size_t array_peek(id array, size_t start, id *members, size_t capacity)
 
 /* Readies the list for a change. A list that readers still share goes to `old`, for the caller to
  * drop once it has unlocked. */
-static void begin_change_locked(struct mutable_array *array, struct vector **old)
+OBJCRT_INLINE void begin_change_locked(struct mutable_array *array, struct vector **old)
 {
     if (objcrt_unlikely(vector_is_shared(array->list))) {
         list_add_all(old, list_objects(array->list), array->list->count);
@@ -175,7 +197,7 @@ static void begin_change_locked(struct mutable_array *array, struct vector **old
         *old = array->list;
         array->list = copy;
     }
-    __atomic_store_n(&array->mutations, array->mutations + 1, __ATOMIC_RELAXED);
+    array_note_mutation_locked(array);
 }
 
 void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, size_t count)
@@ -188,6 +210,13 @@ void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, s
     GUARD(&array->lock);
     require_range(self, cmd, range, vector_count(array->list));
     require_length(vector_count(array->list) - range.length + count);
+    if (range.length == vector_count(array->list)) {
+        removed = array->list;
+        array->list = added;
+        added = NULL;
+        array_note_mutation_locked(array);
+        return;
+    }
     begin_change_locked(array, &old);
     VECTOR(leaving);
     vector_append(&leaving, sizeof(id), list_objects(array->list) + range.location, range.length);
@@ -201,13 +230,13 @@ void mutable_array_replace(id self, SEL cmd, NSRange range, const id *objects, s
 typedef enum { INSERT, REPLACE, REMOVE } change;
 
 /* Changes one member, counting from the end if asked, where there may then be nothing to remove. */
-static inline void mutable_change(id self, SEL cmd, change kind, size_t index, bool at_end,
+OBJCRT_INLINE void mutable_change(id self, SEL cmd, change kind, size_t index, bool at_end,
                                   id object)
 {
     struct mutable_array *array = (void *)self;
     if (kind != REMOVE)
         require_pointer(self, cmd, object, "object");
-    OBJCRT_OWNED id added = objc_retain(object);
+    OBJCRT_OWNED id added = retain_member(object);
     OBJCRT_OWNED id removed = nil;
     LIST(old);
     GUARD(&array->lock);
@@ -219,9 +248,10 @@ static inline void mutable_change(id self, SEL cmd, change kind, size_t index, b
         raise_bad_index(self, cmd, index, count);
     begin_change_locked(array, &old);
     id member = leaving ? list_objects(array->list)[index] : nil;
-    id *place = at_end && !leaving ? vector_extend(&array->list, sizeof(id), 1)
-                                   : vector_splice(&array->list, sizeof(id),
-                                                   NSMakeRange(index, leaving), kind != REMOVE);
+    id *place = kind == REPLACE      ? list_objects(array->list) + index
+                : at_end && !leaving ? vector_extend(&array->list, sizeof(id), 1)
+                                     : vector_splice(&array->list, sizeof(id),
+                                                     NSMakeRange(index, leaving), kind == INSERT);
     if (kind != REMOVE)
         *place = take(&added);
     removed = member;
@@ -272,7 +302,7 @@ static void mutable_remove_all(id self, SEL cmd)
     GUARD(&array->lock);
     removed = array->list;
     array->list = NULL;
-    __atomic_store_n(&array->mutations, array->mutations + 1, __ATOMIC_RELAXED);
+    array_note_mutation_locked(array);
 }
 
 static NSUInteger mutable_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *state,

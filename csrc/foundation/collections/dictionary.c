@@ -36,8 +36,8 @@ void dictionary_list(id dictionary, struct vector **keys, struct vector **values
 void objcrt_dictionary_split(id dictionary, id *keys, id *values)
 {
     ENTRIES(key_list, value_list, dictionary);
-    *keys = objcrt_array_new(list_objects(key_list), vector_count(key_list));
-    *values = objcrt_array_new(list_objects(value_list), vector_count(value_list));
+    *keys = array_new_taking(&key_list);
+    *values = array_new_taking(&value_list);
 }
 
 static id init_with(id self, const id *objects, const id *keys, size_t count)
@@ -130,7 +130,7 @@ static id dictionary_subscript(id self, SEL cmd, id key)
 static id dictionary_all_values(id self, SEL cmd)
 {
     ENTRIES(keys, values, self);
-    return array_from_list(values);
+    return array_taking_list(&values);
 }
 
 static id dictionary_keys_for_object(id self, SEL cmd, id object)
@@ -257,14 +257,18 @@ BOOL dictionary_is_equal(id self, SEL cmd, id other)
 
 id dictionary_copy(id self, SEL cmd, NSZone *zone)
 {
+    id copy = table_object_clone(self, OBJCRT_CLASS(__NSDictionaryI), true);
+    if (copy)
+        return copy;
     ENTRIES(keys, values, self);
     return objcrt_dictionary_new(list_objects(values), list_objects(keys), vector_count(keys));
 }
 
 static id dictionary_mutable_copy(id self, SEL cmd, NSZone *zone)
 {
-    return dictionary_init_with_dictionary(objc_alloc(OBJCRT_CLASS(NSMutableDictionary)), cmd,
-                                           self);
+    return table_object_clone(self, OBJCRT_CLASS(__NSDictionaryM), false)
+               ?: dictionary_init_with_dictionary(objc_alloc(OBJCRT_CLASS(NSMutableDictionary)),
+                                                  cmd, self);
 }
 
 OBJCRT_DEFINE_CLASS(NSDictionary, NSObject, sizeof(Class),

@@ -5,21 +5,22 @@
 
 unsigned long no_mutations;
 
-void list_drop(struct vector **list)
+void list_release(struct vector *list)
 {
-    struct vector *dropped = *list;
-    *list = NULL;
-    if (!vector_leave(dropped))
+    if (!vector_leave(list))
         return;
-    FREED struct vector *last = dropped;
+    FREED struct vector *last = list;
     for (size_t i = 0; i < last->count; i++)
-        objc_release(list_objects(last)[i]);
+        release_member(list_objects(last)[i]);
 }
 
 void list_add_all(struct vector **list, const id *objects, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        list_add(list, objects[i]);
+    vector_reserve(list, sizeof(id), count);
+    for (size_t i = 0; i < count; i++) {
+        id member = retain_member(objects[i]);
+        list_objects(*list)[(*list)->count++] = member;
+    }
 }
 
 void list_add_copies(struct vector **list, const id *objects, size_t count)
@@ -37,6 +38,14 @@ void list_add_arguments(struct vector **list, id first, va_list *arguments)
 id array_from_list(const struct vector *list)
 {
     return objc_autorelease(objcrt_array_new(list_objects(list), vector_count(list)));
+}
+
+id array_new_taking(struct vector **list)
+{
+    require_objects(nil, NULL, list_objects(*list), vector_count(*list));
+    id array = array_new_adopting(list_objects(*list), vector_count(*list));
+    vector_drop(list);
+    return array;
 }
 
 void require_objects(id self, SEL cmd, const id *objects, size_t count)

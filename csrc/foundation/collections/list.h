@@ -20,7 +20,15 @@ static inline id *list_objects(const struct vector *list)
 }
 
 /* Gives up a reference to the list, and with the last one releases its objects. */
-void list_drop(struct vector **list);
+void list_release(struct vector *list);
+
+static inline void list_drop(struct vector **list)
+{
+    struct vector *dropped = *list;
+    *list = NULL;
+    if (dropped)
+        list_release(dropped);
+}
 
 #define LIST(name) OBJCRT_CLEANUP(list_drop) struct vector *name = NULL
 
@@ -32,7 +40,7 @@ static inline void list_adopt(struct vector **list, id object)
 
 static inline void list_add(struct vector **list, id object)
 {
-    list_adopt(list, objc_retain(object));
+    list_adopt(list, retain_member(object));
 }
 
 void list_add_all(struct vector **list, const id *objects, size_t count);
@@ -51,6 +59,17 @@ void list_add_arguments(struct vector **list, id first, va_list *arguments);
 
 /* An autoreleased, immutable array. */
 id array_from_list(const struct vector *list);
+
+/* These take the references of an unshared list, and leave that empty. The second autoreleases. */
+id array_new_taking(struct vector **list);
+
+static inline id array_taking_list(struct vector **list)
+{
+    return objc_autorelease(array_new_taking(list));
+}
+
+/* An immutable array that takes over the caller's references, unless it raises. */
+id array_new_adopting(const id *objects, size_t count);
 
 /* OBJCRT_ITEMS for an argument of a method, which must be of that family. Nil has no members. */
 void items_open_argument(objcrt_items *items, id collection, objcrt_family family, id self,

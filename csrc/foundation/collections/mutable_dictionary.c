@@ -20,6 +20,8 @@ static id mutable_init_with_objects(id self, SEL cmd, const id *objects, const i
     require_objects(self, cmd, objects, count);
     require_objects(self, cmd, keys, count);
     consumed = SEND(id, take(&consumed), "initWithCapacity:", count);
+    if (real_class(consumed) == OBJCRT_CLASS(__NSDictionaryM))
+        table_reserve(TABLE(consumed), count);
     put_all(consumed, objects, keys, count);
     return take(&consumed);
 }

@@ -184,13 +184,17 @@ static NSUInteger set_fast_enumerate(id self, SEL cmd, NSFastEnumerationState *s
 
 static id set_copy(id self, SEL cmd, NSZone *zone)
 {
+    id copy = table_object_clone(self, OBJCRT_CLASS(__NSSetI), true);
+    if (copy)
+        return copy;
     OBJCRT_ITEMS(items, self);
     return objcrt_set_new(items.at, items.count);
 }
 
 static id set_mutable_copy(id self, SEL cmd, NSZone *zone)
 {
-    return set_init_with_set(objc_alloc(OBJCRT_CLASS(NSMutableSet)), cmd, self);
+    return table_object_clone(self, OBJCRT_CLASS(__NSSetM), false)
+               ?: set_init_with_set(objc_alloc(OBJCRT_CLASS(NSMutableSet)), cmd, self);
 }
 
 OBJCRT_DEFINE_CLASS(NSSet, NSObject, sizeof(Class),

@@ -3,6 +3,8 @@
 #include "array.h"
 #include "calling/checked_call.h"
 #include "calling/hosted.h"
+#include "foundation/strings/text.h"
+#include "foundation/values/number.h"
 #include "table_classes.h"
 
 static void merge_sort(id *objects, id *spare, size_t count, comparison *compare, void *context)
@@ -44,6 +46,16 @@ NSInteger compare_by_block(id a, id b, void *block)
     return OBJCRT_CAST(NSInteger(*)(id, id, id), block_function(nil, NULL, block))(block, a, b);
 }
 
+static NSInteger compare_strings(id a, id b, void *unused)
+{
+    return strings_compare(a, b);
+}
+
+static NSInteger compare_numbers(id a, id b, void *unused)
+{
+    return numbers_compare(a, b);
+}
+
 static void require_comparison(id self, SEL cmd, comparison *compare, void *context)
 {
     require_pointer(self, cmd, compare, "the function");
@@ -52,13 +64,44 @@ static void require_comparison(id self, SEL cmd, comparison *compare, void *cont
                         compare == compare_by_block ? "the comparator" : "the selector");
 }
 
+/* What -compare: would come to for these, if they are all built-in strings or all such numbers. */
+static comparison *direct_comparison(const id *objects, size_t count)
+{
+    enum { MOST_CLASSES = 4 };
+    Class seen[MOST_CLASSES];
+    size_t classes = 0;
+    bool are_strings = string_is_plain(objects[0]);
+    for (size_t i = 0; i < count; i++) {
+        if (!(are_strings ? string_is_plain(objects[i]) : number_is_plain(objects[i])))
+            return NULL;
+        Class cls = real_class(objects[i]);
+        size_t known = 0;
+        while (known < classes && seen[known] != cls)
+            known++;
+        if (known == classes &&
+            !keeps_built_in_method(seen[classes++] = cls, OBJCRT_SEL("compare:")))
+            return NULL;
+    }
+    return are_strings ? compare_strings : compare_numbers;
+}
+
+static void sort_objects(id *objects, size_t count, comparison *compare, void *context)
+{
+    /* Looking at the methods is repaid only by a sort of some length. */
+    enum { LONG_SORT = 32 };
+    if (count >= LONG_SORT && compare == compare_by_selector && context == OBJCRT_SEL("compare:") &&
+        !objcrt_mode_is_on(OBJCRT_MODE_PROBES))
+        compare = direct_comparison(objects, count) ?: compare;
+    sort_pointers(objects, count, compare, context);
+}
+
 id array_new_sorted_by_function(id self, SEL cmd, comparison *compare, void *context)
 {
     require_comparison(self, cmd, compare, context);
     OBJCRT_ITEMS(items, self);
     VECTOR(sorted);
     vector_append(&sorted, sizeof(id), items.at, items.count);
-    sort_pointers(list_objects(sorted), items.count, compare, context);
+    sort_objects(list_objects(sorted), items.count, compare, context);
     return objcrt_array_new(list_objects(sorted), items.count);
 }
 
@@ -74,7 +117,7 @@ void sequence_sort(id self, SEL cmd, NSRange range, comparison *compare, void *c
         return;
     VECTOR(sorted);
     vector_append(&sorted, sizeof(id), items.at + range.location, range.length);
-    sort_pointers(list_objects(sorted), range.length, compare, context);
+    sort_objects(list_objects(sorted), range.length, compare, context);
     watch_check(&watch);
     sequence_replace(self, cmd, range, list_objects(sorted), range.length);
 }

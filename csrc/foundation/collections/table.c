@@ -1,6 +1,9 @@
 #include "table.h"
 #include <objcrt/heap.h>
 
+#include "foundation/strings/text.h"
+#include "foundation/values/number.h"
+
 enum {
     SMALLEST_CAPACITY = 4,
     /* A search that a user's -isEqual: upsets this often will never end. */
@@ -11,23 +14,13 @@ enum {
     SAMPLE_SIZE = 32,
 };
 
-static uint32_t *slots_of(const struct table *table)
-{
-    return (uint32_t *)(table->entries + table->capacity);
-}
-
-static size_t slot_mask(const struct table *table)
-{
-    return (size_t)table->capacity * 2 - 1;
-}
-
 void table_note_mutation_locked(struct table *table)
 {
     __atomic_store_n(&table->mutations, table->mutations + 1, __ATOMIC_RELAXED);
 }
 
 /* Stores an acquired pointer, and leaves in its place what must now be relinquished. */
-static void cell_exchange(const struct column *column, id *cell, id *pointer)
+static inline void cell_exchange(const struct column *column, id *cell, id *pointer)
 {
     if (column->holding == HELD_WEAKLY) {
         objc_storeWeak(cell, take(pointer));
@@ -52,7 +45,7 @@ struct leavers {
     struct vector *entries;
 };
 
-static void leavers_drop(struct leavers *leavers)
+static inline void leavers_drop(struct leavers *leavers)
 {
     if (!leavers->entries)
         return;
@@ -66,18 +59,18 @@ static void leavers_drop(struct leavers *leavers)
 
 #define LEAVERS(name, table) OBJCRT_CLEANUP(leavers_drop) struct leavers name = {(table), NULL}
 
-uint64_t table_hash(struct table *table, id key)
+inline uint64_t table_hash(struct table *table, id key)
 {
     const struct column *keys = &table->keys;
     NSUInteger hash = keys->callbacks    ? column_hash(keys, table_owner(table), key)
                       : keys->by_address ? (uintptr_t)key
-                                         : objcrt_hash(key);
-    return hash_mix(0, hash) | 1ULL << 63;
+                                         : string_known_hash(key) ?: objcrt_hash(key);
+    return entry_hash(hash);
 }
 
 /* Callbacks are not shown a key when there is nothing to find, as a host's key would not suit them.
  */
-static uint64_t hash_for_search(struct table *table, id key)
+static inline uint64_t hash_for_search(struct table *table, id key)
 {
     return objcrt_unlikely(table->keys.callbacks) && !table_count(table) ? 1
                                                                          : table_hash(table, key);
@@ -288,6 +281,16 @@ id table_copy_value(struct table *table, id key)
     return key || table->keys.by_address ? copy_cell_for(table, key, true) : nil;
 }
 
+id table_peek_value(struct table *table, id key)
+{
+    if (!key && !table->keys.by_address)
+        return nil;
+    uint64_t hash = hash_for_search(table, key);
+    LOCK_TABLE(table);
+    const struct entry *entry = find_locked(table, &guard, key, hash);
+    return entry ? entry->value : nil;
+}
+
 struct entry *table_insert_locked(struct table *table, uint64_t hash, id *key)
 {
     if (table->used == table->capacity)
@@ -336,6 +339,44 @@ void table_store(struct table *table, id key, id value, unsigned actions)
         cell_exchange(&table->values, &entry->value, &new_value.pointer);
 }
 
+void table_adopt(struct table *table, id *key, id *value)
+{
+    uint64_t hash = table_hash(table, *key);
+    struct entry *entry = find_locked(table, &(objcrt_lock *){NULL}, *key, hash);
+    if (entry) {
+        release_member(take(key));
+        release_member(take(&entry->value));
+    } else {
+        entry = append_entry_locked(table, hash);
+        entry->key = take(key);
+    }
+    entry->value = take(value);
+}
+
+bool table_clone(struct table *copy, struct table *original)
+{
+    LOCK_TABLE(original);
+    if (original->keys.holding != HELD_STRONGLY || original->keys.by_address ||
+        original->keys.callbacks || original->values.holding != HELD_STRONGLY)
+        return false;
+    const struct entry *entries = original->entries;
+    for (size_t i = original->first; i < original->used; i++) {
+        if (entries[i].hash && !string_is_plain(entries[i].key) && !number_is_plain(entries[i].key))
+            return false;
+    }
+    if (original->count)
+        rebuild_locked(copy, original->count);
+    for (size_t i = original->first; i < original->used; i++) {
+        if (!entries[i].hash)
+            continue;
+        struct entry *entry = append_entry_locked(copy, entries[i].hash);
+        entry->key = entry->value = nil; /* a custom retain may throw */
+        entry->key = retain_member(entries[i].key);
+        entry->value = retain_member(entries[i].value);
+    }
+    return true;
+}
+
 static void remove_locked(struct table *table, struct entry *entry, id *key, id *value)
 {
     vacate_locked(table, entry, key, value);
@@ -380,7 +421,7 @@ void table_tally(struct table *table, id key, intptr_t change)
         old_key = table_remove_locked(table, entry);
 }
 
-static void cell_destroy(const struct column *column, id owner, id *cell)
+static inline void cell_destroy(const struct column *column, id owner, id *cell)
 {
     if (column->holding == HELD_WEAKLY)
         objc_destroyWeak(cell);
@@ -442,7 +483,7 @@ bool table_copy_next(struct table *table, size_t *position, id *key, id *value)
 
 static id retained_object(const struct column *column, id *cell)
 {
-    return column->holding == HELD_WEAKLY ? objc_loadWeakRetained(cell) : objc_retain(*cell);
+    return column->holding == HELD_WEAKLY ? objc_loadWeakRetained(cell) : retain_member(*cell);
 }
 
 void table_list(struct table *table, struct vector **keys, struct vector **values)
@@ -452,6 +493,9 @@ void table_list(struct table *table, struct vector **keys, struct vector **value
                      "*** The table holds pointers that are not objects.");
     LIST(halves); /* of entries whose other half has died */
     LOCK_TABLE(table);
+    vector_reserve(keys, sizeof(id), table->count);
+    if (values)
+        vector_reserve(values, sizeof(id), table->count);
     for (size_t i = table->first; i < table->used; i++) {
         struct entry *entry = &table->entries[i];
         if (!entry->hash || is_dead(table, entry))

@@ -46,6 +46,23 @@ static inline bool table_is_weak(const struct table *table)
     return table->keys.holding == HELD_WEAKLY || table->values.holding == HELD_WEAKLY;
 }
 
+/* Each is zero, or one more than the position of an entry. */
+static inline uint32_t *slots_of(const struct table *table)
+{
+    return (uint32_t *)(table->entries + table->capacity);
+}
+
+static inline size_t slot_mask(const struct table *table)
+{
+    return (size_t)table->capacity * 2 - 1;
+}
+
+/* What an entry keeps of its key's -hash. */
+static inline uint64_t entry_hash(NSUInteger hash)
+{
+    return hash_mix(0, hash) | 1ULL << 63;
+}
+
 size_t table_count(struct table *table);
 
 /* Gives a copy of the key's entry, with no references; its hash is zero if there is none. */
@@ -60,6 +77,9 @@ static inline bool table_contains(struct table *table, id key)
 id table_copy_key(struct table *table, id key);
 id table_copy_value(struct table *table, id key);
 
+/* The same with no reference, from a table whose values are not weak. */
+id table_peek_value(struct table *table, id key);
+
 /* What table_store may do. */
 enum { ADDS_ENTRY = 1, REPLACES_VALUE = 2, REPLACES_KEY = 4, COPIES_KEY = 8 };
 
@@ -71,6 +91,14 @@ static inline void table_put(struct table *table, id key, id value)
 {
     table_store(table, key, value, ADDS_ENTRY | REPLACES_VALUE);
 }
+
+/* The same, for a table of strong objects that no other thread can reach and that has room. The key
+ * is a built-in string. It takes over both references, and sets them to nil. */
+void table_adopt(struct table *table, id *key, id *value);
+
+/* Fills an empty table of strong objects with another's entries, without hashing any. Returns
+ * false, having done nothing, unless that one's keys are all built-in strings and numbers. */
+bool table_clone(struct table *copy, struct table *original);
 
 void table_remove(struct table *table, id key);
 void table_clear(struct table *table);

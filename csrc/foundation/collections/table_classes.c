@@ -3,18 +3,25 @@
 #include "foundation/strings/text.h"
 #include "ordered_set.h"
 
+bool is_plain_table_class(Class cls)
+{
+    return cls == OBJCRT_CLASS(__NSDictionaryM) || cls == OBJCRT_CLASS(__NSDictionaryI) ||
+           cls == OBJCRT_CLASS(__NSSetM) || cls == OBJCRT_CLASS(__NSSetI) ||
+           cls == OBJCRT_CLASS(__NSSingleEntryDictionaryI) ||
+           cls == OBJCRT_CLASS(__NSSingleObjectSetI) || cls == OBJCRT_CLASS(__NSDictionary0);
+}
+
 struct table *table_of(id object)
 {
     static const Class classes[] = {
-        OBJCRT_CLASS(__NSDictionaryM),  OBJCRT_CLASS(__NSDictionaryI),
-        OBJCRT_CLASS(__NSSetM),         OBJCRT_CLASS(__NSSetI),
-        OBJCRT_CLASS(__NSDictionary0),  OBJCRT_CLASS(__NSSingleEntryDictionaryI),
-        OBJCRT_CLASS(NSCountedSet),     OBJCRT_CLASS(__NSSingleObjectSetI),
-        OBJCRT_CLASS(NSHashTable),      OBJCRT_CLASS(NSMapTable),
-        OBJCRT_CLASS(__NSOrderedSetI),  OBJCRT_CLASS(__NSOrderedSetM),
-        OBJCRT_CLASS(__NSCFDictionary), OBJCRT_CLASS(__NSCFSet),
+        OBJCRT_CLASS(NSCountedSet),    OBJCRT_CLASS(NSHashTable),
+        OBJCRT_CLASS(NSMapTable),      OBJCRT_CLASS(__NSOrderedSetI),
+        OBJCRT_CLASS(__NSOrderedSetM), OBJCRT_CLASS(__NSCFDictionary),
+        OBJCRT_CLASS(__NSCFSet),
     };
     for (Class cls = real_class(object); cls && cls->superclass; cls = cls->superclass) {
+        if (is_plain_table_class(cls))
+            return TABLE(object);
         for (size_t i = 0; i < sizeof classes / sizeof(Class); i++) {
             if (cls == classes[i])
                 return TABLE(object);
@@ -89,6 +96,15 @@ void table_copy_into(struct table *copy, struct table *original)
     each_entry(original, copy_entry, copy);
 }
 
+id table_object_clone(id original, Class cls, bool is_frozen)
+{
+    if (!is_plain_table_class(real_class(original)) || table_count(TABLE(original)) < 2)
+        return nil;
+    OBJCRT_OWNED id copy = instance_new(cls, 0);
+    TABLE(copy)->is_frozen = is_frozen;
+    return table_clone(TABLE(copy), TABLE(original)) ? take(&copy) : nil;
+}
+
 static bool describe_key(struct table *table, id key, id value, void *text)
 {
     column_describe(&table->keys, table_owner(table), key, text);
@@ -129,6 +145,8 @@ id table_method_member(id self, SEL cmd, id key)
 
 id table_method_value(id self, SEL cmd, id key)
 {
+    if (objcrt_likely(TABLE(self)->values.holding != HELD_WEAKLY && !lends_through_pool(self)))
+        return table_peek_value(TABLE(self), key);
     id value = table_copy_value(TABLE(self), key);
     return column_lend(self, &TABLE(self)->values, value);
 }

@@ -16,6 +16,13 @@ bool tables_are_equal(struct table *a, struct table *b, bool compares_values);
 /* Adds a table's entries to an unused one, whose columns it sets. */
 void table_copy_into(struct table *copy, struct table *original);
 
+/* An instance of `cls` with the entries of a plain dictionary or set, or nil if table_clone cannot
+ * make one. It is nil for fewer than two entries too, since those have classes of their own. */
+id table_object_clone(id original, Class cls, bool is_frozen);
+
+/* Whether the class is one of the ordinary dictionaries or sets, which hold objects strongly. */
+bool is_plain_table_class(Class cls);
+
 /* A line for each entry, within braces, after a title. */
 id table_description(id self, const char *title, bool has_values);
 

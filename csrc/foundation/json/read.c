@@ -52,7 +52,7 @@ static inline bool accept(struct reader *reader, char mark)
     return is_next;
 }
 
-static bool accept_word(struct reader *reader, const char *word)
+static inline bool accept_word(struct reader *reader, const char *word)
 {
     size_t length = strlen(word);
     bool is_next =
@@ -90,6 +90,8 @@ static inline unsigned char skip_space(struct reader *reader)
 {
     for (;;) {
         unsigned char next = peek(reader);
+        if (objcrt_likely(next > ' ' && !is_json5(reader)))
+            return next;
         if (next == ' ' || next == '\n' || next == '\r' || next == '\t')
             reader->at++;
         else if (!is_json5(reader) || !skip_json5_space(reader))
@@ -140,19 +142,21 @@ static bool read_escape(struct reader *reader, struct vector **text)
 /* Moves to the next quote, backslash or control character. Returns whether it passed only ASCII. */
 static inline bool skip_plain_text(struct reader *reader, char quote)
 {
-    const uint64_t ones = 0x0101010101010101, highs = 0x80 * ones;
     const char *at = reader->at;
     uint64_t seen = 0;
-    for (uint64_t word; reader->end - at >= 8; at += 8, seen |= word) {
-        memcpy(&word, at, 8);
-        uint64_t quotes = word ^ (uint64_t)quote * ones, slashes = word ^ '\\' * ones;
-        if (((quotes - ones) | (slashes - ones) | (word - ' ' * ones)) & ~word & highs)
-            break;
+    for (; reader->end - at >= 8; at += 8) {
+        uint64_t word = load_word(at), stops = special_bytes(word, quote);
+        if (stops) {
+            int passed = __builtin_ctzll(stops) / 8;
+            reader->at = at + passed;
+            return !((seen | (word & ((1ULL << 8 * passed) - 1))) & HIGH_BITS);
+        }
+        seen |= word;
     }
     for (; at < reader->end && *at != quote && *at != '\\' && (unsigned char)*at >= ' '; at++)
         seen |= (unsigned char)*at;
     reader->at = at;
-    return !(seen & highs);
+    return !(seen & HIGH_BITS);
 }
 
 static id key_new(struct reader *reader, const char *bytes, size_t length)
@@ -169,7 +173,7 @@ static id key_new(struct reader *reader, const char *bytes, size_t length)
         *known = (struct known_key){bytes, length, string};
         reader->known_mask |= 1ULL << slot;
     }
-    return objc_retain(known->string);
+    return retain_member(known->string);
 }
 
 static id read_string(struct reader *reader, bool is_key)
@@ -177,9 +181,15 @@ static id read_string(struct reader *reader, bool is_key)
     char quote = *reader->at++;
     const char *start = reader->at;
     bool is_mutable = !is_key && reader->options & NSJSONReadingMutableLeaves;
-    if (skip_plain_text(reader, quote) && !is_mutable && accept(reader, quote)) {
-        size_t length = (size_t)(reader->at - 1 - start);
-        return is_key ? key_new(reader, start, length) : string_new((span){start, length, false});
+    bool is_ascii = skip_plain_text(reader, quote);
+    if (!is_mutable && peek(reader) == quote) {
+        size_t length = (size_t)(reader->at - start);
+        id string = !is_ascii ? objcrt_string_new(start, length)
+                    : is_key  ? key_new(reader, start, length)
+                              : string_new((span){start, length, false});
+        reader->at += string != nil;
+        if (string)
+            return string;
     }
     VECTOR(text);
     for (;;) {
@@ -226,13 +236,16 @@ struct digits {
 /* Returns how many it moved past. */
 static inline size_t read_digits(struct reader *reader, struct digits *digits)
 {
-    const char *start = reader->at;
-    for (unsigned digit; (digit = peek(reader) - (unsigned)'0') < 10; reader->at++) {
-        digits->count += digits->value || digit;
-        if (digits->count <= EXACT_DIGITS)
-            digits->value = digits->value * 10 + digit;
+    const char *start = reader->at, *at = start;
+    struct digits read = *digits;
+    for (unsigned digit; at < reader->end && (digit = *at - (unsigned)'0') < 10; at++) {
+        read.count += read.value || digit;
+        if (read.count <= EXACT_DIGITS)
+            read.value = read.value * 10 + digit;
     }
-    return (size_t)(reader->at - start);
+    *digits = read;
+    reader->at = at;
+    return (size_t)(at - start);
 }
 
 static id read_json5_number(struct reader *reader, bool is_negative)
@@ -319,22 +332,25 @@ static id read_number(struct reader *reader)
 /* Of the pending members from `first` on, which it takes. A dictionary's are keys and values. */
 static id collection_new(struct reader *reader, size_t first, bool is_keyed)
 {
-    const id *members = list_objects(reader->pending) + first;
+    id *members = list_objects(reader->pending) + first;
     size_t count = vector_count(reader->pending) - first;
     bool is_mutable = reader->options & NSJSONReadingMutableContainers;
-    OBJCRT_OWNED id made = nil;
+    id made;
     if (is_keyed) {
         made = dictionary_new_unfilled(count / 2, is_mutable);
         for (size_t i = 0; i < count; i += 2)
-            table_put(TABLE(made), members[i], members[i + 1]);
+            table_adopt(TABLE(made), &members[i], &members[i + 1]);
+    } else if (is_mutable) {
+        made = SEND(id, objc_alloc(OBJCRT_CLASS(NSMutableArray)), "initWithObjects:count:", members,
+                    count);
+        for (size_t i = 0; i < count; i++)
+            release_member(members[i]);
     } else {
-        made = is_mutable ? SEND(id, objc_alloc(OBJCRT_CLASS(NSMutableArray)),
-                                 "initWithObjects:count:", members, count)
-                          : objcrt_array_new(members, count);
+        made = array_new_adopting(members, count);
     }
-    for (; count; count--)
-        objc_release(list_objects(reader->pending)[--reader->pending->count]);
-    return take(&made);
+    if (count)
+        reader->pending->count = first;
+    return made;
 }
 
 static id read_value(struct reader *reader, size_t depth);

@@ -28,12 +28,17 @@ static inline void put_text(struct writer *writer, const char *text)
     vector_append(&writer->bytes, 1, text, strlen(text));
 }
 
-static void put_span(struct writer *writer, span text)
+static inline void put_span(struct writer *writer, span text)
 {
     if (text.is_wide)
-        span_encode(text, NSUTF8StringEncoding, &writer->bytes);
+        span_encode_utf8(text, &writer->bytes);
     else
         vector_append(&writer->bytes, 1, text.units, text.length);
+}
+
+static inline bool is_plain_word(uint64_t word)
+{
+    return !(special_bytes(word, '"') | special_bytes(word, '/'));
 }
 
 static void write_string(struct writer *writer, id string)
@@ -43,6 +48,11 @@ static void write_string(struct writer *writer, id string)
     put_byte(writer, '"');
     size_t written = 0;
     for (size_t index = 0; index < text.length;) {
+        while (!text.is_wide && index + 8 <= text.length &&
+               is_plain_word(load_word(span_from(text, index).units)))
+            index += 8;
+        if (index == text.length)
+            break;
         size_t start = index;
         uint32_t c =
             is_surrogate(span_at(text, index)) ? span_next(text, &index) : span_at(text, index++);
@@ -62,39 +72,10 @@ static void write_string(struct writer *writer, id string)
     put_byte(writer, '"');
 }
 
-static void put_digits(struct writer *writer, uint64_t size, bool is_negative, int places)
-{
-    char digits[32], *end = digits + sizeof digits, *at = end;
-    for (; size || places >= 0; size /= 10) {
-        *--at = (char)('0' + size % 10);
-        if (--places == 0)
-            *--at = '.';
-    }
-    if (is_negative)
-        *--at = '-';
-    vector_append(&writer->bytes, 1, at, (size_t)(end - at));
-}
-
-/* Most have 15 digits or fewer, and those need no printf. */
-static void write_double(struct writer *writer, double value)
-{
-    double size = fabs(value), power = 1;
-    for (int places = 0; size >= 1e-4 && size * power < 1e15; places++) {
-        uint64_t digits = (uint64_t)(size * power + 0.5); // NOLINT(bugprone-incorrect-roundings)
-        if ((double)digits / power == size) {
-            put_digits(writer, digits, value < 0, places);
-            return;
-        }
-        power *= 10;
-    }
-    char text[32];
-    format_double(value, text);
-    put_text(writer, text);
-}
-
 static const char *write_number(struct writer *writer, id number)
 {
     char type = objcrt_number_type(number);
+    char numeral[NUMERAL_SIZE];
     double real = 0;
     long long integer = 0;
     objcrt_number_read(number, 'd', &real);
@@ -104,17 +85,18 @@ static const char *write_number(struct writer *writer, id number)
         put_text(writer, real != 0 ? "true" : "false");
     } else if (type != 'f' && type != 'd') {
         objcrt_number_read(number, 'q', &integer);
-        put_digits(writer, real < 0 ? -(uint64_t)integer : (uint64_t)integer, real < 0, 0);
+        uint64_t size = real < 0 ? -(uint64_t)integer : (uint64_t)integer;
+        put_span(writer, (span){numeral, format_digits(size, real < 0, 0, numeral), false});
     } else if (is_decimal_number(number)) {
         TEXT_FOR(text, NSDecimalString(&((struct decimal_number *)number)->value, nil), nil, NULL);
         put_span(writer, text);
     } else {
-        write_double(writer, real);
+        put_span(writer, (span){numeral, format_double(real, numeral), false});
     }
     return NULL;
 }
 
-static void start_line(struct writer *writer, size_t depth)
+static inline void start_line(struct writer *writer, size_t depth)
 {
     if (writer->options & NSJSONWritingPrettyPrinted) {
         put_byte(writer, '\n');
@@ -165,7 +147,7 @@ static const char *write_dictionary(struct writer *writer, id dictionary, size_t
     FREED id *order =
         writer->options & NSJSONWritingSortedKeys ? allocate(count, sizeof(id)) : NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!is_instance_of(list_objects(keys)[i], OBJCRT_CLASS(NSString)))
+        if (objcrt_family_of(list_objects(keys)[i]) != OBJCRT_FAMILY_STRING)
             return "Invalid (non-string) key in JSON dictionary";
         if (order)
             order[i] = (id)i;
@@ -215,7 +197,7 @@ static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, 
     const char *problem = write_value(&writer, object, 0);
     if (problem)
         raise_in(self, cmd, NSInvalidArgumentException, "%s", problem);
-    return data_from_vector(writer.bytes);
+    return data_taking_vector(&writer.bytes);
 }
 
 OBJCRT_DEFINE_CLASS(NSJSONSerialization, NSObject, sizeof(Class),

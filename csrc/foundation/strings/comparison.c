@@ -59,6 +59,8 @@ static __attribute__((noinline)) NSComparisonResult compare_folded(span a, span 
 /* Text is folded only from where it first differs in something other than ASCII. */
 static NSComparisonResult span_compare(span a, span b, NSStringCompareOptions options)
 {
+    if (options == NSNumericSearch && !a.is_wide && !b.is_wide)
+        return compare_numerically(a, b);
     if (options & NSNumericSearch || !folds_ascii_simply(options))
         return compare_folded(a, b, options);
     size_t index = span_common_prefix(a, b), shorter = MIN(a.length, b.length);
@@ -122,9 +124,19 @@ static NSComparisonResult compare(id self, SEL cmd, id other, NSStringCompareOpt
     return result ? result : compare_units(a, b);
 }
 
+NSComparisonResult strings_compare(id a, id b)
+{
+    TEXT_FOR(first, a, nil, NULL);
+    TEXT_FOR(second, b, nil, NULL);
+    return first.is_wide || second.is_wide ? span_compare(first, second, 0)
+                                           : compare_units(first, second);
+}
+
 static NSComparisonResult string_compare(id self, SEL cmd, id other)
 {
-    return compare(self, cmd, other, 0, NULL, nil);
+    return string_is_plain(self) && string_is_plain(other)
+               ? strings_compare(self, other)
+               : compare(self, cmd, other, 0, NULL, nil);
 }
 
 static NSComparisonResult string_compare_options(id self, SEL cmd, id other,

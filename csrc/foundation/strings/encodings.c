@@ -101,13 +101,18 @@ static bool has_mark(const void *bytes, size_t length, size_t size, bool is_big)
     return length >= size && read_unit(bytes, size, is_big) == BYTE_ORDER_MARK;
 }
 
+static bool has_utf8_mark(const void *bytes, size_t length)
+{
+    return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0;
+}
+
 NSStringEncoding encoding_by_mark(const void *bytes, size_t length)
 {
     if (has_mark(bytes, length, 4, true) || has_mark(bytes, length, 4, false))
         return NSUTF32StringEncoding;
     if (has_mark(bytes, length, 2, true) || has_mark(bytes, length, 2, false))
         return NSUTF16StringEncoding;
-    return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? NSUTF8StringEncoding : 0;
+    return has_utf8_mark(bytes, length) ? NSUTF8StringEncoding : 0;
 }
 
 void add_byte_order_mark(NSStringEncoding encoding, struct vector **bytes)
@@ -185,7 +190,7 @@ id string_new_decoded(const void *bytes, size_t length, NSStringEncoding number)
 {
     require_length(length);
     if (number == NSUTF8StringEncoding) {
-        size_t mark = encoding_by_mark(bytes, length) == NSUTF8StringEncoding ? 3 : 0;
+        size_t mark = has_utf8_mark(bytes, length) ? 3 : 0;
         return objcrt_string_new(length ? (const char *)bytes + mark : "", length - mark);
     }
     const struct encoding *encoding = encoding_numbered(number);
@@ -357,7 +362,7 @@ static id string_data_lossily(id self, SEL cmd, NSStringEncoding encoding, BOOL 
     if (is_lossy ? span_encode_some(text, encoding, '?', MAX_LENGTH, &bytes) < text.length
                  : !span_encode(text, encoding, &bytes))
         return nil;
-    return objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));
+    return data_taking_vector(&bytes);
 }
 
 static id string_data(id self, SEL cmd, NSStringEncoding encoding)
@@ -372,12 +377,16 @@ static const char *string_c_string(id self, SEL cmd, NSStringEncoding encoding)
     bool is_stored = string_is_plain(self) && !_objc_isTaggedPointer(self) && !text.is_wide;
     if (is_stored && (encoding == NSUTF8StringEncoding || encoding == NSASCIIStringEncoding))
         return text.units;
+    if (encoding == NSUTF8StringEncoding) {
+        char *utf8;
+        objc_autorelease(data_new_zeroed(span_utf8_bound(text) + 1, &utf8));
+        return span_write_utf8(text, utf8, &(size_t){0}) ? utf8 : NULL;
+    }
     VECTOR(bytes);
     if (!span_encode(text, encoding, &bytes))
         return NULL;
     vector_append(&bytes, 1, &(uint32_t){0}, sizeof(uint32_t));
-    id data = objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));
-    return SEND(const char *, data, "bytes");
+    return SEND(const char *, data_taking_vector(&bytes), "bytes");
 }
 
 static const char *string_utf8(id self, SEL cmd)

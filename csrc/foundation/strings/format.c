@@ -1,7 +1,7 @@
 /* format.c: printf formats with %@.
  *
  * A first pass learns the type of every argument, since "%2$@" may come before "%1$d". So a
- * malformed format raises before any argument is read. Numbers are printed by the C library. */
+ * malformed format raises before any argument is read. The C library prints unusual numbers. */
 #include "foundation/locale/locale.h"
 #include "text.h"
 
@@ -33,14 +33,14 @@ static __attribute__((noreturn)) void reject(const struct scanner *scanner, cons
                  scanner->index);
 }
 
-static char peek(const struct scanner *scanner)
+static inline char peek(const struct scanner *scanner)
 {
     unichar unit =
         scanner->index < scanner->format.length ? span_at(scanner->format, scanner->index) : 0;
     return (char)(unit < 0x80 ? unit : 0);
 }
 
-static char accept(struct scanner *scanner, const char *choices)
+OBJCRT_INLINE char accept(struct scanner *scanner, const char *choices)
 {
     return span_accept(scanner->format, &scanner->index, choices);
 }
@@ -178,8 +178,8 @@ static char unsigned_form(char type)
     return (char)(type == 'i' ? 'I' : type == 'q' ? 'Q' : type);
 }
 
-static void note_type(const struct scanner *scanner, char *types, int *count, int argument,
-                      char type)
+static inline void note_type(const struct scanner *scanner, char *types, int *count, int argument,
+                             char type)
 {
     if (argument == ABSENT)
         return;
@@ -190,12 +190,28 @@ static void note_type(const struct scanner *scanner, char *types, int *count, in
     types[argument] = type;
 }
 
-static int scan_types(span format, char types[MAX_FORMAT_ARGUMENTS])
+/* The first few directives, so that the second pass need not read them again. */
+enum { REMEMBERED = 8 };
+
+struct scanned {
+    size_t count;
+    struct scanner rest;
+    span plain[REMEMBERED];
+    struct directive directives[REMEMBERED];
+};
+
+static int scan_types(span format, char types[MAX_FORMAT_ARGUMENTS], struct scanned *scanned)
 {
-    struct scanner scanner = {format, 0, 0};
+    struct scanner scanner = scanned->rest = (struct scanner){format, 0, 0};
     struct directive directive;
     int count = 0;
+    scanned->count = 0;
     for (span plain; scan(&scanner, &plain, &directive);) {
+        if (scanned->count < REMEMBERED) {
+            scanned->plain[scanned->count] = plain;
+            scanned->directives[scanned->count++] = directive;
+            scanned->rest = scanner;
+        }
         note_type(&scanner, types, &count, directive.width_argument, 'i');
         note_type(&scanner, types, &count, directive.precision_argument, 'i');
         note_type(&scanner, types, &count, directive.argument, directive.type);
@@ -210,7 +226,8 @@ char *objcrt_format_argument_types(id format)
 {
     TEXT_FOR(text, format, nil, NULL);
     char types[MAX_FORMAT_ARGUMENTS];
-    int count = scan_types(text, types);
+    struct scanned scanned;
+    int count = scan_types(text, types, &scanned);
     return memcpy(allocate(count + 1, 1), types, count);
 }
 
@@ -295,28 +312,38 @@ static int print_number(char *buffer, size_t size, const struct directive *direc
     return length;
 }
 
-/* The commonest case, which needs no printf. */
-static void add_plain_integer(struct vector **run, const struct directive *directive,
-                              long long value)
+/* The commonest cases, which need no printf. Returns zero for any other. */
+static size_t print_plain_number(char text[NUMERAL_SIZE], const struct directive *directive,
+                                 const union argument *value)
 {
-    bool is_negative = value < 0 && directive->conversion != 'u';
-    unsigned long long size = is_negative ? -(unsigned long long)value : (unsigned long long)value;
-    char digits[24], *end = digits + sizeof digits, *start = end;
-    do
-        *--start = (char)('0' + size % 10);
-    while (size /= 10);
-    if (is_negative)
-        *--start = '-';
-    text_add(run, (span){start, end - start, false});
+    char conversion = directive->conversion;
+    if (directive->flags[0] && strcmp(directive->flags, "0") != 0)
+        return 0;
+    if (conversion == 'f' && directive->type == 'd')
+        return format_fixed((double)value->real,
+                            directive->precision < 0 ? 6 : directive->precision, text);
+    if ((conversion != 'd' && conversion != 'i' && conversion != 'u') || directive->precision >= 0)
+        return 0;
+    long long integer = narrowed(directive, value->integer);
+    bool is_negative = integer < 0 && conversion != 'u';
+    return format_digits(is_negative ? -(uint64_t)integer : (uint64_t)integer, is_negative, 0,
+                         text);
 }
 
 static void add_number(struct vector **run, const struct directive *directive,
                        const union argument *value, id locale)
 {
-    char conversion = directive->conversion;
-    if ((conversion == 'd' || conversion == 'i' || conversion == 'u') && !locale &&
-        !directive->flags[0] && !directive->width && directive->precision < 0) {
-        add_plain_integer(run, directive, narrowed(directive, value->integer));
+    char conversion = directive->conversion, numeral[NUMERAL_SIZE];
+    size_t plain =
+        locale || directive->width < 0 ? 0 : print_plain_number(numeral, directive, value);
+    if (plain) {
+        size_t sign = 0;
+        if ((size_t)directive->width > plain) {
+            sign = directive->flags[0] && numeral[0] == '-'; /* it goes before the zeros */
+            text_add(run, (span){numeral, sign, false});
+            text_add_repeated(run, directive->flags[0] ? '0' : ' ', directive->width - plain);
+        }
+        text_add(run, (span){numeral + sign, plain - sign, false});
         return;
     }
     char small[64];
@@ -341,7 +368,8 @@ static int amount_from(const struct scanner *scanner, const union argument *valu
 static void text_add_format(struct vector **run, span format, id locale, va_list *arguments)
 {
     char types[MAX_FORMAT_ARGUMENTS];
-    int count = scan_types(format, types);
+    struct scanned scanned;
+    int count = scan_types(format, types, &scanned);
     if (count)
         require_pointer(nil, NULL, arguments, "the argument list");
     union argument few[8] = {{0}};
@@ -350,10 +378,14 @@ static void text_add_format(struct vector **run, span format, id locale, va_list
     for (int i = 0; i < count; i++)
         fetch(&values[i], types[i], arguments);
 
-    struct scanner scanner = {format, 0, 0};
+    struct scanner scanner = scanned.rest;
     struct directive directive;
     span plain;
-    while (scan(&scanner, &plain, &directive)) {
+    for (size_t i = 0; i < scanned.count || scan(&scanner, &plain, &directive); i++) {
+        if (i < scanned.count) {
+            plain = scanned.plain[i];
+            directive = scanned.directives[i];
+        }
         text_add(run, plain);
         directive.width = MAX(directive.width, 0);
         if (directive.width_argument != ABSENT)
@@ -367,7 +399,8 @@ static void text_add_format(struct vector **run, span format, id locale, va_list
             text_add_ascii(run, "%");
         else if (directive.conversion == '@')
             text_add_description_in(run, (id)values[directive.argument].pointer, locale);
-        else if (strchr("cCsSp", directive.conversion))
+        else if (directive.conversion == 'p' || (directive.conversion | 0x20) == 'c' ||
+                 (directive.conversion | 0x20) == 's')
             add_characters(run, &directive, &values[directive.argument]);
         else
             add_number(run, &directive, &values[directive.argument], locale);
@@ -383,7 +416,7 @@ id string_new_localized_format(id format, id locale, va_list *arguments, id self
     if (locale && !is_instance_of(locale, OBJCRT_CLASS(NSLocale)))
         locale = locale_current();
     text_add_format(&result, text, locale, arguments);
-    return string_new(span_of_vector(result));
+    return string_new_taking(&result);
 }
 
 id string_new_format(id format, va_list *arguments, id self, SEL cmd)
@@ -397,7 +430,7 @@ id string_new_c_format(const char *format, va_list *arguments)
     VECTOR(result);
     text_add_utf8(&text, format, strlen(format));
     text_add_format(&result, span_of_vector(text), nil, arguments);
-    return string_new(span_of_vector(result));
+    return string_new_taking(&result);
 }
 
 id objcrt_string_new_format(const char *format, ...)

@@ -1,4 +1,4 @@
-/* immutable_strings.c: the three kinds of immutable string: tagged, constant and on the heap. */
+/* immutable_strings.c: the kinds of immutable string: tagged, constant and on the heap. */
 #include "calling/interned.h"
 #include "text.h"
 
@@ -9,21 +9,21 @@
 static const char alphabet[] = "eilotrm.apdnsIc ufkMShjTRxgC4013bDNvwyUL2O856P-B79AFKEWV_zGJ/HYX";
 enum { MAX_BYTES = 7, MAX_SIX_BIT = 9, MAX_TAGGED = 11, LENGTH_BITS = 4 };
 
+static uint8_t places_from_one[128]; /* in the alphabet; zero for what is not there */
+
 id tagged_string_make(span text)
 {
     if (text.length > MAX_TAGGED || !_objc_taggedPointersEnabled() || !span_is_ascii(text))
         return nil;
     uintptr_t packed = 0;
+    for (size_t i = 0; text.length <= MAX_BYTES && i < text.length; i++)
+        packed |= (uintptr_t)span_at(text, i) << 8 * i;
     unsigned bits = text.length <= MAX_SIX_BIT ? 6 : 5;
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.length <= MAX_BYTES) {
-            packed |= (uintptr_t)span_at(text, i) << 8 * i;
-            continue;
-        }
-        const char *letter = memchr(alphabet, span_at(text, i), (size_t)1 << bits);
-        if (!letter)
+    for (size_t i = 0; text.length > MAX_BYTES && i < text.length; i++) {
+        unsigned place = places_from_one[span_at(text, i)] - 1U;
+        if (place >> bits)
             return nil;
-        packed = packed << bits | (uintptr_t)(letter - alphabet);
+        packed = packed << bits | place;
     }
     return _objc_makeTaggedPointer(OBJC_TAG_NSString, packed << LENGTH_BITS | text.length);
 }
@@ -103,25 +103,42 @@ id string_kept_for_good(id string)
     return interned_get(&kept, (objcrt_span){text.bytes, text.length}, constant_new, NULL);
 }
 
-/* Heap strings. The units follow the object, with a NUL after them. */
+/* Heap strings. A long one has its units in a vector, which other strings may share. */
 
-struct heap_string {
-    Class isa;
-    const void *units;
-    uint32_t length : 31, is_wide : 1;
-    uint32_t pairs;  /* of surrogates */
-    NSUInteger hash; /* zero until it is first asked for */
+struct long_string {
+    struct heap_string heap;
+    struct vector *run;
 };
 
-static span heap_span(id string)
+id string_new_sharing(struct vector *run, size_t start, size_t pairs)
 {
-    const struct heap_string *heap = (const void *)string;
-    return (span){heap->units ? heap->units : "", heap->length, heap->is_wide};
+    struct long_string *string = (void *)instance_new(OBJCRT_CLASS(__NSCFLongString), 0);
+    span text = span_from(span_of_vector(run), start);
+    string->run = vector_share(run);
+    string->heap.units = text.units;
+    string->heap.length = (uint32_t)text.length;
+    string->heap.is_wide = text.is_wide;
+    string->heap.pairs = (uint32_t)pairs;
+    return (id)string;
+}
+
+static id long_string_new(struct vector **run, size_t pairs)
+{
+    vector_trim(run);
+    memset((char *)vector_elements(*run) + (*run)->count * (*run)->width, 0, (*run)->width);
+    id string = string_new_sharing(*run, 0, pairs);
+    vector_drop(run);
+    return string;
 }
 
 static id heap_string_new(size_t length, bool is_wide)
 {
     require_length(length);
+    if (objcrt_unlikely(length << is_wide >= SHARED_BYTES)) {
+        VECTOR(run);
+        vector_extend(&run, 1 << is_wide, length);
+        return long_string_new(&run, 0);
+    }
     id string = instance_new(OBJCRT_CLASS(__NSCFString), (length + 1) << is_wide);
     struct heap_string *heap = (void *)string;
     heap->units = heap + 1;
@@ -133,22 +150,56 @@ static id heap_string_new(size_t length, bool is_wide)
 id string_new_unfilled(size_t length, bool is_wide, void **units)
 {
     id string = heap_string_new(length, is_wide);
-    *units = (struct heap_string *)string + 1;
+    *units = (void *)heap_span(string).units;
     return string;
+}
+
+id string_new_taking(struct vector **run)
+{
+    span text = span_of_vector(*run);
+    if (text.length << text.is_wide < SHARED_BYTES || (text.is_wide && span_is_ascii(text)))
+        return string_new(text);
+    return long_string_new(run, span_count_pairs(text));
+}
+
+/* A part keeps all of the vector alive, so it must be at least half of that. */
+id string_new_part(id string, span text, NSRange range)
+{
+    span part = span_part(text, range.location, range.length);
+    const struct long_string *whole = (const void *)string;
+    if (real_class(string) != OBJCRT_CLASS(__NSCFLongString) || NSMaxRange(range) < text.length ||
+        !whole->run || part.length < whole->run->count / 2 || (part.is_wide && span_is_ascii(part)))
+        return string_new(part);
+    return string_new_sharing(whole->run, whole->run->count - part.length,
+                              whole->heap.pairs ? span_count_pairs(part) : 0);
+}
+
+static id long_mutable_copy(id self, SEL cmd, NSZone *zone)
+{
+    const struct long_string *string = (const void *)self;
+    return string->heap.length == vector_count(string->run)
+               ? string_new_mutable_sharing(string->run, string->heap.pairs)
+               : string_new_mutable(heap_span(self));
+}
+
+static void long_dealloc(id self, SEL cmd)
+{
+    vector_drop(&((struct long_string *)self)->run);
+    instance_finish(self);
 }
 
 id string_new(span text)
 {
     if (text.length == 0)
         return OBJCRT_STRING("");
-    id string = tagged_string_make(text);
+    id string = text.length <= MAX_TAGGED ? tagged_string_make(text) : nil;
     if (string)
         return string;
-    bool is_wide = !span_is_ascii(text);
+    bool is_wide = text.is_wide && !span_is_ascii(text);
     string = heap_string_new(text.length, is_wide);
     struct heap_string *heap = (void *)string;
     heap->pairs = is_wide ? (uint32_t)span_count_pairs(text) : 0;
-    span_copy(text, heap + 1, is_wide);
+    span_copy(text, (void *)heap->units, is_wide);
     return string;
 }
 
@@ -160,15 +211,8 @@ id objcrt_string_new_utf16(const uint16_t *units, size_t length)
 
 bool objcrt_string_is_immortal(id object)
 {
-    Class cls = object_getClass(object);
+    Class cls = real_class(object);
     return cls == OBJCRT_CLASS(NSTaggedPointerString) || cls == OBJCRT_CLASS(NSConstantString);
-}
-
-bool string_is_plain(id object)
-{
-    Class cls = object_getClass(object);
-    return cls == OBJCRT_CLASS(NSTaggedPointerString) || cls == OBJCRT_CLASS(NSConstantString) ||
-           cls == OBJCRT_CLASS(__NSCFString);
 }
 
 id string_plain(id self, SEL cmd, id string)
@@ -200,12 +244,12 @@ id string_new_joined(const span *parts, size_t count)
 
 void text_open(struct text *text, id string, id self, SEL cmd)
 {
-    Class cls = object_getClass(string);
+    Class cls = real_class(string);
     if (cls == OBJCRT_CLASS(NSTaggedPointerString)) {
         text->span = (span){text->small, tagged_string_read(string, text->small), false};
     } else if (cls == OBJCRT_CLASS(NSConstantString)) {
         text->span = constant_string_span(string);
-    } else if (cls == OBJCRT_CLASS(__NSCFString)) {
+    } else if (is_heap_string_class(cls)) {
         text->span = heap_span(string);
     } else if (cls == OBJCRT_CLASS(__NSCFMutableString)) {
         text->run = mutable_string_share(string);
@@ -235,7 +279,7 @@ void objcrt_string_read(id string,
 
 bool objcrt_string_measure(id string, objcrt_string_measures *measures)
 {
-    Class cls = object_getClass(string);
+    Class cls = real_class(string);
     if (cls == OBJCRT_CLASS(__NSCFMutableString)) {
         *measures = mutable_string_measure(string);
         return true;
@@ -243,9 +287,9 @@ bool objcrt_string_measure(id string, objcrt_string_measures *measures)
     if (!string_is_plain(string))
         return false;
     TEXT_FOR(text, string, nil, NULL);
-    size_t pairs = !text.is_wide                       ? 0
-                   : cls == OBJCRT_CLASS(__NSCFString) ? ((struct heap_string *)string)->pairs
-                                                       : decode_once(string, text)->pairs;
+    size_t pairs = !text.is_wide               ? 0
+                   : is_heap_string_class(cls) ? ((struct heap_string *)string)->pairs
+                                               : decode_once(string, text)->pairs;
     *measures = (objcrt_string_measures){text.length, text.length - pairs, 0};
     return true;
 }
@@ -254,27 +298,23 @@ bool strings_are_equal(id a, id b)
 {
     if (a == b || (_objc_isTaggedPointer(a) && _objc_isTaggedPointer(b)))
         return a == b;
-    if (object_getClass(a) == OBJCRT_CLASS(__NSCFString) &&
-        object_getClass(b) == OBJCRT_CLASS(__NSCFString))
-        return span_equal(heap_span(a), heap_span(b));
     TEXT_FOR(first, a, nil, NULL);
     TEXT_FOR(second, b, nil, NULL);
     return span_equal(first, second);
 }
 
+static __attribute__((noinline)) NSUInteger compute_hash(id self, SEL cmd)
+{
+    TEXT(text, self);
+    NSUInteger hash = span_hash(text);
+    if (is_heap_string(self))
+        __atomic_store_n(&((struct heap_string *)self)->hash, hash, __ATOMIC_RELAXED);
+    return hash;
+}
+
 NSUInteger string_hash(id self, SEL cmd)
 {
-    if (object_getClass(self) != OBJCRT_CLASS(__NSCFString)) {
-        TEXT(text, self);
-        return span_hash(text);
-    }
-    struct heap_string *heap = (void *)self;
-    NSUInteger hash = __atomic_load_n(&heap->hash, __ATOMIC_RELAXED);
-    if (!hash) {
-        hash = span_hash(heap_span(self));
-        __atomic_store_n(&heap->hash, hash, __ATOMIC_RELAXED);
-    }
-    return hash;
+    return string_known_hash(self) ?: compute_hash(self, cmd);
 }
 
 static unichar checked_unit(id self, SEL cmd, span text, NSUInteger index)
@@ -326,6 +366,8 @@ static unichar heap_character(id self, SEL cmd, NSUInteger index)
 
 static void tagged_load(id cls, SEL cmd)
 {
+    for (size_t i = 0; alphabet[i]; i++)
+        places_from_one[(uint8_t)alphabet[i]] = (uint8_t)(i + 1);
     if (_objc_taggedPointersEnabled())
         _objc_registerTaggedPointerClass(OBJC_TAG_NSString, OBJCRT_CLASS(NSTaggedPointerString));
 }
@@ -353,4 +395,10 @@ OBJCRT_DEFINE_CLASS(__NSCFString, NSString, sizeof(struct heap_string),
          METHOD("length", "Q@:", heap_length, .leaf = true),
          METHOD("characterAtIndex:", "S@:Q", heap_character, .leaf = true),
          COPY_METHOD(method_retained_self))),
+    ());
+
+OBJCRT_DEFINE_CLASS(__NSCFLongString, __NSCFString, sizeof(struct long_string),
+    (.methods = OBJCRT_METHODS(
+         MUTABLE_COPY_METHOD(long_mutable_copy),
+         METHOD("dealloc", "v@:", long_dealloc))),
     ());

@@ -19,8 +19,15 @@ static size_t pairs_around(const struct vector *run, NSRange range)
     return span_count_pairs(span_part(span_of_vector(run), start, end - start));
 }
 
-static void replace_locked(struct mutable_string *string, NSRange range, span text)
+static inline void replace_locked(struct mutable_string *string, NSRange range, span text)
 {
+    struct vector *run = string->run;
+    string->edits++;
+    if (run && range.location == run->count && run->width == 1 && !text.is_wide &&
+        !vector_is_shared(run)) {
+        vector_append(&string->run, 1, text.units, text.length);
+        return;
+    }
     size_t replaced_pairs = pairs_around(string->run, range);
     vector_unshare(&string->run);
     if (range.location == vector_count(string->run))
@@ -29,7 +36,6 @@ static void replace_locked(struct mutable_string *string, NSRange range, span te
         text_replace(&string->run, range, text);
     string->pairs +=
         pairs_around(string->run, NSMakeRange(range.location, text.length)) - replaced_pairs;
-    string->edits++;
 }
 
 id string_new_mutable(span text)
@@ -37,6 +43,14 @@ id string_new_mutable(span text)
     OBJCRT_OWNED id string = instance_new(OBJCRT_CLASS(__NSCFMutableString), 0);
     replace_locked((struct mutable_string *)string, NSMakeRange(0, 0), text);
     return take(&string);
+}
+
+id string_new_mutable_sharing(struct vector *run, size_t pairs)
+{
+    struct mutable_string *string = (void *)instance_new(OBJCRT_CLASS(__NSCFMutableString), 0);
+    string->run = vector_share(run);
+    string->pairs = pairs;
+    return (id)string;
 }
 
 struct vector *mutable_string_share(id self)
@@ -92,6 +106,32 @@ static void concrete_append(id self, SEL cmd, id tail)
     replace_locked(string, NSMakeRange(vector_count(string->run), 0), text);
 }
 
+/* Ends the text with a NUL if it is long, and wastes little of its vector. */
+static bool prepare_to_share_locked(struct vector *run)
+{
+    span text = span_of_vector(run);
+    if (text.length << text.is_wide < SHARED_BYTES || run->capacity > 2 * run->count + 4 ||
+        run->start + run->count == run->capacity || (text.is_wide && span_is_ascii(text)))
+        return false;
+    /* An earlier copy may be reading the NUL that is there already. */
+    char *end = (char *)span_from(text, text.length).units;
+    if (!vector_is_shared(run) || *end)
+        *end = '\0';
+    return true;
+}
+
+static id concrete_copy(id self, SEL cmd, NSZone *zone)
+{
+    struct mutable_string *string = (void *)self;
+    VECTOR(run);
+    GUARD(&string->lock);
+    size_t pairs = string->pairs;
+    bool shares = prepare_to_share_locked(string->run);
+    run = vector_share(string->run);
+    guard_leave(&guard);
+    return shares ? string_new_sharing(run, 0, pairs) : string_new(span_of_vector(run));
+}
+
 static void concrete_dealloc(id self, SEL cmd)
 {
     struct mutable_string *string = (void *)self;
@@ -108,6 +148,7 @@ OBJCRT_DEFINE_CLASS(__NSCFMutableString, NSMutableString, sizeof(struct mutable_
          METHOD("characterAtIndex:", "S@:Q", concrete_character, .leaf = true),
          METHOD("replaceCharactersInRange:withString:", "v@:" RANGE_TYPE "@", concrete_replace),
          METHOD("appendString:", "v@:@", concrete_append),
+         COPY_METHOD(concrete_copy),
          METHOD("dealloc", "v@:", concrete_dealloc))),
     ());
 
@@ -157,7 +198,7 @@ static NSUInteger mutable_substitute(id self, SEL cmd, id part, id replacement,
         count = span_substitute(self, cmd, text, part, replacement, options, range, &result);
     }
     if (count) {
-        OBJCRT_OWNED id string = string_new(span_of_vector(result));
+        OBJCRT_OWNED id string = string_new_taking(&result);
         replace(self, cmd, range, string);
     }
     return count;

@@ -1,6 +1,7 @@
 /* numbers.c: numbers read from text, and written so that they read back. */
 #include "character_set.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const char decimal_digits[] = "0123456789";
@@ -20,7 +21,7 @@ static span without_leading_space(span text)
     return span_from(text, span_leading(text, &spaces, true));
 }
 
-size_t span_read_digits(span text, unsigned base, unsigned long long *value)
+inline size_t span_read_digits(span text, unsigned base, unsigned long long *value)
 {
     unsigned long long total = 0;
     size_t end = 0;
@@ -95,15 +96,89 @@ double span_read_double(span text, size_t *consumed)
     return value;
 }
 
-void format_double(double value, char text[32])
+size_t format_digits(uint64_t size, bool is_negative, int places, char text[NUMERAL_SIZE])
 {
+    char digits[2 * NUMERAL_SIZE] = {0}, *end = digits + NUMERAL_SIZE, *at = end;
+    for (; size || places >= 0; size /= 10) {
+        *--at = (char)('0' + size % 10);
+        if (--places == 0)
+            *--at = '.';
+    }
+    if (is_negative)
+        *--at = '-';
+    memcpy(text, at, NUMERAL_SIZE);
+    return (size_t)(end - at);
+}
+
+/* A double's 53 bits times ten to this power fit in 128. */
+enum { MOST_PLACES = 22 };
+
+/* Rounds size * 10^places to a whole number, exactly, with ties to even. Returns false if that is
+ * out of reach. The last result tells whether the digits are nearer to this double than to any
+ * other. */
+static bool scale_exactly(double size, int places, uint64_t *digits, bool *reads_back)
+{
+    uint64_t bits = load_word(&size), fraction = bits & ((1ULL << 52) - 1);
+    int shift = 1075 - (int)(bits >> 52);
+    if (shift < 1 || shift > 120 || places < 0 || places > MOST_PLACES)
+        return false;
+    __uint128_t power = 1;
+    for (__uint128_t square = 10; places; places >>= 1, square *= square)
+        power *= places & 1 ? square : 1;
+    __uint128_t product = (fraction | 1ULL << 52) * power, unit = (__uint128_t)1 << shift;
+    __uint128_t whole = product >> shift, rest = product & (unit - 1);
+    bool rounds_up = 2 * rest + (whole & 1) > unit;
+    /* Below a power of two, the doubles lie twice as close. */
+    __uint128_t error = rounds_up ? unit - rest : fraction ? rest : 2 * rest;
+    *reads_back = 2 * error < power + !(fraction & 1);
+    *digits = (uint64_t)whole + rounds_up;
+    return whole < UINT64_MAX;
+}
+
+size_t format_fixed(double value, int places, char text[NUMERAL_SIZE])
+{
+    uint64_t digits;
+    return scale_exactly(fabs(value), places, &digits, &(bool){false})
+               ? format_digits(digits, value < 0, places, text)
+               : 0;
+}
+
+/* For a number that %g writes with no exponent. Returns zero for another. */
+static size_t format_plain_double(double value, char text[NUMERAL_SIZE])
+{
+    static const double powers[] = {1e-4, 1e-3, 1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3,  1e4, 1e5,
+                                    1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14};
+    double size = fabs(value);
+    if (!(size >= powers[0] && size < 1e14))
+        return 0;
+    int places = 18; /* that give 15 digits */
+    while (size >= powers[19 - places])
+        places--;
+    uint64_t digits = 0;
+    bool reads_back = false;
+    while (scale_exactly(size, places, &digits, &reads_back) && !reads_back)
+        places++;
+    for (; places >= 4 && digits % 10000 == 0; places -= 4)
+        digits /= 10000;
+    for (; places && digits % 10 == 0; places--)
+        digits /= 10;
+    return reads_back ? format_digits(digits, value < 0, places, text) : 0;
+}
+
+size_t format_double(double value, char text[NUMERAL_SIZE])
+{
+    size_t length =
+        value == 0 ? format_digits(0, signbit(value), 0, text) : format_plain_double(value, text);
+    if (length)
+        return length;
     locale_t outer = uselocale(text_locale());
     for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(text, 32, "%.*g", digits, value);
+        length = (size_t)snprintf(text, NUMERAL_SIZE, "%.*g", digits, value);
         if (strtod(text, NULL) == value)
             break;
     }
     uselocale(outer);
+    return length;
 }
 
 static double string_double(id self, SEL cmd)
@@ -121,7 +196,15 @@ static float string_float(id self, SEL cmd)
 static long long string_long_long(id self, SEL cmd)
 {
     TEXT(text, self);
-    long long value;
+    long long value = 0;
+    /* Nearly always it is nothing but a few digits. */
+    const uint8_t *at = text.units, *end = at + text.length;
+    if (!text.is_wide && text.length <= 18) {
+        for (; at < end && *at - (unsigned)'0' < 10; at++)
+            value = value * 10 + (*at - '0');
+        if (at == end)
+            return value;
+    }
     span_read_integer(without_leading_space(text), &value);
     return value;
 }

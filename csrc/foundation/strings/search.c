@@ -340,7 +340,7 @@ static id string_substituting_in_range(id self, SEL cmd, id part, id replacement
     text_add(&result, span_part(text, 0, range.location));
     span_substitute(self, cmd, text, part, replacement, options, range, &result);
     text_add(&result, span_from(text, NSMaxRange(range)));
-    return string_from_vector(result);
+    return objc_autorelease(string_new_taking(&result));
 }
 
 static id string_substituting(id self, SEL cmd, id part, id replacement)

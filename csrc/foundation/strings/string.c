@@ -6,9 +6,9 @@
 /* Ends an initializer, and uses up `product`, an immutable string or nil. */
 static id finish_init(id self, SEL cmd, id product)
 {
+    if (!product || real_class(self) == OBJCRT_CLASS(NSPlaceholderString))
+        return product;
     OBJCRT_OWNED id string = product;
-    if (!string)
-        return nil;
     if (!objc_opt_isKindOfClass(self, OBJCRT_CLASS(NSMutableString)))
         return replace_receiver(self, cmd, string);
     self = SEND(id, objc_retain(self), "initWithCapacity:", SEND(NSUInteger, string, "length"));
@@ -164,10 +164,17 @@ static void string_get_all_characters(id self, SEL cmd, unichar *buffer)
     SEND(void, self, "getCharacters:range:", buffer, whole_range(self));
 }
 
-static BOOL string_is_equal(id self, SEL cmd, id other)
+static __attribute__((noinline)) BOOL is_equal_string(id self, id other)
 {
     return (string_is_plain(other) || is_in_family(other, OBJCRT_FAMILY_STRING)) &&
            strings_are_equal(self, other);
+}
+
+static BOOL string_is_equal(id self, SEL cmd, id other)
+{
+    if (is_heap_string(self) && is_heap_string(other))
+        return span_equal(heap_span(self), heap_span(other));
+    return is_equal_string(self, other);
 }
 
 static id string_copy(id self, SEL cmd, NSZone *zone)

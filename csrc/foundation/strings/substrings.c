@@ -6,7 +6,7 @@ static id string_substring(id self, SEL cmd, NSRange range)
 {
     TEXT(text, self);
     require_range(self, cmd, range, text.length);
-    return objc_autorelease(string_new(span_part(text, range.location, range.length)));
+    return objc_autorelease(string_new_part(self, text, range));
 }
 
 static id string_substring_to(id self, SEL cmd, NSUInteger index)
@@ -57,7 +57,7 @@ static id string_padded(id self, SEL cmd, NSUInteger length, id padding, NSUInte
     for (; vector_count(result) < length; index = 0)
         text_add(&result,
                  span_part(pad, index, MIN(pad.length - index, length - vector_count(result))));
-    return string_from_vector(result);
+    return objc_autorelease(string_new_taking(&result));
 }
 
 static id string_trimmed(id self, SEL cmd, id set)
@@ -82,7 +82,7 @@ static id string_split(id self, SEL cmd, id separator)
         done = NSMaxRange(found);
     }
     list_adopt(&parts, string_new(span_from(text, done)));
-    return array_from_list(parts);
+    return array_taking_list(&parts);
 }
 
 static id string_split_at_set(id self, SEL cmd, id set)
@@ -94,7 +94,7 @@ static id string_split_at_set(id self, SEL cmd, id set)
         size_t length = span_leading(span_from(text, index), &members, false);
         list_adopt(&parts, string_new(span_part(text, index, length)));
         if ((index += length) == text.length)
-            return array_from_list(parts);
+            return array_taking_list(&parts);
     }
 }
 

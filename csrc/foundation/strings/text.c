@@ -42,11 +42,10 @@ size_t ascii_prefix(const char *bytes, size_t length)
         if (bits & 0x80)
             break;
     }
-    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
-        memcpy(&word, bytes + done, sizeof word);
-        if (word & 0x8080808080808080)
-            break;
-    }
+    while (done + 8 <= length && !(load_word(bytes + done) & HIGH_BITS))
+        done += 8;
+    if (done + 8 > length && length >= 8 && !(load_word(bytes + length - 8) & HIGH_BITS))
+        return length;
     while (done < length && (uint8_t)bytes[done] < 0x80)
         done++;
     return done;
@@ -72,8 +71,11 @@ size_t span_common_prefix(span a, span b)
         size_t size = length << a.is_wide;
         while (done + PAGE <= size && memcmp(x + done, y + done, PAGE) == 0)
             done += PAGE;
-        while (done + 8 <= size && memcmp(x + done, y + done, 8) == 0)
-            done += 8;
+        for (; done + 8 <= size; done += 8) {
+            uint64_t differences = load_word(x + done) ^ load_word(y + done);
+            if (differences)
+                return (done + __builtin_ctzll(differences) / 8) >> a.is_wide;
+        }
         done >>= a.is_wide;
     }
     while (done < length && span_at(a, done) == span_at(b, done))
@@ -81,32 +83,14 @@ size_t span_common_prefix(span a, span b)
     return done;
 }
 
-bool span_equal(span a, span b)
-{
-    if (a.length != b.length)
-        return false;
-    if (a.is_wide == b.is_wide)
-        return memcmp(a.units, b.units, a.length << a.is_wide) == 0;
-    return span_common_prefix(a, b) == a.length;
-}
-
-/* Wide ASCII must hash as narrow does, so high bytes count only where there are any. */
+/* Wide ASCII must hash as narrow does. */
 NSUInteger span_hash(span text)
 {
-    if (!text.is_wide)
-        return hash_bytes(text.units, text.length);
-    uint64_t hash = hash_mix(0, text.length);
-    for (size_t done = 0; done < text.length; done += 8) {
-        uint64_t low = 0, high = 0;
-        for (size_t i = MIN(done + 8, text.length); i > done; i--) {
-            low = low << 8 | (span_at(text, i - 1) & 0xff);
-            high = high << 8 | span_at(text, i - 1) >> 8;
-        }
-        hash = hash_mix(hash, low);
-        if (high)
-            hash = hash_mix(hash, high);
-    }
-    return hash;
+    if (!text.is_wide || !span_is_ascii(text))
+        return hash_bytes(text.units, text.length << text.is_wide);
+    FREED char *narrow = allocate(text.length, 1);
+    span_copy(text, narrow, false);
+    return hash_bytes(narrow, text.length);
 }
 
 #define DEFINE_CONVERSION(function, From, To)                                                      \
@@ -154,12 +138,8 @@ void text_replace(struct vector **run, NSRange range, span text)
     span_copy(text, vector_splice(run, width, range, text.length), width > 1);
 }
 
-void text_add(struct vector **run, span text)
+void text_add_converting(struct vector **run, span text)
 {
-    if (!text.is_wide && !span_of_vector(*run).is_wide) {
-        vector_append(run, 1, text.units, text.length);
-        return;
-    }
     size_t width = width_for(run, text);
     span_copy(text, vector_extend(run, width, text.length), width > 1);
 }

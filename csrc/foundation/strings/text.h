@@ -10,6 +10,7 @@
 #include <locale.h>
 
 OBJCRT_DECLARE_CLASS(__NSCFString);
+OBJCRT_DECLARE_CLASS(__NSCFLongString);
 OBJCRT_DECLARE_CLASS(__NSCFMutableString);
 OBJCRT_DECLARE_CLASS(NSTaggedPointerString);
 OBJCRT_DECLARE_CLASS(NSPlaceholderString);
@@ -119,11 +120,45 @@ size_t ascii_prefix(const char *bytes, size_t length);
 size_t span_common_prefix(span a, span b);
 
 bool span_is_ascii(span text);
-bool span_equal(span a, span b);
 NSUInteger span_hash(span text);
+
+static inline bool span_equal(span a, span b)
+{
+    if (a.length != b.length)
+        return false;
+    if (a.is_wide == b.is_wide)
+        return a.units == b.units || memcmp(a.units, b.units, a.length << a.is_wide) == 0;
+    return span_common_prefix(a, b) == a.length;
+}
 
 /* Narrow output is for ASCII alone. */
 void span_copy(span text, void *out, bool is_wide);
+
+/* An immutable string on the heap. A NUL follows its units if they are narrow. */
+struct heap_string {
+    Class isa;
+    const void *units; /* they follow the object, unless it is a long one */
+    uint32_t length : 31, is_wide : 1;
+    uint32_t pairs;  /* of surrogates */
+    NSUInteger hash; /* zero until it is first asked for */
+};
+
+static inline bool is_heap_string_class(Class cls)
+{
+    return objcrt_likely(cls == OBJCRT_CLASS(__NSCFString)) ||
+           cls == OBJCRT_CLASS(__NSCFLongString);
+}
+
+static inline bool is_heap_string(id object)
+{
+    return !_objc_isTaggedPointerOrNil(object) && is_heap_string_class(real_class(object));
+}
+
+static inline span heap_span(id string)
+{
+    const struct heap_string *heap = (const void *)string;
+    return (span){heap->units ? heap->units : "", heap->length, heap->is_wide};
+}
 
 /* A string's text as it was on opening. An immutable string must outlive this. */
 struct text {
@@ -135,6 +170,14 @@ struct text {
 /* Raises, in the name of `cmd`, if the object is no string. */
 void text_open(struct text *text, id string, id self, SEL cmd);
 
+OBJCRT_INLINE span text_open_inline(struct text *text, id string, id self, SEL cmd)
+{
+    if (is_heap_string(string))
+        return heap_span(string);
+    text_open(text, string, self, cmd);
+    return text->span;
+}
+
 static inline void text_close(struct text *text)
 {
     if (text->run)
@@ -144,16 +187,24 @@ static inline void text_close(struct text *text)
 /* Declares `name`, a span, inside a method. */
 #define TEXT(name, string) TEXT_FOR(name, string, self, cmd)
 #define TEXT_FOR(name, string, self, cmd)                                                          \
-    OBJCRT_CLEANUP(text_close) struct text name##_holder = {0};                                    \
-    text_open(&name##_holder, (string), (self), (cmd));                                            \
-    span name = name##_holder.span
+    OBJCRT_CLEANUP(text_close) struct text name##_holder;                                          \
+    name##_holder.run = NULL;                                                                      \
+    span name = text_open_inline(&name##_holder, (string), (self), (cmd))
 
 /* Building, in a VECTOR, which widens when it must. What is added must not lie in that run. */
 
 void text_replace(struct vector **run, NSRange range, span text);
-void text_add(struct vector **run, span text);
+void text_add_converting(struct vector **run, span text);
 void text_add_code_point(struct vector **run, uint32_t code_point);
 void text_add_repeated(struct vector **run, char ascii, size_t count);
+
+static inline void text_add(struct vector **run, span text)
+{
+    if (text.is_wide || span_of_vector(*run).is_wide)
+        text_add_converting(run, text);
+    else
+        vector_append(run, 1, text.units, text.length);
+}
 
 /* By -descriptionWithLocale: if the object has that. */
 void text_add_description_in(struct vector **run, id object, id locale);
@@ -182,6 +233,10 @@ bool span_encode(span text, NSStringEncoding encoding, struct vector **bytes);
 /* A lone surrogate becomes U+FFFD. */
 bool span_encode_utf8(span text, struct vector **bytes);
 
+/* The same, into memory of the size that the first gives. *length is then how much was used. */
+size_t span_utf8_bound(span text);
+bool span_write_utf8(span text, char *bytes, size_t *length);
+
 /* The C library's locale for numbers, whatever the process's is. */
 locale_t text_locale(void);
 
@@ -191,9 +246,20 @@ locale_t text_locale(void);
 id string_new(span text);
 id string_new_joined(const span *parts, size_t count);
 id string_new_mutable(span text);
+id string_new_mutable_sharing(struct vector *run, size_t pairs);
 id string_new_format(id format, va_list *arguments, id self, SEL cmd);
 id string_new_localized_format(id format, id locale, va_list *arguments, id self, SEL cmd);
 id string_new_c_format(const char *format, va_list *arguments);
+
+/* The text of an unshared vector, which it may take, leaving null. */
+id string_new_taking(struct vector **run);
+
+/* A long string that shares the end of a vector's text, which has this many surrogate pairs. The
+ * vector's first spare element must be a NUL. */
+id string_new_sharing(struct vector *run, size_t start, size_t pairs);
+
+/* A valid range of a string whose text is given. A long one shares its units if it can. */
+id string_new_part(id string, span text, NSRange range);
 
 /* A heap string whose units the caller writes. They must hold no surrogate pair. */
 id string_new_unfilled(size_t length, bool is_wide, void **units);
@@ -222,9 +288,24 @@ static inline NSRange whole_range(id string)
 #define NOT_FOUND_RANGE NSMakeRange(NSIntegerMax, 0)
 
 /* Whether the object is a constant, tagged or immutable heap string. */
-bool string_is_plain(id object);
+static inline bool string_is_plain(id object)
+{
+    Class cls = real_class(object);
+    return is_heap_string_class(cls) || cls == OBJCRT_CLASS(NSTaggedPointerString) ||
+           cls == OBJCRT_CLASS(NSConstantString);
+}
+
 bool strings_are_equal(id a, id b);
+NSComparisonResult strings_compare(id a, id b);
 NSUInteger string_hash(id self, SEL cmd);
+
+/* Zero unless it is a heap string that has been hashed. */
+static inline NSUInteger string_known_hash(id object)
+{
+    return is_heap_string(object)
+               ? __atomic_load_n(&((struct heap_string *)object)->hash, __ATOMIC_RELAXED)
+               : 0;
+}
 
 /* A reference to the vector of a built-in mutable string. */
 struct vector *mutable_string_share(id self);
@@ -266,7 +347,16 @@ size_t span_read_real(span text, unichar decimal_point, double *value);
 /* The number at the start of the text, after any white space; zero if there is none. */
 double span_read_double(span text, size_t *consumed);
 
+/* These three write a NUL too, and return the length without it. */
+enum { NUMERAL_SIZE = 32 };
+
+/* A whole number with its last `places` digits, which are at most 22, after a point. */
+size_t format_digits(uint64_t size, bool is_negative, int places, char text[NUMERAL_SIZE]);
+
+/* As "%.*f" does; but it returns zero for a number that is out of the ordinary. */
+size_t format_fixed(double value, int places, char text[NUMERAL_SIZE]);
+
 /* The shortest of %.15g, %.16g and %.17g that reads back exactly. */
-void format_double(double value, char text[32]);
+size_t format_double(double value, char text[NUMERAL_SIZE]);
 
 #endif

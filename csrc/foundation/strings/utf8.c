@@ -6,18 +6,50 @@
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
+/* Most text is runs of ASCII. Eight units are converted as if they were, and then as many are kept
+ * as really were. */
+typedef uint8_t eight_bytes __attribute__((vector_size(8)));
+typedef uint16_t eight_units __attribute__((vector_size(16)));
+
+static inline size_t leading_zero_bytes(uint64_t word)
+{
+    return word ? __builtin_ctzll(word) / 8 : 8;
+}
+
+static inline size_t widen_ascii(const uint8_t *bytes, UChar *out)
+{
+    eight_units units = __builtin_convertvector((eight_bytes)load_word(bytes), eight_units);
+    memcpy(out, &units, sizeof units);
+    return leading_zero_bytes(load_word(bytes) & HIGH_BITS);
+}
+
+static inline size_t narrow_ascii(const UChar *from, uint8_t *out)
+{
+    eight_units units;
+    memcpy(&units, from, sizeof units);
+    eight_bytes bytes = __builtin_convertvector(units, eight_bytes);
+    memcpy(out, &bytes, sizeof bytes);
+    return leading_zero_bytes((uint64_t) __builtin_convertvector(units > 0x7f, eight_bytes));
+}
+
 static bool is_ascii(const char *bytes, size_t length)
 {
     return ascii_prefix(bytes, length) == length;
 }
 
-static bool decode(struct utf16 *buffer, const char *text, size_t size)
+/* There must be room for a unit to each byte. */
+static bool decode(const char *text, size_t size, UChar *out, size_t *count)
 {
     const uint8_t *bytes = (const uint8_t *)text;
-    UChar *out = utf16_reserve(buffer, size);
     int32_t length = (int32_t)size, written = 0;
     bool is_well_formed = true;
     for (int32_t index = 0; index < length;) {
+        if (bytes[index] < 0x80 && length - index >= 8) {
+            int32_t ascii = (int32_t)widen_ascii(bytes + index, out + written);
+            index += ascii;
+            written += ascii;
+            continue;
+        }
         UChar32 code_point;
         U8_NEXT(bytes, index, length, code_point);
         if (objcrt_unlikely(code_point < 0)) {
@@ -26,7 +58,7 @@ static bool decode(struct utf16 *buffer, const char *text, size_t size)
         }
         U16_APPEND_UNSAFE(out, written, code_point);
     }
-    buffer->length = written;
+    *count = (size_t)written;
     return is_well_formed;
 }
 
@@ -37,8 +69,9 @@ bool text_add_utf8(struct vector **run, const char *bytes, size_t length)
         return true;
     }
     UTF16_BUFFER(units);
-    bool is_well_formed = decode(&units, bytes, length);
-    text_add(run, span_of_utf16(&units));
+    span text = {utf16_reserve(&units, length), 0, true};
+    bool is_well_formed = decode(bytes, length, (UChar *)text.units, &text.length);
+    text_add(run, text);
     return is_well_formed;
 }
 
@@ -47,34 +80,68 @@ id objcrt_string_new(const char *utf8, size_t length)
     require_length(length);
     if (is_ascii(utf8, length))
         return string_new((span){utf8, length, false});
+    if (length >= SHARED_BYTES) {
+        VECTOR(run);
+        UChar *out = vector_extend(&run, sizeof(UChar), length);
+        return decode(utf8, length, out, &run->count) ? string_new_taking(&run) : nil;
+    }
     UTF16_BUFFER(units);
-    return decode(&units, utf8, length) ? string_new(span_of_utf16(&units)) : nil;
+    span text = {utf16_reserve(&units, length), 0, true};
+    return decode(utf8, length, (UChar *)text.units, &text.length) ? string_new(text) : nil;
+}
+
+size_t span_utf8_bound(span text)
+{
+    enum { BLOCK = 32 };
+    const UChar *units = text.units;
+    size_t bound = text.length, done = text.is_wide ? 0 : text.length;
+    for (; done + BLOCK <= text.length; done += BLOCK) {
+        uint16_t extra = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            extra += (units[done + i] > 0x7f) + (units[done + i] > 0x7ff);
+        bound += extra;
+    }
+    for (; done < text.length; done++)
+        bound += (units[done] > 0x7f) + (units[done] > 0x7ff);
+    return bound;
+}
+
+bool span_write_utf8(span text, char *bytes, size_t *length)
+{
+    if (!text.is_wide) {
+        span_copy(text, bytes, false);
+        *length = text.length;
+        return true;
+    }
+    const UChar *units = text.units;
+    uint8_t *out = (uint8_t *)bytes;
+    size_t written = 0;
+    bool is_exact = true;
+    for (size_t index = 0; index < text.length;) {
+        if (units[index] < 0x80 && text.length - index >= 8) {
+            size_t ascii = narrow_ascii(units + index, out + written);
+            index += ascii;
+            written += ascii;
+            continue;
+        }
+        UChar32 code_point = (UChar32)span_next(text, &index);
+        if (objcrt_unlikely(is_surrogate(code_point))) {
+            is_exact = false;
+            code_point = REPLACEMENT_CHARACTER;
+        }
+        U8_APPEND_UNSAFE(out, written, code_point);
+    }
+    *length = written;
+    return is_exact;
 }
 
 bool span_encode_utf8(span text, struct vector **bytes)
 {
-    if (!text.is_wide) {
-        vector_append(bytes, 1, text.units, text.length);
+    size_t bound = span_utf8_bound(text), length;
+    if (!bound)
         return true;
-    }
-    enum { CHUNK = 1024 };
-    const UChar *units = text.units;
-    bool is_exact = true;
-    for (size_t index = 0; index < text.length;) {
-        uint8_t out[CHUNK * 3 + 1];
-        size_t written = 0;
-        for (size_t end = MIN(index + CHUNK, text.length); index < end;) {
-            UChar32 code_point = units[index++];
-            if (objcrt_unlikely(is_surrogate(code_point))) {
-                index--;
-                code_point = (UChar32)span_next(text, &index);
-                is_exact &= !is_surrogate(code_point);
-                code_point = is_surrogate(code_point) ? REPLACEMENT_CHARACTER : code_point;
-            }
-            U8_APPEND_UNSAFE(out, written, code_point);
-        }
-        vector_append(bytes, 1, out, written);
-    }
+    bool is_exact = span_write_utf8(text, vector_extend(bytes, 1, bound), &length);
+    (*bytes)->count -= bound - length;
     return is_exact;
 }
 
@@ -87,11 +154,8 @@ void objcrt_utf8_open(objcrt_utf8 *utf8, id string)
     if (!text.is_wide && text.length < sizeof utf8->small) {
         utf8->bytes = memcpy(utf8->small, text.units, text.length);
     } else {
-        VECTOR(bytes);
-        span_encode_utf8(text, &bytes);
-        utf8->length = vector_count(bytes);
-        utf8->allocated = allocate(utf8->length + 1, 1);
-        utf8->bytes = memcpy(utf8->allocated, vector_elements(bytes), utf8->length);
+        utf8->bytes = utf8->allocated = allocate(span_utf8_bound(text) + 1, 1);
+        span_write_utf8(text, utf8->allocated, &utf8->length);
     }
 }
 

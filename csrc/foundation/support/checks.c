@@ -26,18 +26,15 @@ void abstract_method(id self, SEL cmd)
              sel_getName(cmd));
 }
 
-void require_range(id self, SEL cmd, NSRange range, size_t length)
+void raise_bad_range(id self, SEL cmd, NSRange range, size_t length)
 {
-    if (range.location > length || range.length > length - range.location)
-        raise_in(self, cmd, NSRangeException, "range {%lu, %lu} out of bounds; length %zu",
-                 range.location, range.length, length);
+    raise_in(self, cmd, NSRangeException, "range {%lu, %lu} out of bounds; length %zu",
+             range.location, range.length, length);
 }
 
-void require_length(size_t length)
+void raise_bad_length(size_t length)
 {
-    if (length > MAX_LENGTH)
-        objcrt_raise(NSMallocException, "a length of %zu is past the limit of %d", length,
-                     MAX_LENGTH);
+    objcrt_raise(NSMallocException, "a length of %zu is past the limit of %d", length, MAX_LENGTH);
 }
 
 void raise_bad_index(id self, SEL cmd, size_t index, size_t length)

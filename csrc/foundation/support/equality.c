@@ -6,18 +6,28 @@
 
 uint64_t hash_bytes(const void *bytes, size_t length)
 {
+    const uint8_t *at = bytes, *end = at + length;
     uint64_t hash = hash_mix(0, length);
-    for (size_t done = 0; done < length; done += 8) {
+    if (length < 8) {
         uint64_t word = 0;
-        if (length - done >= 8) {
-            memcpy(&word, (const char *)bytes + done, 8);
-        } else {
-            for (size_t i = length; i > done; i--)
-                word = word << 8 | ((const uint8_t *)bytes)[i - 1];
-        }
-        hash = hash_mix(hash, word);
+        while (at < end)
+            word = word << 8 | *at++;
+        return hash_mix(hash, word);
     }
-    return hash;
+    if (length > 64) {
+        /* Each product must wait for the one before it, so four chains of them run side by side. */
+        uint64_t a = hash, b = hash + 1, c = hash + 2, d = hash + 3;
+        for (; end - at > 32; at += 32) {
+            a = hash_mix(a, load_word(at));
+            b = hash_mix(b, load_word(at + 8));
+            c = hash_mix(c, load_word(at + 16));
+            d = hash_mix(d, load_word(at + 24));
+        }
+        hash = hash_mix(hash_mix(hash_mix(hash_mix(0, a), b), c), d);
+    }
+    for (; end - at > 8; at += 8)
+        hash = hash_mix(hash, load_word(at));
+    return hash_mix(hash, load_word(end - 8));
 }
 
 typedef enum { OTHER, PLAIN_STRING, PLAIN_NUMBER } plainness;
@@ -25,7 +35,7 @@ typedef enum { OTHER, PLAIN_STRING, PLAIN_NUMBER } plainness;
 static inline plainness plainness_of(id object)
 {
     Class cls = real_class(object);
-    if (cls == OBJCRT_CLASS(__NSCFString) || cls == OBJCRT_CLASS(NSTaggedPointerString) ||
+    if (is_heap_string_class(cls) || cls == OBJCRT_CLASS(NSTaggedPointerString) ||
         cls == OBJCRT_CLASS(NSConstantString))
         return PLAIN_STRING;
     return cls == OBJCRT_CLASS(__NSCFNumber) || cls == OBJCRT_CLASS(__NSCFBoolean) ? PLAIN_NUMBER
@@ -50,6 +60,14 @@ bool objcrt_equal(id a, id b)
     return SEND(BOOL, a, "isEqual:", b);
 }
 
+/* Whether a plain object is plainly unequal to another pointer. Text has one tagged form, and a
+ * number has one for each type, which lies in the four bits above the tag. */
+static inline bool tags_differ(id plain, id other, plainness kind)
+{
+    uintptr_t kind_bits = kind == PLAIN_STRING ? 0xf : 0xff;
+    return _objc_isTaggedPointer(plain) && !(((uintptr_t)plain ^ (uintptr_t)other) & kind_bits);
+}
+
 size_t find_equal(id object, const id *objects, size_t count)
 {
     /* Looking up the method is repaid only by a search of some length. */
@@ -64,9 +82,11 @@ size_t find_equal(id object, const id *objects, size_t count)
     /* A heap string remembers its hash, which tells most others from it at once. */
     NSUInteger hash = kind == PLAIN_STRING ? string_hash(object, NULL) : 0;
     for (; i < count && objects[i] != object; i++) {
-        bool differs = hash && real_class(objects[i]) == OBJCRT_CLASS(__NSCFString) &&
-                       string_hash(objects[i], NULL) != hash;
-        if (!differs && objcrt_equal(object, objects[i]))
+        id member = objects[i];
+        bool differs = hash && is_heap_string(member)
+                           ? (string_known_hash(member) ?: string_hash(member, NULL)) != hash
+                           : kind && tags_differ(object, member, kind);
+        if (!differs && objcrt_equal(object, member))
             break;
     }
     return i;
@@ -89,6 +109,9 @@ bool compares_by_identity(Class cls)
 
 NSUInteger objcrt_hash(id object)
 {
+    NSUInteger known = string_known_hash(object);
+    if (known)
+        return known;
     plainness kind = plainness_of(object);
     return kind == PLAIN_STRING   ? string_hash(object, NULL)
            : kind == PLAIN_NUMBER ? number_hash(object, NULL)

@@ -1,9 +1,10 @@
 /* reentry.c: raising where coming back to a collection would deadlock or never end. */
 #include "support.h"
 
-void raise_reentry(void)
+void guard_enter_slowly(objcrt_lock *lock)
 {
-    objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
+    if (!objcrt_object_lock_acquire(lock))
+        objcrt_raise(NSGenericException, "*** A collection was used by the retain of its member.");
 }
 
 static _Thread_local const struct nesting *innermost;

@@ -13,7 +13,7 @@
 #include <objc/objc-sync.h>
 #include <objcrt/foundation.h>
 #include <objcrt/host.h>
-#include <objcrt/lock.h>
+#include <objcrt/object_lock.h>
 #include <objcrt/rows.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +58,9 @@ static inline bool is_instance_of(id object, Class cls)
     return objcrt_class_descends_from(real_class(object), cls);
 }
 
+/* Whether a send would reach a built-in class's own method. */
+bool keeps_built_in_method(Class cls, SEL selector);
+
 static inline bool object_is_block(id object)
 {
     return is_instance_of(object, objc_lookUpClass("NSBlock"));
@@ -74,11 +77,25 @@ void abstract_method(id self, SEL cmd) __attribute__((noreturn, cold));
 /* Whether the object is of that family, or is a proxy that says so. */
 bool is_in_family(id object, objcrt_family family);
 
+void raise_bad_range(id self, SEL cmd, NSRange range, size_t length)
+    __attribute__((noreturn, cold));
+void raise_bad_length(size_t length) __attribute__((noreturn, cold));
+void raise_bad_index(id self, SEL cmd, size_t index, size_t length) __attribute__((noreturn, cold));
+
 /* These raise unless the argument is good. With a null `cmd` the message names no method. */
 void require_family(id self, SEL cmd, id object, objcrt_family family);
-void require_range(id self, SEL cmd, NSRange range, size_t length);
-void require_length(size_t length);
-void raise_bad_index(id self, SEL cmd, size_t index, size_t length) __attribute__((noreturn, cold));
+
+static inline void require_range(id self, SEL cmd, NSRange range, size_t length)
+{
+    if (range.location > length || range.length > length - range.location)
+        raise_bad_range(self, cmd, range, length);
+}
+
+static inline void require_length(size_t length)
+{
+    if (length > MAX_LENGTH)
+        raise_bad_length(length);
+}
 
 static inline void require_pointer(id self, SEL cmd, const void *pointer, const char *what)
 {
@@ -104,6 +121,19 @@ id instance_new(Class cls, size_t extra);
 
 /* Ends a dealloc. */
 void instance_finish(id self);
+
+/* objc_retain and objc_release, with no call for nil or a tagged pointer. */
+
+static inline id retain_member(id object)
+{
+    return _objc_isTaggedPointerOrNil(object) ? object : objc_retain(object);
+}
+
+static inline void release_member(id object)
+{
+    if (!_objc_isTaggedPointerOrNil(object))
+        objc_release(object);
+}
 
 /* Passes on the reference that an OBJCRT_OWNED local holds. */
 static inline id take(id *local)
@@ -164,20 +194,20 @@ NSUInteger method_endless_count(id self, SEL cmd);
 
 /* Locks. */
 
-void raise_reentry(void) __attribute__((noreturn, cold));
+void guard_enter_slowly(objcrt_lock *lock) __attribute__((cold));
 
 /* Holds a lock, which may be null, to the end of the scope. It raises if this thread has the lock
  * already, as when a custom retain uses the collection that is retaining it. */
 OBJCRT_INLINE objcrt_lock *guard_enter(objcrt_lock *lock)
 {
-    if (lock && objcrt_unlikely(!objcrt_object_lock_acquire(lock)))
-        raise_reentry();
+    if (lock && !objcrt_object_lock_try(lock))
+        guard_enter_slowly(lock);
     return lock;
 }
 
-static inline void guard_leave(objcrt_lock **guard)
+OBJCRT_INLINE void guard_leave(objcrt_lock **guard)
 {
-    if (*guard)
+    if (*guard && !objcrt_object_lock_try_release(*guard))
         objcrt_object_lock_release(*guard);
     *guard = NULL;
 }
@@ -221,6 +251,17 @@ void nesting_leave(struct nesting *level);
 #define NESTING(a, b)                                                                              \
     OBJCRT_CLEANUP(nesting_leave) struct nesting level = {(a), (b), NULL};                         \
     nesting_enter(&level)
+
+/* Eight bytes at a time. The first is the lowest, on both CPUs. */
+
+static const uint64_t LOW_BITS = 0x0101010101010101, HIGH_BITS = 0x8080808080808080;
+
+static inline uint64_t load_word(const void *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
 
 /* Hashing. */
 

@@ -15,6 +15,10 @@ struct vector {
     _Alignas(16) char bytes[];
 };
 
+/* An immutable object of this many bytes keeps them in a vector, so that it is made from one with
+ * no copy. For fewer, the second block would cost more than the copy. */
+enum { SHARED_BYTES = 8192 };
+
 static inline size_t vector_count(const struct vector *vector)
 {
     return vector ? vector->count : 0;
@@ -53,6 +57,9 @@ void vector_drop(struct vector **vector);
 /* Makes a vector of plain bytes the caller's alone. */
 void vector_unshare(struct vector **vector);
 
+/* Leaves an unshared vector with room for just one more element. */
+void vector_trim(struct vector **vector);
+
 /* Replaces a range, which must be valid, of an unshared vector with `inserted` unset elements, and
  * returns the first of those. If it raises, nothing has changed. */
 void *vector_splice(struct vector **vector, size_t width, NSRange range, size_t inserted);
@@ -64,6 +71,15 @@ static inline void *vector_extend(struct vector **vector, size_t width, size_t a
         return vector_splice(vector, width, NSMakeRange(vector_count(old), 0), added);
     old->count += added;
     return old->bytes + (old->start + old->count - added) * width;
+}
+
+/* Makes room at the end for that many more. */
+static inline void vector_reserve(struct vector **vector, size_t width, size_t added)
+{
+    if (added) {
+        vector_extend(vector, width, added);
+        (*vector)->count -= added;
+    }
 }
 
 static inline void vector_append(struct vector **vector, size_t width, const void *elements,

@@ -13,17 +13,47 @@ struct data {
     char *bytes; /* they follow the object, unless they were adopted */
     size_t length;
     id deallocator;
-    bool frees_bytes;
+    void *block; /* to be freed */
 };
 
-id objcrt_data_new(const void *bytes, size_t length)
+id data_new_zeroed(size_t length, char **bytes)
 {
     require_length(length);
     struct data *data = (void *)instance_new(OBJCRT_CLASS(NSConcreteData), length);
     data->length = length;
-    if (length)
-        data->bytes = memcpy(data + 1, bytes, length);
+    *bytes = data->bytes = length ? (char *)(data + 1) : NULL;
     return (id)data;
+}
+
+static id data_new_taking(struct vector **bytes)
+{
+    vector_trim(bytes);
+    struct data *data = (void *)data_new_zeroed(0, &(char *){NULL});
+    data->bytes = vector_elements(*bytes);
+    data->length = (*bytes)->count;
+    data->block = *bytes;
+    *bytes = NULL;
+    return (id)data;
+}
+
+id objcrt_data_new(const void *bytes, size_t length)
+{
+    if (length >= SHARED_BYTES) { /* which need not be zeroed first */
+        VECTOR(run);
+        vector_append(&run, 1, bytes, length);
+        return data_new_taking(&run);
+    }
+    char *copy;
+    id data = data_new_zeroed(length, &copy);
+    if (length)
+        memcpy(copy, bytes, length);
+    return data;
+}
+
+id data_taking_vector(struct vector **bytes)
+{
+    return vector_count(*bytes) < SHARED_BYTES ? data_from_vector(*bytes)
+                                               : objc_autorelease(data_new_taking(bytes));
 }
 
 id data_new_adopting(void *bytes, size_t length)
@@ -32,7 +62,7 @@ id data_new_adopting(void *bytes, size_t length)
     struct data *data = (void *)objcrt_data_new(NULL, 0);
     data->bytes = bytes;
     data->length = length;
-    data->frees_bytes = true;
+    data->block = bytes;
     return (id)data;
 }
 
@@ -120,7 +150,7 @@ static id data_init_adopting(id self, SEL cmd, void *bytes, NSUInteger length, B
     CONSUME_SELF;
     require_bytes(self, cmd, bytes, length);
     struct data *data = (void *)data_new_adopting(bytes, length);
-    data->frees_bytes = frees_bytes;
+    data->block = frees_bytes ? bytes : NULL;
     return (id)data;
 }
 
@@ -321,8 +351,7 @@ static void concrete_dealloc(id self, SEL cmd)
     struct data *data = (void *)self;
     OBJCRT_OWNED id deallocator = data->deallocator;
     give_back(deallocator, data->bytes, data->length);
-    if (data->frees_bytes)
-        free(data->bytes);
+    free(data->block);
     instance_finish(self);
 }
 

@@ -31,6 +31,12 @@ struct vector *mutable_data_share(id self);
 /* A data object that frees these bytes, which came from malloc. If it raises, it has not. */
 id data_new_adopting(void *bytes, size_t length);
 
+/* A data object whose bytes the caller writes. */
+id data_new_zeroed(size_t length, char **bytes);
+
+/* The bytes of an unshared vector, which it may take, leaving null. It is autoreleased. */
+id data_taking_vector(struct vector **bytes);
+
 static inline id data_from_vector(const struct vector *bytes)
 {
     return objc_autorelease(objcrt_data_new(vector_elements(bytes), vector_count(bytes)));

@@ -5,6 +5,7 @@
 #include "number.h"
 
 #include "decimal.h"
+#include "foundation/strings/text.h"
 #include <CoreFoundation/CFNumber.h>
 #include <math.h>
 #include <stdio.h>
@@ -48,18 +49,33 @@ static inline bool is_real(struct numeric n)
     return n.type == 'f' || n.type == 'd';
 }
 
-static inline id number_new(struct numeric n)
+OBJCRT_INLINE id tagged_make(struct numeric n)
 {
     const long long limit = 1LL << (VALUE_BITS - 1);
     bool fits = is_real(n) ? fabs(n.real) < (double)limit && (double)(long long)n.real == n.real &&
                                  !(n.real == 0 && signbit(n.real))
                            : n.type != 'Q' && n.integer >= -limit && n.integer < limit;
-    if (fits && _objc_taggedPointersEnabled()) {
-        uintptr_t whole = is_real(n) ? (long long)n.real : n.integer, code = 0;
-        while (tagged_types[code] != n.type)
-            code++;
-        return _objc_makeTaggedPointer(OBJC_TAG_NSNumber, whole << TYPE_BITS | code);
-    }
+    if (!fits || !_objc_taggedPointersEnabled())
+        return nil;
+    uintptr_t whole = is_real(n) ? (long long)n.real : n.integer;
+    uintptr_t code = n.type == 'q'   ? 3
+                     : n.type == 'd' ? 5
+                     : n.type == 'i' ? 2
+                     : n.type == 'f' ? 4
+                                     : n.type == 's';
+    return _objc_makeTaggedPointer(OBJC_TAG_NSNumber, whole << TYPE_BITS | code);
+}
+
+id tagged_integer_make(long long value)
+{
+    return tagged_make((struct numeric){'q', {value}});
+}
+
+OBJCRT_INLINE id number_new(struct numeric n)
+{
+    id tagged = tagged_make(n);
+    if (tagged)
+        return tagged;
     struct number *number = (void *)instance_new(OBJCRT_CLASS(__NSCFNumber), 0);
     number->numeric = n;
     return (id)number;
@@ -160,12 +176,6 @@ static inline void store(struct numeric n, char type, void *value)
     }
 }
 
-bool number_is_plain(id object)
-{
-    Class cls = real_class(object);
-    return cls == OBJCRT_CLASS(__NSCFNumber) || cls == OBJCRT_CLASS(__NSCFBoolean);
-}
-
 /* An integer if it is one of 64 bits, and else the nearest double. */
 static struct numeric numeric_of_decimal(const NSDecimal *decimal)
 {
@@ -204,7 +214,7 @@ static inline struct numeric numeric_of(id number)
     return objcrt_likely(number_is_plain(number)) ? stored(number) : numeric_of_other(number);
 }
 
-id objcrt_number_new(char type, const void *value)
+inline id objcrt_number_new(char type, const void *value)
 {
     struct numeric n = load(type, value);
     return type == 'B' ? (id)&booleans[n.integer != 0] : number_new(n);
@@ -267,32 +277,53 @@ static NSComparisonResult compare_as_decimals(id a, id b, double nearest)
     return NSDecimalCompare(&x, &y);
 }
 
-NSComparisonResult numbers_compare(id a, id b)
+/* Whether it is a tagged number. Such a one is whole, whatever its type. */
+static inline bool read_tagged(id object, intptr_t *value)
+{
+    uintptr_t bits = _objc_decodeTaggedPointer(object);
+    *value = (intptr_t)bits >> (_OBJC_TAG_PAYLOAD_RSHIFT + TYPE_BITS);
+    return _objc_isTaggedPointer(object) && real_class(object) == OBJCRT_CLASS(__NSCFNumber);
+}
+
+static __attribute__((noinline)) NSComparisonResult compare_values(id a, id b)
 {
     struct numeric m = numeric_of(a), n = numeric_of(b);
     if (!is_real(m) && !is_real(n) && m.type != 'Q' && n.type != 'Q')
         return (m.integer > n.integer) - (m.integer < n.integer);
     if ((is_decimal_number(a) || is_decimal_number(b)) && as_double(m) == as_double(n))
         return compare_as_decimals(a, b, as_double(m));
+    if (is_real(m) && is_real(n) && !isunordered(m.real, n.real))
+        return (m.real > n.real) - (m.real < n.real);
     long double x = exact(m), y = exact(n);
     if (isnan(x) || isnan(y))
         return !isnan(x) - !isnan(y);
     return (x > y) - (x < y);
 }
 
+NSComparisonResult numbers_compare(id a, id b)
+{
+    intptr_t x, y;
+    return read_tagged(a, &x) && read_tagged(b, &y) ? (x > y) - (x < y) : compare_values(a, b);
+}
+
 NSUInteger number_hash(id self, SEL cmd)
 {
+    const NSUInteger spread = 2654435761U;
+    intptr_t whole;
+    if (read_tagged(self, &whole))
+        return (NSUInteger)whole * spread;
     struct numeric n = numeric_of(self);
     if (is_real(n) && isnan(n.real))
         return 0;
     bool is_whole =
         !is_real(n) || (n.real >= -0x1p63 && n.real < 0x1p64 && trunc(n.real) == n.real);
-    return is_whole ? (NSUInteger)as_integer(n, true) * 2654435761U : hash_mix(0, n.integer);
+    return is_whole ? (NSUInteger)as_integer(n, true) * spread : hash_mix(0, n.integer);
 }
 
 static NSComparisonResult number_compare(id self, SEL cmd, id other)
 {
-    require_family(self, cmd, other, OBJCRT_FAMILY_NUMBER);
+    if (!number_is_plain(other))
+        require_family(self, cmd, other, OBJCRT_FAMILY_NUMBER);
     return numbers_compare(self, other);
 }
 
@@ -307,7 +338,10 @@ static id number_string(id self, SEL cmd)
     struct numeric n = numeric_of(self);
     if (is_real(n))
         return objc_autorelease(objcrt_string_new_format("%.*g", n.type == 'f' ? 7 : 16, n.real));
-    return objc_autorelease(objcrt_string_new_format(n.type == 'Q' ? "%llu" : "%lld", n.integer));
+    char numeral[NUMERAL_SIZE];
+    bool is_negative = n.type != 'Q' && n.integer < 0;
+    uint64_t size = is_negative ? -(uint64_t)n.integer : (uint64_t)n.integer;
+    return string_from_span((span){numeral, format_digits(size, is_negative, 0, numeral), false});
 }
 
 void number_spell(id number, char text[NUMBER_TEXT_SIZE])

@@ -9,7 +9,14 @@ OBJCRT_DECLARE_CLASS(__NSCFNumber);
 OBJCRT_DECLARE_CLASS(__NSCFBoolean);
 
 /* Whether the object is a built-in number, tagged or not. */
-bool number_is_plain(id object);
+static inline bool number_is_plain(id object)
+{
+    Class cls = real_class(object);
+    return cls == OBJCRT_CLASS(__NSCFNumber) || cls == OBJCRT_CLASS(__NSCFBoolean);
+}
+
+/* Nil for a value that has no tagged form. */
+id tagged_integer_make(long long value);
 
 /* A built-in number as source would spell it, without the at sign. It sends no message. */
 enum { NUMBER_TEXT_SIZE = 32 };

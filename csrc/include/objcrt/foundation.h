@@ -64,7 +64,8 @@ OBJCRT_EXPORT bool objcrt_equal(id a, id b);
 /* A local that owns its object, however its scope is left: OBJCRT_OWNED id s = ..._new(...). */
 static inline void objcrt_release_local(id *local)
 {
-    objc_release(*local);
+    if (*local)
+        objc_release(*local);
 }
 #define OBJCRT_OWNED OBJCRT_CLEANUP(objcrt_release_local)
 

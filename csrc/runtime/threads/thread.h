@@ -27,7 +27,6 @@ struct thread_state {
     struct pool_state pool;
     uint32_t journal_pauses;
     struct sync_record *last_sync;
-    struct held_count *object_locks; /* null until it first takes one */
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
     struct dealloc_frame *innermost_dealloc;
     VECTOR(struct dealloc) deferred_deallocs;
