@@ -1,9 +1,16 @@
+from collections.abc import Iterator
 from typing import Any
 
 def ns_from_py(value: object, /) -> Any: ...
 def py_from_ns(obj: object, /) -> Any: ...
-def measure_string(string: object, /) -> tuple[int, int, int] | None:
-    """A built-in string's UTF-16 units, its code points and how often it has been changed."""
+def kept_value(scalar: object, /) -> Any:
+    """As py_from_ns, but a built-in string's proxy keeps the str for next time."""
+
+def table_iterator(table: object, keys: bool, values: bool, /) -> Iterator[Any] | None:
+    """Gives keys, values or pairs; it is None for a table that only an enumerator can walk."""
+
+def read_change(change: object, /) -> list[Any]:
+    """An observer's change dictionary as the first five fields of a Change."""
 
 def is_built_in(obj: object, /) -> bool:
     """Whether it is alive, and of a class whose contents can be read without a message."""
@@ -17,3 +24,27 @@ def check_stack() -> None:
 
 class DataBuffer:
     """Gives NSData the buffer protocol."""
+
+# The bases of the mixins; see csrc/python/foundation/slots.h.
+class ScalarSlots: ...
+class NumberSlots(ScalarSlots): ...
+class StringSlots(ScalarSlots): ...
+
+class CollectionSlots:
+    def __len__(self) -> int: ...
+    def __contains__(self, member: object, /) -> bool: ...
+
+class ArraySlots(CollectionSlots):
+    def __getitem__(self, index: int | slice, /) -> Any: ...
+    def __iter__(self) -> Iterator[Any]: ...
+
+class MutableArraySlots(ArraySlots):
+    def append(self, value: object, /) -> None: ...
+
+class DictionarySlots(CollectionSlots):
+    def __getitem__(self, key: object, /) -> Any: ...
+    def get(self, key: object, default: object = None) -> Any: ...
+
+class MutableDictionarySlots(DictionarySlots):
+    def __setitem__(self, key: object, value: object, /) -> None: ...
+    def __delitem__(self, key: object, /) -> None: ...

@@ -1,5 +1,7 @@
 """The package's exceptions, and how thrown objects become them."""
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -103,8 +105,7 @@ def zombie_error(message: str, address: int) -> ZombieError:
 def from_thrown(
     thrown: "Any", is_exception: bool, cls: "ObjCClass | None", selector: str | None
 ) -> BaseException:
-    from pyobjrt._core import send
-
+    send = sys.modules["pyobjrt._core"].send  # it loads this module, and an import is slow
     if isinstance(thrown, BaseException):
         return thrown
     if not is_exception:

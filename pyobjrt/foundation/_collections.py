@@ -6,8 +6,19 @@ import operator
 from collections import abc
 from itertools import islice
 
+from pyobjrt import foundation
 from pyobjrt._core import ObjCInstance, autoreleasepool, send
-from pyobjrt._foundation import check_stack, is_built_in, ns_from_py
+from pyobjrt._foundation import (
+    ArraySlots,
+    CollectionSlots,
+    DictionarySlots,
+    MutableArraySlots,
+    MutableDictionarySlots,
+    check_stack,
+    is_built_in,
+    ns_from_py,
+    table_iterator,
+)
 from pyobjrt.errors import ObjCException
 from pyobjrt.foundation._kin import Kin, Unhashable
 from pyobjrt.foundation.constants import NSNotFound
@@ -47,19 +58,10 @@ def _enumerate(collection: object, selector: str) -> Iterator[Any]:
         return iter(send(collection, selector) or ())
 
 
-class Collection(Kin):
+class Collection(Kin, CollectionSlots):
     __slots__ = ()
     _brackets = "{}"
     _python_kinds: tuple[type, ...] = ()
-
-    def __len__(self) -> int:
-        return int(send(self, "count"))
-
-    def __iter__(self) -> Iterator[Any]:
-        return _enumerate(self, "objectEnumerator")
-
-    def __contains__(self, member: object) -> bool:
-        return bool(send(self, "containsObject:", _null_for_none(member)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, (Collection, *self._python_kinds)):
@@ -78,11 +80,16 @@ class Collection(Kin):
         return _brief(member, depth)
 
     def _brief(self, depth: int) -> str:
-        members = islice(self, _SHOWN_MEMBERS if depth else 0)
+        members = islice(self, _SHOWN_MEMBERS if depth else 0)  # type: ignore[call-overload]
         shown = [self._brief_member(member, depth - 1) for member in members]
         if len(self) > len(shown):
             shown.append(f"...{len(self) - len(shown)} more")
         return self._brackets[0] + ", ".join(shown) + self._brackets[1]
+
+
+def mutation_error(array: Any) -> ObjCException:
+    reason = f"*** Collection {ObjCInstance.__repr__(array)} was mutated while being enumerated."
+    return ObjCException("NSGenericException", reason)
 
 
 def _on_members(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
@@ -97,7 +104,7 @@ def _on_members(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return method
 
 
-class Array(Collection):
+class Array(Collection, ArraySlots):
     __slots__ = ()
     _brackets = "[]"
     _python_kinds = (list, tuple)
@@ -115,20 +122,12 @@ class Array(Collection):
             raise IndexError(f"index {position} is out of range for an array of {count}")
         return position % count
 
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            return ns_from_py(tuple(self[i] for i in range(len(self))[index]))
-        return send(self, "objectAtIndex:", self._position(index))
-
-    def __iter__(self) -> Iterator[Any]:
-        """As with a list, members may be replaced meanwhile."""
-        count = len(self)
-        for index in range(count):
-            yield send(self, "objectAtIndex:", index)
-            if send(self, "count") != count:
-                collection = ObjCInstance.__repr__(self)
-                reason = f"*** Collection {collection} was mutated while being enumerated."
-                raise ObjCException("NSGenericException", reason)
+    def _slice(self, index: slice) -> Any:
+        span = range(len(self))[index]
+        if span.step == 1 and is_built_in(self) and isinstance(self, foundation.NSArray):
+            with autoreleasepool():
+                return send(self, "subarrayWithRange:", (span.start, len(span)))
+        return ns_from_py(tuple(map(self.__getitem__, span)))
 
     def __reversed__(self) -> Iterator[Any]:
         return _enumerate(self, "reverseObjectEnumerator")
@@ -140,7 +139,7 @@ class Array(Collection):
         return position
 
 
-class MutableArray(Unhashable, Array):  # type: ignore[misc]
+class MutableArray(Unhashable, Array, MutableArraySlots):  # type: ignore[misc]
     __slots__ = ()
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
@@ -169,9 +168,6 @@ class MutableArray(Unhashable, Array):  # type: ignore[misc]
         position = len(range(len(self))[:index])
         send(self, "insertObject:atIndex:", _null_for_none(value), position)
 
-    def append(self, value: object) -> None:
-        send(self, "addObject:", _null_for_none(value))
-
     def extend(self, values: Iterable[object]) -> None:
         send(self, "addObjectsFromArray:", tuple(values))
 
@@ -184,42 +180,55 @@ class MutableArray(Unhashable, Array):  # type: ignore[misc]
     __iadd__ = abc.MutableSequence.__iadd__
 
 
-class Dictionary(Collection):
+class KeysView(abc.KeysView):  # type: ignore[type-arg]
+    __slots__ = ()
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._mapping)
+
+
+class ValuesView(abc.ValuesView):  # type: ignore[type-arg]
+    __slots__ = ()
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return table_iterator(self._mapping, False, True) or super().__iter__()
+
+
+class ItemsView(abc.ItemsView):  # type: ignore[type-arg]
+    __slots__ = ()
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return table_iterator(self._mapping, True, True) or super().__iter__()
+
+
+class Dictionary(Collection, DictionarySlots):
     __slots__ = ()
     _python_kinds = (dict,)
 
     def __iter__(self) -> Iterator[Any]:
-        return _enumerate(self, "keyEnumerator")
-
-    def __getitem__(self, key: object) -> Any:
-        value = send(self, "objectForKey:", _null_for_none(key))
-        if value is None:
-            raise KeyError(key)
-        return value
-
-    def __contains__(self, key: object) -> bool:
-        return send(self, "objectForKey:", _null_for_none(key)) is not None
+        return table_iterator(self, True, False) or _enumerate(self, "keyEnumerator")
 
     def _brief_member(self, member: object, depth: int) -> str:
         return f"{_brief(member, depth)}: {_brief(send(self, 'objectForKey:', member), depth)}"
 
+    def keys(self) -> KeysView:
+        return KeysView(self)
+
+    def values(self) -> ValuesView:
+        return ValuesView(self)
+
+    def items(self) -> ItemsView:
+        return ItemsView(self)
+
     __reversed__ = None
-    get = abc.Mapping.get
-    keys = abc.Mapping.keys
-    values = abc.Mapping.values
-    items = abc.Mapping.items
+    _get = abc.Mapping.get
 
 
-class MutableDictionary(Dictionary):
+class MutableDictionary(Dictionary, MutableDictionarySlots):
     __slots__ = ()
-
-    def __setitem__(self, key: object, value: object) -> None:
-        send(self, "setObject:forKey:", _null_for_none(value), _null_for_none(key))
-
-    def __delitem__(self, key: object) -> None:
-        if key not in self:
-            raise KeyError(key)
-        send(self, "removeObjectForKey:", _null_for_none(key))
 
     def pop(self, key: object, *default: object) -> Any:
         if default and key not in self:
@@ -237,6 +246,9 @@ class MutableDictionary(Dictionary):
 class Set(Collection):
     __slots__ = ()
     _python_kinds = (set, frozenset)
+
+    def __iter__(self) -> Iterator[Any]:
+        return table_iterator(self, True, False) or _enumerate(self, "objectEnumerator")
 
     def __hash__(self) -> int:  # type: ignore[override]
         check_stack()
@@ -277,7 +289,9 @@ class MutableOrderedSet(Unhashable, Array):  # type: ignore[misc]
 
 class IndexSet:
     __slots__ = ()
-    __len__ = Collection.__len__
+
+    def __len__(self) -> int:
+        return int(send(self, "count"))
 
     def __contains__(self, index: object) -> bool:
         try:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
-from pyobjrt import foundation
 from pyobjrt._core import NSObject, ObjCInstance, Weak, send
+from pyobjrt._foundation import read_change
 from pyobjrt.foundation import constants
 
 
@@ -46,21 +46,9 @@ class PyobjrtObserver(NSObject):
     def observeValueForKeyPath_ofObject_change_context_(
         self, key_path: Any, obj: Any, change: Any, context: Any
     ) -> None:
-        def value(key: Any) -> Any:
-            found = change.objectForKey_(key)
-            return None if isinstance(found, foundation.NSNull) else found
-
-        self.function(
-            Change(
-                old=value(foundation.NSKeyValueChangeOldKey),
-                new=value(foundation.NSKeyValueChangeNewKey),
-                kind=int(value(foundation.NSKeyValueChangeKindKey)),
-                indexes=value(foundation.NSKeyValueChangeIndexesKey),
-                is_prior=bool(value(foundation.NSKeyValueChangeNotificationIsPriorKey)),
-                key_path=str(key_path),
-                object=obj,
-            )
-        )
+        old, new, kind, indexes, is_prior = read_change(change)
+        fields = (old, new, int(kind), indexes, bool(is_prior), str(key_path), obj)
+        self.function(tuple.__new__(Change, fields))
 
 
 def observe(

@@ -42,6 +42,23 @@ static bool class_resolves(Class cls)
                                   : class_overrides(cls->isa, OBJCRT_SEL("resolveInstanceMethod:"));
 }
 
+/* A run of misses, as of hasattr() or of str's methods, tends to be on one class. */
+static bool class_is_dynamic(Class cls)
+{
+    static __thread struct {
+        Class cls;
+        uint64_t epoch;
+    } last_static;
+    uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE);
+    if (last_static.cls == cls && last_static.epoch == epoch)
+        return false;
+    if (class_resolves(cls) || class_forwards(cls))
+        return true;
+    last_static.cls = cls;
+    last_static.epoch = epoch;
+    return false;
+}
+
 static bool may_forward(const struct lookup *lookup)
 {
     return !name_is_private(lookup->name) && lookup->receiver != being_assigned &&
@@ -160,7 +177,7 @@ static PyObject *bind_missing(const struct lookup *lookup, const char *text)
 {
     /* +initialize may add methods, and a send would run it first. But tools probe for private
      * names, and looking must not initialize. */
-    bool is_dynamic = class_resolves(lookup->cls) || class_forwards(lookup->cls);
+    bool is_dynamic = class_is_dynamic(lookup->cls);
     if (!is_dynamic && (name_is_private(lookup->name) ||
                         objcrt_class_traits(lookup->cls) & OBJCRT_CLASS_INITIALIZED))
         return NULL;

@@ -1,6 +1,8 @@
 #include "python/classes/mixins.h"
 
+#include "python/support/compat.h"
 #include "python/support/errors.h"
+#include "python/support/names.h"
 
 #include <objcrt/define.h>
 #include <objcrt/foundation.h>
@@ -35,8 +37,12 @@ PyObject *python_type_method(PyObject *receiver, Class cls, PyObject *name)
     objcrt_family family = objcrt_family_of_class(cls);
     if (family != OBJCRT_FAMILY_STRING && family != OBJCRT_FAMILY_DATA)
         return NULL;
-    PyObject *method = helper_call("foundation._scalars", "kin_method", "(OO)", receiver, name);
-    if (method == Py_None)
-        Py_CLEAR(method);
+    PyTypeObject *kin = family == OBJCRT_FAMILY_STRING ? &PyUnicode_Type : &PyBytes_Type;
+    PyObject *own = name_is_private(name) ? NULL : _PyType_LookupRef(kin, name);
+    PyObject *function =
+        own ? helper_call("foundation._scalars", "kin_function", "(OO)", kin, name) : NULL;
+    PyObject *method = function ? PyMethod_New(function, receiver) : NULL;
+    Py_XDECREF(function);
+    Py_XDECREF(own);
     return method;
 }

@@ -9,6 +9,7 @@
 
 #include <objc/objc-internal.h>
 #include <objc/objc-tagged.h>
+#include <objcrt/direct.h>
 #include <objcrt/fault.h>
 #include <objcrt/host.h>
 #include <objcrt/lock.h>
@@ -116,17 +117,22 @@ void guard_release(id object)
     if (_objc_isTaggedPointerOrNil(object))
         return;
     this_thread.depth++;
-    bool released = objcrt_release_if_quiet(object);
+    bool released = objcrt_release_if_quiet(object) || objcrt_direct_is_immortal(object);
     this_thread.depth--;
     if (released) {
         if (objcrt_unlikely(load_relaxed(&deferred_work)))
             deferred_work_run();
         return;
     }
+    guard_clean_up(OBJCRT_CAST(void (*)(void *), objc_release), object);
+}
+
+void guard_clean_up(void (*body)(void *), void *context)
+{
     PyObject *error = PyErr_GetRaisedException();
     struct incident *incidents = this_thread.incidents;
     this_thread.incidents = NULL;
-    if (guard_apply(objc_release, object) < 0)
+    if (guard_call(body, context) < 0)
         PyErr_WriteUnraisable(NULL);
     this_thread.incidents = incidents;
     PyErr_SetRaisedException(error);

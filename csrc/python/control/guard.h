@@ -23,6 +23,9 @@ int guard_call_leaf(void (*body)(void *), void *context);
  * reports new ones as unraisable. */
 void guard_release(id object);
 
+/* A guard_call that treats exceptions in that way. */
+void guard_clean_up(void (*body)(void *), void *context);
+
 int guard_raise(objcrt_caught *caught);
 
 /* Runs the body; false means that a Python exception is set. Follow it with guard_finish. */

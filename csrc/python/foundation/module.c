@@ -3,6 +3,7 @@
 #include "python/control/guard.h"
 #include "python/control/thread.h"
 #include "python/foundation/buffer.h"
+#include "python/foundation/slots.h"
 #include "python/foundation/to_python.h"
 #include "python/objects/keep.h"
 #include "python/objects/numbers.h"
@@ -11,6 +12,7 @@
 #include "python/objects/wrap.h"
 #include "python/support/names.h"
 
+#include <Foundation/NSKeyValueObserving.h>
 #include <dlfcn.h>
 #include <objcrt/define.h>
 #include <objcrt/foundation.h>
@@ -39,33 +41,44 @@ static PyObject *py_from_ns(PyObject *module, PyObject *value)
     return Proxy_Check(value) ? with_object(value, foundation_to_python) : Py_NewRef(value);
 }
 
-struct measuring {
-    id string;
-    objcrt_string_measures measures;
-    bool is_known;
+static PyObject *kept_value(PyObject *module, PyObject *scalar)
+{
+    return string_value(scalar, true);
+}
+
+struct change {
+    id dictionary, parts[5];
 };
 
-static void measure(void *context)
+static void take_change_apart(void *context)
 {
-    struct measuring *measuring = context;
-    measuring->is_known = objcrt_string_measure(measuring->string, &measuring->measures);
+    struct change *change = context;
+    const id keys[] = {NSKeyValueChangeOldKey, NSKeyValueChangeNewKey, NSKeyValueChangeKindKey,
+                       NSKeyValueChangeIndexesKey, NSKeyValueChangeNotificationIsPriorKey};
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(keys); i++) {
+        id part = OBJCRT_SEND(id, change->dictionary, "objectForKey:", keys[i]);
+        change->parts[i] = part == objcrt_null() ? nil : objc_retain(part);
+    }
 }
 
-static PyObject *measure_object(id string)
+static PyObject *parts_of_change(id dictionary)
 {
-    struct measuring measuring = {.string = string};
-    if (guard_call_leaf(measure, &measuring) < 0)
-        return NULL;
-    if (!measuring.is_known)
-        Py_RETURN_NONE;
-    return Py_BuildValue("nnK", (Py_ssize_t)measuring.measures.units,
-                         (Py_ssize_t)measuring.measures.code_points,
-                         (unsigned long long)measuring.measures.edits);
+    struct change change = {.dictionary = dictionary};
+    size_t count = Py_ARRAY_LENGTH(change.parts);
+    PyObject *parts = guard_call(take_change_apart, &change) < 0 ? NULL : PyList_New(0);
+    for (size_t i = 0; i < count; i++) {
+        PyObject *part = parts ? object_wrap(change.parts[i]) : NULL;
+        if (!part || PyList_Append(parts, part) < 0)
+            Py_CLEAR(parts);
+        Py_XDECREF(part);
+        guard_release(change.parts[i]);
+    }
+    return parts;
 }
 
-static PyObject *measure_string(PyObject *module, PyObject *string)
+static PyObject *read_change(PyObject *module, PyObject *dictionary)
 {
-    return with_object(string, measure_object);
+    return with_object(dictionary, parts_of_change);
 }
 
 static PyObject *is_built_in(PyObject *module, PyObject *value)
@@ -142,7 +155,9 @@ static PyMethodDef functions[] = {
     {"py_from_ns", py_from_ns, METH_O,
      "py_from_ns(obj, /)\n--\n\nA string, number, data, null or collection as Python's own kind, "
      "all the way down.\n\nAnything else is returned as it is."},
-    {"measure_string", measure_string, METH_O, NULL},
+    {"kept_value", kept_value, METH_O, NULL},
+    {"table_iterator", table_iterator, METH_VARARGS, NULL},
+    {"read_change", read_change, METH_O, NULL},
     {"is_built_in", is_built_in, METH_O, NULL},
     {"new_literal", new_literal, METH_O, NULL},
     {"log_line", log_line, METH_O, NULL},
@@ -154,7 +169,15 @@ static PyMethodDef functions[] = {
 
 static int exec_module(PyObject *module)
 {
-    return PyModule_AddType(module, &DataBuffer_Type);
+    PyTypeObject *types[] = {
+        &DataBuffer_Type,        &ScalarSlots_Type,     &NumberSlots_Type,
+        &StringSlots_Type,       &CollectionSlots_Type, &ArraySlots_Type,
+        &MutableArraySlots_Type, &DictionarySlots_Type, &MutableDictionarySlots_Type,
+        &ArrayIterator_Type,     &TableIterator_Type};
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < Py_ARRAY_LENGTH(types); i++)
+        status = PyModule_AddType(module, types[i]);
+    return status;
 }
 
 static PyModuleDef definition = {

@@ -6,13 +6,15 @@
 
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
+#include <objcrt/direct.h>
 #include <objcrt/foundation.h>
 
 struct reading {
     id object;
     objcrt_family family;
-    id copy;   /* owned: a built-in stand-in, or a collection's members or keys */
-    id values; /* owned: a dictionary's, in the order of its keys */
+    id copy;            /* owned: a built-in stand-in, or a dictionary's keys */
+    id values;          /* owned: a dictionary's, in the order of its keys */
+    objcrt_items items; /* of an array or set */
     PyObject *result;
 };
 
@@ -34,12 +36,23 @@ static void copy_subclass(void *context)
     }
 }
 
-static void make_str(const void *units, size_t length, bool is_wide, void *context)
+PyObject *str_from_units(const void *units, size_t length, bool is_wide)
 {
     int little_endian = -1;
-    *(PyObject **)context = is_wide ? PyUnicode_DecodeUTF16(units, (Py_ssize_t)length * 2,
-                                                            "surrogatepass", &little_endian)
-                                    : PyUnicode_DecodeASCII(units, (Py_ssize_t)length, NULL);
+    if (is_wide)
+        return PyUnicode_DecodeUTF16(units, (Py_ssize_t)length * 2, "surrogatepass",
+                                     &little_endian);
+    if (length == 1)
+        return PyUnicode_FromOrdinal(*(const char *)units);
+    PyObject *text = PyUnicode_New((Py_ssize_t)length, 127);
+    if (text)
+        memcpy(PyUnicode_DATA(text), units, length);
+    return text;
+}
+
+static void make_str(const void *units, size_t length, bool is_wide, void *context)
+{
+    *(PyObject **)context = str_from_units(units, length, is_wide);
 }
 
 static void make_bytes(const void *bytes, size_t length, void *context)
@@ -89,29 +102,47 @@ static void copy_members(void *context)
         objcrt_dictionary_split(reading->object, &reading->copy, &reading->values);
         return;
     }
-    OBJCRT_ITEMS(items, reading->object);
-    reading->copy = objcrt_array_new(items.at, items.count);
+    objcrt_items_open(&reading->items, reading->object);
+}
+
+static void let_members_go(void *context)
+{
+    struct reading *reading = context;
+    objcrt_items_close(&reading->items);
+    objc_release(reading->copy);
+    objc_release(reading->values);
 }
 
 static PyObject *convert(id object, bool is_key);
 
-/* The array is a built-in, immutable one that the caller holds, so opening it runs nothing. */
-static PyObject *list_of(id array, bool are_keys)
+static PyObject *list_of(objcrt_items items, bool are_keys)
 {
-    OBJCRT_ITEMS(items, array);
-    PyObject *list = PyList_New(0);
+    PyObject *list = PyList_New((Py_ssize_t)items.count);
+    /* Converting a member may run Python code, to which the collector must not show the gaps. */
+    if (list)
+        PyObject_GC_UnTrack(list);
     for (size_t i = 0; list && i < items.count; i++) {
         PyObject *member = convert(items.at[i], are_keys);
-        if (!member || PyList_Append(list, member) < 0)
+        if (member)
+            PyList_SET_ITEM(list, i, member);
+        else
             Py_CLEAR(list);
-        Py_XDECREF(member);
     }
+    if (list)
+        PyObject_GC_Track(list);
     return list;
+}
+
+/* The array is a built-in, immutable one that the caller holds, so opening it runs nothing. */
+static PyObject *list_of_array(id array, bool are_keys)
+{
+    OBJCRT_ITEMS(items, array);
+    return list_of(items, are_keys);
 }
 
 static PyObject *dict_of(PyObject *keys, id array)
 {
-    PyObject *values = list_of(array, false);
+    PyObject *values = list_of_array(array, false);
     PyObject *dict = values ? PyDict_New() : NULL;
     for (Py_ssize_t i = 0; dict && i < PyList_GET_SIZE(keys); i++) {
         if (PyDict_SetItem(dict, PyList_GET_ITEM(keys, i), PyList_GET_ITEM(values, i)) < 0)
@@ -127,7 +158,9 @@ static void read_collection(struct reading *reading, bool is_key)
     if (stack_check() < 0 || guard_call(copy_members, reading) < 0 ||
         Py_EnterRecursiveCall(" while converting a collection, which may contain itself"))
         return;
-    PyObject *members = list_of(reading->copy, is_key || reading->family != OBJCRT_FAMILY_ARRAY);
+    PyObject *members =
+        reading->copy ? list_of_array(reading->copy, true)
+                      : list_of(reading->items, is_key || reading->family == OBJCRT_FAMILY_SET);
     if (members && reading->family == OBJCRT_FAMILY_DICTIONARY)
         reading->result = dict_of(members, reading->values);
     else if (members && reading->family == OBJCRT_FAMILY_SET)
@@ -141,6 +174,10 @@ static void read_collection(struct reading *reading, bool is_key)
 static PyObject *convert(id object, bool is_key)
 {
     struct reading reading = {.object = object, .family = objcrt_family_of(object)};
+    if (objcrt_direct_is_scalar(object)) {
+        read_built_in(&reading);
+        return reading.result;
+    }
     switch (reading.family) {
     case OBJCRT_FAMILY_NULL:
         Py_RETURN_NONE;
@@ -148,17 +185,17 @@ static PyObject *convert(id object, bool is_key)
     case OBJCRT_FAMILY_NUMBER:
     case OBJCRT_FAMILY_DATA:
         read_scalar(&reading);
+        guard_release(reading.copy);
         break;
     case OBJCRT_FAMILY_ARRAY:
     case OBJCRT_FAMILY_DICTIONARY:
     case OBJCRT_FAMILY_SET:
         read_collection(&reading, is_key);
+        guard_clean_up(let_members_go, &reading);
         break;
     default:
         return object_wrap(object);
     }
-    guard_release(reading.copy);
-    guard_release(reading.values);
     return reading.result;
 }
 

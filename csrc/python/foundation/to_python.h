@@ -8,4 +8,7 @@
  * proxy. The caller keeps the object alive. */
 PyObject *foundation_to_python(id object);
 
+/* From UTF-16 units, which take a byte each unless they are wide. */
+PyObject *str_from_units(const void *units, size_t length, bool is_wide);
+
 #endif

@@ -10,11 +10,24 @@
 #include <objc/objc-internal.h>
 #include <objcrt/foundation.h>
 
+/* hasattr() comes here, so this does what __init__ would without running it. */
 static PyObject *raise_unrecognized(Class cls, const char *selector, PyObject *message)
 {
-    return error_raise_new(PyObject_CallFunction(UnrecognizedSelector, "NNN", message,
-                                                 class_wrap(cls),
-                                                 PyUnicode_FromFormat("%s", selector)));
+    PyTypeObject *type = (PyTypeObject *)UnrecognizedSelector;
+    PyObject *args = message ? PyTuple_Pack(1, message) : NULL;
+    PyObject *error = args ? type->tp_new(type, args, NULL) : NULL;
+    PyObject *owner = error ? class_wrap(cls) : NULL;
+    PyObject *name =
+        owner ? PyUnicode_DecodeUTF8(selector, (Py_ssize_t)strlen(selector), "replace") : NULL;
+    if (!name || PyObject_SetAttr(error, constant_name("cls"), owner) < 0 ||
+        PyObject_SetAttr(error, constant_name("selector"), name) < 0 ||
+        PyObject_SetAttr(error, constant_name("name"), Py_None) < 0)
+        Py_CLEAR(error);
+    Py_XDECREF(name);
+    Py_XDECREF(owner);
+    Py_XDECREF(args);
+    Py_XDECREF(message);
+    return error_raise_new(error);
 }
 
 PyObject *error_unrecognized(Class cls, SEL selector, const char *message)
@@ -25,12 +38,15 @@ PyObject *error_unrecognized(Class cls, SEL selector, const char *message)
 PyObject *error_no_method(Class cls, const char *selector, id receiver)
 {
     bool is_meta = class_isMetaClass(cls);
-    return raise_unrecognized(
-        cls, selector,
-        PyUnicode_FromFormat(receiver ? "%c[%s %s]: unrecognized selector sent to %s %p"
-                                      : "%c[%s %s]: unrecognized selector",
-                             is_meta ? '+' : '-', class_getName(cls), selector,
-                             is_meta ? "class" : "instance", receiver));
+    char message[1024];
+    size_t length =
+        (size_t)snprintf(message, sizeof message,
+                         receiver ? "%c[%.400s %.400s]: unrecognized selector sent to %s %p"
+                                  : "%c[%.400s %.400s]: unrecognized selector",
+                         is_meta ? '+' : '-', class_getName(cls), selector,
+                         is_meta ? "class" : "instance", (void *)receiver);
+    return raise_unrecognized(cls, selector,
+                              PyUnicode_DecodeUTF8(message, (Py_ssize_t)length, "replace"));
 }
 
 void error_set_thrown(id exception)

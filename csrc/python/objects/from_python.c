@@ -7,6 +7,7 @@
 
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
+#include <objcrt/direct.h>
 #include <objcrt/foundation.h>
 
 struct making {
@@ -14,7 +15,8 @@ struct making {
     size_t length;
     char number_type;
     Class cls;
-    id *members; /* `length` of them; for a dictionary, as many keys follow */
+    id *members;    /* `length` of them; for a dictionary, as many keys follow */
+    bool *is_owned; /* for each of them */
     id result;
 };
 
@@ -43,10 +45,20 @@ static void make_data(void *context)
                                  "initWithBytes:length:", making->bytes, making->length);
 }
 
+/* These are strings and numbers that nobody else has seen. */
+static void release_owned(struct making **making)
+{
+    for (size_t i = 0; i < (*making)->length; i++) {
+        if ((*making)->is_owned[i])
+            objc_release((*making)->members[i]);
+    }
+}
+
 static void make_collection(void *context)
 {
     struct making *making = context;
     id *members = making->members;
+    OBJCRT_CLEANUP(release_owned) struct making *owner = making;
     if (making->cls == OBJCRT_CLASS(NSMutableDictionary))
         making->result =
             OBJCRT_SEND(id, objc_alloc(making->cls), "initWithObjects:forKeys:count:", members,
@@ -56,12 +68,27 @@ static void make_collection(void *context)
                                      making->length);
 }
 
+id tagged_from_python(PyObject *value)
+{
+    if (PyUnicode_CheckExact(value) && PyUnicode_IS_ASCII(value))
+        return objcrt_direct_string(PyUnicode_DATA(value), PyUnicode_GET_LENGTH(value));
+    int overflow = 1;
+    long long integer =
+        PyLong_CheckExact(value) ? PyLong_AsLongLongAndOverflow(value, &overflow) : 0;
+    return overflow ? nil : objcrt_direct_integer(integer);
+}
+
 static int from_str(PyObject *value, struct making *making)
 {
     if (PyUnicode_IS_ASCII(value)) {
         making->bytes = PyUnicode_DATA(value);
         making->length = PyUnicode_GET_LENGTH(value);
         return guard_call_leaf(make_ascii, making);
+    }
+    if (PyUnicode_KIND(value) == PyUnicode_2BYTE_KIND) {
+        making->bytes = PyUnicode_DATA(value);
+        making->length = 2 * PyUnicode_GET_LENGTH(value);
+        return guard_call_leaf(make_utf16, making);
     }
     PyObject *units = PyUnicode_AsEncodedString(value, "utf-16-le", "surrogatepass");
     if (!units)
@@ -131,24 +158,55 @@ static PyObject *members_of(PyObject *value)
     return members;
 }
 
+struct scalars {
+    PyObject *const *values;
+    struct making *making;
+    size_t done;
+};
+
+/* Converts members for as long as they are the commonest scalars, all under one guard. */
+static void make_scalars(void *context)
+{
+    struct scalars *run = context;
+    for (struct making *making = run->making; run->done < making->length; run->done++) {
+        PyObject *value = run->values[run->done];
+        id object = value == Py_None ? objcrt_null() : tagged_from_python(value);
+        bool is_new = !object;
+        if (is_new && PyUnicode_CheckExact(value) && PyUnicode_IS_ASCII(value))
+            object = objcrt_string_new(PyUnicode_DATA(value), PyUnicode_GET_LENGTH(value));
+        else if (is_new && PyFloat_CheckExact(value))
+            object = objcrt_number_new_double(PyFloat_AS_DOUBLE(value));
+        else if (is_new)
+            return;
+        making->members[run->done] = object;
+        making->is_owned[run->done] = is_new;
+    }
+}
+
 static int from_members(PyObject *members, struct making *making)
 {
     making->length = PyTuple_GET_SIZE(members);
-    making->members = PyMem_Calloc(making->length + 1, sizeof(id));
+    making->members = PyMem_Calloc(making->length + 1, sizeof(id) + sizeof(bool));
     if (!making->members) {
         PyErr_NoMemory();
         return -1;
     }
+    making->is_owned = (bool *)(making->members + making->length);
+    struct scalars run = {PySequence_Fast_ITEMS(members), making, 0};
     struct keep keep = KEEP_INIT;
-    int status = 0;
-    for (size_t i = 0; status >= 0 && i < making->length; i++) {
-        PyObject *member = PyTuple_GET_ITEM(members, i);
-        status = object_check_keepable(member);
-        if (status >= 0)
-            status = object_from_python(member, &making->members[i], &keep);
-        making->members[i] = making->members[i] ? making->members[i] : objcrt_null();
+    int status;
+    while ((status = guard_call_leaf(make_scalars, &run)) == 0 && run.done < making->length) {
+        PyObject *member = run.values[run.done];
+        if ((status = object_check_keepable(member)) < 0 ||
+            (status = object_from_python(member, &making->members[run.done++], &keep)) < 0)
+            break;
     }
-    status = status < 0 ? -1 : guard_call(make_collection, making);
+    if (status == 0) {
+        status = guard_call(make_collection, making);
+    } else {
+        for (size_t i = 0; i < run.done; i++)
+            guard_release(making->is_owned[i] ? making->members[i] : nil);
+    }
     keep_clear(&keep);
     PyMem_Free(making->members);
     return status;

@@ -8,4 +8,7 @@
  * owns, or 0 for a value of another kind. */
 int foundation_from_python(PyObject *value, id *object);
 
+/* Nil unless it is an int or a str that becomes a tagged pointer. It cannot fail. */
+id tagged_from_python(PyObject *value);
+
 #endif

@@ -18,6 +18,7 @@
 #include <objcrt/abi.h>
 #include <objcrt/contract.h>
 #include <objcrt/define.h>
+#include <objcrt/direct.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
@@ -45,7 +46,7 @@ int object_retain(id object)
     if (_objc_isTaggedPointerOrNil(object))
         return 0;
     if (!counts_by_default(object))
-        return guard_apply(objc_retain, object);
+        return objcrt_direct_is_immortal(object) ? 0 : guard_apply(objc_retain, object);
     objc_retain(object);
     return 0;
 }

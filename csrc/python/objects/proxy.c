@@ -61,9 +61,9 @@ void proxy_dealloc(PyObject *self)
     *recent_proxy_at(object) = NULL;
 #endif
     tables_lock();
-    Proxy *listed = objcrt_map_remove(&proxies, object);
-    if (objcrt_unlikely(listed && listed != proxy))
-        objcrt_map_set(&proxies, object, listed);
+    objcrt_map_entry *listed = objcrt_table_find(&proxies, object, sizeof *listed);
+    if (objcrt_likely(listed && listed->value == proxy))
+        objcrt_table_remove(&proxies, listed, sizeof *listed);
     if (objcrt_unlikely(proxy->is_tracked))
         parking_forget_locked(proxy);
     bool owns = proxy->status == PROXY_OWNS;
@@ -72,9 +72,10 @@ void proxy_dealloc(PyObject *self)
     if (proxy->weak_references)
         PyObject_ClearWeakRefs(self);
     Py_XDECREF(proxy->attributes);
+    Py_XDECREF(proxy->text);
     proxy_free(proxy);
     Py_DECREF(type);
-    if (owns)
+    if (owns && !_objc_isTaggedPointer(object))
         guard_release(object);
 }
 
@@ -127,6 +128,7 @@ static void retype_pinned(Proxy *proxy)
     Py_BEGIN_CRITICAL_SECTION(proxy);
     old = Py_TYPE(proxy);
     Py_SET_TYPE(proxy, (PyTypeObject *)type);
+    Py_CLEAR(proxy->text);
     Py_END_CRITICAL_SECTION();
     Py_DECREF(old);
 }

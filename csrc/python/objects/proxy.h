@@ -21,6 +21,7 @@ typedef struct {
     id unpinned;          /* the object, which only this folder may read from here; see pin.h */
     PyObject *attributes; /* a second reference to the state's dictionary, or null */
     PyObject *weak_references;
+    PyObject *text; /* of a string that has been converted; see foundation/strings.c */
     uint8_t status;
     bool collected;        /* the collector gave up the reference; see collector.c */
     bool is_tracked;       /* by the collector, which only matters once there can be a cycle */

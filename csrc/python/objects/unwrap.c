@@ -44,6 +44,11 @@ int object_peek_class(PyObject *value, Class *cls)
 /* For a value that is not a proxy. Returns 1 if the caller owns the object. */
 static int convert(PyObject *value, id *object)
 {
+    id tagged = tagged_from_python(value);
+    if (tagged) {
+        *object = tagged;
+        return 0;
+    }
     int status = object_peek(value, object);
     if (status > 0 && is_class(value)) {
         ((ClassObject *)value)->may_be_stored = true;

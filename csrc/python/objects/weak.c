@@ -50,7 +50,7 @@ static PyObject *load_without_counting(Weak *weak)
         Py_RETURN_NONE;
     PyObject *proxy = proxy_find_owning(object);
     if (proxy && (load_relaxed(&weak->slot) != object ||
-                  !(objcrt_class_traits(object_getClass(object)) & OBJCRT_CLASS_DEFAULT_RR)))
+                  !(objcrt_class_traits(class_of(object)) & OBJCRT_CLASS_DEFAULT_RR)))
         Py_CLEAR(proxy);
     return proxy;
 }

@@ -46,7 +46,8 @@ OBJCRT_INLINE Proxy *proxy_allocate(id object, ClassObject *type, enum proxy_sta
     proxy->unpinned = object;
     proxy->status = status;
     PyUnstable_EnableTryIncRef((PyObject *)proxy);
-    objcrt_mark_host_state(object);
+    if (!_objc_isTaggedPointer(object))
+        objcrt_mark_host_state(object);
     /* CPython expects what __del__ revives to be tracked. */
     if (objcrt_unlikely(type->python_finalizer)) {
         proxy->counts_by_itself =
@@ -71,28 +72,23 @@ PyObject *object_wrap_fresh(id object, PyObject *type)
     return (PyObject *)proxy;
 }
 
-/* Values that are tagged pointers come up again and again, and keeping one alive does no harm. */
-static void keep_recent(Proxy *proxy)
-{
-    static PyObject *recent[256];
-    PyObject **place = &recent[objcrt_hash_address(proxy->unpinned) % Py_ARRAY_LENGTH(recent)];
-    Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(proxy), __ATOMIC_ACQ_REL));
-}
-
-/* The object's proxy, which starts out watching if it is new. */
-static Proxy *proxy_for(id object, ClassObject *type, bool *is_new)
+/* The object's proxy, which starts out with this status if it is new. */
+static Proxy *proxy_for(id object, ClassObject *type, enum proxy_status status, bool *is_new)
 {
     Proxy *fresh = proxy_allocate(object, type, PROXY_WATCHES);
     if (!fresh)
         return NULL;
 
     tables_lock();
-    Proxy *proxy = objcrt_map_get(&proxies, object);
+    objcrt_table_make_room(&proxies, 2, sizeof(objcrt_map_entry));
+    objcrt_map_entry *entry = objcrt_table_find_or_add(&proxies, object, sizeof *entry);
+    Proxy *proxy = entry->value;
     *is_new = !proxy || !PyUnstable_TryIncRef((PyObject *)proxy);
     if (*is_new) {
         struct state *state = objcrt_map_get(&states, object);
         fresh->attributes = state ? Py_XNewRef(state->attributes) : NULL;
-        objcrt_map_set(&proxies, object, proxy = fresh);
+        fresh->status = status;
+        entry->value = proxy = fresh;
     }
     tables_unlock();
 
@@ -122,9 +118,11 @@ static PyObject *wrap_instance(id object, ClassObject *type, enum handover hando
 {
     bool is_new = false;
     bool is_dying = object_is_dying(object);
-    Proxy *proxy = proxy_for(object, type, &is_new);
-    if (is_dying || handover == NO_REFERENCE) {
-        /* A dying object counts no references, so the caller has none to give. */
+    bool owns_at_once = !is_dying && (handover == USE_REFERENCE || (handover == TAKE_REFERENCE &&
+                                                                    _objc_isTaggedPointer(object)));
+    Proxy *proxy = proxy_for(object, type, owns_at_once ? PROXY_OWNS : PROXY_WATCHES, &is_new);
+    if (is_dying || handover == NO_REFERENCE || (is_new && owns_at_once)) {
+        /* A dying object counts no references, so the caller has none to give; or it is given. */
     } else if (!proxy) {
         if (handover == USE_REFERENCE)
             guard_release(object);
@@ -135,8 +133,6 @@ static PyObject *wrap_instance(id object, ClassObject *type, enum handover hando
     }
     if (proxy && is_new && class_may_disguise(type))
         proxy_retype(proxy);
-    if (proxy && is_new && _objc_isTaggedPointer(object))
-        keep_recent(proxy);
     return (PyObject *)proxy;
 }
 
@@ -181,17 +177,33 @@ static PyObject *wrap(id object, enum handover handover)
         }
         Py_XDECREF(type);
     }
-    if (handover == USE_REFERENCE)
+    if (handover == USE_REFERENCE && !_objc_isTaggedPointer(object))
         guard_release(object);
     return result;
 }
 
+/* Values that are tagged pointers come up again and again, and keeping one alive does no harm. */
+static PyObject *kept_if_tagged(id object, PyObject *wrapped)
+{
+    static PyObject *recent[256];
+    if (!_objc_isTaggedPointer(object) || !wrapped || Py_REFCNT(wrapped) > 1)
+        return wrapped;
+    PyObject **place = &recent[objcrt_hash_address(object) % Py_ARRAY_LENGTH(recent)];
+    Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(wrapped), __ATOMIC_ACQ_REL));
+    return wrapped;
+}
+
 PyObject *object_wrap(id object)
 {
-    return wrap(object, TAKE_REFERENCE);
+    return kept_if_tagged(object, wrap(object, TAKE_REFERENCE));
 }
 
 PyObject *object_wrap_retained(id object)
+{
+    return kept_if_tagged(object, wrap(object, USE_REFERENCE));
+}
+
+PyObject *object_wrap_in_passing(id object)
 {
     return wrap(object, USE_REFERENCE);
 }

@@ -1,6 +1,7 @@
 #include "python/support/errors.h"
 
 #include "python/support/compat.h"
+#include "python/support/lock.h"
 #include "python/support/module_parts.h"
 
 #include <objcrt/fault.h>
@@ -9,19 +10,46 @@
 PyObject *ObjCError, *ObjCException, *UnrecognizedSelector, *ZombieError, *OverReleaseError,
     *RuntimeFault, *InvariantError, *CompileError;
 
+/* Both of these are by the address of a literal, and own what they hold for good. */
+static objcrt_table constant_names, package_modules;
+
+static PyObject *publish(objcrt_table *table, const char *literal, PyObject *made)
+{
+    PyObject *published = made ? tables_publish(table, literal, made) : NULL;
+    if (published != made)
+        Py_DECREF(made);
+    return published;
+}
+
+PyObject *constant_name(const char *literal)
+{
+    PyObject *name = tables_get(&constant_names, literal)
+                         ?: publish(&constant_names, literal, PyUnicode_InternFromString(literal));
+    if (!name)
+        Py_FatalError("out of memory for a name");
+    return name;
+}
+
+static PyObject *package_module(const char *literal)
+{
+    PyObject *module = tables_get(&package_modules, literal);
+    PyObject *name = module ? NULL : PyUnicode_FromFormat("pyobjrt.%s", literal);
+    if (name)
+        module = publish(&package_modules, literal, PyImport_Import(name));
+    Py_XDECREF(name);
+    return module;
+}
+
 PyObject *helper_call(const char *module, const char *function, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     PyObject *args = Py_VaBuildValue(format, values);
     va_end(values);
-    PyObject *name = args ? PyUnicode_FromFormat("pyobjrt.%s", module) : NULL;
-    PyObject *imported = name ? PyImport_Import(name) : NULL;
-    PyObject *callable = imported ? PyObject_GetAttrString(imported, function) : NULL;
+    PyObject *imported = args ? package_module(module) : NULL;
+    PyObject *callable = imported ? PyObject_GetAttr(imported, constant_name(function)) : NULL;
     PyObject *result = callable ? PyObject_Call(callable, args, NULL) : NULL;
     Py_XDECREF(callable);
-    Py_XDECREF(imported);
-    Py_XDECREF(name);
     Py_XDECREF(args);
     return result;
 }

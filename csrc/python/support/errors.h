@@ -26,4 +26,7 @@ int error_expected(const char *what, PyObject *value);
 /* Raises a new exception, and returns null. Null stands for one that could not be made. */
 PyObject *error_raise_new(PyObject *error);
 
+/* A borrowed str for a literal. */
+PyObject *constant_name(const char *literal);
+
 #endif
