@@ -182,7 +182,7 @@ class MutableArray(Unhashable, Array, MutableArraySlots):  # type: ignore[misc]
 
 class KeysView(abc.KeysView):  # type: ignore[type-arg]
     __slots__ = ()
-    _mapping: Any
+    _mapping: Dictionary
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._mapping)
