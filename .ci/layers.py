@@ -52,7 +52,7 @@ PYTHON_LAYERS = [
     {"core", "pictures"},
     {"foundation", "compiling", "projects", "runtime"},
     {"testing", "inspect", "tracing", "exploring", "xctest"},
-    {"notebook", "debugging", "cli", "__main__"},
+    {"notebook", "stepping", "debugging", "cli", "__main__"},
     {"swift"},
 ]
 

@@ -1,4 +1,4 @@
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any, Self, TypeAlias, final
 
 _Types: TypeAlias = Mapping[str, type]
@@ -20,7 +20,7 @@ class Recorder:
         """The events kept, and those dropped."""
     def read(
         self, index: int, /
-    ) -> tuple[str, int, int, int, str | None, bool, str | None, int, str | None, str]:
+    ) -> tuple[str, int, int, int, str | None, bool, str | None, int, str | None, str, str]:
         """The name of an event's kind, and then its other fields."""
 
 def label(types: _Types, address: int, /) -> Any: ...
@@ -50,6 +50,21 @@ def table_at(types: _Types, address: int, is_map: bool, /) -> Any: ...
 def observances(obj: object, /) -> tuple[bool, list[tuple[int, str, str, int, int, int]]]:
     """Whether the isa is KVO's; and for each key that is listened to, its registration, the key,
     the key path, the observer, the observed object and the options."""
+
+def start_stepping(journal: int, observer: Callable[..., bool], /) -> int:
+    """Returns the calling thread's number. The observer gets the fields of an objcrt_step_stop."""
+
+def stop_stepping() -> int:
+    """Returns how many lines were left out."""
+
+def view_at(types: _Types, view: str, address: int, /) -> Any:
+    """None if no object is there, and the snapshot's size if it is too large."""
+
+def references_at(
+    address: int, most: int, /
+) -> tuple[str, bool, int, list[tuple[int, int, int, str | None, int]], int] | None:
+    """An object's public class name, whether that is built in, its retain count, its first
+    references (target, kind, strength, name and place), and how many it has in all."""
 
 def python_share(obj: object, /) -> tuple[bool, int]:
     """Whether the proxy owns a reference, and how many more Python has taken with retain."""

@@ -58,6 +58,7 @@ def make_parser() -> argparse.ArgumentParser:
             each.add_argument(
                 f"--{name}", action="store_true", help=f"{summary} ({variable}={value})"
             )
+    run.add_argument("--step", metavar="OUT.html", help="write a page that shows it line by line")
     exploring.add_options(run.add_argument, exploring.FOR_PROGRAM)
 
     make = add_compiling_command(
@@ -146,6 +147,18 @@ def program_name(words: list[str]) -> str:
     return next((Path(word).stem for word in words if os.path.isfile(word)), "a.out")
 
 
+def step_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> int:
+    from pyobjrt.stepping import command
+
+    names = switches_in(options)
+    explores = exploring.limits_in(options, exploring.FOR_PROGRAM) is not None
+    command.refuse_with_step([f"--{name}" for name in names] + ["--explore"] * explores)
+    if take_project(options, words):
+        raise CompileError("--step takes source files, and not a project's folder")
+    job, argv = Job([], words, arc=not options.no_arc), [program_name(words), *arguments]
+    return command.step(job, Path(options.step), argv, os.environ | switch_environment(names))
+
+
 def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
     names = switches_in(options)
@@ -213,8 +226,13 @@ def dispatch(argv: list[str]) -> int:
     parser = make_parser()
     options, words = parser.parse_known_args(argv[:split])
     if options.command in ("run", "build"):
+        page = getattr(options, "step", None)
+        if page is not None and not page.lower().endswith((".html", ".htm")):
+            parser.error("--step needs the HTML file to write, as in: --step page.html main.m")
         if all(word.startswith("-") for word in words):
             parser.error(f"{options.command} needs a source file or a project's folder")
+        if page:
+            return step_program(options, words, argv[split + 1 :])
         if options.command == "run":
             if limits := exploring.limits_in(options, exploring.FOR_PROGRAM):
                 return explore_program(options, words, argv[split + 1 :], limits)

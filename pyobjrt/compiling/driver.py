@@ -12,7 +12,7 @@ from pyobjrt.compiling.arguments import SOURCE_SUFFIXES, Input, Option, Source, 
 from pyobjrt.compiling.compilation import Compilation, tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
 from pyobjrt.compiling.linker import direct_command
-from pyobjrt.compiling.objects import ObjectFile, compile_object
+from pyobjrt.compiling.objects import IREditor, ObjectFile, compile_object
 from pyobjrt.compiling.toolchain import run_path_flags
 from pyobjrt.errors import CompileError
 
@@ -79,7 +79,9 @@ class Job:
     def links(self) -> bool:
         return arguments.STOPS_BEFORE_LINKING.isdisjoint(self.flags)
 
-    def link(self, *, shared: bool, dump: str | None = None) -> bytes:
+    def link(
+        self, *, shared: bool, dump: str | None = None, editor: IREditor | None = None
+    ) -> bytes:
         """Returns the content of the output file, and passes any warnings on to `sys.stderr`.
 
         `dump` is clang's dump of the methods of the first source, if the caller has it.
@@ -102,6 +104,7 @@ class Job:
                     arc=self.arc,
                     declarations=for_python,
                     dump=None if objects else dump,
+                    editor=editor,
                 )
             )
             sys.stderr.write(objects[-1].warnings)

@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from pyobjrt.compiling.debug_information import DebugInformation
-from pyobjrt.compiling.snippets.snippet import ENDING_NAME, FUNCTION
+from pyobjrt.compiling.snippets.snippet import END, FUNCTION
 
 MARK = re.compile("\x02(\\w+)\x1f([^\x1f]*)\x1f(\\d+)\x1f(\\d+)\x03")
 # The symbolizer loads the runtime too, and must not be watched as the program is.
@@ -72,7 +72,7 @@ def variable_name(symbol: str) -> str:
 
 def is_scaffolding(path: str, function: str) -> bool:
     """Whether a frame is in the code that is put around a snippet to run it."""
-    return function == "objcrt_snippet_run" or (function == "main" and path.endswith(ENDING_NAME))
+    return function == "objcrt_snippet_run" or (function == "main" and path.endswith(END))
 
 
 def line_at(image: DebugInformation, offset: int, shorten: Callable[[str], str]) -> str:

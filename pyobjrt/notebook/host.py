@@ -9,11 +9,13 @@ import ctypes
 import json
 import os
 import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from pyobjrt import ObjCError, _loading
-from pyobjrt.compiling.loader import map_image
+from pyobjrt.compiling.loader import address_in, map_image
 from pyobjrt.compiling.running import PICTURE_MARK
 from pyobjrt.notebook.native_output import unbuffer_c_output
 from pyobjrt.notebook.showing import show_with
@@ -25,21 +27,22 @@ def write_picture(picture: Any) -> None:
     )
 
 
-def main(form: str, path: str, *arguments: str) -> int:
-    show_with(write_picture if form == "html" else print)
+def run_main(image: bytes, arguments: Sequence[str], around: AbstractContextManager[object]) -> int:
+    """The image is loaded and run inside `around`."""
     unbuffer_c_output()
     argv = (ctypes.c_char_p * (len(arguments) + 1))(*map(os.fsencode, arguments))
     try:
-        function = (
-            ctypes.cast(
-                map_image(Path(path).read_bytes(), arguments[0]).library.main, ctypes.c_void_p
-            ).value
-            or 0
-        )
-        return _loading.run(function, len(arguments), ctypes.addressof(argv))
+        with around:
+            function = address_in([map_image(image, arguments[0]).library], "main") or 0
+            return _loading.run(function, len(arguments), ctypes.addressof(argv))
     except ObjCError as error:  # where a program of its own would have stopped
         print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
         os.abort()
+
+
+def main(form: str, path: str, *arguments: str) -> int:
+    show_with(write_picture if form == "html" else print)
+    return run_main(Path(path).read_bytes(), arguments, nullcontext())
 
 
 if __name__ == "__main__":

@@ -6,20 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pyobjrt.compiling import translate
+from pyobjrt.compiling.selectors import loaded_selectors, selectors_by_reference
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import CELL_NAME, Unit
 
 START_MARK = "pyobjrt_start_of_cell"
 FLAGS = ["-S", "-emit-llvm", "-O0", "-gline-tables-only", "-w"]
 CALL = re.compile(r"\b(?:call|invoke)\b.*?@(?:llvm\.objc\.|objc_|(?=_Block_))(\w+)(?![\w.])(.*)")
-REFERENCE = r"@(OBJC_SELECTOR_REFERENCES_[.\d]*)"
-NAME = r"@(OBJC_METH_VAR_NAME_[.\d]*)"
-
-
-def selectors_by_reference(ir: str) -> dict[str, str]:
-    names = dict(re.findall(rf'^{NAME} = .* c"(.*)\\00"', ir, re.MULTILINE))
-    references = re.findall(rf"^{REFERENCE} = .*?{NAME}", ir, re.MULTILINE)
-    return {reference: names[name] for reference, name in references}
 
 
 def cell_lines_by_location(ir: str) -> dict[str, int]:
@@ -40,7 +33,7 @@ def runtime_calls(ir: str) -> Iterator[tuple[int | str, str]]:
     functions = r'^define .*?@"?(?:\\01)?([^"(]*(?:\(\w+\)[^"(]*)?)"?\((.*?)^}'
     ir = re.sub(r"\n\s+to label", " to label", ir)
     for name, body in re.findall(functions, ir, re.MULTILINE | re.DOTALL):
-        loaded = dict(re.findall(rf"(%[\w.]+) = load .*?{REFERENCE}", body))
+        loaded = loaded_selectors(body, selectors)
         for block in body.split("\n\n"):
             if "exn" in block or "landingpad" in block:
                 continue  # the same releases again, for when an exception passes
@@ -48,7 +41,7 @@ def runtime_calls(ir: str) -> Iterator[tuple[int | str, str]]:
                 call = function if function.startswith("_Block") else f"objc_{function}"
                 if function.startswith("msgSend"):
                     used = [loaded[r] for r in re.findall(r"%[\w.]+", rest) if r in loaded]
-                    call += f"({selectors[used[0]]})" if used else ""
+                    call += f"({used[0]})" if used else ""
                 location = re.search(r"!dbg !(\d+)", rest)
                 line = lines.get(location[1]) if location else 0
                 if line is not None:

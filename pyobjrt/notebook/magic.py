@@ -5,27 +5,33 @@ import ctypes
 import linecache
 import os
 import shlex
-import traceback
+import sys
 from collections.abc import Callable, MutableMapping
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
-from pyobjrt import _loading, _testing, compiling, tracing
+from pyobjrt import _loading, _testing, compiling
 from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.running import DEBUG_SWITCHES, switch_environment
 from pyobjrt.compiling.snippets.snippet import RESULT
-from pyobjrt.errors import CompileError, ObjCError
+from pyobjrt.errors import CompileError
 from pyobjrt.exploring.command import explore_and_report
 from pyobjrt.exploring.options import FOR_PROGRAM
 from pyobjrt.notebook import crashes, native_output, showing
 from pyobjrt.notebook.lowered import describe_lowering, rewritten
 from pyobjrt.notebook.program import build_whole_program, run_program
+from pyobjrt.notebook.stepped import SteppedCell
+from pyobjrt.notebook.tracebacks import short_tracebacks
+from pyobjrt.notebook.traced import Watch, traced
 from pyobjrt.notebook.units import CELL_NAME, ENTRY, Unit
 from pyobjrt.notebook.variables import TABLE, Variables, read_table
 from pyobjrt.notebook.workspace import Workspace
+from pyobjrt.stepping.command import refuse_with_step
+from pyobjrt.stepping.instrumenting import FLAGS as STEP_FLAGS
 
 OPTIONS = {"--no-arc", "--cxx", "--lowered", "-rewrite-objc", "--child", "--no-zombies"}
-OPTIONS |= {f"--{name}" for name in [*DEBUG_SWITCHES, "explore"]}
+OPTIONS |= {f"--{name}" for name in [*DEBUG_SWITCHES, "explore", "step"]}
 
 
 def address_in(image: compiling.Image, symbol: str) -> int:
@@ -43,6 +49,7 @@ class ObjCMagic:
     --cxx          Objective-C++
     --lowered      also show the runtime calls that the compiler made of each line
     -rewrite-objc  also show the C++ that clang rewrites it to
+    --step         show a page that goes through it line by line
     --trace        also show what the runtime did
     --no-zombies   free the objects that die, so that a message to one is not caught
     --child        run it in a child process, as a cell with a `main` function is
@@ -57,43 +64,40 @@ class ObjCMagic:
 
     def __call__(self, line: str, cell: str, first_line: int = 2) -> Any:
         """An editor counts the line that says %%objc, so the cell begins on the second."""
-        try:
+        with short_tracebacks():
             return self._run(shlex.split(line), cell.replace("\r\n", "\n"), first_line)
-        except ObjCError as error:
-            if not self._has_passed_through_users_python(error):
-                # IPython shows these lines in place of a traceback through this package.
-                heading = "" if isinstance(error, CompileError) else f"{type(error).__name__}: "
-                vars(error)["_render_traceback_"] = [f"{heading}{error}"].copy
-            raise
-
-    @staticmethod
-    def _has_passed_through_users_python(error: BaseException) -> bool:
-        frames = traceback.walk_tb(error.__traceback__)
-        return any(not f.f_globals.get("__name__", "").startswith("pyobjrt") for f, _ in frames)
 
     def _run(self, words: list[str], cell: str, first_line: int) -> Any:
         options = OPTIONS.intersection(words)
         flags = ["-g", *(word for word in words if word not in options)]
+        if "--step" in options:
+            refuse_with_step(options)
+            flags += STEP_FLAGS
         arc, cxx = "--no-arc" not in options, "--cxx" in options
         unit = self.workspace.unit_for(cell, first_line, arc=arc, cxx=cxx, flags=flags)
         if "--lowered" in options:
             print(describe_lowering(unit, cell))
         if "-rewrite-objc" in options:
             print(rewritten(unit))
+        stepped = SteppedCell(unit, cell, self._display) if "--step" in options else None
         if unit.reading.has_main or options & {"--child", "--leaks", "--explore"}:
-            self._run_in_child(unit, cell, options)
+            self._run_in_child(unit, cell, options, stepped)
             return None
-        with contextlib.ExitStack() as stack:
-            unit.image_content = Job([unit.image_source()], flags, arc=arc).link(
-                shared=True, dump=unit.reading.dump
-            )
-            if "--trace" in options:
-                stack.callback(lambda: self._display(events))
-                events = stack.enter_context(tracing.trace())
-            has_zombies = "--no-zombies" not in options
-            return self._run_here(unit, self._load(unit, cell), has_zombies)
+        unit.image_content = Job([unit.image_source()], flags, arc=arc).link(
+            shared=True, dump=unit.reading.dump, editor=stepped.editor if stepped else None
+        )
+        watching: AbstractContextManager[Watch] = contextlib.nullcontext(contextlib.nullcontext)
+        if stepped:
+            watching = stepped.recorded_here(self.variables)
+        elif "--trace" in options:
+            watching = traced(self._display)
+        showing.show_with(self._display)
+        with watching as watch:
+            return self._run_here(unit, cell, watch, "--no-zombies" not in options)
 
-    def _run_in_child(self, unit: Unit, cell: str, options: set[str]) -> None:
+    def _run_in_child(
+        self, unit: Unit, cell: str, options: set[str], stepped: SteppedCell | None
+    ) -> None:
         if used := self.workspace.moved_variables_used(unit):
             raise CompileError(
                 f"this cell runs in a child process, which has no variable {used[0]}: "
@@ -108,32 +112,40 @@ class ObjCMagic:
         if not unit.reading.has_main and not options & {"--no-zombies", "--leaks"}:
             options = options | {"--zombies"}
         switches = switch_environment([name for name in DEBUG_SWITCHES if f"--{name}" in options])
-        run_program(unit, switches, lambda forms: self._display(forms, raw=True))
+        if stepped:
+            stepped.run_in_child(switches)
+        else:
+            run_program(unit, switches, lambda forms: self._display(forms, raw=True))
 
-    def _load(self, unit: Unit, cell: str) -> compiling.Image:
-        showing.show_with(self._display)
-        image = compiling.load_compiled(unit.image_content, CELL_NAME)
+    def _run_here(self, unit: Unit, cell: str, watch: Watch, has_zombies: bool) -> Any:
+        with watch():
+            image = compiling.load_compiled(unit.image_content, CELL_NAME)
         lines = dict(enumerate(cell.split("\n"), unit.snippet.first_line))
         crashes.survive_crashes(crashes.Cell(image.addresses, unit.image_content, CELL_NAME, lines))
         self.workspace.remember(unit, image)
-        # A class wins over a protocol of the same name. An image also lists those that it adopts.
-        declared = {each.key for each in unit.declarations}
-        protocols = [name for name in image.protocols if f"@protocol {name}" in declared]
-        self._namespace.update({name: image.protocols[name] for name in protocols}, **image.classes)
-        return image
+        try:
+            has_work = unit.kept or unit.snippet.has_statements
+            return self._run_statements(unit, image, watch, has_zombies) if has_work else None
+        finally:
+            # This realizes the classes, which the statements should be seen to do first.
+            # A class wins over a protocol of the same name. An image also lists those it adopts.
+            declared = {each.key for each in unit.declarations}
+            protocols = [name for name in image.protocols if f"@protocol {name}" in declared]
+            self._namespace.update({n: image.protocols[n] for n in protocols}, **image.classes)
 
-    def _run_here(self, unit: Unit, image: compiling.Image, has_zombies: bool) -> Any:
-        if not unit.kept and not unit.snippet.has_statements:
-            return None
+    def _run_statements(
+        self, unit: Unit, image: compiling.Image, watch: Watch, has_zombies: bool
+    ) -> Any:
         result, unset = None, {each.key for each in unit.declarations if each.is_moved}
         had_zombies = _testing.set_zombies(True) if has_zombies else None
         try:
-            with native_output.relayed_at_once():
+            with native_output.relayed_at_once(sys.stdout.flush):
                 self.variables.withdraw()
                 for node, _ in unit.kept:
                     self.variables.discard(node.name)
                 try:
-                    _loading.run(address_in(image, ENTRY))
+                    with watch():
+                        _loading.run(address_in(image, ENTRY))
                 finally:  # what was queued may fail after the statements have come to their end
                     for variable in read_table(address_in(image, TABLE), unit.kept):
                         if variable.node.name == RESULT:

@@ -12,7 +12,7 @@ import os
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 CHUNK_SIZE = 1 << 20
@@ -73,29 +73,38 @@ def unbuffer_c_output() -> None:
 
 
 @contextlib.contextmanager
-def divert(name: str, descriptor: int, file: int, relay: Relay) -> Iterator[None]:
-    stream, original = getattr(sys, name), os.dup(descriptor)
+def redirected(descriptor: int, file: int) -> Iterator[None]:
+    original = os.dup(descriptor)
     os.dup2(file, descriptor)
-    setattr(sys, name, diverted := Diverted(stream, relay))
     try:
         yield
     finally:
         os.dup2(original, descriptor)
         os.close(original)
+
+
+@contextlib.contextmanager
+def divert(name: str, descriptor: int, file: int, relay: Relay) -> Iterator[None]:
+    stream = getattr(sys, name)
+    setattr(sys, name, diverted := Diverted(stream, relay))
+    try:
+        with redirected(descriptor, file):
+            yield
+    finally:
         if getattr(sys, name) is diverted:
             setattr(sys, name, stream)
 
 
 @contextlib.contextmanager
-def relayed_at_once() -> Iterator[None]:
+def relayed_at_once(catch_up: Callable[[], object]) -> Iterator[None]:
     """For native code that may run long, or hang, with no write of Python's to show its output."""
-    done, stream = threading.Event(), sys.stdout
+    done = threading.Event()
 
     def relay() -> None:
         while not done.wait(RELAY_SECONDS):
-            stream.flush()
+            catch_up()
 
-    stream.flush()
+    catch_up()
     thread = threading.Thread(target=relay, name="pyobjrt output", daemon=True)
     thread.start()
     try:
@@ -103,7 +112,7 @@ def relayed_at_once() -> Iterator[None]:
     finally:
         done.set()
         thread.join()
-        stream.flush()
+        catch_up()
 
 
 class NativeOutput:

@@ -9,27 +9,24 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from pyobjrt.compiling import Source, build, driver
-from pyobjrt.compiling.objects import compile_object
+from pyobjrt.compiling import Source, driver
+from pyobjrt.compiling.objects import IREditor, compile_object
 from pyobjrt.compiling.process import ending, scratch_folder
 from pyobjrt.compiling.running import PICTURE_MARK, SHOW_HOOK, host_command
 from pyobjrt.errors import CompileError
 from pyobjrt.notebook.units import Unit
 
 
-def build_program(unit: Unit, folder: Path) -> list[str]:
-    """Links the cell with the images of the earlier cells that it uses, and gives its command."""
+def link_cell(unit: Unit, folder: Path, *, shared: bool, editor: IREditor | None = None) -> Path:
+    """Makes a program of the cell and the images of the earlier cells that it uses."""
     libraries = [folder / f"cell{number}.so" for number in range(len(unit.uses))]
     for used, library in zip(unit.uses, libraries, strict=True):
         library.write_bytes(used.image_content)
-
-    def link(order: list[Path], *, shared: bool) -> Path:
-        inputs: list[Source | Path] = [unit.program_source(), *order]
-        return build(inputs, folder / "cell", arc=unit.arc, shared=shared, flags=unit.flags)
-
+    # The dynamic loader takes a symbol from the first that has it, and ours from the last.
+    inputs: list[Source | Path] = [unit.program_source(), *libraries[:: 1 if shared else -1]]
+    job = driver.Job(inputs, unit.flags, arc=unit.arc)
     try:
-        # The dynamic loader takes a symbol from the first that has it, and starts with the last.
-        program = link(libraries[::-1], shared=False)
+        return driver.write_output(folder / "cell", lambda: job.link(shared=shared, editor=editor))
     except CompileError as error:
         for name in {name for each in [unit, *unit.uses] for name in each.foreign_classes}:
             if f"OBJC_CLASS_$_{name}" in str(error):
@@ -38,8 +35,14 @@ def build_program(unit: Unit, folder: Path) -> list[str]:
                     "only classes from %%objc cells go with it"
                 ) from None
         raise
-    if any(SHOW_HOOK.encode() in file.read_bytes() for file in [program, *libraries]):
-        return host_command("html", str(link(libraries, shared=True)), ["cell"])
+
+
+def build_program(unit: Unit, folder: Path) -> list[str]:
+    """Gives the command that runs the cell."""
+    program = link_cell(unit, folder, shared=False)
+    contents = [program.read_bytes(), *(used.image_content for used in unit.uses)]
+    if any(SHOW_HOOK.encode() in content for content in contents):
+        return host_command("html", str(link_cell(unit, folder, shared=True)), ["cell"])
     return [str(program)]
 
 

@@ -7,7 +7,7 @@ object that the statements have let go, and never show in a retain count there.
 import contextlib
 import ctypes
 import re
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Container, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -140,6 +140,11 @@ class Variables:
         objects = [each for each in self._variables.values() if each.encoding.startswith("@")]
         objects.sort(key=lambda each: each.is_weak)
         return [_labels.Variable(each.node.name, each.address) for each in objects]
+
+    def places(self, names: Container[str]) -> dict[str, tuple[str, int]]:
+        """The encoding and address of each of these that is a variable."""
+        variables = self._variables.items()
+        return {name: (each.encoding, each.address) for name, each in variables if name in names}
 
     def add(self, variable: Variable) -> None:
         self._variables[variable.node.name] = variable

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from pyobjrt.compiling.process import scratch_folder
-from pyobjrt.errors import CompileError
 from pyobjrt.notebook.program import run_child
+from pyobjrt.notebook.tracebacks import short_tracebacks
 from pyobjrt.swift.diagrams import Picture
 from pyobjrt.swift.pointers import name_targets
 from pyobjrt.swift.stages import stage
@@ -40,19 +40,14 @@ class SwiftMagic:
         words = shlex.split(line)
         stages = dict.fromkeys(STAGES[word] for word in words if word in STAGES)
         flags = [word for word in words if word not in STAGES]
-        try:
-            with scratch_folder() as folder:
-                source = folder / CELL_FILE
-                # An editor counts the line that says %%swift.
-                source.write_text("\n" + cell.replace("\r\n", "\n"), encoding="utf-8")
-                for option in stages:
-                    self._display(stage(option, self._toolchain, source, flags))
-                if not (stages and "-enable-objc-interop" in flags):  # that could not be linked
-                    self._run(source, flags)
-        except CompileError as error:
-            # IPython shows these lines in place of a traceback through this package.
-            vars(error)["_render_traceback_"] = [str(error)].copy
-            raise
+        with short_tracebacks(), scratch_folder() as folder:
+            source = folder / CELL_FILE
+            # An editor counts the line that says %%swift.
+            source.write_text("\n" + cell.replace("\r\n", "\n"), encoding="utf-8")
+            for option in stages:
+                self._display(stage(option, self._toolchain, source, flags))
+            if not (stages and "-enable-objc-interop" in flags):  # that could not be linked
+                self._run(source, flags)
 
     def _run(self, source: Path, flags: list[str]) -> None:
         program = source.with_name("cell")

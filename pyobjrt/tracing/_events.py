@@ -115,6 +115,7 @@ class Event(NamedTuple):
     detail: int
     detail_name: str | None
     text: str
+    objc4_name: str  # of the function that does this job in Apple's runtime
 
     def __repr__(self) -> str:
         return f"<{self.kind.name}: {self.text}>"

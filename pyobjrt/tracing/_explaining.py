@@ -30,8 +30,15 @@ class Stage(NamedTuple):
     title: str
     verdict: str
     sentence: str
+    event: Event
     rows: tuple[Row, ...] = ()
     effects: tuple[Event, ...] = ()
+
+    @property
+    def told(self) -> str:
+        """The sentence, with objc4's names for the functions that do this."""
+        names = dict.fromkeys(each.objc4_name for each in (self.event, *self.effects))
+        return f"{self.sentence} ({', '.join(names)})"
 
 
 def class_of(event: Event) -> str:
@@ -48,11 +55,12 @@ def cache_stage(leg: Leg) -> Stage:
         sentence = f"The {title} does not have {selector}."
         if leg.preparations:
             sentence += f" First {listed([each.text for each in leg.preparations], 6)}."
-        return Stage(title, "miss", sentence, effects=tuple(leg.preparations))
+        return Stage(title, "miss", sentence, leg.lookup, effects=tuple(leg.preparations))
     if leg.imp:
-        return Stage(title, "hit", f"The {title} has {selector}, so no class is searched.")
+        sentence = f"The {title} has {selector}, so no class is searched."
+        return Stage(title, "hit", sentence, leg.lookup)
     sentence = f"The {title} remembers that {selector} has no method and must be forwarded."
-    return Stage(title, "hit: _objc_msgForward", sentence)
+    return Stage(title, "hit: _objc_msgForward", sentence, leg.lookup)
 
 
 def search_stages(leg: Leg) -> Iterator[Stage]:
@@ -68,9 +76,11 @@ def search_stages(leg: Leg) -> Iterator[Stage]:
     if found:
         sentence = f"The search of the method lists finds it in {class_of(leg.searches[-1])}"
         sentence += f", after trying {misses}." if len(rows) > 1 else "."
-        yield Stage("method lists", "found", sentence + filled, rows, filling)
+        yield Stage("method lists", "found", sentence + filled, leg.searches[0], rows, filling)
         return
-    yield Stage("method lists", "not found", f"No method is found in {misses}.", rows)
+    yield Stage(
+        "method lists", "not found", f"No method is found in {misses}.", leg.searches[0], rows
+    )
     resolver = "+resolveClassMethod:" if leg.lookup.is_meta else "+resolveInstanceMethod:"
     if leg.imp:
         verdict, sentence = "added it", f"{resolver} adds the method, and a second search finds it."
@@ -80,7 +90,7 @@ def search_stages(leg: Leg) -> Iterator[Stage]:
         verdict, sentence = "there is none", f"The class has no {resolver} to ask."
     else:
         verdict, sentence = "threw", f"{resolver} does not return."
-    yield Stage(resolver, verdict, sentence + filled, effects=filling)
+    yield Stage(resolver, verdict, sentence + filled, resolve or leg.lookup, effects=filling)
 
 
 def forwarding_stages(leg: Leg) -> Iterator[Stage]:
@@ -88,24 +98,24 @@ def forwarding_stages(leg: Leg) -> Iterator[Stage]:
     if step := leg.steps.get(EventKind.FORWARD_TARGET):
         if leg.target:
             target = object_name(step.detail_name, leg.target)
-            yield Stage(
-                title, target, f"{title} names {target}, so the message is forwarded there."
-            )
+            sentence = f"{title} names {target}, so the message is forwarded there."
+            yield Stage(title, target, sentence, step)
         else:
-            yield Stage(
-                title, "no target", f"Forwarding starts, and {title} names no other target."
-            )
+            sentence = f"Forwarding starts, and {title} names no other target."
+            yield Stage(title, "no target", sentence, step)
     title = "forwardInvocation:"
-    if EventKind.FORWARD_INVOCATION in leg.steps:
+    if step := leg.steps.get(EventKind.FORWARD_INVOCATION):
         sentence = f"methodSignatureForSelector: gives the types, and {title} gets an NSInvocation."
-        yield Stage(title, "takes it", sentence, (row("methodSignatureForSelector:", "types"),))
-    elif EventKind.FORWARD_SIGNATURE in leg.steps:
+        yield Stage(
+            title, "takes it", sentence, step, (row("methodSignatureForSelector:", "types"),)
+        )
+    elif step := leg.steps.get(EventKind.FORWARD_SIGNATURE):
         sentence = f"methodSignatureForSelector: gives nil, so {title} is not sent."
-        yield Stage(title, "not sent", sentence, (row("methodSignatureForSelector:", "nil"),))
+        yield Stage(title, "not sent", sentence, step, (row("methodSignatureForSelector:", "nil"),))
     title = "doesNotRecognizeSelector:"
-    if EventKind.UNRECOGNIZED in leg.steps:
+    if step := leg.steps.get(EventKind.UNRECOGNIZED):
         sentence = f"The selector is unrecognized, so {title} is sent."
-        yield Stage(title, "sent", sentence)
+        yield Stage(title, "sent", sentence, step)
 
 
 def stages_of(leg: Leg) -> list[Stage]:
@@ -173,7 +183,7 @@ class Explanation(Visible):
     @property
     def story(self) -> tuple[str, ...]:
         stages = (stage for leg in self._legs for stage in stages_of(leg))
-        return (*(stage.sentence for stage in stages), *self._ending())
+        return (*(stage.told for stage in stages), *self._ending())
 
     def _numbered(self, most: int) -> list[str]:
         lines = [f"{number}. {sentence}" for number, sentence in enumerate(self.story, 1)]

@@ -45,14 +45,15 @@ def the_rest(trace: "Trace", shown: int) -> list[str]:
     return [f"… {len(trace) - shown:,} more, such as {mostly}. Slice or filter to see them."]
 
 
-def lines_of(events: Sequence[Event]) -> list[tuple[str, str, str]]:
-    """Each event's index, kind and text. Threads are named only if there are several."""
+def lines_of(events: Sequence[Event]) -> list[tuple[str, str, str, str]]:
+    """Each event's index, kind, text and function. Threads are named only if there are several."""
     several = len({event.thread for event in events}) > 1
     return [
         (
             str(event.index),
             event.kind.name,
             f"thread {event.thread}: " * several + shorten(event.text, LONGEST_TEXT),
+            event.objc4_name,
         )
         for event in events
     ]
@@ -60,7 +61,8 @@ def lines_of(events: Sequence[Event]) -> list[tuple[str, str, str]]:
 
 def text(trace: "Trace") -> str:
     lines = [
-        f"{index:>5}  {kind:<19}  {words}" for index, kind, words in lines_of(trace[:MOST_LINES])
+        f"{index:>5}  {kind:<19}  {words}" + f"  ({name})" * bool(name)
+        for index, kind, words, name in lines_of(trace[:MOST_LINES])
     ]
     return "\n".join([f"Trace: {summary(trace)}", *lines, *the_rest(trace, MOST_LINES)])
 
@@ -100,13 +102,14 @@ def stepper(trace: "Trace") -> str:
         return f'<label class="off">{caption}</label>'
 
     steps = []
-    for position, (index, kind, words) in enumerate(lines_of(events)):
+    for position, (index, kind, words, function) in enumerate(lines_of(events)):
         event, name = events[position], f"{group}-{position}"
         steps.append(
             f'<input type="radio" name="{group}" id="{name}"{" checked" * (not position)}'
             " data-lm-suppress-shortcuts>"  # or JupyterLab would take the arrow keys
             f'<label class="event" for="{name}" style="--tone:{TONES[event.kind.group]}">'
-            f"<i>{index}</i><b>{kind}</b><span>{escape(words)}</span></label>"
+            f"<i>{index}</i><b>{kind}</b><span>{escape(words)}</span>"
+            f"<em>{escape(function)}</em></label>"
             f'<div class="panel">{button(position - 1, "Back")}{button(position + 1, "Next")}'
             f"<span>{escape(event.kind.meaning)}</span></div>"
         )

@@ -159,4 +159,4 @@ def test_the_command_line_prints_the_same_words(tmp_path):
     with rt.trace(selector="speak") as events:
         rt.compile(SOURCE).Dog.new().speak()
     lines = [line.split(None, 5)[4:] for line in printed.splitlines() if "speak" in line]
-    assert lines == [[event.kind.name, event.text] for event in events]
+    assert lines == [[event.kind.name, f"{event.text}  ({event.objc4_name})"] for event in events]

@@ -42,6 +42,9 @@ OBJCRT_EXPORT const objcrt_trace_record *objcrt_trace_records(objcrt_trace *trac
 /* The kind's name in probes.h. */
 OBJCRT_EXPORT const char *objcrt_event_name(objcrt_event_kind kind);
 
+/* The name of the function that does the event's job in objc4. It is empty for a lock. */
+OBJCRT_EXPORT const char *objcrt_trace_objc4_name(const objcrt_trace_record *record);
+
 /* Puts an event into words, in a string that the caller frees. */
 OBJCRT_EXPORT char *objcrt_trace_describe(const objcrt_trace_record *record);
 

@@ -1,6 +1,6 @@
 #include "python/inspect/inspect.h"
 
-/* pyobjrt._inspect: the native side of pyobjrt.inspect and pyobjrt.tracing. */
+/* pyobjrt._inspect: the native side of pyobjrt.inspect, pyobjrt.tracing and pyobjrt.stepping. */
 
 PyObject *text_or_none(const char *text)
 {
@@ -10,6 +10,8 @@ PyObject *text_or_none(const char *text)
 
 static int fill_module(PyObject *module)
 {
+    if (PyModule_AddFunctions(module, stepper_functions) < 0)
+        return -1;
     return PyModule_AddType(module, &Recorder_Type);
 }
 

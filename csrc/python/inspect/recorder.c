@@ -80,10 +80,10 @@ static PyObject *recorder_read(Recorder *self, PyObject *argument)
     const objcrt_event *event = &record->event;
     char *text = objcrt_trace_describe(record);
     PyObject *fields = Py_BuildValue(
-        "sIkkNNNkNN", objcrt_event_name(event->kind), record->thread, (uintptr_t)event->object,
+        "sIkkNNNkNNs", objcrt_event_name(event->kind), record->thread, (uintptr_t)event->object,
         (uintptr_t)event->cls, text_or_none(record->class_name), PyBool_FromLong(record->is_meta),
         text_or_none(event->selector ? sel_getName(event->selector) : NULL), event->detail,
-        text_or_none(record->detail_name), text_or_none(text));
+        text_or_none(record->detail_name), text_or_none(text), objcrt_trace_objc4_name(record));
     free(text);
     return fields;
 }

@@ -84,7 +84,7 @@ static PyObject *read_item(PyObject *types, const objcrt_item **cursor)
     }
 }
 
-static PyObject *finish(PyObject *types, objcrt_snapshot *snapshot)
+PyObject *snapshot_finish(PyObject *types, objcrt_snapshot *snapshot)
 {
     const objcrt_item *cursor = snapshot->items;
     PyObject *value = read_item(types, &cursor);
@@ -160,7 +160,7 @@ static PyObject *take_object(PyObject *args, void (*function)(objcrt_snapshot *,
         take(subject.instance, &taking);
     if (status < 0)
         objcrt_snapshot_clear(&taking.snapshot);
-    PyObject *result = taking.snapshot.items ? finish(types, &taking.snapshot) : NULL;
+    PyObject *result = taking.snapshot.items ? snapshot_finish(types, &taking.snapshot) : NULL;
     keep_clear(&subject.keep);
     return result;
 }
@@ -184,7 +184,7 @@ static PyObject *take_object(PyObject *args, void (*function)(objcrt_snapshot *,
             pin_subject(value, &subject) == 0) {                                                   \
             Class cls = meta ? objcrt_peek_class_of((id)subject.cls) : subject.cls;                \
             objcrt_snapshot_##name(&snapshot, cls, ##__VA_ARGS__);                                 \
-            result = finish(types, &snapshot);                                                     \
+            result = snapshot_finish(types, &snapshot);                                            \
         }                                                                                          \
         class_lookup_close();                                                                      \
         keep_clear(&subject.keep);                                                                 \
@@ -209,7 +209,7 @@ static PyObject *take_pool(PyObject *module, PyObject *types)
 {
     objcrt_snapshot snapshot = {0};
     objcrt_snapshot_pool(&snapshot);
-    return finish(types, &snapshot);
+    return snapshot_finish(types, &snapshot);
 }
 
 static PyObject *take_protocols(PyObject *module, PyObject *args)
@@ -220,7 +220,7 @@ static PyObject *take_protocols(PyObject *module, PyObject *args)
         return NULL;
     objcrt_snapshot snapshot = {0};
     objcrt_snapshot_protocols(&snapshot, protocol);
-    return finish(types, &snapshot);
+    return snapshot_finish(types, &snapshot);
 }
 
 /* The one argument is a plain C value, of that type and PyArg_ParseTuple format. */
@@ -233,7 +233,7 @@ static PyObject *take_protocols(PyObject *module, PyObject *args)
             return NULL;                                                                           \
         objcrt_snapshot snapshot = {0};                                                            \
         function(&snapshot, value);                                                                \
-        return finish(types, &snapshot);                                                           \
+        return snapshot_finish(types, &snapshot);                                                  \
     }
 
 PLAIN_SNAPSHOT(block_at, objcrt_snapshot_block, id, "k")
@@ -254,7 +254,7 @@ static PyObject *take_table_at(PyObject *module, PyObject *args)
         objcrt_snapshot_map_table(&snapshot, (const NXMapTable *)address);
     else
         objcrt_snapshot_hash_table(&snapshot, (const NXHashTable *)address);
-    return finish(types, &snapshot);
+    return snapshot_finish(types, &snapshot);
 }
 
 static PyObject *with_pinned(PyObject *value, PyObject *(*describe)(id object))

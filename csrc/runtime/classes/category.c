@@ -39,7 +39,7 @@ static void attach(Class cls, struct category_load load, bool owned)
     const struct objc_category *category = load.category;
     SEL name = sel_registerName(category->name);
     LOG_IF(PRINT_CLASS_SETUP, "CLASS: attaching category %s(%s)", class_name(cls), category->name);
-    OBJCRT_PROBE(CATEGORY_ATTACH, NULL, cls, NULL, name);
+    OBJCRT_PROBE(CATEGORY_ATTACH, category, cls, NULL, name);
     attach_side(cls, name, (void *[]){category->methods, category->properties, category->protocols},
                 load.replaces, owned);
     /* Both sides of a compiled category share its protocol list. */

@@ -5,19 +5,18 @@
 
 static void print_event(const objcrt_event *event)
 {
-    /* These are there for schedulers. */
-    if (event->kind == OBJCRT_EVENT_LOCK || event->kind == OBJCRT_EVENT_UNLOCK ||
-        event->kind == OBJCRT_EVENT_WILL_COUNT)
+    if (event_is_for_schedulers(event))
         return;
     objcrt_trace_record record = trace_record_of(event);
     char *text = objcrt_trace_describe(&record);
-    log_line("TRACE: thread %u  %-19s  %s", record.thread, objcrt_event_name(event->kind), text);
+    log_line("TRACE: thread %u  %-19s  %s  (%s)", record.thread, objcrt_event_name(event->kind),
+             text, objcrt_trace_objc4_name(&record));
     free(text);
 }
 
 static void print_send(const objcrt_event *event)
 {
-    if (event->kind != OBJCRT_EVENT_CACHE_HIT && event->kind != OBJCRT_EVENT_CACHE_MISS)
+    if (!event_begins_lookup(event))
         return;
     objcrt_trace_record record = trace_record_of(event);
     log_line("%c %s %s", record.is_meta ? '+' : '-', record.class_name,

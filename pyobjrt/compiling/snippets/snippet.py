@@ -18,8 +18,9 @@ IMPORTS = "".join(f"#import <{header}>\n" for header in SNIPPET_HEADERS)
 SCRATCH = "Scratch"
 MARKER = "pyobjrt_item_"
 FUNCTION = "pyobjrt_statements"
-ENDING_NAME = "the end of the statements"  # stands as the file of all that follows them
 RESULT = "pyobjrt_result"
+# The files that debug information gives for what is put before and after the statements.
+START, END = "the start of the statements", "the end of the statements"
 KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
 
 # Articles put their code in a view controller, though it has nothing to do with views.
@@ -259,7 +260,8 @@ class Snippet:
         for number, item in enumerate(self.items):
             if item is last:
                 before, _, after = result.partition("{}")
-                text = f"{before}\n{self.placed(item, item.text.removesuffix(';'))}{after}\n"
+                pieces = before, item.text.removesuffix(";"), after
+                text = "".join(self.placed(item, piece) for piece in pieces)
             elif item in self.initialized_late:
                 text = self.late_assignment(item)
             elif item in statements and not (
@@ -281,8 +283,9 @@ class Snippet:
         if self.self_class == SCRATCH:
             parts += self.scratch_class()
         if self.has_statements or ending:
-            parts += [f"OBJCRT_SNIPPET_BEGIN({FUNCTION})\n", *self.statements(marked, result)]
-            parts += [f'#line 1 "{ENDING_NAME}"\n', *ending, "OBJCRT_SNIPPET_END\n"]
+            parts += [f'#line 1 "{START}"\n', f"OBJCRT_SNIPPET_BEGIN({FUNCTION})\n"]
+            parts += self.statements(marked, result)
+            parts += [f'#line 1 "{END}"\n', *ending, "OBJCRT_SNIPPET_END\n"]
         return "".join(parts)
 
 

@@ -1,0 +1,24 @@
+"""Keeps this package's frames out of the errors that a cell's author sees."""
+
+import contextlib
+import traceback
+from collections.abc import Iterator
+
+from pyobjrt.errors import CompileError, ObjCError
+
+
+def has_passed_through_users_python(error: BaseException) -> bool:
+    modules = (f.f_globals.get("__name__", "") for f, _ in traceback.walk_tb(error.__traceback__))
+    return any(not name.startswith(("pyobjrt", "contextlib")) for name in modules)
+
+
+@contextlib.contextmanager
+def short_tracebacks() -> Iterator[None]:
+    try:
+        yield
+    except ObjCError as error:
+        if not has_passed_through_users_python(error):
+            # IPython shows these lines in place of a traceback.
+            heading = "" if isinstance(error, CompileError) else f"{type(error).__name__}: "
+            vars(error)["_render_traceback_"] = [f"{heading}{error}"].copy
+        raise
