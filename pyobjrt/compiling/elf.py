@@ -19,11 +19,11 @@ NOTE = struct.Struct("<III")
 MACHINES = {"x86_64": 62, "aarch64": 183}
 ET_DYN = 3
 PT_LOAD = 1
-SHT_NOTE, SHT_NOBITS = 7, 8
+SHT_SYMTAB, SHT_NOTE, SHT_NOBITS = 2, 7, 8
 SHF_ALLOC = 2
 SHN_LORESERVE, SHN_XINDEX = 0xFF00, 0xFFFF
 SHN_UNDEF, SHN_ABS = 0, 0xFFF1
-STB_LOCAL, STB_GLOBAL = 0, 1
+STB_LOCAL, STB_GLOBAL, STB_WEAK = 0, 1, 2
 STT_FUNC, STT_TLS = 2, 6
 STV_HIDDEN, STV_PROTECTED = 2, 3
 DT_NEEDED, DT_SONAME, DT_RPATH, DT_INIT_ARRAY, DT_INIT_ARRAYSZ, DT_RUNPATH = 1, 14, 15, 25, 27, 29
@@ -160,15 +160,33 @@ def padded(content: bytes, alignment: int) -> bytes:
     return content + bytes(-len(content) % alignment)
 
 
+def section_headers(object_file: bytes) -> list[list[int]]:
+    """The first holds the numbers that do not fit in the file's header."""
+    header = HEADER.unpack_from(object_file)
+    start = header[6]
+    count = header[12] or SECTION.unpack_from(object_file, start)[5]
+    table = object_file[start : start + count * SECTION.size]
+    return [list(each) for each in SECTION.iter_unpack(table)]
+
+
+def with_weak_definitions(object_file: bytes) -> bytes:
+    """Lets an object that is linked before this one define the same names."""
+    content = bytearray(object_file)
+    for _, kind, _, _, offset, size, *_ in section_headers(object_file):
+        for position in range(offset, offset + size * (kind == SHT_SYMTAB), SYMBOL.size):
+            name, info, other, section, *rest = SYMBOL.unpack_from(content, position)
+            if info >> 4 == STB_GLOBAL and section != SHN_UNDEF:
+                info = STB_WEAK << 4 | info & 15
+                SYMBOL.pack_into(content, position, name, info, other, section, *rest)
+    return bytes(content)
+
+
 def with_note(object_file: bytes, section_name: str, kind: int, content: bytes) -> bytes:
     """Adds a section to a relocatable object. Linkers join notes, and neither they nor `strip`
     discard one."""
     header = list(HEADER.unpack_from(object_file))
-    start, count, names_index = header[6], header[12], header[13]
-    first = SECTION.unpack_from(object_file, start)  # it holds the numbers that do not fit
-    count, names_index = count or first[5], first[6] if names_index == SHN_XINDEX else names_index
-    table = object_file[start : start + count * SECTION.size]
-    sections = [list(each) for each in SECTION.iter_unpack(table)]
+    sections = section_headers(object_file)
+    names_index = sections[0][6] if header[13] == SHN_XINDEX else header[13]
     offset, size = sections[names_index][4:6]
     names = object_file[offset : offset + size] + section_name.encode() + b"\0"
     owner = b"pyobjrt\0"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from pyobjrt.compiling import Source, driver
+from pyobjrt.compiling import Source, driver, elf
 from pyobjrt.compiling.objects import IREditor, compile_object
 from pyobjrt.compiling.process import ending, scratch_folder
 from pyobjrt.compiling.running import PICTURE_MARK, SHOW_HOOK, host_command
@@ -56,7 +56,11 @@ def build_whole_program(unit: Unit, flags: list[str]) -> bytes:
         compile_object(source, [*each.flags, *flags], arc=each.arc, declarations=False)
         for each, source in sources
     ]
-    return driver.link(objects, [*unit.flags, *flags, "-Wl,-z,muldefs"], shared=False)
+    # A later cell's definition wins. zig's linker has no option to allow a second one.
+    objects[1:] = (
+        each._replace(content=elf.with_weak_definitions(each.content)) for each in objects[1:]
+    )
+    return driver.link(objects, [*unit.flags, *flags], shared=False)
 
 
 def relay_output(pipe: IO[bytes], show_picture: Callable[[dict[str, str]], None]) -> None:

@@ -1,6 +1,9 @@
 """Cells with statements: their variables, values, crashes and options."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -187,6 +190,18 @@ def test_explore_watches_the_code_of_earlier_cells(run, capsys):
     report = capsys.readouterr().out
     assert "Data race on visits" in report
     assert "cell:3 in visit\n" in report and "statements" not in report
+
+
+def test_explore_works_with_ziglang_and_takes_the_latest_definition():
+    script = """if True:
+        from pyobjrt.notebook.magic import ObjCMagic
+        magic = ObjCMagic({}, print)
+        magic("", "int one(void) { return 0; }\\nint two(void) { return 2; }\\ntwo();")
+        magic("--explore", "int one(void) { return 1; }\\nassert(one() + two() == 3);")
+    """
+    environment = os.environ | {"PYOBJRT_CC": "ziglang"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+    assert done.stdout.startswith(b"No findings"), done
 
 
 def test_explore_quotes_the_lines_of_its_cell(run, capsys):
