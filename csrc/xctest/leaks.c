@@ -13,6 +13,8 @@ enum { BETWEEN_TESTS = 1, FIRST_RUN, SECOND_RUN, THIRD_RUN };
 /* Seconds to wait for a test's queued work. What an earlier test left must not hold up the rest. */
 static const double PATIENCE = 2, PATIENCE_IF_BUSY = 0.05;
 
+enum { RUNS_TO_FILL = 128, FEWEST_RUNS_TO_FILL = 2, SECONDS_TO_FILL = 2 };
+
 static objcrt_table first_tests; /* from each cause to the name of the first test that had it */
 
 /* XCTest keeps its cases to the end, so those written without ARC seldom have a dealloc. */
@@ -71,6 +73,23 @@ static bool judge(id test, objcrt_judgement judgement, unsigned generation)
     return has_survivors && reported_issue_count() == issues_before;
 }
 
+static void note_if_new(const char *text, uint64_t cause, void *is_new)
+{
+    *(bool *)is_new |= !objcrt_map_get(&first_tests, (void *)cause);
+}
+
+/* A cache with a bound lets go of the second run's objects in time. */
+static void fill_caches(void (*run)(id, id), id test)
+{
+    bool has_gathered = false;
+    objcrt_leak_search search = {OBJCRT_JUDGE_VARIABLES, SECOND_RUN, OBJCRT_CLASS(XCTest)};
+    objcrt_find_leaks(&search, note_if_new, &has_gathered);
+    CFAbsoluteTime deadline = CFAbsoluteTimeGetCurrent() + SECONDS_TO_FILL;
+    for (int runs = 0; has_gathered && runs < RUNS_TO_FILL; runs++)
+        if (runs < FEWEST_RUNS_TO_FILL || CFAbsoluteTimeGetCurrent() < deadline)
+            run_and_settle(run, nil, test, THIRD_RUN);
+}
+
 void run_checking_leaks(void (*run)(id, id), id suite_run, id test)
 {
     if (!objcrt_take_over_leak_check() || !IS_A(test, XCTestCase)) {
@@ -85,6 +104,7 @@ void run_checking_leaks(void (*run)(id, id), id suite_run, id test)
         judge(test, OBJCRT_JUDGE_FIRST_RUN, FIRST_RUN)) {
         run_and_settle(run, nil, test, SECOND_RUN);
         run_and_settle(run, nil, test, THIRD_RUN);
+        fill_caches(run, test);
         judge(test, OBJCRT_JUDGE_TWO_RUNS, SECOND_RUN);
     }
     for (unsigned generation = THIRD_RUN; generation > BETWEEN_TESTS; generation--)

@@ -2,7 +2,8 @@
  *
  * What no root reaches after a test has leaked. If other objects of the test's have survived, they
  * may be singletons, or a root may gather more of them every time. So the test runs twice more, on
- * new instances whose failures are not reported. All of this is for the main thread. */
+ * new instances whose failures are not reported, and more often still if a variable
+ * has gathered objects. All of this is for the main thread. */
 #ifndef XCTEST_LEAKS_H
 #define XCTEST_LEAKS_H
 

@@ -132,7 +132,7 @@ def test_each_test_is_judged_by_itself(tmp_path):
     assert done.returncode == 1, done.stdout + done.stderr
     cases = list(ET.parse(tmp_path / "junit.xml").iter("testcase"))
     failures = {c.get("name"): plain(f.text) for c in cases for f in c.iter("failure")}
-    assert len(cases) == 12
+    assert len(cases) == 13
     assert {name: text.splitlines()[0] for name, text in failures.items()} == {
         "testCycle": "A retain cycle leaks 1 Box:",
         "testCycleAgain": "A retain cycle leaks 1 Box: the same cause as in -[LeakTests testCycle]",

@@ -22,6 +22,8 @@ typedef enum {
     /* The same code has run in the first generation and in the next. It also reports a root that
      * has gathered objects from both. */
     OBJCRT_JUDGE_TWO_RUNS,
+    /* Of those, reports only what a variable has gathered, which may be a cache with a bound. */
+    OBJCRT_JUDGE_VARIABLES,
 } objcrt_judgement;
 
 typedef struct {
@@ -81,6 +83,7 @@ typedef struct {
     unsigned generation; /* zero outside the registry */
     bool is_built_in;    /* its class, or its image, is not a user's */
     bool counts_itself;  /* so its retain count says nothing */
+    bool is_cache;       /* Foundation may drop what it holds */
     bool awaits_members; /* a dispatch group that was released, and now counts them as one holder */
     void *host_note;
 } objcrt_node;

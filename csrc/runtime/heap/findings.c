@@ -35,9 +35,11 @@ static const void *birth_key(const objcrt_node *node)
 static uint64_t cause_of(const struct reach *reach, const struct finding *finding)
 {
     const objcrt_node *start = &reach->nodes[finding->start];
-    uint64_t cause = finding->kind == FOUND_UNRELEASED ? (uintptr_t)birth_key(start)
-                     : node_is_root(start)             ? (uintptr_t)start->address
-                                                       : 0;
+    /* Only its line tells one cycle of Foundation's collections from another. */
+    bool is_anonymous = finding->kind == FOUND_CYCLE && start->is_built_in;
+    uint64_t cause = finding->kind == FOUND_UNRELEASED || is_anonymous ? (uintptr_t)birth_key(start)
+                     : node_is_root(start)                             ? (uintptr_t)start->address
+                                                                       : 0;
     objcrt_table steps = {0};
     for (size_t i = 0; i < finding->path.count; i++) {
         const objcrt_edge *edge = &reach->edges[finding->path.items[i]];
@@ -95,8 +97,10 @@ static bool is_users_object(const objcrt_node *node)
 static bool is_counted(const struct judge *judge, const objcrt_node *node)
 {
     unsigned first = judge->search->first_generation;
+    objcrt_judgement judgement = judge->search->judgement;
     return node_is_mortal(node) && node->generation >= first &&
-           (judge->search->judgement != OBJCRT_JUDGE_TWO_RUNS || node->generation == first);
+           judgement != OBJCRT_JUDGE_VARIABLES &&
+           (judgement != OBJCRT_JUDGE_TWO_RUNS || node->generation == first);
 }
 
 /* What no root reaches. */
@@ -211,7 +215,7 @@ static bool *select_kept(const struct reach *reach)
     return is_selected;
 }
 
-static bool *select_growing(const struct reach *reach)
+static bool *select_growing(const struct reach *reach, bool includes_keepers)
 {
     bool *is_selected = checked_calloc(reach->count);
     objcrt_table from_later_run = {0};
@@ -220,6 +224,7 @@ static bool *select_growing(const struct reach *reach)
             objcrt_map_set(&from_later_run, birth_key(&reach->nodes[i]), is_selected);
     for (size_t i = 0; i < reach->count; i++)
         is_selected[i] = is_held_and_young(reach, i) &&
+                         (includes_keepers || reach->of[i].kind != BY_KEEPER) &&
                          reach->nodes[i].generation == reach->first_generation &&
                          objcrt_map_get(&from_later_run, birth_key(&reach->nodes[i]));
     objcrt_table_destroy(&from_later_run);
@@ -292,8 +297,9 @@ bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback re
     find_unreached(&judge);
     if (search->judgement == OBJCRT_JUDGE_PROGRAM)
         find_held(&judge, FOUND_KEPT, select_kept(&judge.reach));
-    else if (search->judgement == OBJCRT_JUDGE_TWO_RUNS)
-        find_held(&judge, FOUND_GROWING, select_growing(&judge.reach));
+    else if (search->judgement != OBJCRT_JUDGE_FIRST_RUN)
+        find_held(&judge, FOUND_GROWING,
+                  select_growing(&judge.reach, search->judgement == OBJCRT_JUDGE_TWO_RUNS));
     bool has_survivors = has_users_survivors(&judge.reach);
     if (judge.findings.count) /* so that the order does not depend on addresses */
         qsort_r(judge.findings.items, judge.findings.count, sizeof *judge.findings.items,

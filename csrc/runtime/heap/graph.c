@@ -206,6 +206,8 @@ static void read_instance(id object, void *context)
         return;
     }
     node.counts_itself = !(class_traits(cls) & OBJCRT_CLASS_DEFAULT_RR);
+    FOR_EACH_ANCESTOR (each, cls)
+        node.is_cache |= strcmp(objcrt_class_name(each), "NSCache") == 0;
     node.keeper = heap_helpers ? heap_helpers->keeper(object) : NULL;
     size_t index = add_noted(heap, node), first_edge = heap->edges.count;
     objcrt_each_ivar_reference(object, note_reference,

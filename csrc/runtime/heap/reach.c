@@ -35,7 +35,8 @@ static void follow(struct reach *reach, size_t index)
     size_t holder = is_through_memory ? reach->of[edge->from].holder : edge->from;
     reach_kind kind = reach->of[edge->from].kind;
     bool is_internal = (edge->is_guess && reach->nodes[holder].is_built_in) ||
-                       edge_has_role(edge, OBJCRT_ORPHANED_VALUE);
+                       edge_has_role(edge, OBJCRT_ORPHANED_VALUE) ||
+                       (source->is_cache && edge->kind == OBJCRT_EDGE_COLLECTION);
     /* These start paths of their own, later. */
     if (reach->of[edge->to].is_harness ||
         (target->keeper && (is_internal || is_through_memory) && kind != BY_LEAK))

@@ -60,6 +60,16 @@ static void makeCycle(void)
                                     repeats:YES];
 }
 
+- (void)testWithCaches
+{
+    static NSCache *cache;
+    static Box *recent[3];
+    static int count;
+    cache = cache ?: [NSCache new];
+    [cache setObject:[Box new] forKey:@(count)];
+    recent[count++ % 3] = [Box new];
+}
+
 - (void)testWithFixture
 {
     self.fixture = [Box new];
