@@ -17,7 +17,7 @@
 #include <sys/single_threaded.h>
 #endif
 
-/* A run may take this many times as long as the first, and a few seconds more on a busy machine. */
+/* A run may take this many times as long as the first, and a few seconds more. */
 enum { SLOWDOWN_ALLOWED = 20, SECONDS_ALLOWED = 3, PROGRESS_RUNS = 256 };
 
 struct shared *shared;
@@ -36,6 +36,26 @@ static bool ends_within(pid_t child, double seconds, int *status)
             return true;
     }
     return waitpid(child, status, WNOHANG) == child;
+}
+
+/* On a busy machine a child gets only part of each second, and is charged only for that. One that
+ * gets none is waiting for something outside the run. */
+static bool ends_in_time(pid_t child, int *status)
+{
+    static const double LEAST_WORK = 0.005;
+    double used = 0;
+    for (double spent = 0; spent < time_limit;) {
+        if (ends_within(child, 1, status))
+            return true;
+        clockid_t clock;
+        struct timespec now = {0};
+        if (clock_getcpuclockid(child, &clock) == 0)
+            clock_gettime(clock, &now);
+        double work = (double)nanoseconds(&now) / 1e9 - used;
+        used += work;
+        spent += work < LEAST_WORK ? 1 : work;
+    }
+    return false;
 }
 
 /* With one thread there is nothing for the fork handlers to do, and they dirty many pages. */
@@ -68,7 +88,7 @@ static int run_once(const struct plan *plan)
         return 0;
     }
     int status = 0;
-    if (!ends_within(child, time_limit, &status)) {
+    if (!ends_in_time(child, &status)) {
         kill(child, SIGXCPU); /* so that it says where it is */
         if (!ends_within(child, 1, &status)) {
             kill(child, SIGKILL);
