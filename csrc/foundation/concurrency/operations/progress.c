@@ -1,4 +1,4 @@
-/* progress.c: NSProgress.
+/* progress.c: NSProgress, as a tree of counts.
  *
  * A parent holds its unfinished children, each of which stands for some of the parent's units. It
  * keeps the sum of what they have done so far, so a change costs one step for each ancestor. A
@@ -12,52 +12,10 @@
 #include "foundation/collections/list.h"
 #include "foundation/concurrency/callout.h"
 #include "foundation/concurrency/holdings.h"
-#include "foundation/support/chained_table.h"
 #include "key_change.h"
 #include <Block.h>
 
-OBJCRT_DEFINE_STRING(NSProgressEstimatedTimeRemainingKey, "NSProgressEstimatedTimeRemainingKey");
-OBJCRT_DEFINE_STRING(NSProgressThroughputKey, "NSProgressThroughputKey");
-OBJCRT_DEFINE_STRING(NSProgressKindFile, "NSProgressKindFile");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindKey, "NSProgressFileOperationKindKey");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindDownloading,
-                     "NSProgressFileOperationKindDownloading");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindDecompressingAfterDownloading,
-                     "NSProgressFileOperationKindDecompressingAfterDownloading");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindReceiving, "NSProgressFileOperationKindReceiving");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindCopying, "NSProgressFileOperationKindCopying");
-OBJCRT_DEFINE_STRING(NSProgressFileOperationKindUploading, "NSProgressFileOperationKindUploading");
-OBJCRT_DEFINE_STRING(NSProgressFileURLKey, "NSProgressFileURLKey");
-OBJCRT_DEFINE_STRING(NSProgressFileTotalCountKey, "NSProgressFileTotalCountKey");
-OBJCRT_DEFINE_STRING(NSProgressFileCompletedCountKey, "NSProgressFileCompletedCountKey");
-
 #define FRACTION OBJCRT_STRING("fractionCompleted")
-
-/* The objects that a progress holds, each an atomic property. */
-typedef enum {
-    ON_CANCEL,
-    ON_PAUSE,
-    ON_RESUME,
-    KIND,
-    DESCRIPTION,
-    ADDITIONAL_DESCRIPTION,
-    USER_INFO,
-    SLOT_COUNT
-} slot;
-
-struct progress {
-    Class isa;
-    id slots[SLOT_COUNT];
-    int64_t total, completed;
-    double done_by_children;
-    struct link *children;
-    /* As a child: */
-    struct progress *parent;
-    struct link sibling;
-    int64_t portion;
-    double reported; /* its part of the parent's done_by_children */
-    bool is_cancelled, is_paused, is_uncancellable, is_pausable;
-};
 
 /* A -becomeCurrentWithPendingUnitCount: that has not been resigned. */
 struct current {
@@ -69,18 +27,6 @@ struct current {
 
 static objcrt_lock progress_lock = OBJCRT_LOCK_INIT(FOUNDATION);
 static _Thread_local struct current *current;
-
-static id get_slot(struct progress *progress, slot which)
-{
-    return objc_getProperty((id)progress, NULL, (char *)&progress->slots[which] - (char *)progress,
-                            YES);
-}
-
-static void set_slot(struct progress *progress, slot which, id value)
-{
-    objc_setProperty_atomic_copy((id)progress, NULL, value,
-                                 (char *)&progress->slots[which] - (char *)progress);
-}
 
 /* Counts. */
 
@@ -174,7 +120,7 @@ static void change_count(struct progress *self, id key, int64_t *count, int64_t 
     report_to_parent(self);
 }
 
-static int64_t progress_total(struct progress *self, SEL cmd)
+int64_t progress_total(struct progress *self, SEL cmd)
 {
     GUARD(&progress_lock);
     return self->total;
@@ -185,7 +131,7 @@ static void progress_set_total(struct progress *self, SEL cmd, int64_t total)
     change_count(self, OBJCRT_STRING("totalUnitCount"), &self->total, total, false);
 }
 
-static int64_t progress_completed(struct progress *self, SEL cmd)
+int64_t progress_completed(struct progress *self, SEL cmd)
 {
     GUARD(&progress_lock);
     return self->completed;
@@ -207,13 +153,13 @@ void progress_count_one(id progress)
         add_completed((struct progress *)progress, 1);
 }
 
-static double progress_fraction(struct progress *self, SEL cmd)
+double progress_fraction(struct progress *self, SEL cmd)
 {
     GUARD(&progress_lock);
     return fraction_locked(self);
 }
 
-static BOOL progress_is_indeterminate(struct progress *self, SEL cmd)
+BOOL progress_is_indeterminate(struct progress *self, SEL cmd)
 {
     GUARD(&progress_lock);
     return is_indeterminate_locked(self);
@@ -239,14 +185,14 @@ static bool read_flag(const bool *flag)
     return *flag;
 }
 
-static void dispatch_handler(struct progress *progress, slot which)
+static void dispatch_handler(struct progress *progress, progress_slot which)
 {
     id handler = get_slot(progress, which);
     if (handler != nil)
         dispatch_async(dispatch_get_global_queue(0, 0), handler);
 }
 
-static void pass_down(struct progress *self, slot event)
+static void pass_down(struct progress *self, progress_slot event)
 {
     require_stack("a tree of NSProgress objects");
     bool *flag = event == ON_CANCEL ? &self->is_cancelled : &self->is_paused;
@@ -330,6 +276,11 @@ static void progress_set_on_pause(struct progress *self, SEL cmd, id handler)
     if (read_flag(&self->is_paused))
         dispatch_handler(self, ON_PAUSE);
 }
+
+DEFINE_SLOT_GETTER(progress_on_cancel, ON_CANCEL)
+DEFINE_SLOT_GETTER(progress_on_pause, ON_PAUSE)
+DEFINE_SLOT_GETTER(progress_on_resume, ON_RESUME)
+DEFINE_SLOT_SETTER(progress_set_on_resume, ON_RESUME)
 
 /* The tree. */
 
@@ -443,70 +394,6 @@ static id progress_with_parent(Class cls, SEL cmd, int64_t total, id parent, int
     return progress;
 }
 
-/* Descriptions and user info. */
-
-static id progress_description(struct progress *self, SEL cmd)
-{
-    id text = get_slot(self, DESCRIPTION);
-    if (text != nil)
-        return text;
-    return objc_autorelease(objcrt_string_new_format(
-        "%.0f%% completed", __builtin_floor(100 * progress_fraction(self, cmd))));
-}
-
-static id progress_additional_description(struct progress *self, SEL cmd)
-{
-    id text = get_slot(self, ADDITIONAL_DESCRIPTION);
-    if (text != nil || progress_is_indeterminate(self, cmd))
-        return text != nil ? text : OBJCRT_STRING("");
-    return objc_autorelease(objcrt_string_new_format("%ld of %ld", progress_completed(self, cmd),
-                                                     progress_total(self, cmd)));
-}
-
-DEFINE_AFFECTING_KEY(affecting_descriptions, "fractionCompleted")
-
-static id progress_user_info(struct progress *self, SEL cmd)
-{
-    id user_info = get_slot(self, USER_INFO);
-    return user_info != nil ? user_info : objc_autorelease(objcrt_dictionary_new(NULL, NULL, 0));
-}
-
-static void progress_set_user_object(struct progress *self, SEL cmd, id object, id key)
-{
-    CHANGING_KEYS(self, OBJCRT_STRING("userInfo"), nil);
-    SYNCHRONIZED(&self->slots[USER_INFO]);
-    OBJCRT_OWNED id changed = SEND(id, progress_user_info(self, cmd), "mutableCopy");
-    SEND(void, changed, "setObject:forKeyedSubscript:", object, key);
-    set_slot(self, USER_INFO, changed);
-}
-
-/* clang-format off */
-#define DEFINE_GETTER(function, which) \
-    static id function(struct progress *self, SEL cmd) { return get_slot(self, which); }
-#define DEFINE_SETTER(function, which) \
-    static void function(struct progress *self, SEL cmd, id value) { set_slot(self, which, value); }
-#define DEFINE_USER_INFO_PROPERTY(name, key) \
-    static id progress_##name(struct progress *self, SEL cmd) \
-        { return SEND(id, progress_user_info(self, cmd), "objectForKey:", key); } \
-    static void progress_set_##name(struct progress *self, SEL cmd, id value) \
-        { progress_set_user_object(self, cmd, value, key); }
-/* clang-format on */
-
-DEFINE_GETTER(progress_on_cancel, ON_CANCEL)
-DEFINE_GETTER(progress_on_pause, ON_PAUSE)
-DEFINE_GETTER(progress_on_resume, ON_RESUME)
-DEFINE_SETTER(progress_set_on_resume, ON_RESUME)
-DEFINE_GETTER(progress_kind, KIND)
-DEFINE_SETTER(progress_set_kind, KIND)
-DEFINE_SETTER(progress_set_description, DESCRIPTION)
-DEFINE_SETTER(progress_set_additional_description, ADDITIONAL_DESCRIPTION)
-DEFINE_USER_INFO_PROPERTY(time_remaining, NSProgressEstimatedTimeRemainingKey)
-DEFINE_USER_INFO_PROPERTY(throughput, NSProgressThroughputKey)
-DEFINE_USER_INFO_PROPERTY(file_operation, NSProgressFileOperationKindKey)
-DEFINE_USER_INFO_PROPERTY(file_url, NSProgressFileURLKey)
-DEFINE_USER_INFO_PROPERTY(file_total, NSProgressFileTotalCountKey)
-DEFINE_USER_INFO_PROPERTY(file_completed, NSProgressFileCompletedCountKey)
-
 bool progress_visit_holdings(id object, objcrt_reference_visitor visit, void *context)
 {
     static const char *const roles[SLOT_COUNT] = {"cancellationHandler",
@@ -519,7 +406,7 @@ bool progress_visit_holdings(id object, objcrt_reference_visitor visit, void *co
     if (!is_instance_of(object, OBJCRT_CLASS(NSProgress)))
         return false;
     struct progress *progress = (struct progress *)object;
-    for (slot which = 0; which < SLOT_COUNT; which++)
+    for (progress_slot which = 0; which < SLOT_COUNT; which++)
         visit_one(__atomic_load_n(&progress->slots[which], __ATOMIC_RELAXED), roles[which], visit,
                   context);
     GUARD(&progress_lock);
@@ -543,7 +430,7 @@ static void progress_dealloc(struct progress *self, SEL cmd)
 {
     for (id child; (child = take_child(self)) != nil;)
         objc_release(child);
-    for (slot which = 0; which < SLOT_COUNT; which++)
+    for (progress_slot which = 0; which < SLOT_COUNT; which++)
         objc_release(self->slots[which]);
     instance_finish((id)self);
 }
@@ -582,26 +469,6 @@ OBJCRT_DEFINE_CLASS(NSProgress, NSObject, sizeof(struct progress),
          METHOD("setPausingHandler:", "v@:@?<v@?>", progress_set_on_pause),
          METHOD("resumingHandler", "@?<v@?>@:", progress_on_resume),
          METHOD("setResumingHandler:", "v@:@?<v@?>", progress_set_on_resume),
-         METHOD("localizedDescription", "@@:", progress_description),
-         METHOD("setLocalizedDescription:", "v@:@", progress_set_description),
-         METHOD("localizedAdditionalDescription", "@@:", progress_additional_description),
-         METHOD("setLocalizedAdditionalDescription:", "v@:@", progress_set_additional_description),
-         METHOD("kind", "@@:", progress_kind),
-         METHOD("setKind:", "v@:@", progress_set_kind),
-         METHOD("userInfo", "@@:", progress_user_info),
-         METHOD("setUserInfoObject:forKey:", "v@:@@", progress_set_user_object),
-         METHOD("estimatedTimeRemaining", "@@:", progress_time_remaining),
-         METHOD("setEstimatedTimeRemaining:", "v@:@", progress_set_time_remaining),
-         METHOD("throughput", "@@:", progress_throughput),
-         METHOD("setThroughput:", "v@:@", progress_set_throughput),
-         METHOD("fileOperationKind", "@@:", progress_file_operation),
-         METHOD("setFileOperationKind:", "v@:@", progress_set_file_operation),
-         METHOD("fileURL", "@@:", progress_file_url),
-         METHOD("setFileURL:", "v@:@", progress_set_file_url),
-         METHOD("fileTotalCount", "@@:", progress_file_total),
-         METHOD("setFileTotalCount:", "v@:@", progress_set_file_total),
-         METHOD("fileCompletedCount", "@@:", progress_file_completed),
-         METHOD("setFileCompletedCount:", "v@:@", progress_set_file_completed),
          METHOD("dealloc", "v@:", progress_dealloc)),
      .properties = OBJCRT_PROPERTIES(
          {"totalUnitCount", "Tq"},
@@ -615,23 +482,11 @@ OBJCRT_DEFINE_CLASS(NSProgress, NSObject, sizeof(struct progress),
          {"pausable", "Tc,GisPausable"},
          {"cancellationHandler", "T@?,C"},
          {"pausingHandler", "T@?,C"},
-         {"resumingHandler", "T@?,C"},
-         {"localizedDescription", "T@\"NSString\",C"},
-         {"localizedAdditionalDescription", "T@\"NSString\",C"},
-         {"kind", "T@\"NSString\",C"},
-         {"userInfo", "T@\"NSDictionary\",R,C"},
-         {"estimatedTimeRemaining", "T@\"NSNumber\",C"},
-         {"throughput", "T@\"NSNumber\",C"},
-         {"fileOperationKind", "T@\"NSString\",C"},
-         {"fileURL", "T@\"NSURL\",C"},
-         {"fileTotalCount", "T@\"NSNumber\",C"},
-         {"fileCompletedCount", "T@\"NSNumber\",C"})),
+         {"resumingHandler", "T@?,C"})),
     (.methods = OBJCRT_METHODS(
          METHOD("currentProgress", "@@:", progress_current),
          METHOD("progressWithTotalUnitCount:", "@@:q", progress_with_total),
          METHOD("discreteProgressWithTotalUnitCount:", "@@:q", progress_discrete),
          METHOD("progressWithTotalUnitCount:parent:pendingUnitCount:", "@@:q@q", progress_with_parent),
          METHOD("automaticallyNotifiesObserversOfTotalUnitCount", "c@:", progress_notifies_automatically, .leaf = true),
-         METHOD("automaticallyNotifiesObserversOfCompletedUnitCount", "c@:", progress_notifies_automatically, .leaf = true),
-         METHOD("keyPathsForValuesAffectingLocalizedDescription", "@@:", affecting_descriptions),
-         METHOD("keyPathsForValuesAffectingLocalizedAdditionalDescription", "@@:", affecting_descriptions))));
+         METHOD("automaticallyNotifiesObserversOfCompletedUnitCount", "c@:", progress_notifies_automatically, .leaf = true))));
