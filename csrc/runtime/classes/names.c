@@ -64,6 +64,7 @@ void class_drop_name_locked(Class cls)
     lock_assert_held(&runtime_lock);
     if (class_named_locked(class_name(cls)) == cls)
         NXMapRemove(gdb_objc_realized_classes, class_name(cls));
+    nx_map_shrink_if_sparse(gdb_objc_realized_classes);
     class_note_change_locked();
 }
 

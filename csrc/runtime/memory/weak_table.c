@@ -29,17 +29,17 @@ static size_t greatest_displacement(const objcrt_table *referrers)
     return greatest;
 }
 
-static void store_referrers(weak_entry *entry, const objcrt_table *view)
+/* For a table that is new, or has been resized. */
+NOINLINE static void store_referrers(weak_entry *entry, objcrt_table view, size_t displacement)
 {
-    if (!weak_entry_is_out_of_line(entry) || view->capacity != entry->out_of_line.mask + 1)
-        entry->out_of_line.max_hash_displacement = greatest_displacement(view);
-    entry->out_of_line.referrers = (uintptr_t *)view->entries;
+    entry->out_of_line.referrers = (uintptr_t *)view.entries;
     entry->out_of_line.out_of_line_ness = OBJCRT_WEAK_OUT_OF_LINE;
-    entry->out_of_line.count = view->count;
-    entry->out_of_line.mask = view->capacity - 1;
+    entry->out_of_line.count = view.count;
+    entry->out_of_line.mask = view.capacity - 1;
+    entry->out_of_line.max_hash_displacement = displacement;
 }
 
-void weak_entry_add_out_of_line(weak_entry *entry, id *variable)
+NOINLINE static void make_room(weak_entry *entry)
 {
     objcrt_table view = {0};
     if (weak_entry_is_out_of_line(entry))
@@ -47,10 +47,27 @@ void weak_entry_add_out_of_line(weak_entry *entry, id *variable)
     else
         FOR_EACH_REFERRER (referrer, entry)
             objcrt_table_find_or_add(&view, (void *)*referrer, sizeof *referrer);
-    uintptr_t *slot = objcrt_table_find_or_add(&view, (void *)disguise(variable), sizeof *slot);
-    store_referrers(entry, &view);
+    size_t displacement = objcrt_table_is_full(&view, 3)
+                              ? objcrt_table_resize(&view, view.capacity * 2, sizeof(uintptr_t))
+                              : greatest_displacement(&view);
+    store_referrers(entry, view, displacement);
+}
+
+void weak_entry_add_out_of_line(weak_entry *entry, id *variable)
+{
+    objcrt_table view = weak_entry_view(entry);
+    if (unlikely(!weak_entry_is_out_of_line(entry) || objcrt_table_is_full(&view, 3))) {
+        make_room(entry);
+        view = weak_entry_view(entry);
+    }
+    const void *key = (void *)disguise(variable);
+    uintptr_t *slot =
+        (uintptr_t *)objcrt_table_probe(&view, objcrt_table_home(&view, key), key, sizeof *slot);
+    if (likely(*slot == 0))
+        entry->out_of_line.count++;
+    *slot = disguise(variable);
     size_t displacement = weak_displacement(&view, slot, sizeof *slot);
-    if (displacement > entry->out_of_line.max_hash_displacement)
+    if (unlikely(displacement > entry->out_of_line.max_hash_displacement))
         entry->out_of_line.max_hash_displacement = displacement;
 }
 
@@ -58,9 +75,14 @@ void weak_entry_remove_out_of_line(weak_entry *entry, id *variable)
 {
     objcrt_table view = weak_entry_view(entry);
     uintptr_t *slot = objcrt_table_find(&view, (void *)disguise(variable), sizeof *slot);
-    if (slot)
-        objcrt_table_remove(&view, slot, sizeof *slot);
-    store_referrers(entry, &view);
+    if (slot == NULL)
+        return;
+    size_t capacity = view.capacity;
+    objcrt_table_remove(&view, slot, sizeof *slot);
+    if (likely(view.capacity == capacity))
+        entry->out_of_line.count = view.count;
+    else
+        store_referrers(entry, view, greatest_displacement(&view));
 }
 
 bool weak_entry_has(const weak_entry *entry, id *variable)

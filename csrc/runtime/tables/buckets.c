@@ -50,19 +50,32 @@ struct nx_entry *nx_buckets_find(NXMapTable *table, const void *key, uint32_t ha
     return nx_buckets_find_with(table, key, hash, table->prototype->isEqual);
 }
 
+static struct nx_buckets *move_to(struct nx_buckets *resized, struct nx_buckets *buckets)
+{
+    for (size_t index = 0; index <= buckets->mask; index++)
+        if (buckets->entries[index].used)
+            put(resized, buckets->entries[index]);
+    free(buckets);
+    return resized;
+}
+
 struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, struct nx_entry entry)
 {
     size_t capacity = (size_t)buckets->mask + 1;
-    if (!has_room(capacity, (size_t)buckets->count + 1)) {
-        struct nx_buckets *grown = allocate(2 * capacity);
-        for (size_t index = 0; index < capacity; index++)
-            if (buckets->entries[index].used)
-                put(grown, buckets->entries[index]);
-        free(buckets);
-        buckets = grown;
-    }
+    if (!has_room(capacity, (size_t)buckets->count + 1))
+        buckets = move_to(allocate(2 * capacity), buckets);
     put(buckets, entry);
     return buckets;
+}
+
+void nx_map_shrink_if_sparse(NXMapTable *table)
+{
+    struct nx_buckets *buckets = table->buckets;
+    size_t capacity = (size_t)buckets->mask + 1;
+    if (capacity <= MIN_CAPACITY * 4 || (size_t)buckets->count * 8 >= capacity)
+        return;
+    table->buckets = buckets = move_to(allocate(capacity / 4), buckets);
+    table->nbBucketsMinusOne = buckets->mask;
 }
 
 void nx_buckets_remove(struct nx_buckets *buckets, struct nx_entry *entry)

@@ -61,6 +61,9 @@ struct nx_entry *nx_buckets_find(NXMapTable *table, const void *key, uint32_t ha
 struct nx_buckets *nx_buckets_add(struct nx_buckets *buckets, struct nx_entry entry);
 void nx_buckets_remove(struct nx_buckets *buckets, struct nx_entry *entry);
 
+/* NXMapRemove does not do this, since its caller may be enumerating the table. */
+void nx_map_shrink_if_sparse(NXMapTable *table);
+
 /* Enumerates downwards from *cursor, which starts as the capacity. Gives null at the end. */
 const struct nx_entry *nx_buckets_next(const struct nx_buckets *buckets, int *cursor);
 

@@ -53,8 +53,24 @@ static void test_emptied_side_table_is_freed(void)
     [object release];
 }
 
+static void test_disposed_classes_leave_little(void)
+{
+    enum { COUNT = 5000 };
+    static Class classes[COUNT];
+    size_t before = HEAP_IN_USE() + mallinfo2().hblkhd;
+    for (int i = 0; i < COUNT; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "Brief%d", i);
+        objc_registerClassPair(classes[i] = objc_allocateClassPair([NSObject class], name, 0));
+    }
+    for (int i = 0; i < COUNT; i++)
+        objc_disposeClassPair(classes[i]);
+    CHECK(HEAP_IN_USE() + mallinfo2().hblkhd < before + 64 * 1024);
+}
+
 int main(void)
 {
+    test_disposed_classes_leave_little();
     test_instances_own_what_darwin_would_give();
     test_emptied_side_table_is_freed();
 }

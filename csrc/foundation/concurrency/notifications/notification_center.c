@@ -63,7 +63,7 @@ static void found_release(struct found *found)
     name.count = 0;                                                                                \
     name.capacity = sizeof name.few / sizeof(id)
 
-static void found_add(struct found *found, id registration)
+OBJCRT_INLINE void found_add(struct found *found, id registration)
 {
     if (objcrt_unlikely(found->count == found->capacity)) {
         struct registration **old = found->at;
@@ -100,6 +100,11 @@ bool registration_visit_holdings(id object, objcrt_reference_visitor visit, void
 }
 
 /* The tables. */
+
+static uintptr_t name_hash_of(id name)
+{
+    return name != nil ? objcrt_hash(name) : 0;
+}
 
 static uint64_t hash_of(uintptr_t first, const void *sender)
 {
@@ -149,6 +154,22 @@ static void gather_all(struct center *center, struct found *found)
     }
 }
 
+/* The caller gets the tables' reference. */
+static void unfile_locked(struct center *center, struct registration *registration)
+{
+    __atomic_store_n(&registration->is_removed, true, __ATOMIC_RELAXED);
+    for (enum index index = 0; index < INDEX_COUNT; index++)
+        if (is_filed_in(registration, index))
+            chained_table_remove(&center->indexes[index], &registration->entries[index]);
+}
+
+static void finish_removal(struct registration *registration)
+{
+    if (registration->selector == NULL)
+        objc_setProperty_atomic((id)registration, NULL, nil, offsetof(struct registration, block));
+    _objc_rootRelease((id)registration);
+}
+
 /* The caller has a reference of its own. */
 static void unregister(struct center *center, struct registration *registration)
 {
@@ -156,14 +177,9 @@ static void unregister(struct center *center, struct registration *registration)
         GUARD(&center->lock);
         if (registration->is_removed)
             return;
-        __atomic_store_n(&registration->is_removed, true, __ATOMIC_RELAXED);
-        for (enum index index = 0; index < INDEX_COUNT; index++)
-            if (is_filed_in(registration, index))
-                chained_table_remove(&center->indexes[index], &registration->entries[index]);
+        unfile_locked(center, registration);
     }
-    _objc_rootRelease((id)registration);
-    if (registration->selector == NULL)
-        objc_setProperty_atomic((id)registration, NULL, nil, offsetof(struct registration, block));
+    finish_removal(registration);
 }
 
 /* The slots are read, not loaded, so that an object in its dealloc still counts as there. */
@@ -189,7 +205,7 @@ static void sweep(struct center *center)
 /* Returns whether it is time to sweep. */
 static bool file(struct center *center, struct registration *registration)
 {
-    uintptr_t name_hash = objcrt_hash(registration->name);
+    uintptr_t name_hash = name_hash_of(registration->name);
     const void *observer = registration->observer_address, *sender = registration->sender_address;
     GUARD(&center->lock);
     _objc_rootRetain((id)registration);
@@ -245,22 +261,34 @@ static id center_add_block(struct center *self, SEL cmd, id name, id sender, id 
     return objc_autorelease(registration_new(self, nil, NULL, block, queue, name, sender));
 }
 
+static bool is_between(const struct registration *registration, id observer, id sender)
+{
+    return registration->observer_address == observer &&
+           (sender == nil || registration->sender_address == sender);
+}
+
 static void center_remove_matching(struct center *self, SEL cmd, id observer, id name, id sender)
 {
     FOUND(found);
     enum index index = removal_index(name, sender);
-    uint64_t hash = removal_hash(index, observer, objcrt_hash(name), sender);
+    uint64_t hash = removal_hash(index, observer, name_hash_of(name), sender);
+    struct registration *only = NULL;
     {
         GUARD(&self->lock);
         gather_locked(self, index, hash, &found);
+        /* Most often there is one, whose name needs no message to compare it. */
+        if (found.count == 1 && is_between(found.at[0], observer, sender) &&
+            (name == nil || found.at[0]->name == name))
+            unfile_locked(self, only = found.at[0]);
     }
-    for (size_t i = 0; i < found.count; i++) {
-        struct registration *registration = found.at[i];
-        if (registration->observer_address == observer &&
-            (sender == nil || registration->sender_address == sender) &&
-            (name == nil || is_named(registration, name)))
-            unregister(self, registration);
+    if (only != NULL) {
+        finish_removal(only);
+        return;
     }
+    for (size_t i = 0; i < found.count; i++)
+        if (is_between(found.at[i], observer, sender) &&
+            (name == nil || is_named(found.at[i], name)))
+            unregister(self, found.at[i]);
 }
 
 static void center_remove(struct center *self, SEL cmd, id observer)
@@ -335,7 +363,7 @@ static int compare_serials(const void *a, const void *b)
 static void gather_candidates(struct center *center, const struct notification *posted,
                               struct found *found)
 {
-    const uintptr_t names[] = {objcrt_hash(nil), objcrt_hash(posted->name)};
+    const uintptr_t names[] = {name_hash_of(nil), name_hash_of(posted->name)};
     GUARD(&center->lock);
     for (size_t i = 0; i < (names[0] != names[1] ? 2 : 1); i++) {
         gather_locked(center, BY_NAME_AND_SENDER, hash_of(names[i], NULL), found);
@@ -348,10 +376,14 @@ static void gather_candidates(struct center *center, const struct notification *
 
 static void center_post(struct center *self, SEL cmd, id notification)
 {
-    expect_instance(notification, OBJCRT_CLASS(NSNotification), sel_getName(cmd));
-    /* A subclass may keep these itself. */
-    const struct notification *posted = &(struct notification){
-        .name = SEND(id, notification, "name"), .object = SEND(id, notification, "object")};
+    const struct notification *posted = (struct notification *)notification;
+    struct notification asked; /* a subclass may keep these itself */
+    if (object_getClass(notification) != OBJCRT_CLASS(NSNotification)) {
+        expect_instance(notification, OBJCRT_CLASS(NSNotification), sel_getName(cmd));
+        asked.name = SEND(id, notification, "name");
+        asked.object = SEND(id, notification, "object");
+        posted = &asked;
+    }
     FOUND(found);
     gather_candidates(self, posted, &found);
     for (size_t i = 0; i < found.count; i++) {
