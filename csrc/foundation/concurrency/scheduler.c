@@ -82,6 +82,47 @@ dispatch_time_t time_of_date(id date)
     return time_after(seconds - CFAbsoluteTimeGetCurrent());
 }
 
+/* Spinning. Two threads that answer each other quickly lose far more time in sleeping and waking
+ * than in work. A spin that fails is all waste, so each failure multiplies the number of waits that
+ * go without one. */
+
+enum {
+    SPIN_NS = 40 * 1000, /* enough for the other thread to wake, even in a virtual machine */
+    LOOK_EVERY_NS = 300, /* which leaves the word's cache line to its writer */
+    MOST_SKIPS = 2048,
+};
+
+static _Thread_local struct {
+    int skips_left, skips_after_failure;
+} spinning;
+
+void skip_next_spin(void)
+{
+    spinning.skips_left += spinning.skips_left == 0;
+}
+
+/* Returns whether the word has changed. */
+static bool spin(const objcrt_wait *wait)
+{
+    if (spinning.skips_left != 0) {
+        spinning.skips_left--;
+        return false;
+    }
+    if ((uint64_t)wait->timeout_ns <= SPIN_NS || scheduled_run())
+        return false;
+    for (dispatch_time_t now = time_now(), end = now + SPIN_NS; now < end;) {
+        for (dispatch_time_t look = now + LOOK_EVERY_NS; (now = time_now()) < look;)
+            objcrt_spin_pause();
+        if (__atomic_load_n(wait->word, __ATOMIC_RELAXED) != wait->value) {
+            spinning.skips_after_failure /= 2;
+            return true;
+        }
+    }
+    spinning.skips_left = spinning.skips_after_failure =
+        MIN(4 * spinning.skips_after_failure + 1, MOST_SKIPS);
+    return false;
+}
+
 bool wait_until(objcrt_wait wait, dispatch_time_t deadline)
 {
     wait.will_be_woken = true;
@@ -91,7 +132,8 @@ bool wait_until(objcrt_wait wait, dispatch_time_t deadline)
         if (wait.timeout_ns <= 0)
             return false;
     }
-    objcrt_wait_once(&wait);
+    if (!spin(&wait))
+        objcrt_wait_once(&wait);
     return true;
 }
 

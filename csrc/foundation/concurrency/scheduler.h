@@ -23,6 +23,10 @@ dispatch_time_t time_of_date(id date); /* a nil one has passed */
 /* Waits once, for no longer than the deadline. Returns false at once if that has passed. */
 bool wait_until(objcrt_wait wait, dispatch_time_t deadline);
 
+/* A wait first spins for a moment, if that has paid off on this thread. This makes the next one
+ * sleep at once. */
+void skip_next_spin(void);
+
 /* Threads. */
 
 /* Starts a detached thread; a stack size of zero is the system's. Returns an errno value. */

@@ -41,6 +41,10 @@ OBJCRT_EXPORT void objcrt_set_zombies(bool enabled);
 OBJCRT_EXPORT void *objcrt_malloc(size_t size) __attribute__((malloc, returns_nonnull));
 OBJCRT_EXPORT void objcrt_free(void *block);
 
+/* As _Block_copy, for a block that is not null and that another thread will soon release. The copy
+ * may share its malloc block with others. */
+OBJCRT_EXPORT void *objcrt_block_copy_for_queue(const void *block);
+
 /* For a malloc block of which `usable` bytes may be used: the size that Darwin's malloc would have
  * given it if it holds an instance, and otherwise `usable`. It takes no lock and realizes nothing.
  */

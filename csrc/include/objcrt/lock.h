@@ -80,6 +80,16 @@ OBJCRT_EXPORT void objcrt_wait_once(const objcrt_wait *wait);
 /* The sleep itself, for hooks to call. It returns within 20 ms, so a hook can poll for signals. */
 OBJCRT_EXPORT void objcrt_wait_sleep(const objcrt_wait *wait);
 
+/* Tells the processor that this is a busy wait. */
+static inline void objcrt_spin_pause(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+}
+
 /* Wakes up to `count` threads that sleep on a word. Change the word first. */
 OBJCRT_EXPORT void objcrt_wake(const uint32_t *word, int count);
 

@@ -1,8 +1,12 @@
 /* lifetime.c: copying blocks and __block variables to the heap, and counting references to them. */
 #include "runtime/blocks/block.h"
 
+#include "runtime/blocks/pages.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/memory/instances.h"
+
+/* A heap block's `reserved` field has this flag, and its offset in a page if it lies in one. */
+enum { HAS_RUNTIME_STATE = 1 };
 
 /* Adds a reference unless one of the `refuse` bits is set. Returns the flags as they were. */
 static int32_t count_retain(int32_t *flags, int32_t refuse)
@@ -69,10 +73,19 @@ static const struct Block_descriptor_2 *block_helpers(const struct Block_layout 
     return (const struct Block_descriptor_2 *)(block->descriptor + 1);
 }
 
+ALWAYS_INLINE void deallocate_block(struct Block_layout *block, size_t size)
+{
+    uint32_t offset_in_page = load_relaxed(&block->reserved) & ~HAS_RUNTIME_STATE;
+    if (unlikely(offset_in_page))
+        block_page_give_back(block, offset_in_page);
+    else
+        deallocate(block, size);
+}
+
 static void free_unfinished(struct Block_layout **copy)
 {
     if (unlikely(*copy))
-        free(*copy);
+        deallocate_block(*copy, (*copy)->descriptor->size);
 }
 
 /* The helper runs C++ copy constructors, which may throw. */
@@ -81,6 +94,22 @@ static void block_copy_captures(struct Block_layout *copy, const struct Block_la
     OBJCRT_CLEANUP(free_unfinished) struct Block_layout *unfinished = copy;
     block_helpers(block)->copy(unfinished, block);
     unfinished = NULL; /* NOLINT(clang-analyzer-deadcode.DeadStores): the cleanup reads it */
+}
+
+ALWAYS_INLINE void *fill_copy(struct Block_layout *copy, uint32_t offset_in_page,
+                              const struct Block_layout *block, int32_t flags, size_t size)
+{
+    copy_from_offset(copy, block, offsetof(struct Block_layout, invoke), size);
+    copy->isa = OBJCRT_CLASS(__NSMallocBlock__);
+    copy->flags =
+        (flags & ~(BLOCK_COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | BLOCK_COUNT_ONE;
+    copy->reserved = (int32_t)offset_in_page;
+    OBJCRT_PROBE(BLOCK_COPY, copy, copy->isa, NULL, block);
+    if (flags & BLOCK_HAS_COPY_DISPOSE)
+        block_copy_captures(copy, block);
+    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
+        instance_register((id)copy);
+    return copy;
 }
 
 void *_Block_copy(const void *pointer)
@@ -98,18 +127,22 @@ void *_Block_copy(const void *pointer)
         return block;
 
     size_t size = block->descriptor->size;
-    struct Block_layout *copy = allocate(size);
-    copy_from_offset(copy, block, offsetof(struct Block_layout, invoke), size);
-    copy->isa = OBJCRT_CLASS(__NSMallocBlock__);
-    copy->flags =
-        (flags & ~(BLOCK_COUNT_MASK | BLOCK_DEALLOCATING)) | BLOCK_NEEDS_FREE | BLOCK_COUNT_ONE;
-    copy->reserved = 0;
-    OBJCRT_PROBE(BLOCK_COPY, copy, copy->isa, NULL, block);
-    if (flags & BLOCK_HAS_COPY_DISPOSE)
-        block_copy_captures(copy, block);
-    if (objcrt_mode_is_on(OBJCRT_MODE_TRACKING))
-        instance_register((id)copy);
-    return copy;
+    return fill_copy(allocate(size), 0, block, flags, size);
+}
+
+void *objcrt_block_copy_for_queue(const void *pointer)
+{
+    const struct Block_layout *block = pointer;
+    int32_t flags = block_flags(block);
+    size_t size = block->descriptor->size;
+    /* Whatever watches memory expects each block to be one of malloc's. */
+    if ((flags & (BLOCK_NEEDS_FREE | BLOCK_IS_GLOBAL)) ||
+        unlikely(size > BLOCK_PAGE_LARGEST_PIECE) || unlikely(!this_thread.caches_memory) ||
+        objcrt_mode_is_on(~0U))
+        return _Block_copy(block);
+    uint32_t offset;
+    struct Block_layout *copy = block_page_cut(size, &offset);
+    return fill_copy(copy, offset, block, flags, size);
 }
 
 id objc_retainBlock(id block)
@@ -119,18 +152,18 @@ id objc_retainBlock(id block)
 
 void block_note_runtime_state(struct Block_layout *block)
 {
-    __atomic_store_n(&block->reserved, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&block->reserved, HAS_RUNTIME_STATE, __ATOMIC_RELAXED);
 }
 
 static bool block_has_runtime_state(const struct Block_layout *block)
 {
-    return __atomic_load_n(&block->reserved, __ATOMIC_RELAXED);
+    return load_relaxed(&block->reserved) & HAS_RUNTIME_STATE;
 }
 
 ALWAYS_INLINE void block_free(struct Block_layout *block, size_t size)
 {
     OBJCRT_PROBE(FREE, block, block->isa, NULL, 0);
-    deallocate(block, size);
+    deallocate_block(block, size);
 }
 
 static void block_tear_down(id object)

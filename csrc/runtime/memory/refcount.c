@@ -4,7 +4,6 @@
 #include "runtime/dispatch/cache.h"
 #include "runtime/memory/dealloc.h"
 #include "runtime/memory/weak_table.h"
-#include "runtime/platform/platform.h"
 
 /* After losing a race for an isa, a thread stays away for this many pauses. The winner then gets
  * through many retains and releases before the cache line moves again. */
@@ -15,7 +14,7 @@ struct side_table side_tables[STRIPE_COUNT] = STRIPES(SIDE_TABLE);
 static void back_off(void)
 {
     for (int i = 0; i < CONTENTION_PAUSES; i++)
-        platform_spin_pause();
+        objcrt_spin_pause();
 }
 
 static uintptr_t with_extra_rc(uintptr_t isa, uintptr_t extra_rc)

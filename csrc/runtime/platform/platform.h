@@ -44,13 +44,4 @@ const void *platform_image_containing(const void *address);
 /* The header of the image behind a dlopen handle. */
 const void *platform_image_for_handle(const void *handle);
 
-static inline void platform_spin_pause(void)
-{
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#else
-    __asm__ volatile("yield");
-#endif
-}
-
 #endif

@@ -100,7 +100,7 @@ void lock_acquire_slow(objcrt_lock *lock)
             continue;
         }
         for (unsigned pauses = 2U << attempt++; pauses; pauses--)
-            platform_spin_pause();
+            objcrt_spin_pause();
     }
     if (orders_users_data(lock))
         objcrt_happens_after(lock);

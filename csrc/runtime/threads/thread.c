@@ -1,5 +1,6 @@
 #include "runtime/threads/thread.h"
 
+#include "runtime/blocks/pages.h"
 #include "runtime/debug/options.h"
 #include "runtime/memory/alloc_cache.h"
 #include "runtime/memory/pool.h"
@@ -21,6 +22,7 @@ static void thread_exit(void *unused)
 {
     pool_drain_thread();
     alloc_cache_drain();
+    block_page_finish();
     object_locks_end_thread();
     /* A later destructor that uses the runtime starts the thread again. */
     this_thread.started = false;

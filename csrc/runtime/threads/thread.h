@@ -19,6 +19,11 @@ struct pool_state {
     uint32_t most_pages;
 };
 
+struct block_page_state {
+    struct block_page *page;
+    uint32_t bytes_left, pieces;
+};
+
 struct thread_state {
     uint32_t number;
     bool started;
@@ -28,6 +33,7 @@ struct thread_state {
     uint32_t journal_pauses;
     struct sync_record *last_sync;
     struct free_block *free_blocks[ALLOC_CACHE_CLASSES];
+    struct block_page_state block_page;
     struct dealloc_frame *innermost_dealloc;
     VECTOR(struct dealloc) deferred_deallocs;
     struct question *class_questions;

@@ -27,7 +27,7 @@ static void set_state_locked(dispatch_queue_t queue, uint64_t state)
 /* What one piece of running work adds to the state. */
 static uint64_t share_of(bool is_barrier)
 {
-    return is_barrier ? BARRIER_RUNS + 1 : 1;
+    return is_barrier * BARRIER_RUNS + 1;
 }
 
 /* For ThreadSanitizer: all work follows earlier barriers, and a barrier follows all other work. */
@@ -191,8 +191,9 @@ OBJCRT_INLINE void retire(dispatch_queue_t queue, bool is_barrier, uint32_t gene
 {
     note_end(queue, is_barrier);
     uint64_t state = (uint64_t)generation << 32 | share_of(is_barrier);
-    while (!__atomic_compare_exchange_n(&queue->state, &state, state - share_of(is_barrier), true,
-                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    while (objcrt_unlikely(!__atomic_compare_exchange_n(&queue->state, &state,
+                                                        state - share_of(is_barrier), true,
+                                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))) {
         if (state & NEEDS_LOCK || state >> 32 != generation) {
             retire_slow(queue, is_barrier, generation);
             return;
@@ -342,9 +343,9 @@ __attribute__((noinline)) static void wait_for_admission(dispatch_queue_t queue,
 OBJCRT_INLINE bool try_to_enter(dispatch_queue_t queue, bool is_barrier)
 {
     const uint64_t idle = (uint64_t)fork_generation << 32;
-    for (uint64_t state = idle;
-         !__atomic_compare_exchange_n(&queue->state, &state, state + share_of(is_barrier), false,
-                                      __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);)
+    for (uint64_t state = idle; objcrt_unlikely(
+             !__atomic_compare_exchange_n(&queue->state, &state, state + share_of(is_barrier),
+                                          false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED));)
         if (is_barrier || (state & ~RUNNING_MASK) != idle)
             return false;
     return true;
@@ -363,17 +364,15 @@ static void call_on_queue(void *context)
     call->function(call->context);
 }
 
-void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
-                dispatch_function_t function, const char *caller)
+__attribute__((noinline)) static void sync_on_target(struct sync_call call, const char *caller)
 {
-    if (objcrt_unlikely(queue_is_permanent(queue))) {
-        if (queue == &main_queue)
-            main_queue_sync(context, function, caller);
-        else
-            call_on_queue(&(struct sync_call){queue, function, context});
-        return;
-    }
-    expect_queue(queue, caller);
+    require_stack("a chain of target queues");
+    queue_sync(call.queue->object.target, false, &call, call_on_queue, caller);
+}
+
+OBJCRT_INLINE void sync_on_own_queue(dispatch_queue_t queue, bool is_barrier, void *context,
+                                     dispatch_function_t function, const char *caller)
+{
     is_barrier |= !queue->is_concurrent;
     if (objcrt_unlikely(!try_to_enter(queue, is_barrier)))
         wait_for_admission(queue, is_barrier, caller);
@@ -385,10 +384,38 @@ void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
         ON_QUEUE(queue);
         function(context);
     } else {
-        require_stack("a chain of target queues");
-        queue_sync(target, false, &(struct sync_call){queue, function, context}, call_on_queue,
-                   caller);
+        sync_on_target((struct sync_call){queue, function, context}, caller);
     }
+}
+
+void queue_sync(dispatch_queue_t queue, bool is_barrier, void *context,
+                dispatch_function_t function, const char *caller)
+{
+    if (queue == &main_queue)
+        main_queue_sync(context, function, caller);
+    else if (queue_is_permanent(queue))
+        call_on_queue(&(struct sync_call){queue, function, context});
+    else
+        sync_on_own_queue(expect_queue(queue, caller), is_barrier, context, function, caller);
+}
+
+__attribute__((noinline)) static void sync_any_block(dispatch_queue_t queue, void *block)
+{
+    const char *caller = "dispatch_sync";
+    block = checked_block(block, caller);
+    queue_sync(queue, block_is_barrier(block), block, BLOCK_FUNCTION(dispatch_function_t, block),
+               caller);
+}
+
+/* It is here, and not in submit.c, so that its usual case makes no call but the block's. */
+void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)
+{
+    if (!has_class(queue, OBJCRT_CLASS(OS_dispatch_queue)) || objcrt_unlikely(block == NULL) ||
+        objcrt_unlikely(block_is_cancellable(block)) || objcrt_has_thread_sanitizer())
+        sync_any_block(queue, block);
+    else
+        sync_on_own_queue(queue, false, block, BLOCK_FUNCTION(dispatch_function_t, block),
+                          __func__);
 }
 
 /* Suspension and targets. */

@@ -45,6 +45,7 @@ static void iterate(void *argument)
         if (!__atomic_compare_exchange_n(&loop->next, &index, end, true, __ATOMIC_RELAXED,
                                          __ATOMIC_RELAXED))
             continue;
+#pragma GCC unroll 4
         for (; index < end; index++) {
             if (objcrt_unlikely(__atomic_load_n(&loop->has_thrown, __ATOMIC_RELAXED)))
                 return;
@@ -149,7 +150,14 @@ static void lead(void *context)
 void dispatch_apply_f(size_t iterations, dispatch_queue_t queue, void *context,
                       void (*function)(void *context, size_t index))
 {
-    struct loop loop = {.iterations = iterations, .function = function, .context = context};
+    struct loop loop; /* an initializer would clear it all, by a slow string instruction */
+    loop.iterations = iterations;
+    loop.function = function;
+    loop.context = context;
+    loop.caught = (objcrt_caught){0};
+    loop.next = loop.helpers = 0;
+    loop.has_thrown = false;
+    loop.helper_left = (struct condition){0};
     if (iterations > 0)
         queue_sync(queue != DISPATCH_APPLY_AUTO ? queue : default_queue(), false, &loop, lead,
                    "dispatch_apply");
@@ -157,6 +165,6 @@ void dispatch_apply_f(size_t iterations, dispatch_queue_t queue, void *context,
 
 void dispatch_apply(size_t iterations, dispatch_queue_t queue, dispatch_apply_block_t block)
 {
-    expect_block(block, __func__);
+    block = checked_block(block, __func__);
     dispatch_apply_f(iterations, queue, block, BLOCK_FUNCTION(void (*)(void *, size_t), block));
 }

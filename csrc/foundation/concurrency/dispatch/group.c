@@ -65,7 +65,7 @@ __attribute__((noinline)) static void enter_slow(dispatch_group_t group)
 OBJCRT_INLINE bool has_fast_path(dispatch_group_t group)
 {
     return has_class(group, OBJCRT_CLASS(OS_dispatch_group)) && !objcrt_has_thread_sanitizer() &&
-           __atomic_load_n(&group->generation, __ATOMIC_ACQUIRE) == fork_generation;
+           objcrt_likely(__atomic_load_n(&group->generation, __ATOMIC_ACQUIRE) == fork_generation);
 }
 
 void dispatch_group_enter(dispatch_group_t group)
@@ -128,12 +128,22 @@ void dispatch_group_leave(dispatch_group_t group)
 {
     /* The first try guesses at the state, since loading it would cost as much. */
     for (uint32_t state = 1; objcrt_likely(has_fast_path(group));) {
-        if (replace_state(group, &state, state - 1))
+        if (objcrt_likely(replace_state(group, &state, state - 1)))
             return;
         if (!(state & MEMBERS) || state == (IS_WATCHED | 1))
             break;
     }
     leave_under_lock(group);
+}
+
+void group_leave_several(dispatch_group_t group, size_t count)
+{
+    uint32_t state = __atomic_load_n(&group->state, __ATOMIC_RELAXED);
+    while (count > 1 && has_fast_path(group) && (state & MEMBERS) >= count)
+        if (replace_state(group, &state, state - (uint32_t)(count - 1)))
+            count = 1;
+    for (; count > 0; count--)
+        dispatch_group_leave(group);
 }
 
 /* Returns false if the group is empty. Otherwise its last member will take the lock to leave. */

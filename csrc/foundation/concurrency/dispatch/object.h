@@ -4,7 +4,7 @@
 
 #include "foundation/concurrency/callout.h"
 
-#include <objc/objc-gdb.h>
+#include <objcrt/layouts.h>
 #include <objcrt/thread_sanitizer.h>
 
 OBJCRT_DECLARE_CLASS(OS_dispatch_object);
@@ -18,12 +18,14 @@ struct dispatch_object {
     dispatch_queue_t target; /* owned; null for the default */
 };
 
-/* Whether the object's class is exactly this one. It makes no call. */
+/* Whether the object's class is exactly this one. It makes no call. An isa keeps its class in
+ * the same bits as a class keeps its data. */
 OBJCRT_INLINE bool has_class(const void *object, Class cls)
 {
-    return !_objc_isTaggedPointerOrNil(object) &&
-           (__atomic_load_n((const uintptr_t *)object, __ATOMIC_RELAXED) &
-            objc_debug_isa_class_mask) == (uintptr_t)cls;
+    if (objcrt_unlikely(object == NULL) || objcrt_unlikely(_objc_isTaggedPointer(object)))
+        return false;
+    uintptr_t isa = __atomic_load_n((const uintptr_t *)object, __ATOMIC_RELAXED);
+    return objcrt_likely((isa & OBJCRT_DATA_MASK) == (uintptr_t)cls);
 }
 
 OBJCRT_INLINE void *expect_dispatch(const void *object, Class cls, const char *caller)

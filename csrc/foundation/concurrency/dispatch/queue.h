@@ -78,7 +78,8 @@ OBJCRT_INLINE struct work work_make(dispatch_queue_t queue, void *context,
     if (function != NULL)
         return (struct work){function, context, .queue = queue};
     void *block = checked_block(context, caller);
-    return (struct work){NULL, _Block_copy(block), queue, .is_barrier = block_is_barrier(block)};
+    return (struct work){NULL, objcrt_block_copy_for_queue(block), queue,
+                         .is_barrier = block_is_barrier(block)};
 }
 
 bool qos_is_valid(qos_class_t qos_class, int relative_priority);

@@ -34,12 +34,6 @@ OBJCRT_INLINE dispatch_function_t function_of(void *block, const char *caller)
     return BLOCK_FUNCTION(dispatch_function_t, checked_block(block, caller));
 }
 
-void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)
-{
-    block = checked_block(block, __func__);
-    queue_sync(queue, block_is_barrier(block), block, function_of(block, __func__), __func__);
-}
-
 void dispatch_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t function)
 {
     queue_sync(queue, false, context, function, __func__);

@@ -1,5 +1,7 @@
 #include "work.h"
 
+_Thread_local size_t work_done __attribute__((tls_model("initial-exec")));
+
 static void release_block(void **block)
 {
     _Block_release(*block);
@@ -23,6 +25,7 @@ void work_run(const struct work *work)
 {
     OBJCRT_CLEANUP(leave_group) dispatch_group_t group = work->group;
     objcrt_happens_after(work_identity(work));
+    work_done++;
     void *pool = objc_autoreleasePoolPush();
     if (work->function != NULL)
         work->function(work->context);
@@ -34,6 +37,7 @@ void work_run(const struct work *work)
 void work_run_detached(const struct work *work)
 {
     objcrt_happens_after(work_identity(work));
+    work_done++;
     call_detached(work->function != NULL ? work->function : call_and_release, work->context);
     leave_group(&work->group);
 }

@@ -29,11 +29,17 @@ static inline const void *work_identity(const struct work *work)
     return work->function != NULL ? (const void *)work->function : work->context;
 }
 
+/* How many pieces this thread has run. */
+extern _Thread_local size_t work_done __attribute__((tls_model("initial-exec")));
+
 /* Each uses the work up. Running gives it an autorelease pool. The first lets an exception pass,
  * and then leaves that pool to an outer one; the second reports it as uncaught. */
 void work_run(const struct work *work);
 void work_run_detached(const struct work *work);
 void work_discard(const struct work *work);
+
+/* group.c */
+void group_leave_several(dispatch_group_t group, size_t count);
 
 /* Small enough that malloc treats it as it does the blocks, and does not stop to merge them. */
 enum { SEGMENT_LENGTH = 24 };
@@ -80,6 +86,22 @@ static inline void work_list_take(struct work_list *list, struct work *work)
     } else if (first->start == first->end && first != list->last) {
         list->first = first->next;
         free(first);
+    }
+}
+
+/* Starts to fetch what the next few pieces will need, since another thread wrote it. */
+static inline void work_list_prefetch(const struct work_list *list)
+{
+    enum { AHEAD = 4 };
+    const struct work_segment *segment = list->first;
+    uint32_t index = segment->start + AHEAD;
+    if (index >= segment->end) {
+        index -= segment->end;
+        segment = segment->next;
+    }
+    if (segment != NULL && index < segment->end) {
+        __builtin_prefetch(segment->items[index].context, 1);
+        __builtin_prefetch((const void *)((uintptr_t)&segment->items[index] + 256));
     }
 }
 
