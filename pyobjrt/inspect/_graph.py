@@ -1,5 +1,6 @@
 """The graph of references between objects."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -25,9 +26,16 @@ def edge_link(source: object, target: object, label: str, strength: str) -> Link
     return Link(source, target, label, line="solid" if strength == "strong" else "dotted")
 
 
-def edge_label(edge: Edge) -> str:
-    """A picture has no room for the file and line of a capture."""
-    return edge.name.partition(", captured at ")[0]
+def association_key(edge: Edge) -> int:
+    """Zero for another kind of edge, or a key that has a name already."""
+    found = edge.kind == "association" and re.fullmatch(r"association (0x[0-9a-f]+)", edge.name)
+    return int(found[1], 16) if found else 0
+
+
+def edge_label(snapshot: Snapshot, edge: Edge) -> str:
+    if key := association_key(edge):
+        return f"association {snapshot._key_name(key)}"
+    return edge.name.partition(", captured at ")[0]  # there is no room for the file and line
 
 
 def edge_legend(strengths: set[str]) -> list[Link]:
@@ -44,12 +52,15 @@ class Graph(Snapshot):
     def _pointers(self) -> Iterable[int]:
         return Selection(self).arrivals
 
+    def _symbols(self) -> Iterable[int]:
+        return set(map(association_key, self.edges))
+
     def _diagram(self) -> Diagram:
         nodes, view = {node.address: node for node in self.nodes}, Selection(self)
         names: dict[tuple[int, int, str], list[str]] = defaultdict(list)
         for edge in view.edges:
             style = "cycle" if view.is_in_cycle(edge) else edge.strength
-            names[edge.source, edge.target, style].append(edge_label(edge))
+            names[edge.source, edge.target, style].append(edge_label(self, edge))
         links = [
             edge_link(source, target, listed(parallel, 1) + f" ({style})" * (style in LOOSE), style)
             for (source, target, style), parallel in names.items()

@@ -175,14 +175,7 @@ class Associations(Listing[Association]):
         return [self.address, *(each.value for each in self)]
 
     def _symbols(self) -> Iterable[int]:
-        """A key is most often the address of a static variable."""
         return (each.key for each in self)
-
-    def _key_name(self, key: int) -> str:
-        from pyobjrt.compiling.symbolizer import variable_name
-
-        symbol = self.labels.get(key, Label()).symbol
-        return f"&{variable_name(symbol)}" if symbol else hex(key)
 
     def _diagram(self) -> Diagram:
         rows = [

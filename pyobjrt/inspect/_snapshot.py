@@ -55,6 +55,13 @@ class Snapshot(Record, Visible):
             or hex(address)
         )
 
+    def _key_name(self, key: int) -> str:
+        """An association's key is most often the address of a static variable."""
+        from pyobjrt.compiling.symbolizer import variable_name
+
+        symbol = self.labels.get(key, Label()).symbol
+        return f"&{variable_name(symbol)}" if symbol else hex(key)
+
     def _name(self, address: int, class_name: str | None = None) -> str:
         label = self.labels.get(address, Label())
         class_name = class_name or label.class_name

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from pyobjrt import _core, _inspect
-from pyobjrt.inspect._graph import edge_label, edge_link, node_card
+from pyobjrt.inspect._graph import association_key, edge_label, edge_link, node_card
 from pyobjrt.inspect._holders import is_through_proxy, owning_variables
 from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._snapshot import Listing, Record
@@ -37,6 +37,9 @@ class WhyAlive(Listing[Reason]):
     def _pointers(self) -> Iterable[int]:
         return (each.address for each in self.nodes)
 
+    def _symbols(self) -> Iterable[int]:
+        return map(association_key, [*self.cycle, *(e for each in self for e in each.edges)])
+
     def _diagram(self) -> Diagram:
         nodes, looped = {node.address: node for node in self.nodes}, {e.source for e in self.cycle}
         cards: list[Card] = []
@@ -51,7 +54,9 @@ class WhyAlive(Listing[Reason]):
                 label = counted(left_out, "more step") if left_out else "holds"
                 start = shown[0].source if shown else reason.start
                 links.append(edge_link(("root", number), start, label, "strong"))
-        links += (edge_link(e.source, e.target, edge_label(e), style) for e, style in edges.items())
+        links += (
+            edge_link(e.source, e.target, edge_label(self, e), style) for e, style in edges.items()
+        )
         drawn = [self.address, *(end for edge in edges for end in (edge.source, edge.target))]
         cards += (node_card(self, nodes[at], at in looped, 0) for at in dict.fromkeys(drawn))
         name = self._name(self.address, nodes[self.address].class_name)

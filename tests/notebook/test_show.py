@@ -37,7 +37,7 @@ VIEWS = {
     "block": ("add", r"rex +strong rex \(Pup\).*step +2.*__block total.*value +1\.5"),
     "cache": ("[Pup class]", r"-\[Pup setOwner:\]"),
     "class_data": ('"Pup"', "Data of Pup"),
-    "graph": ("ada", r'toy +-> +rex \(Pup\).*rex +rc 3.*toy +-> +@"ball"'),
+    "graph": ("ada", r'toy +-> +rex \(Pup\).*rex +rc 3.*toy +-> +@"ball".*&collarKey +-> +@42'),
     "header": ("rex", "@interface Pup"),
     "hierarchy": ("rex", "instance +rex"),
     "holders": ("rex", r"retain count 3.*toy of ada \(Pup\).*variable +rex.*variable +seen"),
