@@ -32,6 +32,7 @@
 
 @interface Request : NSObject
 @property id owner;
+@property (unsafe_unretained) id delegate;
 @end
 @implementation Request
 @end
@@ -84,6 +85,17 @@ static void throughStructsAndAssociations(void)
     third.action = ^{
         [pair.screen self];
     };
+}
+
+static void withUnretainedPointers(void)
+{
+    Request *parent = [Request new], *child = [Request new]; // @parent
+    child.delegate = parent;
+    NSInvocation *call = [NSInvocation
+        invocationWithMethodSignature:[parent methodSignatureForSelector:@selector(owner)]];
+    call.target = parent;
+    parent.owner = @[ child, call ];
+    CFBridgingRetain(parent);
 }
 
 static void withoutLeave(void)
@@ -141,6 +153,7 @@ int main(void)
         throughVariable();
         throughUntypedMemory();
         throughStructsAndAssociations();
+        withUnretainedPointers();
         withoutLeave();
         behindFalseHeaders();
         withoutRelease();

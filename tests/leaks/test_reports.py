@@ -32,7 +32,7 @@ def findings():
     done = command("run", "--leaks", "-w", "faulty.mm")
     assert done.returncode == 23, done.stderr
     heading, *found = map(plain, done.stderr.split("\n\n"))
-    assert heading.endswith("LEAKS: 15 causes") and len(found) == 15
+    assert heading.endswith("LEAKS: 16 causes") and len(found) == 16
     return found
 
 
@@ -71,6 +71,12 @@ def test_fields_keys_and_captured_structs_have_names(findings, name):
 def test_an_inlined_function_has_both_lines(findings):
     inner, outer = place("faulty.mm", "inlined"), place("faulty.mm", "inliner")
     assert f"{inner} in makeScreen, inlined at {outer} in through" in "\n".join(findings)
+
+
+def test_an_unretained_pointer_is_not_blamed(findings):
+    [finding] = [each for each in findings if place("faulty.mm", "parent") in each]
+    assert finding.startswith("A missing release leaks 2 Request")
+    assert finding.endswith("Only unretained pointers lead to it, but its retain count is 1.")
 
 
 def test_a_group_that_is_never_left(findings):

@@ -103,6 +103,7 @@ typedef struct {
     objcrt_edge_kind kind;
     bool is_guess;
     objcrt_reference reference;
+    bool is_doubtful; /* a guess at a word that is declared not to own its target */
 } objcrt_edge;
 
 typedef struct objcrt_heap objcrt_heap;

@@ -184,6 +184,8 @@ static void find_unreached(struct judge *judge)
         if (reach->of[member].kind != UNREACHED)
             continue;
         size_t start = best_of_group(reach, member, is_grouped);
+        if (reach->nodes[start].kind == OBJCRT_NODE_MEMORY)
+            continue; /* only a doubtful edge leads to it */
         reach_from_leak(reach, start);
         if (!is_counted(judge, &reach->nodes[start]))
             continue;

@@ -114,7 +114,7 @@ static void note_reference(const objcrt_reference *reference, void *context)
     const void *target = reference->target;
     if (!target)
         return;
-    objcrt_edge edge = {source->node, OBJCRT_NO_NODE, source->kind, false, *reference};
+    objcrt_edge edge = {source->node, OBJCRT_NO_NODE, source->kind, false, *reference, false};
     edge.reference.name = heap_copy_text(source->heap, reference->name);
     vector_push(&source->heap->edges, edge);
     bool is_byref = reference->strength == OBJCRT_BYREF;

@@ -139,7 +139,7 @@ static void add_guess(objcrt_heap *heap, size_t from, size_t to, uintptr_t offse
     objcrt_reference reference = {heap->nodes.items[to].address, OBJCRT_STRONG, NULL, offset};
     vector_push(&heap->edges,
                 (objcrt_edge){from, to, is_capture ? OBJCRT_EDGE_CAPTURE : OBJCRT_EDGE_WORD, true,
-                              reference});
+                              reference, false});
 }
 
 static void scan_word(struct scan *scan, size_t from, const void *word)
@@ -185,8 +185,8 @@ static void name_ivars(id object, void *context)
     const struct naming *naming = context;
     for (size_t i = naming->first_edge; i < naming->heap->edges.count; i++) {
         objcrt_edge *edge = &naming->heap->edges.items[i];
-        if (name_by_ivar(naming->heap, &edge->reference, class_of(object), edge->reference.place))
-            edge->kind = OBJCRT_EDGE_IVAR;
+        edge->is_doubtful = strcmp(objcrt_class_name(class_of(object)), "NSInvocation") == 0;
+        name_by_ivar(naming->heap, edge, class_of(object));
     }
 }
 
@@ -236,7 +236,7 @@ static void add_own_pools(objcrt_heap *heap, size_t root)
             objcrt_reference reference = {pool_entry_object(*slot), OBJCRT_STRONG, NULL, 0};
             for (size_t i = 0; *slot && i < pool_entry_releases(*slot); i++)
                 vector_push(&heap->edges, (objcrt_edge){root, OBJCRT_NO_NODE, OBJCRT_EDGE_WORD,
-                                                        false, reference});
+                                                        false, reference, false});
         }
     }
 }

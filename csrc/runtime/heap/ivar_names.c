@@ -43,14 +43,18 @@ static void name_word(objcrt_heap *heap, objcrt_reference *reference, Ivar ivar,
     reference->place = 0;
 }
 
-bool name_by_ivar(objcrt_heap *heap, objcrt_reference *reference, Class cls, uintptr_t offset)
+void name_by_ivar(objcrt_heap *heap, objcrt_edge *guess, Class cls)
 {
-    FOR_EACH_IVAR (ivar, cls)
-        if (offset - (size_t)*ivar->offset < ivar->size) {
-            name_word(heap, reference, ivar, offset - (size_t)*ivar->offset);
-            return true;
+    FOR_EACH_IVAR (ivar, cls) {
+        size_t offset = guess->reference.place - (size_t)*ivar->offset;
+        if (offset < ivar->size) {
+            name_word(heap, &guess->reference, ivar, offset);
+            guess->kind = OBJCRT_EDGE_IVAR;
+            guess->is_doubtful |=
+                class_ro(owner)->flags & OBJCRT_RO_IS_ARC && ivar->type && ivar->type[0] == '@';
+            return;
         }
-    return false;
+    }
 }
 
 void name_by_field(objcrt_heap *heap, objcrt_reference *reference, Class cls)

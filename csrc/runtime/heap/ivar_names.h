@@ -4,8 +4,8 @@
 
 #include "runtime/heap/graph.h"
 
-/* Names the reference after the word at that offset. Returns false if no ivar is there. */
-bool name_by_ivar(objcrt_heap *heap, objcrt_reference *reference, Class cls, uintptr_t offset);
+/* Given a guess whose place is an offset in an instance, names the ivar that is there, if any. */
+void name_by_ivar(objcrt_heap *heap, objcrt_edge *guess, Class cls);
 
 /* If the reference is from inside a struct, names it after its field. */
 void name_by_field(objcrt_heap *heap, objcrt_reference *reference, Class cls);

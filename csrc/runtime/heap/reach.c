@@ -3,18 +3,18 @@
 #include "runtime/memory/isa.h"
 #include <objcrt/instances.h>
 
-static struct adjacency adjacency_of(const objcrt_heap *heap, bool is_incoming)
+static struct adjacency adjacency_of(const objcrt_heap *heap, bool is_incoming, bool has_doubtful)
 {
     struct adjacency made = {checked_calloc((heap->nodes.count + 2) * sizeof(size_t)),
                              checked_calloc((heap->edges.count + 1) * sizeof(size_t))};
     const objcrt_edge *edges = heap->edges.items;
     for (size_t i = 0; i < heap->edges.count; i++)
-        if (edge_is_strong(&edges[i]))
+        if (edge_is_strong(&edges[i]) && (has_doubtful || !edges[i].is_doubtful))
             made.first[(is_incoming ? edges[i].to : edges[i].from) + 2]++;
     for (size_t i = 2; i < heap->nodes.count + 2; i++)
         made.first[i] += made.first[i - 1];
     for (size_t i = 0; i < heap->edges.count; i++)
-        if (edge_is_strong(&edges[i]))
+        if (edge_is_strong(&edges[i]) && (has_doubtful || !edges[i].is_doubtful))
             made.edges[made.first[(is_incoming ? edges[i].to : edges[i].from) + 1]++] = i;
     return made;
 }
@@ -100,8 +100,9 @@ void reach_from_roots(struct reach *reach, const objcrt_heap *heap,
     *reach = (struct reach){.nodes = heap->nodes.items,
                             .edges = heap->edges.items,
                             .count = heap->nodes.count,
-                            .outgoing = adjacency_of(heap, false),
-                            .incoming = adjacency_of(heap, true),
+                            .edge_count = heap->edges.count,
+                            .outgoing = adjacency_of(heap, false, true),
+                            .incoming = adjacency_of(heap, true, false),
                             .of = checked_calloc(heap->nodes.count * sizeof *reach->of),
                             .first_generation = search->first_generation};
     for (size_t i = 0; search->harness && i < reach->count; i++)
@@ -117,6 +118,10 @@ void reach_from_roots(struct reach *reach, const objcrt_heap *heap,
                 arrive(reach, i, kinds[stage], OBJCRT_NO_NODE, i);
         spread(reach, first);
     }
+    /* A doubtful edge may excuse an object, but is never blamed for a leak. */
+    free(reach->outgoing.first);
+    free(reach->outgoing.edges);
+    reach->outgoing = adjacency_of(heap, false, false);
 }
 
 void reach_destroy(struct reach *reach)

@@ -33,7 +33,7 @@ struct reached {
 struct reach {
     const objcrt_node *nodes;
     const objcrt_edge *edges;
-    size_t count;
+    size_t count, edge_count;
     struct adjacency outgoing, incoming;
     struct reached *of; /* each node */
     index_vector order; /* as they were reached, so each comes after its holder */

@@ -203,6 +203,14 @@ static void write_path(FILE *report, const struct reach *reach, const struct fin
         SAY("\n  and %zu more steps", finding->path.count - step);
 }
 
+static bool is_pointed_at(const struct reach *reach, size_t node)
+{
+    for (size_t i = 0; i < reach->edge_count; i++)
+        if (reach->edges[i].to == node && reach->edges[i].is_guess)
+            return true;
+    return false;
+}
+
 char *finding_text(const struct finding *finding, const struct reach *reach)
 {
     char *text;
@@ -231,7 +239,10 @@ char *finding_text(const struct finding *finding, const struct reach *reach)
     SAY(":");
     write_path(report, reach, finding);
     if (finding->kind == FOUND_UNRELEASED && !start->awaits_members)
-        SAY("\n  Nothing points to it, but its retain count is %zu.", start->retain_count);
+        SAY("\n  %s to it, but its retain count is %zu.",
+            is_pointed_at(reach, finding->start) ? "Only unretained pointers lead"
+                                                 : "Nothing points",
+            start->retain_count);
     (void)fclose(report);
     return text;
 }
