@@ -14,12 +14,12 @@ from typing import Any
 
 # These are shared by the whole program, so a path through one explains no leak.
 _SHARED = (type, ModuleType, CodeType)
-_PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
+PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
 
 
 def is_opaque(value: Any) -> bool:
     kind = type(value)
-    return kind in _PLAIN or issubclass(kind, _SHARED) or (kind is dict and "__spec__" in value)
+    return kind in PLAIN or issubclass(kind, _SHARED) or (kind is dict and "__spec__" in value)
 
 
 def named_attributes(attributes: dict[Any, Any]) -> list[tuple[str, Any]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from pyobjrt import _testing
+from pyobjrt.testing._pruning import Pruner
 from pyobjrt.testing._referents import is_opaque, named_attributes, named_referents
 from pyobjrt.testing._source_names import capture_name
 
@@ -85,11 +86,18 @@ class _Walk:
         self.nodes: dict[int, Node] = {}
         self.edges: list[Edge] = []
         self.values: dict[int, object] = {}  # Python values by id, kept so that no id is reused
+        self.pruner = Pruner()
         self.python_edges: defaultdict[int, list[Edge]] = defaultdict(list)
 
     def read(self, addresses: tuple[int, ...] | None) -> list[int]:
         """Adds these objects, and returns the addresses that they lead to."""
         nodes, edges = _testing.scan(addresses)
+        shares = [node[4:] for node in nodes if node[4] or node[5] is not None]
+        self.pruner.examine(
+            value
+            for attributes, payload in shares
+            for value in (payload, *(attributes or {}).values())
+        )
         targets = []
         for source, target, kind, strength, name, place in edges:
             if source not in self.nodes:
@@ -122,7 +130,7 @@ class _Walk:
                             Edge(source, native[0], name, kind, native[1])
                         )
                         yield native[0]
-                elif not is_opaque(value):
+                elif id(value) not in self.pruner.barren and not is_opaque(value):
                     self.python_edges[source].append(Edge(source, id(value), name, kind, "strong"))
                     if id(value) not in self.values:
                         self.values[id(value)] = value
