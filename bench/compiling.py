@@ -3,8 +3,10 @@
     python bench/compiling.py [ROUNDS]
 
 Figures are the medians of CPU time, with that of child processes, in a cache that is warm.
+The package is compiled to bytecode first, as pip does when it installs it.
 """
 
+import compileall
 import itertools
 import os
 import resource
@@ -32,6 +34,17 @@ CLASS = """
 WITH_BLOCK = CLASS.replace("- (long)next", "- (long)next:(void (^)(int))block")
 IMPORT = "#import <Foundation/Foundation.h>\n"
 MAIN = "int main(void) { @autoreleasepool { return [[Counter new] next] < 0; } }\n"
+SNIPPET = "NSMutableArray *list = [NSMutableArray new];\n[list addObject:@%d];\n"
+USED_CELLS = 30
+# Each row's peer, and the most that it may cost beside that.
+CLANG, PYTHON = "clang, compiling and linking", "python -c pass"
+TARGETS = {
+    "run, after an edit": (CLANG, 0.7),
+    "run, unchanged": (PYTHON, 4),
+    "a snippet, unchanged": (PYTHON, 4),
+    "a cell, after an edit": (CLANG, 0.7),
+    "a cell, unchanged": (PYTHON, 4),
+}
 
 
 def cpu_seconds() -> float:
@@ -54,23 +67,38 @@ def workloads(folder: Path) -> dict[str, Callable[[], object]]:
         source.write_text(IMPORT + CLASS % step + MAIN)
         subprocess.run(command, check=True)
 
-    def cell(step: int) -> None:
-        shell.run_cell_magic("objc", "", CLASS % step)  # type: ignore[no-untyped-call]
+    def cell(text: str) -> None:
+        shell.run_cell_magic("objc", "", text)  # type: ignore[no-untyped-call]
+
+    def run_snippet(step: int | None) -> None:
+        if step:
+            (folder / "snippet.m").write_text(SNIPPET % step)
+        subprocess.run([*pyobjrt, "run", folder / "snippet.m"], check=True)
+
+    for number in range(USED_CELLS):
+        cell(CLASS.replace("Counter", f"Used{number}") % 1)
+    uses = "".join(f"[Used{number} new];" for number in range(USED_CELLS))
 
     return {
-        "clang, compiling and linking": lambda: after_edit(clang, next(edits)),
-        "python -c pass": lambda: subprocess.run([sys.executable, "-c", "pass"]),
+        CLANG: lambda: after_edit(clang, next(edits)),
+        PYTHON: lambda: subprocess.run([sys.executable, "-c", "pass"]),
         "run, after an edit": lambda: after_edit([*pyobjrt, "run", str(source)], next(edits)),
         "run, unchanged": lambda: subprocess.run([*pyobjrt, "run", source], check=True),
+        "a snippet, after an edit": lambda: run_snippet(next(edits)),
+        "a snippet, unchanged": lambda: run_snippet(None),
         "compile, after an edit": lambda: rt.compile(IMPORT + CLASS % next(edits)),
         "the same, with a block": lambda: rt.compile(IMPORT + WITH_BLOCK % next(edits)),
         "compile, unchanged": lambda: rt.compile(IMPORT + CLASS % 1),
-        "a cell, after an edit": lambda: cell(next(edits)),
-        "a cell, unchanged": lambda: cell(1),
+        "a cell, after an edit": lambda: cell(CLASS % next(edits)),
+        "a cell, unchanged": lambda: cell(CLASS % 1),
+        f"a main that uses {USED_CELLS} cells": lambda: cell(
+            f"int main(void) {{ {uses} return {next(edits)} < 0; }}"
+        ),
     }
 
 
 def main(rounds: int) -> None:
+    compileall.compile_dir(Path(rt.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PYOBJRT_CACHE"] = os.environ["IPYTHONDIR"] = folder
         work = workloads(Path(folder))
@@ -81,9 +109,12 @@ def main(rounds: int) -> None:
                 run()
                 times[name].append(cpu_seconds() - start)
     medians = {name: statistics.median(each[1:]) for name, each in times.items()}
-    clang = next(iter(medians.values()))
     for name, seconds in medians.items():
-        print(f"{name:30} {seconds * 1000:6.1f} ms {seconds / clang:6.2f} of clang's")
+        peer, target = TARGETS.get(name, (CLANG, None))
+        ratio = f"{seconds / medians[peer]:5.2f}x {peer.partition(',')[0]}"
+        print(
+            f"{name:30} {seconds * 1000:6.1f} ms {ratio:22}", f"target {target}x" if target else ""
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `pyobjrt` command."""
 
-import argparse
+from __future__ import annotations
+
 import importlib.util
 import os
 import shlex
@@ -8,10 +9,11 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from pyobjrt import CompileError, ObjCError
-from pyobjrt.compiling.arguments import is_file_name, options_in
+from pyobjrt.compiling import repeats
+from pyobjrt.compiling.arguments import SOURCE_SUFFIXES, is_file_name, options_in
 from pyobjrt.compiling.driver import Job, build, write_output
 from pyobjrt.compiling.running import (
     DEBUG_SWITCHES,
@@ -22,12 +24,20 @@ from pyobjrt.compiling.running import (
 )
 from pyobjrt.compiling.running import run as run_job
 from pyobjrt.compiling.toolchain import Kit
-from pyobjrt.exploring import options as exploring
+
+if TYPE_CHECKING:
+    import argparse
+
+    from pyobjrt.exploring.options import Limits
 
 PASS_THROUGH = "Any other argument, such as -O2, -DNAME or -lz, goes to the compiler."
 
 
 def make_parser() -> argparse.ArgumentParser:
+    import argparse
+
+    from pyobjrt.exploring import options as exploring
+
     parser = argparse.ArgumentParser(
         prog="pyobjrt", description="Compile and run Objective-C on Apple's runtime, on Linux."
     )
@@ -78,6 +88,10 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def is_source_file(word: str) -> bool:
+    return word[:1] != "-" and word.endswith(SOURCE_SUFFIXES) and os.path.isfile(word)
+
+
 def take_project(options: argparse.Namespace, words: list[str]) -> Path | None:
     """Removes a project's path from the words, if it is the only input."""
     inputs = [Path(option[0]) for option in options_in(words) if is_file_name(option)]
@@ -122,7 +136,7 @@ def run_tests(words: list[str]) -> int:
 
 
 def explore_program(
-    options: argparse.Namespace, words: list[str], arguments: list[str], limits: exploring.Limits
+    options: argparse.Namespace, words: list[str], arguments: list[str], limits: Limits
 ) -> int:
     from pyobjrt import projects
     from pyobjrt.exploring.command import explore_and_report
@@ -148,6 +162,7 @@ def program_name(words: list[str]) -> str:
 
 
 def step_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> int:
+    from pyobjrt.exploring import options as exploring
     from pyobjrt.stepping import command
 
     names = switches_in(options)
@@ -159,8 +174,9 @@ def step_program(options: argparse.Namespace, words: list[str], arguments: list[
     return command.step(job, Path(options.step), argv, os.environ | switch_environment(names))
 
 
-def run_program(options: argparse.Namespace, words: list[str], arguments: list[str]) -> NoReturn:
+def run_program(options: argparse.Namespace, words: list[str], command_line: list[str]) -> NoReturn:
     """Becomes the program, so that its signals, input and exit status are simply its own."""
+    own_words, arguments = repeats.split(command_line)
     names = switches_in(options)
     switches, words = switch_environment(names), [*switch_flags(names), *words]
     if path := take_project(options, words):
@@ -170,7 +186,7 @@ def run_program(options: argparse.Namespace, words: list[str], arguments: list[s
         program = projects.build_program(project, words)
         become(program, [project.programs[0].name, *arguments], os.environ | switches)
     job = Job([], words, arc=not options.no_arc)
-    run_job(job, [program_name(words), *arguments], os.environ | switches)
+    run_job(job, [program_name(words), *arguments], switches, own_words)
 
 
 def debug_program(options: argparse.Namespace, words: list[str], passed_on: list[str]) -> int:
@@ -222,9 +238,15 @@ def dispatch(argv: list[str]) -> int:
     if argv[:1] == ["test"]:
         return run_tests(argv[1:])
 
-    split = argv.index("--") if "--" in argv else len(argv)
+    own_words, passed_on = repeats.split(argv)
+    files = own_words[1:]
+    if argv[:1] == ["run"] and files and all(map(is_source_file, files)):  # no parser is needed
+        run_job(Job([], files, arc=True), [program_name(files), *passed_on], {}, own_words)
+
+    from pyobjrt.exploring import options as exploring
+
     parser = make_parser()
-    options, words = parser.parse_known_args(argv[:split])
+    options, words = parser.parse_known_args(own_words)
     if options.command in ("run", "build"):
         page = getattr(options, "step", None)
         if page is not None and not page.lower().endswith((".html", ".htm")):
@@ -232,12 +254,12 @@ def dispatch(argv: list[str]) -> int:
         if all(word.startswith("-") for word in words):
             parser.error(f"{options.command} needs a source file or a project's folder")
         if page:
-            return step_program(options, words, argv[split + 1 :])
+            return step_program(options, words, passed_on)
         if options.command == "run":
             if limits := exploring.limits_in(options, exploring.FOR_PROGRAM):
-                return explore_program(options, words, argv[split + 1 :], limits)
-            run_program(options, words, argv[split + 1 :])
-        flags = words + argv[split + 1 :]
+                return explore_program(options, words, passed_on, limits)
+            run_program(options, words, argv)
+        flags = words + passed_on
         path = take_project(options, flags)
         if not options.output and (options.tests or not path):
             parser.error("the following arguments are required: -o")
@@ -247,7 +269,7 @@ def dispatch(argv: list[str]) -> int:
             parser.error("--tests needs a project's folder")
         build([], options.output, arc=not options.no_arc, shared=options.shared, flags=flags)
     elif options.command == "debug":
-        return debug_program(options, words, argv[split + 1 :])
+        return debug_program(options, words, passed_on)
     elif words:
         parser.error(f"unrecognized arguments: {shlex.join(words)}")
     elif options.command == "config":

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from pyobjrt.compiling.toolchain import CXX_SUFFIXES, Kit
 from pyobjrt.errors import CompileError
@@ -39,17 +38,13 @@ PLAIN_FLAGS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
 class Source:
     """Source text that is in no file. Diagnostics call it by `name`."""
 
-    text: str
-    name: str = "<source>"
-    cxx: bool = False
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.text, str):
-            raise TypeError(f"source must be a str, not {type(self.text).__name__}")
+    def __init__(self, text: str, name: str = "<source>", cxx: bool = False) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f"source must be a str, not {type(text).__name__}")
+        self.text, self.name, self.cxx = text, name, cxx
 
     def encode(self) -> bytes:
         name = json.dumps(self.name, ensure_ascii=False)  # as good as a C string literal

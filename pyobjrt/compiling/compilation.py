@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from pyobjrt.compiling import arguments, cache, dependencies, preamble, process
+from pyobjrt.compiling import arguments, cache, dependencies, preamble, process, repeats
 from pyobjrt.compiling.arguments import LANGUAGES, Input, Option, Source
-from pyobjrt.compiling.dependencies import Dependencies
+from pyobjrt.compiling.dependencies import SEARCH_VARIABLES, TOOL_VARIABLES, Dependencies
 from pyobjrt.compiling.toolchain import Toolchain, find_compiler
 from pyobjrt.errors import CompileError
 
@@ -19,11 +19,21 @@ Result = TypeVar("Result")
 
 # Given only a warning, an NSString literal from a file that is not UTF-8 would hold other text.
 STRICT_FLAGS = ("-Werror=CFString-literal",)
-SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
-                    "OBJCPLUS_INCLUDE_PATH")  # fmt: skip
 NOT_FOR_PRECOMPILING = ("-W", "-w", "-include", "-Xclang", "-ferror-limit", "-fdiagnostics-")
 NEEDS_MODULES = "when modules are disabled"
 BLAMES_PRECOMPILED = r"precompiled (header|file)|PCH file|AST file|was ended by|PLEASE submit"
+FAILED = b"failed"  # in the cache, in place of a result
+
+
+def is_mistake_in_source(diagnostics: str) -> bool:
+    """Whether clang read all of it, and each error has a place in it. Others may not happen again,
+    and after a fatal one the list of files is not whole."""
+    errors = re.findall(r"(?m)^(.*?)(fatal )?error: ", diagnostics)
+    return (
+        all(re.search(r":\d+:\d+: $", place) and not is_fatal for place, is_fatal in errors)
+        and re.search(r"\d errors? generated\.$", diagnostics) is not None
+        and re.search(BLAMES_PRECOMPILED, diagnostics) is None
+    )
 
 
 def toolchain_for(options: Sequence[Option]) -> Toolchain:
@@ -38,8 +48,7 @@ def toolchain_for(options: Sequence[Option]) -> Toolchain:
 
 def tool_facts(toolchain: Toolchain) -> list[object]:
     """What, besides its arguments, decides what the compiler does."""
-    variables = (*SEARCH_VARIABLES, "LIBRARY_PATH", "LD_RUN_PATH", "CCC_OVERRIDE_OPTIONS")
-    return [dependencies.stamp_of(toolchain.compiler[0]), *map(os.environ.get, variables)]
+    return [dependencies.stamp_of(toolchain.compiler[0]), *map(os.environ.get, TOOL_VARIABLES)]
 
 
 class Compilation:
@@ -80,19 +89,41 @@ class Compilation:
     def cached(
         self, work: Callable[[Path], tuple[bytes, str]], *facts: object
     ) -> tuple[bytes, str, Dependencies | None]:
-        """The result and the warnings of `work`, which runs clang with `dependency_flags`."""
+        """The result and the warnings of `work`, which runs clang with `dependency_flags`.
+
+        Mistakes in the source are remembered too, since a snippet is read by trial.
+        """
         tools = tool_facts(self.toolchain)
         key = cache.key_for(self.command(), self.stdin, os.getcwd(), tools, facts)
+        used: Dependencies | None = None
+
+        def recorded(scratch: Path) -> tuple[bytes, str]:
+            nonlocal used
+            since, used = time.time_ns(), None
+            try:
+                result = work(scratch)
+            except CompileError as error:
+                if is_mistake_in_source(str(error)):
+                    used = self._dependencies(scratch, since)
+                raise
+            used = self._dependencies(scratch, since)
+            return result
+
         if self.is_cacheable and (entry := cache.fetch(key)):
-            return entry
-
-        def recorded(scratch: Path) -> tuple[bytes, str, Dependencies | None]:
-            since = time.time_ns()
-            return *work(scratch), self._dependencies(scratch, since)
-
-        content, warnings, used = self.attempt(recorded)
-        if used:
-            cache.store(key, content, warnings, used)
+            content, warnings, used = entry
+        else:
+            try:
+                content, warnings = self.attempt(recorded)
+            except CompileError as error:
+                if not used:
+                    repeats.note_step(None)
+                    raise
+                content, warnings = FAILED, str(error)
+            if used:
+                cache.store(key, content, warnings, used)
+        repeats.note_step(used)
+        if content == FAILED:
+            raise process.compile_error(warnings)
         return content, warnings, used
 
     def attempt(self, work: Callable[[Path], Result], *, precompile: bool = True) -> Result:
@@ -177,6 +208,6 @@ class Compilation:
         if not used or not (path := cache.keep("headers", f"{key}-{since}.pch", content)):
             return None
         # clang refuses the header if a file's time has changed, even though its text has not.
-        stamps = {name: dependencies.stamp_of(name) for name in [*used.files, str(path)]}
-        cache.store(key, os.fsencode(path), "", used._replace(files=stamps))
+        used.files = {name: dependencies.stamp_of(name) for name in [*used.files, str(path)]}
+        cache.store(key, os.fsencode(path), "", used)
         return str(path)

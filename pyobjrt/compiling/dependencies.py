@@ -3,14 +3,22 @@
 That is the files which the compiler read, and also those that it looked for and did not find. The
 latter are covered by listing, in each folder that is searched, whatever bears a name that occurs in
 the path of a header.
+
+It must be cheap to import; see repeats.py.
 """
+
+from __future__ import annotations
 
 import hashlib
 import os
-import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
+                    "OBJCPLUS_INCLUDE_PATH")  # fmt: skip
+TOOL_VARIABLES = (*SEARCH_VARIABLES, "LIBRARY_PATH", "LD_RUN_PATH", "CCC_OVERRIDE_OPTIONS")
 SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
 MAX_DEPTH = 4  # of the folders in an #include's name; symbolic links can make the tree endless
 # A file system's clock may tick this slowly, so a second change within it could go unnoticed.
@@ -37,7 +45,19 @@ def digest_of(path: str) -> Stamp:
         return None
 
 
+def lasting_stamp(path: str, since: int) -> Stamp:
+    """One that any later change will alter. None if the file has changed `since` that time."""
+    stamp = stamp_of(path)
+    if not isinstance(stamp, tuple) or stamp[3] > since:
+        return None
+    if stamp[3] <= since - TICK_NANOSECONDS:
+        return stamp
+    digest = digest_of(path)
+    return digest if stamp_of(path) == stamp else None
+
+
 def candidates(folder: str, names: set[str], depth: int = MAX_DEPTH) -> Iterator[str]:
+    """The names of folders are in the set twice, the second time with a slash after them."""
     try:
         found = sorted(names.intersection(os.listdir(folder))) if depth else []
     except NotADirectoryError:
@@ -46,29 +66,41 @@ def candidates(folder: str, names: set[str], depth: int = MAX_DEPTH) -> Iterator
         return
     else:
         for name in found:
-            yield from candidates(f"{folder}/{name}", names, depth - 1)
+            if f"{name}/" in names:
+                yield from candidates(f"{folder}/{name}", names, depth - 1)
+            else:
+                yield f"{folder}/{name}"
 
 
-class Dependencies(NamedTuple):
-    files: dict[str, Stamp]
-    folders: list[str]
-    names: set[str]
-    found: list[str]
+class Dependencies:
+    def __init__(
+        self,
+        files: dict[str, Stamp],
+        folders: Iterable[str] = (),
+        names: Iterable[str] = (),
+        found: Iterable[str] = (),
+    ) -> None:
+        self.files, self.folders = files, list(folders)
+        self.names, self.found = set(names), list(found)
+
+    def fields(self) -> tuple[dict[str, Stamp], list[str], set[str], list[str]]:
+        return self.files, self.folders, self.names, self.found
 
     def search(self) -> list[str]:
         return [path for folder in self.folders for path in candidates(folder, self.names)]
 
     def are_unchanged(self) -> bool:
-        return self.search() == self.found and all(
-            (digest_of if isinstance(stamp, bytes) else stamp_of)(path) == stamp
-            for path, stamp in self.files.items()
-        )
+        for path, stamp in self.files.items():
+            if (digest_of if isinstance(stamp, bytes) else stamp_of)(path) != stamp:
+                return False
+        return self.search() == self.found
 
 
 def read_rule(rule: bytes) -> list[str]:
     """The prerequisites in the rule that `-MD` writes."""
-    words = re.findall(rb"(?:\\[ #]|\S)+", rule.partition(b":")[2].replace(b"\\\n", b" "))
-    return [os.fsdecode(re.sub(rb"\\([ #])|\$(\$)", rb"\1\2", word)) for word in words]
+    text = rule.partition(b":")[2].replace(b"\\\n", b" ").replace(b"\\ ", b"\0")
+    words = text.replace(b"\\#", b"#").replace(b"$$", b"$").split()
+    return [os.fsdecode(word.replace(b"\0", b" ")) for word in words]
 
 
 def record(
@@ -78,23 +110,28 @@ def record(
 
     `text` is source that is in no file. Files in the system's folders and the `kit` are not read.
     """
+    import re
+
     files: dict[str, Stamp] = {}
     searched, texts = dict.fromkeys([*folders, *SYSTEM_FOLDERS]), [text]
     for path in paths:
-        stamp = stamp_of(path)
-        if not isinstance(stamp, tuple) or stamp[3] > since:
+        files[path] = stamp = lasting_stamp(path, since)
+        if not stamp:
             return None
-        files[path] = digest_of(path) if stamp[3] > since - TICK_NANOSECONDS else stamp
         if path.startswith((kit, "/usr/include/", "/usr/lib/", "/usr/bin/../")):
             continue
         searched[os.path.dirname(path) or os.curdir] = None
         with open(path, "rb") as file:
             texts.append(file.read())
-        if stamp_of(path) != stamp:
+        if lasting_stamp(path, since) != stamp:
             return None
     if any(word in each for each in texts for word in UNREPEATABLE):
         return None
     asked = [os.fsdecode(name) for each in texts for name in re.findall(ASKED_ABOUT, each)]
-    names = {name for path in [*files, *asked] for name in path.split("/")[-MAX_DEPTH:]}
-    dependencies = Dependencies(files, list(searched), names, [])
-    return dependencies._replace(found=dependencies.search())
+    ends = [path.split("/")[-MAX_DEPTH:] for path in [*files, *asked]]
+    names = {name for end in ends for name in end} | {
+        f"{name}/" for end in ends for name in end[:-1]
+    }
+    dependencies = Dependencies(files, searched, names)
+    dependencies.found = dependencies.search()
+    return dependencies

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pyobjrt.compiling import arguments, cache, process
+from pyobjrt.compiling import arguments, cache, process, repeats
 from pyobjrt.compiling.arguments import SOURCE_SUFFIXES, Input, Option, Source, StrPath
 from pyobjrt.compiling.compilation import Compilation, tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
@@ -34,9 +34,11 @@ def link(
         return toolchain.link_command([*files, *words], arc=False, shared=shared)
 
     digests = [hashlib.sha256(content).digest() for content in contents]
-    libraries = [stamp_of(str(path)) for path in sorted(toolchain.kit.lib.glob("*.*o"))]
-    key = cache.key_for(command([]), digests, libraries, tool_facts(toolchain))
+    tools = [toolchain.compiler[0], *map(str, sorted(toolchain.kit.lib.iterdir()))]
+    stamps = {path: stamp_of(path) for path in tools}
+    key = cache.key_for(command([]), digests, list(stamps.values()), tool_facts(toolchain))
     is_cacheable = all(map(arguments.is_cacheable, options))
+    repeats.note_step(Dependencies(stamps) if is_cacheable else None)
     if is_cacheable and (entry := cache.fetch(key)):
         image, warnings, _ = entry
     else:
@@ -47,7 +49,7 @@ def link(
             direct = is_cacheable and direct_command(toolchain, files, words, shared, scratch)
             image, warnings = process.produce(direct or command(list(files)), scratch)
         if is_cacheable:
-            cache.store(key, image, warnings, Dependencies({}, [], set(), []))
+            cache.store(key, image, warnings, Dependencies({}))
     sys.stderr.write(warnings)
     return image
 

@@ -4,7 +4,7 @@ The dynamic loader trusts a file's offsets, and dies of SIGBUS on a truncated on
 checked here first.
 """
 
-import platform
+import os
 import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -62,8 +62,8 @@ class SharedObject:
         ident, kind, machine, _, _, segments, sections, _, _, _, segment_count, _, count, names = (
             self.unpack(HEADER, 0)
         )
-        if ident[4:6] != b"\2\1" or machine != MACHINES[platform.machine()]:
-            raise FormatError(f"was built for another CPU than {platform.machine()}")
+        if ident[4:6] != b"\2\1" or machine != MACHINES[os.uname().machine]:
+            raise FormatError(f"was built for another CPU than {os.uname().machine}")
         self.loaded_segments = self.memory_size = 0
         for index in range(segment_count):
             use, _, offset, address, _, size, span, _ = self.unpack(
@@ -154,6 +154,17 @@ class SharedObject:
         """The loader looks no further for a hidden symbol, and adds no base to an absolute one."""
         name, info, *_ = self.unpack(SYMBOL, symbol.position)
         SYMBOL.pack_into(self.content, symbol.position, name, info, STV_HIDDEN, SHN_ABS, address, 0)
+
+
+def undefined_symbols(object_file: bytes) -> Iterator[bytes]:
+    """Of a relocatable object."""
+    sections = section_headers(object_file)
+    for _, kind, _, _, offset, size, names, *_ in sections:
+        table = object_file[offset : offset + size] if kind == SHT_SYMTAB else b""
+        for name, _, _, section, _, _ in SYMBOL.iter_unpack(table):
+            if name and section == SHN_UNDEF:
+                start = sections[names][4] + name
+                yield object_file[start : object_file.index(0, start)]
 
 
 def padded(content: bytes, alignment: int) -> bytes:

@@ -1,8 +1,13 @@
 """Files that live in memory, where no mount option forbids running them and none is left behind."""
 
+from __future__ import annotations
+
 import ctypes
 import os
-from typing import BinaryIO
+
+TYPE_CHECKING = False  # typing is slow to import; see repeats.py
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 MFD_CLOEXEC = 1
 

@@ -8,8 +8,8 @@ import os
 import re
 import struct
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 FOUNDATION = "Foundation/Foundation.h"
 SNIPPET_HEADERS = (FOUNDATION, "objc/message.h", "objc/runtime.h", "objcrt/snippet.h")
@@ -42,8 +42,7 @@ def in_header_map(path: str, name: str) -> str:
     return ""
 
 
-@dataclass
-class Headers:
+class Headers(NamedTuple):
     """Where a compile finds its headers."""
 
     search: Sequence[str]  # the user's folders and header maps

@@ -3,13 +3,13 @@
 import contextlib
 import os
 import signal
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pyobjrt.compiling import cache
+from pyobjrt.compiling.repeats import IGNORED_BY_PYTHON
 from pyobjrt.errors import CompileError
 
 
@@ -30,6 +30,13 @@ def ending(status: int) -> str:
         return f"exited with status {status}"
     name = {each.value: each.name for each in signal.Signals}.get(-status, "a signal")
     return f"was ended by {name} ({signal.strsignal(-status)})"
+
+
+def status_of(child: int) -> int:
+    try:
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    except ChildProcessError:  # SIGCHLD is ignored, so only the output can tell of a failure
+        return 0
 
 
 @contextlib.contextmanager
@@ -54,10 +61,21 @@ def started(command: Sequence[str], scratch: Path, stdin: bytes) -> Iterator[Cal
         text, out, err = (stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for _ in "012")
         text.write(stdin)
         text.seek(0)
-        child = subprocess.Popen(command, stdin=text, stdout=out, stderr=err, env=environment)
+        streams = [
+            (os.POSIX_SPAWN_DUP2, each.fileno(), n) for n, each in enumerate((text, out, err))
+        ]
+        # The subprocess module takes longer to import than all of this takes to run.
+        child: int | None = os.posix_spawnp(
+            command[0],
+            list(command),
+            environment,
+            file_actions=streams,
+            setsigdef=IGNORED_BY_PYTHON,
+        )
 
         def wait() -> Printed:
-            status = child.wait()
+            nonlocal child
+            status, child = status_of(child) if child else 0, None
             out.seek(0)
             err.seek(0)
             diagnostics = err.read().decode(errors="replace")
@@ -68,8 +86,10 @@ def started(command: Sequence[str], scratch: Path, stdin: bytes) -> Iterator[Cal
         try:
             yield wait
         finally:
-            child.kill()
-            child.wait()
+            if child:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(child, signal.SIGKILL)
+                status_of(child)
 
 
 def run(command: Sequence[str], scratch: Path, stdin: bytes = b"") -> Printed:

@@ -5,13 +5,15 @@ import hashlib
 import io
 import os
 import re
-import signal
 import sys
+import time
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from pyobjrt.compiling import arguments, cache
+from pyobjrt.compiling import arguments, cache, repeats
+from pyobjrt.compiling.arguments import Source
+from pyobjrt.compiling.dependencies import Dependencies, lasting_stamp
 from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.compiling.toolchain import Kit
@@ -94,22 +96,38 @@ def host_command(form: str, image: str, argv: Sequence[str]) -> list[str]:
     return [sys.executable, "-P", "-m", "pyobjrt.notebook.host", form, image, *argv]
 
 
+def needs_its_file(program: bytes) -> bool:
+    """A sanitizer reads it to name its functions."""
+    return any(symbol in program for symbol in SANITIZER_SYMBOLS)
+
+
 def become(program: bytes, argv: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
-    """The program runs from memory, unless a sanitizer will need its file to name its functions."""
-    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored_by_python, signal.SIG_DFL)
-    sys.stderr.flush()
-    if any(symbol in program for symbol in SANITIZER_SYMBOLS):
+    """The program runs from memory if it can."""
+    if needs_its_file(program):
         path = cache.keep("programs", hashlib.sha256(program).hexdigest(), program, 0o700)
         if path and os.access(path, os.X_OK):
-            os.execve(path, list(argv), environment)
-    file = memory_file(program)
-    os.execve(file.fileno(), list(argv), environment)
+            repeats.execute(str(path), argv, environment)
+    repeats.execute(program, argv, environment)
 
 
-def run(job: Job, argv: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
-    job, program = linked(job)
+def run(
+    job: Job, argv: Sequence[str], switches: Mapping[str, str], words: Sequence[str]
+) -> NoReturn:
+    """`words` are the command line's, under which the program is kept for the next time."""
+    environment, since, warnings = {**os.environ, **switches}, time.time_ns(), io.StringIO()
+    paths = [os.fspath(source) for source, _ in job.sources if not isinstance(source, Source)]
+    repeats.start_noting()
+    try:
+        with contextlib.redirect_stderr(warnings):
+            job, program = linked(job)
+    finally:
+        sys.stderr.write(warnings.getvalue())
     if SHOW_HOOK.encode() not in program:
+        if not needs_its_file(program) and all(map(os.path.isfile, paths)):
+            # The compiler has not read a snippet's file, but only what was made of it.
+            files = {path: lasting_stamp(path, since) for path in paths}
+            repeats.note_step(Dependencies(files) if all(files.values()) else None)
+            repeats.keep(words, program, argv[0], switches, warnings.getvalue())
         become(program, argv, environment)
     with contextlib.redirect_stderr(io.StringIO()):  # its warnings have been shown
         image = memory_file(job.link(shared=True))

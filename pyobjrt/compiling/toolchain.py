@@ -4,19 +4,17 @@ This module imports nothing from the package, so that the native tests can use i
 Python cannot load, such as one for another CPU.
 """
 
-import ctypes
 import importlib.util
 import json
 import os
-import platform
 import shlex
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
-from glob import glob
 from pathlib import Path
+from typing import NamedTuple
 
 PACKAGE = Path(__file__).resolve().parent.parent
+CPU = os.uname().machine
 CXX_SUFFIXES = (".mm", ".M", ".cc", ".cpp", ".cxx")
 NO_COMPILER = (
     "compiling Objective-C needs clang: install it with your system's package manager, "
@@ -46,11 +44,15 @@ ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=no
 
 def find_clang() -> str | None:
     """`clang` on the search path, or else the newest `clang-N` there."""
+    if found := shutil.which("clang"):
+        return found
+    from glob import glob
+
     # Unlike Path.glob, this passes over a folder that may not be entered.
     versioned = [
         name for folder in os.get_exec_path() for name in glob("clang-[1-9][0-9]", root_dir=folder)
     ]
-    return next(filter(None, map(shutil.which, ["clang", *sorted(versioned, reverse=True)])), None)
+    return next(filter(None, map(shutil.which, sorted(versioned, reverse=True))), None)
 
 
 def find_zig() -> str | None:
@@ -72,6 +74,8 @@ def find_compiler() -> tuple[str, ...]:
 
 def system_library(soname: str) -> str:
     """Where the dynamic loader finds a library."""
+    import ctypes
+
     origin = ctypes.create_string_buffer(4096)
     rtld_di_origin = 6
     handle = ctypes.c_void_p(ctypes.CDLL(soname)._handle)
@@ -82,7 +86,7 @@ def system_library(soname: str) -> str:
 def system_cxx_includes() -> list[str]:
     """Flags for the newest libstdc++ headers installed. The runtime's exceptions are built on that
     library, so zig's own libc++ will not do."""
-    versions, arch = list(Path("/usr/include/c++").glob("[0-9]*")), f"{platform.machine()}-*"
+    versions, arch = list(Path("/usr/include/c++").glob("[0-9]*")), f"{CPU}-*"
     if not versions:
         return []
     newest = max(versions, key=lambda path: int(path.name.partition(".")[0]))
@@ -94,8 +98,7 @@ def run_path_flags(folder: str) -> list[str]:
     return ["-Xlinker", "-rpath", "-Xlinker", folder]  # -Wl, would split the path at a comma
 
 
-@dataclass(frozen=True)
-class Kit:
+class Kit(NamedTuple):
     """The headers and libraries of one build of the runtime."""
 
     package: Path = PACKAGE
@@ -112,7 +115,7 @@ class Kit:
 
     def target_flags(self) -> list[str]:
         target = json.loads((self.lib / "target.json").read_bytes())
-        is_cross = target["cpu"] != platform.machine()
+        is_cross = target["cpu"] != CPU
         return [*target["sanitize"], *([f"--target={target['cpu']}-linux-gnu"] if is_cross else [])]
 
     def compile_flags(self) -> list[str]:
@@ -132,8 +135,7 @@ class Kit:
         ]
 
 
-@dataclass(frozen=True)
-class Toolchain:
+class Toolchain(NamedTuple):
     compiler: tuple[str, ...]
     kit: Kit = Kit()
 
@@ -147,12 +149,12 @@ class Toolchain:
         so this goes straight to the clang inside it."""
         if not self.is_zig:
             return list(self.compiler)
-        zig, cpu = self.compiler[0], platform.machine()
+        zig, cpu = self.compiler[0], CPU
         lib = Path(zig).resolve().with_name("lib")
         family = "x86" if cpu == "x86_64" else cpu
         # For a machine that has no C library headers of its own.
         bundled = [f"{family}-linux-gnu", "generic-glibc", f"{family}-linux-any", "any-linux-any"]
-        glibc_minor = platform.libc_ver()[1].split(".")[1]
+        glibc_minor = (os.confstr("CS_GNU_LIBC_VERSION") or "").split(".")[1]
         fallback = [f"-idirafter{lib / 'libc/include' / name}" for name in bundled]
         fallback = [*fallback, f"-D__GLIBC_MINOR__={glibc_minor}"]
         command = [zig, "clang", f"--target={cpu}-linux-gnu", f"-resource-dir={lib}"]

@@ -116,9 +116,7 @@ class Builder:
         unit.compile()
         after = dataclasses.asdict(unit.adjustments)
         if after != before and not any(report.problems([unit])):
-            compile_cache.store(
-                key, json.dumps(after).encode(), "", Dependencies({}, [], set(), [])
-            )
+            compile_cache.store(key, json.dumps(after).encode(), "", Dependencies({}))
 
     def compile(self, targets: list[Target]) -> list[Unit]:
         """A file that two targets share is compiled for the first."""

@@ -110,7 +110,8 @@ def test_processes_can_compile_the_same_source_at_once(cli, write, folder):
     write("a.m", "int main(void) { return 4; }")
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda _: cli("run", "a.m").returncode, range(3))) == [4, 4, 4]
-    assert len(entries(folder)) <= 3  # the object, the program and the linker's command
+    # The object, the program, the linker's command, the math library's names and the repeat.
+    assert len(entries(folder)) <= 5
 
 
 def test_a_compiler_killed_halfway_leaves_nothing_behind(cli, write, folder):
@@ -135,7 +136,7 @@ def test_a_terminated_command_removes_its_files(cli, write, tmp_path):
 
 def test_the_least_recently_used_entries_go_first(folder, monkeypatch):
     monkeypatch.setitem(cache.LIMITS, "compiled", 10)
-    nothing = Dependencies({}, [], set(), [])
+    nothing = Dependencies({})
     for number in range(10):
         cache.store(str(number), b"content", "", nothing)
         os.utime(folder / str(number), (number, number))
@@ -205,3 +206,28 @@ def test_a_mistake_is_reported_after_one_run(write, runs):
     with pytest.raises(CompileError, match="nonsense"):
         result_of(write("a.m", f"{FOUNDATION}int x = nonsense;"))
     assert len(having("-c", runs)) == 1
+
+
+def test_a_mistake_is_remembered_until_a_header_mends_it(write, runs):
+    header, source = write("h.h", ""), write("a.m", '#import "h.h"\nint main(void) { return X; }')
+    for _ in range(2):
+        with pytest.raises(CompileError, match="undeclared identifier 'X'"):
+            result_of(source)
+    assert len(runs) == 1
+    header.write_text("#define X 3")
+    assert result_of(source) == 3
+
+
+def test_a_missing_header_is_looked_for_again(write):
+    source = write("a.m", '#import "sub/late.h"\nint main(void) { return X; }')
+    with pytest.raises(CompileError, match="not found"):
+        result_of(source)
+    write("sub/late.h", "#define X 4")
+    assert result_of(source) == 4
+
+
+def test_the_math_library_is_linked_when_it_is_used(write, runs):
+    text = "#include <math.h>\nint main(int argc, char **argv) { return %s; }"
+    assert result_of(write("a.m", text % "cbrt(argc * 27.0) + 0.5")) == 3
+    assert result_of(write("b.m", text % "argc")) == 1
+    assert ["-lm" in command for command in links(runs)] == [True, False]
