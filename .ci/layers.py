@@ -22,6 +22,7 @@ C_LAYERS = {
     "xctest": FOUNDATION_API - {"ffi.h"},
     "scheduler": FOUNDATION_API - {"ffi.h"},
     "explorer": FOUNDATION_API - {"ffi.h"} | {"scheduler"},
+    "fuzzer": FOUNDATION_API - {"ffi.h"} | {"scheduler", "explorer"},
     "python": FOUNDATION_API | {"Python.h", "scheduler"},
 }
 
@@ -45,13 +46,18 @@ CONFINED_WORDS = {
 SYSTEM_HEADER = re.compile(r"(sys|linux)/.*|dlfcn.h|link.h")
 # The other layers keep to POSIX, but for the part of the bridge that loads ELF images.
 BEYOND_POSIX_HEADER = re.compile(r"sys/syscall.h|linux/.*|link.h")
-PLATFORM_FOLDERS = {CSRC / "runtime" / "platform", CSRC / "python" / "loading", CSRC / "scheduler"}
+PLATFORM_FOLDERS = {
+    CSRC / "runtime" / "platform",
+    CSRC / "python" / "loading",
+    CSRC / "scheduler",
+    CSRC / "fuzzer",
+}
 
 # A part of the package may import those on earlier lines. What is not listed is the core.
 PYTHON_LAYERS = [
     {"core", "pictures"},
     {"foundation", "compiling", "projects", "runtime"},
-    {"testing", "inspect", "tracing", "exploring", "xctest"},
+    {"testing", "inspect", "tracing", "exploring", "fuzzing", "xctest"},
     {"notebook", "stepping", "debugging", "cli", "__main__"},
     {"swift"},
 ]

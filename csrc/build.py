@@ -253,6 +253,9 @@ class Build:
             parts = [start, send, *objects, *scheduler, *links[:2]]
             flags = ["-Wl,-rpath,$ORIGIN", "-l:libstdc++.so.6", "-ldl"]
             links.append(self.link_library("libobjcrt-explorer.so", parts, *flags))
+            objects = [self.compile(path) for path in sources("fuzzer/*.c")]
+            compiles += objects
+            links.append(self.link_library("libobjcrt-fuzzer.so", [*parts, *objects], *flags))
         if "foundation" in targets:
             # Nothing links this. Foundation opens it to reach ICU, and auditwheel follows it there.
             icu = ["-Wl,--no-as-needed", "-licui18n", "-licuuc", "-Wl,--as-needed"]

@@ -84,7 +84,9 @@ def make_parser() -> argparse.ArgumentParser:
     config.add_argument("--cflags", action="store_true", help="compiler flags (add -fobjc-arc)")
     config.add_argument("--libs", action="store_true", help="linker flags")
 
-    commands.add_parser("fuzz", help="run Hypothesis state machines on the runtime or your classes")
+    commands.add_parser(
+        "fuzz", help="fuzz Objective-C classes with no harness, or run state machines"
+    )
     return parser
 
 
@@ -225,16 +227,29 @@ def config_flags(options: argparse.Namespace) -> list[str]:
     return flags
 
 
+def unwind_when_terminated() -> None:
+    """Unwinding ends the compiler and the tests too, and removes their files."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
+def run_fuzzer(words: list[str]) -> int:
+    from pyobjrt.fuzzing import command
+
+    if command.is_for_sources(words):
+        unwind_when_terminated()
+        return command.main(words, take_project)
+    if not importlib.util.find_spec("hypothesis"):
+        raise ObjCError("fuzz needs Hypothesis: pip install hypothesis")
+    from pyobjrt.testing.fuzz import main as run_machines
+
+    return run_machines(words)
+
+
 def dispatch(argv: list[str]) -> int:
     if argv[:1] == ["fuzz"]:
-        if not importlib.util.find_spec("hypothesis"):
-            raise ObjCError("fuzz needs Hypothesis: pip install hypothesis")
-        from pyobjrt.testing.fuzz import main as fuzz
+        return run_fuzzer(argv[1:])
 
-        return fuzz(argv[1:])
-
-    # Unwinding ends the compiler and the tests too, and removes their files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    unwind_when_terminated()
     if argv[:1] == ["test"]:
         return run_tests(argv[1:])
 

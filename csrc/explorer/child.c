@@ -4,6 +4,7 @@
 #include "explorer/collections.h"
 #include "explorer/objects.h"
 #include "explorer/order.h"
+#include "explorer/shadow.h"
 #include "scheduler/policy.h"
 #include <dispatch/dispatch.h>
 #include <objc/objc-exception.h>
@@ -22,6 +23,10 @@ enum { MOST_IDLE_CLOCK_JUMPS = 1000 };
 static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGXCPU};
 
 static struct run run;
+
+void (*child_will_deadlock)(void);
+bool is_unwatched;
+static void (*on_unwatched_thread)(void);
 
 void child_end(const char *ending)
 {
@@ -124,6 +129,8 @@ static struct player *when_stuck(struct run *unused)
             tell_end();
         }
     }
+    if (is_deadlock && child_will_deadlock)
+        child_will_deadlock();
     child_end(is_deadlock ? "deadlock" : NULL);
 }
 
@@ -293,4 +300,43 @@ void child_begin(const struct plan *plan)
     thread_begin(main_thread);
     finish_at_thread_exit(main_thread);
     pthread_atfork(NULL, NULL, leave_run);
+}
+
+const struct run *child_run(void)
+{
+    return &run;
+}
+
+bool child_is_quiet(void)
+{
+    for (const struct player *each = run.threads + 1; each < run.threads + run.thread_count; each++)
+        if (!each->is_finished &&
+            (thread_can_run(each) || !each->wait.is_idle || each->deadline_ns >= 0))
+            return false;
+    return run.now_ns < INT64_MAX / 8;
+}
+
+bool child_start_over(const struct plan *plan)
+{
+    if (!child_is_quiet())
+        return false;
+    UNSCHEDULED;
+    shadow_forget_all();
+    order_forget_all(&run);
+    run_change_plan(&run, plan);
+    random_state = 0;
+    return true;
+}
+
+void child_stop_watching(void (*on_thread)(void))
+{
+    takeover_end();
+    on_unwatched_thread = on_thread;
+    is_unwatched = true;
+}
+
+void child_expect_no_threads(void)
+{
+    if (run.thread_count > 1)
+        on_unwatched_thread();
 }

@@ -16,6 +16,7 @@
 #define EXPLORER_EXPLORER_H
 
 #include "scheduler/takeover.h"
+#include <objcrt/platform.h>
 
 enum { DEFAULT_TURN_STEPS = 20000, SET_SIZE = 1 << 14 };
 
@@ -66,6 +67,22 @@ void child_begin(const struct plan *plan);
 void child_note_start(void);                       /* of the program's own constructors */
 void child_note_thread(const struct player *self); /* it is about to run some of the program */
 void child_end(const char *ending) __attribute__((noreturn));
+
+/* For a program that runs many cases in one process, as the fuzzer does. Once no other thread has
+ * anything to do, the first may start over: all that happened is forgotten, but for the clock. */
+const struct run *child_run(void);
+bool child_is_quiet(void);
+bool child_start_over(const struct plan *plan); /* false if it is not quiet */
+extern void (*child_will_deadlock)(void);       /* may be null */
+
+/* A program with one thread runs several times as fast unwatched, when only its uses of freed
+ * memory are noticed. `on_thread` is called before a second thread runs any of the program, and
+ * must end the process. The caller passes on dying objects to objects_note_free. */
+void child_stop_watching(void (*on_thread)(void));
+extern bool is_unwatched;
+extern objcrt_extent ignored_memory; /* the counters of coverage, which any thread adds to */
+void child_expect_no_threads(void);
+
 const char *current_queue_label(void);
 void tell_thread(const struct player *thread); /* its index, and the queue that it is on */
 

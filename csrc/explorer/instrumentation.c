@@ -8,11 +8,19 @@
 #include <stdio.h>
 #include <string.h>
 
+objcrt_extent ignored_memory;
+
 /* Past these, memory that the program frees is used again, and a use after free may be missed. */
 enum { LARGEST_POISONED = 1 << 12, MOST_POISONED = 1 << 22 };
 
 void note_access(const void *address, size_t size, enum access_kind kind, uintptr_t site)
 {
+    if ((uintptr_t)address - ignored_memory.start < ignored_memory.end - ignored_memory.start)
+        return;
+    if (is_unwatched) {
+        shadow_check_unwatched(address, kind, site);
+        return;
+    }
     struct player *self = scheduled_thread();
     if (!self || !program_offset(site))
         return;
@@ -56,7 +64,9 @@ void __tsan_init(void)
 
 void __tsan_func_entry(void *caller)
 {
-    struct player *self = scheduled_thread();
+    if (is_unwatched)
+        child_expect_no_threads();
+    struct player *self = is_unwatched ? NULL : scheduled_thread();
     if (!self)
         return;
     struct past *past = past_of(self);
@@ -78,7 +88,7 @@ void __tsan_func_entry(void *caller)
 
 void __tsan_func_exit(void)
 {
-    struct player *self = scheduled_thread();
+    struct player *self = is_unwatched ? NULL : scheduled_thread();
     if (self && past_of(self)->depth)
         past_of(self)->depth--;
 }

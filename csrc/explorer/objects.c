@@ -53,6 +53,15 @@ static bool orders_threads(uintptr_t rank)
            rank == OBJCRT_RANK_PROPERTY || rank == OBJCRT_RANK_SIDE_TABLE;
 }
 
+void objects_note_free(struct player *self, const void *object, Class cls)
+{
+    UNSCHEDULED;
+    size_t size = class_getInstanceSize(cls); /* a block has no ivars, and is no zombie */
+    if (size > sizeof(Class) && program_offset((uintptr_t)cls) && !objcrt_family_of_class(cls))
+        shadow_poison(self, (uintptr_t)object + sizeof(Class), size - sizeof(Class),
+                      past_of(self)->site);
+}
+
 void objects_on_event(struct player *self, const objcrt_event *event)
 {
     struct past *past = past_of(self);
@@ -77,12 +86,7 @@ void objects_on_event(struct player *self, const objcrt_event *event)
         bool is_choice = order_is_contended(self, event->object, site);
         thread_pass(self, (struct point){.site = site, .is_choice = is_choice, .event = event});
     } else if (event->kind == OBJCRT_EVENT_FREE) {
-        UNSCHEDULED;
-        size_t size =
-            class_getInstanceSize(event->cls); /* a block has no ivars, and is no zombie */
-        if (size > sizeof(Class) && !objcrt_family_of_class(event->cls) &&
-            program_offset((uintptr_t)event->cls))
-            shadow_poison(self, object + sizeof(Class), size - sizeof(Class), past->site);
+        objects_note_free(self, event->object, event->cls);
     }
 }
 

@@ -8,6 +8,7 @@
 extern const struct stand_in object_stand_ins[];
 
 void objects_on_event(struct player *self, const objcrt_event *event);
+void objects_note_free(struct player *self, const void *object, Class cls);
 void describe_event(const objcrt_event *event, char *text, size_t size);
 
 #endif

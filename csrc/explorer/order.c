@@ -52,7 +52,7 @@ bool order_is_contended(struct player *self, const void *address, uintptr_t site
 /* Apple's mutable collections have no lock, so ours must order nothing. */
 static struct player *thread_ordered_by(const void *address)
 {
-    struct player *self = scheduled_thread();
+    struct player *self = is_unwatched ? NULL : scheduled_thread();
     if (!self || !address)
         return NULL;
     const uintptr_t *ignored = past_of(self)->ignored_lock;
@@ -114,6 +114,17 @@ void order_finish_thread(struct player *self)
     if (past->lowest_frame && self->index != 0)
         shadow_forget(past->lowest_frame, (uintptr_t)pthread_self() - past->lowest_frame);
     memset(&past->site, 0, offsetof(struct past, callers) - offsetof(struct past, site));
+}
+
+void order_forget_all(const struct run *run)
+{
+    OBJCRT_FOR_EACH_SLOT (struct resource, resource, &resources)
+        free(resource->clock);
+    objcrt_table_destroy(&resources);
+    for (uint32_t i = 0; i < run->thread_count; i++) {
+        memset(pasts[i].clock, 0, run->thread_count * sizeof *pasts[i].clock);
+        pasts[i].ignored_lock[0] = pasts[i].ignored_lock[1] = 0;
+    }
 }
 
 uint64_t order_state(const struct run *run)

@@ -44,6 +44,7 @@ void order_note_use(struct player *self, const void *resource, bool changes_it);
 bool order_is_contended(struct player *self, const void *resource, uintptr_t site);
 
 void order_finish_thread(struct player *self);
+void order_forget_all(const struct run *run);
 uint64_t order_state(const struct run *run);
 
 #endif

@@ -103,9 +103,21 @@ static void check_word(struct player *self, uintptr_t address, struct access now
     *(empty ? empty : spare ? spare : &word->accesses[now.site % ACCESSES_KEPT]) = now;
 }
 
+void shadow_check_unwatched(const void *address, enum access_kind kind, uintptr_t site)
+{
+    const struct word *word = chunks.count ? word_at((uintptr_t)address, false) : NULL;
+    struct player *self = word && word->accesses[0].kind == FREED ? scheduled_thread() : NULL;
+    if (self)
+        check_word(self, (uintptr_t)address & ~(uintptr_t)7, access_now(self, kind, site), site);
+}
+
 void shadow_access(struct player *self, const void *address, size_t size, enum access_kind kind,
                    uintptr_t site)
 {
+    if (is_unwatched) {
+        shadow_check_unwatched(address, kind, site);
+        return;
+    }
     static const char *const descriptions[] = {"a read", "a write", "reading a collection",
                                                "changing a collection"};
     struct past *past = past_of(self);
@@ -137,6 +149,13 @@ void shadow_forget(uintptr_t start, size_t size)
             memset(word, 0, ((next < end ? next : end) - at + 7) / 8 * sizeof *word);
         at = next;
     }
+}
+
+void shadow_forget_all(void)
+{
+    OBJCRT_FOR_EACH_SLOT (struct chunk, chunk, &chunks)
+        free(chunk->words);
+    objcrt_table_destroy(&chunks);
 }
 
 void shadow_poison(struct player *self, uintptr_t start, size_t size, uintptr_t site)

@@ -22,8 +22,12 @@ void shadow_access(struct player *self, const void *address, size_t size, enum a
 /* instrumentation.c. The same, if this thread is scheduled and the site is in the program. */
 void note_access(const void *address, size_t size, enum access_kind kind, uintptr_t site);
 
+/* All that is left of that while the run is unwatched. */
+void shadow_check_unwatched(const void *address, enum access_kind kind, uintptr_t site);
+
 /* The memory may be used again by any thread. */
 void shadow_forget(uintptr_t start, size_t size);
+void shadow_forget_all(void);
 
 /* The memory will not be used again, so any access is an error that ends the run. */
 void shadow_poison(struct player *self, uintptr_t start, size_t size, uintptr_t site);

@@ -35,6 +35,20 @@ void run_prepare(struct run *run, const struct client *client, const struct plan
     memset(record, 0, offsetof(struct record, turns));
 }
 
+void run_change_plan(struct run *run, const struct plan *plan)
+{
+    while (run->threads[run->thread_count - 1].is_finished)
+        run->thread_count--;
+    run->plan = *plan;
+    run->random = plan->seed;
+    run->choices = run->clock_jumps = run->next_turn = 0;
+    run->taken = (struct position){0};
+    for (uint32_t i = 0; i < run->thread_count; i++)
+        run->threads[i].priority = policy_first_priority(run);
+    memset(run->record, 0, offsetof(struct record, turns));
+    run->record->current.thread = run_turn(run);
+}
+
 struct player *run_add_thread(struct run *run)
 {
     uint32_t index = run->thread_count;

@@ -155,6 +155,10 @@ static inline struct player *scheduled_thread(void)
 void run_prepare(struct run *run, const struct client *client, const struct plan *plan,
                  struct record *record);
 
+/* For the thread whose turn it is. The run goes on with its clock and its unfinished threads, under
+ * a plan that has no turns, and with an empty record. */
+void run_change_plan(struct run *run, const struct plan *plan);
+
 /* Gives null if there are too many. The thread then calls thread_begin. */
 struct player *run_add_thread(struct run *run);
 void run_start(struct run *run);

@@ -31,6 +31,12 @@ PLAIN_PREFIXES = (
 )  # fmt: skip
 # Given to the driver, -fsanitize=thread would link ThreadSanitizer itself.
 WATCH_ACCESSES = ("-Xclang", "-fsanitize=thread")
+# And -fsanitize-coverage would link UndefinedBehaviorSanitizer.
+COUNT_BLOCKS = [
+    ("-Xclang", f"-fsanitize-coverage-{name}")
+    for name in ("type=3", "inline-8bit-counters", "pc-table", "no-prune", "trace-cmp")
+]
+DUMP_PRECOMPILED = ("-Xclang", "-ast-dump-all")
 PLAIN_FLAGS = {
     "-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only", "-gdwarf-4", "-gdwarf-5", "-w", "-x",
     "-include", "-pthread", "-pedantic", "-lm", "-fmodules", "-fblocks", "-fexceptions", "-fcommon",
@@ -92,7 +98,8 @@ def is_for_linker(option: Option) -> bool:
 def is_cacheable(option: Option) -> bool:
     flag = option[0]
     is_plain = flag.startswith(PLAIN_PREFIXES) and not flag.startswith(("-Wl,", "-Wa,", "-Wp,"))
-    return is_plain or flag in PLAIN_FLAGS or is_remapping(option) or option == WATCH_ACCESSES
+    is_ours = option in (WATCH_ACCESSES, DUMP_PRECOMPILED, *COUNT_BLOCKS)
+    return is_plain or flag in PLAIN_FLAGS or is_remapping(option) or is_ours
 
 
 def is_remapping(option: Option) -> bool:

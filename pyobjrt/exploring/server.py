@@ -20,7 +20,6 @@ from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.errors import ObjCError
 from pyobjrt.exploring.shrinking import Turn
 
-MAX_OUTPUT = 4000  # bytes kept of what a run prints, from its end
 ADDR_NO_RANDOMIZE = 0x40000
 # Addresses and tagged pointers decide the order of a set, so they must be the same in a replay.
 SWITCHES = {"OBJC_DISABLE_ALLOC_CACHE": "YES", "OBJC_DISABLE_TAG_OBFUSCATION": "YES"}
@@ -62,6 +61,15 @@ class TurnEnd(NamedTuple):
     stack: Stack = ()
 
 
+class Note(NamedTuple):
+    """What the program itself tells, if it is the fuzzer."""
+
+    kind: str
+    first: int
+    second: int
+    text: str
+
+
 @dataclass
 class Run:
     ending: str = ""  # if the explorer ended it: deadlock, use after free, timeout, or a limit
@@ -70,6 +78,7 @@ class Run:
     conflicts: list[Conflict] = field(default_factory=list)
     turns: list[TurnEnd] = field(default_factory=list)
     holders: dict[int, int] = field(default_factory=dict)  # whom each thread waits for, at last
+    notes: list[Note] = field(default_factory=list)
     output: str = ""
 
 
@@ -84,6 +93,8 @@ def same_addresses() -> None:
 
 
 class Server(contextlib.ExitStack):
+    max_output = 4000  # bytes kept of what a run prints, from its end
+
     def __init__(
         self,
         command: Sequence[str],
@@ -113,7 +124,7 @@ class Server(contextlib.ExitStack):
 
     def printed(self) -> str:
         size = os.fstat(self.output.fileno()).st_size
-        data = os.pread(self.output.fileno(), MAX_OUTPUT, max(0, size - MAX_OUTPUT))
+        data = os.pread(self.output.fileno(), self.max_output, max(0, size - self.max_output))
         return data.decode(errors="replace")
 
     def results(self, command: str) -> Iterator[Run | Coverage]:
@@ -137,6 +148,8 @@ class Server(contextlib.ExitStack):
                     run.holders[int(thread)] = int(holder)
                 case ["signal", thread, queue, stack]:
                     run.turns.append(TurnEnd(int(thread), queue, "signal", stack=stack_of(stack)))
+                case ["note", kind, first, second, *text]:
+                    run.notes.append(Note(kind, int(first), int(second), "".join(text)))
                 case ["ran", how, status, *turns]:
                     run.ending, run.status, run.output = how, int(status), self.printed()
                     run.schedule = [tuple(map(int, turn.split(":"))) for turn in turns]

@@ -10,6 +10,10 @@
 /* Once on, the registry stays on. */
 OBJCRT_EXPORT void objcrt_track_instances(void);
 
+/* One function may hear of each object that enters or leaves the registry. It keeps to the rules of
+ * a probe's listener, but unlike one it does not slow sends. */
+OBJCRT_EXPORT void objcrt_set_registry_hook(void (*hook)(id object, bool has_entered));
+
 /* Whether a registered object that has not been freed starts here. Any address is safe. */
 OBJCRT_EXPORT bool objcrt_instance_is_live(const void *address);
 

@@ -15,11 +15,17 @@ image_kind image_kind_of(const char *name)
     static const struct {
         const char *prefix;
         image_kind kind;
-    } known[] = {{"libobjcrt.", IMAGE_OWNING_NOTHING}, {"libobjcrt-", IMAGE_BUILT_IN},
-                 {"libXCTest.", IMAGE_BUILT_IN},       {"libc.", IMAGE_BUILT_IN},
-                 {"libstdc++.", IMAGE_BUILT_IN},       {"libgcc_s.", IMAGE_OWNING_NOTHING},
-                 {"libffi", IMAGE_OWNING_NOTHING},     {"libicu", IMAGE_OWNING_NOTHING},
-                 {"ld-linux", IMAGE_OWNING_NOTHING},   {"_core.", IMAGE_OWNING_NOTHING}};
+    } known[] = {{"libobjcrt.", IMAGE_OWNING_NOTHING},
+                 {"libobjcrt-fuzzer.", IMAGE_OWNING_NOTHING},
+                 {"libobjcrt-", IMAGE_BUILT_IN},
+                 {"libXCTest.", IMAGE_BUILT_IN},
+                 {"libc.", IMAGE_BUILT_IN},
+                 {"libstdc++.", IMAGE_BUILT_IN},
+                 {"libgcc_s.", IMAGE_OWNING_NOTHING},
+                 {"libffi", IMAGE_OWNING_NOTHING},
+                 {"libicu", IMAGE_OWNING_NOTHING},
+                 {"ld-linux", IMAGE_OWNING_NOTHING},
+                 {"_core.", IMAGE_OWNING_NOTHING}};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (strncmp(name, known[i].prefix, strlen(known[i].prefix)) == 0)
             return known[i].kind;

@@ -27,10 +27,23 @@ static void *root[NODE_SIZE];
 static struct leaf *all_leaves;
 static uint8_t current_generation = 1;
 static uint32_t visitors;
+static void (*registry_hook)(id object, bool has_entered);
 
 void objcrt_track_instances(void)
 {
     __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_TRACKING, __ATOMIC_SEQ_CST);
+}
+
+void objcrt_set_registry_hook(void (*hook)(id, bool))
+{
+    store_release(&registry_hook, hook);
+}
+
+static void tell_hook(id object, bool has_entered)
+{
+    void (*hook)(id, bool) = load_acquire(&registry_hook);
+    if (unlikely(hook))
+        hook(object, has_entered);
 }
 
 void objcrt_set_generation(unsigned generation)
@@ -103,6 +116,7 @@ void instance_register(id object)
         origin_note(object);
     count_instance(class_of(object), 1);
     store_release(mark_in(leaf, object), generation);
+    tell_hook(object, true);
 }
 
 /* The end of an unregistered object, such as a singleton, goes unseen: its class stays for good. */
@@ -136,6 +150,7 @@ void instance_unregister(id object)
             seen = load_relaxed(mark);
         } else if (compare_and_swap(mark, &seen, 0)) {
             count_instance(class_of(object), -1);
+            tell_hook(object, false);
             return;
         }
     }

@@ -1,0 +1,133 @@
+#include "fuzzer/holdings.h"
+
+#include "explorer/explorer.h"
+#include "fuzzer/process.h"
+#include <Block_private.h>
+#include <objc/runtime.h>
+#include <objcrt/foundation.h>
+#include <objcrt/instances.h>
+#include <objcrt/references.h>
+
+enum { MOST_HELD = 256, MOST_PASSINGS = 128 };
+
+/* An object, and all that it holds. */
+struct held {
+    size_t count;
+    bool follows_unretained; /* without ARC, nothing records which ivars retain */
+    struct {
+        const void *address;
+        bool is_byref;
+    } items[MOST_HELD];
+};
+
+static struct {
+    const struct call *call;
+    id argument;
+} passings[MOST_PASSINGS];
+static size_t passing_count;
+
+void holdings_forget(void)
+{
+    passing_count = 0;
+}
+
+static bool holds(const struct held *held, const void *address)
+{
+    for (size_t i = 0; i < held->count; i++)
+        if (held->items[i].address == address)
+            return true;
+    return false;
+}
+
+static void add(struct held *held, const void *address, bool is_byref)
+{
+    if (held->count < MOST_HELD && (is_byref || objcrt_instance_is_live(address)) &&
+        !holds(held, address)) {
+        held->items[held->count].address = address;
+        held->items[held->count++].is_byref = is_byref;
+    }
+}
+
+static void on_reference(const objcrt_reference *reference, void *context)
+{
+    struct held *held = context;
+    bool counts = reference->strength != OBJCRT_UNRETAINED || held->follows_unretained;
+    if (reference->target && reference->strength != OBJCRT_WEAK && counts)
+        add(held, reference->target, reference->strength == OBJCRT_BYREF);
+}
+
+static void on_member(id target, bool is_weak, const char *role, size_t index, void *held)
+{
+    if (!is_weak)
+        add(held, target, false);
+}
+
+static void gather(struct held *held, id first, bool follows_unretained)
+{
+    held->count = 0;
+    held->follows_unretained = follows_unretained;
+    add(held, first, false);
+    for (size_t i = 0; i < held->count; i++) {
+        id object = (id)held->items[i].address;
+        if (held->items[i].is_byref) {
+            objcrt_each_byref_reference(object, on_reference, held);
+        } else if (object_getClass(object) == (Class)_NSConcreteMallocBlock) {
+            objcrt_each_capture(object, on_reference, held);
+        } else {
+            objcrt_each_ivar_reference(object, on_reference, held);
+            objcrt_each_held_reference(object, on_member, held);
+            objcrt_each_association(object, on_reference, held);
+        }
+    }
+}
+
+static bool is_plain_value(id object)
+{
+    objcrt_family family = objcrt_family_of(object);
+    return family >= OBJCRT_FAMILY_STRING && family <= OBJCRT_FAMILY_NULL;
+}
+
+static bool have_any_in_common(const struct held *one, const struct held *other)
+{
+    for (size_t i = 0; i < one->count; i++)
+        if (!one->items[i].is_byref && holds(other, one->items[i].address) &&
+            !is_plain_value((id)one->items[i].address))
+            return true;
+    return false;
+}
+
+static bool was_passed(const struct call *call, id argument)
+{
+    for (size_t i = 0; i < passing_count; i++)
+        if (passings[i].call == call && passings[i].argument == argument)
+            return true;
+    return passing_count == MOST_PASSINGS;
+}
+
+enum passing judge_passing(id argument, id receiver, const struct call *call, bool is_untyped)
+{
+    UNSCHEDULED;
+    struct held by_argument, by_receiver;
+    gather(&by_argument, argument, false);
+    if (argument == receiver || holds(&by_argument, receiver))
+        return MAKES_CYCLE;
+    gather(&by_receiver, receiver, false);
+    /* The receiver may hand a value on to what it holds, as a source of promises does. */
+    bool is_doubtful = is_untyped && have_any_in_common(&by_argument, &by_receiver);
+    /* A method such as -addToParent: makes the argument hold the receiver. */
+    if (holds(&by_receiver, argument)) {
+        is_doubtful |= was_passed(call, receiver);
+        note("passes what is held", 0, 0, "");
+    }
+    if (passing_count < MOST_PASSINGS) {
+        passings[passing_count].call = call;
+        passings[passing_count++].argument = argument;
+    }
+    /* If each leads to the other, one of the two is a back pointer. */
+    gather(&by_argument, argument, true);
+    if (holds(&by_argument, receiver)) {
+        gather(&by_receiver, receiver, true);
+        is_doubtful |= !holds(&by_receiver, argument) || was_passed(call, receiver);
+    }
+    return is_doubtful || by_argument.count == MOST_HELD ? MAY_MAKE_CYCLE : HARMLESS;
+}

@@ -1,0 +1,153 @@
+#include "fuzzer/survivors.h"
+
+#include "explorer/explorer.h"
+#include "explorer/objects.h"
+#include "fuzzer/execution.h"
+#include "fuzzer/variables.h"
+#include "fuzzer/verdict.h"
+#include <Block_private.h>
+#include <objc/runtime.h>
+#include <objcrt/foundation.h>
+#include <objcrt/instances.h>
+
+OBJCRT_DECLARE_CLASS(NSTimer);
+
+enum { MOST_BIRTHS = 1 << 14 };
+
+static struct birth {
+    id object;
+    uint32_t call;
+} births[MOST_BIRTHS];
+static size_t count;
+
+static void on_registry_change(id object, bool has_entered)
+{
+    if (has_entered && count < MOST_BIRTHS)
+        births[count++] = (struct birth){object, desk->current_call};
+    else if (!has_entered && is_unwatched && scheduled_thread())
+        objects_note_free(scheduled_thread(), object, object_getClass(object));
+}
+
+void survivors_prepare(void)
+{
+    objcrt_set_registry_hook(on_registry_change);
+}
+
+void survivors_begin_run(void)
+{
+    count = 0;
+}
+
+void survivors_end_run(void)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (objcrt_instance_is_live(births[i].object))
+            births[kept++] = births[i];
+    count = kept;
+}
+
+bool may_have_leaked(void)
+{
+    return count && !desk->is_rejected && !execution.may_own_leak && !execution.has_work_left;
+}
+
+bool leaves_activity(void)
+{
+    for (size_t i = 0; i < count; i++)
+        if (objcrt_instance_is_live(births[i].object) &&
+            is_kind_of(object_getClass(births[i].object), OBJCRT_CLASS(NSTimer)))
+            return true;
+    return execution.has_work_left || !child_is_quiet();
+}
+
+/* The same in every process. */
+static uint64_t kind_of(id object)
+{
+    if (object_getClass(object) == (Class)_NSConcreteMallocBlock)
+        return objcrt_hash_word(program_offset((uintptr_t)((struct Block_layout *)object)->invoke));
+    const char *name = object_getClassName(object);
+    return objcrt_hash_text(name, strlen(name));
+}
+
+static uint64_t origin_of(const struct birth *birth)
+{
+    return kind_of(birth->object) + birth->call;
+}
+
+static uint32_t *tally_of(uint64_t key)
+{
+    return &commons->survivors[objcrt_hash_word(key) % SURVIVOR_TALLIES];
+}
+
+/* A known leak, or what a singleton keeps, is looked into ever more rarely. */
+static bool is_due(uint64_t key, uint32_t due_counts)
+{
+    uint32_t tally = ++*tally_of(key);
+    return (tally & (tally - 1)) == 0 && (tally & due_counts);
+}
+
+static uint64_t set_of_kinds(void)
+{
+    uint64_t kinds = 0;
+    for (size_t i = 0; i < count; i++)
+        kinds |= UINT64_C(1) << kind_of(births[i].object) % 64;
+    return kinds;
+}
+
+static uint64_t rarest_origin(void)
+{
+    uint64_t rarest = origin_of(births);
+    for (size_t i = 1; i < count; i++)
+        if (*tally_of(origin_of(&births[i])) < *tally_of(rarest))
+            rarest = origin_of(&births[i]);
+    return rarest;
+}
+
+static bool survives_again(uint64_t origin)
+{
+    run_program(0);
+    for (size_t i = 0; may_have_leaked() && i < count; i++)
+        if (origin_of(&births[i]) == origin)
+            return true;
+    return false;
+}
+
+/* A run here costs a thousandth of a replay. Gives the kinds that the shorter program leaves. */
+static uint64_t shorten_keeping(uint64_t origin)
+{
+    static struct program best;
+    uint64_t kinds = set_of_kinds();
+    program_copy(&best, &desk->program);
+    for (size_t i = best.count; i-- > 0 && !leaves_activity() && !shared->has_news;) {
+        program_remove(&desk->program, i);
+        if (survives_again(origin) || shared->has_news) {
+            kinds = set_of_kinds();
+            program_copy(&best, &desk->program);
+        }
+        program_copy(&desk->program, &best);
+    }
+    return kinds;
+}
+
+bool leaves_unusual_survivors(bool is_novel)
+{
+    if (desk->ignores_survivors || !may_have_leaked())
+        return false;
+    bool are_due = is_due(set_of_kinds(), UINT32_MAX) || is_novel;
+    for (size_t i = 0; i < count; i++)
+        are_due |= is_due(origin_of(&births[i]), UINT32_MAX);
+    if (!are_due)
+        return false;
+    uint64_t rarest = rarest_origin();
+    /* What is made lazily survives only the first time. */
+    if (!leaves_activity() && !survives_again(rarest)) {
+        if (!may_have_leaked())
+            return false;
+        rarest = rarest_origin();
+    }
+    uint64_t key = shorten_keeping(rarest), calls = 0;
+    for (size_t i = 0; i < desk->program.count; i++)
+        calls |= UINT64_C(1) << objcrt_hash_word(desk->program.operations[i].call) % 64;
+    return is_due(objcrt_hash_word(key) + calls, 0x11111111);
+}

@@ -1,0 +1,103 @@
+"""How the fuzzer makes Foundation's objects: as literals, or by one of their factories."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyobjrt.fuzzing.declared_types import Kind, Type, object_type
+from pyobjrt.fuzzing.interfaces import Method, Parameter
+from pyobjrt.fuzzing.public_api import Entry
+from pyobjrt.fuzzing.recipes import Form, Recipe, Unsupported
+
+if TYPE_CHECKING:
+    from pyobjrt.fuzzing.catalog import Catalog
+
+ID = object_type("")
+# An argument of this type is of the generic types of the collection that is wanted.
+ARRAY, DICTIONARY = "NSArray *", "NSDictionary *"
+UTF_8 = Type(Kind.ENUM, "NSUInteger", "Q", constants=(("NSUTF8StringEncoding", 4),))
+# For each class, a class method and the types of its arguments.
+FACTORIES = {
+    "NSMutableString": ("stringWithString:", "NSString *"),
+    "NSMutableArray": ("arrayWithArray:", ARRAY),
+    "NSMutableDictionary": ("dictionaryWithDictionary:", DICTIONARY),
+    "NSSet": ("setWithArray:", ARRAY),
+    "NSMutableSet": ("setWithArray:", ARRAY),
+    "NSCountedSet": ("setWithArray:", ARRAY),
+    "NSOrderedSet": ("orderedSetWithArray:", ARRAY),
+    "NSMutableOrderedSet": ("orderedSetWithArray:", ARRAY),
+    "NSMutableData": ("dataWithData:", "NSData *"),
+    "NSNull": ("null",),
+    "NSDate": ("dateWithTimeIntervalSinceNow:", "double"),
+    "NSURL": ("URLWithString:", "NSString *"),
+    "NSUUID": ("UUID",),
+    "NSValue": ("valueWithRange:", "NSRange"),
+    "NSDecimalNumber": ("decimalNumberWithString:", "NSString *"),
+    "NSIndexSet": ("indexSetWithIndex:", "unsigned char"),
+    "NSMutableIndexSet": ("indexSetWithIndex:", "unsigned char"),
+    "NSIndexPath": ("indexPathWithIndex:", "NSUInteger"),
+    "NSCharacterSet": ("characterSetWithCharactersInString:", "NSString *"),
+    "NSError": ("errorWithDomain:code:userInfo:", "NSString *", "NSInteger", DICTIONARY),
+    "NSException": ("exceptionWithName:reason:userInfo:", "NSString *", "NSString *", DICTIONARY),
+    "NSNotification": ("notificationWithName:object:", "NSString *", "id _Nullable"),
+    "NSSortDescriptor": ("sortDescriptorWithKey:ascending:", "NSString *", "BOOL"),
+    "NSPredicate": ("predicateWithValue:", "BOOL"),
+    "NSLocale": ("systemLocale",),
+    "NSTimeZone": ("defaultTimeZone",),
+    "NSCalendar": ("currentCalendar",),
+    "NSBundle": ("mainBundle",),
+    "NSRunLoop": ("mainRunLoop",),
+    "NSNotificationCenter": ("defaultCenter",),
+    "NSHashTable": ("weakObjectsHashTable",),
+    "NSMapTable": ("strongToStrongObjectsMapTable",),
+    "NSOperationQueue": ("new",),
+    "NSDateFormatter": ("new",),
+    "NSNumberFormatter": ("new",),
+    "NSCache": ("new",),
+}
+COLLECTIONS = {"NSArray", "NSDictionary"} | {
+    name for name, factory in FACTORIES.items() if factory[1:] in ((ARRAY,), (DICTIONARY,))
+}
+# What serves where any object will do, or any of a class cluster.
+COMMON = ["NSString", "NSNumber", "NSArray", "NSDictionary", "NSMutableString", "NSNull"]
+COMMON += ["NSMutableArray", "NSMutableDictionary", "NSMutableSet", "NSMutableData"]
+
+
+def recipes(catalog: "Catalog", type: Type, is_key: bool) -> Iterator[Recipe]:
+    if type.protocols[:1] in (("OS_dispatch_queue",), ("OS_dispatch_queue_serial",)):
+        yield catalog.add(Recipe(Form.QUEUE, type))
+    is_any = type.name in ("", "NSObject")
+    for name in dict.fromkeys([*([] if is_any else [type.name]), *COMMON[: 6 if is_any else None]]):
+        if not catalog.fits(name, type):
+            continue
+        made = object_type(name, *type.parts)
+        elements = [replace(part, is_nullable=False) for part in type.parts]
+        try:
+            if name in ("NSString", "NSNumber"):
+                yield catalog.add(Recipe(Form[name[2:].upper()], made, is_key=is_key))
+            elif name == "NSArray":
+                element = catalog.value([*elements, ID][0], is_key=is_key)
+                yield catalog.add(Recipe(Form.ARRAY, made, [element]))
+            elif name == "NSDictionary":
+                key, value = elements if len(elements) == 2 else (ID, ID)
+                key = key if key.name else object_type("NSString")
+                parts = [catalog.value(key, is_key=True), catalog.value(value)]
+                yield catalog.add(Recipe(Form.DICTIONARY, made, parts))
+            elif name in (*FACTORIES, "NSData"):
+                call = catalog.send(factory(catalog, made), is_foundations=True)
+                yield from [catalog.add(Recipe(Form.MADE, made, calls=[call]))] if call else []
+        except Unsupported:
+            continue
+
+
+def factory(catalog: "Catalog", made: Type) -> Entry:
+    if made.name == "NSData":
+        method = Method("NSString", "dataUsingEncoding:", False, "id", [Parameter("", "int")])
+        return replace(catalog.api.entry("NSString", method), parameters=(UTF_8,))
+    selector, *types = FACTORIES[made.name]
+    method = Method(made.name, selector, True, "id", [Parameter("", each) for each in types])
+    method.ownership = "owned" if selector == "new" else ""
+    entry = catalog.api.entry(made.name, method)
+    if made.name in COLLECTIONS:
+        return replace(entry, parameters=(replace(entry.parameters[0], parts=made.parts),))
+    return entry

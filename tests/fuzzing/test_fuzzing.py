@@ -1,0 +1,148 @@
+"""`pyobjrt fuzz PATH`. A search stops at its fault, so the machine's speed does not matter."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+PLANTED = HERE.parent.parent / "bench" / "planted"
+
+
+def command(*arguments, **variables):
+    environment = os.environ | {"PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    words = [sys.executable, "-m", "pyobjrt", *map(str, arguments)]
+    return subprocess.run(words, env=environment | variables, capture_output=True, text=True)
+
+
+def first_finding(*arguments):
+    done = command("fuzz", *arguments, "--first", "--seed=1", "--jobs=1", "--time=100")
+    assert done.returncode == 1, done.stdout + done.stderr
+    return done.stdout
+
+
+def place_of(comment):
+    lines = (HERE / "faulty.m").read_text().splitlines()
+    return f"faulty.m:{[line.endswith(f'// {comment}') for line in lines].index(True) + 1} "
+
+
+def case_in(report):
+    return textwrap.dedent(re.search(r"^    // This fails.*?\n\n", report, re.M | re.S)[0])
+
+
+def run_as_test(report, source, folder, *flags):
+    """The report's test imports the source, which is kept out of the project's own list."""
+    test = case_in(report)
+    (folder / "Tests").mkdir()
+    (folder / "Tests" / "Finding.m").write_text(test)
+    flags += ("-fno-objc-arc",) * ("does not use ARC" in test)
+    switches = re.search(r"`pyobjrt test(.*)`", test)[1].split()
+    (folder / "pyobjrt.toml").write_text(f"flags = {[f'-I{source.parent}', *flags]}\n")
+    done = command("test", folder, *switches)
+    assert done.returncode == 1, test + done.stdout + done.stderr
+    return done.stdout
+
+
+def test_a_cycle_behind_exact_arguments_is_shrunk_to_them(tmp_path):
+    report = first_finding(HERE / "faulty.m", "--only", "Safe")
+    assert f"--> the block at {os.path.relpath(HERE)}/{place_of('cycle')}" in report
+    assert "--self--> the same Safe" in report
+    assert re.findall(r"\[safe .*", case_in(report)) == [
+        "[safe turn:32337 gear:GearHigh];",
+        '[safe say:@[@"open \\"sesame\\""]];',
+    ]
+    assert "((leaked) == nil) failed" in run_as_test(report, HERE / "faulty.m", tmp_path)
+
+
+def test_a_delegate_calls_back_in(tmp_path):
+    report = first_finding(HERE / "faulty.m", "--only", "Door", "--also", "-[Door close]")
+    assert "Finding 1: deadlock" in report
+    assert re.search(r"doorShouldOpenBy:\(NSRange\)argument1 \{\n(.*\n){0,2} +\[door ", report)
+    assert "Deadlock" in run_as_test(report, HERE / "faulty.m", tmp_path)
+
+
+def test_a_block_that_is_kept_but_not_copied():
+    report = first_finding(HERE / "faulty.m", "--only", "Button")
+    assert "kept, but not copied" in report
+    assert place_of("uncopied") in report
+
+
+def test_an_exception_that_only_threads_cause(tmp_path):
+    report = first_finding(HERE / "faulty.m", "--only", "Ticket", "--threads")
+    assert "in no order on one:\n  redeemed twice" in report
+    assert case_in(report).count("[ticket redeem];") == 2
+    assert "redeemed twice" in run_as_test(report, HERE / "faulty.m", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "kind", "failure"),
+    [
+        (
+            "word_counter",
+            ["--no-arc"],
+            "dead object|over-release",
+            "message sent to deallocated instance",
+        ),
+        ("inbox_poller", [], "leak", "a repeating timer"),
+        ("checksum_batch", [], "data race", "Data race on ChecksumBatch->"),
+    ],
+)
+def test_a_finding_fails_as_a_test_for_the_same_reason(tmp_path, name, flags, kind, failure):
+    report = first_finding(PLANTED / f"{name}.m", "-DPLANTED=1", *flags)
+    assert re.match(f"Finding 1: ({kind}),", report)
+    assert failure in report
+    assert failure in run_as_test(report, PLANTED / f"{name}.m", tmp_path, "-DPLANTED=1")
+
+
+def test_sound_classes_give_no_finding_and_no_file_is_harmed(tmp_path):
+    victim = tmp_path / "victim"
+    victim.touch()
+    done = command("fuzz", HERE / "sound.m", "--time=3", "--seed=1", VICTIM=str(victim))
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert victim.exists()
+    assert re.search(r"\d+% +\d+ of \d+ +sound\.m", done.stdout)
+    for reason, method in [
+        ("it takes variable arguments", "log:"),
+        (r"a `int \(\*\)\(void\)` cannot be made", "callFunction:"),
+        ("it is declared, but not implemented", "neverWritten"),
+    ]:
+        assert re.search(rf"  {reason}\n    -\[Strict {method}\]", done.stdout), done.stdout
+
+
+def test_a_private_method_and_a_file_are_reached_only_on_request(tmp_path):
+    victim = tmp_path / "victim"
+    victim.touch()
+    source = tmp_path / "Reckless.m"
+    source.write_text(
+        "#import <Foundation/Foundation.h>\n@interface Reckless : NSObject\n@end\n"
+        f'@implementation Reckless\n- (void)go {{ if (!unlink("{victim}")) abort(); }}\n@end\n'
+    )
+    refused = command("fuzz", source, "--only", "go")
+    assert (refused.returncode, "--also" in refused.stderr) == (1, True)
+    done = command("fuzz", source, "--also", "go", "--unconfined", "--time=0.5")
+    assert not victim.exists(), done.stdout + done.stderr
+
+
+def test_a_project_goes_on_after_a_finding_and_keeps_its_corpus(tmp_path):
+    library = tmp_path / "Library"
+    library.mkdir()
+    for name in ("data_cursor", "header_list"):
+        text = (PLANTED / f"{name}.m").read_text()
+        header, _, rest = text.partition("NS_ASSUME_NONNULL_END")
+        (library / f"{name}.h").write_text(f"{header}NS_ASSUME_NONNULL_END\n")
+        (library / f"{name}.m").write_text(f'#import "{name}.h"\n{rest}')
+
+    for _ in range(20):  # each campaign takes up where the last one ended
+        done = command("fuzz", library, "-DPLANTED=1", "--time=2")
+        if "Finding 2" in done.stdout:
+            break
+    assert {"retain cycle", "leak"} <= set(re.findall(r"Finding \d: (.*),", done.stdout))
+    assert re.search(r"\d+% .* in all", done.stdout)
+    shutil.rmtree(library)
+    missing = command("fuzz", library / "gone.m")
+    assert (missing.returncode, "gone.m" in missing.stderr) == (1, True)
