@@ -70,15 +70,21 @@ static bool make_collection(struct statement *statement, struct recipe *recipe, 
 {
     bool has_keys = recipe->form == FORM_DICTIONARY;
     id items[2][MOST_ELEMENTS];
-    size_t count = statement->depth < DEEPEST ? choice_below(site, MOST_ELEMENTS + 1) : 0;
+    size_t count = 0, most = statement->depth < DEEPEST ? MOST_ELEMENTS : 0;
     SAY(statement, has_keys ? "@{" : "@[");
     statement->depth += 2;
-    for (size_t i = 0; i < count * recipe->part_count; i++) {
-        size_t part = i % recipe->part_count;
-        id *item = &items[part][i / recipe->part_count];
-        SAY(statement, part ? ": " : i ? ", " : "");
-        if (!make_value(statement, recipe->parts[part], within(site, i), (void *)item) || !*item)
-            return false;
+    for (size_t i = 0; i < most; i++) {
+        struct site entry = within(site, i); /* each is there or not, so that any one can go */
+        if (!choice_one_in(entry, 2))
+            continue;
+        for (size_t part = 0; part < recipe->part_count; part++) {
+            id *item = &items[part][count];
+            SAY(statement, part ? ": " : count ? ", " : "");
+            if (!make_value(statement, recipe->parts[part], within(entry, part), (void *)item) ||
+                !*item)
+                return false;
+        }
+        count++;
     }
     statement->depth -= 2;
     SAY(statement, has_keys ? "}" : "]");
