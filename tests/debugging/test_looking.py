@@ -29,6 +29,7 @@ PRINTED = {
     "po numbers[1]": "20",
     "po range.length": "2",
     "po dog->_legs + other->_legs": "7",
+    "po ((Dog *)weak)->_legs": "4",
     "po dog->_ears": "2",
 }
 REFUSED = {

@@ -7,6 +7,7 @@ time, and gdb believes it. So objects get a printer, and expressions are rewritt
 from __future__ import annotations
 
 import contextlib
+import re
 from typing import Any, Iterator
 
 import gdb
@@ -85,7 +86,19 @@ def ivar_names(block: Any) -> set[str]:
     return names
 
 
+def is_cast_to_class(text: str) -> bool:
+    """gdb takes `(Dog *)` for a syntax error, and knows the type as `struct Dog`."""
+    if found := re.fullmatch(r"\s*(\w+)\s*\*[\s*]*", text):
+        with contextlib.suppress(gdb.error):
+            return [field.name for _, field in fields_of(gdb.lookup_type(f"struct {found[1]}"))][
+                :1
+            ] == ["isa"]
+    return False
+
+
 def rewritten(text: str, ivars: set[str]) -> str:
+    if is_cast_to_class(text):
+        return f"struct {text}"
     done: list[str] = []
     pieces = syntax.pieces_of(text)
     for piece, following in zip(pieces, [*pieces[1:], ""]):
