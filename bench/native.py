@@ -15,7 +15,13 @@ from pyobjrt.compiling.toolchain import find_compiler
 HERE = Path(__file__).parent
 FLAGS = ["-O2", "-w", f"-I{HERE}"]
 IMAGE_CLASSES = 5000
-FOR_SCALE = {"c_call": "an indirect C call", "c_malloc": "a `calloc` and `free`"}
+# Rows that have no peer, and are given after their table.
+FOR_SCALE = {
+    "c_malloc": "a `calloc` and `free` take {} ns",
+    "jump_1": "a function that only jumps to one method takes {} ns",
+    "jump_10": "to ten, {} ns",
+    "jump_1000": "to a thousand, {} ns",
+}
 GROWTH_LIMIT = 2  # of the time for each item, at ten times the size
 
 Command = Sequence[str | Path]
@@ -128,7 +134,7 @@ class Comparison:
     targets: Mapping[str, float | None] = field(default_factory=dict)
 
 
-SEND_TARGETS = {"send_1000_selectors": 1}
+SEND_TARGETS = dict.fromkeys(["send_10_selectors", "send_1000_selectors"], 1)
 RUNTIME_TARGETS = {
     **dict.fromkeys(["retain_release", "retain_release_shared"], 5),
     **dict.fromkeys(["alloc_release", "autorelease"], 4),
@@ -186,9 +192,9 @@ def compare(table: Comparison, options: Options) -> None:
         print_summary(speedups, table.mean)
     else:
         print_table(table.title, ["Row", "ns"], ([name, figure(ours[name])] for name in names))
-    for name, meaning in FOR_SCALE.items():
-        if name in ours:
-            print(f"For scale, {meaning} takes {figure(ours[name])} ns.")
+    notes = [text.format(figure(ours[name])) for name, text in FOR_SCALE.items() if name in ours]
+    if notes:
+        print(f"For scale, {'; '.join(notes)}.")
 
 
 def scale(options: Options) -> None:
