@@ -97,6 +97,8 @@ ALWAYS_INLINE id store(id *variable, id object, int how)
     bool is_counted = !is_nil_or_tagged(object);
     bool allowed =
         !is_counted || isa_has_default_rr(isa_load(object)) || custom_allows_weak_reference(object);
+    if (is_counted)
+        weak_entry_prefetch(object);
     objcrt_lock *old_lock, *new_lock;
     id old = nil;
     for (;;) {

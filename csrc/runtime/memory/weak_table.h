@@ -70,7 +70,7 @@ ALWAYS_INLINE weak_entry *weak_entry_find_locked(id object)
     return objcrt_table_find(&view, (void *)disguise(object), sizeof(weak_entry));
 }
 
-/* Starts to fetch the object's entry, which its dealloc will need. With no lock, the address may be
+/* Starts to fetch the object's entry, which is about to be needed. With no lock, the address may be
  * a wrong one, and that does no harm. */
 ALWAYS_INLINE void weak_entry_prefetch(id object)
 {
