@@ -24,7 +24,8 @@ PACKAGE = Path(pyobjrt.__file__).parent
 
 NOISE = {
     r"(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+ \S+\[\d+:\w+\] ": "",  # what NSLog puts first
-    r"\x1b\[[\d;]*m|\r": "",  # what a command prints for a terminal
+    r"\r(?=\n)|[^\r\n]*\r(?!\n)": "",  # lines of progress, which a terminal writes over
+    r"\x1b\[[\d;]*[mK]": "",  # colours
     re.escape(f"{HERE.parent}{os.sep}"): "",
 }
 
