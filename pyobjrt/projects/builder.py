@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from pyobjrt.compiling import cache as compile_cache
+from pyobjrt.compiling.arguments import options_in
 from pyobjrt.compiling.compilation import tool_facts, toolchain_for
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
 from pyobjrt.projects import absent, code, files, headers, report
@@ -33,7 +34,7 @@ class Builder:
 
     def __init__(self, project: Project, flags: Sequence[str] = (), *, shared: bool) -> None:
         self.project, self.flags, self.shared = project, list(flags), shared
-        self.toolchain = toolchain_for([(flag,) for flag in flags])
+        self.toolchain = toolchain_for(list(options_in(flags)))
         self.generated = headers.Generated()
         self.units: dict[tuple[Target, Path], Unit] = {}
         self.swift_files: dict[Path, None] = {}
