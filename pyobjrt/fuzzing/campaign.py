@@ -6,6 +6,7 @@ import random
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,10 @@ class Campaign(contextlib.ExitStack):
         self.workers: list[Worker] = []
         self.is_over = threading.Event()
         self.started = time.monotonic()
+        self.seconds_taken = 0.0
         self.wording = Wording(str(folder / "program"))
+        historian = self.start_worker("historian", OBJC_DEBUG_HISTORY="YES")
+        self.triage = Triage(catalog, self.wording, historian)
 
     def start_worker(self, name: str, **environment: str) -> Worker:
         environment |= {} if self.settings.is_confined else {"PYOBJRT_FUZZ_UNCONFINED": "YES"}
@@ -66,7 +70,7 @@ class Campaign(contextlib.ExitStack):
             self.workers[-1].desk.uses_threads = self.settings.uses_threads
         os.sched_setaffinity(0, processors)
 
-    def work(self, worker: Worker, triage: Triage, seeds: random.Random) -> None:
+    def work(self, worker: Worker, seeds: random.Random) -> None:
         examining = 0.0
         while not self.is_over.is_set() and (left := self.settings.seconds - self.elapsed) > 0:
             is_behind = examining > 1 + TRIAGE_SHARE * self.elapsed
@@ -74,11 +78,12 @@ class Campaign(contextlib.ExitStack):
             stop = worker.search_for(seconds, seed, ignores_survivors=is_behind)
             if stop.call != NO_CALL:
                 self.commons.calls[stop.call].endings += 1
-            if triage.is_due(stop):
+            if self.triage.is_due(stop):
                 began = self.elapsed
-                for finding in triage.examine(worker, stop):
-                    with triage.lock:
-                        self.show(finding, began)
+                for finding in self.triage.examine(worker, stop):
+                    finding.seconds = began
+                    with self.triage.lock:
+                        self.show(finding)
                     if self.settings.stops_at_first:
                         return self.is_over.set()
                 examining += self.elapsed - began
@@ -95,30 +100,30 @@ class Campaign(contextlib.ExitStack):
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
-    def show(self, finding: Finding, seconds: float) -> None:
+    def show(self, finding: Finding) -> None:
         self.clear_progress()
-        heading = f"Finding {finding.number}: {finding.kind}, after {seconds:.1f} s"
+        heading = f"Finding {finding.number}: {finding.kind}, after {finding.seconds:.1f} s"
         lines = [heading, *finding.explanation, "", *(f"    {line}" for line in finding.test), ""]
         print("\n".join(lines), flush=True)
 
-    def show_progress(self, triage: Triage) -> None:
+    def show_progress(self) -> None:
         share = self.commons.blocks_covered / max(self.commons.counter_count, 1)
         line = (
             f"{self.elapsed:.0f} of {self.settings.seconds:.0f} s: {self.calls_made:,} calls, "
-            f"{share:.0%} of the branches, {counted(len(triage.findings), 'finding')}"
+            f"{share:.0%} of the branches, {counted(len(self.triage.findings), 'finding')}"
         )
-        with triage.lock:
+        with self.triage.lock:
             self.clear_progress()
             print(line, end="" if sys.stderr.isatty() else "\n", file=sys.stderr, flush=True)
 
-    def search(self, triage: Triage) -> None:
+    def search(self) -> None:
         """Ctrl-C ends the search early, and the summary follows as usual."""
         seeds = random.Random(self.settings.seed)
         pause = TERMINAL_SECONDS if sys.stderr.isatty() else LOG_SECONDS
         self.started = time.monotonic()
         with ThreadPoolExecutor(len(self.workers)) as pool:
             jobs = [
-                pool.submit(self.work, worker, triage, random.Random(seeds.getrandbits(64)))
+                pool.submit(self.work, worker, random.Random(seeds.getrandbits(64)))
                 for worker in self.workers
             ]
             try:
@@ -126,7 +131,7 @@ class Campaign(contextlib.ExitStack):
                     while (waited := wait(jobs, pause, FIRST_EXCEPTION)).not_done:
                         if any(job.exception() for job in waited.done):
                             break
-                        self.show_progress(triage)
+                        self.show_progress()
             finally:
                 self.is_over.set()
         self.clear_progress()
@@ -138,20 +143,18 @@ class Campaign(contextlib.ExitStack):
         if keeps_corpus:
             corpus.load(self.subject.name, self.catalog, self.commons)
         self.start_workers()
-        historian = self.start_worker("historian", OBJC_DEBUG_HISTORY="YES")
-        triage = Triage(self.catalog, self.wording, historian)
-        self.search(triage)
-        seconds = self.elapsed
+        self.search()
+        self.seconds_taken = self.elapsed
         if keeps_corpus:
             corpus.save(self.subject.name, self.catalog, self.commons)
+        return self.triage.findings
 
+    def closing_lines(self) -> Iterator[str]:
         files = summary.line_coverage(self.wording.image, self.commons)
-        print(*summary.coverage_lines(files, self.subject.sources), sep="\n")
-        sys.stdout.writelines(
-            f"{line}\n" for line in summary.uncalled_lines(self.catalog, self.commons)
-        )
-        for name, count in triage.unconfirmed.items():
-            print(f"{counted(count, 'crash', 'crashes')} in {name} did not recur when run alone.")
-        found = counted(len(triage.findings), "finding") if triage.findings else "No findings"
-        print(f"{found}, in {self.calls_made:,} calls and {seconds:.1f} s.")
-        return triage.findings
+        yield from summary.coverage_lines(files, self.subject.sources)
+        yield from summary.uncalled_lines(self.catalog, self.commons)
+        for name, count in self.triage.unconfirmed.items():
+            yield f"{counted(count, 'crash', 'crashes')} in {name} did not recur when run alone."
+        findings = self.triage.findings
+        found = counted(len(findings), "finding") if findings else "No findings"
+        yield f"{found}, in {self.calls_made:,} calls and {self.seconds_taken:.1f} s."

@@ -98,4 +98,6 @@ def main(
         is_confined=not options.unconfined,
     )
     with scratch_folder() as folder, Campaign(subject, catalog, settings, folder) as campaign:
-        return 1 if campaign.run() else 0
+        findings = campaign.run()
+        print(*campaign.closing_lines(), sep="\n")
+    return 1 if findings else 0

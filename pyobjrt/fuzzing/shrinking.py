@@ -3,10 +3,12 @@
 import struct
 import time
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from pyobjrt.fuzzing.shared_memory import Operation, Place, Program, Word, WordKind
 
 Operations = tuple[Operation, ...]
+FEW = 8  # operations, so that every pair can be tried
 FIRST_STRING = 128  # the piece of text that stands for "a"
 ONE = struct.unpack("Q", struct.pack("d", 1))[0]
 
@@ -68,6 +70,15 @@ def shrink(program: Program, fails: Callable[[Program], Program | None], seconds
                 accept(best.operations[: max(end - size, 0)] + best.operations[end:])
             size //= 2
 
+    def drop_a_pair() -> bool:
+        """One may only undo the other, as when it drops what the other made."""
+        operations = best.operations
+        pairs = combinations(range(len(operations)), 2) if len(operations) <= FEW else ()
+        return any(
+            accept(tuple(each for index, each in enumerate(operations) if index not in pair))
+            for pair in pairs
+        )
+
     def simplify(index: int) -> None:
         before, after = best.operations[:index], best.operations[index + 1 :]
         while any(
@@ -90,7 +101,7 @@ def shrink(program: Program, fails: Callable[[Program], Program | None], seconds
         drop_operations()
         for index in reversed(range(len(best.operations))):
             simplify(index)
-        if best.operations == previous:
+        if best.operations == previous and not drop_a_pair():
             for index, operation in enumerate(previous):
                 for position in range(len(operation.words)):
                     while lower(index, position):

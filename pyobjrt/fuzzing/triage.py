@@ -33,6 +33,7 @@ class Finding:
     calls: frozenset[str]
     explanation: list[str]
     test: list[str]
+    seconds: float = 0  # into the campaign, when the search met it
 
     def is_like(self, symptom: Symptom, calls: frozenset[str]) -> bool:
         is_related = self.symptom.family == symptom.family is not None

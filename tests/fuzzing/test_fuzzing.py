@@ -138,7 +138,7 @@ def test_a_project_goes_on_after_a_finding_and_keeps_its_corpus(tmp_path):
         (library / f"{name}.m").write_text(f'#import "{name}.h"\n{rest}')
 
     for _ in range(20):  # each campaign takes up where the last one ended
-        done = command("fuzz", library, "-DPLANTED=1", "--time=2")
+        done = command("fuzz", library, "-DPLANTED=1", "--time=2", PYOBJRT_CC="ziglang")
         if "Finding 2" in done.stdout:
             break
     assert {"retain cycle", "leak"} <= set(re.findall(r"Finding \d: (.*),", done.stdout))
