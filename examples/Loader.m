@@ -6,7 +6,7 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)load:(NSString *)name;
 - (void)retry:(NSString *)name;
 - (void)finish:(NSString *)name;
-@property(nonatomic, readonly) NSUInteger finishedCount;
+@property (nonatomic, readonly) NSUInteger finishedCount;
 @end
 NS_ASSUME_NONNULL_END
 

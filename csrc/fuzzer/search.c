@@ -72,8 +72,9 @@ void search(void)
     uint64_t count = desk->program.count;
     desk->program.count = 0;
     coverage_learn(); /* what +load and constructors ran */
-    desk->program.count = desk->resumes ? count : 0;
-    try_program();
+    desk->program.count = count;
+    if (desk->resumes)
+        try_program();
     for (double end = seconds_now() + desk->search_ms / 1e3; seconds_now() < end;) {
         uint32_t seed = commons->next_seed;
         if (seed < commons->seed_count) {

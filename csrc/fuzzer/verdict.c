@@ -104,6 +104,10 @@ void verdict_begin(void)
         objcrt_add_listener(on_event);
     else if (!desk->is_watched)
         child_stop_watching(on_unwatched_thread);
+    bool narrates = desk->narrates;
+    desk->narrates = false;
+    finish_pending_work();
+    desk->narrates = narrates;
 }
 
 static struct plan plan_for(uint64_t seed)
@@ -121,8 +125,10 @@ static struct plan plan_for(uint64_t seed)
 static void run_in_generation(unsigned generation, unsigned order)
 {
     struct plan plan = plan_for(desk->program.schedule);
-    if (!child_start_over(&plan) && desk->search_ms)
+    static bool is_first = true; /* and then what is going on is the work of +load */
+    if (!child_start_over(&plan) && desk->search_ms && !is_first)
         process_end(STATUS_DONE);
+    is_first = false;
     survivors_begin_run();
     desk->has_threads = false;
     execute(generation, order);

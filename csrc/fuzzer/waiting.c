@@ -59,9 +59,11 @@ bool finish_pending_work(void)
     let_time_pass(LONGEST_WAIT, work_is_pending);
     if (!work_is_pending()) {
         /* A thread may still sleep until the time of a timer that was cancelled. */
-        note("idle", 0, 0, "");
+        if (desk->narrates)
+            note("idle", 0, 0, "");
         let_time_pass(LONGEST_WAIT, some_thread_has_a_deadline);
-        note("quiet", 0, 0, "");
+        if (desk->narrates)
+            note("quiet", 0, 0, "");
         return !work_is_pending();
     }
     /* Once the main thread is idle for good, the explorer says whether this is a deadlock. */
