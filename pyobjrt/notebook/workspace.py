@@ -20,6 +20,7 @@ from pyobjrt.notebook.units import CELL_NAME, Unit
 CONFLICT = re.compile(
     r"^earlier declaration (\d+):\d+:\d+: (note: previous|error: rede)", re.MULTILINE
 )
+UNKNOWN_SELECTOR = re.compile(r"no known (?:instance|class) method for selector '(.*?)'")
 
 
 @dataclass
@@ -109,14 +110,17 @@ class Preface:
         return "".join(f"{line}\n" for line in lines)
 
     def mend(self, diagnostics: str) -> bool:
-        before = len(self.own_names) + len(self.renamed)
+        before = len(self.own_names) + len(self.renamed) + len(self.cell)
+        for selector in UNKNOWN_SELECTOR.findall(diagnostics):  # it is sent to an `id`
+            owners = self.workspace.owners_of(selector) - names_in(self.cell)
+            self.cell = " ".join([*sorted(owners), self.cell])
         for number, what in CONFLICT.findall(diagnostics):
             declaration = self.needed[int(number)].declaration
             if what.startswith("note"):
                 self.own_names |= declaration.names
             elif declaration.is_moved:
                 self.renamed.add(declaration.key)
-        return len(self.own_names) + len(self.renamed) > before
+        return len(self.own_names) + len(self.renamed) + len(self.cell) > before
 
 
 class Workspace:
@@ -148,6 +152,26 @@ class Workspace:
 
         self._known = [old for old in self._known if not is_replaced(old)]
         self._known += (Known(each, unit, image, n) for n, each in enumerate(unit.declarations))
+
+    def _is_missing(self, name: str) -> bool:
+        cls = runtime.objc_lookUpClass(name)
+        return cls is None or any(
+            known.unit and name in known.unit.snippet.implied_classes
+            for known in self._known
+            if known.image
+            and name in known.declaration.names
+            and known.image.classes.get(name) is cls
+        )
+
+    def owners_of(self, selector: str) -> set[str]:
+        """The classes and protocols whose declarations mention a selector."""
+        word = selector.partition(":")[0]
+        return {
+            name
+            for known in self._known
+            if known.declaration.text.startswith("@") and word in names_in(known.declaration.text)
+            for name in known.declaration.names
+        }
 
     def _providers(self, name: str) -> list[Known]:
         found = [known for known in self._known if name in known.declaration.names]
@@ -210,9 +234,8 @@ class Workspace:
             for each in declarations
             if each.key.startswith("@interface ")
         }
-        snippet = Snippet(
-            items.split(cell, variables, macros), CELL_NAME, first_line, variables | classes
-        )
+        parts = items.split(cell, variables, macros)
+        snippet = Snippet(parts, CELL_NAME, first_line, variables | classes, self._is_missing)
         preface = Preface(self, snippet, cell, cxx)
         while True:
             found = reading.read(

@@ -186,4 +186,4 @@ def test_any_text_is_arranged_with_nothing_lost(source):
     items = split(source)
     kept = "".join(token.text for item in items for token in item.tokens)
     assert kept.replace(";", "") == "".join(t.text for t in tokenize(source)).replace(";", "")
-    assert isinstance(Snippet(items, "cell", 1, ()).arranged(marked=True), str)
+    assert isinstance(Snippet(items, "cell", 1, (), bool).arranged(marked=True), str)

@@ -40,6 +40,8 @@ TYPE_WORDS = {
 CONDITIONS = ("if", "for", "while", "switch", "@synchronized")
 STATEMENT_WORDS = {*CONDITIONS, "do", "return", "goto", "try", "throw", "delete", "new", "sizeof"}
 MACRO_NAME = re.compile(r"[A-Z][A-Z\d_]+|[A-Z]")
+# A line of dots stands for code that an article leaves out, unless it ends a list of parameters.
+ELLIPSIS = re.compile(r"([,(]\s*)?^[ \t]*(?:\.{3,}|…+)[ \t]*$", re.MULTILINE)
 LONE_MACRO = re.compile(r"(NS|CF)_\w+_(BEGIN|END)|__(BEGIN|END)_DECLS|_Pragma")
 
 
@@ -323,6 +325,7 @@ def split(
     source: str, variables: Container[str] = (), macros: dict[str, str] | None = None
 ) -> list[Item]:
     """`variables` and `macros` (their bodies, by name) are those that earlier text has defined."""
+    source = ELLIPSIS.sub(lambda dots: dots[0] if dots[1] else " " * len(dots[0]), source)
     return list(Splitter(source, variables, macros or {}).items())
 
 

@@ -10,6 +10,7 @@ from pyobjrt.compiling.snippets.reading import Reading
 from pyobjrt.compiling.snippets.snippet import FUNCTION, IMPORTS, KEEP_RESULT, RESULT, Snippet
 from pyobjrt.compiling.toolchain import CXX_SUFFIXES
 from pyobjrt.compiling.type_probe import SCALAR, is_object, unqualified
+from pyobjrt.runtime import objc_lookUpClass
 
 MAIN = f"int main(void) {{ return objcrt_snippet_run({FUNCTION}); }}\n"
 # A crash must not lose what printf had buffered, and NSLog must not overtake it.
@@ -45,7 +46,10 @@ def program_in(path: str, flags: Sequence[str], *, arc: bool) -> tuple[Source, l
             text = file.read()
     except UnicodeError:  # clang has the words for that
         return None
-    snippet = Snippet(items.split(text), path, 1, ())
+    has_libraries = any(flag.startswith("-l") for flag in flags)
+    snippet = Snippet(
+        items.split(text), path, 1, (), lambda name: not (has_libraries or objc_lookUpClass(name))
+    )
     if not snippet.has_statements and not snippet.seems_a_program:
         return None
     cxx = path.endswith(CXX_SUFFIXES)

@@ -7,8 +7,10 @@ leaves a macro in its place, by which it knows whether the preprocessor took its
 
 import json
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 
 from pyobjrt.compiling.preamble import SNIPPET_HEADERS
 from pyobjrt.compiling.snippets.items import STATEMENT_WORDS, Item, Kind
@@ -27,7 +29,16 @@ KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
 CONTROLLERS = ("UIViewController", "NSViewController")
 UI_HEADER = re.compile(r"(UIKit|AppKit)/\1\.h|(ViewController|AppDelegate)\.h")
 USES_SELF = re.compile(r"self|NSAssert\d?|NSParameterAssert")
-CONTROLLER_EVENT = re.compile(r"view(Did|Will)\w+|didReceiveMemoryWarning")
+CONTROLLER_EVENT = re.compile(r"view(Did|Will)\w+|didReceiveMemoryWarning|touches[A-Z]\w+")
+UI_CLASS = re.compile(r"\b(UI[A-Z]\w+|NSEvent|NSButton)\s*\*")
+# What an app would send to a controller, in order, by the first word of the method.
+APP_EVENTS = {
+    "application": "[self application:nil didFinishLaunchingWithOptions:nil];",
+    "viewDidLoad": "[self viewDidLoad];",
+    "viewWillAppear": "[self viewWillAppear:NO];",
+    "viewDidAppear": "[self viewDidAppear:NO];",
+    "touchesBegan": "[self touchesBegan:[NSSet set] withEvent:nil];",
+}
 ASSIGNMENTS = {"=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}
 
 CONTROL = {*STATEMENT_WORDS, "{", "@try", "@throw", "@autoreleasepool"} - {"sizeof", "new"}
@@ -63,6 +74,8 @@ class Snippet:
     first_line: int
     known: Container[str]
     """The classes and variables that it can use without declaring them."""
+    is_missing: Callable[[str], bool]
+    """Says whether nothing else implements a class."""
     globals: set[Item] = field(default_factory=set)
     """The variables that are not local to the statements."""
     initialized_late: set[Item] = field(default_factory=set)
@@ -112,6 +125,16 @@ class Snippet:
             and text_at(item.tokens, item.keyword_index + 2) != ":"
         ]  # fmt: skip
 
+    @cached_property
+    def implied_classes(self) -> list[str]:
+        """Those that statements use, and whose empty implementations an article has left out."""
+        used = {token.text for item in self.statement_items for token in item.tokens}
+        return [
+            name
+            for name in self.interfaces
+            if name in used and name not in self.implementations and self.is_missing(name)
+        ]
+
     def is_controller(self, name: str | None) -> bool:
         if interface := self.interfaces.get(name):
             return text_at(interface.tokens, interface.keyword_index + 3) in CONTROLLERS
@@ -128,7 +151,7 @@ class Snippet:
         if self.methods:
             return SCRATCH
         for name, item in self.implementations.items():
-            if self.is_controller(name) and defines_view_did_load(item):
+            if self.is_controller(name) and app_events_in(item):
                 return name
         return SCRATCH if self.needs_self and "self" not in self.known else None
 
@@ -180,9 +203,8 @@ class Snippet:
         """Its text, made to need no UIKit. `[super viewDidLoad]` stays a send to super."""
         if item.kind is Kind.DIRECTIVE:
             header = re.match(r"""#\s*(?:import|include)\s*(["<](.*?)[">])""", item.text)
-            is_pasted = header and header[2].removesuffix(".h") in {
-                *self.interfaces,
-                *self.implementations,
+            is_pasted = header and re.sub(r"(\+\w+)?\.h$", "", header[2]) in {
+                container.probable_name for container in self.of_kind(Kind.CONTAINER)
             }
             if header and (is_pasted or UI_HEADER.fullmatch(header[2])):
                 return f"#if __has_include({header[1]})\n{item.text}\n#endif"
@@ -207,6 +229,9 @@ class Snippet:
         statements = self.statement_items
         for name in self.undeclared_classes:
             yield f"@interface {name} : NSObject @end\n"
+        # A method may mention UIKit's classes, as long as it sends them nothing.
+        for name in sorted({name for item in self.items for name in UI_CLASS.findall(item.text)}):
+            yield f"@class {name};\n"
         for number, item in enumerate(self.items):
             yield f"#define {MARKER}{number}_taken\n"
             if marked:
@@ -219,6 +244,9 @@ class Snippet:
                 yield self.placed(item, self.without_views(item))
         if marked:
             yield f"extern int {MARKER}{len(self.items)};\n"
+        for name in self.implied_classes:
+            item = self.interfaces[name]
+            yield self.if_taken(item, self.placed(item, f"@implementation {name} @end"))
 
     def scratch_interface(self, taken: Container[Item] | None = None) -> str:
         """With `taken`, it has just those members, and stands on its own."""
@@ -249,13 +277,25 @@ class Snippet:
         lines_before = "\n" * item.source.count("\n", item.tokens[0].start, equals.end)
         return self.placed(item, f"{lines_before}{item.probable_name} ={literal}{value}")
 
+    def app_events(self, methods: list[Item]) -> Iterator[str]:
+        """On iOS the run loop drains its pool between viewWillAppear: and viewDidAppear:."""
+        found = {name: (item, at) for item in methods for name, at in app_events_in(item).items()}
+        drains = "viewDidAppear" in found
+        yield "@autoreleasepool {\n" * drains
+        for name, send in APP_EVENTS.items():
+            yield f'#line 1 "{START}"\n}}\n' * (drains and name == "viewDidAppear")
+            if name in found:
+                item, index = found[name]
+                heading = Item(item.kind, item.tokens[index:], item.source)
+                yield self.if_taken(item, self.placed(heading, send))
+
     def statements(self, marked: bool, result: str) -> Iterator[str]:
         """`result` is what to make of the last expression, which stands for its `{}`."""
         if owner := self.self_class:
             yield f"{owner} *self = [[{owner} alloc] init];\n"
-            methods = self.methods if owner == SCRATCH else [self.implementations[owner]]
-            for item in filter(defines_view_did_load, methods):
-                yield self.if_taken(item, self.placed(item, "[self viewDidLoad];"))
+            yield from self.app_events(
+                self.methods if owner == SCRATCH else [self.implementations[owner]]
+            )
         statements, last = self.statement_items, self.last_expression
         for number, item in enumerate(self.items):
             if item is last:
@@ -296,12 +336,19 @@ def is_static(item: Item) -> bool:
     return "__block" not in texts and "@" not in value and value[1:2] != ["["]
 
 
-def defines_view_did_load(item: Item) -> bool:
-    texts = [token.text for token in item.tokens]
-    heading = ["-", "(", "void", ")", "viewDidLoad"]
-    return any(
-        texts[i : i + 5] == heading and texts[i + 5 : i + 7] != [";"] for i in range(len(texts))
-    )
+def app_events_in(item: Item) -> dict[str, int]:
+    """Those that it has methods for, with the index of each method's first token."""
+    found = {}
+    for index, token in enumerate(item.tokens):
+        name = text_at(item.tokens, index + 4)
+        if token.text == "-" and text_at(item.tokens, index + 3) == ")" and name in APP_EVENTS:
+            rest = [each.text for each in item.tokens[index + 4 :]]
+            end = next((i for i, text in enumerate(rest) if text in (";", "{")), len(rest))
+            words = [word for word, colon in pairwise(rest[:end]) if colon == ":"]
+            has_body = "{" in rest[end : end + 2]
+            if has_body and words == re.findall(r"(\w+):", APP_EVENTS[name]):
+                found[name] = index
+    return found
 
 
 def is_balanced(item: Item) -> bool:
