@@ -32,7 +32,15 @@ def encoded_layout(encoding: str, /) -> tuple[int, int, list[int] | None, bool] 
     """A value's size, alignment, innermost offsets (None with bitfields), and whether it holds
     objects; or None if the encoding describes no value."""
 
-def run(function: int, argc: int = 0, argv: int = 0, /) -> int: ...
+def run(
+    function: int,
+    argc: int = 0,
+    argv: int = 0,
+    note: Callable[[BaseException, bytes], None] | None = None,
+    /,
+) -> int:
+    """If it throws, `note` gets the error and the return addresses of the throw."""
+
 def clear_variable(address: int, is_weak: bool, /) -> None: ...
 def unretained(address: int, /) -> object: ...
 def survive_crashes_in(

@@ -1,4 +1,4 @@
-"""Puts a crash in a cell's code into words, with the lines that led to it."""
+"""Puts a crash or a throw in a cell's code into words, with the lines that led to it."""
 
 import ctypes
 import itertools
@@ -52,15 +52,27 @@ def cell_at(pc: int) -> Cell | None:
     return next((cell for cell in _cells if pc in cell.addresses), None)
 
 
-def describe(number: int, address: int, counters: bytes, foreign_frames: int) -> str:
-    """`foreign_frames` of the abandoned frames were not the cells' own."""
-    pcs = list(memoryview(counters).cast("Q"))
+def places_of(pcs: list[int]) -> list[str]:
     places: list[str] = []
     try:
         for cell, group in itertools.groupby(pcs, cell_at):
             places += cell.places([pc - cell.addresses.start for pc in group]) if cell else ()
     except ImportError:
-        places = ["  (to see its line, run: pip install 'pyobjrt[notebook]')"]
+        return ["  (to see its line, run: pip install 'pyobjrt[notebook]')"]
+    return places
+
+
+def note_lines(error: BaseException, return_addresses: bytes) -> None:
+    """Gives an exception the lines from which it was thrown."""
+    places = places_of([address - 1 for address in memoryview(return_addresses).cast("Q")])
+    for place in list(dict.fromkeys(places))[:MAX_PLACES]:
+        error.add_note(place)
+
+
+def describe(number: int, address: int, counters: bytes, foreign_frames: int) -> str:
+    """`foreign_frames` of the abandoned frames were not the cells' own."""
+    pcs = list(memoryview(counters).cast("Q"))
+    places = places_of(pcs)
     innermost = next(index for index, pc in enumerate([*pcs, 0]) if not pc or cell_at(pc))
     is_own_abort = number == signal.SIGABRT and called_abort(pcs[:innermost])
     is_safe = foreign_frames == innermost and (innermost <= 1 or is_own_abort)

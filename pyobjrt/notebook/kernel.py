@@ -30,7 +30,7 @@ class ObjCKernel(IPythonKernel):
     language_info = {
         "name": "objective-c",
         "mimetype": "text/x-objectivec",
-        "codemirror_mode": "objectivec",
+        "codemirror_mode": "text/x-objectivec",  # JupyterLab knows no mode named objectivec
         "pygments_lexer": "objective-c",
         "file_extension": ".m",
     }

@@ -145,7 +145,7 @@ class ObjCMagic:
                     self.variables.discard(node.name)
                 try:
                     with watch():
-                        _loading.run(address_in(image, ENTRY))
+                        _loading.run(address_in(image, ENTRY), 0, 0, crashes.note_lines)
                 finally:  # what was queued may fail after the statements have come to their end
                     for variable in read_table(address_in(image, TABLE), unit.kept):
                         if variable.node.name == RESULT:

@@ -12,13 +12,17 @@ def has_passed_through_users_python(error: BaseException) -> bool:
     return any(not name.startswith(("pyobjrt", "contextlib")) for name in modules)
 
 
+def in_short(error: BaseException) -> str:
+    heading = "" if isinstance(error, CompileError) else f"{type(error).__name__}: "
+    return "\n".join([f"{heading}{error}".removesuffix(": "), *getattr(error, "__notes__", ())])
+
+
 @contextlib.contextmanager
 def short_tracebacks() -> Iterator[None]:
     try:
         yield
-    except ObjCError as error:
+    except (ObjCError, KeyboardInterrupt) as error:
         if not has_passed_through_users_python(error):
             # IPython shows these lines in place of a traceback.
-            heading = "" if isinstance(error, CompileError) else f"{type(error).__name__}: "
-            vars(error)["_render_traceback_"] = [f"{heading}{error}"].copy
+            vars(error)["_render_traceback_"] = [in_short(error)].copy
         raise

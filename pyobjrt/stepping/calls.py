@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 LIFE = ("counts", "weak", "pool", "handshake", "lifetime")  # groups of events
 FIRST_USES = (EventKind.REALIZE, EventKind.INITIALIZE, EventKind.CATEGORY_ATTACH)
-PREPARATIONS = ("initialize", "resolveInstanceMethod:", "resolveClassMethod:")
 MOST_LEVELS = 24  # a chain of deallocs can be nested to any depth
 END_OF_LOOKUP = (EventKind.CLASS_SEARCH, EventKind.CACHE_FILL)
 
@@ -114,6 +113,11 @@ def runs_code(node: Node) -> bool:
     return any(each.kind == "function" for each in node.walk())
 
 
+def is_only_a_lookup(node: Node) -> bool:
+    kinds = (each.event_kind for each in node.walk() if each.kind not in ("send", "fold"))
+    return all(kind and (kind.group in ("cache", "lookup") or kind in FIRST_USES) for kind in kinds)
+
+
 def end_of_lookup(nodes: list[Node], start: int, selector: str | None) -> int:
     end = start + 1
     for position in range(end, len(nodes)):
@@ -145,8 +149,11 @@ def is_inner_working(node: Node, is_inside: bool) -> bool:
         return False
     event, identity = happening.event, node.moment.objects.get(happening.event.object)
     if node.kind == "send":
-        is_preparation = event.selector in PREPARATIONS and not runs_code(node)
-        return not happening.concerns_user or (is_preparation and is_inside)
+        is_idle = happening.is_in_foundation and is_only_a_lookup(node)
+        is_users = any(
+            each.happening and each.happening.has_found_users_method for each in node.walk()
+        )
+        return not happening.concerns_user or (is_idle and not is_users)
     if event.kind in LOOKUPS and not happening.is_send:
         return happening.is_in_foundation
     if event.kind.group in ("cache", "lookup"):
@@ -176,9 +183,9 @@ def separate(nodes: list[Node], is_inside: bool) -> tuple[list[Node], list[Node]
 def is_worth_opening(node: Node) -> bool:
     """The way to a method matters if the line itself sends the message, to a class of its own."""
     if node.event_kind is EventKind.CACHE_MISS and node.happening:
-        return node.happening.concerns_user or runs_code(node)
-    kinds = (each.event_kind for each in node.walk() if each.kind not in ("send", "fold"))
-    return node.kind != "send" or not all(k and k.group in ("cache", "lookup") for k in kinds)
+        is_own = node.happening.concerns_user and not node.happening.is_in_foundation
+        return is_own or runs_code(node)
+    return node.kind != "send" or not is_only_a_lookup(node)
 
 
 def folded_away(nodes: list[Node]) -> list[Node]:

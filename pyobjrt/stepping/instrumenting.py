@@ -6,14 +6,15 @@ claim of its result, or after the tail call that offers one: either would spoil 
 """
 
 import json
-import os
 import re
+import sysconfig
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyobjrt.compiling.dependencies import SYSTEM_FOLDERS, stamp_of
 from pyobjrt.compiling.selectors import loaded_selectors, selectors_by_reference
@@ -21,7 +22,7 @@ from pyobjrt.compiling.snippets.snippet import END, FUNCTION, START
 from pyobjrt.compiling.symbolizer import demangled
 from pyobjrt.compiling.toolchain import Kit
 from pyobjrt.stepping import ir
-from pyobjrt.stepping.ir import GLOBAL, Metadata, Place, debug_reference
+from pyobjrt.stepping.ir import GLOBAL, Metadata, debug_reference
 
 # Variables and lines are read from the debug information, and must be where the source has them.
 FLAGS = ("-g", "-O0")
@@ -45,6 +46,19 @@ class Hook(IntEnum):
     """objcrt_step_kind"""
 
     ENTER, LINE, CALL, CLAIMED, LEAVE = range(5)
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+def users_path(folder: str, name: str) -> str | None:
+    """None for a header of ours, of the system's or of a compiler's."""
+    path = Path(folder, name).resolve()
+    others = [str(Kit().package), *SYSTEM_FOLDERS, "/usr/lib", sysconfig.get_path("purelib")]
+    is_others = any(map(path.is_relative_to, others)) or "/include/c++/" in str(path)
+    return str(path) if path.is_file() and not is_others else None
 
 
 def callee_of(instruction: str) -> str | None:
@@ -85,7 +99,7 @@ class Module:
         self.text, self.metadata = text, Metadata(text)
         self.selectors = selectors_by_reference(text)
         self.has_opaque_pointers = bool(re.search(r"^  %\S+ = alloca ptr\b|\(ptr ", text, re.M))
-        self.files: dict[str, str | None] = {START: START, END: END, **files}
+        self.files, self.users_path = {START: START, END: END, **files}, cache(users_path)
         self.sites: dict[object, str] = {}
         self.definitions: list[str] = []
         pattern = rf"^({GLOBAL}) = (?!.*thread_local).*?\b(?:global|constant) (.*), !dbg (!\d+)$"
@@ -98,12 +112,8 @@ class Module:
         return "ptr" if self.has_opaque_pointers else f"{pointee}*"
 
     def users_place(self, node: str | None) -> Place | None:
-        file, line = self.metadata.place(node)
-        if file not in self.files:
-            path = Path(file).absolute()
-            is_ours = any(map(path.is_relative_to, [str(Kit().package), *SYSTEM_FOLDERS]))
-            self.files[file] = os.fspath(path) if path.is_file() and not is_ours else None
-        name = self.files[file]
+        (folder, file), line = self.metadata.file(node), self.metadata.number(node, "line")
+        name = self.files.get(file) or self.users_path(folder, file)
         return Place(name, 0 if name in UNWRITTEN else line) if name and line else None
 
     def site(self, key: object, line: int, facts: dict[str, Any]) -> str:

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from pyobjrt.stepping.variables import size_of
 
@@ -24,11 +23,6 @@ NUMBERS = {  # by their sizes in bits
     "float": {32: "f", 64: "d"},
     "boolean": {8: "B"},
 }
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
 
 
 def unquoted(text: str) -> str:
@@ -83,10 +77,11 @@ class Metadata:
         while node := self.fields(node).get("scope"):
             yield node
 
-    def place(self, node: str | None) -> Place:
+    def file(self, node: str | None) -> tuple[str, str]:
+        """The folder that a name is relative to, and the name."""
         files = (self.fields(each).get("file") for each in [node, *self.scopes(node)])
-        name = self.fields(next(filter(None, files), None)).get("filename", "")
-        return Place(unquoted(name), self.number(node, "line"))
+        fields = self.fields(next(filter(None, files), None))
+        return unquoted(fields.get("directory", "")), unquoted(fields.get("filename", ""))
 
     def _tag(self, node: str | None) -> str:
         return self.fields(node).get("tag", "").removeprefix("DW_TAG_")

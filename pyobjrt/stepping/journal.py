@@ -39,7 +39,8 @@ class Happening(NamedTuple):
     calls: list[str]  # keys for those in progress, from the line's own inwards
     is_send: bool  # it begins the lookup of a message, which is the last of the calls
     is_in_foundation: bool
-    concerns_user: bool
+    concerns_user: bool  # it is about a class or a block of the program's
+    has_found_users_method: bool
 
 
 class Frame(NamedTuple):
@@ -95,7 +96,7 @@ def happening(thread: int, fields: list[str]) -> Happening:
         *(0, EventKind[kind], thread, int(address), int(cls), name or None, is_meta == "1"),
         *(selector or None, int(detail), detail_name or None, text, function),
     )
-    return Happening(event, fields[13].split(), *(flag == "1" for flag in fields[10:13]))
+    return Happening(event, fields[14].split(), *(flag == "1" for flag in fields[10:14]))
 
 
 def parse(line: bytes) -> tuple[int, Record]:

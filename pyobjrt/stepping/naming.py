@@ -107,10 +107,11 @@ class Names:
                 identity.literal = identity.literal or label.literal
         for value in (each for values in state.variables.values() for each in values):
             moment.places[value.address] = value.name
+            is_passing = value.is_parameter or value.name == "self"
             for address in value.targets if value.is_object else ():
                 if (held := moment.objects.get(address)) and address not in moment.freed:
                     held.is_held = True
-                    held.variable = held.variable or (None if value.is_parameter else value.name)
+                    held.variable = held.variable or (None if is_passing else value.name)
         for address, seen in state.objects.items():
             if owner := moment.objects.get(address):
                 note_members(moment, owner, address, seen)

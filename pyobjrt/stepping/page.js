@@ -45,7 +45,7 @@
         if (!String(getSelection())) this.go(this.nextAt(line) ?? this.index);
       }));
       this.build();
-      this.go(0);
+      this.go((this.isDocument && parseInt(location.hash.slice(1)) - 1) || 0);
     }
 
     lineOf(frame) {
@@ -101,16 +101,23 @@
       this.treeTitle.ariaLive = "polite";
       Object.assign(this.element, { tabIndex: 0, role: "group", ariaLabel: "A program, line by line. Use the arrow keys." });
       const most = (count, least, limit) => Math.min(Math.max(least, ...count), limit) * LINE_HEIGHT + 36 + "px";
+      const height = nodes => nodes.reduce((sum, node) => sum + (node.open ? height(node.children) - 1 : 1), 2);
       const rows = step => step.variables.reduce((sum, frame) => sum + frame.rows.length + 1, -1);
-      this.element.style.setProperty("--upper", most(this.lines.map(lines => lines.length), 14, 17));
+      this.element.style.setProperty("--upper", most([...this.lines.map(lines => lines.length), ...this.data.trees.map(height)], 6, 17));
       this.element.style.setProperty("--lower", most(this.steps.map(rows), 3, 5));
 
+      const isPlain = event => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
       (this.isDocument ? document : this.element).addEventListener("keydown", event => {
-        if (!moves[event.key] || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        if (!moves[event.key] || !isPlain(event)) return;
         event.preventDefault();
         event.stopPropagation();
         this.go(moves[event.key]());
       });
+      // JupyterLab leaves a key alone if it finds this attribute. Shift-Enter and the like stay its own.
+      addEventListener("keydown", event => {
+        const isOurs = event.key === "Tab" || (isPlain(event) && (event.key in moves || ["Enter", " "].includes(event.key)));
+        if (event.target === this.host) this.host.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+      }, true);
       // A notebook gives the focus to its cell on a click, and would then get the keys.
       this.element.addEventListener("click", () => {
         if (!this.host.shadowRoot.activeElement) this.element.focus({ preventScroll: true });

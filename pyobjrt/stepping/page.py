@@ -5,6 +5,7 @@ import codecs
 import gzip
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -13,7 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyobjrt.compiling.snippets.snippet import END, START
+from pyobjrt.compiling.snippets.snippet import END
 from pyobjrt.pictures import drawing
 from pyobjrt.pictures.model import Diagram
 from pyobjrt.pictures.words import counted, printable, shorten
@@ -29,7 +30,6 @@ from pyobjrt.tracing._showing import TONES
 MOST_PICTURES, MOST_IN_STEP, MOST_OUTPUT, LONGEST_TEXT = 600, 6, 100_000, 160
 MOST_RUNS = 10  # OBJCRT_STEP_MOST_RUNS
 TITLES = {
-    START: "Before the first line",
     END: "After the last line, the variables go out of scope",
     POOL: "After the last line, the pool is drained",
 }
@@ -101,6 +101,10 @@ class Contents:
             following = self._story.steps[self._numbers.get(step, 0) + 1 :][:1]
             nearby = [step.after.moment, step.before.moment, *(s.after.moment for s in following)]
             text = self._names.in_words(event.text, node.moment, *nearby)
+            if node.happening.is_in_foundation:
+                text = re.sub(
+                    r"the weak variable at 0x\w+", "a weak variable of Foundation's", text
+                )
             return {"text": text, "name": event.objc4_name, "event": event.kind.value}
         if node.kind == "fold":
             count = sum(each.kind == "event" for each in node.walk())
@@ -252,11 +256,10 @@ class Page:
         more = {"style": resource("page.css"), "frame": self._frame()}  # the second is for saving
         data = json.dumps(self.data | more, separators=(",", ":"))
         packed = base64.b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode()
-        # The classes keep MathJax away from dollar signs, and the last attribute keeps JupyterLab
-        # from taking the keys.
+        # The classes keep MathJax away from dollar signs.
         return (
-            f'<div class="tex2jax_ignore mathjax_ignore" data-pyobjrt-steps-1="{packed}" '
-            f"data-lm-suppress-shortcuts>{plain.html(self.data)}</div>"
+            f'<div class="tex2jax_ignore mathjax_ignore" data-pyobjrt-steps-1="{packed}">'
+            f"{plain.html(self.data)}</div>"
             f"<script>{resource('page.js')}</script>"
         )
 

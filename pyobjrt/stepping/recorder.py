@@ -5,9 +5,11 @@ It does as little as it can, since the program's timers run meanwhile. Nothing i
 
 import contextlib
 import json
+import math
 import os
 import re
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -28,6 +30,9 @@ from pyobjrt.stepping.variables import Value, frame_values, read_value
 from pyobjrt.tracing import Event, EventKind
 
 MOST_STOPS, MOST_POOL_PAGES, MOST_CLASS_VIEWS, MOST_SHOWN = 1000, 3, 4, 8
+# Reading the runtime slows the first thread far more than it does the start of another. So that a
+# block is not seen to run before the lines after its dispatch, it waits for that thread to be idle.
+IDLE_SECONDS, LONGEST_WAIT = 0.02, 0.5
 OUTER_FRAME = 0  # the serial number under which the variables of earlier cells go
 # What is born is followed, even if no variable holds it. The other events change a class.
 NEWS = re.compile(
@@ -56,6 +61,7 @@ class Recorder:
         self._shown: dict[int, list[list[Diagram]]] = defaultdict(list)  # by Python's thread
         self._news: dict[int, list[Event]] = defaultdict(list)
         self._position = self._stops = 0
+        self._first_thread, self._idle_since = threading.get_ident(), 0.0
 
     @contextlib.contextmanager
     def recording(self, image: bytes) -> Iterator[None]:
@@ -103,6 +109,11 @@ class Recorder:
             )
             for each in running
         ]
+        is_first_thread = threading.get_ident() == self._first_thread
+        if is_first_thread:
+            self._idle_since = math.inf
+        elif kind == Hook.ENTER and len(frames) == 1 and may_look:
+            self._wait_for_first_thread()
         self._stops += 1
         is_full = self._stops >= MOST_STOPS
         stop = Stop(Hook(kind), frames, is_left_out or is_full, lines_left_out, events_left_out)
@@ -115,7 +126,14 @@ class Recorder:
                 if self._file >= 0:
                     stop.output_size = os.fstat(self._output).st_size
                     journal.append(self._file, thread, stop)
+        if is_first_thread:
+            self._idle_since = time.monotonic()
         return not is_full
+
+    def _wait_for_first_thread(self) -> None:
+        deadline = time.monotonic() + LONGEST_WAIT
+        while time.monotonic() < min(deadline, self._idle_since + IDLE_SECONDS):
+            time.sleep(IDLE_SECONDS / 4)
 
     def _state(self, thread: int, pool_pages: int) -> State:
         outer = [read_value(name, *where) for name, where in self._outer.items()]

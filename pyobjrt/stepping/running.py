@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pyobjrt.compiling.process import ending
 from pyobjrt.notebook import showing
 from pyobjrt.notebook.native_output import redirected
+from pyobjrt.notebook.tracebacks import in_short
 from pyobjrt.stepping import journal
 from pyobjrt.stepping.page import Page, SourceText
 from pyobjrt.stepping.recorder import Recorder
@@ -38,7 +39,7 @@ class Run:
             self._ending = INTERRUPTED
             raise
         except Exception as error:
-            self._ending = f"{type(error).__name__}: {error}"
+            self._ending = in_short(error)
             raise
 
     def in_child(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pyobjrt.compiling.snippets.snippet import END
+from pyobjrt.compiling.snippets.snippet import END, START
 from pyobjrt.pictures.model import Diagram
 from pyobjrt.stepping.calls import Node, Tree
 from pyobjrt.stepping.instrumenting import Hook
@@ -35,6 +35,9 @@ class Step:
     events_left_out: int = 0
     happenings: list[Happening] = field(default_factory=list)
     has_calls: bool = False
+    concerns_user: bool = (
+        False  # some event is about a class of the program's, or an object it held
+    )
     before: Reading = NOTHING
     after: Reading = NOTHING
     is_finished: bool = False  # or the program ended during it
@@ -65,7 +68,7 @@ class Story:
     ) -> None:
         self.steps: list[Step] = []
         self.names, self.ending = Names(), None
-        self._keeps_variables = keeps_variables
+        self._hidden_files = (START, END) if keeps_variables else (START,)
         self._threads: dict[int, Thread] = {}
         self._latest, self._output_size = NOTHING, 0
         self._variables: dict[int, list[Value]] = {}
@@ -83,7 +86,10 @@ class Story:
         step, self._writer = thread.step, thread
         if isinstance(record, Happening):
             step.happenings.append(record)
-            step.tree.add_event(record, self.names.note_event(record.event), step)
+            moment = self.names.note_event(record.event)
+            step.tree.add_event(record, moment, step)
+            is_held = any(each.is_held for each in moment.objects.values())
+            step.concerns_user |= record.concerns_user or is_held
             for tree in [step.tree, *thread.trees.values()] * (record.event.kind is EventKind.FREE):
                 tree.end_dealloc(record.event.object)
         elif isinstance(record, Call):
@@ -119,7 +125,7 @@ class Story:
         step.lines_left_out, step.events_left_out = stop.lines_left_out, stop.events_left_out
         step.output_size, step.shown = max(stop.output_size, self._output_size), stop.shown
         step.variables = self._variables | step.after.state.variables
-        if self._keeps_variables and step.frames and step.frames[-1].file == END:
+        if step.frames and step.frames[-1].file in self._hidden_files:
             self._latest = step.after
         elif self._is_worth_showing(step):
             self._latest, self._output_size = step.after, step.output_size
@@ -144,7 +150,7 @@ class Story:
         if step.is_left_out or step.shown or step.output_size > self._output_size:
             return True
         if not step.line:
-            return any(each.event.kind is not EventKind.POOL_POP for each in step.happenings)
+            return step.concerns_user
         if step.kind is not Hook.LEAVE or step.has_calls or step.happenings or not step.is_finished:
             return True
         before, after, serial = (

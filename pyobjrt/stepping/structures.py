@@ -54,6 +54,8 @@ class Structures:
         diagram = self._diagram(new, after)
         if old is None:
             diagram.summary = f"New: {diagram.summary}" if diagram.summary else "New"
+            for card in cards_of(diagram):
+                card.changed = card.key != "table"
         else:
             mark_changes(diagram, self._diagram(old, before))
         return diagram

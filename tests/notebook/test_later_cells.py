@@ -187,3 +187,18 @@ def test_any_text_is_arranged_with_nothing_lost(source):
     kept = "".join(token.text for item in items for token in item.tokens)
     assert kept.replace(";", "") == "".join(t.text for t in tokenize(source)).replace(";", "")
     assert isinstance(Snippet(items, "cell", 1, (), bool).arranged(marked=True), str)
+
+
+def test_a_message_to_an_id_finds_an_earlier_cells_selector(shell):
+    first = """%%objc
+    @protocol Humming - (int)hum; @end
+    @interface Finch : NSObject - (int)flap; @end
+    @implementation Finch - (int)flap { return 1; } - (int)hum { return 2; } @end
+    id anyBird = [Finch new];"""
+    shell.run_cell(first).raise_error()
+    assert shell.run_cell("%%objc\n[anyBird hum] + [anyBird flap]").result == 3
+
+
+def test_an_implied_implementation_follows_its_interface(shell):
+    cell = "%%objc\n@interface Bare : NSObject @property int {0}; @end\n[Bare new].{0}"
+    assert [shell.run_cell(cell.format(name)).result for name in ("one", "other")] == [0, 0]

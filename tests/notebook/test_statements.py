@@ -228,3 +228,18 @@ def test_rewrite_objc_shows_clangs_cxx_or_says_that_there_is_none(run, capsys):
     printed = capsys.readouterr().out
     assert "__forwarding" in printed or "built without -rewrite-objc" in printed
     assert len(printed) < 10_000
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "(void)@[][3];",
+        "[pet performSelector:@selector(fly)];",
+        "id __unsafe_unretained p = pet; pet = nil; [p name];",
+    ],
+)
+def test_an_exception_gives_its_line(shell, pet, capsys, line):
+    caught = "@try { @throw @1; } @catch (id thrown) {}"
+    error = shell.run_cell(f"%%objc -w\n{caught}\n{line}\n").error_in_exec
+    assert error.__notes__ == [f"  line 3: {line}"]
+    assert f"line 3: {line}" in capsys.readouterr().out

@@ -252,6 +252,11 @@ def test_threads(notebook):
     assert page.output == "4\n"
 
 
+def test_the_standard_librarys_templates_are_not_stepped(notebook):
+    page = notebook.step("#include <vector>\nstd::vector<int> v{1, 2};\nv.pop_back();", "--cxx")
+    assert [step["title"] for step in page.steps] == ["Line 3", "Line 4"]
+
+
 def test_code_that_runs_under_the_runtimes_locks(notebook):
     page = notebook.step(
         """

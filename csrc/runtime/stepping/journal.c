@@ -173,6 +173,12 @@ static bool concerns_user(const objcrt_event *event)
     return event->cls && !is_built_in_address(event->cls);
 }
 
+static bool has_found_users_method(const objcrt_event *event)
+{
+    return (event->kind == OBJCRT_EVENT_CACHE_HIT || event->kind == OBJCRT_EVENT_CLASS_SEARCH) &&
+           event->detail && !is_built_in_address((const void *)event->detail);
+}
+
 static void add_event(struct stepper *stepper, const objcrt_event *event)
 {
     bool is_users = concerns_user(event);
@@ -207,6 +213,7 @@ static void add_event(struct stepper *stepper, const objcrt_event *event)
     put_number(&record, is_send);
     put_number(&record, calls.is_in_foundation);
     put_number(&record, is_users);
+    put_number(&record, has_found_users_method(event));
     put_calls(&record, &calls, is_send ? calls.send : 0);
     end_record(&record);
     free(words);
