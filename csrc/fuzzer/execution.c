@@ -101,6 +101,8 @@ struct scope execution_enter_callback(uint64_t callback, const struct call *answ
     struct scope outer = execution.scope;
     execution.scope = (struct scope){callback, answer};
     execution.depth++;
+    if (!desk->search_ms)
+        note("calls out", current_stack().frames[0], 0, "");
     if (desk->narrates)
         note("first call", (long)callback, call_index(answer), "");
     return outer;
@@ -109,6 +111,7 @@ struct scope execution_enter_callback(uint64_t callback, const struct call *answ
 void execution_leave_callback(struct scope outer)
 {
     execution.depth--;
+    note("calls out", 0, 0, "");
     execution.scope = outer;
 }
 

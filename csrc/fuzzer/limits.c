@@ -12,6 +12,7 @@ enum {
     /* A process's first programs load libraries and realize classes, and a replay repeats. */
     TICKS_ALLOWED = 2,
     TICKS_ALLOWED_AT_FIRST = 25,
+    STACK_SIZE = 1 << 20, /* as on iOS, so that endless recursion ends soon */
     LARGEST_BLOCK = 1 << 24,
     MOST_RESIDENT_KB = 1 << 20,
 };
@@ -58,6 +59,10 @@ void limits_prepare(void)
     static const struct stand_in stand_ins[] = {
         STAND_IN(malloc), STAND_IN(calloc), STAND_IN(realloc), {0}};
     rebind_imports(stand_ins);
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = stack.rlim_cur < STACK_SIZE ? stack.rlim_cur : STACK_SIZE;
+    setrlimit(RLIMIT_STACK, &stack);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
 }
 

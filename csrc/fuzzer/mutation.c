@@ -8,6 +8,7 @@
 enum {
     ENDING_COST = 300,
     TRIES = 8,
+    RARELY = 16,
     FIRST_TRIES = 8 /* which each call gets before any other test */
 };
 
@@ -27,6 +28,8 @@ const struct program *corpus_pick(void)
 static bool is_worth_calling(const struct call *call)
 {
     const struct call_tally *tally = &commons->calls[call_index(call)];
+    if (tally->begun < tally->tried / RARELY && !one_in(RARELY)) /* its objects are hard to get */
+        return false;
     return random_below(tally->begun + ENDING_COST * (tally->endings + 1)) >=
            ENDING_COST * tally->endings;
 }

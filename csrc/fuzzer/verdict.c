@@ -185,7 +185,6 @@ void verdict_of_replay(void)
         count_leaks(OBJCRT_JUDGE_FIRST_RUN, FIRST_GENERATION))
         return;
     /* A pool or a cache with a bound stops growing in the end. */
-    note("repeating", 0, 0, "");
     for (unsigned i = 0; i < desk->repeats && may_have_leaked(); i++)
         run_in_generation(FIRST_GENERATION + 1 + i % 2, 0);
     for (unsigned i = 0; i < 2 && may_have_leaked(); i++)

@@ -268,7 +268,11 @@ class Catalog:
             self.add(recipe, Form.OBJECT, type, is_key)
             recipe.parts = [recipe]  # so that a class which takes its own kind is not refused
             recipe.parts = list(self.ways_to_make(type, is_key))
-        if not recipe.parts and not any(self.fits(given.name, type) for given in self.results):
+        # A callback, or a method that returns id, may yet give one of the code's own classes.
+        may_be_given = type.name in self.api.classes or any(
+            self.fits(given.name, type) for given in self.results
+        )
+        if not (recipe.parts or may_be_given):
             name = type.name or f"id<{', '.join(type.protocols)}>"
             raise Unsupported(f"nothing public makes the {name} for {role}")
         return recipe
@@ -290,7 +294,7 @@ class Catalog:
         type = object_type(f"FuzzStandIn{'_'.join(protocols)}", protocols=protocols)
         recipe = Recipe(Form.STAND_IN, type, labels=[("", name) for name in protocols])
         self.add(recipe, Form.STAND_IN, protocols)
-        containers = [self.interfaces.protocols[name] for name in names if name != "NSObject"]
+        containers = [each for name in names if (each := self.interfaces.protocols[name]).path]
         methods = {each.key: each for each in STAND_IN_METHODS}
         methods |= {key: each for protocol in containers for key, each in protocol.methods.items()}
         for method in methods.values():

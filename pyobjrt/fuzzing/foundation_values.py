@@ -16,7 +16,7 @@ ID = object_type("")
 # An argument of this type is of the generic types of the collection that is wanted.
 ARRAY, DICTIONARY = "NSArray *", "NSDictionary *"
 UTF_8 = Type(Kind.ENUM, "NSUInteger", "Q", constants=(("NSUTF8StringEncoding", 4),))
-# For each class, a class method and the types of its arguments.
+# For each class, a class method, which may be another's, and the types of its arguments.
 FACTORIES = {
     "NSMutableString": ("stringWithString:", "NSString *"),
     "NSMutableArray": ("arrayWithArray:", ARRAY),
@@ -50,6 +50,10 @@ FACTORIES = {
     "NSNotificationCenter": ("defaultCenter",),
     "NSHashTable": ("weakObjectsHashTable",),
     "NSMapTable": ("strongToStrongObjectsMapTable",),
+    "NSMethodSignature": ("NSObject instanceMethodSignatureForSelector:", "SEL"),
+    "NSInvocation": ("invocationWithMethodSignature:", "NSMethodSignature *"),
+    "NSScanner": ("scannerWithString:", "NSString *"),
+    "NSCoder": ("NSKeyedArchiver new",),
     "NSOperationQueue": ("new",),
     "NSDateFormatter": ("new",),
     "NSNumberFormatter": ("new",),
@@ -94,10 +98,11 @@ def factory(catalog: "Catalog", made: Type) -> Entry:
     if made.name == "NSData":
         method = Method("NSString", "dataUsingEncoding:", False, "id", [Parameter("", "int")])
         return replace(catalog.api.entry("NSString", method), parameters=(UTF_8,))
-    selector, *types = FACTORIES[made.name]
-    method = Method(made.name, selector, True, "id", [Parameter("", each) for each in types])
+    message, *types = FACTORIES[made.name]
+    owner, selector = [made.name, *message.split()][-2:]
+    method = Method(owner, selector, True, "id", [Parameter("", each) for each in types])
     method.ownership = "owned" if selector == "new" else ""
-    entry = catalog.api.entry(made.name, method)
+    entry = replace(catalog.api.entry(owner, method), result=object_type(made.name))
     if made.name in COLLECTIONS:
         return replace(entry, parameters=(replace(entry.parameters[0], parts=made.parts),))
     return entry

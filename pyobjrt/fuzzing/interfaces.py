@@ -12,14 +12,17 @@ from pyobjrt.compiling import syntax_tree
 from pyobjrt.compiling.arguments import DUMP_PRECOMPILED, Source
 from pyobjrt.compiling.declarations import (
     IMPLEMENTATIONS,
+    INIT_FAMILY,
     owner_of,
     result_rule,
     type_parameters,
     variadic_form,
 )
 from pyobjrt.compiling.syntax_tree import Node
+from pyobjrt.compiling.toolchain import Kit
 
 FOUNDATION = Source("#import <Foundation/Foundation.h>\n#import <CoreGraphics/CoreGraphics.h>\n")
+SYSTEM_HEADERS = (str(Kit().package / "include"), "/usr/include/")
 NAMED_FILE = re.compile(r"(?:<|, |> )(?!line:|col:)((?:(?!, |> )[^<\n])+?):\d+:\d+")
 CLASS_NAME = re.compile(r"\n[|`]-ObjCInterfaceDecl .* (\w+)(?=\n)")
 RELATIVE = re.compile(r"-(super ObjCInterface|ObjCProtocol) 0x\w+ '(\w+)'")
@@ -28,6 +31,8 @@ STRING = re.compile(r'-StringLiteral [^"\n]*(?<= )"(.*)"$', re.MULTILINE)
 NUMBER = re.compile(r"-(?:Integer|Floating|Character)Literal .*' ([-+.\de]+)$", re.MULTILINE)
 SELECTOR = re.compile(r"-ObjCSelectorExpr .*' ([\w:]+)$", re.MULTILINE)
 SENT = re.compile(r"-ObjCMessageExpr .* selector=([\w:]+)")
+RETAINABLE = re.compile(r"(__kindof )?(id\b|instancetype|[A-Z]\w*(<.*>)? \*$|.*\(\^)")
+OWNING_FAMILY = re.compile(r"_*(new|copy|mutableCopy|alloc)(?![a-z])")
 ACCESSOR = re.compile(r"-setter ObjCMethod 0x\w+ '(\S+)'")
 
 
@@ -75,8 +80,21 @@ class Container:
     has_arc: bool = True
 
 
+def ownership_of(node: Node) -> str:
+    """Only ARC turns a method's family into attributes."""
+    if node.first("CFReturnsRetainedAttr") or node.first("CFReturnsNotRetainedAttr"):
+        return "owned" if node.first("CFReturnsRetainedAttr") else "lent"
+    if (rule := result_rule(node, False)) or node.is_implicit:
+        return rule
+    if not RETAINABLE.match(node.plain_type):
+        return ""
+    if node.heading[0] == "-" and INIT_FAMILY.match(node.name):
+        return "initialized"
+    return "owned" if OWNING_FAMILY.match(node.name) else ""
+
+
 def read_method(owner: str, node: Node) -> Method:
-    nonnull = [attribute.text.split() for attribute in node.all("NonNullAttr")]
+    nonnull = [re.findall(r"\d+", attribute.text) for attribute in node.all("NonNullAttr")]
     parameters = [
         Parameter(
             each.name,
@@ -86,10 +104,9 @@ def read_method(owner: str, node: Node) -> Method:
         )
         for i, each in enumerate(node.all("ParmVarDecl"), 1)
     ]
-    ownership = "owned" if node.first("CFReturnsRetainedAttr") else result_rule(node, False)
     return Method(
         *(owner, node.name, node.heading[0] == "+", node.type, parameters),
-        ownership="lent" if node.first("CFReturnsNotRetainedAttr") else ownership,
+        ownership=ownership_of(node),
         variadic=variadic_form(node),
         is_unavailable=bool(node.first("UnavailableAttr")),
     )
@@ -139,16 +156,17 @@ class Interfaces:
         self.class_names.update(CLASS_NAME.findall(dump))
         unnamed = ""
         for kind, start, end in syntax_tree.top_level(dump):
+            # The dump names a file only when it differs from the last one named.
+            line_end = dump.find("\n", start + 1, end)
+            last = bisect.bisect(files, max(line_end, start), key=lambda match: match.start())
+            path = files[last - 1][1] if last else ""
             if kind in ("TypedefDecl", "RecordDecl", "CXXRecordDecl", "EnumDecl"):
                 unnamed = self._read_type(kind, dump[start:end], unnamed)
-            elif kind.startswith("ObjC") and dump.find("\n", start + 1, end) > 0:
-                # The dump names a file only when it differs from the last one named.
-                line_end = dump.find("\n", start + 1)
-                last = bisect.bisect(files, line_end, key=lambda match: match.start())
-                path = files[last - 1][1] if last else ""
-                self._read_container(kind, dump[start:end], path, has_arc)
-            if not is_foundation and (kind in IMPLEMENTATIONS or kind.startswith(("Func", "Var"))):
-                self._read_literals(dump[start:end])
+            elif line_end > 0 and not path.startswith(SYSTEM_HEADERS):
+                if kind.startswith("ObjC"):
+                    self._read_container(kind, dump[start:end], path, has_arc)
+                if path and (kind in IMPLEMENTATIONS or kind.startswith(("Func", "Var"))):
+                    self._read_literals(dump[start:end])
 
     def _read_literals(self, text: str) -> None:
         self.numbers |= dict.fromkeys(NUMBER.findall(text))

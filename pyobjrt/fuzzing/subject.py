@@ -50,10 +50,6 @@ def read_interfaces(units: Sequence[Unit]) -> Interfaces:
     return interfaces
 
 
-def is_not_ours(path: str) -> bool:
-    return not path.startswith((str(Kit().package), "/usr/include"))
-
-
 def of_files(words: Sequence[str], *, arc: bool) -> Subject:
     """A source's own @interfaces are public, unless a header declares one of its classes."""
     words = [word for word in words if not word.endswith(".h") or word.startswith("-")]
@@ -71,7 +67,7 @@ def of_files(words: Sequence[str], *, arc: bool) -> Subject:
     }
     return Subject(
         *(" ".join(sorted(sources)), program, interfaces, sources),
-        lambda path: is_not_ours(path) and os.path.abspath(path) not in has_header,
+        lambda path: os.path.abspath(path) not in has_header,
     )
 
 

@@ -53,12 +53,14 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     if run.ending == "use after free":
         freed = run.conflicts[-1]
         return Symptom("dead object", wording.place(freed.earlier.stack), detail=freed)
+    # Whichever call comes back in, the cause of its deadlock is that a lock was held meanwhile.
+    calling_out = tuple(note.first for note in outcome.noted("calls out")[-1:] if note.first)
     if run.ending == "deadlock":
         stuck = stuck_turns(run, wording)
         is_open = any(is_open_ended(turn, outcome, wording) for turn in stuck)
         kind = OPEN_WAIT if is_open and not outcome.noted("waits for own work") else "deadlock"
         places = frozenset(wording.place(turn.stack) for turn in stuck)
-        return Symptom(kind, places, "deadlock") if stuck else None
+        return Symptom(kind, calling_out or places, "deadlock") if stuck else None
     if run.ending or run.status >= 0:
         return None
     stack = next((turn.stack for turn in run.turns if turn.how == "signal"), ())
@@ -68,6 +70,8 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
         kind = "over-release" if dead[2] in ("release", "autorelease") else "dead object"
         return Symptom(kind, (dead[1], wording.place(stack)), dead[1])
     cause = wording.place(stack) or (faults and ADDRESS.sub("", faults[0].text)) or outcome.call
+    if kind == "deadlock":
+        return Symptom(kind, calling_out or cause, "deadlock")
     functions = [frame[2] for frame in wording.frames(stack)]
     if len(functions) > 4 * len(set(functions)):  # where endless recursion stops is chance
         cause = min(each for each in functions if functions.count(each) > 2)

@@ -36,9 +36,14 @@ class Manner(NamedTuple):
 
 @dataclass
 class Outcome:
-    """A replay's notes are: exception (its call, and whether threads had begun), fault (its kind),
-    leak (its cause), repeating, "passes what is held", "waits for own work" and
-    "waits for lock" (the thread). reproducer.py lists those that narrate.
+    """The notes of any replay, with their numbers; reproducer.py lists those that narrate.
+
+    exception            its call, and whether threads had begun
+    fault, leak          its kind; its cause
+    calls out            the place that called a callback, or zero when that returns
+    passes what is held  the receiver of some call held its argument already
+    waits for own work   at a deadlock, the current call has started work that is still pending
+    waits for lock       at a deadlock, the thread, whose semaphore began at one
     """
 
     program: Program
