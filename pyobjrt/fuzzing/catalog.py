@@ -132,7 +132,9 @@ class Catalog:
             elif type.kind is Kind.POINTER:
                 has_buffer = any(lengths[index + 1 : index + 2])
                 yield self.pointer(type, parameter.name, has_length=has_buffer)
-            elif type.spelling == "id" and DISGUISED_NAME.search(parameter.name):
+            elif (
+                type.kind is Kind.OBJECT and not type.name and DISGUISED_NAME.search(parameter.name)
+            ):
                 raise Unsupported(f"the type of `{parameter.name}` does not say what it must be")
             else:
                 # Where nothing is declared, only a property is taken to allow nil.

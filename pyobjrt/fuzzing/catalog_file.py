@@ -9,10 +9,11 @@ MOST_STRINGS, LONGEST_STRING = 20_000, 200
 PLAIN_STRINGS = ("a", "b", "name", "1", "a.b", "é😀", "https://example.com/a?b=1", '{"a":[1]}', " ")
 
 
-def is_untyped(type: Type) -> bool:
+def is_untyped(type: Type, own_classes: list[str]) -> bool:
+    """Whether it may be or hold any object, as an NSError may."""
     if type.name in COLLECTIONS:
-        return not type.parts or any(map(is_untyped, type.parts))
-    return type.kind is Kind.OBJECT and type.name in ("", "NSObject") and not type.protocols
+        return not type.parts or any(is_untyped(part, own_classes) for part in type.parts)
+    return type.kind is Kind.OBJECT and type.name not in own_classes and not type.protocols
 
 
 def types_of(call: Call) -> str:
@@ -36,7 +37,9 @@ def encode(catalog: Catalog) -> bytes:
         type = recipe.type
         cast = f"(__bridge {type.spelling})" if type.is_bridged else ""
         fields += [int(recipe.form), type.encoding, type.name, type.spelling, cast]
-        fields += map(int, (recipe.is_nullable, recipe.is_key, is_untyped(type)))
+        fields += map(
+            int, (recipe.is_nullable, recipe.is_key, is_untyped(type, catalog.api.classes))
+        )
         fields += [len(recipe.parts), *map(recipes.get, recipe.parts)]
         usable = [calls[call] for call in recipe.calls if call.arguments]
         fields += [len(usable), *usable]
