@@ -86,19 +86,20 @@ def ivar_names(block: Any) -> set[str]:
     return names
 
 
-def is_cast_to_class(text: str) -> bool:
-    """gdb takes `(Dog *)` for a syntax error, and knows the type as `struct Dog`."""
-    if found := re.fullmatch(r"\s*(\w+)\s*\*[\s*]*", text):
+def class_pointer_type(text: str) -> str | None:
+    """gdb takes a class's name in a cast for a syntax error. This spells the type without it."""
+    if found := re.fullmatch(r"\s*(\w+)\s*\*([\s*]*)", text):
         with contextlib.suppress(gdb.error):
-            return [field.name for _, field in fields_of(gdb.lookup_type(f"struct {found[1]}"))][
-                :1
-            ] == ["isa"]
-    return False
+            kind = gdb.lookup_type(f"struct {found[1]}")
+            if [field.name for _, field in fields_of(kind)][:1] == ["isa"]:
+                gdb.set_convenience_variable(f"_objc_{found[1]}", gdb.Value(0).cast(kind.pointer()))
+                return f"__typeof__($_objc_{found[1]}){found[2]}"
+    return None
 
 
 def rewritten(text: str, ivars: set[str]) -> str:
-    if is_cast_to_class(text):
-        return f"struct {text}"
+    if spelled := class_pointer_type(text):
+        return spelled
     done: list[str] = []
     pieces = syntax.pieces_of(text)
     for piece, following in zip(pieces, [*pieces[1:], ""]):
