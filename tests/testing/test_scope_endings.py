@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import pyobjrt as rt
-from pyobjrt import runtime
+from pyobjrt import _testing, runtime, testing
 
 
 class Subject(rt.NSObject):
@@ -276,3 +276,21 @@ def test_a_module_keeps_what_it_defines(load, tmp_path, monkeypatch):
         assert world.leaked == [] and rt.ObjCClass("Imported") is module.Imported
         assert module.Imported().extra() == 7 and not hasattr(module.shared, "later")
     del sys.modules["scoped_models"]
+
+
+def test_a_pool_is_popped_whole_though_releases_raise():
+    image = rt.compile(
+        """
+        #import <Foundation/Foundation.h>
+        @interface Twice : NSObject @end
+        @implementation Twice
+        + (void)spoil { [[[self new] autorelease] autorelease]; }
+        @end
+        """,
+        arc=False,
+    )
+    depth = _testing.pool_depth()
+    with testing.zombies(), pytest.raises(rt.ZombieError), rt.autoreleasepool():
+        for _ in range(3):
+            image.Twice.spoil()
+    assert _testing.pool_depth() == depth and rt.live_objects(image.Twice) == []

@@ -42,6 +42,20 @@ static PyObject *pool_enter(struct pool *pool, PyObject *unused)
     return Py_NewRef(pool);
 }
 
+/* A release that throws ends the pop, and would leave the rest of the pool for ever. So it goes on,
+ * unless the fault may be in the pool itself, and raises the first error. */
+static int pop_whole(void *token, size_t depth)
+{
+    PyObject *first = NULL;
+    for (bool goes_on = true; goes_on && guard_apply(objc_autoreleasePoolPop, token) < 0;) {
+        goes_on = objcrt_pool_depth() >= depth && !PyErr_ExceptionMatches(RuntimeFault);
+        first = first ? first : PyErr_GetRaisedException();
+        PyErr_Clear();
+    }
+    PyErr_SetRaisedException(first);
+    return first ? -1 : 0;
+}
+
 static PyObject *pool_exit(struct pool *pool, PyObject *const *args, Py_ssize_t count)
 {
     static const char out_of_order[] = "Invalid or prematurely-freed autorelease pool: it is not "
@@ -55,7 +69,8 @@ static PyObject *pool_exit(struct pool *pool, PyObject *const *args, Py_ssize_t 
         return PyErr_Format(RuntimeFault, "a method cannot pop its caller's autorelease pool");
 
     /* As in Objective-C, popping a pool pops those inside it. */
-    void *token = objcrt_pool_depth() >= pool->pool_depth ? pool->token : NULL;
+    size_t depth = pool->pool_depth;
+    void *token = objcrt_pool_depth() >= depth ? pool->token : NULL;
     for (bool done = false; !done;) {
         struct pool *top = this_thread.pool;
         done = top == pool;
@@ -65,7 +80,7 @@ static PyObject *pool_exit(struct pool *pool, PyObject *const *args, Py_ssize_t 
     }
     if (!token)
         return PyErr_Format(RuntimeFault, out_of_order);
-    return guard_apply(objc_autoreleasePoolPop, token) < 0 ? NULL : Py_NewRef(Py_None);
+    return pop_whole(token, depth) < 0 ? NULL : Py_NewRef(Py_None);
 }
 
 static PyTypeObject Pool_Type = {
