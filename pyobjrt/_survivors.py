@@ -20,6 +20,7 @@ def are_all_in_use(addresses: tuple[int, ...], *, looks_far: bool) -> bool:
     nodes, edges = _testing.scan(addresses)
     held = Counter(target for _, target, _, strength, _, _ in edges if strength == "strong")
     doubtful = {address for address, _, _, count, _, _ in nodes if not 0 < count <= held[address]}
+    doubtful &= set(addresses)  # the scan also reads what they hold, such as tagged pointers
     reached = _objects_in_use(MOST_VALUES if looks_far else 0)
     while doubtful and (address := next(reached, None)) is not None:
         doubtful.discard(address)

@@ -56,7 +56,7 @@ def test_a_native_cycle_is_reported_without_a_full_collection(monkeypatch):
     monkeypatch.setattr(gc, "collect", generations.append)
     with rt.scope() as world:
         link = Link()
-        link.next = [link]
+        link.next = [link, 1]
         del link
     assert len(world.leaked) == 2
     assert 2 not in generations
