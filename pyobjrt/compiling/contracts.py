@@ -14,6 +14,7 @@ from pyobjrt.compiling import elf
 
 SECTION = ".note.pyobjrt.declarations"
 VERSION = 1
+OUTLINES = ".note.pyobjrt.outlines"  # see outlines.py
 # In the order of their enumerations in objcrt/contract.h.
 RESULTS = ("", "lent", "owned", "initialized")
 VARIADIC_FORMS = ("", "format", "list", "other")

@@ -1,7 +1,7 @@
 """A loaded image, as Python sees it."""
 
 import ctypes
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 
@@ -43,10 +43,12 @@ class Image:
         protocols: Definitions,
         addresses: range,
         debug_content: bytes = b"",
+        outlines: Sequence[tuple[int, bytes]] = (),
     ) -> None:
         self.path, self.library, self.classes, self.protocols = path, library, classes, protocols
         self.addresses = addresses
         self._debug_content = debug_content  # the file, if it has debug information
+        self._outlines = outlines  # its notes, as outlines.py wrote them
 
     def __getattr__(self, name: str) -> Any:
         for definitions in (vars(self).get("classes", {}), vars(self).get("protocols", {})):

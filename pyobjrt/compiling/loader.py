@@ -30,6 +30,8 @@ SYSTEM_LIBRARY = re.compile(r"lib(objcrt|objcrt-foundation|c|m|dl|pthread|gcc_s|
 _newest_symbols: dict[str, int] = {}
 # By the digest of their files, so that an image which others were linked against is mapped once.
 _mapped: dict[bytes, Image] = {}
+# All of them, since a file may be mapped twice.
+images: list[Image] = []
 # How many of the process's memory mappings the images hold. They may have nine tenths: past the
 # system's limit, threads could not start and malloc would fail.
 _mappings = 0
@@ -186,7 +188,7 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
     for entry in binary.entries(elf.DT_INIT_ARRAY) + binary.entries(elf.DT_INIT_ARRAYSZ):
         binary.remove_entry(entry)
     try:
-        methods = contracts.read(binary)
+        methods, outlines = contracts.read(binary), list(binary.notes(contracts.OUTLINES))
         bind_symbols(binary, name, dependents)
         handle, base = open_copy(binary, name)
     except LoadError:
@@ -219,6 +221,8 @@ def map_image(content: bytes, name: str, dependents: tuple[str, ...] = ()) -> Im
         Definitions(protocols, _loading.wrap_protocol),
         range(base, base + binary.memory_size),
         content if ".debug_info" in binary.sections else b"",
+        outlines,
     )
+    images.append(image)
     _mapped[hashlib.sha256(content).digest()] = image
     return image

@@ -11,7 +11,7 @@ from pyobjrt.compiling.compilation import Compilation
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
 
 # What reads the declarations is part of the compiler, as far as the cache is concerned.
-READER_NAMES = ("syntax_tree", "declarations", "type_probe", "contracts")
+READER_NAMES = ("syntax_tree", "declarations", "type_probe", "contracts", "outlines")
 READERS = [Path(__file__).with_name(f"{name}.py") for name in READER_NAMES]
 
 
@@ -69,14 +69,15 @@ def compile_object(
         if not declarations:
             return produce(scratch)
 
-        from pyobjrt.compiling import contracts, syntax_tree
+        from pyobjrt.compiling import contracts, outlines, syntax_tree
         from pyobjrt.compiling.declarations import declared_methods
 
         with contextlib.ExitStack() as stack:
             wait = None if dump else stack.enter_context(syntax_tree.dumping(unit, scratch))
             content, warnings = produce(scratch)
-            methods = declared_methods(wait() if wait else dump or "", unit, scratch)
-        return contracts.embed(methods, content), warnings
+            tree = wait() if wait else dump or ""
+        content = contracts.embed(declared_methods(tree, unit, scratch), content)
+        return outlines.embed(tree, unit.kit_headers, arc, content), warnings
 
     readers = declarations and [stamp_of(str(path)) for path in READERS]
     return ObjectFile(*unit.cached(work, readers, editor and editor.facts))

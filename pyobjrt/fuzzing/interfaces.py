@@ -134,7 +134,7 @@ def constants_in(text: str) -> dict[str, int]:
 class Interfaces:
     """Foundation's declarations, and then those of each dump that is read."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, reads_foundation: bool = True) -> None:
         self.classes: dict[str, Container] = defaultdict(Container)
         self.class_names: set[str] = set()  # those of @class too
         self.protocols: dict[str, Container] = defaultdict(Container)
@@ -147,9 +147,10 @@ class Interfaces:
         self.selectors: dict[str, None] = {}
         self.sent: set[str] = set()  # the selectors that the code itself sends
         self._seen: set[tuple[str, str, str, int]] = set()
-        dump = syntax_tree.dump_of(FOUNDATION, DUMP_PRECOMPILED, arc=True)
-        self.read(dump, is_foundation=True)
-        self.properties.clear()
+        if reads_foundation:  # which takes clang
+            dump = syntax_tree.dump_of(FOUNDATION, DUMP_PRECOMPILED, arc=True)
+            self.read(dump, is_foundation=True)
+            self.properties.clear()
 
     def read(self, dump: str, *, has_arc: bool = True, is_foundation: bool = False) -> None:
         files = [] if is_foundation else list(NAMED_FILE.finditer(dump))
