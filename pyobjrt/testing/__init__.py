@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pyobjrt.testing import strategies as strategies
     from pyobjrt.testing._dispatch import DispatchMachine as DispatchMachine
     from pyobjrt.testing._lifetime import LifetimeMachine as LifetimeMachine
+    from pyobjrt.testing._machine_for import machine_for as machine_for
     from pyobjrt.testing._threads import ThreadMachine as ThreadMachine
 
 __all__ = [
@@ -41,6 +42,7 @@ _MACHINES = {
     "DispatchMachine": "_dispatch",
     "LifetimeMachine": "_lifetime",
     "ThreadMachine": "_threads",
+    "machine_for": "_machine_for",
 }
 
 if not TYPE_CHECKING:

@@ -20,6 +20,7 @@ class LeakError(ObjCError, AssertionError):
     """Objects outlived the code that made them."""
 
     __module__ = "pyobjrt.testing"
+    _addresses: Sequence[int] = ()  # of the objects, unless they are in a cycle
 
 
 def listing(heading: str, lines: Sequence[str]) -> str:
@@ -80,9 +81,11 @@ def origin_lines(objects: Sequence[Any]) -> list[str]:
     ]
 
 
-def holds_strongly(holder: int, held: int) -> bool:
-    """Whether these addresses are the same, or strong references lead from one to the other."""
-    edges = [edge for edge in object_graph([holder]).edges if edge.strength == "strong"]
+def holds_strongly(holder: int, held: int, *, or_might: bool = False) -> bool:
+    """Whether these addresses are the same, or strong references lead from one to the other.
+    Without ARC, an ivar that seems unretained might be strong."""
+    strengths = ("strong", "unretained") if or_might else ("strong",)
+    edges = [edge for edge in object_graph([holder]).edges if edge.strength in strengths]
     reached, size = {holder}, 0
     while size < len(reached):
         size = len(reached)
@@ -106,6 +109,7 @@ def raise_for_leaks(leaked: Sequence[Any], *, has_origins: bool = False) -> None
     paths = [f"held by {path}" for path in holders.paths_to(set(addresses) - excused)]
     origins = origin_lines(leaked) if has_origins else []
     error = LeakError(listing(f"leaked {classes}", [*cycles, *paths, *origins]))
+    error._addresses = () if cycles else [*map(_core.address_of, leaked)]
     if note := history_note(_core.address_of(leaked[0])):
         error.add_note(note)
     raise error
@@ -129,21 +133,21 @@ class Sandbox:
         self.errors: list[BaseException] = []
         self._outer_hook, self._had_zombies = sys.unraisablehook, _testing.set_zombies(True)
         sys.unraisablehook = self._keep_unraisable
-        self._is_open = False
+        self.is_open = False
         try:
             self.scope = scope().__enter__()
         except BaseException:
             self._restore()
             raise
-        self._is_open = True
+        self.is_open = True
 
     def _restore(self) -> None:
         sys.unraisablehook = self._outer_hook
         _testing.set_zombies(self._had_zombies)
 
     def close(self) -> None:
-        if self._is_open:
-            self._is_open = False
+        if self.is_open:
+            self.is_open = False
             try:
                 self.scope.__exit__(None, None, None)
             finally:

@@ -5,12 +5,15 @@ And a strategy that holds a bundle reads the machine's `bundles` and `names_to_v
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from random import Random
 from typing import Any, NoReturn
 
-from hypothesis import control, reporting
+from hypothesis import Phase, control, reporting, settings
 from hypothesis.errors import StopTest
 from hypothesis.internal.conjecture.data import ConjectureData, DataObserver, Status
+from hypothesis.internal.conjecture.engine import ConjectureRunner, RunIsComplete
+from hypothesis.internal.escalation import InterestingOrigin
 from hypothesis.stateful import Bundle, RuleBasedStateMachine
 from hypothesis.vendor.pretty import RepresentationPrinter
 
@@ -35,6 +38,10 @@ def is_whole_bundle(strategy: object) -> bool:
     return isinstance(strategy, Bundle) and not getattr(strategy, "_transformations", ())
 
 
+def is_consumed(bundle: object) -> bool:
+    return "consume=True" in repr(bundle)  # the attribute has moved between versions
+
+
 def spell(value: object, names: Mapping[int, Callable[[], str]]) -> str:
     """As Hypothesis would print it, but that the objects with these ids have names."""
     printer = RepresentationPrinter(context=control._current_build_context.value)
@@ -56,6 +63,13 @@ class Example:
     def allow_other_outcomes(self) -> None:
         """Hypothesis would call it flaky if the same choices once ended in another way."""
         self._data.observer = DataObserver()
+
+    def run_for(self, machine: object) -> None:
+        """Strategies that hold bundles will draw from this machine's."""
+        self._data.hypothesis_runner = machine
+
+    def is_repeat_of(self, choices: Sequence[Any]) -> bool:
+        return list(self._data.prefix or ()) == choices
 
     def below(self, limit: int) -> int:
         return self._data.draw_integer(0, limit - 1)
@@ -81,11 +95,34 @@ class Example:
         """Ends it as one that has passed."""
         self._data.conclude_test(Status.VALID)
 
+    def discard(self) -> NoReturn:
+        """Ends it so that the shrinker expects nothing of the choices that it has made."""
+        self._data.mark_overrun()
+
 
 @contextmanager
-def repeating(choices: Sequence[Any], machine: object, is_final: bool) -> Iterator[Example]:
+def repeating(choices: Sequence[Any], *, is_final: bool = False) -> Iterator[Example]:
     """An example that makes these choices, and raises StopTest if it is asked for more."""
     data = ConjectureData.for_choices(choices)
-    data.hypothesis_runner = machine
     with control.BuildContext(data, is_final=is_final, wrapped_test=repeating):
         yield Example()
+
+
+def shrink_choices(choices: Sequence[Any], fails: Callable[[Example], bool]) -> Sequence[Any]:
+    """The simplest that Hypothesis can find which still fail."""
+    origin = InterestingOrigin.from_exception(AssertionError())
+
+    def test(data: ConjectureData) -> None:
+        with control.BuildContext(data, wrapped_test=test):
+            has_failed = fails(Example())
+        if has_failed and not data.frozen:
+            data.mark_interesting(origin)
+
+    chosen = settings(phases=[Phase.shrink], database=None, backend="hypothesis")
+    runner = ConjectureRunner(test, settings=chosen, random=Random(0))
+    result: Any = runner.cached_test_function(choices)
+    if result.status != Status.INTERESTING:
+        return choices
+    with suppress(RunIsComplete):
+        result = runner.shrink(result, lambda each: each.status == Status.INTERESTING)
+    return list(result.choices)

@@ -17,11 +17,12 @@ from pyobjrt.testing._checking import holds_strongly
 from pyobjrt.testing._choices import among
 from pyobjrt.testing._lifetime_model import NIL, Handle, LifetimeModel, Link
 from pyobjrt.testing._machine import ClassMachine, expect
-from pyobjrt.testing._operations import weight
 from pyobjrt.testing._properties import Property, object_properties
 
-# Around the limits of the inline count (255, in halves of 128) and of a pool page (505).
+# Around the limits of the inline count (255, in halves of 128).
 _TIMES = among(1, 2, 127, 128, 255, 300, 600)
+_PAGE_SLOTS = 505
+_INNER_POOLS = among(*[0] * 14, _PAGE_SLOTS - 5, _PAGE_SLOTS)
 # Around the four referrers that a weak entry holds inline, and its table's growth.
 _SLOT_COUNTS = among(1, 2, 4, 5, 9, 40)
 _WEAK_SOURCES = among("store", "copy", "move")
@@ -52,6 +53,10 @@ class LifetimeMachine(ClassMachine):
     weak_slots: Bundle[_Slots] = Bundle("weak_slots")
 
     _campaign_steps = 200
+    _weights = {
+        **dict.fromkeys(["create", "drop", "drop_helper", "release", "autorelease", "pop_pool"], 2),
+        **dict.fromkeys(["store_weak", "set_property", "associate"], 2),
+    }
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,7 +112,6 @@ class LifetimeMachine(ClassMachine):
     # Birth, and Python's names.
 
     @rule(targets=(objects, anything), kind=_CHOICES)
-    @weight(2)
     def create(self, kind: int = 0) -> Handle:
         self._kind = kind
         return self.track(self.make())
@@ -140,7 +144,6 @@ class LifetimeMachine(ClassMachine):
         return handle
 
     @rule(obj=consumes(objects))
-    @weight(2)
     def drop(self, obj: Handle) -> None:
         self._drop(obj)
 
@@ -150,7 +153,6 @@ class LifetimeMachine(ClassMachine):
             del self._names[obj]
 
     @rule(obj=anything)
-    @weight(2)
     def drop_helper(self, obj: Handle) -> None:
         if obj in self._names and (obj.kind == "block" or obj.address in self._actions):
             self._drop(obj)
@@ -187,7 +189,6 @@ class LifetimeMachine(ClassMachine):
         return obj, times
 
     @rule(held=consumes(retains))
-    @weight(2)
     def release(self, held: tuple[Handle, int]) -> None:
         self._release(*held)
 
@@ -197,7 +198,6 @@ class LifetimeMachine(ClassMachine):
         self._model.let_go(obj, times)
 
     @rule(held=consumes(retains))
-    @weight(2)
     def autorelease(self, held: tuple[Handle, int]) -> None:
         obj, times = held
         self._repeat(obj, "autorelease", times)
@@ -208,21 +208,25 @@ class LifetimeMachine(ClassMachine):
         if times:
             deque(starmap(getattr(self[handle], selector), repeat((), times)), maxlen=0)
 
-    @rule()
-    def push_pool(self) -> None:
+    @rule(inner=_INNER_POOLS)
+    def push_pool(self, inner: int = 0) -> None:
+        """The inner ones fill pages, as the repeated autoreleases of one object do not."""
         self._pools.append(rt.autoreleasepool().__enter__())
         self._model.pools.append(defaultdict(int))
+        for _ in range(inner):
+            runtime.objc_autoreleasePoolPush()
 
     @precondition(lambda self: len(self._pools) > 1)
     @rule(levels=among(1, 2))
-    @weight(2)
     def pop_pool(self, levels: int = 1) -> None:
         self._pop_pools_above(max(len(self._pools) - levels, 1))
 
     def _pop_pools_above(self, kept: int) -> None:
-        if self._model.pop_pools_above(kept) > 505:
-            self.saw("a pop crossed a page")
+        self._model.pop_pools_above(kept)
+        depth_before = _testing.pool_depth()
         self._pools[kept].__exit__(None, None, None)
+        if depth_before - _testing.pool_depth() > _PAGE_SLOTS:
+            self.saw("a pop crossed a page")
         for address, depth in self._autoreleased_in_dealloc:
             expect(
                 depth <= _testing.pool_depth() or not _testing.is_live(address),
@@ -247,7 +251,6 @@ class LifetimeMachine(ClassMachine):
         return slots
 
     @rule(slots=weak_slots, obj=anything, count=_SLOT_COUNTS)
-    @weight(2)
     def store_weak(self, slots: _Slots, obj: Handle, count: int = 1) -> None:
         target = self[obj]
         for variable in slots[:count]:
@@ -262,7 +265,6 @@ class LifetimeMachine(ClassMachine):
     # References between objects.
 
     @rule(owner=anything, which=_CHOICES, value=anything)
-    @weight(2)
     def set_property(self, owner: Handle, which: int, value: Handle) -> None:
         if owner not in self._properties or (obj := self[owner]) is None:
             return
@@ -288,7 +290,6 @@ class LifetimeMachine(ClassMachine):
             self._model.unlink(link)
 
     @rule(owner=anything, key=_KEYS, value=anything, policy=_POLICIES)
-    @weight(2)
     def associate(self, owner: Handle, key: str, value: Handle, policy: str = "RETAIN") -> None:
         obj, new = self[owner], self[value]
         target = NIL if new is None else value

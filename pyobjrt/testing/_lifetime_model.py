@@ -107,13 +107,10 @@ class LifetimeModel:
         _clear(self.links, handle.address)
         return _clear(self.variables, handle.address)
 
-    def pop_pools_above(self, kept: int) -> int:
-        """Returns how many releases that sends."""
-        releases = [each for pool in self.pools[kept:] for each in pool.items()]
-        del self.pools[kept:]
-        for handle, times in releases:
-            self.let_go(handle, times)
-        return sum(times for _, times in releases)
+    def pop_pools_above(self, kept: int) -> None:
+        while len(self.pools) > kept:
+            for handle, times in self.pools.pop().items():
+                self.let_go(handle, times)
 
 
 def _clear(targets: dict[Any, int], address: int) -> bool:

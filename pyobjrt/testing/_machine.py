@@ -3,17 +3,17 @@
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import wraps
 from typing import Any, ClassVar
 
 from hypothesis import Phase, currently_in_test_context, note, settings
-from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.stateful import RuleBasedStateMachine
 
 from pyobjrt import ObjCClass
 from pyobjrt.testing._checking import Sandbox, raise_for_leaks
-from pyobjrt.testing._hypothesis import Example, StopTest, reporting_to
+from pyobjrt.testing._hypothesis import Example, reporting_to
 from pyobjrt.testing._programs import Failure, Interpreter
 from pyobjrt.testing._scripts import explain, import_line
 
@@ -34,6 +34,14 @@ def _followed_by_our_own(override: Callable[[Any], object]) -> Callable[[Any], N
     return teardown
 
 
+def _clear_frames(error: BaseException, *, keeps_users: bool) -> None:
+    """What they hold would otherwise die during some later example."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if not keeps_users or frame.f_globals.get("__package__") == __package__:
+            with suppress(RuntimeError):  # it is still running
+                frame.clear()
+
+
 class Machine(RuleBasedStateMachine):
     """Runs its own steps, with choices that come from Hypothesis or from `pyobjrt fuzz`."""
 
@@ -41,6 +49,7 @@ class Machine(RuleBasedStateMachine):
     rules_run: ClassVar[Counter[str]] = Counter()
     situations: ClassVar[Counter[str]] = Counter()
 
+    _weights: ClassVar[Mapping[str, int]] = {}  # of the rules that are chosen more often
     _campaign_steps: ClassVar[int] = 30  # in an example that Hypothesis has no part in
     _steps_between_checks = 1
     _is_for_report = False  # this run's error is the one shown, and origins are being recorded
@@ -73,30 +82,27 @@ class Machine(RuleBasedStateMachine):
         """Hypothesis calls this before its first step. The whole example runs here instead."""
         example = Example()
         example.allow_other_outcomes()
-        failure = self._run(example, settings.stateful_step_count)
+        choices, failure = vars(example.test).get("first_failure", ([], None))
         if failure is None:
-            example.conclude()
+            with reporting_to(lambda _: None) if example.is_final else nullcontext():
+                failure = self._generate(example, settings) or example.conclude()
+            example.test.first_failure = example.choices_since(0), failure
+        # It is shrunk below, so until then Hypothesis need only see that these choices fail.
+        elif not example.is_final and not (
+            example.is_repeat_of(choices) and self._generate(example, settings)
+        ):
+            example.discard()
         if not example.is_final:
-            example.test.latest_failure = failure
             raise failure.error
+        with suppress(Exception):  # it has had no steps
+            type(self).teardown(self)
         error, lines = explain(type(self), failure, shrinks=Phase.shrink in settings.phases)
         for line in lines:
             output(line)
         raise error
 
-    def _run(self, example: Example, most_steps: int) -> Failure | None:
-        """Hypothesis ends with the simplest example that failed, which may not fail again."""
-        interpreter = Interpreter(self)
-        if not example.is_final:
-            return interpreter.generate(example.below, most_steps, example)
-        latest: Failure | None = getattr(example.test, "latest_failure", None)
-        try:
-            with reporting_to(lambda _: None):
-                return interpreter.generate(example.below, most_steps, example) or latest
-        except (StopTest, UnsatisfiedAssumption):
-            if latest is None:
-                raise
-            return latest
+    def _generate(self, example: Example, settings: settings) -> Failure | None:
+        return Interpreter(self).generate(example.below, settings.stateful_step_count, example)
 
     def _check_runtime(self) -> None:
         """For a machine whose steps are so quick that a campaign cannot check after each."""
@@ -115,14 +121,13 @@ class Machine(RuleBasedStateMachine):
                 self._make_last_checks()
         finally:
             try:
-                # What the frames of errors hold would die during some later example.
-                error = sys.exception()
-                if error and error is not self._outer_error and not self._is_for_report:
-                    traceback.clear_frames(error.__traceback__)
+                if (error := sys.exception()) and error is not self._outer_error:
+                    _clear_frames(error, keeps_users=self._is_for_report)
                 self._abandon()
                 self._sandbox.errors.clear()
             finally:
                 self._sandbox.close()
+                self._sandbox.scope.leaked = []
 
     def _make_last_checks(self) -> None:
         """Makes the last checks of an example that has passed so far."""

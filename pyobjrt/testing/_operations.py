@@ -4,29 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from random import Random
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from hypothesis.stateful import Bundle, RuleBasedStateMachine
+from hypothesis.stateful import Bundle
 
 from pyobjrt.testing._choices import Chosen
-from pyobjrt.testing._hypothesis import definitions_of, is_whole_bundle
-
-F = TypeVar("F", bound=Callable[..., Any])
+from pyobjrt.testing._hypothesis import definitions_of, is_consumed, is_whole_bundle
 
 # Each example leaves out some rules, since one that undoes another's work keeps deep states out of
 # reach. Such a swarm keeps each rule with one of these chances.
 CHANCES_TO_KEEP = (1.0, 1.0, 0.7, 0.4)
 SWARMS = 32
-
-
-def weight(times: int) -> Callable[[F], F]:
-    """Below @rule: it is chosen this many times as often as another."""
-
-    def mark(function: F) -> F:
-        vars(function)["weight"] = times
-        return function
-
-    return mark
 
 
 class Operation:
@@ -35,20 +23,22 @@ class Operation:
         self.function: Callable[..., Any] = definition.function
         self.name: str = self.function.__name__
         self.is_built_in = self.function.__module__.startswith("pyobjrt.testing.")
-        self.weight: int = getattr(self.function, "weight", 1)
+        self.weight = 1
         self.preconditions: Sequence[Callable[[Any], object]] = definition.preconditions
         self.runs_early: bool = getattr(definition, "check_during_init", False)
         self.targets: Sequence[str] = getattr(definition, "targets", ())
 
         strategies: dict[str, Any] = getattr(definition, "arguments", {})
         self.parameters = list(strategies)
-        self.picked = [(k, v.name, v.consume) for k, v in strategies.items() if is_whole_bundle(v)]
+        self.picked = [
+            (k, v.name, is_consumed(v)) for k, v in strategies.items() if is_whole_bundle(v)
+        ]
         self.chosen = [(k, v.function) for k, v in strategies.items() if isinstance(v, Chosen)]
         others = strategies.keys() - {each[0] for each in (*self.picked, *self.chosen)}
         self.drawn = [(k, v) for k, v in strategies.items() if k in others]
 
         bundles = [each for each in strategies.values() if isinstance(each, Bundle)]
-        consumed = Counter(bundle.name for bundle in bundles if bundle.consume)
+        consumed = Counter(bundle.name for bundle in bundles if is_consumed(bundle))
         self.least_sizes = list((consumed | Counter({each.name: 1 for each in bundles})).items())
         self.is_source = bool(self.targets) and not bundles and not self.preconditions
 
@@ -62,11 +52,13 @@ class Operation:
 class Operations:
     """Those of one class of machine."""
 
-    def __init__(self, machine: type[RuleBasedStateMachine]) -> None:
+    def __init__(self, machine: Any) -> None:
         initializers, rules, invariants = definitions_of(machine)
         self.initializers = [Operation(each, "initializer") for each in initializers]
         self.rules = [Operation(each, "rule") for each in rules]
         self.invariants = [Operation(each, "invariant") for each in invariants]
+        for rule in self.rules:
+            rule.weight = machine._weights.get(rule.name, 1)
         self._swarms: dict[tuple[int, int], Swarm] = {}
 
     def swarm(self, below: Callable[[int], int]) -> "Swarm":

@@ -6,7 +6,7 @@ A step names the variables that it uses, so deleting one changes the meaning of 
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from unittest import SkipTest
@@ -14,7 +14,8 @@ from unittest import SkipTest
 from hypothesis.errors import HypothesisException
 from hypothesis.stateful import MultipleResults
 
-from pyobjrt.testing._checking import LeakError
+from pyobjrt import ObjCError, _testing
+from pyobjrt.testing._checking import LeakError, zombies
 from pyobjrt.testing._choices import Choice, Chooser, NoChoice, Repeater, Variable, variable_for
 from pyobjrt.testing._hypothesis import Example, StopTest, repeating
 from pyobjrt.testing._operations import Operation, operations_of
@@ -38,6 +39,8 @@ class Failure(NamedTuple):
 
     def cause(self) -> tuple[object, ...]:
         """The same for two runs that fail in the same way."""
+        if isinstance(self.error, ObjCError):  # where the runtime notices is beside the point
+            return (type(self.error),)
         frames = traceback.walk_tb(self.error.__traceback__)
         places = [(f.f_code, line) for f, line in frames if f.f_code.co_name != "expect"]
         return type(self.error), places[-1]
@@ -47,6 +50,11 @@ class Unrepeatable(Exception):
     """An assumption no longer holds, or a strategy wants other choices."""
 
 
+class Rejected(Exception):
+    """The code refused a built-in rule's call. The example goes on, but a failure then counts only
+    if it happens without that step too, since an exception may leave anything half done."""
+
+
 class Listener(Protocol):
     def will_call(self, step: Step, arguments: dict[str, Any]) -> None: ...
     def did_call(self, step: Step, result: Any) -> None: ...
@@ -54,7 +62,7 @@ class Listener(Protocol):
 
 def is_failure(error: BaseException | None) -> bool:
     """Hypothesis and the test runners also end examples by exceptions."""
-    if isinstance(error, HypothesisException | SkipTest | Unrepeatable):
+    if isinstance(error, HypothesisException | SkipTest | Unrepeatable | Rejected):
         return False
     return isinstance(error, Exception | SystemExit) or type(error).__name__ == "Failed"  # pytest's
 
@@ -66,6 +74,7 @@ class Interpreter:
         self._machine, self._listener = machine, listener
         self._operations = operations_of(type(machine))
         self._steps: list[Step] = []
+        self._has_rejected = False
         self._bundles: dict[str, list[Any]] = defaultdict(list, machine.bundles)
         machine.bundles = self._bundles
 
@@ -73,19 +82,27 @@ class Interpreter:
         self, below: Callable[[int], int], most_steps: int, example: Example | None = None
     ) -> Failure | None:
         """Only built-in rules can do without Hypothesis's `example`."""
-        failure = self._finish(lambda: self._generate(below, most_steps, example))
+        try:
+            failure = self._finish(lambda: self._generate(below, most_steps, example))
+        except Rejected:  # by work that was still queued at the end
+            return None
         if failure is None:
             return None
         failure = Failure(failure.error, list(self._with_invariants(failure.program)))
-        if isinstance(failure.error, LeakError):
-            # What code keeps on its first use, such as a singleton, does not pile up.
-            with suppress(Unrepeatable):
-                return replay(type(self._machine), failure.program)
-        return failure
+        if not (self._has_rejected or isinstance(failure.error, LeakError)):
+            return failure
+        try:  # this time, whatever code keeps on its first use is there already
+            return reproduce(type(self._machine), failure.program)
+        except Unrepeatable:
+            return None if self._has_rejected else failure
 
-    def repeat(self, program: Sequence[Step]) -> Failure | None:
-        """Steps that have lost a variable or a precondition are left out."""
-        return self._finish(lambda: self._repeat(program))
+    def repeat(self, program: Sequence[Step], example: Example | None = None) -> Failure | None:
+        """Steps that have lost a variable or a precondition are left out. With an `example`, their
+        strategies draw from that."""
+        try:
+            return self._finish(lambda: self._repeat(program, example))
+        except (StopTest, HypothesisException, Rejected) as error:
+            raise Unrepeatable from error
 
     def _finish(self, run_steps: Callable[[], None]) -> Failure | None:
         try:
@@ -122,7 +139,12 @@ class Interpreter:
                 operation = swarm.choose(machine, below)
             if operation is None:
                 break
-            counts[operation.name] += self._perform(Step(operation, number), chooser, example)
+            try:
+                counts[operation.name] += self._perform(Step(operation, number), chooser, example)
+            except Rejected:
+                machine.saw(f"{operation.name} was rejected")
+                self._steps.pop()
+                self._has_rejected = True
             if example:
                 example.end_step()
 
@@ -133,16 +155,18 @@ class Interpreter:
             yield from (Step(i) for i in self._operations.invariants if is_ready or i.runs_early)
             yield from steps[done : done + 1]
 
-    def _repeat(self, program: Sequence[Step]) -> None:
-        chooser = Repeater(self._machine)
-        try:
-            for step in program:
-                with repeating(step.draws, self._machine, self._listener is not None) as example:
-                    if step.operation.can_run(self._machine):
-                        chooser.wanted = step.choices
-                        self._perform(Step(step.operation, step.number), chooser, example)
-        except (StopTest, HypothesisException) as error:
-            raise Unrepeatable from error
+    def _repeat(self, program: Sequence[Step], shared: Example | None) -> None:
+        chooser, is_final = Repeater(self._machine), self._listener is not None
+        for step in program:
+            with (
+                nullcontext(shared)
+                if shared
+                else repeating(step.draws, is_final=is_final) as example
+            ):
+                example.run_for(self._machine)
+                if step.operation.can_run(self._machine):
+                    chooser.wanted = step.choices
+                    self._perform(Step(step.operation, step.number), chooser, example)
 
     def _perform(self, step: Step, chooser: Chooser, example: Example | None) -> bool:
         machine, operation, arguments = self._machine, step.operation, {}
@@ -196,12 +220,28 @@ def values_of(result: Any) -> Sequence[Any]:
 
 
 def replay(
-    machine: type["Machine"], program: Sequence[Step], listener: Listener | None = None
+    machine: type["Machine"],
+    program: Sequence[Step],
+    example: Example | None = None,
+    listener: Listener | None = None,
 ) -> Failure | None:
     try:
-        with repeating((), None, False):
+        with repeating(()):
             fresh = machine()
     except (StopTest, Exception) as error:  # a factory may have given it arguments
         raise Unrepeatable from error
     fresh._is_for_report = listener is not None
-    return Interpreter(fresh, listener).repeat(program)
+    return Interpreter(fresh, listener).repeat(program, example)
+
+
+def reproduce(
+    machine: type["Machine"], program: Sequence[Step], example: Example | None = None
+) -> Failure | None:
+    """Objects that the next run replaces, as in a singleton's property, are no leak."""
+    failure = replay(machine, program, example)
+    if failure and isinstance(failure.error, LeakError) and failure.error._addresses:
+        with zombies():  # so that no address is used again
+            replay(machine, failure.program)
+            if not any(map(_testing.is_live, failure.error._addresses)):
+                return None
+    return failure

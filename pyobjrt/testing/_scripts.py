@@ -14,7 +14,7 @@ from hypothesis.stateful import MultipleResults
 
 from pyobjrt.testing._checking import recording_origins
 from pyobjrt.testing._hypothesis import reporting_to, spell
-from pyobjrt.testing._programs import Failure, Step, Unrepeatable, replay, values_of
+from pyobjrt.testing._programs import Failure, Step, Unrepeatable, replay, reproduce, values_of
 from pyobjrt.testing._shrinking import shrink
 
 if TYPE_CHECKING:
@@ -32,11 +32,11 @@ def explain(
     if shrinks:
         with suppress(Unrepeatable):
             # The first run may have checked less often, or have met what happens only once.
-            if again := replay(machine, failure.program):
+            if again := reproduce(machine, failure.program):
                 failure = shrink(machine, again)
     writer, again = _Writer(), None
     with reporting_to(writer.add_note), recording_origins(), suppress(Unrepeatable):
-        again = replay(machine, failure.program, writer)
+        again = replay(machine, failure.program, listener=writer)
     return (
         (again.error, writer.lines()) if again else (failure.error, [NOT_REPEATED, *writer.lines()])
     )
@@ -46,12 +46,14 @@ def import_line(machine: type) -> str:
     module, name = machine.__module__, machine.__name__
     if module.startswith("pyobjrt.testing"):
         return f"from pyobjrt.testing import {name}"
-    file = getattr(sys.modules.get(module), "__file__", None)
-    if file is None or getattr(sys.modules[module], name, None) is not machine:
+    members: dict[str, Any] = getattr(sys.modules.get(module), "__dict__", {})
+    key = next((key for key, value in members.items() if value is machine), None)
+    if key is None or "__file__" not in members:
         return f"# Run this where {name} is defined."
-    if getattr(sys.modules[module], "__package__", None) and "." in module:
-        return f"from {module} import {name}"
-    return f"import runpy; {name} = runpy.run_path({str(Path(file).resolve())!r})[{name!r}]"
+    if members.get("__package__") and "." in module:
+        return f"from {module} import {key}" + f" as {name}" * (key != name)
+    path = str(Path(members["__file__"]).resolve())
+    return f"import runpy; {name} = runpy.run_path({path!r})[{key!r}]"
 
 
 @dataclass
@@ -82,13 +84,14 @@ class _Writer:
     def will_call(self, step: Step, arguments: dict[str, Any]) -> None:
         operation = step.operation
         picked = dict(zip((name for name, _, _ in operation.picked), step.choices, strict=False))
-        declared = inspect.signature(operation.function).parameters
+        declared = inspect.signature(operation.function).parameters.values()
+        defaults = [(each.name, each.default) for each in declared if operation.is_built_in]
         spelled = []
         for name in operation.parameters:
             variable = picked.get(name, 0)
             if not isinstance(variable, int):
                 spelled.append(f"{name}={self._name(variable.name)}")
-            elif not (operation.is_built_in and declared[name].default == arguments[name]):
+            elif (name, arguments[name]) not in defaults:
                 spelled.append(f"{name}={spell(arguments[name], self._by_id)}")
         self._call = _Line(f"state.{operation.name}({', '.join(spelled)})")
         self._lines.append(self._call)

@@ -10,6 +10,7 @@
 #include <objcrt/define.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
+#include <objcrt/pending_work.h>
 #include <objcrt/probes.h>
 
 static void add_problem(const char *problem, void *context)
@@ -37,6 +38,11 @@ static PyObject *is_live(PyObject *module, PyObject *value)
 static PyObject *pool_depth(PyObject *module, PyObject *unused)
 {
     return PyLong_FromSize_t(objcrt_pool_depth());
+}
+
+static PyObject *has_pending_work(PyObject *module, PyObject *unused)
+{
+    return PyBool_FromLong(objcrt_has_pending_work());
 }
 
 static PyObject *set_zombies(PyObject *module, PyObject *enabled)
@@ -90,6 +96,7 @@ PyMODINIT_FUNC PyInit__testing(void)
     static PyMethodDef functions[] = {{"problems", problems, METH_NOARGS, NULL},
                                       {"is_live", is_live, METH_O, NULL},
                                       {"pool_depth", pool_depth, METH_NOARGS, NULL},
+                                      {"has_pending_work", has_pending_work, METH_NOARGS, NULL},
                                       {"set_zombies", set_zombies, METH_O, NULL},
                                       {"send_natively", send_natively, METH_VARARGS, NULL},
                                       {0}};
