@@ -1,9 +1,12 @@
 /* variables.c: naming the memory at an address. */
 #include "explorer/explorer.h"
+#include "explorer/order.h"
 #include "explorer/shadow.h"
 
+#include <Block_private.h>
 #include <objc/runtime.h>
 #include <objcrt/instances.h>
+#include <objcrt/platform.h>
 #include <stdlib.h>
 
 enum { LARGEST_INSTANCE = 4096 };
@@ -32,6 +35,30 @@ static const char *public_class_name(Class cls)
     return class_getName(cls);
 }
 
+/* Such a variable follows a header that points at itself. */
+static bool is_block_variable(uintptr_t place)
+{
+    enum { LARGEST = 256 };
+    for (uintptr_t start = (place & ~(uintptr_t)7) - sizeof(struct Block_byref);
+         place - start < LARGEST && objcrt_is_readable((void *)start); start -= sizeof(void *)) {
+        const struct Block_byref *header = (const void *)start;
+        if (!header->isa && header->forwarding == header)
+            return place - start < header->size;
+    }
+    return false;
+}
+
+/* The main thread's stack lies above all else, and another's ends at its handle. */
+static bool is_on_a_stack(uintptr_t place)
+{
+    const struct run *run = this_scheduled_thread->run;
+    for (const struct player *each = run->threads; each < run->threads + run->thread_count; each++)
+        if (past_of(each)->lowest_frame && place >= past_of(each)->lowest_frame &&
+            (each->index == 0 || place < (uintptr_t)each->handle))
+            return true;
+    return false;
+}
+
 void tell_variable(const void *address, bool is_contents)
 {
     uintptr_t place = (uintptr_t)address;
@@ -48,6 +75,9 @@ void tell_variable(const void *address, bool is_contents)
                 return;
             break;
         }
-    tell("%s", program_offset(place) ? "global" : "memory");
+    if (program_offset(place))
+        tell("global");
+    else
+        tell("%s", is_block_variable(place) || is_on_a_stack(place) ? "local" : "memory");
     tell("%u", program_offset(place));
 }

@@ -45,7 +45,7 @@ class Conflict(NamedTuple):
     """A data race, or a use of memory that was freed."""
 
     kind: str
-    place_kind: str  # ivar, global, contents or memory
+    place_kind: str  # ivar, global, local, contents or memory
     place: str
     earlier: Access
     later: Access

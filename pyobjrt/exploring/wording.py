@@ -2,6 +2,7 @@
 
 import linecache
 import os
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -12,7 +13,7 @@ from pyobjrt.compiling.debug_information import DebugInformation
 from pyobjrt.compiling.process import ending
 from pyobjrt.compiling.symbolizer import is_scaffolding, open_image, source_name, variable_name
 from pyobjrt.compiling.toolchain import Kit
-from pyobjrt.exploring.server import Conflict, Coverage, Run, Stack, TurnEnd
+from pyobjrt.exploring.server import Access, Conflict, Coverage, Run, Stack, TurnEnd
 from pyobjrt.exploring.shrinking import Turn
 from pyobjrt.pictures.words import counted, printable
 
@@ -86,12 +87,23 @@ class Wording:
             place = " in ".join(filter(None, [f"{shown}:{line}", source_name(function)]))
             yield "    " + ": ".join(filter(None, [place, source]))
 
+    def block_variables(self, access: Access) -> set[str]:
+        """Those that its line uses, other than as pointers."""
+        path, line, _ = next(iter(self.frames(access.stack)), ("", 0, ""))
+        source = "".join(linecache.getlines(path)[:line])
+        declared = re.findall(r"\b__block\b[^;=]*?(\w+)\s*[;=\[]", source)
+        used = re.findall(r"(?<![*>.])\b\w+\b(?!\s*(?:->|\[))", linecache.getline(path, line))
+        return set(declared) & set(used)
+
     def variable(self, conflict: Conflict) -> str:
         if conflict.place_kind == "contents":
             return f"an {conflict.place}"
         if conflict.place_kind == "global":
             return variable_name(self.symbol(int(conflict.place))) or "a static variable"
-        return conflict.place if conflict.place_kind == "ivar" else "heap or stack memory"
+        if conflict.place_kind == "local":
+            names = self.block_variables(conflict.earlier) & self.block_variables(conflict.later)
+            return f"the __block variable {names.pop()}" if len(names) == 1 else "a local variable"
+        return conflict.place if conflict.place_kind == "ivar" else "heap memory"
 
     def cause(self, conflict: Conflict) -> object:
         """Equal for the races that have one cause."""

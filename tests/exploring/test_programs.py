@@ -124,6 +124,7 @@ def test_the_command_takes_a_snippet_and_replays_it(tmp_path):
     )
     found = command("run", "--explore", "--schedules", 100, path)
     assert found.returncode == 1 and "pasted here.m:2" in found.stdout
+    assert "Data race on the __block variable n\n" in found.stdout
     replayed = command("run", path, "--schedule", re.findall(r"--schedule (\S+)", found.stdout)[0])
     assert replayed.returncode == 1 and "Data race" in replayed.stdout
     assert "is not a schedule" in command("run", path, "--schedule", "1:x").stderr
