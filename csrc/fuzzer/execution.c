@@ -2,11 +2,12 @@
 
 #include "explorer/explorer.h"
 #include "fuzzer/callbacks.h"
+#include "fuzzer/choosing.h"
 #include "fuzzer/holdings.h"
 #include "fuzzer/process.h"
+#include "fuzzer/threads.h"
 #include "fuzzer/variables.h"
 #include "fuzzer/waiting.h"
-#include <dispatch/dispatch.h>
 #include <objcrt/fault.h>
 #include <objcrt/foundation.h>
 #include <objcrt/instances.h>
@@ -50,7 +51,7 @@ void execution_reject(id exception)
     }
 }
 
-static void attempt(void (*body)(void *), void *context)
+void attempt(void (*body)(void *), void *context)
 {
     objcrt_caught caught;
     if (!objcrt_try(body, context, &caught)) {
@@ -72,7 +73,7 @@ static void perform(void *context)
     static const double waits[] = {0.01, 0.1, 1.5, 15, 150};
     struct operation *operation = context;
     struct site site = {.operation = operation};
-    struct call *call = &catalog.calls[operation->call];
+    struct call *call = call_of(operation);
     if (call->action == DROP) {
         variable_drop_one(site);
     } else if (call->action == POP_POOL && !execution.depth) {
@@ -125,92 +126,6 @@ void execution_run_body(struct operation *operation)
     while (++index < program->count && program->operations[index].place == IN_CALLBACK &&
            !desk->is_rejected)
         attempt(perform, &program->operations[index]);
-}
-
-/* Threads. */
-
-struct lane {
-    struct operation *operation;
-    struct statement statement;
-    struct invocation invocation;
-    bool is_prepared;
-};
-
-static unsigned lanes_running;
-
-static void prepare_lane(void *context)
-{
-    struct lane *lane = context;
-    struct call *call = &catalog.calls[lane->operation->call];
-    say_ownership(&lane->statement, call);
-    lane->is_prepared = call->action < ANSWER && call->is_operation &&
-                        invocation_prepare(&lane->invocation, &lane->statement, call,
-                                           (struct site){.operation = lane->operation}) &&
-                        !lane->operation->only_prepares;
-}
-
-static void perform_lane(void *lane)
-{
-    objc_release(invocation_perform(&((struct lane *)lane)->invocation));
-}
-
-static void run_lane(void *lane)
-{
-    attempt(perform_lane, lane);
-    lanes_running--;
-}
-
-static bool lanes_are_running(void)
-{
-    return lanes_running;
-}
-
-static void run_lanes(struct lane **lanes, size_t count)
-{
-    dispatch_group_t group = dispatch_group_create();
-    lanes_running = (unsigned)count;
-    execution.ran_in_parallel = true;
-    desk->was_idle = false;
-    for (size_t i = 0; i < count; i++)
-        if (desk->narrates)
-            note("thread", (long)i, (long)count, statement_text(&lanes[i]->statement));
-    for (size_t i = 0; i < count; i++)
-        dispatch_group_async_f(group, dispatch_get_global_queue(0, 0), lanes[i], run_lane);
-    let_time_pass(LONGEST_WAIT, lanes_are_running); /* they may need the main queue */
-    dispatch_group_wait(group, DISPATCH_TIME_FOREVER);
-    dispatch_release(group);
-}
-
-/* Returns how many operations it took. */
-static size_t run_in_parallel(struct operation *operations, size_t left, unsigned order)
-{
-    struct lane lanes[MOST_PARALLEL], *prepared[MOST_PARALLEL];
-    size_t taken = 0, count = 0, passing = 0;
-    for (; taken < left && taken < MOST_PARALLEL && operations[taken].place == IN_PARALLEL;
-         taken++) {
-        struct lane *lane = &lanes[taken];
-        lane->operation = &operations[taken];
-        lane->is_prepared = false;
-        statement_begin(&lane->statement, 0, false);
-        attempt(prepare_lane, lane);
-        if (lane->is_prepared)
-            prepared[count++] = lane;
-        passing += lane->is_prepared && lane->statement.temporary_count > 1;
-    }
-    /* Each may pass what is harmless by itself, and close a cycle with the other. */
-    execution.may_own_leak |= passing > 1;
-    if (order) {
-        for (order--; count && !desk->is_rejected; order /= count--) {
-            struct lane *lane = prepared[order % count];
-            prepared[order % count] = prepared[count - 1];
-            attempt(perform_lane, lane);
-        }
-    } else if (count && !desk->is_rejected) {
-        run_lanes(prepared, count);
-    }
-    for (size_t i = 0; i < taken; i++)
-        statement_end(&lanes[i].statement);
-    return taken;
 }
 
 /* The program. */

@@ -16,6 +16,7 @@ extern struct execution {
     unsigned generation; /* of the objects that it makes */
     unsigned depth;      /* of callbacks that are calling back in */
     struct scope scope;
+    uint64_t meeting; /* stands for the parallel calls whose receivers hold something in common */
     bool is_ending;
     bool ran_in_parallel;
     bool threw;             /* after threads began; an earlier exception only rejects the program */
@@ -29,6 +30,9 @@ void execute(unsigned generation, unsigned order);
 
 /* The input was bad, so the program stops. The exception may be nil. */
 void execution_reject(id exception);
+
+/* Rejects the input if the body throws. */
+void attempt(void (*body)(void *), void *context);
 
 void execution_will_call(void);
 

@@ -96,6 +96,15 @@ static bool have_any_in_common(const struct held *one, const struct held *other)
     return false;
 }
 
+bool hold_any_in_common(id one, id other)
+{
+    UNSCHEDULED;
+    struct held by_one, by_other;
+    gather(&by_one, one, true);
+    gather(&by_other, other, true);
+    return have_any_in_common(&by_one, &by_other);
+}
+
 static bool was_passed(const struct call *call, id argument)
 {
     for (size_t i = 0; i < passing_count; i++)

@@ -13,6 +13,8 @@ enum passing {
 /* What could follow from passing the argument, or a collection of such, to the receiver. */
 enum passing judge_passing(id argument, id receiver, const struct call *call, bool is_untyped);
 
+bool hold_any_in_common(id one, id other);
+
 /* For a new program. */
 void holdings_forget(void);
 

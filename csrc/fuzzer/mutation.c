@@ -1,16 +1,9 @@
 #include "fuzzer/mutation.h"
 
-#include "fuzzer/catalog.h"
 #include "fuzzer/coverage.h"
 #include "fuzzer/words.h"
 
-/* A process costs about as much as this many calls. */
-enum {
-    ENDING_COST = 300,
-    TRIES = 8,
-    RARELY = 16,
-    FIRST_TRIES = 8 /* which each call gets before any other test */
-};
+enum { TRIES = 8 };
 
 const struct program *corpus_pick(void)
 {
@@ -23,65 +16,14 @@ const struct program *corpus_pick(void)
     return &commons->programs[place];
 }
 
-/* Choosing calls. */
-
-static bool is_worth_calling(const struct call *call)
-{
-    const struct call_tally *tally = &commons->calls[call_index(call)];
-    if (tally->begun < tally->tried / RARELY && !one_in(RARELY)) /* its objects are hard to get */
-        return false;
-    return random_below(tally->begun + ENDING_COST * (tally->endings + 1)) >=
-           ENDING_COST * tally->endings;
-}
-
-/* In a large library, two calls at random have little to do with each other. */
-static bool is_related(const struct call *call, const struct call *other)
-{
-    const char *name = call->arguments[0]->class_name;
-    if (other->action >= ANSWER || call->action == INVOKE)
-        return call->action == INVOKE;
-    for (size_t i = 0; i < other->argument_count; i++)
-        if (name[0] && strcmp(name, other->arguments[i]->class_name) == 0)
-            return true;
-    return (name[0] && strcmp(name, other->result->class_name) == 0) ||
-           (other->arguments[0]->form == FORM_CLASS &&
-            strcmp(name, other->arguments[0]->labels[0].name) == 0);
-}
-
-static const struct call *random_operation(void)
-{
-    return catalog.operations[random_below(catalog.operation_count)];
-}
-
-static uint32_t random_call(const struct program *program, bool allows_others)
-{
-    /* The catalog begins with these. */
-    static const uint32_t others[] = {0, 0, 0, 1, 2, 2};
-    if ((allows_others && one_in(6)) || !catalog.operation_count)
-        return others[random_below(sizeof others / sizeof *others)];
-    const struct call *near = NULL, *call = random_operation();
-    if (commons->calls[call_index(call)].tried < FIRST_TRIES)
-        return call_index(call);
-    if (program->count && !one_in(3))
-        near = &catalog.calls[program->operations[random_below(program->count)].call];
-    size_t tries = 0;
-    do
-        call = random_operation();
-    while (++tries < 4 * TRIES &&
-           ((near && near->action < ANSWER && !is_related(call, near)) || !is_worth_calling(call) ||
-            (call->arguments[0]->form == FORM_CLASS && one_in(2))));
-    return call_index(call);
-}
-
 /* Changing the list. */
 
 static void insert_new(struct program *program, size_t index, enum place place)
 {
-    uint32_t call = random_call(program, place != IN_PARALLEL);
     struct operation *operation = program_insert(program, index);
     if (operation) {
         memset(operation, 0, offsetof(struct operation, words));
-        operation->call = call;
+        operation->is_undecided = true;
         operation->place = place;
     }
 }

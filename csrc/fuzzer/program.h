@@ -20,7 +20,7 @@ enum {
     MOST_CALLS_LISTED = 1 << 16,
     MOST_COUNTERS = 1 << 19,
     COUNT_BUCKETS = 6,
-    SURVIVOR_TALLIES = 1 << 16,
+    TALLIES = 1 << 16,
 };
 
 enum word_kind { CHOICE, INTEGER, REAL, TEXT };
@@ -36,7 +36,8 @@ struct word {
 enum place { ON_MAIN, IN_CALLBACK, IN_PARALLEL };
 
 struct operation {
-    uint32_t call;
+    uint16_t call;
+    uint16_t is_undecided; /* see choosing.h */
     uint8_t place, word_count;
     uint8_t makes_callback; /* as was last seen */
     uint8_t only_prepares;  /* it makes its receiver and arguments, and no more */
@@ -97,7 +98,7 @@ extern struct commons {
     uint32_t offsets[MOST_COUNTERS]; /* of each basic block in the program */
     uint8_t is_covered[MOST_COUNTERS];
     struct feature features[MOST_COUNTERS][COUNT_BUCKETS];
-    uint32_t survivors[SURVIVOR_TALLIES];
+    uint32_t tallies[TALLIES];
     uint32_t features_owned[MOST_PROGRAMS]; /* with none, a program's place is free */
     struct program programs[MOST_PROGRAMS];
     struct program seeds[MOST_PROGRAMS]; /* from an earlier campaign */

@@ -3,14 +3,16 @@
 #include "explorer/explorer.h"
 #include "fuzzer/catalog.h"
 #include "fuzzer/coverage.h"
+#include "fuzzer/execution.h"
 #include "fuzzer/mutation.h"
 #include "fuzzer/process.h"
 #include "fuzzer/survivors.h"
+#include "fuzzer/tallies.h"
 #include "fuzzer/verdict.h"
 #include "fuzzer/words.h"
 
 /* One program in so many has its comparisons recorded, and then some of them tried. */
-enum { COMPARING_ODDS = 40, MOST_TRIED = 12 };
+enum { COMPARING_ODDS = 40, MOST_TRIED = 12, SCHEDULES_TRIED = 12 };
 
 /* They follow the desk in its file, since a replay empties the explorer's own set. */
 static struct number_set *known_races(void)
@@ -38,8 +40,11 @@ static void try_program(void)
     coverage_forget();
     run_program(0);
     comparisons.are_recorded = false;
-    for (size_t i = 0; i < program->count; i++)
-        operation_tidy(&program->operations[i]);
+    for (size_t i = program->count; i-- > 0;)
+        if (program->operations[i].is_undecided) /* it was never reached */
+            program_remove(program, i);
+        else
+            operation_tidy(&program->operations[i]);
     bool is_novel = coverage_learn();
     end_if_race();
     if (throws_only_in_parallel() || leaves_unusual_survivors(is_novel))
@@ -47,6 +52,18 @@ static void try_program(void)
     end_if_race();
     if (leaves_activity())
         process_end(STATUS_DONE);
+}
+
+/* Coverage does not tell schedules apart, so calls that newly meet on an object get many. */
+static void try_with_schedules(void)
+{
+    try_program();
+    if (!execution.meeting || !tally_is_due(execution.meeting, UINT32_MAX))
+        return;
+    for (size_t i = 0; i < SCHEDULES_TRIED; i++) {
+        desk->program.schedule = random_below(UINT64_MAX);
+        try_program();
+    }
 }
 
 static void try_comparisons(void)
@@ -91,7 +108,7 @@ void search(void)
             try_comparisons();
         } else {
             mutate(&desk->program);
-            try_program();
+            try_with_schedules();
         }
     }
     desk->current_call = UINT32_MAX;

@@ -3,6 +3,7 @@
 #include "explorer/explorer.h"
 #include "explorer/objects.h"
 #include "fuzzer/execution.h"
+#include "fuzzer/tallies.h"
 #include "fuzzer/variables.h"
 #include "fuzzer/verdict.h"
 #include <Block_private.h>
@@ -75,18 +76,6 @@ static uint64_t origin_of(const struct birth *birth)
     return kind_of(birth->object) + birth->call;
 }
 
-static uint32_t *tally_of(uint64_t key)
-{
-    return &commons->survivors[objcrt_hash_word(key) % SURVIVOR_TALLIES];
-}
-
-/* A known leak, or what a singleton keeps, is looked into ever more rarely. */
-static bool is_due(uint64_t key, uint32_t due_counts)
-{
-    uint32_t tally = ++*tally_of(key);
-    return (tally & (tally - 1)) == 0 && (tally & due_counts);
-}
-
 static uint64_t set_of_kinds(void)
 {
     uint64_t kinds = 0;
@@ -134,9 +123,9 @@ bool leaves_unusual_survivors(bool is_novel)
 {
     if (desk->ignores_survivors || !may_have_leaked())
         return false;
-    bool are_due = is_due(set_of_kinds(), UINT32_MAX) || is_novel;
+    bool are_due = tally_is_due(set_of_kinds(), UINT32_MAX) || is_novel;
     for (size_t i = 0; i < count; i++)
-        are_due |= is_due(origin_of(&births[i]), UINT32_MAX);
+        are_due |= tally_is_due(origin_of(&births[i]), UINT32_MAX);
     if (!are_due)
         return false;
     uint64_t rarest = rarest_origin();
@@ -149,5 +138,5 @@ bool leaves_unusual_survivors(bool is_novel)
     uint64_t key = shorten_keeping(rarest), calls = 0;
     for (size_t i = 0; i < desk->program.count; i++)
         calls |= UINT64_C(1) << objcrt_hash_word(desk->program.operations[i].call) % 64;
-    return is_due(objcrt_hash_word(key) + calls, 0x11111111);
+    return tally_is_due(objcrt_hash_word(key) + calls, 0x11111111);
 }

@@ -86,7 +86,7 @@ static bool class_fits(Class cls, struct recipe *recipe)
     return true;
 }
 
-static bool fits(const struct variable *variable, struct recipe *recipe)
+bool variable_fits(const struct variable *variable, struct recipe *recipe)
 {
     if (variable->block_type || recipe->form == FORM_BLOCK)
         return variable->block_type == recipe;
@@ -96,12 +96,17 @@ static bool fits(const struct variable *variable, struct recipe *recipe)
     return cls == recipe->last_fit;
 }
 
+const struct variable *variable_at_random(void)
+{
+    return count ? &variables[one_in(3) ? count - 1 : random_below(count)] : NULL;
+}
+
 const struct variable *variable_pick(struct recipe *recipe, struct site site, id excluded)
 {
     const struct variable *fitting[MOST_VARIABLES];
     size_t found = 0;
     for (size_t i = count; i-- > 0;)
-        if (variables[i].object != excluded && fits(&variables[i], recipe))
+        if (variables[i].object != excluded && variable_fits(&variables[i], recipe))
             fitting[found++] = &variables[i];
     /* The newest is the likeliest, so that a program stays with one object for a while. */
     if (found < 2 || !choice_one_in(within(site, 0), 2))

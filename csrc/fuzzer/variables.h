@@ -25,6 +25,11 @@ bool variables_have_room(void);
 /* Takes over the reference. `declared` is the type that the code gave it as. */
 void variable_add(unsigned number, id object, const struct recipe *declared);
 
+bool variable_fits(const struct variable *variable, struct recipe *recipe);
+
+/* Null if there is none. */
+const struct variable *variable_at_random(void);
+
 /* One that fits the recipe and is not `excluded`, or null. */
 const struct variable *variable_pick(struct recipe *recipe, struct site site, id excluded);
 

@@ -1,6 +1,7 @@
 #include "fuzzer/waiting.h"
 
 #include "explorer/explorer.h"
+#include "fuzzer/execution.h"
 #include "fuzzer/process.h"
 #include <CoreFoundation/CFRunLoop.h>
 #include <objcrt/foundation.h>
@@ -10,8 +11,6 @@ OBJCRT_DECLARE_CLASS(NSThread);
 
 enum { MOST_CLOCK_JUMPS = 40, GROWTH = 6 };
 
-static const double FIRST_SLICE = 0.01;
-
 /* The locks that this takes must not order the program's threads. */
 bool work_is_pending(void)
 {
@@ -19,8 +18,9 @@ bool work_is_pending(void)
     return objcrt_has_pending_work();
 }
 
-static void run_loop_for(double seconds)
+static void run_loop_for(void *context)
 {
+    double seconds = *(double *)context;
     if (CFRunLoopRunInMode(kCFRunLoopDefaultMode, seconds, false) == kCFRunLoopRunFinished)
         OBJCRT_SEND(void, OBJCRT_CLASS(NSThread), "sleepForTimeInterval:", seconds);
 }
@@ -29,12 +29,12 @@ void let_time_pass(double seconds, bool (*goes_on)(void))
 {
     const struct run *run = child_run();
     uint32_t last_jump = run->clock_jumps + MOST_CLOCK_JUMPS;
-    double slice = FIRST_SLICE;
+    double slice = SHORTEST_WAIT;
     while (seconds > 0 && run->clock_jumps < last_jump && (!goes_on || goes_on())) {
         slice = slice < seconds ? slice : seconds;
         if (desk->narrates)
             note("wait", (long)(slice * 1000 + 0.5), 0, "");
-        run_loop_for(slice);
+        attempt(run_loop_for, &slice);
         seconds -= slice;
         slice *= GROWTH;
     }
@@ -68,6 +68,6 @@ bool finish_pending_work(void)
     }
     /* Once the main thread is idle for good, the explorer says whether this is a deadlock. */
     if (some_thread_is_stuck(child_run()))
-        CFRunLoopRunInMode(kCFRunLoopDefaultMode, 1e20, false);
+        attempt(run_loop_for, &(double){1e20});
     return false;
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { LONGEST_WAIT = 1000 * 1000 /* seconds */ };
+static const double SHORTEST_WAIT = 0.01, LONGEST_WAIT = 1e6; /* seconds */
 
 /* Stops early if timers fire very often, or once `goes_on`, which may be null, says no. */
 void let_time_pass(double seconds, bool (*goes_on)(void));

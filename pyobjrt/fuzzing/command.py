@@ -77,6 +77,7 @@ def main(
     from pyobjrt.fuzzing.campaign import Campaign, Settings
     from pyobjrt.fuzzing.catalog import Catalog
     from pyobjrt.fuzzing.public_api import PublicAPI
+    from pyobjrt.fuzzing.shared_memory import MOST_CALLS_LISTED
 
     sys.setrecursionlimit(MOST_NESTED_TYPES)
     if path := take_project(options, words):
@@ -89,6 +90,8 @@ def main(
         reasons = "".join(f"\n  {name}: {reason}" for name, reason in catalog.left_out.items())
         advice = "\nName methods that no public @interface declares with --also."
         raise ObjCError(f"there is no public method to call{reasons or advice}")
+    if len(catalog.calls) > MOST_CALLS_LISTED:
+        raise ObjCError(f"there are over {MOST_CALLS_LISTED:,} calls; choose some with --only")
     settings = Settings(
         seconds=options.time,
         jobs=options.jobs or len(os.sched_getaffinity(0)),

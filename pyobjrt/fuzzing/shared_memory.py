@@ -3,12 +3,12 @@
 import ctypes
 import enum
 import mmap
-from ctypes import Structure, c_uint8, c_uint32, c_uint64
+from ctypes import Structure, c_uint8, c_uint16, c_uint32, c_uint64
 from pathlib import Path
 from typing import Any, NamedTuple
 
 MOST_WORDS, MOST_OPERATIONS, MOST_PROGRAMS = 32, 40, 4096
-MOST_CALLS_LISTED, MOST_COUNTERS, COUNT_BUCKETS, SURVIVOR_TALLIES = 1 << 16, 1 << 19, 6, 1 << 16
+MOST_CALLS_LISTED, MOST_COUNTERS, COUNT_BUCKETS, TALLIES = 1 << 16, 1 << 19, 6, 1 << 16
 ROOM_FOR_RACES = 1 << 20  # after the desk
 NO_CALL = 2**32 - 1
 
@@ -42,7 +42,8 @@ def structure(name: str, **fields: Any) -> Any:
 WORD = structure("word", value=c_uint64, key=c_uint32, kind=c_uint8, is_used=c_uint8)
 OPERATION = structure(
     "operation",
-    call=c_uint32,
+    call=c_uint16,
+    is_undecided=c_uint16,
     **dict.fromkeys(["place", "word_count", "makes_callback", "only_prepares"], c_uint8),
     words=WORD * MOST_WORDS,
 )
@@ -69,7 +70,7 @@ COMMONS = structure(
     offsets=c_uint32 * MOST_COUNTERS,
     is_covered=c_uint8 * MOST_COUNTERS,
     features=c_uint32 * (2 * COUNT_BUCKETS * MOST_COUNTERS),
-    survivors=c_uint32 * SURVIVOR_TALLIES,
+    tallies=c_uint32 * TALLIES,
     features_owned=c_uint32 * MOST_PROGRAMS,
     programs=PROGRAM * MOST_PROGRAMS,
     seeds=PROGRAM * MOST_PROGRAMS,
@@ -90,6 +91,7 @@ def read_program(stored: Any) -> Program:
             tuple(Word(word.value, word.key, word.kind) for word in each.words[: each.word_count]),
         )
         for each in stored.operations[: stored.count]
+        if not each.is_undecided
     )
     return Program(stored.schedule, tuple(operations))
 
@@ -100,5 +102,5 @@ def write_program(program: Program, stored: Any) -> None:
         program.operations, stored.operations, strict=False
     ):
         each.call, each.place, each.only_prepares = call, place, only_prepares
-        each.word_count = len(words)
+        each.is_undecided, each.word_count = False, len(words)
         each.words[: len(words)] = words

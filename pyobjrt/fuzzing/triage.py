@@ -20,7 +20,7 @@ LEAKS = ("leak", "retain cycle")
 SHRINKING_SECONDS = 8.0
 # How many schedules a program with threads is given, to confirm it and for each step of shrinking.
 SCHEDULES_TO_CONFIRM, SCHEDULES_TO_SHRINK = 60, 25
-ORDERS = 6  # of three parallel calls
+ORDERS, SCHEDULES_IN_ORDER = 6, 3  # the orders of three parallel calls, and the tries of each
 # What stops growing within this many runs has a bound, and is no leak.
 REPEATS = 130
 
@@ -76,8 +76,10 @@ class Triage:
             return True
         if all(operation.place != Place.IN_PARALLEL for operation in program.operations):
             return False
-        orders = range(1, ORDERS + 1)
-        outcomes = (worker.run_program(program, Manner(False, order=n)) for n in orders)
+        manners = (Manner(seeks_leaks=False, order=n + 1) for n in range(ORDERS))
+        outcomes = (
+            it for each in manners for it in self.runs(worker, program, SCHEDULES_IN_ORDER, each)
+        )
         return not any(each.is_rejected or each.run.ending for each in outcomes)
 
     def runs(
