@@ -74,7 +74,9 @@ static void give_result(const struct call *call, struct site site, uint64_t numb
 {
     struct statement statement;
     statement_begin(&statement, 2, true);
+    desk->results_begun++;
     bool is_made = make_value(&statement, call->result, site, result);
+    desk->results_begun--;
     if (!is_made) /* and the code was promised something */
         execution_reject(nil);
     if (!is_made)

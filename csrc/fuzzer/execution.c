@@ -43,7 +43,7 @@ void execution_reject(id exception)
     if (desk->is_rejected)
         return;
     desk->is_rejected = true;
-    execution.threw = exception && execution.ran_in_parallel;
+    execution.threw = exception && execution.ran_in_parallel && !desk->results_begun;
     if (exception && !desk->search_ms) {
         UNSCHEDULED;
         OBJCRT_UTF8(text, OBJCRT_SEND(id, exception, "description"));
@@ -147,7 +147,7 @@ void execute(unsigned generation, unsigned order)
 {
     struct program *program = &desk->program;
     execution = (struct execution){generation, .uses_shared_state = execution.uses_shared_state};
-    desk->is_rejected = false;
+    desk->is_rejected = desk->results_begun = 0;
     desk->programs_run++;
     memset(body_has_run, 0, sizeof body_has_run);
     callbacks_forget();

@@ -43,7 +43,10 @@ static bool may_pass(const struct call *call, size_t index, id argument, const i
             return false;
         if (is_for_class(call) && call->action != INITIALIZE && passing == HARMLESS)
             passing = judge_passing(others[i], argument, call, false);
-        execution.may_own_leak |= passing != HARMLESS && (is_to_receiver || is_for_class(call));
+        if (passing != HARMLESS && (is_to_receiver || is_for_class(call))) {
+            execution.may_own_leak = true;
+            note("may own a cycle", 0, 0, "");
+        }
     }
     return true;
 }

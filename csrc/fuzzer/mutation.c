@@ -9,6 +9,13 @@ const struct program *corpus_pick(void)
 {
     if (!commons->program_count)
         return NULL;
+    /* Half of the time, the shortest that reaches some block. */
+    for (size_t tries = one_in(2) ? TRIES : 0; tries; tries--) {
+        const struct feature *feature = commons->features[random_below(commons->counter_count)];
+        for (size_t i = 0; i < COUNT_BUCKETS; i++)
+            if (feature[i].owner)
+                return &commons->programs[feature[i].owner - 1];
+    }
     uint64_t place = commons->newest;
     for (size_t tries = one_in(5) ? 0 : TRIES; tries; tries--)
         if (commons->features_owned[place = random_below(commons->program_count)])
@@ -17,6 +24,12 @@ const struct program *corpus_pick(void)
 }
 
 /* Changing the list. */
+
+/* With threads, a long program costs far more. */
+static bool grows_much(uint64_t odds)
+{
+    return one_in(desk->is_watched ? 4 * odds : odds);
+}
 
 static void insert_new(struct program *program, size_t index, enum place place)
 {
@@ -53,7 +66,7 @@ static void insert_copies(struct program *program, const struct program *from)
 static void repeat(struct program *program, size_t index)
 {
     bool varies = one_in(2);
-    for (size_t copies = one_in(3) ? 1 + random_below(20) : 1; copies; copies--) {
+    for (size_t copies = grows_much(3) ? 1 + random_below(20) : 1; copies; copies--) {
         struct operation copy = program->operations[index];
         size_t gap = one_in(4) ? random_gap(program) : index + 1;
         struct operation *operation = program_insert(program, gap);
@@ -168,11 +181,11 @@ void mutate(struct program *program)
 {
     program->schedule = one_in(8) ? 0 : random_below(UINT64_MAX);
     for (size_t changes = 1 + random_below(4); changes; changes--) {
-        uint64_t roll = program->count ? random_below(desk->uses_threads ? 40 : 32) : 0;
+        uint64_t roll = program->count ? random_below(desk->uses_threads ? 48 : 32) : 0;
         size_t index = random_below(program->count);
         if (roll < 12) {
             size_t gap = random_gap(program);
-            for (size_t count = one_in(4) ? 2 + random_below(10) : 1; count; count--)
+            for (size_t count = grows_much(4) ? 2 + random_below(10) : 1; count; count--)
                 insert_new(program, gap < program->count ? gap : program->count, ON_MAIN);
         } else if (roll < 20) {
             change_word(program);
@@ -186,6 +199,7 @@ void mutate(struct program *program)
             program_remove(program, index);
         } else {
             add_threads(program);
+            break;
         }
     }
 }

@@ -20,6 +20,8 @@ enum {
     MOST_CALLS_LISTED = 1 << 16,
     MOST_COUNTERS = 1 << 19,
     COUNT_BUCKETS = 6,
+    MOST_KNOWN_CYCLES = 64,
+    BLOCKS_NOTED = 4,
     TALLIES = 1 << 16,
 };
 
@@ -75,6 +77,8 @@ extern struct desk {
     uint64_t calls_made, programs_run;
     uint32_t current_call;
     uint32_t is_rejected; /* what follows an exception is no finding */
+    uint32_t
+        results_begun; /* nor is a failure in making a callback's result, which has no code yet */
     uint32_t has_threads; /* the program has started one */
     uint32_t was_idle;    /* no work was pending when the current call began */
     struct program program;
@@ -94,6 +98,7 @@ extern struct commons {
     uint32_t counter_count, blocks_covered;
     uint32_t seed_count, next_seed;
     uint32_t program_count, newest;
+    uint32_t known_cycles[MOST_KNOWN_CYCLES][BLOCKS_NOTED]; /* their blocks' offsets, and zeros */
     struct call_tally calls[MOST_CALLS_LISTED];
     uint32_t offsets[MOST_COUNTERS]; /* of each basic block in the program */
     uint8_t is_covered[MOST_COUNTERS];

@@ -13,7 +13,7 @@
 
 OBJCRT_DECLARE_CLASS(NSTimer);
 
-enum { MOST_BIRTHS = 1 << 14 };
+enum { MOST_BIRTHS = 1 << 14, KNOWN_CYCLE_ODDS = 256 };
 
 static struct birth {
     id object;
@@ -62,11 +62,39 @@ bool leaves_activity(void)
     return execution.has_work_left || !child_is_quiet();
 }
 
+/* Zero for anything but a block of the program's. */
+static uint32_t block_offset(id object)
+{
+    bool is_block = object_getClass(object) == (Class)_NSConcreteMallocBlock;
+    return is_block ? program_offset((uintptr_t)((struct Block_layout *)object)->invoke) : 0;
+}
+
+static bool block_survives(uint32_t offset)
+{
+    for (size_t i = 0; i < count; i++)
+        if (block_offset(births[i].object) == offset)
+            return true;
+    return false;
+}
+
+static bool has_known_cycle(void)
+{
+    for (size_t i = 0; i < MOST_KNOWN_CYCLES && commons->known_cycles[i][0]; i++) {
+        const uint32_t *offsets = commons->known_cycles[i];
+        size_t found = 0;
+        while (found < BLOCKS_NOTED && offsets[found] && block_survives(offsets[found]))
+            found++;
+        if (found == BLOCKS_NOTED || !offsets[found])
+            return true;
+    }
+    return false;
+}
+
 /* The same in every process. */
 static uint64_t kind_of(id object)
 {
-    if (object_getClass(object) == (Class)_NSConcreteMallocBlock)
-        return objcrt_hash_word(program_offset((uintptr_t)((struct Block_layout *)object)->invoke));
+    if (block_offset(object))
+        return objcrt_hash_word(block_offset(object));
     const char *name = object_getClassName(object);
     return objcrt_hash_text(name, strlen(name));
 }
@@ -122,6 +150,9 @@ static uint64_t shorten_keeping(uint64_t origin)
 bool leaves_unusual_survivors(bool is_novel)
 {
     if (desk->ignores_survivors || !may_have_leaked())
+        return false;
+    /* Another leak is sure to turn up without it too, unless it needs the same calls. */
+    if (has_known_cycle() && !is_novel && !one_in(KNOWN_CYCLE_ODDS))
         return false;
     bool are_due = tally_is_due(set_of_kinds(), UINT32_MAX) || is_novel;
     for (size_t i = 0; i < count; i++)

@@ -14,7 +14,7 @@ from pathlib import Path
 from pyobjrt.exploring.wording import Wording
 from pyobjrt.fuzzing import catalog_file, corpus, summary
 from pyobjrt.fuzzing.catalog import Catalog
-from pyobjrt.fuzzing.shared_memory import COMMONS, NO_CALL, in_new_file
+from pyobjrt.fuzzing.shared_memory import BLOCKS_NOTED, COMMONS, NO_CALL, in_new_file
 from pyobjrt.fuzzing.subject import Subject
 from pyobjrt.fuzzing.triage import Finding, Triage
 from pyobjrt.fuzzing.worker import Worker
@@ -87,6 +87,14 @@ class Campaign(contextlib.ExitStack):
                     if self.settings.stops_at_first:
                         return self.is_over.set()
                 examining += self.elapsed - began
+                self.publish_cycles()
+
+    def publish_cycles(self) -> None:
+        with self.triage.lock:
+            cycles = [each.key for each in self.triage.known if each.kind == "retain cycle"]
+        offsets = [sorted(key)[:BLOCKS_NOTED] for key in cycles if isinstance(key, frozenset)]
+        for place, blocks in zip(self.commons.known_cycles, offsets, strict=False):
+            place[:] = blocks + [0] * (BLOCKS_NOTED - len(blocks))
 
     @property
     def elapsed(self) -> float:
@@ -142,6 +150,8 @@ class Campaign(contextlib.ExitStack):
         keeps_corpus = self.settings.seed is None
         if keeps_corpus:
             corpus.load(self.subject.name, self.catalog, self.commons)
+        if count := self.commons.seed_count:
+            print(f"Starting from {counted(count, 'program')} of the last campaign.", flush=True)
         self.start_workers()
         self.search()
         self.seconds_taken = self.elapsed

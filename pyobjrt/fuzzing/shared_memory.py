@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 MOST_WORDS, MOST_OPERATIONS, MOST_PROGRAMS = 32, 40, 4096
 MOST_CALLS_LISTED, MOST_COUNTERS, COUNT_BUCKETS, TALLIES = 1 << 16, 1 << 19, 6, 1 << 16
+MOST_KNOWN_CYCLES, BLOCKS_NOTED = 64, 4
 ROOM_FOR_RACES = 1 << 20  # after the desk
 NO_CALL = 2**32 - 1
 
@@ -56,7 +57,8 @@ DESK = structure(
     **dict.fromkeys(["search_ms", "uses_threads", "order", "repeats", "narrates"], c_uint32),
     **dict.fromkeys(["ignores_survivors", "is_watched", "resumes"], c_uint32),
     **dict.fromkeys(["calls_made", "programs_run"], c_uint64),
-    **dict.fromkeys(["current_call", "is_rejected", "has_threads", "was_idle"], c_uint32),
+    **dict.fromkeys(["current_call", "is_rejected", "results_begun"], c_uint32),
+    **dict.fromkeys(["has_threads", "was_idle"], c_uint32),
     program=PROGRAM,
 )
 TALLY = structure(
@@ -66,6 +68,7 @@ COMMONS = structure(
     "commons",
     **dict.fromkeys(["counter_count", "blocks_covered", "seed_count", "next_seed"], c_uint32),
     **dict.fromkeys(["program_count", "newest"], c_uint32),
+    known_cycles=c_uint32 * BLOCKS_NOTED * MOST_KNOWN_CYCLES,
     calls=TALLY * MOST_CALLS_LISTED,
     offsets=c_uint32 * MOST_COUNTERS,
     is_covered=c_uint8 * MOST_COUNTERS,

@@ -74,6 +74,8 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
         return Symptom(kind, calling_out or cause, "deadlock")
     functions = [frame[2] for frame in wording.frames(stack)]
     if len(functions) > 4 * len(set(functions)):  # where endless recursion stops is chance
+        if outcome.noted("may own a cycle", "passes what is held"):
+            return None
         cause = min(each for each in functions if functions.count(each) > 2)
     return Symptom(kind, cause, (functions[:1] and functions[0]) or kind)
 
@@ -91,7 +93,7 @@ def symptoms(outcome: Outcome, wording: Wording) -> Iterator[Symptom]:
         yield ended
     for leak in outcome.noted("leak"):
         kind = "retain cycle" if leak.text.startswith("A retain cycle") else "leak"
-        blocks = frozenset(BLOCK_MARK.findall(leak.text)) if kind != "leak" else None
+        blocks = frozenset(map(int, BLOCK_MARK.findall(leak.text))) if kind != "leak" else None
         # A method that makes its argument hold the receiver was given one that the receiver held.
         if kind == "leak" or blocks or not outcome.noted("passes what is held"):
             yield Symptom(kind, blocks or leak.first, kind, leak.text)

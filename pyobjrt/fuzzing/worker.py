@@ -41,6 +41,7 @@ class Outcome:
     exception            its call, and whether threads had begun
     fault, leak          its kind; its cause
     calls out            the place that called a callback, or zero when that returns
+    may own a cycle      some call could have closed one through no fault of the code's
     passes what is held  the receiver of some call held its argument already
     waits for own work   at a deadlock, the current call has started work that is still pending
     waits for lock       at a deadlock, the thread, whose semaphore began at one
@@ -69,9 +70,13 @@ class Worker(Server):
 
     def outcome(self, program: Program | None, *, tells_turns: bool = False) -> Outcome:
         desk = self.desk
-        desk.is_rejected = desk.has_threads = False
+        desk.is_rejected = desk.results_begun = desk.has_threads = False
         run = self.replay([], tells_turns=tells_turns)
-        facts = (desk.current_call, bool(desk.is_rejected), bool(desk.has_threads))
+        facts = (
+            desk.current_call,
+            bool(desk.is_rejected or desk.results_begun),
+            bool(desk.has_threads),
+        )
         return Outcome(program or read_program(desk.program), run, *facts)
 
     def search_for(self, seconds: float, seed: int, *, ignores_survivors: bool) -> Outcome:

@@ -143,6 +143,8 @@ def test_a_project_goes_on_after_a_finding_and_keeps_its_corpus(tmp_path):
             break
     assert {"retain cycle", "leak"} <= set(re.findall(r"Finding \d: (.*),", done.stdout))
     assert re.search(r"\d+% .* in all", done.stdout)
+    again = command("fuzz", library, "-DPLANTED=1", "--first", PYOBJRT_CC="ziglang")
+    assert re.match(r"Starting from \d+ programs of the last campaign", again.stdout)
     shutil.rmtree(library)
     missing = command("fuzz", library / "gone.m")
     assert (missing.returncode, "gone.m" in missing.stderr) == (1, True)

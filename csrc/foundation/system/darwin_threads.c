@@ -27,7 +27,7 @@ struct stack {
     size_t size;
 };
 
-static struct stack stack_of(pthread_t thread)
+static struct stack read_stack(pthread_t thread)
 {
     struct stack stack = {0};
     pthread_attr_t attributes;
@@ -36,6 +36,15 @@ static struct stack stack_of(pthread_t thread)
         pthread_attr_destroy(&attributes);
     }
     return stack;
+}
+
+/* Code asks on every call how much stack is left, and for the main thread glibc reads /proc. */
+static struct stack stack_of(pthread_t thread)
+{
+    static _Thread_local struct stack own;
+    if (!pthread_equal(thread, pthread_self()))
+        return read_stack(thread);
+    return own.lowest ? own : (own = read_stack(thread));
 }
 
 void *pthread_get_stackaddr_np(pthread_t thread)
