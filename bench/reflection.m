@@ -26,6 +26,8 @@ enum { MANY = 5000 };
 static Class class_a, class_d, class_e;
 static D *an_instance;
 static id many[MANY];
+static Class many_classes[MANY];
+static char many_names[MANY][16];
 
 static long one(id self, SEL _cmd)
 {
@@ -44,9 +46,8 @@ static Class crowded_root(void)
         return root;
     class_addMethod(root, @selector(late), (IMP)one, "q@:");
     for (int i = 0; i < MANY; i++) {
-        char name[32];
-        snprintf(name, sizeof name, "Sub%d", i);
-        Class cls = objc_allocateClassPair(root, name, 0);
+        snprintf(many_names[i], sizeof many_names[i], "Sub%d", i);
+        Class cls = many_classes[i] = objc_allocateClassPair(root, many_names[i], 0);
         objc_registerClassPair(cls);
         [many[i] = [cls new] late];
     }
@@ -104,7 +105,13 @@ static long (*block_method(void))(id, SEL)
       (method_setImplementation(late, i & 1 ? (IMP)one : (IMP)another_one), [d late])) \
     X(objc_copyClassList_5000, 20, crowded_root(), \
       (free(objc_copyClassList(&count)), count > MANY)) \
-    X(send_5000_classes, 20 * MANY, crowded_root(), [many[i % MANY] late])
+    X(send_5000_classes, 20 * MANY, crowded_root(), [many[i % MANY] late]) \
+    X(objc_getClass_5000, 10 * MANY, crowded_root(), \
+      objc_getClass(many_names[i % MANY]) == many_classes[i % MANY]) \
+    X(class_getInstanceMethod_5000, 10 * MANY, crowded_root(), \
+      !!class_getInstanceMethod(many_classes[i % MANY], @selector(late))) \
+    X(conforms_no_5000, 10 * MANY, crowded_root(), \
+      ![many[i % MANY] conformsToProtocol:@protocol(Absent)])
 
 #define DEFINE(name, times, first, ...) \
     static void time_##name(long n) \

@@ -22,7 +22,9 @@ enum question_kind {
     ASK_PROTOCOL,
 };
 
-enum { ANSWER_COUNT = 256, ANSWER_NAME_SIZE = 56 };
+/* Enough for the properties of a few dozen classes. A page is touched only when it is first used.
+ */
+enum { ANSWER_INDEX_BITS = 11, ANSWER_COUNT = 1 << ANSWER_INDEX_BITS, ANSWER_NAME_SIZE = 56 };
 
 struct answer {
     uint64_t version, epoch;
@@ -36,18 +38,21 @@ extern HIDDEN struct answer answers[ANSWER_COUNT];
 
 ALWAYS_INLINE struct answer *answer_place(uintptr_t scope, const void *subject)
 {
-    return &answers[((scope << 16) + (uintptr_t)subject) * 0x9e3779b97f4a7c15 >> 56];
+    uint64_t hash = ((scope << 16) + (uintptr_t)subject) * 0x9e3779b97f4a7c15;
+    return &answers[hash >> (64 - ANSWER_INDEX_BITS)];
 }
-
-_Static_assert(ANSWER_COUNT == 1 << (64 - 56), "answer_place keeps that many bits");
 
 /* The last byte of an entry's name is always zero. */
 ALWAYS_INLINE bool answer_has_name(const struct answer *answer, const char *name)
 {
-    for (const char *kept = answer->name; likely(load_acquire(kept) == *name); kept++)
-        if (*name++ == '\0')
-            return true;
-    return false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < ANSWER_NAME_SIZE; i++) {
+        if (unlikely(load_acquire(&answer->name[i]) != name[i]))
+            return false;
+        if (name[i] == '\0')
+            break;
+    }
+    return true;
 }
 
 /* The subject is a selector, a protocol or a name, and not null. */

@@ -12,7 +12,7 @@ static objcrt_table owners;
 
 static Method hand_out(Method method, Class owner)
 {
-    if (method)
+    if (method && objcrt_map_get(&owners, method) != owner)
         objcrt_map_set(&owners, method, owner);
     return method;
 }

@@ -14,33 +14,41 @@ static bool is_protocol(Protocol *object)
 
 typedef bool protocol_test(struct objcrt_protocol *protocol, void *context);
 
-/* Depth first, and each protocol once, since a lattice of them has exponentially many paths. */
-static bool any_in_closure_locked(const void *start, protocol_test *test, void *context)
+/* Depth first. A lattice of protocols has exponentially many paths, so once a search has grown
+ * long, it notes what it has seen. No test searches again, so one stack serves them all. */
+ALWAYS_INLINE bool any_in_closure_locked(const void *start, protocol_test *test, void *context)
 {
-    pointer_vector pending OBJCRT_CLEANUP(pointer_vector_clear) = {0};
-    objcrt_table seen OBJCRT_CLEANUP(objcrt_table_destroy) = {0};
-    for (struct objcrt_protocol *protocol = protocol_canonical_locked(start);;
+    enum { LONG_SEARCH = 32 };
+    static pointer_vector pending;
+    pending.count = 0;
+    objcrt_table seen = {0};
+    struct objcrt_protocol *protocol = protocol_canonical_locked(start);
+    bool is_found;
+    for (size_t pushed = 0; !(is_found = test(protocol, context));
          protocol = pending.items[--pending.count]) {
-        if (test(protocol, context))
-            return true;
         for (size_t i = protocol_list_count(protocol->protocols); i-- > 0;) {
             struct objcrt_protocol *next =
                 protocol_canonical_locked(protocol->protocols->protocols[i]);
-            if (next->protocols && objcrt_map_get(&seen, next))
-                continue;
-            if (next->protocols)
+            if (next->protocols && pushed > LONG_SEARCH) {
+                if (objcrt_map_get(&seen, next))
+                    continue;
                 objcrt_map_set(&seen, next, next);
+            }
             vector_push(&pending, next);
+            pushed++;
         }
         if (pending.count == 0)
-            return false;
+            break;
     }
+    if (seen.entries)
+        objcrt_table_destroy(&seen);
+    return is_found;
 }
 
 static bool has_same_name(struct objcrt_protocol *protocol, void *other)
 {
-    return protocol == other ||
-           strcmp(protocol->name, ((struct objcrt_protocol *)other)->name) == 0;
+    const char *name = ((struct objcrt_protocol *)other)->name;
+    return protocol == other || (protocol->name[0] == name[0] && strcmp(protocol->name, name) == 0);
 }
 
 BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other)

@@ -24,12 +24,14 @@ ALWAYS_INLINE void keep_or_free(void *memory, size_t usable_size)
 
 NOINLINE static void put_slow(void *memory)
 {
-    keep_or_free(memory, malloc_usable_size(memory));
+    keep_or_free(memory, this_thread.caches_memory ? malloc_usable_size(memory) : 0);
 }
 
 void alloc_cache_put(void *memory)
 {
-    if (likely(this_thread.caches_memory && platform_block_sizes_are_in_front && memory))
+    if (unlikely(memory == NULL))
+        return;
+    if (likely(this_thread.caches_memory && platform_block_sizes_are_in_front))
         keep_or_free(memory, platform_size_in_front_of(memory));
     else
         put_slow(memory);

@@ -33,6 +33,7 @@ void platform_inspect_malloc(void);
 
 static inline size_t platform_size_in_front_of(const void *block)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): glibc wrote it */
     return (((const size_t *)block)[-1] & ~(size_t)15) - sizeof(size_t);
 }
 
