@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyobjrt as rt
-from bench.report import figure, print_table, ratio, target
+from bench.report import (
+    GROWTH_LIMIT,
+    figure,
+    growth_cells,
+    print_summary,
+    print_table,
+    ratio,
+    target,
+)
 
 HERE = Path(__file__).parent
 ROUNDS = 100  # many short ones, so that some are undisturbed
@@ -146,7 +154,7 @@ def tools(runs: int) -> None:
         "`trace()`, one send each": traced_sends,
     }
     sizes = [100_000, 1_000_000]
-    costs: dict[str, list[str]] = {name: [] for name in jobs}
+    costs: dict[str, list[float]] = {name: [] for name in jobs}
     for size in sizes:
         links = [Link() for _ in range(size)]
         for first, second in itertools.pairwise(links):
@@ -157,6 +165,9 @@ def tools(runs: int) -> None:
                 start = time.perf_counter()
                 job(links)
                 best = min(best, time.perf_counter() - start)
-            costs[name].append(figure(best / size * 1e9))
-    header = ["Tool", *(f"ns per object, of {size:,}" for size in sizes)]
-    print_table("Tools", header, ([name, *each] for name, each in costs.items()))
+            costs[name].append(best / size * 1e9)
+    growths = {name: large / small for name, (small, large) in costs.items()}
+    header = ["Tool", *(f"ns per object, of {size:,}" for size in sizes), "Growth", "At most"]
+    rows = ([name, *map(figure, costs[name]), *growth_cells(growths[name])] for name in costs)
+    print_table("Tools", header, rows)
+    print_summary(growths, GROWTH_LIMIT, costs=True)

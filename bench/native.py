@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.report import figure, print_summary, print_table, ratio, target
+from bench.report import (
+    GROWTH_LIMIT,
+    figure,
+    growth_cells,
+    print_summary,
+    print_table,
+    ratio,
+    target,
+)
 from pyobjrt.compiling import build
 from pyobjrt.compiling.toolchain import find_compiler
 
@@ -22,7 +30,6 @@ FOR_SCALE = {
     "jump_10": "to ten, {} ns",
     "jump_1000": "to a thousand, {} ns",
 }
-GROWTH_LIMIT = 2  # of the time for each item, at ten times the size
 
 Command = Sequence[str | Path]
 Times = dict[str, float]
@@ -211,8 +218,8 @@ def scale(options: Options) -> None:
                 continue
             small, large = (measure(name, int(largest) // part) for part in (10, 1))
             times, sizes = (f"{figure(small[i])} / {figure(large[i])}" for i in (0, 1))
-            growth = growths[name] = large[0] / small[0]
-            verdict = [ratio(growth), target(GROWTH_LIMIT, met=growth <= GROWTH_LIMIT)]
+            growths[name] = large[0] / small[0]
+            verdict = growth_cells(growths[name])
             yield [name, f"{int(largest):,}", times, *verdict, sizes, figure(large[2] / 1024)]
 
     header = ["Items", "N", "ns each, at N/10 / N", "Growth", "At most"]

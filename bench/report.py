@@ -5,6 +5,8 @@ import statistics
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
+GROWTH_LIMIT = 2  # of the time for each item, at ten times the size
+
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
@@ -39,6 +41,10 @@ def ratio(value: float) -> str:
 
 def target(limit: float | None, *, met: bool) -> str:
     return "" if limit is None else f"{limit:g}x" + ("" if met else " **missed**")
+
+
+def growth_cells(growth: float) -> list[str]:
+    return [ratio(growth), target(GROWTH_LIMIT, met=growth <= GROWTH_LIMIT)]
 
 
 def with_table(page: str, name: str, printed: str) -> str:
