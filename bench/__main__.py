@@ -8,13 +8,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import from_python, fuzzing, lookup_routes, machines, native, schedules
+from bench import compiling, from_python, fuzzing, lookup_routes, machines, native, schedules
 from bench.report import with_table
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 TABLES: dict[str, Callable[[native.Options], None]] = {
     **{name: partial(native.compare, table) for name, table in native.COMPARISONS.items()},
+    "compiling": compiling.table,
     "python": lambda options: from_python.operations(options.scratch, options.runs),
     "fuzzing": fuzzing.rates,
     "lookup": lambda options: lookup_routes.table(options.scratch, options.runs),

@@ -1,6 +1,6 @@
 """Times the wait for `pyobjrt run`, `compile` and a cell, beside clang compiling and linking.
 
-    python bench/compiling.py [ROUNDS]
+    python -m bench --only compiling
 
 Figures are the medians of CPU time, with that of child processes, in a cache that is warm.
 The package is compiled to bytecode first, as pip does when it installs it.
@@ -18,10 +18,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
-
 import pyobjrt as rt
+from bench.native import Options
+from bench.report import figure, print_table, ratio, target
 
 CLASS = """
 @interface Counter : NSObject
@@ -37,13 +36,13 @@ MAIN = "int main(void) { @autoreleasepool { return [[Counter new] next] < 0; } }
 SNIPPET = "NSMutableArray *list = [NSMutableArray new];\n[list addObject:@%d];\n"
 USED_CELLS = 30
 # Each row's peer, and the most that it may cost beside that.
-CLANG, PYTHON = "clang, compiling and linking", "python -c pass"
+CLANG, PYTHON = "clang compiling and linking the same text", "`python -c pass`"
 TARGETS = {
-    "run, after an edit": (CLANG, 0.7),
-    "run, unchanged": (PYTHON, 4),
-    "a snippet, unchanged": (PYTHON, 4),
-    "a cell, after an edit": (CLANG, 0.7),
-    "a cell, unchanged": (PYTHON, 4),
+    "`pyobjrt run`, after an edit": (CLANG, 0.7),
+    "`pyobjrt run`, unchanged": (PYTHON, 4),
+    "`pyobjrt run` of a snippet, unchanged": (PYTHON, 4),
+    "A cell, after an edit": (CLANG, 0.7),
+    "A cell, unchanged": (PYTHON, 4),
 }
 
 
@@ -53,6 +52,9 @@ def cpu_seconds() -> float:
 
 
 def workloads(folder: Path) -> dict[str, Callable[[], object]]:
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
     edits, source = itertools.count(2), folder / "a.m"
     pyobjrt = [sys.executable, "-m", "pyobjrt"]
     cflags, libs = (
@@ -82,16 +84,20 @@ def workloads(folder: Path) -> dict[str, Callable[[], object]]:
     return {
         CLANG: lambda: after_edit(clang, next(edits)),
         PYTHON: lambda: subprocess.run([sys.executable, "-c", "pass"]),
-        "run, after an edit": lambda: after_edit([*pyobjrt, "run", str(source)], next(edits)),
-        "run, unchanged": lambda: subprocess.run([*pyobjrt, "run", source], check=True),
-        "a snippet, after an edit": lambda: run_snippet(next(edits)),
-        "a snippet, unchanged": lambda: run_snippet(None),
-        "compile, after an edit": lambda: rt.compile(IMPORT + CLASS % next(edits)),
-        "the same, with a block": lambda: rt.compile(IMPORT + WITH_BLOCK % next(edits)),
-        "compile, unchanged": lambda: rt.compile(IMPORT + CLASS % 1),
-        "a cell, after an edit": lambda: cell(CLASS % next(edits)),
-        "a cell, unchanged": lambda: cell(CLASS % 1),
-        f"a main that uses {USED_CELLS} cells": lambda: cell(
+        "`pyobjrt run`, after an edit": lambda: after_edit(
+            [*pyobjrt, "run", str(source)], next(edits)
+        ),
+        "`pyobjrt run`, unchanged": lambda: subprocess.run([*pyobjrt, "run", source], check=True),
+        "`pyobjrt run` of a snippet, after an edit": lambda: run_snippet(next(edits)),
+        "`pyobjrt run` of a snippet, unchanged": lambda: run_snippet(None),
+        "`compile`, after an edit": lambda: rt.compile(IMPORT + CLASS % next(edits)),
+        "The same, with a method that takes a block": lambda: rt.compile(
+            IMPORT + WITH_BLOCK % next(edits)
+        ),
+        "`compile`, unchanged": lambda: rt.compile(IMPORT + CLASS % 1),
+        "A cell, after an edit": lambda: cell(CLASS % next(edits)),
+        "A cell, unchanged": lambda: cell(CLASS % 1),
+        f"A cell with a `main` that uses {USED_CELLS} others": lambda: cell(
             f"int main(void) {{ {uses} return {next(edits)} < 0; }}"
         ),
     }
@@ -109,13 +115,30 @@ def main(rounds: int) -> None:
                 run()
                 times[name].append(cpu_seconds() - start)
     medians = {name: statistics.median(each[1:]) for name, each in times.items()}
-    for name, seconds in medians.items():
-        peer, target = TARGETS.get(name, (CLANG, None))
-        ratio = f"{seconds / medians[peer]:5.2f}x {peer.partition(',')[0]}"
-        print(
-            f"{name:30} {seconds * 1000:6.1f} ms {ratio:22}", f"target {target}x" if target else ""
-        )
+
+    def row(name: str, seconds: float) -> list[str]:
+        if name in (CLANG, PYTHON):
+            return [name, figure(seconds * 1000), "", "", ""]
+        peer, limit = TARGETS.get(name, (CLANG, None))
+        cost = seconds / medians[peer]
+        aim = target(limit, met=limit is None or cost <= limit)
+        return [
+            name,
+            figure(seconds * 1000),
+            "clang" if peer == CLANG else "Python",
+            ratio(cost),
+            aim,
+        ]
+
+    header = ("Work", "ms", "Beside", "Costs", "Target")
+    print_table("Compiling", header, itertools.starmap(row, medians.items()))
+
+
+def table(options: Options) -> None:
+    """In a process of its own, since IPython and the cells leave their mark on one."""
+    command = [sys.executable, "-m", "bench.compiling", str(3 * options.runs)]
+    print(subprocess.check_output(command, cwd=Path(__file__).parent.parent, text=True), end="")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 9)
+    main(int(sys.argv[1]))
