@@ -80,15 +80,14 @@ def store(key: str, content: bytes, warnings: str, dependencies: Dependencies) -
 def keep(folder_name: str, name: str, content: bytes, mode: int = 0o600) -> Path | None:
     """Puts a whole file into one of the cache's folders."""
     import contextlib
-    import tempfile
 
     if folder := private_folder(folder_name):
         with contextlib.suppress(OSError):
             evict(folder, LIMITS[folder_name])
-            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as partial:
-                partial.write(content)
-            os.chmod(partial.name, mode)
-            os.replace(partial.name, folder / name)
+            partial = folder / f"partial-{os.urandom(8).hex()}"
+            partial.touch(mode, exist_ok=False)
+            partial.write_bytes(content)
+            partial.replace(folder / name)
             return folder / name
     return None
 

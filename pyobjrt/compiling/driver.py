@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -153,6 +152,8 @@ def write_output(
         return output
     if not os.access(output.parent, os.W_OK):
         raise CompileError(f"the output's folder cannot be written to: {output.parent.absolute()}")
+    import tempfile
+
     content = make()
     with tempfile.TemporaryDirectory(prefix=".pyobjrt-", dir=output.parent) as folder:
         partial = Path(folder, "image")

@@ -3,12 +3,12 @@
 import contextlib
 import os
 import signal
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pyobjrt.compiling import cache
+from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.compiling.repeats import IGNORED_BY_PYTHON
 from pyobjrt.errors import CompileError
 
@@ -41,8 +41,26 @@ def status_of(child: int) -> int:
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="pyobjrt-") as folder:
-        yield Path(folder)
+    """The usual case does without tempfile and shutil, whose imports are a twentieth of a run."""
+    parent = os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
+    folder = Path(parent, f"pyobjrt-{os.urandom(8).hex()}")
+    try:
+        folder.mkdir(0o700)
+    except OSError:
+        import tempfile
+
+        folder = Path(tempfile.mkdtemp(prefix="pyobjrt-"))
+    try:
+        yield folder
+    finally:
+        try:
+            for file in folder.iterdir():
+                file.unlink()
+            folder.rmdir()
+        except OSError:
+            import shutil
+
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextlib.contextmanager
@@ -58,8 +76,7 @@ def started(command: Sequence[str], scratch: Path, stdin: bytes) -> Iterator[Cal
     }
     environment.pop("LD_PRELOAD", None)  # a sanitizer's library is not for the compiler
     with contextlib.ExitStack() as stack:
-        text, out, err = (stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for _ in "012")
-        text.write(stdin)
+        text, out, err = (stack.enter_context(memory_file(each)) for each in (stdin, b"", b""))
         text.seek(0)
         streams = [
             (os.POSIX_SPAWN_DUP2, each.fileno(), n) for n, each in enumerate((text, out, err))

@@ -8,7 +8,6 @@ import importlib.util
 import json
 import os
 import shlex
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -44,8 +43,10 @@ ZIG_FLAGS = ("-fno-sanitize=undefined", "-UNDEBUG", "-mcpu=baseline", "-rtlib=no
 
 def find_clang() -> str | None:
     """`clang` on the search path, or else the newest `clang-N` there."""
-    if found := shutil.which("clang"):
-        return found
+    for path in (os.path.join(folder, "clang") for folder in os.get_exec_path()):
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            return path  # before the imports, which are slow
+    import shutil
     from glob import glob
 
     # Unlike Path.glob, this passes over a folder that may not be entered.
@@ -63,6 +64,8 @@ def find_zig() -> str | None:
 def find_compiler() -> tuple[str, ...]:
     """The command that PYOBJRT_CC names, or clang, or zig. Raises LookupError if there is none."""
     if chosen := shlex.split(os.environ.get("PYOBJRT_CC", "")):
+        import shutil
+
         found = find_zig() if chosen[0] == "ziglang" else shutil.which(chosen[0])
         if not found:
             raise LookupError(f"PYOBJRT_CC names {chosen[0]}, which is not installed")
