@@ -36,6 +36,7 @@ DECLARATION = re.compile(
 )
 CALL = re.compile(rf"  (?:%\S+ = )?(?:\w*tail )?(?:call|invoke) .*?({GLOBAL}|%\w+)(?:\(| to )")
 CLAIM = re.compile(r"objc_(retain|claim|unsafeClaim)AutoreleasedReturnValue")
+ENDS_FUNCTION = re.compile(r" musttail call | tail call .*[aA]utoreleaseReturnValue")
 IS_PADDING = re.compile(r"\S|  %\S+ = bitcast |  call void asm ")  # it makes no code, or a marker
 DOES_SOMETHING = re.compile(r"  (%\S+ = )?(\w*tail )?(call|invoke|store|ret|resume|br label)\b")
 INITIALIZES = re.compile(r"  (store |(%\S+ = )?call )")
@@ -218,12 +219,12 @@ class Function:
             yield index
 
     def exits(self) -> dict[int, int]:
-        """Where each way out begins, which is at a tail call if it has one, and where it ends."""
+        """Where each way out begins and ends. It begins at any call that must stay last."""
         exits = {}
         for index, instruction in enumerate(self.instructions):
             if instruction.startswith(("  ret ", "  resume ")):
                 before = min([index, *self.padding_before(index)]) - 1
-                is_tail = re.match(r"  (%\S+ = )?(must)?tail call ", self.instructions[before])
+                is_tail = ENDS_FUNCTION.search(self.instructions[before])
                 exits[before if is_tail else index] = index
         return exits
 

@@ -184,6 +184,9 @@ class Contents:
             yield f"Left out: {events} more."
         if pictures_left_out:
             yield f"Left out: {counted(pictures_left_out, 'picture')}."
+        changes_pool = any(each.event.kind.group == "pool" for each in step.happenings)
+        if changes_pool and step.after is not step.before and not step.after.state.pool:
+            yield "The pool has too many pages to draw."
         if not step.is_finished:
             yield "The program ended while this was running."
         elif step.after is step.before:
@@ -232,8 +235,10 @@ class Page:
         contents = Contents(story, sources, os.pread(output, MOST_OUTPUT, 0))
         notes = [ending] * bool(ending)
         if story.ending and story.ending.is_full:
+            runs = counted(story.ending.lines_left_out, "run")
             notes.append(
-                f"The page stops after about {MOST_STOPS:,} steps, and the program went on."
+                f"The page stops after about {MOST_STOPS:,} steps, and the program went on. "
+                f"In all, {runs} of lines are left out."
             )
         if size > MOST_OUTPUT:
             notes.append(f"The last {counted(size - MOST_OUTPUT, 'byte')} of output are left out.")

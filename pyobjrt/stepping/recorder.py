@@ -60,7 +60,7 @@ class Recorder:
         self._stacks: dict[int, list[RunningFrame]] = {}
         self._shown: dict[int, list[list[Diagram]]] = defaultdict(list)  # by Python's thread
         self._news: dict[int, list[Event]] = defaultdict(list)
-        self._position = self._stops = 0
+        self._position = self._stops = self._pool_pages = 0
         self._first_thread, self._idle_since = threading.get_ident(), 0.0
 
     @contextlib.contextmanager
@@ -77,7 +77,7 @@ class Recorder:
         finally:
             lines_left_out, is_full = _inspect.stop_stepping(), self._stops >= MOST_STOPS
             # After a crash, this thread may hold any of the runtime's locks.
-            self._stop(Hook.LEAVE, thread, [], False, 0, 0, not has_failed, MOST_POOL_PAGES + 1)
+            self._stop(Hook.LEAVE, thread, [], False, 0, 0, not has_failed, self._pool_pages)
             with self._writing:  # other threads may still be on their way out
                 journal.append(self._file, thread, Ending(lines_left_out, is_full))
                 self._file = -1
@@ -111,7 +111,7 @@ class Recorder:
         ]
         is_first_thread = threading.get_ident() == self._first_thread
         if is_first_thread:
-            self._idle_since = math.inf
+            self._idle_since, self._pool_pages = math.inf, pool_pages
         elif kind == Hook.ENTER and len(frames) == 1 and may_look:
             self._wait_for_first_thread()
         self._stops += 1

@@ -75,3 +75,18 @@ def test_the_same_message_sent_by_initialize_is_not_in_the_story():
 def test_a_mistake_in_the_arguments_is_raised(dog):
     with pytest.raises(TypeError):
         rt.explain(dog, "speak", 1)
+
+
+def test_each_stage_gives_objc4s_names():
+    class Named(rt.NSObject):
+        pass
+
+    told = rt.explain(Named(), "nowhere")
+    names = [sentence.rpartition(" (")[2].rstrip(")").split(", ") for sentence in told.story[:4]]
+    assert [each[0] for each in names] == [
+        "lookUpImpOrForward",
+        "getMethodNoSuper_nolock",
+        "resolveMethod_locked",
+        "___forwarding___",
+    ]
+    assert names[2][-1] == "cache_t::insert"

@@ -24,6 +24,15 @@ ALSO_AS_FILES = [
     "a global that a class uses, made by a send",
     "a whole program with no imports",
     "Objective-C++",
+    "an interface with nothing to implement",
+]
+ALSO_STEPPED = [
+    "the three kinds of block",
+    "a stack variable used as an object",
+    "a cleanup attribute",
+    "the three appearances of a view controller",
+    "full forwarding with an NSProxy",
+    "a barrier",
 ]
 
 
@@ -38,6 +47,14 @@ def test_in_one_notebook(shell, capsys, name):
     with rt.scope():
         shell.run_cell(f"%%objc -w {option}\n{text}").raise_error()
     assert LOG_PREFIX.sub("", capsys.readouterr().out) == printed
+
+
+@pytest.mark.parametrize("name", ALSO_STEPPED)
+def test_stepped(shell, capsys, name):
+    option, text, printed = SNIPPETS[name]
+    with rt.scope():
+        shell.run_cell(f"%%objc --step -w {option}\n{text}").raise_error()
+    assert LOG_PREFIX.sub("", capsys.readouterr().out.partition("\nOutput:\n")[2]) == printed
 
 
 def run_file(path, text, *options):

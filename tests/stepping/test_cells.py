@@ -193,6 +193,15 @@ def test_long_loops_and_many_objects_are_bounded_and_say_so(notebook):
     assert "… 49,995 more" in page.pictures(page.steps[-1])["Objects"]
 
 
+def test_a_large_pool_is_not_drawn(notebook):
+    page = notebook.step(
+        "for (int i = 0; i < 3000; i++) [[NSObject new] autorelease];\n"
+        "[[NSObject new] autorelease];",
+        "--no-arc",
+    )
+    assert page.at("[[NSObject")["notes"] == ["The pool has too many pages to draw."]
+
+
 def test_a_long_program_is_cut_off_and_runs_on(notebook):
     page = notebook.step(
         "int n = 0;\nfor (int i = 0; i < 9; i++) {\n" + "n++;\n" * 150 + '}\nputs("end");'
