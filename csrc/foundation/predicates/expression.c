@@ -167,29 +167,6 @@ static id expression_init(id self, SEL cmd, NSExpressionType type)
     return node_init(self, cmd, (struct parts){.kind = type});
 }
 
-static id with_array(id cls, SEL cmd, id format, id arguments)
-{
-    return parse_format(cls, cmd, format, NULL, arguments, false);
-}
-
-static id with_list(id cls, SEL cmd, id format, va_list given)
-{
-    va_list arguments;
-    va_copy(arguments, given);
-    id expression = parse_format(cls, cmd, format, &arguments, nil, false);
-    va_end(arguments);
-    return expression;
-}
-
-static id with_format(id cls, SEL cmd, id format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    id expression = with_list(cls, cmd, format, arguments);
-    va_end(arguments);
-    return expression;
-}
-
 /* A class method whose arguments are a, b and c. */
 #define DEFINE_MAKER(name, ...)                                                                    \
     static id for_##name(id cls, SEL cmd, id a, id b, id c)                                        \
@@ -291,9 +268,9 @@ OBJCRT_DEFINE_CLASS(NSExpression, NSObject, sizeof(struct node),
          COPY_PROPERTY("falseExpression", NSExpression)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
-         METHOD("expressionWithFormat:", "@@:@", with_format, .variadic = OBJCRT_VARIADIC_PREDICATE),
-         METHOD("expressionWithFormat:arguments:", "@@:@^v", with_list, .raw = ARG(3)),
-         METHOD("expressionWithFormat:argumentArray:", "@@:@@", with_array),
+         METHOD("expressionWithFormat:", "@@:@", node_with_format, .variadic = OBJCRT_VARIADIC_PREDICATE),
+         METHOD("expressionWithFormat:arguments:", "@@:@^v", node_with_format_list, .raw = ARG(3)),
+         METHOD("expressionWithFormat:argumentArray:", "@@:@@", node_with_format_array),
          METHOD("expressionForConstantValue:", "@@:@", for_constant),
          METHOD("expressionForEvaluatedObject", "@@:", for_self),
          METHOD("expressionForAnyKey", "@@:", for_any_key),

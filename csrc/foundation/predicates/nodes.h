@@ -116,7 +116,10 @@ extern const struct comparison_mark {
 /* Whether a key of this name must be written with a # before it. */
 bool is_reserved_word(span word);
 
-/* Parsing. The arguments are in the va_list unless that is null, and else in the array. */
-id parse_format(id self, SEL cmd, id format, va_list *list, id array, bool wants_predicate);
+/* Parsing: the class methods of both NSPredicate and NSExpression. Each makes its receiver's kind.
+ */
+id node_with_format(id cls, SEL cmd, id format, ...);
+id node_with_format_list(id cls, SEL cmd, id format, va_list given);
+id node_with_format_array(id cls, SEL cmd, id format, id arguments);
 
 #endif

@@ -413,8 +413,10 @@ static id parse_any(struct parser *parser)
     return node;
 }
 
-id parse_format(id self, SEL cmd, id format, va_list *list, id array, bool wants_predicate)
+/* The arguments are in the va_list unless that is null, and else in the array. */
+static id parse_format(id self, SEL cmd, id format, va_list *list, id array)
 {
+    bool wants_predicate = !objcrt_class_descends_from((Class)self, OBJCRT_CLASS(NSExpression));
     TEXT(text, format);
     ITEMS_OF(arguments, array, ARRAY);
     struct parser parser = {{format, .text = text}, list, .array = &arguments};
@@ -422,5 +424,28 @@ id parse_format(id self, SEL cmd, id format, va_list *list, id array, bool wants
     id node = need(&parser, parse_any(&parser), wants_predicate);
     if (parser.lexer.token.kind != TOKEN_END)
         refuse(&parser, "the end was expected");
+    return node;
+}
+
+id node_with_format_array(id cls, SEL cmd, id format, id arguments)
+{
+    return parse_format(cls, cmd, format, NULL, arguments);
+}
+
+id node_with_format_list(id cls, SEL cmd, id format, va_list given)
+{
+    va_list arguments;
+    va_copy(arguments, given);
+    id node = parse_format(cls, cmd, format, &arguments, nil);
+    va_end(arguments);
+    return node;
+}
+
+id node_with_format(id cls, SEL cmd, id format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    id node = node_with_format_list(cls, cmd, format, arguments);
+    va_end(arguments);
     return node;
 }

@@ -20,29 +20,6 @@ static id predicate_description(id self, SEL cmd)
     return SEND(id, self, "predicateFormat");
 }
 
-static id predicate_with_array(id cls, SEL cmd, id format, id arguments)
-{
-    return parse_format(cls, cmd, format, NULL, arguments, true);
-}
-
-static id predicate_with_list(id cls, SEL cmd, id format, va_list given)
-{
-    va_list arguments;
-    va_copy(arguments, given);
-    id predicate = parse_format(cls, cmd, format, &arguments, nil, true);
-    va_end(arguments);
-    return predicate;
-}
-
-static id predicate_with_format(id cls, SEL cmd, id format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    id predicate = predicate_with_list(cls, cmd, format, arguments);
-    va_end(arguments);
-    return predicate;
-}
-
 static id predicate_with_value(id cls, SEL cmd, BOOL value)
 {
     return node_make(value ? OBJCRT_CLASS(NSTruePredicate) : OBJCRT_CLASS(NSFalsePredicate), cmd,
@@ -65,9 +42,9 @@ OBJCRT_DEFINE_CLASS(NSPredicate, NSObject, sizeof(struct node),
      .properties = OBJCRT_PROPERTIES(COPY_PROPERTY("predicateFormat", NSString)),
      .protocols = OBJCRT_PROTOCOLS(COPYING_PROTOCOL)),
     (.methods = OBJCRT_METHODS(
-         METHOD("predicateWithFormat:", "@@:@", predicate_with_format, .variadic = OBJCRT_VARIADIC_PREDICATE),
-         METHOD("predicateWithFormat:arguments:", "@@:@^v", predicate_with_list, .raw = ARG(3)),
-         METHOD("predicateWithFormat:argumentArray:", "@@:@@", predicate_with_array),
+         METHOD("predicateWithFormat:", "@@:@", node_with_format, .variadic = OBJCRT_VARIADIC_PREDICATE),
+         METHOD("predicateWithFormat:arguments:", "@@:@^v", node_with_format_list, .raw = ARG(3)),
+         METHOD("predicateWithFormat:argumentArray:", "@@:@@", node_with_format_array),
          METHOD("predicateWithValue:", "@@:c", predicate_with_value),
          METHOD("predicateWithBlock:", "@@:" PREDICATE_BLOCK, predicate_with_block))));
 
