@@ -152,3 +152,14 @@ def test_threads_share_collections():
     for thread in threads:
         thread.join()
     assert (len(array), len(table)) == (3 * 3030, 50)
+
+
+@pytest.mark.parametrize("wrap", [lambda x: [x, x], lambda x: {"a": x, "b": x}])
+def test_shared_members_are_compared_once(wrap):
+    def chain(end):
+        obj = ns_from_py([end])
+        for _ in range(200):
+            obj = ns_from_py(wrap(obj))
+        return obj
+
+    assert chain(1) == chain(1) != chain(2)

@@ -1,66 +1,56 @@
 #include "comparisons.h"
 
-/* A pair that took fewer comparisons of containers is cheaper to compare again. */
-enum { COSTLY_STEPS = 32 };
+#include "foundation/collections/list.h"
+#include <objcrt/table.h>
 
-static _Thread_local struct {
-    bool is_remembering;
-    size_t depth, steps;
-    id answers; /* from a question to an array of the answer and, to keep them, both objects */
-} comparisons;
+/* A step is a comparison of two containers. Few programs make a long one, and a pair that took few
+ * steps is cheaper to compare again. */
+enum { LONG_STEPS = 1024, COSTLY_STEPS = 32 };
 
-bool comparisons_start_remembering(void)
-{
-    bool was_remembering = comparisons.is_remembering;
-    comparisons.is_remembering = true;
-    return was_remembering;
-}
-
-void comparisons_restore(const bool *was_remembering)
-{
-    comparisons.is_remembering = *was_remembering;
-}
-
-static void leave(const size_t *outer_depth)
-{
-    comparisons.depth = *outer_depth;
-    if (*outer_depth == 0)
-        objc_release(take(&comparisons.answers));
-}
-
-struct question {
+struct answer {
+    const void *digest; /* of the next three */
     id self, other;
     container_test compare;
+    bool is_equal;
 };
 
-static id recall(struct question question)
-{
-    OBJCRT_OWNED id key = comparisons.answers ? objcrt_data_new(&question, sizeof question) : nil;
-    return SEND(id, SEND(id, comparisons.answers, "objectForKey:", key), "firstObject");
-}
+struct comparisons {
+    size_t depth, steps;
+    objcrt_table answers;
+    struct vector *kept; /* a list of the objects in them, so that no address is used again */
+};
 
-static void remember(struct question question, bool is_equal)
+static void leave(struct comparisons **current)
 {
-    if (!comparisons.answers)
-        comparisons.answers = objc_alloc_init(OBJCRT_CLASS(NSMutableDictionary));
-    id members[] = {objcrt_number_new('B', &is_equal), question.self, question.other};
-    OBJCRT_OWNED id entry = objcrt_array_new(members, 3);
-    OBJCRT_OWNED id key = objcrt_data_new(&question, sizeof question);
-    SEND(void, comparisons.answers, "setObject:forKey:", entry, key);
+    struct comparisons *comparisons = *current;
+    if (--comparisons->depth)
+        return;
+    comparisons->steps = 0;
+    if (comparisons->kept) {
+        objcrt_table_destroy(&comparisons->answers);
+        list_drop(&comparisons->kept);
+    }
 }
 
 BOOL compare_containers(id self, SEL cmd, id other, container_test compare)
 {
-    if (!comparisons.is_remembering)
-        return compare(self, cmd, other);
-    size_t start = comparisons.steps++;
-    struct question question = {self, other, compare};
-    id known = recall(question);
-    if (known)
-        return SEND(BOOL, known, "boolValue");
-    OBJCRT_CLEANUP(leave) size_t outer_depth = comparisons.depth++;
+    static _Thread_local struct comparisons this_thread;
+    OBJCRT_CLEANUP(leave) struct comparisons *comparisons = &this_thread;
+    comparisons->depth++;
+    size_t start = comparisons->steps++;
+    const void *digest =
+        (const void *)(hash_mix(hash_mix((uintptr_t)compare, (uintptr_t)self), (uintptr_t)other) |
+                       1);
+    struct answer *known = objcrt_table_find(&comparisons->answers, digest, sizeof *known);
+    if (known && known->self == self && known->other == other && known->compare == compare)
+        return known->is_equal;
     BOOL is_equal = compare(self, cmd, other);
-    if (outer_depth > 0 && comparisons.steps - start > COSTLY_STEPS)
-        remember(question, is_equal);
+    if (comparisons->depth > 1 &&
+        comparisons->steps > MAX(start + COSTLY_STEPS, (size_t)LONG_STEPS) && is_keepable(self) &&
+        is_keepable(other)) {
+        list_add_all(&comparisons->kept, (id[]){self, other}, 2);
+        known = objcrt_table_find_or_add(&comparisons->answers, digest, sizeof *known);
+        *known = (struct answer){digest, self, other, compare, is_equal};
+    }
     return is_equal;
 }
