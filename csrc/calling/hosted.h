@@ -31,6 +31,13 @@ static inline bool describes_forwarded_calls(void)
     return is_hosted();
 }
 
+/* Whether an exception's call stack ends where the host called in. The host has its own traceback
+ * from there on, and walking its frames would be most of the cost of a throw. */
+static inline bool ends_call_stacks_at_host(void)
+{
+    return is_hosted();
+}
+
 /* Whether the host can be told of this object's death. A block on the stack just vanishes. */
 bool is_watchable(id object);
 

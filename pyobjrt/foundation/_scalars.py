@@ -28,7 +28,6 @@ def _on_value(function: Callable[..., Any]) -> Callable[..., Any]:
 
 class Scalar(Kin, ScalarSlots):
     __slots__ = ()
-    __format__ = _on_value(format)
 
 
 class Sequential(Scalar):
@@ -99,16 +98,8 @@ class Data(Sequential, DataBuffer):
         return int(send(self, "length"))
 
     def __getitem__(self, index: int | slice) -> Any:
-        """It converts only the bytes that are spanned."""
-        length = len(self)
-        try:
-            span = range(length)[index]
-        except IndexError:
-            raise IndexError(f"index {index} is out of range for a length of {length}") from None
-        places = range(span, span + 1) if isinstance(span, int) else span
-        start, last = sorted((places[0], places[-1])) if places else (0, -1)
-        spanned = py_from_ns(send(self, "subdataWithRange:", (start, last + 1 - start)))
-        return spanned[0] if isinstance(span, int) else spanned[:: span.step]
+        part = memoryview(self)[index]  # type: ignore[arg-type]
+        return part if isinstance(part, int) else part.tobytes()
 
     def __str__(self) -> str:
         return str(send(self, "description"))

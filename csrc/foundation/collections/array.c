@@ -36,10 +36,8 @@ static void array_get_all(id self, SEL cmd, id *buffer)
 static NSUInteger find(const objcrt_items *items, id object, NSRange range, bool by_identity)
 {
     size_t i = range.location;
-    if (!by_identity && range.length)
-        i += find_equal(object, items->at + i, range.length);
-    while (by_identity && i < NSMaxRange(range) && items->at[i] != object)
-        i++;
+    if (range.length)
+        i += (by_identity ? find_identical : find_equal)(object, items->at + i, range.length);
     return i < NSMaxRange(range) ? i : NSNotFound;
 }
 

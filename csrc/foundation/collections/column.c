@@ -70,7 +70,7 @@ void column_describe(const struct column *column, id owner, id pointer, struct v
 id copy_for_table(id object)
 {
     if (string_is_plain(object))
-        return objc_retain(object);
+        return retain_member(object);
     id copy = SEND(id, object, "copyWithZone:", (NSZone *)NULL);
     require_pointer(object, OBJCRT_SEL("copyWithZone:"), copy, "the result");
     return copy;

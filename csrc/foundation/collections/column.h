@@ -104,10 +104,16 @@ static inline id cell_copy(const struct column *column, id *cell)
     return column->holding == HELD_STRONGLY ? retain_member(*cell) : *cell;
 }
 
+static inline void release_member_at(id *local)
+{
+    release_member(*local);
+}
+
 /* Declares `name`, a result of cell_copy, which stays alive to the end of the scope. */
 #define CELL_COPY(name, column, copy)                                                              \
     id name = (copy);                                                                              \
-    OBJCRT_OWNED id name##_owned = (column)->holding == HELD_OPAQUELY ? nil : name
+    OBJCRT_CLEANUP(release_member_at)                                                              \
+    id name##_owned = (column)->holding == HELD_OPAQUELY ? nil : name
 
 /* Makes a result of cell_copy the +0 result of a method. */
 static inline id column_lend(id owner, const struct column *column, id pointer)

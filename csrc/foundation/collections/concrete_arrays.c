@@ -248,6 +248,11 @@ OBJCRT_INLINE void mutable_change(id self, SEL cmd, change kind, size_t index, b
         raise_bad_index(self, cmd, index, count);
     begin_change_locked(array, &old);
     id member = leaving ? list_objects(array->list)[index] : nil;
+    if (kind == REMOVE && at_end && count > array->list->capacity / 8) {
+        array->list->count--;
+        removed = member;
+        return;
+    }
     id *place = kind == REPLACE      ? list_objects(array->list) + index
                 : at_end && !leaving ? vector_extend(&array->list, sizeof(id), 1)
                                      : vector_splice(&array->list, sizeof(id),
@@ -282,17 +287,39 @@ static void mutable_remove_last(id self, SEL cmd)
     mutable_change(self, cmd, REMOVE, 0, true, nil);
 }
 
-static void mutable_exchange(id self, SEL cmd, NSUInteger first, NSUInteger second)
+static inline void exchange_locked(struct mutable_array *array, size_t first, size_t second)
 {
-    struct mutable_array *array = (void *)self;
-    LIST(old);
-    GUARD(&array->lock);
-    if (MAX(first, second) >= vector_count(array->list))
-        raise_bad_index(self, cmd, MAX(first, second), vector_count(array->list));
-    begin_change_locked(array, &old);
     id *objects = list_objects(array->list), member = objects[first];
     objects[first] = objects[second];
     objects[second] = member;
+}
+
+static __attribute__((noinline)) void exchange_under_guard(id self, SEL cmd, NSUInteger first,
+                                                           NSUInteger second, bool is_locked)
+{
+    struct mutable_array *array = (void *)self;
+    LIST(old);
+    OBJCRT_CLEANUP(guard_leave)
+    objcrt_lock *guard = is_locked ? &array->lock : guard_enter(&array->lock);
+    if (MAX(first, second) >= vector_count(array->list))
+        raise_bad_index(self, cmd, MAX(first, second), vector_count(array->list));
+    begin_change_locked(array, &old);
+    exchange_locked(array, first, second);
+}
+
+/* The rare cases are tail calls, since saving registers for them would double its cost. */
+static void mutable_exchange(id self, SEL cmd, NSUInteger first, NSUInteger second)
+{
+    struct mutable_array *array = (void *)self;
+    bool is_locked = objcrt_object_lock_try(&array->lock);
+    if (objcrt_unlikely(!is_locked || MAX(first, second) >= vector_count(array->list) ||
+                        vector_is_shared(array->list))) {
+        exchange_under_guard(self, cmd, first, second, is_locked);
+        return;
+    }
+    array_note_mutation_locked(array);
+    exchange_locked(array, first, second);
+    guard_leave(&(objcrt_lock *){&array->lock});
 }
 
 static void mutable_remove_all(id self, SEL cmd)

@@ -20,16 +20,19 @@ static void add_quoted(struct vector **out, span text, bool always)
 {
     bool is_quoted = always || needs_quotes(text);
     text_add_repeated(out, '"', is_quoted);
+    size_t written = 0;
     for (size_t i = 0; i < text.length; i++) {
         unichar unit = span_at(text, i);
+        if (unit < 0x80 && unit != '\n' && unit != '\t' && unit != '"' && unit != '\\')
+            continue;
         char escape[8] = {'\\', (char)(unit == '\n' ? 'n' : unit == '\t' ? 't' : unit)};
         if (unit >= 0x80)
             (void)snprintf(escape, sizeof escape, "\\U%04x", unit);
-        if (unit >= 0x80 || unit == '\n' || unit == '\t' || unit == '"' || unit == '\\')
-            text_add_ascii(out, escape);
-        else
-            text_add_code_point(out, unit);
+        text_add(out, span_part(text, written, i - written));
+        text_add_ascii(out, escape);
+        written = i + 1;
     }
+    text_add(out, span_from(text, written));
     text_add_repeated(out, '"', is_quoted);
 }
 
@@ -106,7 +109,7 @@ id collection_describe(id self, SEL cmd, id locale, NSUInteger depth)
                  depth, MAX_NESTING);
     VECTOR(text);
     add_collection(&text, self, locale, depth);
-    return string_from_vector(text);
+    return objc_autorelease(string_new_taking(&text));
 }
 
 static id describe_for_locale(id self, SEL cmd, id locale)

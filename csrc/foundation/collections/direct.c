@@ -195,12 +195,10 @@ static bool find_locked(struct table *table, const objcrt_key *key, uint64_t has
                         struct entry **found)
 {
     *found = NULL;
-    uint32_t number;
-    for (size_t slot = hash; table->count && (number = slots_of(table)[slot & slot_mask(table)]);
-         slot++) {
-        struct entry *entry = &table->entries[number - 1];
+    struct entry *entry;
+    for (size_t index = hash; table->count && (entry = next_candidate(table, hash, &index));) {
         bool is_equal = false;
-        if (entry->hash == hash && !compare_with_key(entry->key, key, &is_equal))
+        if (!compare_with_key(entry->key, key, &is_equal))
             return false;
         if (is_equal) {
             *found = entry;

@@ -48,7 +48,7 @@ NSUInteger enumerate_through(id self, SEL cmd, SEL selector, NSFastEnumerationSt
     return give_next(self, cmd, (id)state->extra[0], state, buffer, capacity);
 }
 
-enum { BATCH = 24 };
+enum { BATCH = 16 };
 
 struct enumerator {
     Class isa;
@@ -71,7 +71,7 @@ static id enumerator_all_objects(id self, SEL cmd)
     LIST(list);
     for (id object; (object = SEND(id, self, "nextObject"));)
         list_add(&list, object);
-    return array_from_list(list);
+    return array_taking_list(&list);
 }
 
 OBJCRT_DEFINE_CLASS(NSEnumerator, NSObject, sizeof(Class),
@@ -115,6 +115,15 @@ id enumerator_collection(id object)
                : nil;
 }
 
+static inline id take_from_batch(struct enumerator *enumerator)
+{
+    /* Threads that share an enumerator may race here, and must still stay within the batch. */
+    unsigned taken = enumerator->taken++;
+    enumerator->position += enumerator->is_reversed ? -1 : 1;
+    return enumerator
+        ->batch[(enumerator->is_reversed ? enumerator->batched - 1U - taken : taken) % BATCH];
+}
+
 static __attribute__((noinline)) id fetch_next(id self)
 {
     struct enumerator *enumerator = (void *)self;
@@ -126,7 +135,12 @@ static __attribute__((noinline)) id fetch_next(id self)
     if (enumerator->is_table) {
         watch_check(&enumerator->watch);
         struct table *table = TABLE(collection);
-        id pointer = table_copy_one(table, &enumerator->position, enumerator->gives_values);
+        id pointer = nil;
+        if (!enumerator->gives_values && is_plain_table_class(real_class(collection)) &&
+            !lends_through_pool(lender) &&
+            table_peek_keys(table, &enumerator->position, &pointer, 1))
+            return pointer;
+        pointer = table_copy_one(table, &enumerator->position, enumerator->gives_values);
         enumerator->position = pointer ? enumerator->position : SIZE_MAX;
         return column_lend(lender, enumerator->gives_values ? &table->values : &table->keys,
                            pointer);
@@ -134,14 +148,17 @@ static __attribute__((noinline)) id fetch_next(id self)
     /* Walking backwards in order to remove as one goes is a common idiom, and is safe. */
     if (!enumerator->is_reversed)
         watch_check(&enumerator->watch);
-    size_t batched = enumerator->is_reversed || lends_through_pool(lender)
-                         ? 0
-                         : array_peek(collection, enumerator->position, enumerator->batch, BATCH);
-    if (batched) {
+    struct watch watch = watch_start(collection);
+    size_t next = enumerator->position - enumerator->is_reversed;
+    size_t count = enumerator->is_reversed ? MIN(enumerator->position, (size_t)BATCH) : BATCH;
+    size_t start = enumerator->is_reversed ? next + 1 - count : next;
+    size_t batched =
+        lends_through_pool(lender) ? 0 : array_peek(collection, start, enumerator->batch, count);
+    if (batched && (!enumerator->is_reversed || batched == count)) {
+        if (enumerator->is_reversed)
+            enumerator->watch = watch;
         enumerator->batched = (uint8_t)batched;
-        enumerator->taken = 1;
-        enumerator->position++;
-        return enumerator->batch[0];
+        return take_from_batch(enumerator);
     }
     id member = sequence_copy_member(collection, enumerator->is_reversed ? --enumerator->position
                                                                          : enumerator->position++);
@@ -154,12 +171,9 @@ static __attribute__((noinline)) id fetch_next(id self)
 static id concrete_next(id self, SEL cmd)
 {
     struct enumerator *enumerator = (void *)self;
-    unsigned taken = enumerator->taken;
-    if (taken >= enumerator->batched || watch_has_fired(&enumerator->watch))
+    if (enumerator->taken >= enumerator->batched || watch_has_fired(&enumerator->watch))
         return fetch_next(self);
-    enumerator->taken = (uint8_t)(taken + 1);
-    enumerator->position++;
-    return enumerator->batch[taken];
+    return take_from_batch(enumerator);
 }
 
 static void concrete_dealloc(id self, SEL cmd)

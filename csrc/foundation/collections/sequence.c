@@ -30,7 +30,9 @@ static void sequence_get_objects(id self, SEL cmd, id *buffer, NSRange range)
     require_range(self, cmd, range, count_of(self));
     if (range.length)
         require_pointer(self, cmd, buffer, "the buffer");
-    for (size_t i = 0; i < range.length; i++)
+    size_t copied =
+        lends_through_pool(self) ? 0 : array_peek(self, range.location, buffer, range.length);
+    for (size_t i = copied; i < range.length; i++)
         buffer[i] = sequence_subscript(self, cmd, range.location + i);
 }
 
@@ -43,7 +45,7 @@ static id sequence_objects_at(id self, SEL cmd, id indexes)
         for (NSUInteger index = range.location; index < NSMaxRange(range); index++)
             list_add(&found, sequence_subscript(self, cmd, index));
     }
-    return array_from_list(found);
+    return array_taking_list(&found);
 }
 
 /* In a counted loop, so that a subclass's members are made one at a time. */
@@ -80,7 +82,7 @@ static BOOL has_same_members(id self, SEL cmd, id other)
     OBJCRT_ITEMS(theirs, other);
     bool is_equal = mine.count == theirs.count;
     for (size_t i = 0; is_equal && i < mine.count; i++)
-        is_equal = objcrt_equal(mine.at[i], theirs.at[i]);
+        is_equal = mine.at[i] == theirs.at[i] || objcrt_equal(mine.at[i], theirs.at[i]);
     return (BOOL)is_equal;
 }
 

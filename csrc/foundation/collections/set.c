@@ -14,9 +14,10 @@ id objcrt_set_new(const id *objects, size_t count)
     OBJCRT_OWNED id set =
         instance_new(count == 1 ? OBJCRT_CLASS(__NSSingleObjectSetI) : OBJCRT_CLASS(__NSSetI), 0);
     TABLE(set)->is_frozen = true;
-    table_reserve(TABLE(set), MIN(count, (size_t)1024)); /* most may be duplicates */
+    table_reserve(TABLE(set), count);
     for (size_t i = 0; i < count; i++)
         table_put(TABLE(set), objects[i], nil);
+    table_trim(TABLE(set)); /* most may have been duplicates */
     return take(&set);
 }
 

@@ -101,13 +101,10 @@ OBJCRT_INLINE struct entry *find_locked(struct table *table, objcrt_lock **guard
         unsigned long seen = table->mutations;
         if (table->count == 0)
             return NULL;
-        for (size_t slot = hash; seen == table->mutations; slot++) {
-            uint32_t number = slots_of(table)[slot & slot_mask(table)];
-            if (!number)
+        for (size_t index = hash; seen == table->mutations;) {
+            struct entry *entry = next_candidate(table, hash, &index);
+            if (!entry)
                 return NULL;
-            struct entry *entry = &table->entries[number - 1];
-            if (entry->hash != hash)
-                continue;
             if (cell_peek(&entry->key) == key ||
                 (keys_match_locked(table, guard, &entry->key, key) && seen == table->mutations &&
                  entry->hash))
@@ -125,9 +122,9 @@ struct entry *table_find_locked(struct table *table, objcrt_lock **guard, id key
 
 struct entry *table_entry_locked(struct table *table, id key, uint64_t hash)
 {
-    for (size_t slot = hash;; slot++) {
-        struct entry *entry = &table->entries[slots_of(table)[slot & slot_mask(table)] - 1];
-        if (entry->hash == hash && entry->key == key)
+    for (size_t index = hash;;) {
+        struct entry *entry = next_candidate(table, hash, &index);
+        if (entry->key == key)
             return entry;
     }
 }
@@ -137,10 +134,10 @@ static struct entry *append_entry_locked(struct table *table, uint64_t hash)
 {
     uint32_t *slots = slots_of(table);
     size_t slot = hash & slot_mask(table);
-    while (slots[slot] && table->entries[slots[slot] - 1].hash)
+    while (slots[slot] && (table->used == table->count || slot_entry(table, slots[slot])->hash))
         slot = (slot + 1) & slot_mask(table);
     struct entry *entry = &table->entries[table->used];
-    slots[slot] = ++table->used;
+    slots[slot] = slot_for(table, hash, table->used++);
     entry->hash = hash;
     table->count++;
     return entry;
@@ -167,7 +164,7 @@ static void rebuild_locked(struct table *table, size_t room)
         while (slots[slot])
             slot = (slot + 1) & slot_mask(table);
         struct entry *entry = &fresh[count];
-        slots[slot] = (uint32_t)++count;
+        slots[slot] = slot_for(table, old[i].hash, count++);
         entry->hash = old[i].hash;
         cell_move(&table->keys, &entry->key, &old[i].key);
         cell_move(&table->values, &entry->value, &old[i].value);
@@ -188,6 +185,13 @@ void table_reserve(struct table *table, size_t count)
     LOCK_TABLE(table);
     if (count > table->capacity)
         rebuild_locked(table, count);
+}
+
+void table_trim(struct table *table)
+{
+    LOCK_TABLE(table);
+    if (table->capacity > 4 * SMALLEST_CAPACITY && table->count < table->capacity / 4)
+        rebuild_locked(table, table->count);
 }
 
 /* Leaves a gap. What must be relinquished goes to the caller's two nil pointers. */
@@ -236,17 +240,23 @@ static void earn_credit_locked(struct table *table)
     table->sweep_credit = MIN(table->sweep_credit, (uint32_t)MAX_LENGTH) + SWEEP_CREDIT;
 }
 
-size_t table_count(struct table *table)
+static __attribute__((noinline)) size_t count_living(struct table *table)
 {
     LEAVERS(leavers, table);
     LOCK_TABLE(table);
-    if (table_is_weak(table)) {
-        earn_credit_locked(table);
-        bool is_affordable = table->sweep_credit >= table->used;
-        table->sweep_credit -= is_affordable ? table->used : 0;
-        if (is_affordable || sample_has_dead_locked(table))
-            sweep_locked(table, &leavers);
-    }
+    earn_credit_locked(table);
+    bool is_affordable = table->sweep_credit >= table->used;
+    table->sweep_credit -= is_affordable ? table->used : 0;
+    if (is_affordable || sample_has_dead_locked(table))
+        sweep_locked(table, &leavers);
+    return table->count;
+}
+
+size_t table_count(struct table *table)
+{
+    if (table_is_weak(table))
+        return count_living(table);
+    LOCK_TABLE(table);
     return table->count;
 }
 

@@ -46,7 +46,8 @@ static inline bool table_is_weak(const struct table *table)
     return table->keys.holding == HELD_WEAKLY || table->values.holding == HELD_WEAKLY;
 }
 
-/* Each is zero, or one more than the position of an entry. */
+/* Each is zero; or under the mask one more than the position of an entry, and above it some bits of
+ * that entry's hash, which spare a search from visiting most others. */
 static inline uint32_t *slots_of(const struct table *table)
 {
     return (uint32_t *)(table->entries + table->capacity);
@@ -55,6 +56,28 @@ static inline uint32_t *slots_of(const struct table *table)
 static inline size_t slot_mask(const struct table *table)
 {
     return (size_t)table->capacity * 2 - 1;
+}
+
+static inline uint32_t slot_for(const struct table *table, uint64_t hash, size_t position)
+{
+    return (uint32_t)((hash >> 31 & ~slot_mask(table)) | (position + 1));
+}
+
+static inline struct entry *slot_entry(const struct table *table, uint32_t slot)
+{
+    return &table->entries[(slot & slot_mask(table)) - 1];
+}
+
+/* The next entry that has this hash, from the slot at *index on; null if there is none. The table
+ * must not be empty. */
+OBJCRT_INLINE struct entry *next_candidate(const struct table *table, uint64_t hash, size_t *index)
+{
+    size_t mask = slot_mask(table);
+    for (uint32_t slot; (slot = slots_of(table)[(*index)++ & mask]);) {
+        if ((slot ^ (uint32_t)(hash >> 31)) <= mask && slot_entry(table, slot)->hash == hash)
+            return slot_entry(table, slot);
+    }
+    return NULL;
 }
 
 /* What an entry keeps of its key's -hash. */
@@ -105,6 +128,9 @@ void table_clear(struct table *table);
 
 /* Makes room for that many entries in all. */
 void table_reserve(struct table *table, size_t count);
+
+/* Gives back most of the room that a table has turned out not to need. */
+void table_trim(struct table *table);
 
 /* Empties a table that no other thread can reach, without locking it. */
 void table_destroy(struct table *table);

@@ -22,6 +22,7 @@ struct reader {
     NSJSONReadingOptions options;
     const char *problem;
     struct vector *pending; /* a list: the members of the collections that are open */
+    struct vector *scratch; /* for the text of a string that has escapes */
     uint64_t known_mask;
     struct known_key *known;
 };
@@ -29,6 +30,7 @@ struct reader {
 static void reader_close(struct reader *reader)
 {
     list_drop(&reader->pending);
+    vector_drop(&reader->scratch);
     for (uint64_t mask = reader->known_mask; mask; mask &= mask - 1)
         objc_release(reader->known[__builtin_ctzll(mask)].string);
 }
@@ -118,13 +120,13 @@ static bool read_hex_escape(struct reader *reader, int digits, struct vector **t
 static bool read_escape(struct reader *reader, struct vector **text)
 {
     unsigned char letter = peek(reader);
-    const char *known = letter ? strchr(escape_letters, letter) : NULL;
     if (accept(reader, 'u'))
         return read_hex_escape(reader, 4, text);
-    if (known) {
-        reader->at++;
-        text_add_code_point(text, (unsigned char)escaped[known - escape_letters]);
-        return true;
+    for (size_t i = 0; escape_letters[i]; i++) {
+        if (accept(reader, escape_letters[i])) {
+            text_add_code_point(text, (unsigned char)escaped[i]);
+            return true;
+        }
     }
     if (!is_json5(reader) || letter == 0 || (letter >= '1' && letter <= '9'))
         return false;
@@ -191,23 +193,30 @@ static id read_string(struct reader *reader, bool is_key)
         if (string)
             return string;
     }
-    VECTOR(text);
+    struct vector **text = &reader->scratch;
+    if (span_of_vector(*text).is_wide)
+        vector_drop(text);
+    else if (*text)
+        (*text)->count = 0;
     for (;;) {
-        if (!text_add_utf8(&text, start, (size_t)(reader->at - start))) {
+        size_t length = (size_t)(reader->at - start);
+        if (is_ascii) {
+            text_add(text, (span){start, length, false});
+        } else if (!text_add_utf8(text, start, length)) {
             reader->at = start;
             return refuse(reader, "Unable to convert data to string");
         }
         if (accept(reader, quote))
-            return is_mutable ? string_new_mutable(span_of_vector(text))
-                              : string_new(span_of_vector(text));
+            return is_mutable ? string_new_mutable(span_of_vector(*text))
+                              : string_new(span_of_vector(*text));
         if (is_json5(reader) && accept(reader, '\t'))
-            text_add_ascii(&text, "\t");
+            text_add_ascii(text, "\t");
         else if (!accept(reader, '\\'))
             return refuse(reader, "Unescaped control character");
-        else if (!read_escape(reader, &text))
+        else if (!read_escape(reader, text))
             return refuse(reader, "Invalid escape sequence");
         start = reader->at;
-        skip_plain_text(reader, quote);
+        is_ascii = skip_plain_text(reader, quote);
     }
 }
 

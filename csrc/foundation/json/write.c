@@ -6,16 +6,19 @@
 #include "foundation/values/data.h"
 #include "foundation/values/decimal.h"
 #include <math.h>
+#include <objcrt/direct.h>
 #include <stdio.h>
 
 struct writer {
     struct vector *bytes;
     NSJSONWritingOptions options;
+    struct vector *scratch; /* for a string as UTF-8 */
 };
 
 static void writer_close(struct writer *writer)
 {
     vector_drop(&writer->bytes);
+    vector_drop(&writer->scratch);
 }
 
 static inline void put_byte(struct writer *writer, char byte)
@@ -44,6 +47,14 @@ static inline bool is_plain_word(uint64_t word)
 static void write_string(struct writer *writer, id string)
 {
     TEXT_FOR(text, string, nil, NULL);
+    /* Bytes are searched eight at a time. Only a lone surrogate, which has none, needs the units.
+     */
+    if (text.is_wide) {
+        if (writer->scratch)
+            writer->scratch->count = 0;
+        if (span_encode_utf8(text, &writer->scratch))
+            text = span_of_vector(writer->scratch);
+    }
     unichar slash = writer->options & NSJSONWritingWithoutEscapingSlashes ? 0 : '/';
     put_byte(writer, '"');
     size_t written = 0;
@@ -74,19 +85,23 @@ static void write_string(struct writer *writer, id string)
 
 static const char *write_number(struct writer *writer, id number)
 {
-    char type = objcrt_number_type(number);
     char numeral[NUMERAL_SIZE];
     double real = 0;
     long long integer = 0;
-    objcrt_number_read(number, 'd', &real);
-    if (!isfinite(real))
+    char type = objcrt_direct_number(number, &integer, &real);
+    if (!type) {
+        type = objcrt_number_type(number);
+        objcrt_number_read(number, 'd', &real);
+        objcrt_number_read(number, 'q', &integer);
+    }
+    bool is_real = type == 'f' || type == 'd', is_negative = type != 'Q' && integer < 0;
+    if (is_real && !isfinite(real))
         return "Invalid number value (NaN or infinite) in JSON write";
     if (type == 'B') {
-        put_text(writer, real != 0 ? "true" : "false");
-    } else if (type != 'f' && type != 'd') {
-        objcrt_number_read(number, 'q', &integer);
-        uint64_t size = real < 0 ? -(uint64_t)integer : (uint64_t)integer;
-        put_span(writer, (span){numeral, format_digits(size, real < 0, 0, numeral), false});
+        put_text(writer, integer ? "true" : "false");
+    } else if (!is_real) {
+        uint64_t size = is_negative ? -(uint64_t)integer : (uint64_t)integer;
+        put_span(writer, (span){numeral, format_digits(size, is_negative, 0, numeral), false});
     } else if (is_decimal_number(number)) {
         TEXT_FOR(text, NSDecimalString(&((struct decimal_number *)number)->value, nil), nil, NULL);
         put_span(writer, text);
@@ -193,7 +208,7 @@ static BOOL json_is_valid(id self, SEL cmd, id object)
 
 static id json_write(id self, SEL cmd, id object, NSJSONWritingOptions options, id *error)
 {
-    OBJCRT_CLEANUP(writer_close) struct writer writer = {NULL, options};
+    OBJCRT_CLEANUP(writer_close) struct writer writer = {.options = options};
     const char *problem = write_value(&writer, object, 0);
     if (problem)
         raise_in(self, cmd, NSInvalidArgumentException, "%s", problem);

@@ -23,6 +23,15 @@ FIELDS(CONSTANT_GETTER)
 
 /* Compiling. */
 
+static bool was_compiled_from(const URegularExpression *matcher, span pattern, uint32_t flags)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t length = 0;
+    const UChar *units = ICU(uregex_pattern)(matcher, &length, &status);
+    return (uint32_t)ICU(uregex_flags)(matcher, &status) == flags &&
+           span_equal(pattern, (span){units, (size_t)length, true});
+}
+
 /* Null if the pattern is bad. */
 static URegularExpression *compile(id pattern, NSRegularExpressionOptions options)
 {
@@ -34,7 +43,18 @@ static URegularExpression *compile(id pattern, NSRegularExpressionOptions option
         flags |= options >> bit & 1 ? meanings[bit] : 0;
     UTF16_OF(units, pattern);
     UErrorCode status = U_ZERO_ERROR;
-    return ICU(uregex_open)(units.at, units.length, flags, NULL, &status);
+    /* Programs make the same few again and again. A thread takes one out of here to use it. */
+    static URegularExpression *recent[32];
+    URegularExpression **place =
+        &recent[(objcrt_hash(pattern) + flags) % (sizeof recent / sizeof(void *))];
+    URegularExpression *model = __atomic_exchange_n(place, NULL, __ATOMIC_ACQUIRE);
+    if (!model || !was_compiled_from(model, span_of_utf16(&units), flags)) {
+        close_matcher(model);
+        model = ICU(uregex_open)(units.at, units.length, flags, NULL, &status);
+    }
+    URegularExpression *matcher = model ? ICU(uregex_clone)(model, &status) : NULL;
+    close_matcher(__atomic_exchange_n(place, model, __ATOMIC_ACQ_REL));
+    return matcher;
 }
 
 static void *open_matcher(void *self)

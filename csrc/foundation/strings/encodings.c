@@ -370,6 +370,10 @@ static id string_data(id self, SEL cmd, NSStringEncoding encoding)
     return string_data_lossily(self, cmd, encoding, NO);
 }
 
+/* Its bytes follow it. */
+OBJCRT_DECLARE_CLASS(__NSCStringBuffer);
+OBJCRT_DEFINE_CLASS(__NSCStringBuffer, NSObject, sizeof(Class), (), ());
+
 /* The bytes last as long as the string does if they are its own, and else until the pool pops. */
 static const char *string_c_string(id self, SEL cmd, NSStringEncoding encoding)
 {
@@ -378,8 +382,8 @@ static const char *string_c_string(id self, SEL cmd, NSStringEncoding encoding)
     if (is_stored && (encoding == NSUTF8StringEncoding || encoding == NSASCIIStringEncoding))
         return text.units;
     if (encoding == NSUTF8StringEncoding) {
-        char *utf8;
-        objc_autorelease(data_new_zeroed(span_utf8_bound(text) + 1, &utf8));
+        id buffer = instance_new(OBJCRT_CLASS(__NSCStringBuffer), span_utf8_bound(text) + 1);
+        char *utf8 = (char *)objc_autorelease(buffer) + sizeof(Class);
         return span_write_utf8(text, utf8, &(size_t){0}) ? utf8 : NULL;
     }
     VECTOR(bytes);

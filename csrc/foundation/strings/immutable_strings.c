@@ -54,7 +54,7 @@ struct decoded {
     struct decoded *next;
 };
 
-enum { DECODED_CHAINS = 4096, QUICKLY_SCANNED = 40 };
+enum { DECODED_CHAINS = 4096, QUICKLY_SCANNED = 64 };
 static struct decoded *decoded_chains[DECODED_CHAINS];
 
 static const struct decoded *decode_once(id string, span bytes)
@@ -79,13 +79,20 @@ static const struct decoded *decode_once(id string, span bytes)
     return entry;
 }
 
+const void *constant_string_ascii(id string)
+{
+    const struct objcrt_constant_string *constant = (const void *)string;
+    return constant->length <= QUICKLY_SCANNED && bytes_are_ascii(constant->bytes, constant->length)
+               ? constant->bytes
+               : NULL;
+}
+
 span constant_string_span(id string)
 {
     const struct objcrt_constant_string *constant = (const void *)string;
     span bytes = {constant->bytes ? constant->bytes : "", constant->length, false};
-    bool is_short_ascii =
-        bytes.length <= QUICKLY_SCANNED && ascii_prefix(bytes.units, bytes.length) == bytes.length;
-    return is_short_ascii ? bytes : decode_once(string, bytes)->text;
+    return !bytes.length || constant_string_ascii(string) ? bytes
+                                                          : decode_once(string, bytes)->text;
 }
 
 static void *constant_new(const char *text, void *context)
@@ -195,12 +202,19 @@ id string_new(span text)
     id string = text.length <= MAX_TAGGED ? tagged_string_make(text) : nil;
     if (string)
         return string;
-    bool is_wide = text.is_wide && !span_is_ascii(text);
-    string = heap_string_new(text.length, is_wide);
-    struct heap_string *heap = (void *)string;
-    heap->pairs = is_wide ? (uint32_t)span_count_pairs(text) : 0;
-    span_copy(text, (void *)heap->units, is_wide);
+    if (text.is_wide && !span_is_ascii(text))
+        return string_new_wide(text, span_count_pairs(text));
+    string = heap_string_new(text.length, false);
+    span_copy(text, (void *)heap_span(string).units, false);
     return string;
+}
+
+id string_new_wide(span text, size_t pairs)
+{
+    struct heap_string *heap = (void *)heap_string_new(text.length, true);
+    heap->pairs = (uint32_t)pairs;
+    memcpy((void *)heap->units, text.units, text.length * sizeof(unichar));
+    return (id)heap;
 }
 
 id objcrt_string_new_utf16(const uint16_t *units, size_t length)
@@ -242,6 +256,22 @@ id string_new_joined(const span *parts, size_t count)
     return is_small ? string_new((span){small, length, false}) : string;
 }
 
+static __attribute__((noinline)) void text_open_by_messages(struct text *text, id string, id self,
+                                                            SEL cmd)
+{
+    require_family(self, cmd, string, OBJCRT_FAMILY_STRING);
+    size_t length = SEND(NSUInteger, string, "length");
+    require_length(length);
+    FREED unichar *units = allocate(length, sizeof *units);
+    /* A proxy need only answer the primitives. */
+    if (is_instance_of(string, OBJCRT_CLASS(NSString)))
+        SEND(void, string, "getCharacters:range:", units, NSMakeRange(0, length));
+    else
+        string_get_each_character(string, units, NSMakeRange(0, length));
+    text_add(&text->run, (span){units, length, true});
+    text->span = span_of_vector(text->run);
+}
+
 void text_open(struct text *text, id string, id self, SEL cmd)
 {
     Class cls = real_class(string);
@@ -255,17 +285,7 @@ void text_open(struct text *text, id string, id self, SEL cmd)
         text->run = mutable_string_share(string);
         text->span = span_of_vector(text->run);
     } else {
-        require_family(self, cmd, string, OBJCRT_FAMILY_STRING);
-        size_t length = SEND(NSUInteger, string, "length");
-        require_length(length);
-        FREED unichar *units = allocate(length, sizeof *units);
-        /* A proxy need only answer the primitives. */
-        if (is_instance_of(string, OBJCRT_CLASS(NSString)))
-            SEND(void, string, "getCharacters:range:", units, NSMakeRange(0, length));
-        else
-            string_get_each_character(string, units, NSMakeRange(0, length));
-        text_add(&text->run, (span){units, length, true});
-        text->span = span_of_vector(text->run);
+        text_open_by_messages(text, string, self, cmd);
     }
 }
 
@@ -284,12 +304,15 @@ bool objcrt_string_measure(id string, objcrt_string_measures *measures)
         *measures = mutable_string_measure(string);
         return true;
     }
+    if (is_heap_string(string)) {
+        const struct heap_string *heap = (const void *)string;
+        *measures = (objcrt_string_measures){heap->length, heap->length - heap->pairs, 0};
+        return true;
+    }
     if (!string_is_plain(string))
         return false;
     TEXT_FOR(text, string, nil, NULL);
-    size_t pairs = !text.is_wide               ? 0
-                   : is_heap_string_class(cls) ? ((struct heap_string *)string)->pairs
-                                               : decode_once(string, text)->pairs;
+    size_t pairs = text.is_wide ? decode_once(string, text)->pairs : 0;
     *measures = (objcrt_string_measures){text.length, text.length - pairs, 0};
     return true;
 }
@@ -306,7 +329,7 @@ bool strings_are_equal(id a, id b)
 static __attribute__((noinline)) NSUInteger compute_hash(id self, SEL cmd)
 {
     TEXT(text, self);
-    NSUInteger hash = span_hash(text);
+    NSUInteger hash = text.is_wide ? span_hash(text) : hash_bytes(text.units, text.length);
     if (is_heap_string(self))
         __atomic_store_n(&((struct heap_string *)self)->hash, hash, __ATOMIC_RELAXED);
     return hash;

@@ -23,9 +23,11 @@ static inline void replace_locked(struct mutable_string *string, NSRange range, 
 {
     struct vector *run = string->run;
     string->edits++;
-    if (run && range.location == run->count && run->width == 1 && !text.is_wide &&
-        !vector_is_shared(run)) {
-        vector_append(&string->run, 1, text.units, text.length);
+    if (run && run->width == 1 && !text.is_wide && !vector_is_shared(run)) {
+        if (range.location == run->count)
+            vector_append(&string->run, 1, text.units, text.length);
+        else
+            memcpy(vector_splice(&string->run, 1, range, text.length), text.units, text.length);
         return;
     }
     size_t replaced_pairs = pairs_around(string->run, range);
@@ -75,13 +77,34 @@ static NSUInteger concrete_length(id self, SEL cmd)
     return vector_count(string->run);
 }
 
-static unichar concrete_character(id self, SEL cmd, NSUInteger index)
+static __attribute__((noinline)) unichar character_under_guard(id self, SEL cmd, NSUInteger index)
 {
     struct mutable_string *string = (void *)self;
     GUARD(&string->lock);
     if (index >= vector_count(string->run))
         raise_bad_index(self, cmd, index, vector_count(string->run));
     return span_at(span_of_vector(string->run), index);
+}
+
+static __attribute__((noinline)) unichar character_after_unlocking(id self, SEL cmd,
+                                                                   NSUInteger index)
+{
+    objcrt_object_lock_release(&((struct mutable_string *)self)->lock);
+    return character_under_guard(self, cmd, index);
+}
+
+/* The rare cases are tail calls, since saving registers for them would double its cost. */
+static unichar concrete_character(id self, SEL cmd, NSUInteger index)
+{
+    struct mutable_string *string = (void *)self;
+    if (!objcrt_object_lock_try(&string->lock))
+        return character_under_guard(self, cmd, index);
+    const struct vector *run = string->run;
+    bool is_inside = index < vector_count(run);
+    unichar unit = is_inside ? span_at(span_of_vector(run), index) : 0;
+    if (objcrt_likely(is_inside && objcrt_object_lock_try_release(&string->lock)))
+        return unit;
+    return character_after_unlocking(self, cmd, index);
 }
 
 void mutable_string_replace(id self, SEL cmd, NSRange range, span text)
@@ -154,6 +177,10 @@ OBJCRT_DEFINE_CLASS(__NSCFMutableString, NSMutableString, sizeof(struct mutable_
 
 static void replace(id self, SEL cmd, NSRange range, id replacement)
 {
+    if (real_class(self) == OBJCRT_CLASS(__NSCFMutableString)) {
+        concrete_replace(self, cmd, range, replacement);
+        return;
+    }
     require_family(self, cmd, replacement, OBJCRT_FAMILY_STRING);
     require_range(self, cmd, range, SEND(NSUInteger, self, "length"));
     SEND(void, self, "replaceCharactersInRange:withString:", range, replacement);

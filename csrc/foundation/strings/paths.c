@@ -266,9 +266,11 @@ static id array_matching_extensions(id self, SEL cmd, id extensions)
 {
     ITEMS_OF(paths, self, ARRAY);
     require_family(self, cmd, extensions, OBJCRT_FAMILY_ARRAY);
+    OBJCRT_ITEMS(listed, extensions);
+    OBJCRT_OWNED id wanted = objcrt_set_new(listed.at, listed.count);
     LIST(matches);
     for (size_t i = 0; i < paths.count; i++) {
-        if (SEND(BOOL, extensions, "containsObject:", string_extension(paths.at[i], cmd)))
+        if (SEND(BOOL, wanted, "containsObject:", string_extension(paths.at[i], cmd)))
             list_add(&matches, paths.at[i]);
     }
     return array_from_list(matches);

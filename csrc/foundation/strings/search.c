@@ -11,6 +11,7 @@ enum {
     FOLDING_OPTIONS =
         NSCaseInsensitiveSearch | NSDiacriticInsensitiveSearch | NSWidthInsensitiveSearch,
     SHORT_PART = 64,
+    HOPELESS_UNITS = 128,
     NOT_A_START = UINT32_MAX,
 };
 
@@ -44,6 +45,8 @@ struct finder {
     uint32_t *starts;  /* a ring: for each recent unit, the step at which its sequence began */
     uint32_t *allocated;
     uint32_t few[2 * SHORT_PART];
+    unichar
+        hopeless[HOPELESS_UNITS]; /* letters that have been seen to begin no match, by low bits */
     struct folding part_scratch, scratch;
 };
 
@@ -81,6 +84,7 @@ static void finder_prepare(struct finder *finder)
     for (int i = 0; i < 2; i++)
         finder->part_scratch.buffers[i].allocated = finder->scratch.buffers[i].allocated = NULL;
     finder->borders = finder->few;
+    memset(finder->hopeless, 0, sizeof finder->hopeless);
     finder->folded = span_fold(&finder->part_scratch, finder->part, finder->options);
     size_t length = finder->folded.length;
     if (length > SHORT_PART)
@@ -92,6 +96,13 @@ static void finder_prepare(struct finder *finder)
                                                unit_met(finder->folded, i, finder->options));
 }
 
+/* No option changes a unified ideograph. */
+static inline bool is_hopeless(const struct finder *finder, unichar unit, unichar first)
+{
+    return (unit >= 0x4e00 && unit <= 0x9fff && unit != first) ||
+           finder->hopeless[unit % HOPELESS_UNITS] == unit;
+}
+
 /* Moves past what surely cannot begin a match. If that is ASCII, so is what it folds to. */
 static size_t skip_hopeless(const struct finder *finder, span text, size_t step)
 {
@@ -101,9 +112,11 @@ static size_t skip_hopeless(const struct finder *finder, span text, size_t step)
     unichar first = span_at(finder->folded, 0);
     unichar limit = options & NSLiteralSearch && !(options & FOLDING_OPTIONS) ? 0xffff : 0x7f;
     size_t start = step;
-    while (step < text.length && span_at(text, step) <= limit &&
-           fold_ascii(span_at(text, step), options) != first)
-        step++;
+    for (; step < text.length; step++) {
+        unichar unit = span_at(text, step);
+        if (unit <= limit ? fold_ascii(unit, options) == first : !is_hopeless(finder, unit, first))
+            break;
+    }
     /* Marks may follow, which belong to the last letter passed. */
     return step - (step > start && step < text.length && span_at(text, step) >= 0x300);
 }
@@ -120,11 +133,14 @@ static NSRange find_by_sequences(struct finder *finder, span text)
             break;
         size_t start = is_backwards ? sequence_start(text, text.length - step, options) : step;
         size_t end = is_backwards ? text.length - step : span_sequence_end(text, step, options);
-        unichar ascii = fold_ascii(span_at(text, start), options);
+        unichar unit = fold_ascii(span_at(text, start), options);
         span folded =
-            end - start == 1 && ascii < 0x80 && folds_ascii_simply(options)
-                ? (span){&ascii, 1, true}
+            end - start == 1 && unit < 0x80 && folds_ascii_simply(options)
+                ? (span){&unit, 1, true}
                 : span_fold(&finder->scratch, span_part(text, start, end - start), options);
+        if (end - start == 1 && unit >= 0x80 && folded.length && !is_surrogate(unit) &&
+            span_at(folded, 0) != span_at(finder->folded, 0) && !is_combining(unit))
+            finder->hopeless[unit % HOPELESS_UNITS] = unit;
         for (size_t i = 0; i < folded.length; i++, fed++) {
             matched = advance(finder, matched, unit_met(folded, i, options));
             finder->starts[oldest] = i ? NOT_A_START : (uint32_t)step;

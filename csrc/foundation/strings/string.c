@@ -149,7 +149,7 @@ static void string_get_characters(id self, SEL cmd, unichar *buffer, NSRange ran
 {
     if (range.length)
         require_pointer(self, cmd, buffer, "the buffer");
-    if (string_is_plain(self) || object_getClass(self) == OBJCRT_CLASS(__NSCFMutableString)) {
+    if (string_is_plain(self) || real_class(self) == OBJCRT_CLASS(__NSCFMutableString)) {
         TEXT(text, self);
         require_range(self, cmd, range, text.length);
         span_copy(span_part(text, range.location, range.length), buffer, true);

@@ -44,8 +44,6 @@ size_t ascii_prefix(const char *bytes, size_t length)
     }
     while (done + 8 <= length && !(load_word(bytes + done) & HIGH_BITS))
         done += 8;
-    if (done + 8 > length && length >= 8 && !(load_word(bytes + length - 8) & HIGH_BITS))
-        return length;
     while (done < length && (uint8_t)bytes[done] < 0x80)
         done++;
     return done;
@@ -101,6 +99,10 @@ NSUInteger span_hash(span text)
             for (size_t i = 0; i < BLOCK; i++)                                                     \
                 to[done + i] = (To)from[done + i];                                                 \
         }                                                                                          \
+        for (; done + 8 <= length; done += 8) {                                                    \
+            for (size_t i = 0; i < 8; i++)                                                         \
+                to[done + i] = (To)from[done + i];                                                 \
+        }                                                                                          \
         for (; done < length; done++)                                                              \
             to[done] = (To)from[done];                                                             \
     }
@@ -146,6 +148,10 @@ void text_add_converting(struct vector **run, span text)
 
 void text_add_code_point(struct vector **run, uint32_t code_point)
 {
+    if (code_point < 0x80 && !span_of_vector(*run).is_wide) {
+        *(char *)vector_extend(run, 1, 1) = (char)code_point;
+        return;
+    }
     unichar units[2] = {(unichar)code_point};
     if (code_point > 0xffff) {
         units[0] = (unichar)(0xd800 | (code_point - 0x10000) >> 10);

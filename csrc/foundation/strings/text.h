@@ -116,6 +116,17 @@ size_t span_count_pairs(span text);
 /* How many bytes at the start are ASCII. */
 size_t ascii_prefix(const char *bytes, size_t length);
 
+static inline bool bytes_are_ascii(const char *bytes, size_t length)
+{
+    enum { SHORT = 64 };
+    if (length > SHORT)
+        return ascii_prefix(bytes, length) == length;
+    uint64_t bits = length < 8 ? load_short(bytes, length) : load_word(bytes + length - 8);
+    for (size_t done = 0; done + 8 < length; done += 8)
+        bits |= load_word(bytes + done);
+    return !(bits & HIGH_BITS);
+}
+
 /* How many units at the start are the same in both. */
 size_t span_common_prefix(span a, span b);
 
@@ -170,10 +181,18 @@ struct text {
 /* Raises, in the name of `cmd`, if the object is no string. */
 void text_open(struct text *text, id string, id self, SEL cmd);
 
+/* The bytes of a short constant string, if they are its units; else null. */
+const void *constant_string_ascii(id string);
+
 OBJCRT_INLINE span text_open_inline(struct text *text, id string, id self, SEL cmd)
 {
-    if (is_heap_string(string))
+    Class cls = _objc_isTaggedPointerOrNil(string) ? Nil : real_class(string);
+    if (is_heap_string_class(cls))
         return heap_span(string);
+    const void *ascii =
+        cls == OBJCRT_CLASS(NSConstantString) ? constant_string_ascii(string) : NULL;
+    if (ascii)
+        return (span){ascii, ((struct objcrt_constant_string *)string)->length, false};
     text_open(text, string, self, cmd);
     return text->span;
 }
@@ -245,6 +264,7 @@ locale_t text_locale(void);
 /* An immutable string: empty and constant, or tagged, or on the heap. */
 id string_new(span text);
 id string_new_joined(const span *parts, size_t count);
+id string_new_wide(span text, size_t pairs); /* of text that is known not to be ASCII */
 id string_new_mutable(span text);
 id string_new_mutable_sharing(struct vector *run, size_t pairs);
 id string_new_format(id format, va_list *arguments, id self, SEL cmd);

@@ -32,13 +32,8 @@ static inline size_t narrow_ascii(const UChar *from, uint8_t *out)
     return leading_zero_bytes((uint64_t) __builtin_convertvector(units > 0x7f, eight_bytes));
 }
 
-static bool is_ascii(const char *bytes, size_t length)
-{
-    return ascii_prefix(bytes, length) == length;
-}
-
 /* There must be room for a unit to each byte. */
-static bool decode(const char *text, size_t size, UChar *out, size_t *count)
+static bool decode(const char *text, size_t size, UChar *out, size_t *count, size_t *pairs)
 {
     const uint8_t *bytes = (const uint8_t *)text;
     int32_t length = (int32_t)size, written = 0;
@@ -56,6 +51,7 @@ static bool decode(const char *text, size_t size, UChar *out, size_t *count)
             is_well_formed = false;
             code_point = REPLACEMENT_CHARACTER;
         }
+        *pairs += code_point > 0xffff;
         U16_APPEND_UNSAFE(out, written, code_point);
     }
     *count = (size_t)written;
@@ -64,35 +60,42 @@ static bool decode(const char *text, size_t size, UChar *out, size_t *count)
 
 bool text_add_utf8(struct vector **run, const char *bytes, size_t length)
 {
-    if (is_ascii(bytes, length)) {
+    if (bytes_are_ascii(bytes, length)) {
         text_add(run, (span){bytes, length, false});
         return true;
     }
     UTF16_BUFFER(units);
     span text = {utf16_reserve(&units, length), 0, true};
-    bool is_well_formed = decode(bytes, length, (UChar *)text.units, &text.length);
+    bool is_well_formed = decode(bytes, length, (UChar *)text.units, &text.length, &(size_t){0});
     text_add(run, text);
     return is_well_formed;
+}
+
+static __attribute__((noinline)) id string_new_from_utf8(const char *utf8, size_t length)
+{
+    if (length >= SHARED_BYTES) {
+        VECTOR(run);
+        UChar *out = vector_extend(&run, sizeof(UChar), length);
+        return decode(utf8, length, out, &run->count, &(size_t){0}) ? string_new_taking(&run) : nil;
+    }
+    UTF16_BUFFER(units);
+    span text = {utf16_reserve(&units, length), 0, true};
+    size_t pairs = 0;
+    return decode(utf8, length, (UChar *)text.units, &text.length, &pairs)
+               ? string_new_wide(text, pairs)
+               : nil;
 }
 
 id objcrt_string_new(const char *utf8, size_t length)
 {
     require_length(length);
-    if (is_ascii(utf8, length))
-        return string_new((span){utf8, length, false});
-    if (length >= SHARED_BYTES) {
-        VECTOR(run);
-        UChar *out = vector_extend(&run, sizeof(UChar), length);
-        return decode(utf8, length, out, &run->count) ? string_new_taking(&run) : nil;
-    }
-    UTF16_BUFFER(units);
-    span text = {utf16_reserve(&units, length), 0, true};
-    return decode(utf8, length, (UChar *)text.units, &text.length) ? string_new(text) : nil;
+    return bytes_are_ascii(utf8, length) ? string_new((span){utf8, length, false})
+                                         : string_new_from_utf8(utf8, length);
 }
 
 size_t span_utf8_bound(span text)
 {
-    enum { BLOCK = 32 };
+    enum { BLOCK = 16 };
     const UChar *units = text.units;
     size_t bound = text.length, done = text.is_wide ? 0 : text.length;
     for (; done + BLOCK <= text.length; done += BLOCK) {

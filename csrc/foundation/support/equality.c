@@ -8,12 +8,8 @@ uint64_t hash_bytes(const void *bytes, size_t length)
 {
     const uint8_t *at = bytes, *end = at + length;
     uint64_t hash = hash_mix(0, length);
-    if (length < 8) {
-        uint64_t word = 0;
-        while (at < end)
-            word = word << 8 | *at++;
-        return hash_mix(hash, word);
-    }
+    if (length < 8)
+        return hash_mix(hash, load_short(at, length));
     if (length > 64) {
         /* Each product must wait for the one before it, so four chains of them run side by side. */
         uint64_t a = hash, b = hash + 1, c = hash + 2, d = hash + 3;
@@ -60,6 +56,17 @@ bool objcrt_equal(id a, id b)
     return SEND(BOOL, a, "isEqual:", b);
 }
 
+size_t find_identical(id object, const id *objects, size_t count)
+{
+    size_t i = 0;
+#pragma GCC unroll 8
+    for (; i < count; i++) {
+        if (objects[i] == object)
+            break;
+    }
+    return i;
+}
+
 /* Whether a plain object is plainly unequal to another pointer. Text has one tagged form, and a
  * number has one for each type, which lies in the four bits above the tag. */
 static inline bool tags_differ(id plain, id other, plainness kind)
@@ -75,9 +82,7 @@ size_t find_equal(id object, const id *objects, size_t count)
     plainness kind = plainness_of(object);
     size_t i = 0;
     if (!object || (!kind && count > LONG_SEARCH && compares_by_identity(real_class(object)))) {
-        while (i < count && objects[i] != object)
-            i++;
-        return i;
+        return find_identical(object, objects, count);
     }
     /* A heap string remembers its hash, which tells most others from it at once. */
     NSUInteger hash = kind == PLAIN_STRING ? string_hash(object, NULL) : 0;

@@ -17,7 +17,7 @@ __attribute__((constructor)) static void measure_this_image(void)
     this_image = objcrt_image_extent(&this_image);
 }
 
-static inline bool is_in_this_image(const void *address)
+inline bool is_in_this_image(const void *address)
 {
     return (uintptr_t)address - this_image.start < this_image.end - this_image.start;
 }

@@ -58,6 +58,9 @@ static inline bool is_instance_of(id object, Class cls)
     return objcrt_class_descends_from(real_class(object), cls);
 }
 
+/* Whether code or data lies in this library. */
+bool is_in_this_image(const void *address);
+
 /* Whether a send would reach a built-in class's own method. */
 bool keeps_built_in_method(Class cls, SEL selector);
 
@@ -122,16 +125,23 @@ id instance_new(Class cls, size_t extra);
 /* Ends a dealloc. */
 void instance_finish(id self);
 
-/* objc_retain and objc_release, with no call for nil or a tagged pointer. */
+/* objc_retain and objc_release, with no call for what counts no references and is common. */
+
+static inline bool is_uncounted(id object)
+{
+    return _objc_isTaggedPointerOrNil(object) ||
+           (__atomic_load_n((Class *)object, __ATOMIC_RELAXED) == OBJCRT_CLASS(NSConstantString) &&
+            !objcrt_mode_is_on(OBJCRT_MODE_PROBES));
+}
 
 static inline id retain_member(id object)
 {
-    return _objc_isTaggedPointerOrNil(object) ? object : objc_retain(object);
+    return is_uncounted(object) ? object : objc_retain(object);
 }
 
 static inline void release_member(id object)
 {
-    if (!_objc_isTaggedPointerOrNil(object))
+    if (!is_uncounted(object))
         objc_release(object);
 }
 
@@ -263,6 +273,20 @@ static inline uint64_t load_word(const void *bytes)
     return word;
 }
 
+/* Fewer than eight bytes, as a word with zeros above them. */
+static inline uint64_t load_short(const void *start, size_t length)
+{
+    const uint8_t *bytes = start;
+    uint32_t first, last;
+    if (length < 4)
+        return length ? bytes[0] | bytes[length / 2] << 8 * (length / 2) |
+                            bytes[length - 1] << 8 * (length - 1)
+                      : 0;
+    memcpy(&first, bytes, 4);
+    memcpy(&last, bytes + length - 4, 4);
+    return first | (uint64_t)last << 8 * (length - 4);
+}
+
 /* Hashing. */
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
@@ -281,5 +305,6 @@ bool compares_by_identity(Class cls);
 
 /* The position of the first of these that equals the object; else `count`. */
 size_t find_equal(id object, const id *objects, size_t count);
+size_t find_identical(id object, const id *objects, size_t count);
 
 #endif

@@ -9,10 +9,8 @@ void vector_drop(struct vector **vector)
     *vector = NULL;
 }
 
-void vector_unshare(struct vector **vector)
+void vector_replace_with_copy(struct vector **vector)
 {
-    if (!vector_is_shared(*vector))
-        return;
     struct vector *copy = NULL;
     vector_append(&copy, (*vector)->width, vector_elements(*vector), (*vector)->count);
     vector_drop(vector);

@@ -54,8 +54,14 @@ static inline bool vector_leave(struct vector *vector)
 /* Gives up a reference to a vector of plain bytes, and sets it to null. */
 void vector_drop(struct vector **vector);
 
+void vector_replace_with_copy(struct vector **vector);
+
 /* Makes a vector of plain bytes the caller's alone. */
-void vector_unshare(struct vector **vector);
+static inline void vector_unshare(struct vector **vector)
+{
+    if (objcrt_unlikely(vector_is_shared(*vector)))
+        vector_replace_with_copy(vector);
+}
 
 /* Leaves an unshared vector with room for just one more element. */
 void vector_trim(struct vector **vector);

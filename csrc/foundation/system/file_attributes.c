@@ -1,5 +1,6 @@
 /* file_attributes.c: what a file system records of a file, as a dictionary. */
 #include "file_manager.h"
+#include "foundation/collections/table_classes.h"
 #include "foundation/plist/plist.h"
 #include <fcntl.h>
 #include <grp.h>
@@ -61,11 +62,11 @@ static void put_date(struct entries *entries, id key, struct statx_timestamp tim
     put(entries, key, plist_date_new((double)(time.tv_sec - PLIST_EPOCH) + time.tv_nsec / 1e9));
 }
 
-static id finish(const struct entries *entries)
+static id finish(struct entries *entries)
 {
-    id dictionary = objcrt_dictionary_new(entries->values, entries->keys, entries->count);
+    id dictionary = dictionary_new_unfilled(entries->count, false);
     for (size_t i = 0; i < entries->count; i++)
-        objc_release(entries->values[i]);
+        table_adopt(TABLE(dictionary), &entries->keys[i], &entries->values[i]);
     return objc_autorelease(dictionary);
 }
 
@@ -92,7 +93,7 @@ static id copy_owner_name(unsigned number, bool is_group)
     if (last[is_group].number_plus_one != number + 1ULL)
         objc_storeStrong(&last[is_group].name, look_up_name(number, is_group));
     last[is_group].number_plus_one = number + 1ULL;
-    return objc_retain(last[is_group].name);
+    return retain_member(last[is_group].name);
 }
 
 static id type_of_mode(mode_t mode)

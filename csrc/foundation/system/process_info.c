@@ -67,15 +67,21 @@ static id process_environment(id self, SEL cmd)
     static id known;
     static struct vector *addresses;
     SYNCHRONIZED(OBJCRT_CLASS(NSProcessInfo));
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    if (!known || count != vector_count(addresses) ||
-        (count && memcmp(environ, vector_elements(addresses), count * sizeof *environ) != 0)) {
+    char *const *now = environ ? environ : (char *const[]){NULL}, *const *then =
+                                                                      vector_elements(addresses);
+    size_t count = 0, known_count = vector_count(addresses);
+#pragma GCC unroll 8
+    for (; count < known_count; count++) {
+        if (now[count] != then[count])
+            break;
+    }
+    if (!known || count < known_count || now[count]) {
+        while (now[count])
+            count++;
         OBJCRT_OWNED id current = environment_new();
         objc_storeStrong(&known, current);
         vector_drop(&addresses);
-        vector_append(&addresses, sizeof *environ, environ, count);
+        vector_append(&addresses, sizeof *now, now, count);
     }
     return objc_retainAutorelease(known);
 }

@@ -27,6 +27,8 @@ struct stream {
     id path;      /* or a file */
     char *buffer; /* or the caller's bytes, of which there are `capacity` */
     size_t capacity, offset;
+    const char *source; /* the bytes of the data that is read, once the stream is open */
+    size_t source_length;
     int descriptor_plus_one;
     bool appends, is_initialized;
     enum status status;
@@ -148,6 +150,10 @@ static void stream_open(struct stream *self, SEL cmd)
         return;
     self->is_initialized = true;
     self->status = OPEN;
+    if (is_input(self)) {
+        self->source = SEND(const char *, self->data, "bytes");
+        self->source_length = SEND(NSUInteger, self->data, "length");
+    }
     if (self->path && !open_file(self))
         stream_fail(self);
     else
@@ -191,13 +197,13 @@ static NSInteger input_read(struct stream *self, SEL cmd, char *buffer, NSUInteg
     SYNCHRONIZED(self);
     if (self->status != OPEN || length == 0)
         return self->status == OPEN || self->status == AT_END ? 0 : -1;
-    size_t total = SEND(NSUInteger, self->data, "length"), start = MIN(self->offset, total);
+    size_t total = self->source_length, start = MIN(self->offset, total);
     ssize_t got = self->path ? descriptor_read_some(descriptor_of(self), buffer, length)
                              : (ssize_t)MIN(length, total - start);
     if (got < 0)
         return stream_fail(self);
     if (self->data && got)
-        memcpy(buffer, SEND(const char *, self->data, "bytes") + start, got);
+        memcpy(buffer, self->source + start, got);
     self->offset += got;
     if (got == 0 || (!self->path && self->offset >= total))
         reach_end(self);

@@ -58,6 +58,7 @@ struct zone {
     struct record record;
     id fields[FIELD_COUNT];
     struct vector *periods; /* null until it is first needed */
+    size_t recent;          /* the period that was last asked about */
 };
 
 static void zone_dealloc(id self, SEL cmd)
@@ -340,10 +341,16 @@ static NSInteger zone_offset_at(id self, SEL cmd, id date)
     }
     struct vector *table = __atomic_load_n(&((struct zone *)self)->periods, __ATOMIC_ACQUIRE);
     table = table ? table : find_periods(self);
-    const struct period *period = vector_elements(table);
+    const struct period *first = vector_elements(table), *period = first;
+    size_t *recent = &((struct zone *)self)->recent,
+           known = __atomic_load_n(recent, __ATOMIC_RELAXED);
     int32_t whole = (int32_t)seconds - ((int32_t)seconds > seconds);
+    if (first[known].start <= whole &&
+        (known + 1 == table->count || whole < first[known + 1].start))
+        return first[known].offset;
     for (size_t count = vector_count(table); count > 1; count -= count / 2)
         period += period[count / 2].start <= whole ? count / 2 : 0;
+    __atomic_store_n(recent, (size_t)(period - first), __ATOMIC_RELAXED);
     return period->offset;
 }
 

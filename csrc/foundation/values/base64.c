@@ -1,6 +1,7 @@
 #include "base64.h"
 
 #include "data.h"
+#include "foundation/strings/text.h"
 #include <Foundation/NSData.h>
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -84,14 +85,14 @@ static id data_encoded_data(id self, SEL cmd, NSDataBase64EncodingOptions option
 {
     VECTOR(text);
     encode_lines(self, cmd, options, &text);
-    return data_from_vector(text);
+    return data_taking_vector(&text);
 }
 
 static id data_encoded_string(id self, SEL cmd, NSDataBase64EncodingOptions options)
 {
     VECTOR(text);
     encode_lines(self, cmd, options, &text);
-    return objc_autorelease(objcrt_string_new(vector_elements(text), vector_count(text)));
+    return objc_autorelease(string_new_taking(&text));
 }
 
 static id data_encoding(id self, SEL cmd)

@@ -2,6 +2,7 @@
 
 #include "foundation/collections/list.h"
 #include <dlfcn.h>
+#include <objcrt/fault.h>
 #include <objcrt/table.h>
 #include <unwind.h>
 
@@ -17,6 +18,7 @@ struct call_stack {
 
 struct walk {
     const void *first;
+    bool ends_at_host, follows_catch_frame;
     size_t count;
     char *addresses[MAX_FRAMES];
 };
@@ -25,14 +27,18 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *conte
 {
     struct walk *walk = context;
     char *address = (char *)_Unwind_GetIP(frame);
+    if (walk->follows_catch_frame && !is_in_this_image(address))
+        return _URC_END_OF_STACK;
+    walk->follows_catch_frame =
+        walk->ends_at_host && _Unwind_GetRegionStart(frame) == (uintptr_t)objcrt_try;
     if (address && (walk->count || address == walk->first))
         walk->addresses[walk->count++] = address;
     return walk->count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-struct call_stack *call_stack_copy(const void *first)
+struct call_stack *call_stack_copy(const void *first, bool ends_at_host)
 {
-    struct walk walk = {.first = first};
+    struct walk walk = {.first = first, .ends_at_host = ends_at_host};
     _Unwind_Backtrace(note_frame, &walk);
     struct call_stack *stack = malloc(sizeof *stack + walk.count * sizeof(char *));
     if (stack) {
@@ -124,13 +130,13 @@ id call_stack_symbols(const struct call_stack *stack)
 /* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not know that FREED frees. */
 static id thread_addresses(id cls, SEL cmd)
 {
-    FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0));
+    FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0), false);
     return call_stack_addresses(stack);
 }
 
 static id thread_symbols(id cls, SEL cmd)
 {
-    FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0));
+    FREED struct call_stack *stack = call_stack_copy(__builtin_return_address(0), false);
     return call_stack_symbols(stack);
 }
 /* NOLINTEND(clang-analyzer-unix.Malloc) */

@@ -16,19 +16,10 @@ struct data {
     void *block; /* to be freed */
 };
 
-id data_new_zeroed(size_t length, char **bytes)
-{
-    require_length(length);
-    struct data *data = (void *)instance_new(OBJCRT_CLASS(NSConcreteData), length);
-    data->length = length;
-    *bytes = data->bytes = length ? (char *)(data + 1) : NULL;
-    return (id)data;
-}
-
 static id data_new_taking(struct vector **bytes)
 {
     vector_trim(bytes);
-    struct data *data = (void *)data_new_zeroed(0, &(char *){NULL});
+    struct data *data = (void *)instance_new(OBJCRT_CLASS(NSConcreteData), 0);
     data->bytes = vector_elements(*bytes);
     data->length = (*bytes)->count;
     data->block = *bytes;
@@ -43,11 +34,11 @@ id objcrt_data_new(const void *bytes, size_t length)
         vector_append(&run, 1, bytes, length);
         return data_new_taking(&run);
     }
-    char *copy;
-    id data = data_new_zeroed(length, &copy);
+    struct data *data = (void *)instance_new(OBJCRT_CLASS(NSConcreteData), length);
+    data->length = length;
     if (length)
-        memcpy(copy, bytes, length);
-    return data;
+        data->bytes = memcpy(data + 1, bytes, length);
+    return (id)data;
 }
 
 id data_taking_vector(struct vector **bytes)
@@ -119,13 +110,6 @@ id describe_bytes(const void *bytes, size_t length)
     OBJCRT_OWNED id digits = string_new(span_of_vector(hex));
     return objc_autorelease(
         objcrt_string_new_format("{length = %zu, bytes = 0x%@}", length, digits));
-}
-
-void require_bytes(id self, SEL cmd, const void *bytes, size_t length)
-{
-    require_length(length);
-    if (length)
-        require_pointer(self, cmd, bytes, "the bytes");
 }
 
 static id data_init_with_bytes(id self, SEL cmd, const void *bytes, NSUInteger length)

@@ -31,9 +31,6 @@ struct vector *mutable_data_share(id self);
 /* A data object that frees these bytes, which came from malloc. If it raises, it has not. */
 id data_new_adopting(void *bytes, size_t length);
 
-/* A data object whose bytes the caller writes. */
-id data_new_zeroed(size_t length, char **bytes);
-
 /* The bytes of an unshared vector, which it may take, leaving null. It is autoreleased. */
 id data_taking_vector(struct vector **bytes);
 
@@ -46,7 +43,12 @@ static inline id data_from_vector(const struct vector *bytes)
 id data_init_or_fail(id self, SEL cmd, id data);
 
 /* Raises if there are too many bytes, or some but no pointer to them. */
-void require_bytes(id self, SEL cmd, const void *bytes, size_t length);
+static inline void require_bytes(id self, SEL cmd, const void *bytes, size_t length)
+{
+    require_length(length);
+    if (length)
+        require_pointer(self, cmd, bytes, "the bytes");
+}
 
 /* "{length = 2, bytes = 0x6869}", autoreleased. */
 id describe_bytes(const void *bytes, size_t length);

@@ -1,5 +1,6 @@
 /* exception.c: NSException, and the report of one that nothing caught. */
 #include "call_stack.h"
+#include "calling/hosted.h"
 #include "foundation/strings/text.h"
 #include "report.h"
 #include <objc/objc-exception.h>
@@ -101,7 +102,9 @@ static id note_call_stack(id thrown)
 {
     if (objcrt_family_of(thrown) != OBJCRT_FAMILY_EXCEPTION || call_stack_of(thrown))
         return thrown;
-    struct call_stack *stack = call_stack_copy(__builtin_return_address(0)), *none = NULL;
+    struct call_stack *stack =
+                          call_stack_copy(__builtin_return_address(0), ends_call_stacks_at_host()),
+                      *none = NULL;
     if (!__atomic_compare_exchange_n(&((struct report *)thrown)->call_stack, &none, stack, false,
                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED))
         free(stack);

@@ -152,7 +152,7 @@ static void mutable_reset(id self, SEL cmd, NSRange range)
 }
 
 /* Returns false if the bytes are the object's own, which growing would move. */
-static bool append_directly(struct mutable_data *data, const void *bytes, size_t length)
+OBJCRT_INLINE bool append_directly(struct mutable_data *data, const void *bytes, size_t length)
 {
     GUARD(&data->lock);
     if ((uintptr_t)bytes - (uintptr_t)vector_elements(data->run) < vector_count(data->run))
@@ -165,7 +165,7 @@ static bool append_directly(struct mutable_data *data, const void *bytes, size_t
 static void mutable_append_bytes(id self, SEL cmd, const void *bytes, NSUInteger length)
 {
     require_bytes(self, cmd, bytes, length);
-    if (object_getClass(self) == OBJCRT_CLASS(NSConcreteMutableData) &&
+    if (real_class(self) == OBJCRT_CLASS(NSConcreteMutableData) &&
         append_directly((struct mutable_data *)self, bytes, length))
         return;
     mutable_replace(self, cmd, NSMakeRange(SEND(NSUInteger, self, "length"), 0), bytes, length);

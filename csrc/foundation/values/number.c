@@ -8,6 +8,7 @@
 #include "foundation/strings/text.h"
 #include <CoreFoundation/CFNumber.h>
 #include <math.h>
+#include <objcrt/direct.h>
 #include <stdio.h>
 
 struct numeric {
@@ -250,6 +251,19 @@ char objcrt_number_type(id number)
 {
     char type = numeric_of(number).type;
     return (char)(real_class(number) == OBJCRT_CLASS(__NSCFBoolean) ? 'B' : type ? type : 'c');
+}
+
+char objcrt_direct_number(id object, long long *integer, double *real)
+{
+    if (!number_is_plain(object))
+        return '\0';
+    struct numeric n = stored(object);
+    *integer = n.integer;
+    *real = n.real;
+    return (char)(is_real(n)                                          ? 'd'
+                  : n.type == 'Q'                                     ? 'Q'
+                  : real_class(object) == OBJCRT_CLASS(__NSCFBoolean) ? 'B'
+                                                                      : 'q');
 }
 
 /* On both CPUs, a long double holds every value exactly. */

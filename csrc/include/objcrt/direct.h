@@ -15,6 +15,10 @@
  * throwing. */
 OBJCRT_EXPORT bool objcrt_direct_is_scalar(id object);
 
+/* Returns zero unless it is a built-in number. For 'd' its value is then in *real, and for 'q', 'Q'
+ * or 'B' in *integer. */
+OBJCRT_EXPORT char objcrt_direct_number(id object, long long *integer, double *real);
+
 /* Whether it is a constant string, a Boolean, NSNull or the like, which counts no references. */
 OBJCRT_EXPORT bool objcrt_direct_is_immortal(id object);
 

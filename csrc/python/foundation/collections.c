@@ -120,13 +120,15 @@ static PyObject *member_by_sends(PyObject *self, Py_ssize_t index, Py_ssize_t *c
     return position;
 }
 
-PyObject *array_member(PyObject *self, Py_ssize_t index, Py_ssize_t *count)
+PyObject *array_member(PyObject *self, Py_ssize_t index, Py_ssize_t *count, PyObject **last_type)
 {
     OWNED_OBJECT(array, self);
     id member;
     if (!array || !objcrt_direct_member(array, index, &member, (size_t *)count))
         return member_by_sends(self, index, count);
-    return member ? object_wrap_in_passing(member) : NULL;
+    if (!member)
+        return NULL;
+    return last_type ? object_wrap_in_passing(member, last_type) : object_wrap_retained(member);
 }
 
 static PyObject *array_subscript(PyObject *self, PyObject *subscript)
@@ -134,7 +136,8 @@ static PyObject *array_subscript(PyObject *self, PyObject *subscript)
     if (PySlice_Check(subscript))
         return PyObject_CallMethodOneArg(self, constant_name("_slice"), subscript);
     Py_ssize_t count = 0, index = PyNumber_AsSsize_t(subscript, PyExc_IndexError);
-    PyObject *member = index == -1 && PyErr_Occurred() ? NULL : array_member(self, index, &count);
+    PyObject *member =
+        index == -1 && PyErr_Occurred() ? NULL : array_member(self, index, &count, NULL);
     if (!member && !PyErr_Occurred())
         PyErr_Format(PyExc_IndexError, "index %zd is out of range for an array of %zd", index,
                      count);

@@ -14,6 +14,7 @@
 typedef struct {
     PyObject ob_base;
     PyObject *collection;
+    PyObject *key_type, *value_type; /* borrowed hints */
     objcrt_cursor cursor;
     Py_ssize_t count; /* of an array, from the first step on */
     bool gives_keys, gives_values, has_ended;
@@ -59,7 +60,7 @@ static PyObject *array_next(Iterator *self)
     if (self->has_ended)
         return NULL;
     Py_ssize_t count, index = (Py_ssize_t)self->cursor.position;
-    PyObject *member = array_member(self->collection, index, &count);
+    PyObject *member = array_member(self->collection, index, &count, &self->value_type);
     if (index == 0)
         self->count = count;
     if (objcrt_unlikely(count != self->count) && !PyErr_Occurred()) {
@@ -126,14 +127,14 @@ static PyObject *table_next(Iterator *self)
     self->cursor = step.cursor;
     self->has_ended = status < 0 || !step.key;
     if (status == 0 && step.key && !self->gives_values)
-        return object_wrap_in_passing(step.key);
+        return object_wrap_in_passing(step.key, &self->key_type);
     PyObject *result = NULL;
     if (status == 0 && step.key) {
-        result = object_wrap_in_passing(step.value);
+        result = object_wrap_in_passing(step.value, &self->value_type);
         step.value = nil;
     }
     if (result && self->gives_keys) {
-        PyObject *key = object_wrap_in_passing(step.key);
+        PyObject *key = object_wrap_in_passing(step.key, &self->key_type);
         step.key = nil;
         Py_SETREF(result, key ? PyTuple_Pack(2, key, result) : NULL);
         Py_XDECREF(key);

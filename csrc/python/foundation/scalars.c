@@ -7,18 +7,19 @@
 #include "python/support/errors.h"
 
 #include <math.h>
-#include <objcrt/direct.h>
 
-static bool is_scalar(PyObject *value)
+static PyObject *scalar_PyNumber_Add(PyObject *left, PyObject *right);
+
+/* Most have this very slot, which is quicker to see than their ancestry. */
+static inline bool is_scalar(PyObject *value)
 {
-    return is_proxy(value) && PyObject_TypeCheck(value, &ScalarSlots_Type);
+    return is_proxy(value) && (Py_TYPE(value)->tp_as_number->nb_add == scalar_PyNumber_Add ||
+                               PyObject_TypeCheck(value, &ScalarSlots_Type));
 }
 
-PyObject *scalar_value(PyObject *self)
+static NOINLINE PyObject *other_value(PyObject *self)
 {
-    OWNED_OBJECT(object, self);
-    if (object && objcrt_direct_is_scalar(object))
-        return foundation_to_python(object);
+    id object = nil;
     struct keep keep = KEEP_INIT;
     int found = object_pin(self, &object, &keep);
     PyObject *value = found > 0 ? foundation_to_python(object) : NULL;
@@ -30,6 +31,13 @@ PyObject *scalar_value(PyObject *self)
     return value;
 }
 
+PyObject *scalar_value(PyObject *self)
+{
+    OWNED_OBJECT(object, self);
+    PyObject *value = object ? scalar_to_python(object) : NULL;
+    return value || PyErr_Occurred() ? value : other_value(self);
+}
+
 /* A string that has been converted before is not converted again. */
 static PyObject *value_of(PyObject *self)
 {
@@ -37,7 +45,7 @@ static PyObject *value_of(PyObject *self)
                                                                   : scalar_value(self);
 }
 
-static PyObject *operand(PyObject *value)
+static inline PyObject *operand(PyObject *value)
 {
     return is_scalar(value) ? value_of(value) : Py_NewRef(value);
 }
@@ -135,11 +143,20 @@ static PyObject *scalar_compare(PyObject *self, PyObject *other, int operation)
     return result;
 }
 
+static PyObject *scalar_format(PyObject *self, PyObject *specification)
+{
+    PyObject *value = value_of(self);
+    if (value)
+        Py_SETREF(value, PyObject_Format(value, specification));
+    return value;
+}
+
 PyTypeObject ScalarSlots_Type = {
     SLOTS_TYPE(ScalarSlots, NULL),
     .tp_hash = scalar_hash,
     .tp_richcompare = scalar_compare,
     .tp_str = scalar_PyObject_Str,
+    .tp_methods = (PyMethodDef[]){{"__format__", scalar_format, METH_O, NULL}, {0}},
     .tp_as_number =
         &(PyNumberMethods){
             .nb_add = scalar_PyNumber_Add,

@@ -37,8 +37,9 @@ PyObject *scalar_value(PyObject *self);
 /* The same, for a string, whose proxy may keep the str for next time. */
 PyObject *string_value(PyObject *self, bool keeps);
 
-/* A member, or null with no exception if the index is out of range. It gives the count too. */
-PyObject *array_member(PyObject *self, Py_ssize_t index, Py_ssize_t *count);
+/* A member, or null with no exception if the index is out of range. It gives the count too. In a
+ * loop, `last_type` is as for object_wrap_in_passing; otherwise it is null. */
+PyObject *array_member(PyObject *self, Py_ssize_t index, Py_ssize_t *count, PyObject **last_type);
 
 PyObject *array_iterate(PyObject *self);
 

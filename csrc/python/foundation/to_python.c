@@ -60,19 +60,21 @@ static void make_bytes(const void *bytes, size_t length, void *context)
     *(PyObject **)context = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)length);
 }
 
-static PyObject *make_number(id number)
+static PyObject *make_number(char type, long long integer, double real)
 {
-    char type = objcrt_number_type(number);
-    if (type == 'f' || type == 'd') {
-        double real = 0;
-        objcrt_number_read(number, 'd', &real);
-        return PyFloat_FromDouble(real);
-    }
+    return type == 'q'   ? PyLong_FromLongLong(integer)
+           : type == 'd' ? PyFloat_FromDouble(real)
+           : type == 'B' ? PyBool_FromLong(integer)
+                         : PyLong_FromUnsignedLongLong(integer);
+}
+
+/* Null, with no exception, for what is no built-in number. */
+static inline PyObject *number_to_python(id object)
+{
     long long integer = 0;
-    objcrt_number_read(number, 'q', &integer);
-    if (type == 'B')
-        return PyBool_FromLong(integer);
-    return type == 'Q' ? PyLong_FromUnsignedLongLong(integer) : PyLong_FromLongLong(integer);
+    double real = 0;
+    char type = objcrt_direct_number(object, &integer, &real);
+    return type ? make_number(type, integer, real) : NULL;
 }
 
 /* Runs with the GIL. */
@@ -85,12 +87,14 @@ static void read_built_in(void *context)
     else if (reading->family == OBJCRT_FAMILY_DATA)
         objcrt_data_read(object, make_bytes, &reading->result);
     else
-        reading->result = make_number(object);
+        reading->result = number_to_python(object);
 }
 
 static void read_scalar(struct reading *reading)
 {
-    if ((!objcrt_is_built_in(reading->object) && guard_call(copy_subclass, reading) < 0) ||
+    bool needs_copy =
+        reading->family == OBJCRT_FAMILY_NUMBER || !objcrt_is_built_in(reading->object);
+    if ((needs_copy && guard_call(copy_subclass, reading) < 0) ||
         guard_call_leaf(read_built_in, reading) < 0)
         Py_CLEAR(reading->result);
 }
@@ -171,13 +175,9 @@ static void read_collection(struct reading *reading, bool is_key)
     Py_LeaveRecursiveCall();
 }
 
-static PyObject *convert(id object, bool is_key)
+static NOINLINE PyObject *convert_other(id object, bool is_key)
 {
     struct reading reading = {.object = object, .family = objcrt_family_of(object)};
-    if (objcrt_direct_is_scalar(object)) {
-        read_built_in(&reading);
-        return reading.result;
-    }
     switch (reading.family) {
     case OBJCRT_FAMILY_NULL:
         Py_RETURN_NONE;
@@ -197,6 +197,20 @@ static PyObject *convert(id object, bool is_key)
         return object_wrap(object);
     }
     return reading.result;
+}
+
+PyObject *scalar_to_python(id object)
+{
+    PyObject *value = number_to_python(object);
+    if (!value && objcrt_direct_is_scalar(object) && !PyErr_Occurred())
+        objcrt_string_read(object, make_str, &value);
+    return value;
+}
+
+static PyObject *convert(id object, bool is_key)
+{
+    PyObject *value = scalar_to_python(object);
+    return value || PyErr_Occurred() ? value : convert_other(object, is_key);
 }
 
 PyObject *foundation_to_python(id object)

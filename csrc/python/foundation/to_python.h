@@ -8,6 +8,10 @@
  * proxy. The caller keeps the object alive. */
 PyObject *foundation_to_python(id object);
 
+/* The same, for what objcrt_direct_is_scalar accepts. For anything else it gives null, with no
+ * exception. */
+PyObject *scalar_to_python(id object);
+
 /* From UTF-16 units, which take a byte each unless they are wide. */
 PyObject *str_from_units(const void *units, size_t length, bool is_wide);
 

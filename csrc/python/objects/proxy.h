@@ -8,6 +8,7 @@
 
 #include "python/support/compat.h"
 
+#include <objc/objc-gdb.h>
 #include <objc/objc-tagged.h>
 #include <objcrt/table.h>
 
@@ -40,7 +41,9 @@ extern uintptr_t isa_class_mask;
 OBJCRT_INLINE Class class_of(id object)
 {
     if (objcrt_unlikely(_objc_isTaggedPointer(object)))
-        return object_getClass(object);
+        return _objc_hasExtendedTag(object)
+                   ? object_getClass(object)
+                   : objc_debug_taggedpointer_classes[(uintptr_t)object & _OBJC_TAG_SLOT_MASK];
     return (Class)(load_relaxed((uintptr_t *)object) & isa_class_mask);
 }
 

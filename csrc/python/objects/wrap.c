@@ -1,5 +1,6 @@
 #include "python/objects/wrap.h"
 
+#include "python/classes/built_in.h"
 #include "python/classes/class.h"
 #include "python/classes/protocol.h"
 #include "python/control/guard.h"
@@ -18,6 +19,7 @@
 #include <objc/objc-internal.h>
 #include <objc/objc-tagged.h>
 #include <objcrt/abi.h>
+#include <objcrt/direct.h>
 #include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
@@ -117,7 +119,7 @@ void proxy_adopt(Proxy *proxy)
 static PyObject *wrap_instance(id object, ClassObject *type, enum handover handover)
 {
     bool is_new = false;
-    bool is_dying = object_is_dying(object);
+    bool is_dying = !_objc_isTaggedPointer(object) && object_is_dying(object);
     bool owns_at_once = !is_dying && (handover == USE_REFERENCE || (handover == TAKE_REFERENCE &&
                                                                     _objc_isTaggedPointer(object)));
     Proxy *proxy = proxy_for(object, type, owns_at_once ? PROXY_OWNS : PROXY_WATCHES, &is_new);
@@ -182,11 +184,14 @@ static PyObject *wrap(id object, enum handover handover)
     return result;
 }
 
-/* Values that are tagged pointers come up again and again, and keeping one alive does no harm. */
-static PyObject *kept_if_tagged(id object, PyObject *wrapped)
+/* Tagged pointers and constants come up again and again, and keeping one alive does no harm. */
+static PyObject *kept_if_immortal(id object, PyObject *wrapped)
 {
     static PyObject *recent[256];
-    if (!_objc_isTaggedPointer(object) || !wrapped || Py_REFCNT(wrapped) > 1)
+    if (!wrapped || Py_REFCNT(wrapped) > 1 ||
+        !(_objc_isTaggedPointer(object) ||
+          (is_proxy(wrapped) && ((ClassObject *)Py_TYPE(wrapped))->kind == CLASS_FOUNDATION &&
+           objcrt_direct_is_immortal(object))))
         return wrapped;
     PyObject **place = &recent[objcrt_hash_address(object) % Py_ARRAY_LENGTH(recent)];
     Py_XDECREF(__atomic_exchange_n(place, Py_NewRef(wrapped), __ATOMIC_ACQ_REL));
@@ -195,17 +200,25 @@ static PyObject *kept_if_tagged(id object, PyObject *wrapped)
 
 PyObject *object_wrap(id object)
 {
-    return kept_if_tagged(object, wrap(object, TAKE_REFERENCE));
+    return kept_if_immortal(object, wrap(object, TAKE_REFERENCE));
 }
 
 PyObject *object_wrap_retained(id object)
 {
-    return kept_if_tagged(object, wrap(object, USE_REFERENCE));
+    return kept_if_immortal(object, wrap(object, USE_REFERENCE));
 }
 
-PyObject *object_wrap_in_passing(id object)
+/* A member is likely to have no proxy yet, and the class of the one before. */
+PyObject *object_wrap_in_passing(id object, PyObject **last_type)
 {
-    return wrap(object, USE_REFERENCE);
+    ClassObject *type = (ClassObject *)load_relaxed(last_type);
+    if (type && object && type->cls == class_of(object))
+        return wrap_instance(object, type, USE_REFERENCE);
+    PyObject *wrapped = wrap(object, USE_REFERENCE);
+    type = wrapped && is_proxy(wrapped) ? (ClassObject *)Py_TYPE(wrapped) : NULL;
+    if (type && type->kind == CLASS_FOUNDATION && class_is_built_in(type->cls))
+        store_relaxed(last_type, (PyObject *)type); /* such a type lasts for good */
+    return wrapped;
 }
 
 PyObject *object_wrap_borrowed(id object)

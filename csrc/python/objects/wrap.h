@@ -15,8 +15,9 @@ PyObject *object_wrap(id object);
 /* The same, but it uses up a reference of the caller's, even if it fails. */
 PyObject *object_wrap_retained(id object);
 
-/* The same, for one of a long run of members, which is not worth keeping at hand. */
-PyObject *object_wrap_in_passing(id object);
+/* The same, for one of a long run of members, which is not worth keeping at hand. `last_type`
+ * starts as null, and is a hint for the next call. */
+PyObject *object_wrap_in_passing(id object, PyObject **last_type);
 
 /* Wraps what is at an address that may hold anything; raises if that is plainly no object. */
 PyObject *object_wrap_address(const void *address);

@@ -80,6 +80,23 @@ static void utf8_at_every_offset(void)
     }
 }
 
+/* A search skips letters that it has seen to begin no match. */
+static void skipping_misses_nothing(void)
+{
+    NSString *filler = repeated(@"é世éÅ界", 400);
+    NSArray<NSArray<NSString *> *> *pairs = @[
+        @[ @"e\u0301x", @"éx" ], @[ @"é\u0323x", @"e\u0323\u0301x" ], @[ @"世x", @"世x" ],
+        @[ @"\u212ax", @"Kx" ], @[ @"\u212bx", @"Åx" ], @[ @"\uf900", @"\u8c48" ]
+    ];
+    for (NSArray<NSString *> *pair in pairs) {
+        NSRange found = [[filler stringByAppendingString:pair[0]] rangeOfString:pair[1]];
+        CHECK(NSEqualRanges(found, NSMakeRange(400, pair[0].length)));
+    }
+    CHECK_EQ([[filler stringByAppendingString:@"世\u0301"] rangeOfString:@"世\u0301"].location,
+             400);
+    CHECK_EQ([filler rangeOfString:@"e"].location, NSNotFound);
+}
+
 int main(void)
 {
     @autoreleasepool {
@@ -89,5 +106,6 @@ int main(void)
         }
         text_that_was_wide_is_ascii_again();
         utf8_at_every_offset();
+        skipping_misses_nothing();
     }
 }
