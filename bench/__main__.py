@@ -8,7 +8,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import compiling, from_python, fuzzing, lookup_routes, machines, native, schedules
+from bench import (
+    compiling,
+    from_python,
+    fuzzing,
+    growth,
+    lookup_routes,
+    machines,
+    native,
+    python_types,
+    schedules,
+)
 from bench.report import with_table
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
@@ -18,6 +28,9 @@ TABLES: dict[str, Callable[[native.Options], None]] = {
     "compiling": compiling.table,
     "python": lambda options: from_python.operations(options.scratch, options.runs),
     "fuzzing": fuzzing.rates,
+    "types": lambda options: python_types.operations(options.runs, options.rows),
+    "json": lambda options: python_types.json_documents(options.runs, options.rows),
+    "growth": lambda options: growth.table(options.runs, options.rows),
     "lookup": lambda options: lookup_routes.table(options.scratch, options.runs),
     "machines": lambda options: machines.table(options.runs),
     "scale": native.scale,
@@ -32,7 +45,7 @@ def absolute(text: str) -> Path:
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append", help="print this table alone")
-parser.add_argument("--row", action="append", default=[], help="time this compiled row alone")
+parser.add_argument("--row", action="append", default=[], help="time this row alone")
 parser.add_argument("--libobjc2", type=absolute, metavar="PREFIX", help="where it is installed")
 parser.add_argument("--libdispatch", type=absolute, metavar="PREFIX", help="where it is installed")
 parser.add_argument("--gnustep", action="store_true", help="compare with gnustep-config's Base")

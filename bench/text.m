@@ -2,9 +2,11 @@
  * no blocks, ARC or literals. */
 #import <Foundation/Foundation.h>
 
+#define ROW_CLOCK CLOCK_THREAD_CPUTIME_ID
 #include "rows.h"
 
-static NSString *words, *accented, *csv, *address, *long_address;
+static NSString *words, *accented, *csv, *address, *long_address, *phrase, *greeting, *chinese;
+static NSMutableString *draft;
 static NSDate *date;
 static NSCalendar *calendar;
 static NSTimeZone *zone;
@@ -24,6 +26,34 @@ static NSNumberFormatter *numbers;
     }
 #define ALL(string) NSMakeRange(0, [string length])
 
+BENCH(append_format, [draft setString:@""];
+      [draft appendFormat:@"%@: %5.1f%%, %lx\n", phrase, 12.5, i])
+BENCH(mutable_length, KEEP([draft length]))
+BENCH(mutable_insert, [draft insertString:@"x" atIndex:0];
+      [draft deleteCharactersInRange:NSMakeRange(0, 1)])
+BENCH(mutable_copy, [[phrase mutableCopy] release])
+BENCH(get_characters, unichar units[32]; [phrase getCharacters:units range:NSMakeRange(0, 20)];
+      KEEP(units))
+BENCH(equal_literal, KEEP([phrase isEqualToString:@"  The quick brown fox "]))
+BENCH(equal_short, KEEP([[phrase substringToIndex:5] isEqualToString:@"  The"]))
+BENCH(trim, KEEP([phrase stringByTrimmingCharactersInSet:[NSCharacterSet whitespaceCharacterSet]]))
+BENCH(lowercase, KEEP([phrase lowercaseString]))
+BENCH(lowercase_accented, KEEP([greeting lowercaseString]))
+BENCH(capitalize, KEEP([phrase capitalizedString]))
+BENCH(replace, KEEP([phrase stringByReplacingOccurrencesOfString:@"quick" withString:@"slow"]))
+BENCH(to_data, KEEP([greeting dataUsingEncoding:NSUTF8StringEncoding]))
+BENCH(from_utf8_accented,
+      KEEP([NSString stringWithUTF8String:"Gr\xc3\xbc\xc3\x9f Gott, Zo\xc3\xab"]))
+BENCH(compare_accented, KEEP([greeting compare:accented]))
+BENCH(search_accented, KEEP([greeting rangeOfString:@"Zo"].location))
+BENCH(search_chinese_100k, KEEP([chinese rangeOfString:@"needle"].location))
+BENCH(search_backwards_100k,
+      KEEP([words rangeOfString:@"needle" options:NSBackwardsSearch].location))
+BENCH(split_accented_100k, KEEP([accented componentsSeparatedByString:@" "]))
+BENCH(split_at_set_100k,
+      KEEP([words componentsSeparatedByCharactersInSet:[NSCharacterSet whitespaceCharacterSet]]))
+BENCH(utf8_chinese_100k, KEEP([chinese UTF8String]))
+BENCH(lines_100k, KEEP([words lineRangeForRange:NSMakeRange(50000, 0)].length))
 BENCH(compare_accented_100k, KEEP([accented compare:[accented stringByAppendingString:@"x"]]))
 BENCH(compare_localized, KEEP([@"Apple tree" localizedCompare:@"apple pie"]))
 BENCH(search_accented_100k, KEEP([accented rangeOfString:@"needle"].location))
@@ -94,6 +124,10 @@ int main(int argc, char **argv)
     [NSAutoreleasePool new];
     words = repeated("the quick brown fox ", 100000);
     accented = repeated("th\xc3\xa9 quick br\xe4\xb8\x96wn fox ", 100000);
+    chinese = repeated("\xe4\xb8\x96\xe7\x95\x8c\xe4\xbd\xa0\xe5\xa5\xbd\xef\xbc\x8c", 100000);
+    phrase = repeated("  The quick brown fox ", 22);
+    greeting = repeated("Gr\xc3\xbc\xc3\x9f Gott, Zo\xc3\xab", 14);
+    draft = [phrase mutableCopy];
     csv = repeated("1234.5, 17, ", 100000);
     address = @"https://example.com:8080/a/b/c.html?x=1&y=2#top";
     long_address = [@"https://example.com/?" stringByAppendingString:repeated("key=value&", 10000)];
@@ -107,6 +141,28 @@ int main(int argc, char **argv)
     [numbers setFormatterBehavior:NSNumberFormatterBehavior10_4];
     [numbers setNumberStyle:NSNumberFormatterDecimalStyle];
     static const struct row rows[] = {
+        ROW(append_format, 5000),
+        ROW(mutable_length, 100000),
+        ROW(mutable_insert, 5000),
+        ROW(mutable_copy, 5000),
+        ROW(get_characters, 20000),
+        ROW(equal_literal, 20000),
+        ROW(equal_short, 20000),
+        ROW(trim, 5000),
+        ROW(lowercase, 5000),
+        ROW(lowercase_accented, 2000),
+        ROW(capitalize, 2000),
+        ROW(replace, 2000),
+        ROW(to_data, 5000),
+        ROW(from_utf8_accented, 5000),
+        ROW(compare_accented, 2000),
+        ROW(search_accented, 2000),
+        ROW(search_chinese_100k, 2),
+        ROW(search_backwards_100k, 2),
+        ROW(split_accented_100k, 1),
+        ROW(split_at_set_100k, 1),
+        ROW(utf8_chinese_100k, 2),
+        ROW(lines_100k, 2),
         ROW(compare_accented_100k, 2),
         ROW(compare_localized, 500),
         ROW(search_accented_100k, 2),
