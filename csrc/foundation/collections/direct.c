@@ -29,7 +29,7 @@ id objcrt_direct_integer(long long value)
 
 id objcrt_direct_string(const char *ascii, size_t length)
 {
-    return length ? tagged_string_make((span){ascii, length, false}) : nil;
+    return length ? tagged_string_make(ascii, length, false) : nil;
 }
 
 static inline bool retains_quietly(id object)

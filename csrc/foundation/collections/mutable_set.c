@@ -91,7 +91,8 @@ OBJCRT_DEFINE_CLASS(NSMutableSet, NSSet, sizeof(Class),
 void set_method_add(id self, SEL cmd, id object)
 {
     require_pointer(self, cmd, object, "object");
-    table_put(table_to_change(self, cmd), object, nil);
+    table_to_change(self, cmd);
+    set_put(self, object);
 }
 
 void set_method_remove(id self, SEL cmd, id object)

@@ -15,8 +15,10 @@ id objcrt_set_new(const id *objects, size_t count)
         instance_new(count == 1 ? OBJCRT_CLASS(__NSSingleObjectSetI) : OBJCRT_CLASS(__NSSetI), 0);
     TABLE(set)->is_frozen = true;
     table_reserve(TABLE(set), count);
-    for (size_t i = 0; i < count; i++)
-        table_put(TABLE(set), objects[i], nil);
+    for (size_t i = 0; i < count; i++) {
+        OBJCRT_OWNED id member = retain_member(objects[i]);
+        table_adopt(TABLE(set), &member, &(id){nil});
+    }
     table_trim(TABLE(set)); /* most may have been duplicates */
     return take(&set);
 }

@@ -130,7 +130,7 @@ struct entry *table_entry_locked(struct table *table, id key, uint64_t hash)
 }
 
 /* A slot that points at a gap is used again, so that a key which comes and goes leaves no trail. */
-static struct entry *append_entry_locked(struct table *table, uint64_t hash)
+static inline struct entry *append_entry_locked(struct table *table, uint64_t hash)
 {
     uint32_t *slots = slots_of(table);
     size_t slot = hash & slot_mask(table);
@@ -301,7 +301,7 @@ id table_peek_value(struct table *table, id key)
     return entry ? entry->value : nil;
 }
 
-struct entry *table_insert_locked(struct table *table, uint64_t hash, id *key)
+inline struct entry *table_insert_locked(struct table *table, uint64_t hash, id *key)
 {
     if (table->used == table->capacity)
         resize_locked(table);
@@ -347,6 +347,20 @@ void table_store(struct table *table, id key, id value, unsigned actions)
     }
     if (new_value.column)
         cell_exchange(&table->values, &entry->value, &new_value.pointer);
+}
+
+void table_put_plain(struct table *table, id key, id value)
+{
+    uint64_t hash = table_hash(table, key);
+    OBJCRT_CLEANUP(release_member_at) id spare_key = nil;
+    OBJCRT_CLEANUP(release_member_at) id spare_value = retain_member(value);
+    LOCK_TABLE(table);
+    struct entry *entry = find_locked(table, &guard, key, hash);
+    if (!entry) {
+        spare_key = retain_member(key);
+        entry = table_insert_locked(table, hash, &spare_key);
+    }
+    cell_exchange(&table->values, &entry->value, &spare_value);
 }
 
 void table_adopt(struct table *table, id *key, id *value)

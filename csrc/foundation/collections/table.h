@@ -115,13 +115,17 @@ static inline void table_put(struct table *table, id key, id value)
     table_store(table, key, value, ADDS_ENTRY | REPLACES_VALUE);
 }
 
-/* The same, for a table of strong objects that no other thread can reach and that has room. The key
- * is a built-in string. It takes over both references, and sets them to nil. */
+/* The same, for a table of strong objects that no other thread can reach and that has room. It
+ * takes over both references, and sets them to nil. */
 void table_adopt(struct table *table, id *key, id *value);
 
 /* Fills an empty table of strong objects with another's entries, without hashing any. Returns
  * false, having done nothing, unless that one's keys are all built-in strings and numbers. */
 bool table_clone(struct table *copy, struct table *original);
+
+/* As table_put, for a table of strong objects and a built-in string or number, which needs no copy
+ * and need not be retained unless it is new. */
+void table_put_plain(struct table *table, id key, id value);
 
 void table_remove(struct table *table, id key);
 void table_clear(struct table *table);

@@ -1,9 +1,10 @@
 #include "table_classes.h"
 
 #include "foundation/strings/text.h"
+#include "foundation/values/number.h"
 #include "ordered_set.h"
 
-bool is_plain_table_class(Class cls)
+inline bool is_plain_table_class(Class cls)
 {
     return cls == OBJCRT_CLASS(__NSDictionaryM) || cls == OBJCRT_CLASS(__NSDictionaryI) ||
            cls == OBJCRT_CLASS(__NSSetM) || cls == OBJCRT_CLASS(__NSSetI) ||
@@ -28,6 +29,29 @@ struct table *table_of(id object)
         }
     }
     return NULL;
+}
+
+/* A trace should still show the key's copy and retain. */
+static inline bool takes_plainly(id collection, id key)
+{
+    return is_plain_table_class(real_class(collection)) &&
+           (string_is_plain(key) || number_is_plain(key)) && !objcrt_mode_is_on(OBJCRT_MODE_PROBES);
+}
+
+void dictionary_put(id dictionary, id key, id object)
+{
+    if (takes_plainly(dictionary, key))
+        table_put_plain(TABLE(dictionary), key, object);
+    else
+        table_store(TABLE(dictionary), key, object, ADDS_ENTRY | REPLACES_VALUE | COPIES_KEY);
+}
+
+void set_put(id set, id member)
+{
+    if (takes_plainly(set, member))
+        table_put_plain(TABLE(set), member, nil);
+    else
+        table_put(TABLE(set), member, nil);
 }
 
 id table_copy_one(struct table *table, size_t *position, bool gives_value)
@@ -74,12 +98,32 @@ static bool columns_agree(const struct column *a, const struct column *b)
     return a->is_raw == b->is_raw && (!a->is_raw || a->callbacks == b->callbacks);
 }
 
+static bool is_frozen_plain(const struct table *table)
+{
+    return table->is_frozen && is_plain_table_class(real_class(table_owner(table)));
+}
+
+/* Nothing can leave either, so nothing need be retained; and each key's hash is known. */
+static bool frozen_entries_are_in(struct table *table, struct table *other)
+{
+    for (size_t i = 0; i < table->used; i++) {
+        const struct entry *mine = &table->entries[i];
+        const struct entry *theirs =
+            table_find_locked(other, &(objcrt_lock *){NULL}, mine->key, mine->hash);
+        if (!theirs || !objcrt_equal(mine->value, theirs->value))
+            return false;
+    }
+    return true;
+}
+
 bool tables_are_equal(struct table *a, struct table *b, bool compares_values)
 {
     if (a == b || table_count(a) != table_count(b) || !columns_agree(&a->keys, &b->keys) ||
         (compares_values && !columns_agree(&a->values, &b->values)))
         return a == b || (table_count(a) == 0 && table_count(b) == 0);
     NESTING(table_owner(a), table_owner(b));
+    if (compares_values && is_frozen_plain(a) && is_frozen_plain(b))
+        return frozen_entries_are_in(a, b);
     return each_entry(a, compares_values ? entry_is_in : key_is_in, b);
 }
 

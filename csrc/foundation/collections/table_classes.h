@@ -67,10 +67,10 @@ id dictionary_copy(id self, SEL cmd, NSZone *zone);
 id dictionary_new_unfilled(size_t count, bool is_mutable);
 
 /* Files an object in a built-in dictionary, under a copy of the key. */
-static inline void dictionary_put(id dictionary, id key, id object)
-{
-    table_store(TABLE(dictionary), key, object, ADDS_ENTRY | REPLACES_VALUE | COPIES_KEY);
-}
+void dictionary_put(id dictionary, id key, id object);
+
+/* Adds to a built-in set. */
+void set_put(id set, id member);
 
 /* The methods of __NSDictionaryM and __NSSetM. They raise if the table is frozen. */
 void dictionary_method_set(id self, SEL cmd, id object, id key);

@@ -11,8 +11,9 @@ enum { MAX_BYTES = 7, MAX_SIX_BIT = 9, MAX_TAGGED = 11, LENGTH_BITS = 4 };
 
 static uint8_t places_from_one[128]; /* in the alphabet; zero for what is not there */
 
-id tagged_string_make(span text)
+id tagged_string_make(const void *units, size_t length, bool is_wide)
 {
+    const span text = {units, length, is_wide};
     if (text.length > MAX_TAGGED || !_objc_taggedPointersEnabled() || !span_is_ascii(text))
         return nil;
     uintptr_t packed = 0;
@@ -170,12 +171,11 @@ id string_new_taking(struct vector **run)
 }
 
 /* A part keeps all of the vector alive, so it must be at least half of that. */
-id string_new_part(id string, span text, NSRange range)
+id long_string_new_suffix(id string, size_t start)
 {
-    span part = span_part(text, range.location, range.length);
+    span part = span_from(heap_span(string), start);
     const struct long_string *whole = (const void *)string;
-    if (real_class(string) != OBJCRT_CLASS(__NSCFLongString) || NSMaxRange(range) < text.length ||
-        !whole->run || part.length < whole->run->count / 2 || (part.is_wide && span_is_ascii(part)))
+    if (!whole->run || part.length < whole->run->count / 2 || (part.is_wide && span_is_ascii(part)))
         return string_new(part);
     return string_new_sharing(whole->run, whole->run->count - part.length,
                               whole->heap.pairs ? span_count_pairs(part) : 0);
@@ -195,25 +195,26 @@ static void long_dealloc(id self, SEL cmd)
     instance_finish(self);
 }
 
-id string_new(span text)
+id string_new_from_units(const void *units, size_t length, bool is_wide)
 {
+    const span text = {units, length, is_wide};
     if (text.length == 0)
         return OBJCRT_STRING("");
-    id string = text.length <= MAX_TAGGED ? tagged_string_make(text) : nil;
+    id string = text.length <= MAX_TAGGED ? tagged_string_make(units, length, is_wide) : nil;
     if (string)
         return string;
     if (text.is_wide && !span_is_ascii(text))
-        return string_new_wide(text, span_count_pairs(text));
+        return string_new_wide(units, length, span_count_pairs(text));
     string = heap_string_new(text.length, false);
     span_copy(text, (void *)heap_span(string).units, false);
     return string;
 }
 
-id string_new_wide(span text, size_t pairs)
+id string_new_wide(const unichar *units, size_t length, size_t pairs)
 {
-    struct heap_string *heap = (void *)heap_string_new(text.length, true);
+    struct heap_string *heap = (void *)heap_string_new(length, true);
     heap->pairs = (uint32_t)pairs;
-    memcpy((void *)heap->units, text.units, text.length * sizeof(unichar));
+    memcpy((void *)heap->units, units, length * sizeof(unichar));
     return (id)heap;
 }
 
@@ -337,6 +338,12 @@ static __attribute__((noinline)) NSUInteger compute_hash(id self, SEL cmd)
 
 NSUInteger string_hash(id self, SEL cmd)
 {
+    if (_objc_isTaggedPointer(self) && real_class(self) == OBJCRT_CLASS(NSTaggedPointerString)) {
+        uintptr_t payload = _objc_getTaggedPointerValue(self),
+                  length = payload % (1 << LENGTH_BITS);
+        if (length <= MAX_BYTES)
+            return hash_short_bytes(payload >> LENGTH_BITS, length);
+    }
     return string_known_hash(self) ?: compute_hash(self, cmd);
 }
 

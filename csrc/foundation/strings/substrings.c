@@ -6,7 +6,9 @@ static id string_substring(id self, SEL cmd, NSRange range)
 {
     TEXT(text, self);
     require_range(self, cmd, range, text.length);
-    return objc_autorelease(string_new_part(self, text, range));
+    if (real_class(self) == OBJCRT_CLASS(__NSCFLongString) && NSMaxRange(range) == text.length)
+        return objc_autorelease(long_string_new_suffix(self, range.location));
+    return string_from_span(span_part(text, range.location, range.length));
 }
 
 static id string_substring_to(id self, SEL cmd, NSUInteger index)

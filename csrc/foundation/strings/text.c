@@ -49,15 +49,14 @@ size_t ascii_prefix(const char *bytes, size_t length)
     return done;
 }
 
-bool span_is_ascii(span text)
+bool units_are_ascii(const unichar *units, size_t length)
 {
-    const unichar *units = text.units;
-    size_t done = text.is_wide ? 0 : text.length;
-    while (done + BLOCK <= text.length && block_bits(units + done) < 0x80)
+    size_t done = 0;
+    while (done + BLOCK <= length && block_bits(units + done) < 0x80)
         done += BLOCK;
-    while (done < text.length && units[done] < 0x80)
+    while (done < length && units[done] < 0x80)
         done++;
-    return done == text.length;
+    return done == length;
 }
 
 size_t span_common_prefix(span a, span b)
@@ -92,7 +91,7 @@ NSUInteger span_hash(span text)
 }
 
 #define DEFINE_CONVERSION(function, From, To)                                                      \
-    static void function(const From *restrict from, To *restrict to, size_t length)                \
+    void function(const From *restrict from, To *restrict to, size_t length)                       \
     {                                                                                              \
         size_t done = 0;                                                                           \
         for (; done + BLOCK <= length; done += BLOCK) {                                            \
@@ -106,20 +105,8 @@ NSUInteger span_hash(span text)
         for (; done < length; done++)                                                              \
             to[done] = (To)from[done];                                                             \
     }
-DEFINE_CONVERSION(widen, uint8_t, unichar)
-DEFINE_CONVERSION(narrow, unichar, uint8_t)
-
-void span_copy(span text, void *out, bool is_wide)
-{
-    if (text.length == 0)
-        return;
-    if (text.is_wide == is_wide)
-        memcpy(out, text.units, text.length << is_wide);
-    else if (is_wide)
-        widen(text.units, out, text.length);
-    else
-        narrow(text.units, out, text.length);
-}
+DEFINE_CONVERSION(units_widen, uint8_t, unichar)
+DEFINE_CONVERSION(units_narrow, unichar, uint8_t)
 
 /* Makes the run able to hold the text, and returns its width. */
 static size_t width_for(struct vector **run, span text)

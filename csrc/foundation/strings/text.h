@@ -15,7 +15,8 @@ OBJCRT_DECLARE_CLASS(__NSCFMutableString);
 OBJCRT_DECLARE_CLASS(NSTaggedPointerString);
 OBJCRT_DECLARE_CLASS(NSPlaceholderString);
 
-/* Units that something else owns. */
+/* Units that something else owns. A call passes this in memory, which is slow to read back, so the
+ * functions that short strings spend their time in take its fields instead. */
 typedef struct {
     const void *units;
     size_t length;
@@ -130,7 +131,13 @@ static inline bool bytes_are_ascii(const char *bytes, size_t length)
 /* How many units at the start are the same in both. */
 size_t span_common_prefix(span a, span b);
 
-bool span_is_ascii(span text);
+bool units_are_ascii(const unichar *units, size_t length);
+
+static inline bool span_is_ascii(span text)
+{
+    return !text.is_wide || units_are_ascii(text.units, text.length);
+}
+
 NSUInteger span_hash(span text);
 
 static inline bool span_equal(span a, span b)
@@ -143,7 +150,20 @@ static inline bool span_equal(span a, span b)
 }
 
 /* Narrow output is for ASCII alone. */
-void span_copy(span text, void *out, bool is_wide);
+void units_widen(const uint8_t *restrict from, unichar *restrict to, size_t length);
+void units_narrow(const unichar *restrict from, uint8_t *restrict to, size_t length);
+
+static inline void span_copy(span text, void *out, bool is_wide)
+{
+    if (text.length == 0)
+        return;
+    if (text.is_wide == is_wide)
+        memcpy(out, text.units, text.length << is_wide);
+    else if (is_wide)
+        units_widen(text.units, out, text.length);
+    else
+        units_narrow(text.units, out, text.length);
+}
 
 /* An immutable string on the heap. A NUL follows its units if they are narrow. */
 struct heap_string {
@@ -253,8 +273,22 @@ bool span_encode(span text, NSStringEncoding encoding, struct vector **bytes);
 bool span_encode_utf8(span text, struct vector **bytes);
 
 /* The same, into memory of the size that the first gives. *length is then how much was used. */
-size_t span_utf8_bound(span text);
-bool span_write_utf8(span text, char *bytes, size_t *length);
+size_t units_utf8_bound(const unichar *units, size_t length);
+bool units_write_utf8(const unichar *units, size_t count, char *bytes, size_t *length);
+
+static inline size_t span_utf8_bound(span text)
+{
+    return text.is_wide ? units_utf8_bound(text.units, text.length) : text.length;
+}
+
+static inline bool span_write_utf8(span text, char *bytes, size_t *length)
+{
+    if (text.is_wide)
+        return units_write_utf8(text.units, text.length, bytes, length);
+    span_copy(text, bytes, false);
+    *length = text.length;
+    return true;
+}
 
 /* The C library's locale for numbers, whatever the process's is. */
 locale_t text_locale(void);
@@ -262,9 +296,17 @@ locale_t text_locale(void);
 /* Strings. */
 
 /* An immutable string: empty and constant, or tagged, or on the heap. */
-id string_new(span text);
+id string_new_from_units(const void *units, size_t length, bool is_wide);
+
+static inline id string_new(span text)
+{
+    return string_new_from_units(text.units, text.length, text.is_wide);
+}
+
 id string_new_joined(const span *parts, size_t count);
-id string_new_wide(span text, size_t pairs); /* of text that is known not to be ASCII */
+/* The units are known not to be ASCII. */
+id string_new_wide(const unichar *units, size_t length, size_t pairs);
+
 id string_new_mutable(span text);
 id string_new_mutable_sharing(struct vector *run, size_t pairs);
 id string_new_format(id format, va_list *arguments, id self, SEL cmd);
@@ -278,8 +320,8 @@ id string_new_taking(struct vector **run);
  * vector's first spare element must be a NUL. */
 id string_new_sharing(struct vector *run, size_t start, size_t pairs);
 
-/* A valid range of a string whose text is given. A long one shares its units if it can. */
-id string_new_part(id string, span text, NSRange range);
+/* The end of a __NSCFLongString, which shares its units if it can. */
+id long_string_new_suffix(id string, size_t start);
 
 /* A heap string whose units the caller writes. They must hold no surrogate pair. */
 id string_new_unfilled(size_t length, bool is_wide, void **units);
@@ -335,7 +377,7 @@ objcrt_string_measures mutable_string_measure(id self);
 void mutable_string_replace(id self, SEL cmd, NSRange range, span text);
 
 /* The forms of tagged strings. The first returns nil for text that has none. */
-id tagged_string_make(span text);
+id tagged_string_make(const void *units, size_t length, bool is_wide);
 size_t tagged_string_read(id string, char characters[12]);
 
 span constant_string_span(id string);

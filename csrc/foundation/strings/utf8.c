@@ -82,7 +82,7 @@ static __attribute__((noinline)) id string_new_from_utf8(const char *utf8, size_
     span text = {utf16_reserve(&units, length), 0, true};
     size_t pairs = 0;
     return decode(utf8, length, (UChar *)text.units, &text.length, &pairs)
-               ? string_new_wide(text, pairs)
+               ? string_new_wide(text.units, text.length, pairs)
                : nil;
 }
 
@@ -93,30 +93,24 @@ id objcrt_string_new(const char *utf8, size_t length)
                                          : string_new_from_utf8(utf8, length);
 }
 
-size_t span_utf8_bound(span text)
+size_t units_utf8_bound(const unichar *units, size_t length)
 {
     enum { BLOCK = 16 };
-    const UChar *units = text.units;
-    size_t bound = text.length, done = text.is_wide ? 0 : text.length;
-    for (; done + BLOCK <= text.length; done += BLOCK) {
+    size_t bound = length, done = 0;
+    for (; done + BLOCK <= length; done += BLOCK) {
         uint16_t extra = 0;
         for (size_t i = 0; i < BLOCK; i++)
             extra += (units[done + i] > 0x7f) + (units[done + i] > 0x7ff);
         bound += extra;
     }
-    for (; done < text.length; done++)
+    for (; done < length; done++)
         bound += (units[done] > 0x7f) + (units[done] > 0x7ff);
     return bound;
 }
 
-bool span_write_utf8(span text, char *bytes, size_t *length)
+bool units_write_utf8(const unichar *units, size_t count, char *bytes, size_t *length)
 {
-    if (!text.is_wide) {
-        span_copy(text, bytes, false);
-        *length = text.length;
-        return true;
-    }
-    const UChar *units = text.units;
+    const span text = {units, count, true};
     uint8_t *out = (uint8_t *)bytes;
     size_t written = 0;
     bool is_exact = true;

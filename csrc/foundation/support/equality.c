@@ -9,7 +9,7 @@ uint64_t hash_bytes(const void *bytes, size_t length)
     const uint8_t *at = bytes, *end = at + length;
     uint64_t hash = hash_mix(0, length);
     if (length < 8)
-        return hash_mix(hash, load_short(at, length));
+        return hash_short_bytes(load_short(at, length), length);
     if (length > 64) {
         /* Each product must wait for the one before it, so four chains of them run side by side. */
         uint64_t a = hash, b = hash + 1, c = hash + 2, d = hash + 3;

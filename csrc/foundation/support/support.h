@@ -297,6 +297,12 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 
 uint64_t hash_bytes(const void *bytes, size_t length);
 
+/* What that gives for fewer than eight, which are in this word. */
+static inline uint64_t hash_short_bytes(uint64_t word, size_t length)
+{
+    return hash_mix(hash_mix(0, length), word);
+}
+
 /* Settles equality without a message if both objects are built-in immutable strings or numbers. */
 bool compare_plainly(id a, id b, bool *equal);
 

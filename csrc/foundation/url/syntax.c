@@ -4,6 +4,15 @@
 #include "foundation/unicode/icu.h"
 #include <unicode/uidna.h>
 
+OBJCRT_INLINE bool has_any_of(uint64_t word, const char *marks)
+{
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < strlen(marks); i++)
+        found |= ((word ^ marks[i] * LOW_BITS) - LOW_BITS) & ~word;
+    return found & HIGH_BITS;
+}
+
 /* The text from *index up to one of the marks, or to the end. *index moves past that text. */
 OBJCRT_INLINE span take_until(span text, size_t *index, const char *marks)
 {
@@ -12,6 +21,9 @@ OBJCRT_INLINE span take_until(span text, size_t *index, const char *marks)
     for (size_t i = 0; i < strlen(marks); i++)
         stops |= 1ull << (marks[i] - ' ');
     size_t start = *index, end = start;
+    while (!text.is_wide && end + 8 <= text.length &&
+           !has_any_of(load_word(span_from(text, end).units), marks))
+        end += 8;
     for (; end < text.length; end++) {
         unsigned bit = span_at(text, end) - (unsigned)' ';
         if (bit < 64 && stops >> bit & 1)
@@ -23,7 +35,9 @@ OBJCRT_INLINE span take_until(span text, size_t *index, const char *marks)
 
 OBJCRT_INLINE void split_authority(span text, url_parts *parts)
 {
-    size_t index = text.length;
+    size_t index = 0;
+    take_until(text, &index, "@");
+    index = index < text.length ? text.length : 0;
     while (index > 0 && span_at(text, index - 1) != '@')
         index--;
     if (index > 0) {
