@@ -92,10 +92,16 @@ void unretained_slot_note(id owner, id *slot, id value);
 
 /* For an object that the host has seen. */
 
+/* False if the next is so for every collection. */
+static inline bool may_lend_through_pool(void)
+{
+    return is_hosted();
+}
+
 /* Its members are returned autoreleased, as another of the host's threads may remove them. */
 static inline bool lends_through_pool(id collection)
 {
-    return is_hosted() && objcrt_has_host_state(collection);
+    return may_lend_through_pool() && objcrt_has_host_state(collection);
 }
 
 /* It watches the objects that it does not retain, and checks the calls that it makes. */

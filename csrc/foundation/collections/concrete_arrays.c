@@ -121,31 +121,43 @@ static NSUInteger mutable_count(id self, SEL cmd)
     return vector_count(array->list);
 }
 
+static inline id member_at_locked(const struct mutable_array *array, size_t index, bool from_end)
+{
+    size_t count = vector_count(array->list);
+    return index < count ? list_objects(array->list)[from_end ? count - 1 - index : index] : nil;
+}
+
 /* With no `cmd`, an index past the end gives nil. */
-OBJCRT_INLINE id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool retains)
+static id mutable_fetch(id self, SEL cmd, size_t index, bool from_end, bool retains)
 {
     struct mutable_array *array = (void *)self;
     GUARD(&array->lock);
-    size_t count = vector_count(array->list);
-    if (index >= count && cmd)
-        raise_bad_index(self, cmd, index, count);
-    id member =
-        index < count ? list_objects(array->list)[from_end ? count - 1 - index : index] : nil;
-    return retains ? objc_retain(member) : member;
-}
-
-static __attribute__((noinline)) id mutable_copy_member(id self, SEL cmd, size_t index,
-                                                        bool from_end)
-{
-    return mutable_fetch(self, cmd, index, from_end, true);
+    id member = member_at_locked(array, index, from_end);
+    if (!member && cmd)
+        raise_bad_index(self, cmd, index, vector_count(array->list));
+    return retains ? retain_member(member) : member;
 }
 
 /* As lend() does, but it spares compiled code the retain. */
+static __attribute__((noinline)) id lend_under_guard(id self, SEL cmd, size_t index, bool from_end,
+                                                     bool is_locked)
+{
+    if (is_locked)
+        objcrt_lock_release(&((struct mutable_array *)self)->lock);
+    if (!lends_through_pool(self))
+        return mutable_fetch(self, cmd, index, from_end, false);
+    return objc_autoreleaseReturnValue(mutable_fetch(self, cmd, index, from_end, true));
+}
+
+/* The rare cases are tail calls, since saving registers for them would double its cost. */
 OBJCRT_INLINE id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
 {
-    if (objcrt_likely(!lends_through_pool(self)))
-        return mutable_fetch(self, cmd, index, from_end, false);
-    return objc_autoreleaseReturnValue(mutable_copy_member(self, cmd, index, from_end));
+    struct mutable_array *array = (void *)self;
+    bool is_locked = !may_lend_through_pool() && objcrt_object_lock_try_to_read(&array->lock);
+    id member = is_locked ? member_at_locked(array, index, from_end) : nil;
+    if (objcrt_likely(member && objcrt_object_lock_try_to_end_read(&array->lock)))
+        return member;
+    return lend_under_guard(self, cmd, index, from_end, is_locked);
 }
 
 static id mutable_member(id self, SEL cmd, NSUInteger index)
@@ -166,7 +178,7 @@ static id mutable_last(id self, SEL cmd)
 id sequence_copy_member(id array, size_t index)
 {
     if (is_exactly(array, OBJCRT_CLASS(__NSArrayM)))
-        return mutable_copy_member(array, NULL, index, false);
+        return mutable_fetch(array, NULL, index, false, true);
     return index < SEND(NSUInteger, array, "count")
                ? objc_retain(SEND(id, array, "objectAtIndex:", index))
                : nil;
@@ -307,7 +319,6 @@ static __attribute__((noinline)) void exchange_under_guard(id self, SEL cmd, NSU
     exchange_locked(array, first, second);
 }
 
-/* The rare cases are tail calls, since saving registers for them would double its cost. */
 static void mutable_exchange(id self, SEL cmd, NSUInteger first, NSUInteger second)
 {
     struct mutable_array *array = (void *)self;

@@ -55,8 +55,10 @@ struct enumerator {
     struct watch watch; /* its collection is retained */
     size_t position;    /* in reverse, how many members are left */
     bool is_table, is_reversed, gives_values;
+    int8_t
+        step; /* of the position, for each member of a batch; a table's has moved past it already */
     uint8_t taken, batched;
-    id batch[BATCH]; /* an array's next members, with no references: good until it changes */
+    id batch[BATCH]; /* the next members, with no references: good until it changes */
 };
 
 static id enumerator_all_objects(id self, SEL cmd)
@@ -96,6 +98,7 @@ id array_enumerator(id array, bool is_reversed)
 {
     struct enumerator *enumerator = enumerator_for(array);
     enumerator->is_reversed = is_reversed;
+    enumerator->step = (int8_t)(is_reversed ? -1 : 1);
     enumerator->position = is_reversed ? SEND(NSUInteger, array, "count") : 0;
     return (id)enumerator;
 }
@@ -119,7 +122,7 @@ static inline id take_from_batch(struct enumerator *enumerator)
 {
     /* Threads that share an enumerator may race here, and must still stay within the batch. */
     unsigned taken = enumerator->taken++;
-    enumerator->position += enumerator->is_reversed ? -1 : 1;
+    enumerator->position += enumerator->step;
     return enumerator
         ->batch[(enumerator->is_reversed ? enumerator->batched - 1U - taken : taken) % BATCH];
 }
@@ -135,12 +138,14 @@ static __attribute__((noinline)) id fetch_next(id self)
     if (enumerator->is_table) {
         watch_check(&enumerator->watch);
         struct table *table = TABLE(collection);
-        id pointer = nil;
         if (!enumerator->gives_values && is_plain_table_class(real_class(collection)) &&
-            !lends_through_pool(lender) &&
-            table_peek_keys(table, &enumerator->position, &pointer, 1))
-            return pointer;
-        pointer = table_copy_one(table, &enumerator->position, enumerator->gives_values);
+            !lends_through_pool(lender)) {
+            enumerator->batched =
+                (uint8_t)table_peek_keys(table, &enumerator->position, enumerator->batch, BATCH);
+            if (enumerator->batched)
+                return take_from_batch(enumerator);
+        }
+        id pointer = table_copy_one(table, &enumerator->position, enumerator->gives_values);
         enumerator->position = pointer ? enumerator->position : SIZE_MAX;
         return column_lend(lender, enumerator->gives_values ? &table->values : &table->keys,
                            pointer);

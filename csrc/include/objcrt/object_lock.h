@@ -62,4 +62,23 @@ OBJCRT_INLINE bool objcrt_object_lock_try(objcrt_lock *lock)
     return false;
 }
 
+/* The same pair, around a few loads. Those leave the object whole, so a fork need not wait for
+ * them. If the second gives false, objcrt_lock_release must follow. */
+
+OBJCRT_INLINE bool objcrt_object_lock_try_to_read(objcrt_lock *lock)
+{
+    objcrt_held_locks *held = objcrt_held_object_locks;
+    return objcrt_likely(held && !objcrt_locks_are_watched() &&
+                         __atomic_compare_exchange_n(&lock->owner, &(uint32_t){0}, held->thread,
+                                                     false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED));
+}
+
+OBJCRT_INLINE bool objcrt_object_lock_try_to_end_read(objcrt_lock *lock)
+{
+    if (objcrt_unlikely(__atomic_load_n(&lock->waiters, __ATOMIC_RELAXED)))
+        return false;
+    __atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);
+    return true;
+}
+
 #endif
