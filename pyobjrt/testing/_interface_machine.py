@@ -19,7 +19,7 @@ from pyobjrt.fuzzing.catalog_file import types_of
 from pyobjrt.fuzzing.declared_types import Kind
 from pyobjrt.fuzzing.recipes import Call, Form, Recipe
 from pyobjrt.testing._arguments import Described, handles_in
-from pyobjrt.testing._checking import holds_strongly
+from pyobjrt.testing._checking import LeakError, holds_strongly, raise_for_leaks, zombies
 from pyobjrt.testing._choices import Variable, among
 from pyobjrt.testing._declared import Declared
 from pyobjrt.testing._lifetime_model import Handle
@@ -281,6 +281,19 @@ class InterfaceMachine(ClassMachine):
         self.pop_pool()
         self._sandbox.check()
         self._close_and_find_leaks()
+
+    def _close_and_find_leaks(self) -> None:
+        """What a worker is using just now looks like a missing release, so that gets time."""
+        try:
+            return super()._close_and_find_leaks()
+        except LeakError as error:
+            if not (addresses := error._addresses) or not _testing.has_pending_work():
+                raise
+        with zombies():  # so that no address is used again
+            self._sandbox.scope.leaked = []
+            self._patience = self.patience
+            self.run_queues(waits=True)
+            raise_for_leaks([*map(rt.from_address, filter(_testing.is_live, addresses))])
 
     def _abandon(self) -> None:
         """What is still queued must not fail in some later example."""

@@ -241,7 +241,7 @@ def reproduce(
     failure = replay(machine, program, example)
     if failure and isinstance(failure.error, LeakError) and failure.error._addresses:
         with zombies():  # so that no address is used again
-            replay(machine, failure.program)
-            if not any(map(_testing.is_live, failure.error._addresses)):
+            leaks_again = replay(machine, failure.program) is not None
+            if not (leaks_again and any(map(_testing.is_live, failure.error._addresses))):
                 return None
     return failure
