@@ -1,6 +1,8 @@
 """What Python learns of the holders that no layout records."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -103,3 +105,28 @@ def test_a_leak_and_a_history_have_compiled_lines(Thing):
         assert testing.history(Thing())[0].compiled_line is None
     assert history[0].filename == __file__
     assert re.match(rf"  alloc +1  {made}, from {re.escape(__file__)}:\d+\n", repr(history))
+
+
+MANY_DELAYS = """
+import pyobjrt as rt
+from pyobjrt import testing
+
+Later = rt.compile('''
+#import <Foundation/Foundation.h>
+@interface Later : NSObject @end
+@implementation Later
+- (void)post {
+    dispatch_time_t when = dispatch_time(DISPATCH_TIME_NOW, 999 * NSEC_PER_SEC);
+    dispatch_after(when, dispatch_get_main_queue(), ^{ [self self]; });
+}
+@end''').Later
+with testing.no_leaks() as world:
+    for _ in range(1000):
+        Later().post()
+print(len(world.leaked))
+"""
+
+
+def test_much_delayed_work_is_no_leak():
+    """In a process of its own, since the work stays pending."""
+    assert subprocess.check_output([sys.executable, "-c", MANY_DELAYS], text=True) == "2000\n"

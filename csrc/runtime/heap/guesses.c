@@ -106,9 +106,12 @@ static size_t memory_node_at(struct scan *scan, size_t from, const void *address
         block = memory_map_region(&scan->memory, address);
     const void *start = (const void *)block.start;
     size_t size = block.end - block.start;
-    /* Most large blocks in a host are its own, and full of stale words. */
-    if (!size || (scan->is_for_host && size > LARGE_BLOCK) || is_own_list(scan, start) ||
-        objcrt_instance_is_live(start))
+    /* Most large blocks in a host are its own, and full of stale words. But one of our variables
+     * may point to a list of ours, such as that of the timers. */
+    bool is_ours =
+        is_built_in && scan->heap->nodes.items[from].kind == OBJCRT_NODE_STATIC && address == start;
+    if (!size || (scan->is_for_host && size > LARGE_BLOCK && !is_ours) ||
+        is_own_list(scan, start) || objcrt_instance_is_live(start))
         return OBJCRT_NO_NODE;
     if (!objcrt_map_get(&scan->blocks, start)) {
         objcrt_node node = {
