@@ -5,6 +5,7 @@
 
 struct judge {
     const objcrt_leak_search *search;
+    objcrt_heap *heap;
     struct reach reach;
     VECTOR(struct finding) findings;
     objcrt_table by_cause; /* the index of a finding, plus one */
@@ -288,36 +289,59 @@ static int compare_births(const void *one, const void *other, void *reach)
     return (a > b) - (a < b);
 }
 
+static void judge_heap(struct judge *judge, const objcrt_leak_search *search)
+{
+    *judge = (struct judge){.search = search, .heap = objcrt_heap_new(NULL)};
+    objcrt_heap_add_instances(judge->heap);
+    objcrt_heap_add_associations(judge->heap);
+    objcrt_heap_add_guesses(judge->heap, false, NULL, 0);
+    reach_from_roots(&judge->reach, judge->heap, search);
+    find_unreached(judge);
+    if (search->judgement == OBJCRT_JUDGE_PROGRAM)
+        find_held(judge, FOUND_KEPT, select_kept(&judge->reach));
+    else if (search->judgement != OBJCRT_JUDGE_FIRST_RUN)
+        find_held(judge, FOUND_GROWING,
+                  select_growing(&judge->reach, search->judgement == OBJCRT_JUDGE_TWO_RUNS));
+}
+
+/* Leaves only the table of causes. */
+static void judge_finish(struct judge *judge)
+{
+    for (size_t i = 0; i < judge->findings.count; i++) {
+        vector_clear(&judge->findings.items[i].path);
+        vector_clear(&judge->findings.items[i].leaked);
+    }
+    vector_clear(&judge->findings);
+    reach_destroy(&judge->reach);
+    objcrt_heap_free(judge->heap);
+}
+
 bool objcrt_find_leaks(const objcrt_leak_search *search, objcrt_leak_callback report, void *context)
 {
-    objcrt_heap *heap = objcrt_heap_new(NULL);
-    objcrt_heap_add_instances(heap);
-    objcrt_heap_add_associations(heap);
-    objcrt_heap_add_guesses(heap, false, NULL, 0);
-    struct judge judge = {.search = search};
-    reach_from_roots(&judge.reach, heap, search);
-    find_unreached(&judge);
-    if (search->judgement == OBJCRT_JUDGE_PROGRAM)
-        find_held(&judge, FOUND_KEPT, select_kept(&judge.reach));
-    else if (search->judgement != OBJCRT_JUDGE_FIRST_RUN)
-        find_held(&judge, FOUND_GROWING,
-                  select_growing(&judge.reach, search->judgement == OBJCRT_JUDGE_TWO_RUNS));
+    struct judge judge;
+    judge_heap(&judge, search);
+    /* A thread that woke during the scan may have made a holder too late to be seen. */
+    objcrt_table first_causes = {0};
+    if (judge.findings.count && judge.heap->has_other_threads) {
+        first_causes = judge.by_cause;
+        judge_finish(&judge);
+        judge_heap(&judge, search);
+    }
     bool has_survivors = has_users_survivors(&judge.reach);
     if (judge.findings.count) /* so that the order does not depend on addresses */
         qsort_r(judge.findings.items, judge.findings.count, sizeof *judge.findings.items,
                 compare_births, &judge.reach);
 
     for (size_t i = 0; i < judge.findings.count; i++) {
-        struct finding *finding = &judge.findings.items[i];
+        const struct finding *finding = &judge.findings.items[i];
+        if (first_causes.count && !objcrt_map_get(&first_causes, (void *)finding->cause))
+            continue;
         char *text = finding_text(finding, &judge.reach);
         report(text, finding->cause, context);
         free(text);
-        vector_clear(&finding->path);
-        vector_clear(&finding->leaked);
     }
-    vector_clear(&judge.findings);
+    judge_finish(&judge);
     objcrt_table_destroy(&judge.by_cause);
-    reach_destroy(&judge.reach);
-    objcrt_heap_free(heap);
+    objcrt_table_destroy(&first_causes);
     return has_survivors;
 }

@@ -23,7 +23,7 @@ struct objcrt_heap {
     objcrt_table texts;   /* copies of names, by the original's address: a class may go meanwhile */
     objcrt_table opened;  /* the unregistered objects whose holdings have been read */
     VECTOR(struct unread) unread;
-    bool is_reading_unregistered;
+    bool is_reading_unregistered, has_other_threads;
     void (*note)(objcrt_node *node);
 };
 

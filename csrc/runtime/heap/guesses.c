@@ -288,7 +288,10 @@ static void scan_threads(struct scan *scan, size_t root, const void *own_frame)
         platform_stack_bounds(&low, &size);
         vector_push(&stacks, (objcrt_extent){(uintptr_t)own_frame, (uintptr_t)low + size});
     }
-    if (!platform_list_other_stacks(&scan->memory.mappings, &stacks) || !scan->memory.is_whole) {
+    size_t own_count = stacks.count;
+    bool are_still = platform_list_other_stacks(&scan->memory.mappings, &stacks);
+    scan->heap->has_other_threads = !are_still || stacks.count > own_count;
+    if (!are_still || !scan->memory.is_whole) {
         /* A thread that is running may hold anything whose count allows it. */
         for (size_t i = 0; i < scan->objects.count; i++)
             scan_word(scan, root, (void *)scan->objects.items[i].extent.start);
