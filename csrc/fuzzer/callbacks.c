@@ -62,8 +62,8 @@ static void use_arguments(const struct call *call, void *const *arguments,
             choice_one_in(within(*keeping, i), KEEP_ODDS)) {
             unsigned variable = variable_number();
             say_statement(variable, "=argument%zu", i);
-            variable_add(variable, is_block ? objc_retainBlock(object) : objc_retain(object),
-                         given);
+            variable_add(variable, is_block ? objc_retainBlock(object) : objc_retain(object), given,
+                         within(*keeping, i));
         } else if (object) {
             objc_release(objc_retain(object));
         }
@@ -203,7 +203,7 @@ bool make_stand_in(struct statement *statement, struct recipe *recipe, struct si
     } else {
         unsigned variable = variable_number();
         say_statement(variable, "+\3%lu\2", number);
-        variable_add(variable, objc_retain(*value), recipe);
+        variable_add(variable, objc_retain(*value), recipe, site);
         SAY(statement, VARIABLE_CODE, variable);
         statement->used_variable = true;
     }

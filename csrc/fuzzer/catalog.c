@@ -68,7 +68,7 @@ static void read_call(struct call *call)
     call->signature = objcrt_signature_get(text(), NULL);
     call->is_operation = number() && (call->signature || call->action >= DROP);
     call->result_is_owned = number();
-    call->keeps_argument = number();
+    call->kept_arguments = number();
     call->result = &catalog.recipes[number()];
     call->arguments =
         read_references(&call->argument_count, catalog.recipes, sizeof(struct recipe));

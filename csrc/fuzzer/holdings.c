@@ -1,6 +1,7 @@
 #include "fuzzer/holdings.h"
 
 #include "explorer/explorer.h"
+#include "fuzzer/execution.h"
 #include "fuzzer/process.h"
 #include <Block_private.h>
 #include <objc/runtime.h>
@@ -25,10 +26,36 @@ static struct {
     id argument;
 } passings[MOST_PASSINGS];
 static size_t passing_count;
+static uint8_t kin[MOST_OPERATIONS]; /* of each operation: another's index, or its own if eldest */
 
 void holdings_forget(void)
 {
     passing_count = 0;
+    for (size_t i = 0; i < MOST_OPERATIONS; i++)
+        kin[i] = (uint8_t)i;
+}
+
+void note_doubtful_passing(void)
+{
+    execution.may_own_leak = true;
+    note("may own a cycle", 0, 0, "");
+}
+
+static uint8_t *eldest_kin(const struct operation *operation)
+{
+    size_t index = (size_t)(operation - desk->program.operations);
+    while (kin[index] != index)
+        index = kin[index];
+    return &kin[index];
+}
+
+void note_use_of_variable(const struct operation *origin, struct site site)
+{
+    if (!origin)
+        return;
+    if (site.is_carried && eldest_kin(origin) == eldest_kin(site.operation))
+        note_doubtful_passing();
+    *eldest_kin(site.operation) = *eldest_kin(origin);
 }
 
 static bool holds(const struct held *held, const void *address)
@@ -113,7 +140,7 @@ static bool was_passed(const struct call *call, id argument)
     return passing_count == MOST_PASSINGS;
 }
 
-enum passing judge_passing(id argument, id receiver, const struct call *call, bool is_untyped)
+enum passing judge_passing(id argument, id receiver, const struct call *call)
 {
     UNSCHEDULED;
     struct held by_argument, by_receiver;
@@ -121,11 +148,10 @@ enum passing judge_passing(id argument, id receiver, const struct call *call, bo
     if (argument == receiver || holds(&by_argument, receiver))
         return MAKES_CYCLE;
     gather(&by_receiver, receiver, false);
-    /* The receiver may hand a value on to what it holds, as a source of promises does. */
-    bool is_doubtful = is_untyped && have_any_in_common(&by_argument, &by_receiver);
+    bool is_doubtful = false;
     /* A method such as -addToParent: makes the argument hold the receiver. */
     if (holds(&by_receiver, argument)) {
-        is_doubtful |= was_passed(call, receiver);
+        is_doubtful = was_passed(call, receiver);
         note("passes what is held", 0, 0, "");
     }
     if (passing_count < MOST_PASSINGS) {

@@ -3,6 +3,7 @@
 #define FUZZER_HOLDINGS_H
 
 #include "fuzzer/catalog.h"
+#include "fuzzer/words.h"
 
 enum passing {
     HARMLESS,
@@ -11,7 +12,14 @@ enum passing {
 };
 
 /* What could follow from passing the argument, or a collection of such, to the receiver. */
-enum passing judge_passing(id argument, id receiver, const struct call *call, bool is_untyped);
+enum passing judge_passing(id argument, id receiver, const struct call *call);
+
+/* Operations are kin once one has used the other's object. A receiver may hand what it is given to
+ * carry on to any of its kin, as a promise does, so giving it one of those is doubtful too. */
+void note_use_of_variable(const struct operation *origin, struct site site);
+
+/* From here on, what this run leaks is no finding. */
+void note_doubtful_passing(void);
 
 bool hold_any_in_common(id one, id other);
 

@@ -32,21 +32,17 @@ static bool is_implemented(struct call *call, id receiver)
 }
 
 /* `others` are the receiver and the earlier arguments that came from variables. */
-static bool may_pass(const struct call *call, size_t index, id argument, const id *others,
-                     size_t other_count)
+static bool may_pass(const struct call *call, id argument, const id *others, size_t other_count)
 {
     for (size_t i = 0; i < other_count; i++) {
         bool is_to_receiver = i == 0 && !is_for_class(call);
-        enum passing passing =
-            judge_passing(argument, others[i], call, call->arguments[index]->is_untyped);
+        enum passing passing = judge_passing(argument, others[i], call);
         if (passing == MAKES_CYCLE && (is_to_receiver || argument == others[i]))
             return false;
         if (is_for_class(call) && call->action != INITIALIZE && passing == HARMLESS)
-            passing = judge_passing(others[i], argument, call, false);
-        if (passing != HARMLESS && (is_to_receiver || is_for_class(call))) {
-            execution.may_own_leak = true;
-            note("may own a cycle", 0, 0, "");
-        }
+            passing = judge_passing(others[i], argument, call);
+        if (passing != HARMLESS && (is_to_receiver || is_for_class(call)))
+            note_doubtful_passing();
     }
     return true;
 }
@@ -70,18 +66,19 @@ bool invocation_prepare(struct invocation *invocation, struct statement *stateme
         void *value = invocation->arguments[signature_index(call, i)];
         SAY(statement, "%s", call->texts[i]);
         statement->used_variable = false;
-        if (!make_value(statement, recipe, i == 1 && !call->is_operation ? site : within(site, i),
-                        value))
+        struct site place = i == 1 && !call->is_operation ? site : within(site, i);
+        place.is_carried |= i && recipe->is_untyped;
+        if (!make_value(statement, recipe, place, value))
             return false;
         if (i == 0 && !is_implemented(call, *(id *)value))
             return false;
         if (i == 0 && (call->is_operation || !statement->receiver))
             statement->receiver = *(id *)value;
-        if (i == 1 && call->keeps_argument && recipe->form >= FORM_BLOCK && *(id *)value &&
+        if ((call->kept_arguments >> i & 1) && recipe->form >= FORM_BLOCK && *(id *)value &&
             !variable_must_outlive(*(id *)value))
             return false;
         if (statement->used_variable && call->is_operation) {
-            if (i && !may_pass(call, i, *(id *)value, others, other_count))
+            if (i && !may_pass(call, *(id *)value, others, other_count))
                 return false;
             others[other_count++] = *(id *)value;
         }
@@ -166,7 +163,7 @@ struct made call_as_statement(struct call *call, struct site site, unsigned dept
         made.object = invocation_perform(&invocation);
         if (is_kept && made.object && (depth || is_worth_keeping(made.object)) &&
             variables_have_room()) {
-            variable_add(made.number, made.object, call->result);
+            variable_add(made.number, made.object, call->result, site);
         } else {
             objc_release(made.object);
             made.object = nil;

@@ -37,6 +37,7 @@ static void insert_new(struct program *program, size_t index, enum place place)
     if (operation) {
         memset(operation, 0, offsetof(struct operation, words));
         operation->is_undecided = true;
+        operation->name = (uint16_t)random_below(UINT16_MAX);
         operation->place = place;
     }
 }
@@ -74,8 +75,9 @@ static void repeat(struct program *program, size_t index)
             return;
         index += gap <= index;
         *operation = copy;
+        operation->name = (uint16_t)random_below(UINT16_MAX);
         for (size_t i = 0; varies && i < copy.word_count; i++)
-            if (copy.words[i].kind != CHOICE)
+            if (copy.words[i].kind != CHOICE && copy.words[i].kind != REFERENCE)
                 operation->words[i].key = 0;
     }
 }

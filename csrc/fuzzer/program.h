@@ -25,7 +25,7 @@ enum {
     TALLIES = 1 << 16,
 };
 
-enum word_kind { CHOICE, INTEGER, REAL, TEXT };
+enum word_kind { CHOICE, INTEGER, REAL, TEXT, REFERENCE /* a variable's tag */ };
 
 struct word {
     uint64_t value;
@@ -39,7 +39,8 @@ enum place { ON_MAIN, IN_CALLBACK, IN_PARALLEL };
 
 struct operation {
     uint16_t call;
-    uint16_t is_undecided; /* see choosing.h */
+    uint16_t name;        /* at random, so that its variables are known wherever it moves */
+    uint8_t is_undecided; /* see choosing.h */
     uint8_t place, word_count;
     uint8_t makes_callback; /* as was last seen */
     uint8_t only_prepares;  /* it makes its receiver and arguments, and no more */

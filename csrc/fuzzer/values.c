@@ -1,6 +1,7 @@
 #include "fuzzer/values.h"
 
 #include "fuzzer/callbacks.h"
+#include "fuzzer/holdings.h"
 #include "fuzzer/process.h"
 #include "fuzzer/variables.h"
 #include <dispatch/dispatch.h>
@@ -49,6 +50,13 @@ static bool use_variable(struct statement *statement, id object, unsigned number
     SAY(statement, VARIABLE_CODE, number);
     statement->used_variable = true;
     return statement_own(statement, *value = objc_retain(object));
+}
+
+static bool use_earlier(struct statement *statement, const struct variable *variable,
+                        struct site site, id *value)
+{
+    note_use_of_variable(variable->origin, site);
+    return use_variable(statement, variable->object, variable->number, value);
 }
 
 static bool make_struct(struct statement *statement, struct recipe *recipe, struct site site,
@@ -129,7 +137,7 @@ static bool make_object(struct statement *statement, struct recipe *recipe, stru
         statement->is_private ? NULL : variable_pick(recipe, within(own, 0), statement->receiver);
     uint64_t new_odds = statement->receiver && is_mostly_made_afresh(recipe) ? 2 : NEW_ODDS;
     if (variable && (!recipe->part_count || !choice_one_in(within(own, 1), new_odds)))
-        return use_variable(statement, variable->object, variable->number, value);
+        return use_earlier(statement, variable, site, value);
     if (!recipe->part_count)
         return false;
     size_t way = choice_below(within(own, 2), recipe->part_count);
@@ -170,7 +178,7 @@ bool make_value(struct statement *statement, struct recipe *recipe, struct site 
         if (recipe->call_count)
             return make_block(statement, recipe, site, value);
         variable = variable_pick(recipe, site, nil); /* one that the code gave */
-        return variable && use_variable(statement, variable->object, variable->number, value);
+        return variable && use_earlier(statement, variable, site, value);
     default:
         return make_literal(statement, recipe, site, value);
     }

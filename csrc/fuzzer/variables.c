@@ -5,7 +5,7 @@
 #include <objc/objc-internal.h>
 #include <objc/runtime.h>
 
-enum { MOST_VARIABLES = 24, CHOICES = 12 /* which most small counts divide */ };
+enum { MOST_VARIABLES = 24 };
 
 static struct variable variables[MOST_VARIABLES]; /* the oldest first */
 static size_t count;
@@ -57,14 +57,19 @@ static const char *public_class_of(id object, const char *otherwise)
     return otherwise;
 }
 
-void variable_add(unsigned number, id object, const struct recipe *declared)
+void variable_add(unsigned number, id object, const struct recipe *declared, struct site site)
 {
     if (!variables_have_room()) { /* a callback took the last place */
         objc_release(object);
         return;
     }
     bool is_block = declared->form == FORM_BLOCK;
-    variables[count++] = (struct variable){object, number, is_block ? declared : NULL, false};
+    variables[count++] =
+        (struct variable){.object = object,
+                          .number = number,
+                          .tag = ((uint64_t)site.operation->name << 32 | site.key) + 1,
+                          .origin = declared->form == FORM_STAND_IN ? NULL : site.operation,
+                          .block_type = is_block ? declared : NULL};
     if (desk->narrates) {
         note("variable", number, declared - catalog.recipes,
              is_block ? "" : public_class_of(object, declared->class_name));
@@ -108,10 +113,13 @@ const struct variable *variable_pick(struct recipe *recipe, struct site site, id
     for (size_t i = count; i-- > 0;)
         if (variables[i].object != excluded && variable_fits(&variables[i], recipe))
             fitting[found++] = &variables[i];
+    if (!found)
+        return NULL;
     /* The newest is the likeliest, so that a program stays with one object for a while. */
-    if (found < 2 || !choice_one_in(within(site, 0), 2))
-        return found ? fitting[0] : NULL;
-    return fitting[choice_below(within(site, 1), CHOICES) % found];
+    uint64_t tag = reference_at(site, fitting[one_in(2) ? 0 : random_below(found)]->tag);
+    while (--found && fitting[found]->tag != tag)
+        continue;
+    return fitting[found];
 }
 
 bool variable_must_outlive(id object)
@@ -134,8 +142,13 @@ static void drop(size_t index)
 
 void variable_drop_one(struct site site)
 {
-    size_t index = count ? choice_below(site, CHOICES) % count : 0;
-    if (count && !variables[index].must_outlive) {
+    if (!count)
+        return;
+    uint64_t tag = reference_at(site, variables[random_below(count)].tag);
+    size_t index = count - 1;
+    while (tag && index && variables[index].tag != tag)
+        index--;
+    if ((!tag || variables[index].tag == tag) && !variables[index].must_outlive) {
         say_statement(0, "=" VARIABLE_CODE, variables[index].number);
         drop(index);
     }

@@ -13,6 +13,8 @@
 struct variable {
     id object;
     unsigned number;
+    uint64_t tag;                    /* the same in every run of a like program */
+    const struct operation *origin;  /* null for a stand-in */
     const struct recipe *block_type; /* null for anything but a block */
     bool must_outlive;               /* something points to it, and was declared not to retain it */
 };
@@ -23,7 +25,7 @@ unsigned variable_number(void);
 bool variables_have_room(void);
 
 /* Takes over the reference. `declared` is the type that the code gave it as. */
-void variable_add(unsigned number, id object, const struct recipe *declared);
+void variable_add(unsigned number, id object, const struct recipe *declared, struct site site);
 
 bool variable_fits(const struct variable *variable, struct recipe *recipe);
 

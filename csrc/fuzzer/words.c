@@ -132,6 +132,11 @@ uint64_t text_at(struct site site, bool is_key)
     return WORD_OR_DRAWN(site, TEXT, random_text(is_key));
 }
 
+uint64_t reference_at(struct site site, uint64_t drawn)
+{
+    return WORD_OR_DRAWN(site, REFERENCE, drawn);
+}
+
 void operation_tidy(struct operation *operation)
 {
     uint8_t kept = 0;

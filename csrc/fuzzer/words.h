@@ -12,12 +12,14 @@ enum { PIECES = 4, FIRST_STRING_PIECE = 128 };
 struct site {
     struct operation *operation;
     uint32_t key;
+    bool is_carried;    /* it lies in an argument that may be any object */
     uint32_t wrappings; /* a mutable copy has the place of its contents, so that it can be shed */
 };
 
 static inline struct site within(struct site site, size_t part)
 {
-    return (struct site){site.operation, (site.key + (uint32_t)part + 1) * 0x9e3779b1U >> 1, 0};
+    return (struct site){site.operation, (site.key + (uint32_t)part + 1) * 0x9e3779b1U >> 1,
+                         site.is_carried, 0};
 }
 
 void random_seed(uint64_t seed);
@@ -33,6 +35,9 @@ bool choice_one_in(struct site site, uint64_t odds);
 uint64_t integer_at(struct site site);
 double real_at(struct site site);
 uint64_t text_at(struct site site, bool is_key);
+
+/* `drawn` is for when there is none yet. */
+uint64_t reference_at(struct site site, uint64_t drawn);
 
 uint16_t random_piece(bool is_key);
 

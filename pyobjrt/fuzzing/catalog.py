@@ -106,11 +106,25 @@ class Catalog:
             is_owned = self.is_owned(entry)
             call.texts[0] = ("CFBridgingRelease(" if is_owned else "(__bridge id)") + call.texts[0]
             call.texts[-1] += ")" * is_owned
-        # Without ARC, or where the code does so itself, the caller must clear such a property in
-        # time. Otherwise it should have been weak.
-        has_arc = self.interfaces.classes[entry.receiver].has_arc
-        is_callers_duty = not has_arc or method.selector in self.interfaces.sent
-        call.keeps_argument = method.sets == "unretained" and is_callers_duty
+        call.kept_parameters = [
+            index
+            for index in self.assigned_parameters(entry)
+            if (type := entry.parameters[index]).kind is Kind.OBJECT
+            and type.name not in foundation_values.VALUES
+        ]
+
+    def assigned_parameters(self, entry: Entry) -> list[int]:
+        """Without ARC, or where the code sets one itself, the caller must clear an assign property
+        in time. Otherwise it should have been weak, or for a value, copied."""
+        method, classes = entry.method, self.interfaces.classes
+        has_arc = classes[entry.receiver].has_arc
+        if method.sets:
+            is_callers_duty = not has_arc or method.selector in self.interfaces.sent
+            return [0] if method.sets == "unretained" and is_callers_duty else []
+        ancestry = self.interfaces.ancestry(entry.receiver) if entry.made_class else []
+        names = tuple(name for each in ancestry for name in classes[each].unretained_properties)
+        keywords = enumerate(re.findall(r"(\w*):", method.selector.lower()))
+        return [index for index, word in keywords if not has_arc and word.endswith(names)]
 
     @staticmethod
     def is_owned(entry: Entry) -> bool:

@@ -65,6 +65,7 @@ COLLECTIONS = {"NSArray", "NSDictionary"} | {
 # What serves where any object will do, or any of a class cluster.
 COMMON = ["NSString", "NSNumber", "NSArray", "NSDictionary", "NSMutableString", "NSNull"]
 COMMON += ["NSMutableArray", "NSMutableDictionary", "NSMutableSet", "NSMutableData"]
+VALUES = {*COMMON, *COLLECTIONS, "NSData", "NSDate", "NSURL", "NSError", "NSValue"}
 
 
 def recipes(catalog: "Catalog", type: Type, is_key: bool) -> Iterator[Recipe]:

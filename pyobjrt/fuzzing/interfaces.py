@@ -78,6 +78,7 @@ class Container:
     implemented: dict[str, Method] = field(default_factory=dict)
     implemented_in: str = ""  # the class itself, if it is in the code that was read
     has_arc: bool = True
+    unretained_properties: set[str] = field(default_factory=set)  # in lower case
 
 
 def ownership_of(node: Node) -> str:
@@ -118,7 +119,7 @@ def setters_in(text: str) -> Iterator[tuple[str, str, bool]]:
         node = Node("", part.partition("\n")[0].partition(" ")[2])
         custom = ACCESSOR.search(part.partition("-ObjCMethodDecl ")[0])
         setter = custom[1] if custom else f"set{node.name[:1].upper()}{node.name[1:]}:"
-        yield node.name, setter, {"retain", "strong", "copy", "weak"}.isdisjoint(node.flags)
+        yield node.name, setter, not {"assign", "unsafe_unretained"}.isdisjoint(node.flags)
 
 
 def constants_in(text: str) -> dict[str, int]:
@@ -227,6 +228,7 @@ class Interfaces:
         setters = {}
         for name, setter, is_unretained in setters_in(text) if is_wanted else ():
             self.properties[name] = None
+            container.unretained_properties |= {name.lower()} if is_unretained else set()
             setters[setter] = "unretained" if is_unretained else "retained"
         for method in methods:
             method.path, method.is_in_extension = path, is_extension

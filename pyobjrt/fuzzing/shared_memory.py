@@ -13,7 +13,7 @@ MOST_KNOWN_CYCLES, BLOCKS_NOTED = 64, 4
 ROOM_FOR_RACES = 1 << 20  # after the desk
 NO_CALL = 2**32 - 1
 
-WordKind = enum.IntEnum("WordKind", "CHOICE INTEGER REAL TEXT", start=0)
+WordKind = enum.IntEnum("WordKind", "CHOICE INTEGER REAL TEXT REFERENCE", start=0)
 Place = enum.IntEnum("Place", "ON_MAIN IN_CALLBACK IN_PARALLEL", start=0)
 Status = enum.IntEnum("Status", {"DONE": 0, "SUSPECT": 10, "TOO_COSTLY": 11, "NEEDS_WATCHING": 12})
 
@@ -26,6 +26,7 @@ class Word(NamedTuple):
 
 class Operation(NamedTuple):
     call: int
+    name: int
     place: int
     only_prepares: int
     words: tuple[Word, ...]
@@ -44,7 +45,8 @@ WORD = structure("word", value=c_uint64, key=c_uint32, kind=c_uint8, is_used=c_u
 OPERATION = structure(
     "operation",
     call=c_uint16,
-    is_undecided=c_uint16,
+    name=c_uint16,
+    is_undecided=c_uint8,
     **dict.fromkeys(["place", "word_count", "makes_callback", "only_prepares"], c_uint8),
     words=WORD * MOST_WORDS,
 )
@@ -90,7 +92,7 @@ def in_new_file(layout: Any, path: Path, spare_bytes: int = 0) -> Any:
 def read_program(stored: Any) -> Program:
     operations = (
         Operation(
-            *(each.call, each.place, each.only_prepares),
+            *(each.call, each.name, each.place, each.only_prepares),
             tuple(Word(word.value, word.key, word.kind) for word in each.words[: each.word_count]),
         )
         for each in stored.operations[: stored.count]
@@ -101,9 +103,9 @@ def read_program(stored: Any) -> Program:
 
 def write_program(program: Program, stored: Any) -> None:
     stored.schedule, stored.count = program.schedule, min(len(program.operations), MOST_OPERATIONS)
-    for (call, place, only_prepares, words), each in zip(
+    for (call, name, place, only_prepares, words), each in zip(
         program.operations, stored.operations, strict=False
     ):
-        each.call, each.place, each.only_prepares = call, place, only_prepares
+        each.call, each.name, each.place, each.only_prepares = call, name, place, only_prepares
         each.is_undecided, each.word_count = False, len(words)
         each.words[: len(words)] = words

@@ -19,6 +19,8 @@ def simpler_values(word: Word) -> Iterator[int]:
         if sum(map(bool, pieces)) > 1:
             yield from (word.value - piece for piece in pieces if piece)
         yield from (each for each in (FIRST_STRING, FIRST_STRING + 1) if each < word.value)
+    elif word.kind == WordKind.REFERENCE:  # zero means the newest variable
+        yield from [0] if word.value else []
     elif word.kind == WordKind.REAL:
         yield from (each for each in (0, ONE) if each != word.value != 0)
     else:
@@ -31,9 +33,10 @@ def simpler_operations(operation: Operation) -> Iterator[Operation]:
         yield operation._replace(place=Place.ON_MAIN)
     if not operation.only_prepares:
         yield operation._replace(only_prepares=True)
-    texts = tuple(word for word in operation.words if word.kind == WordKind.TEXT)
-    if any(word.value for word in operation.words if word not in texts):
-        yield operation._replace(words=texts)
+    for kinds in ((WordKind.TEXT,), (WordKind.TEXT, WordKind.REFERENCE)):
+        kept = tuple(word for word in operation.words if word.kind in kinds)
+        if any(word.value for word in operation.words if word not in kept):
+            yield operation._replace(words=kept)
 
 
 def with_value(operations: Operations, old: Word, value: int, at: int | None) -> Operations:

@@ -68,7 +68,8 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     kind = FAULT_KINDS.get(faults[0].first, "crash") if faults else "crash"
     if dead := DEAD_OBJECT.search(faults[0].text if faults else run.output):
         kind = "over-release" if dead[2] in ("release", "autorelease") else "dead object"
-        return Symptom(kind, wording.place(stack) or dead[1], dead[1])
+        elsewhere = outcome.call if dead[2] == "retain" else dead[1]  # of a result, or by a pool
+        return Symptom(kind, wording.place(stack) or elsewhere, dead[1])
     cause = wording.place(stack) or (faults and ADDRESS.sub("", faults[0].text)) or outcome.call
     if kind == "deadlock":
         return Symptom(kind, calling_out or cause, "deadlock")

@@ -16,7 +16,6 @@ from pyobjrt.compiling.declarations import INIT_FAMILY
 from pyobjrt.foundation import ns_from_py
 from pyobjrt.foundation.dispatch import dispatch_queue_create
 from pyobjrt.fuzzing.catalog_file import types_of
-from pyobjrt.fuzzing.declared_types import Kind
 from pyobjrt.fuzzing.recipes import Call, Form, Recipe
 from pyobjrt.testing._arguments import Described, handles_in
 from pyobjrt.testing._checking import LeakError, holds_strongly, raise_for_leaks, zombies
@@ -178,7 +177,7 @@ class InterfaceMachine(ClassMachine):
         with _rejecting():
             target = receiver if isinstance(receiver, str) else self._make(receiver)
             arguments = [*map(self._make, values)]
-            if call.keeps_argument and call.entry.parameters[0].kind is Kind.OBJECT:
+            if call.kept_parameters:
                 arguments = [None if each is None else ns_from_py(each) for each in arguments]
                 self._unretained += arguments
             result = self._send(target, call.entry.method.selector, arguments)

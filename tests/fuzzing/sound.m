@@ -23,6 +23,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)addToParent:(Tree *)parent;
 @end
 
+@interface Relay : NSObject
+- (Relay *)follower;
+- (void)publish:(id)value;
+@end
+
 @interface Registry : NSObject
 + (instancetype)shared;
 - (void)add:(id)object;
@@ -103,6 +108,22 @@ NS_ASSUME_NONNULL_END
 - (void)addToParent:(Tree *)parent
 {
     [parent addChild:self];
+}
+@end
+
+@implementation Relay {
+    __weak Relay *_follower;
+    id _value;
+}
+- (Relay *)follower
+{
+    Relay *follower = _follower ?: [Relay new];
+    return _follower = follower;
+}
+- (void)publish:(id)value
+{
+    _value = value;
+    [_follower publish:value];
 }
 @end
 
