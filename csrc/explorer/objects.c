@@ -4,6 +4,7 @@
 #include "explorer/explorer.h"
 #include "explorer/order.h"
 #include "explorer/shadow.h"
+#include <Block_private.h>
 #include <objc/message.h>
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
@@ -78,6 +79,9 @@ void objects_on_event(struct player *self, const objcrt_event *event)
         pass_before_use(self, event);
         if (!event->detail && self->run->thread_count > 1)
             order_before(self, (const void *)(object + 1));
+    } else if (event->kind == OBJCRT_EVENT_RELEASE && self->run->thread_count > 1 &&
+               event->cls == (Class)_NSConcreteMallocBlock) { /* which tells nothing beforehand */
+        order_before(self, (const void *)(object + 1));
     } else if (event->kind == OBJCRT_EVENT_DEALLOC && self->run->thread_count > 1) {
         order_after(self, (const void *)(object + 1)); /* it follows every release */
     } else if (event->kind == OBJCRT_EVENT_LOCK && orders_threads(event->detail) &&

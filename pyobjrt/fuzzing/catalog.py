@@ -15,6 +15,7 @@ KEY_NAME = re.compile(r"key|path|property", re.IGNORECASE)
 LENGTH_NAME = re.compile(r"len|size|count|^n$|num|capacity|max", re.IGNORECASE)
 # An `id` with such a name must be something that its type does not say.
 DISGUISED_NAME = re.compile(r"(^b|B)lock$|^imp$|mplementation$")
+OPAQUE_TYPE = re.compile(r"Token$|Handle$")
 OWNED_NAME = re.compile(r"_*(new|copy|mutableCopy|create)(?![a-z])")
 # Every stand-in has these, so that it can be a target or an observer, or be observed.
 STAND_IN_METHODS = [
@@ -27,6 +28,11 @@ STAND_IN_METHODS = [
         [Parameter("", text) for text in ("NSString *", "id", "NSDictionary *", "void *")],
     ),
 ]
+
+
+def is_disguised(type: Type, name: str) -> bool:
+    is_any = type.kind is Kind.OBJECT and not type.name
+    return is_any and bool(DISGUISED_NAME.search(name) or OPAQUE_TYPE.search(type.spelling))
 
 
 class Catalog:
@@ -146,9 +152,7 @@ class Catalog:
             elif type.kind is Kind.POINTER:
                 has_buffer = any(lengths[index + 1 : index + 2])
                 yield self.pointer(type, parameter.name, has_length=has_buffer)
-            elif (
-                type.kind is Kind.OBJECT and not type.name and DISGUISED_NAME.search(parameter.name)
-            ):
+            elif is_disguised(type, parameter.name):
                 raise Unsupported(f"the type of `{parameter.name}` does not say what it must be")
             else:
                 # Where nothing is declared, only a property is taken to allow nil.
@@ -240,7 +244,7 @@ class Catalog:
                 names = [*self.api.classes, "NSObject", "NSString"]
                 recipe.form, recipe.labels = Form.CLASS, [(f"{n}.class", n) for n in names]
             case Kind.SELECTOR:
-                names = ["fire:", "fire", "description", *self.api.named_selectors]
+                names = ["fire:", "fire", *self.api.named_selectors]
                 recipe.form, recipe.labels = Form.SELECTOR, [(f"@selector({n})", n) for n in names]
             case Kind.STRUCT if all(part.encoding[:1] not in ("@", "^") for part in type.parts):
                 recipe.form, recipe.parts = Form.STRUCT, [self.value(part) for part in type.parts]

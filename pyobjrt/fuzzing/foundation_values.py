@@ -51,7 +51,6 @@ FACTORIES = {
     "NSHashTable": ("weakObjectsHashTable",),
     "NSMapTable": ("strongToStrongObjectsMapTable",),
     "NSMethodSignature": ("NSObject instanceMethodSignatureForSelector:", "SEL"),
-    "NSInvocation": ("invocationWithMethodSignature:", "NSMethodSignature *"),
     "NSScanner": ("scannerWithString:", "NSString *"),
     "NSCoder": ("NSKeyedArchiver new",),
     "NSOperationQueue": ("new",),

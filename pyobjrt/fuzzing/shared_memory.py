@@ -37,7 +37,7 @@ class Program(NamedTuple):
     operations: tuple[Operation, ...]
 
 
-def structure(name: str, **fields: Any) -> Any:
+def structure(name: str, /, **fields: Any) -> Any:
     return type(name, (Structure,), {"_fields_": list(fields.items())})
 
 

@@ -36,6 +36,10 @@ class Finding:
     seconds: float = 0  # into the campaign, when the search met it
 
     def is_like(self, symptom: Symptom, calls: frozenset[str]) -> bool:
+        ours, theirs = self.symptom.key, symptom.key
+        is_cycle = self.kind == symptom.kind == "retain cycle"
+        if is_cycle and isinstance(ours, frozenset) and isinstance(theirs, frozenset):
+            return ours <= theirs or theirs <= ours  # another way round the same blocks
         is_related = self.symptom.family == symptom.family is not None
         is_part = self.calls <= calls or calls <= self.calls
         return is_related and is_part and (self.calls == calls or bool(self.calls & calls))

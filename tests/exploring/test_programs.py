@@ -16,6 +16,7 @@ from pyobjrt.exploring.shrinking import shrink
 PROGRAMS = Path(__file__).with_name("programs")
 EXHAUSTED = ["mutex", "unfair", "NSLock", "synchronized"]
 SAMPLED = ["rwlock", "sem", "semaphore", "spin", "queue", "once", "operations", "clock"]
+SAMPLED += ["captures"]
 
 
 @pytest.fixture(scope="module")

@@ -264,8 +264,10 @@ static void byref_release(const struct Block_byref *reference)
     int32_t flags = __atomic_load_n(&variable->flags, __ATOMIC_ACQUIRE);
     if (!(flags & BLOCK_BYREF_NEEDS_FREE))
         return;
+    objcrt_happens_before(&variable->flags);
     if (!is_last_reference(flags) && !is_last_reference(count_release(&variable->flags, flags)))
         return;
+    objcrt_happens_after(&variable->flags);
     if (flags & BLOCK_BYREF_HAS_COPY_DISPOSE)
         byref_helpers(variable)->byref_destroy(variable);
     deallocate(variable, variable->size);

@@ -96,6 +96,17 @@ int main(int argc, char **argv)
         [second addDependency:first];
         [[NSOperationQueue new] addOperations:@[ second, first ] waitUntilFinished:YES];
     }
+    if ([way isEqual:@"captures"]) { /* whoever lets go last destroys what the other has read */
+        __block Tally *shared = tally;
+        dispatch_async(queue, ^{
+            [shared add];
+            [tally add];
+        });
+        sleep(1);
+    }
+    if ([way isEqual:@"captures"])
+        dispatch_sync(queue, ^{
+                      });
     if ([way isEqual:@"clock"]) {
         NSDate *start = [NSDate date];
         dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 60 * NSEC_PER_SEC), queue, ^{
