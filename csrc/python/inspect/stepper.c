@@ -137,7 +137,8 @@ static PyObject *first_references(const objcrt_heap *heap, size_t most)
     const objcrt_node *node = objcrt_heap_nodes(heap, &count);
     const objcrt_edge *edges = objcrt_heap_edges(heap, &count);
     PyObject *list = PyList_New(0);
-    for (const objcrt_edge *edge = edges; list && edge < edges + count; edge++) {
+    for (size_t i = 0; list && i < count; i++) {
+        const objcrt_edge *edge = &edges[i];
         const objcrt_reference *reference = &edge->reference;
         if (edge->from == 0 && own++ < most)
             list_append_new(&list, Py_BuildValue("kiiNk", reference->target, edge->kind,
