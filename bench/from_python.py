@@ -162,9 +162,9 @@ def tools(runs: int) -> None:
         for name, job in jobs.items():
             best = math.inf
             for _ in range(runs):
-                start = time.perf_counter()
+                start = time.process_time()
                 job(links)
-                best = min(best, time.perf_counter() - start)
+                best = min(best, time.process_time() - start)
             costs[name].append(best / size * 1e9)
     growths = {name: large / small for name, (small, large) in costs.items()}
     header = ["Tool", *(f"ns per object, of {size:,}" for size in sizes), "Growth", "At most"]
