@@ -48,6 +48,10 @@ static inline size_t byref_value_offset(int32_t flags)
            (is_extended ? sizeof(struct Block_byref_3) : 0);
 }
 
+/* Set for good once a heap block's retain or release may have been replaced. Until then,
+ * objc_retain and objc_release need not send them. */
+extern HIDDEN bool block_counting_was_changed;
+
 /* Says that the runtime knows of a heap block (by a weak reference, an association or host state),
  * so that it must be told of the block's death, and may hand out new references until then. */
 void block_note_runtime_state(struct Block_layout *block);

@@ -5,6 +5,8 @@
 #include <objcrt/rows.h>
 #include <string.h>
 
+bool block_counting_was_changed;
+
 static id block_refuse_alloc(Class cls, SEL cmd)
 {
     objcrt_fail(OBJCRT_FAULT_MISUSE, cls, cmd, "+[%s %s]: only a block literal can make a block",

@@ -182,15 +182,8 @@ NOINLINE static void block_tear_down_nested(id block)
     dealloc_nest(block, block_tear_down);
 }
 
-void _Block_release(const void *pointer)
+NOINLINE static void release_heap_block(struct Block_layout *block, int32_t flags)
 {
-    struct Block_layout *block = (struct Block_layout *)pointer;
-    if (!block)
-        return;
-    int32_t flags = __atomic_load_n(&block->flags, __ATOMIC_ACQUIRE);
-    if (!(flags & BLOCK_NEEDS_FREE))
-        return;
-
     /* With no registry or weak reference, no other thread can come by a sole owner's block. Whoever
      * made a weak one held a reference then, and the load above saw it given up, so it sees the
      * note too. */
@@ -212,6 +205,21 @@ void _Block_release(const void *pointer)
         block_tear_down_nested((id)block);
     else
         block_free(block, block->descriptor->size);
+}
+
+void _Block_release(const void *pointer)
+{
+    struct Block_layout *block = (struct Block_layout *)pointer;
+    if (unlikely(!block))
+        return;
+    int32_t flags = __atomic_load_n(&block->flags, __ATOMIC_ACQUIRE);
+    if (unlikely(!(flags & BLOCK_NEEDS_FREE)))
+        return;
+    bool has_other_owners =
+        block_count_in(flags) > 1 && (flags & BLOCK_COUNT_MASK) != BLOCK_COUNT_MASK;
+    if (!has_other_owners || objcrt_mode_is_on(OBJCRT_MODE_PROBES) ||
+        unlikely(!compare_and_swap(&block->flags, &flags, flags - BLOCK_COUNT_ONE)))
+        release_heap_block(block, flags);
 }
 
 bool _Block_tryRetain(const void *pointer)

@@ -1,4 +1,5 @@
 /* methods.c: finding, adding and changing a class's methods. */
+#include "runtime/blocks/block.h"
 #include "runtime/classes/answers.h"
 #include "runtime/classes/journal.h"
 #include "runtime/classes/members.h"
@@ -109,8 +110,12 @@ void class_methods_changed_locked(Class cls, SEL selector)
 {
     lock_assert_held(&runtime_lock);
     cache_invalidate_subtree_locked(cls, selector);
-    if (cls && (selector == NULL || traits_for_selector(selector)))
-        class_update_traits_locked(cls, 0);
+    if (selector == NULL || traits_for_selector(selector)) {
+        if (cls)
+            class_update_traits_locked(cls, 0);
+        if (cls == Nil || cls == OBJCRT_CLASS(__NSMallocBlock__))
+            store_relaxed(&block_counting_was_changed, true);
+    }
     class_note_change_locked();
 }
 

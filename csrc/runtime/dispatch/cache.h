@@ -76,8 +76,8 @@ ALWAYS_INLINE IMP cache_peek(Class cls, SEL selector)
     uintptr_t word = (uintptr_t)load_acquire(&cls->cache);
     size_t offset = (uintptr_t)selector & (word >> CACHE_MASK_SHIFT << BUCKET_SHIFT);
     struct objcrt_bucket *bucket = (void *)((word & ((1UL << CACHE_MASK_SHIFT) - 1)) + offset);
-    bucket += load_acquire(&bucket->selector) != selector;
-    if (unlikely(load_acquire(&bucket->selector) != selector))
+    if (unlikely(load_acquire(&bucket->selector) != selector) &&
+        load_acquire(&(++bucket)->selector) != selector)
         return NULL;
     IMP imp = load_acquire(&bucket->imp);
     return likely(imp != (IMP)send_invalidated) ? imp : NULL;

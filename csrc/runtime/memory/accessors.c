@@ -36,6 +36,9 @@ id objc_getProperty(id self, SEL selector, ptrdiff_t offset, BOOL atomic)
     if (offset == 0)
         return (id)object_getClass(self);
     id *ivar = (id *)((char *)self + offset);
+    /* There is nothing to retain, so the lock would protect nothing. */
+    if (load_acquire(ivar) == nil && !objcrt_mode_is_on(LOCKS_ARE_WATCHED))
+        return nil;
     /* A getter ends with a jump to here, so the handshake sees the getter's caller. */
     return atomic ? offer(load_retained(ivar), __builtin_return_address(0)) : *ivar;
 }
@@ -60,7 +63,7 @@ ALWAYS_INLINE void set_property(id self, ptrdiff_t offset, id value, bool atomic
     if (atomic)
         lock_acquire(lock_for(ivar));
     id old = load_relaxed(ivar);
-    store_relaxed(ivar, value);
+    store_release(ivar, value);
     if (atomic)
         lock_release(lock_for(ivar));
     objc_release(old);

@@ -180,7 +180,7 @@ ALWAYS_INLINE id allocate(Class cls)
     unsigned flags = class_fast_flags(cls);
     size_t size_class = (flags & OBJCRT_FAST_ALLOC_MASK16) / 16;
     uintptr_t *words =
-        likely(!(flags & OBJCRT_FAST_HAS_CXX_CTOR)) ? alloc_cache_take(size_class) : NULL;
+        likely(!(flags & OBJCRT_FAST_HAS_CXX_CTOR)) ? alloc_cache_take_or_make(size_class) : NULL;
     return likely(words) ? make_small_instance(words, size_class, cls, flags) : allocate_slow(cls);
 }
 

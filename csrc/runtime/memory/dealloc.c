@@ -8,17 +8,25 @@
 #include "runtime/memory/weak.h"
 #include "runtime/support/host.h"
 
+NOINLINE static void report_and_send_dealloc(id object, Class cls, uint32_t traits)
+{
+    OBJCRT_PROBE(DEALLOC, object, cls, NULL, 0);
+    if (unlikely(traits & OBJCRT_CLASS_CUSTOM_DEALLOC_START))
+        OBJCRT_SEND(void, object, "_objc_initiateDealloc");
+    else if (unlikely(traits & OBJCRT_CLASS_DEFAULT_DEALLOC))
+        _objc_rootDealloc(object);
+    else
+        send_from_here(object, cls, OBJCRT_SEL("dealloc"));
+}
+
 static inline void send_dealloc(id object)
 {
     Class cls = isa_class(isa_load(object));
     uint32_t traits = class_traits(cls);
-    OBJCRT_PROBE(DEALLOC, object, cls, NULL, 0);
-    if (unlikely(traits & OBJCRT_CLASS_CUSTOM_DEALLOC_START))
-        OBJCRT_SEND(void, object, "_objc_initiateDealloc");
-    else if (traits & OBJCRT_CLASS_DEFAULT_DEALLOC)
+    if (likely(dealloc_is_default(traits)) && !objcrt_mode_is_on(OBJCRT_MODE_PROBES))
         _objc_rootDealloc(object);
     else
-        send_from_here(object, cls, OBJCRT_SEL("dealloc"));
+        report_and_send_dealloc(object, cls, traits);
 }
 
 void dealloc_start(id object)

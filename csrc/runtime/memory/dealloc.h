@@ -10,11 +10,16 @@
 #include "runtime/memory/isa.h"
 #include "runtime/support/host.h"
 
+static inline bool dealloc_is_default(uint32_t traits)
+{
+    const uint32_t deciding = OBJCRT_CLASS_DEFAULT_DEALLOC | OBJCRT_CLASS_CUSTOM_DEALLOC_START;
+    return (traits & deciding) == OBJCRT_CLASS_DEFAULT_DEALLOC;
+}
+
 /* Whether sending -dealloc would come to nothing more than freeing the memory. */
 static inline bool dealloc_is_just_free(uintptr_t isa, uint32_t traits)
 {
-    const uint32_t deciding = OBJCRT_CLASS_DEFAULT_DEALLOC | OBJCRT_CLASS_CUSTOM_DEALLOC_START;
-    return (traits & deciding) == OBJCRT_CLASS_DEFAULT_DEALLOC && !(isa & ISA_NEEDS_TEARDOWN);
+    return dealloc_is_default(traits) && !(isa & ISA_NEEDS_TEARDOWN);
 }
 
 /* Sends -dealloc to an object whose count has just reached zero, through dealloc_nest. */

@@ -165,7 +165,7 @@ ALWAYS_INLINE void root_release_last(id object, uintptr_t isa, uintptr_t class_b
     const uintptr_t count = ~(ISA_HAS_SIDETABLE_RC - 1);
     if (unlikely((isa & (count | ISA_HAS_HOST_STATE)) != ISA_RC_ONE) || objcrt_mode_is_on(~0U)) {
         root_release_slow(object);
-    } else if (isa & ISA_WEAKLY_REFERENCED) {
+    } else if (unlikely(isa & ISA_WEAKLY_REFERENCED)) {
         weak_entry_prefetch(object);
         if (likely(compare_and_swap(isa_word(object), &isa, isa - ISA_RC_ONE)))
             dealloc_start(object);
@@ -180,9 +180,17 @@ ALWAYS_INLINE void root_release_last(id object, uintptr_t isa, uintptr_t class_b
     }
 }
 
+ALWAYS_INLINE bool is_plainly_counted_block(uintptr_t isa)
+{
+    return is_heap_block(isa) && likely(!load_relaxed(&block_counting_was_changed)) &&
+           !objcrt_mode_is_on(OBJCRT_MODE_PROBES);
+}
+
 id objcrt_retain_slow(id object)
 {
     uintptr_t isa = isa_load(object);
+    if (likely(is_plainly_counted_block(isa)))
+        return _Block_copy(object);
     return isa_has_default_rr(isa) ? root_retain_slow(object)
                                    : send_from_here(object, isa_class(isa), OBJCRT_SEL("retain"));
 }
@@ -193,6 +201,8 @@ void objcrt_release_slow(id object)
     uintptr_t class_bits = class_data(isa_class(isa));
     if (likely(class_bits & OBJCRT_DATA_HAS_DEFAULT_RR))
         root_release_last(object, isa, class_bits);
+    else if (is_plainly_counted_block(isa))
+        _Block_release(object);
     else
         send_from_here(object, isa_class(isa), OBJCRT_SEL("release"));
 }
