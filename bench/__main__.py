@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -71,4 +72,7 @@ with tempfile.TemporaryDirectory() as folder:
             TABLES[name](options)
         print(printed.getvalue(), end="", flush=True)
         if arguments.write:
-            PAGE.write_text(with_table(PAGE.read_text(), name, printed.getvalue()))
+            try:
+                PAGE.write_text(with_table(PAGE.read_text(), name, printed.getvalue()))
+            except LookupError as error:
+                print(f"not written: {error}", file=sys.stderr)
