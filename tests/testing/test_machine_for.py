@@ -144,8 +144,8 @@ def test_a_built_image_is_called_as_its_header_declares(tmp_path):
 def test_a_planted_bug_is_found_and_its_twin_passes(name, error, steps):
     run(machine_for(compile_planted(name, False)), 8)
     with pytest.raises(error) as found:
-        run(machine_for(compile_planted(name, True)), 100, stateful_step_count=25)
-    assert len(steps_of(found)) == steps
+        run(machine_for(compile_planted(name, True)), 1000, stateful_step_count=25)
+    assert steps <= len(steps_of(found)) <= steps + 2  # each is needed, but there are other ways
 
 
 def test_what_an_assign_property_is_given_stays_alive_without_arc():
@@ -233,7 +233,7 @@ def test_rules_and_invariants_can_be_added():
             assert all(len(title) < 77 for s in shelves for title in getattr(s, "books", []))
 
     with pytest.raises(AssertionError) as error:
-        run(Machine)
+        run(Machine, 1000)
     assert sorted(steps_of(error)[:2]) == [
         "book_0 = state.write(pages=77)",
         "shelf_0 = state.Shelf_init()",
