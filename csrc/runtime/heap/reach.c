@@ -94,6 +94,24 @@ static void check_harness(id object, void *context)
         *check->result |= cls == check->harness;
 }
 
+/* A table keeps a value only as long as its weak key lives, whose edge comes just before. */
+static void excuse_with_keys(struct reach *reach)
+{
+    for (size_t i = 0; i < reach->order.count; i++) {
+        struct reached *reached = &reach->of[reach->order.items[i]];
+        if (reached->arrival == OBJCRT_NO_NODE)
+            continue;
+        const objcrt_edge *edge = &reach->edges[reached->arrival];
+        const objcrt_edge *key = reached->arrival && edge_has_role(edge, "value") ? edge - 1 : NULL;
+        if (reach->of[edge->from].kind == EXCUSED ||
+            (key && edge_has_role(key, "key") && key->reference.strength == OBJCRT_WEAK &&
+             key->to != OBJCRT_NO_NODE && node_is_mortal(&reach->nodes[key->to]) &&
+             reach->nodes[key->to].generation >= reach->first_generation &&
+             reach->of[key->to].kind == EXCUSED))
+            reached->kind = EXCUSED;
+    }
+}
+
 void reach_from_roots(struct reach *reach, const objcrt_heap *heap,
                       const objcrt_leak_search *search)
 {
@@ -118,6 +136,7 @@ void reach_from_roots(struct reach *reach, const objcrt_heap *heap,
                 arrive(reach, i, kinds[stage], OBJCRT_NO_NODE, i);
         spread(reach, first);
     }
+    excuse_with_keys(reach);
     /* A doubtful edge may excuse an object, but is never blamed for a leak. */
     free(reach->outgoing.first);
     free(reach->outgoing.edges);

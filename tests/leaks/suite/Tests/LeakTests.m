@@ -84,6 +84,11 @@ static void makeCycle(void)
     notes = notes ?: [NSMapTable weakToStrongObjectsMapTable];
     Box *key = [Box new];
     [notes setObject:[Box new] forKey:key];
+    static NSCache *keys;
+    keys = keys ?: [NSCache new];
+    Box *busy = [Box new];
+    [notes setObject:[Box new] forKey:busy];
+    [keys setObject:busy forKey:[NSUUID UUID]];
 }
 
 - (void)testWithLatest
