@@ -19,8 +19,9 @@ bool heap_spell(const void *address, char text[OBJCRT_VALUE_TEXT_SIZE])
     if (objcrt_visit_instance(address, spell_instance, text))
         return text[0] != '\0';
     /* What is not registered is read only if it can never have been freed. */
-    bool is_constant = is_tagged((id)address) ||
-                       ((uintptr_t)address % sizeof(id) == 0 &&
-                        platform_image_containing(address) && objcrt_is_readable(address));
+    const void *isa = NULL; /* the address may be that of a smaller variable */
+    if ((uintptr_t)address % sizeof(id) == 0 && platform_image_containing(address))
+        platform_read((void *)&isa, address, sizeof isa);
+    bool is_constant = is_tagged((id)address) || (isa && platform_image_containing(isa));
     return is_constant && heap_helpers->spell((id)address, text);
 }
