@@ -31,7 +31,7 @@ class Row(NamedTuple):
     name: str
     statement: str
     baseline: str
-    limit: float | None = None
+    limit: float
     repeats: int = 10_000
 
 
@@ -56,8 +56,8 @@ ROWS = [
     Row("send to a built-in method, integer result", "parent.retainCount()", CALL, 1),
     Row("read an integer property", "parent.age", CALL, 1),
     Row("read an object property", "parent.friend", CALL, 1),
-    Row("the same, if Python does not hold the object", "child.friend", CALL),
-    Row("write an integer property", "parent.age = 3", CALL),
+    Row("the same, if Python does not hold the object", "child.friend", CALL, 2.5),
+    Row("write an integer property", "parent.age = 3", CALL, 2),
     Row("send to a compiled method", "compiled.nothing()", GIL, 1.3),
     Row("send to a compiled method", "compiled.nothing()", "ctypes_send(address, selector)", 0.25),
     Row("send to a Python method", "parent.nothing()", CALL, 2.5),
@@ -70,15 +70,15 @@ ROWS = [
         4,
         repeats=20,
     ),
-    Row("two arguments", "compiled.add_to_(1, 2)", GIL),
-    Row("keyword form", "compiled.add(1, to=2)", GIL),
-    Row("object argument and result", "compiled.same_(parent)", GIL),
-    Row("`send`", "rt.send(compiled, 'nothing')", GIL),
-    Row("struct argument and result", "compiled.mirror_(point)", GIL),
-    Row("pass a block that compiled code calls", "compiled.call_(block)", GIL),
-    Row("`super()`", "child.nothing()", "plain_child.nothing()"),
-    Row("`runtime.class_getName`", "class_getName(Parent)", CALL),
-    Row("`valueForKey:`", "parent.valueForKey_('age')", GIL),
+    Row("two arguments", "compiled.add_to_(1, 2)", GIL, 2),
+    Row("keyword form", "compiled.add(1, to=2)", GIL, 2),
+    Row("object argument and result", "compiled.same_(parent)", GIL, 2),
+    Row("`send`", "rt.send(compiled, 'nothing')", GIL, 2),
+    Row("struct argument and result", "compiled.mirror_(point)", GIL, 5),
+    Row("pass a block that compiled code calls", "compiled.call_(block)", GIL, 5),
+    Row("`super()`", "child.nothing()", "plain_child.nothing()", 2.5),
+    Row("`runtime.class_getName`", "class_getName(Parent)", CALL, 2.5),
+    Row("`valueForKey:`", "parent.valueForKey_('age')", GIL, 4),
 ]
 
 
@@ -115,9 +115,9 @@ def operations(scratch: Path, runs: int) -> None:
 
     namespace = {**vars(python_subjects), "gil_noop": load_extension("gil_noop", scratch).noop}
 
-    def line(name: str, baseline: str, times: list[float], limit: float | None) -> list[str]:
+    def line(name: str, baseline: str, times: list[float], limit: float) -> list[str]:
         cost = times[0] / times[1]
-        verdict = target(limit, met=limit is None or cost <= limit)
+        verdict = target(limit, met=cost <= limit)
         return [name, figure(times[0]), baseline, figure(times[1]), ratio(cost), verdict]
 
     def lines() -> Iterator[list[str]]:
