@@ -47,6 +47,11 @@ static bool may_pass(const struct call *call, id argument, const id *others, siz
     return true;
 }
 
+static void *argument_place(struct invocation *invocation, size_t index)
+{
+    return invocation->frame + invocation->call->signature->arguments[index].offset;
+}
+
 bool invocation_prepare(struct invocation *invocation, struct statement *statement,
                         struct call *call, struct site site)
 {
@@ -56,14 +61,14 @@ bool invocation_prepare(struct invocation *invocation, struct statement *stateme
     invocation->call = call;
     commons->calls[call_index(call)].tried++;
     for (size_t i = 0; i < signature->argument_count; i++)
-        invocation->arguments[i] = invocation->frame + signature->arguments[i].offset;
+        invocation->arguments[i] = argument_place(invocation, i);
 
     id others[MOST_ARGUMENTS];
     size_t other_count = 0;
     bool used_variable = statement->used_variable;
     for (size_t i = 0; i < call->argument_count; i++) {
         struct recipe *recipe = call->arguments[i];
-        void *value = invocation->arguments[signature_index(call, i)];
+        void *value = argument_place(invocation, signature_index(call, i));
         SAY(statement, "%s", call->texts[i]);
         statement->used_variable = false;
         struct site place = i == 1 && !call->is_operation ? site : within(site, i);
@@ -87,7 +92,7 @@ bool invocation_prepare(struct invocation *invocation, struct statement *stateme
     statement->used_variable = used_variable;
     SAY(statement, "%s", call->texts[call->argument_count]);
     if (call->selector)
-        *(SEL *)invocation->arguments[1] = call->selector;
+        *(SEL *)argument_place(invocation, 1) = call->selector;
     return true;
 }
 
@@ -110,7 +115,7 @@ id invocation_perform(struct invocation *invocation)
 {
     const struct call *call = invocation->call;
     struct call_tally *tally = &commons->calls[call_index(call)];
-    id *receiver = invocation->arguments[0];
+    id *receiver = argument_place(invocation, 0);
     IMP function = call->action == INVOKE ? (IMP)(void *)((struct Block_layout *)*receiver)->invoke
                                           : objcrt_signature_messenger(call->signature);
     uint32_t outer_call = desk->current_call;
@@ -131,7 +136,7 @@ id invocation_perform(struct invocation *invocation)
     for (size_t i = 1; i < call->argument_count; i++) /* as ARC writes an error back */
         if (call->arguments[i]->form == FORM_OUT &&
             call->arguments[i]->parts[0]->form == FORM_OBJECT) {
-            id *out = *(id **)invocation->arguments[signature_index(call, i)];
+            id *out = *(id **)argument_place(invocation, signature_index(call, i));
             objc_release(objc_retain(*out));
         }
     desk->current_call = execution.depth ? outer_call : desk->current_call;

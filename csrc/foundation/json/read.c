@@ -184,7 +184,7 @@ static id read_string(struct reader *reader, bool is_key)
     const char *start = reader->at;
     bool is_mutable = !is_key && reader->options & NSJSONReadingMutableLeaves;
     bool is_ascii = skip_plain_text(reader, quote);
-    if (!is_mutable && peek(reader) == quote) {
+    if (!is_mutable && peek(reader) == (unsigned char)quote) {
         size_t length = (size_t)(reader->at - start);
         id string = !is_ascii ? objcrt_string_new(start, length)
                     : is_key  ? key_new(reader, start, length)

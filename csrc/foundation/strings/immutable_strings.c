@@ -91,7 +91,7 @@ const void *constant_string_ascii(id string)
 span constant_string_span(id string)
 {
     const struct objcrt_constant_string *constant = (const void *)string;
-    span bytes = {constant->bytes ? constant->bytes : "", constant->length, false};
+    span bytes = {constant->length ? constant->bytes : "", constant->length, false};
     return !bytes.length || constant_string_ascii(string) ? bytes
                                                           : decode_once(string, bytes)->text;
 }
@@ -133,7 +133,8 @@ id string_new_sharing(struct vector *run, size_t start, size_t pairs)
 static id long_string_new(struct vector **run, size_t pairs)
 {
     vector_trim(run);
-    memset((char *)vector_elements(*run) + (*run)->count * (*run)->width, 0, (*run)->width);
+    size_t width = (*run)->width, end = (*run)->count * width;
+    memset((char *)vector_elements(*run) + end, 0, width);
     id string = string_new_sharing(*run, 0, pairs);
     vector_drop(run);
     return string;
@@ -246,7 +247,7 @@ id string_new_joined(const span *parts, size_t count)
         length += parts[i].length;
         is_wide = is_wide || !span_is_ascii(parts[i]);
     }
-    char small[MAX_TAGGED];
+    char small[MAX_TAGGED] = "";
     bool is_small = !is_wide && length <= MAX_TAGGED;
     id string = is_small ? nil : heap_string_new(length, is_wide);
     char *out = is_small ? small : (char *)heap_span(string).units;

@@ -21,7 +21,7 @@ static id data_new_taking(struct vector **bytes)
     vector_trim(bytes);
     struct data *data = (void *)instance_new(OBJCRT_CLASS(NSConcreteData), 0);
     data->bytes = vector_elements(*bytes);
-    data->length = (*bytes)->count;
+    data->length = vector_count(*bytes);
     data->block = *bytes;
     *bytes = NULL;
     return (id)data;
