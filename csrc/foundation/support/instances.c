@@ -39,6 +39,11 @@ id claim_for_init(id *consumed, bool *is_set)
     return fresh;
 }
 
+bool class_is_immortal(Class cls)
+{
+    return class_getMethodImplementation(cls, OBJCRT_SEL("release")) == (IMP)(void *)method_nothing;
+}
+
 id replace_receiver(id self, SEL cmd, id product)
 {
     if (!objcrt_is_built_in(self))

@@ -168,11 +168,15 @@ id claim_for_init(id *consumed, bool *is_set);
         return objc_autorelease(SEND(id, objc_alloc((Class)cls), initializer, a, b, c));           \
     }
 
-/* Defines an allocWithZone: that gives the concrete class when sent to the public class itself. */
+/* Whether its instances are never freed, as constant strings are not. */
+bool class_is_immortal(Class cls);
+
+/* Defines an allocWithZone: that gives the concrete class when sent to the public class itself, or
+ * to the class of a constant, whose new instance nothing could free. */
 #define DEFINE_CLUSTER_ALLOC(function, Public, Concrete)                                           \
     static id function(id cls, SEL cmd, NSZone *zone)                                              \
     {                                                                                              \
-        if ((Class)cls == OBJCRT_CLASS(Public))                                                    \
+        if ((Class)cls == OBJCRT_CLASS(Public) || class_is_immortal((Class)cls))                   \
             return objc_alloc(OBJCRT_CLASS(Concrete));                                             \
         return _objc_rootAllocWithZone((Class)cls, NULL);                                          \
     }

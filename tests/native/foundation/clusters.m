@@ -193,10 +193,25 @@ static void a_name_makes_no_class_built_in(void)
     CHECK_THROWS((void)[[__NSLookalike alloc] initWithArray:@[ @1 ]]);
 }
 
+static void the_class_of_a_constant_allocates_what_can_be_freed(void)
+{
+    for (id constant in
+         @[ @"a literal", @YES, @[], @{}, [NSDate dateWithTimeIntervalSince1970:0] ]) {
+        __weak id watched;
+        @autoreleasepool {
+            NS_VALID_UNTIL_END_OF_SCOPE id allocated = [[constant class] alloc];
+            watched = allocated;
+        }
+        CHECK(watched == nil);
+    }
+    CHECK([[[@"a literal" class] stringWithFormat:@"%d", 7] isEqual:@"7"]);
+}
+
 int main(void)
 {
     RUN(immutable_subclasses);
     RUN(mutable_subclasses);
     RUN(a_name_makes_no_class_built_in);
     RUN(a_second_init_changes_nothing_immutable);
+    RUN(the_class_of_a_constant_allocates_what_can_be_freed);
 }
