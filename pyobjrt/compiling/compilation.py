@@ -162,9 +162,8 @@ class Compilation:
         paths = [*self._files_read(scratch), *self.remapped.values()]
         paths += filter(os.path.isfile, self.search_folders)  # header maps
         folders = [os.curdir, *self.search_folders]
-        return dependencies.record(
-            paths, folders, text=self.stdin, since=since, kit=self.kit_headers
-        )
+        text = b"\n".join([self.stdin, *map(os.fsencode, arguments.flatten(self.options))])
+        return dependencies.record(paths, folders, text=text, since=since, kit=self.kit_headers)
 
     def _files_read(self, scratch: Path) -> list[str]:
         listed = dependencies.read_rule((scratch / "rule").read_bytes())

@@ -2,7 +2,7 @@
 
 That is the files which the compiler read, and also those that it looked for and did not find. The
 latter are covered by listing, in each folder that is searched, whatever bears a name that occurs in
-the path of a header.
+the path of a header. A name that no listing leads to, such as "../a.h", is tried in each folder.
 
 It must be cheap to import; see repeats.py.
 """
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
                     "OBJCPLUS_INCLUDE_PATH")  # fmt: skip
-TOOL_VARIABLES = (*SEARCH_VARIABLES, "LIBRARY_PATH", "LD_RUN_PATH", "CCC_OVERRIDE_OPTIONS")
+TOOL_VARIABLES = (*SEARCH_VARIABLES, "LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH",
+                  "CCC_OVERRIDE_OPTIONS")  # fmt: skip
 SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
 MAX_DEPTH = 4  # of the folders in an #include's name; symbolic links can make the tree endless
 # A file system's clock may tick this slowly, so a second change within it could go unnoticed.
 TICK_NANOSECONDS = 2_000_000_000
 ASKED_ABOUT = rb"""__has_include(?:_next)?\s*\(\s*["<]([^">\n]+)"""
+ASKED_BY_MACRO = rb"""__has_include(?<!define __has_include)(?:_next)?\s*\(\s*\w"""
+INCLUDED = rb"""#[ \t]*(?:import|include(?:_next)?)\s*["<]([^">\n]+)"""
 UNREPEATABLE = (b"__TIME__", b"__DATE__", b"__TIMESTAMP__", b".incbin")
 
 Stamp = tuple[int, int, int, int] | bytes | None
@@ -68,8 +71,18 @@ def candidates(folder: str, names: set[str], depth: int = MAX_DEPTH) -> Iterator
         for name in found:
             if f"{name}/" in names:
                 yield from candidates(f"{folder}/{name}", names, depth - 1)
-            else:
+            elif os.path.isfile(f"{folder}/{name}"):  # a link may lead nowhere, for now
                 yield f"{folder}/{name}"
+
+
+def is_beyond_listing(name: str) -> bool:
+    parts = name.split("/")
+    return os.path.isabs(name) or os.pardir in parts or len(parts) > MAX_DEPTH
+
+
+def is_newer(path: str, since: int) -> bool:
+    stamp = stamp_of(path)
+    return isinstance(stamp, tuple) and stamp[3] > since
 
 
 class Dependencies:
@@ -108,7 +121,8 @@ def record(
 ) -> Dependencies | None:
     """None if a second compile might differ anyway, or a file has changed `since` this one began.
 
-    `text` is source that is in no file. Files in the system's folders and the `kit` are not read.
+    `text` is source that is in no file, and the flags. The system's headers and the `kit`'s are not
+    read.
     """
     import re
 
@@ -125,13 +139,20 @@ def record(
             texts.append(file.read())
         if lasting_stamp(path, since) != stamp:
             return None
-    if any(word in each for each in texts for word in UNREPEATABLE):
+    whole = b"\n".join(texts)
+    if any(word in whole for word in UNREPEATABLE) or re.search(ASKED_BY_MACRO, whole):
         return None
-    asked = [os.fsdecode(name) for each in texts for name in re.findall(ASKED_ABOUT, each)]
+    asked, included = (
+        set(map(os.fsdecode, re.findall(pattern, whole))) for pattern in (ASKED_ABOUT, INCLUDED)
+    )
     ends = [path.split("/")[-MAX_DEPTH:] for path in [*files, *asked]]
     names = {name for end in ends for name in end} | {
         f"{name}/" for end in ends for name in end[:-1]
     }
-    dependencies = Dependencies(files, searched, names)
+    unlisted = filter(is_beyond_listing, asked | included)
+    tried = {os.path.join(folder, name) for name in unlisted for folder in searched}
+    dependencies = Dependencies({path: stamp_of(path) for path in tried} | files, searched, names)
     dependencies.found = dependencies.search()
-    return dependencies
+    # The compiler may have looked for one of these before it appeared.
+    has_changed = any(is_newer(path, since) for path in [*tried, *dependencies.found])
+    return None if has_changed else dependencies

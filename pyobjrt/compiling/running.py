@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from pyobjrt.compiling import arguments, cache, repeats
 from pyobjrt.compiling.arguments import Source
-from pyobjrt.compiling.dependencies import Dependencies, lasting_stamp
+from pyobjrt.compiling.dependencies import Dependencies, is_newer, lasting_stamp
 from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.memory_file import memory_file
 from pyobjrt.compiling.toolchain import Kit
@@ -116,6 +116,8 @@ def run(
     """`words` are the command line's, under which the program is kept for the next time."""
     environment, since, warnings = {**os.environ, **switches}, time.time_ns(), io.StringIO()
     paths = [os.fspath(source) for source, _ in job.sources if not isinstance(source, Source)]
+    # The compiler does not read a snippet's file, but only what is made of it.
+    files = {path: lasting_stamp(path, since) if os.path.isfile(path) else None for path in paths}
     repeats.start_noting()
     try:
         with contextlib.redirect_stderr(warnings):
@@ -123,10 +125,9 @@ def run(
     finally:
         sys.stderr.write(warnings.getvalue())
     if SHOW_HOOK.encode() not in program:
-        if not needs_its_file(program) and all(map(os.path.isfile, paths)):
-            # The compiler has not read a snippet's file, but only what was made of it.
-            files = {path: lasting_stamp(path, since) for path in paths}
-            repeats.note_step(Dependencies(files) if all(files.values()) else None)
+        is_known = all(stamp and not is_newer(path, since) for path, stamp in files.items())
+        if is_known and not needs_its_file(program):
+            repeats.note_step(Dependencies(files))
             repeats.keep(words, program, argv[0], switches, warnings.getvalue())
         become(program, argv, environment)
     with contextlib.redirect_stderr(io.StringIO()):  # its warnings have been shown

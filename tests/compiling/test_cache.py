@@ -145,18 +145,51 @@ def test_the_least_recently_used_entries_go_first(folder, monkeypatch):
     assert {path.name for path in entries(folder)} == {"new", "0", *"3456789"}
 
 
-def test_a_header_that_was_asked_about_and_has_appeared_is_noticed(write):
-    source = write(
-        "a.m", '#if __has_include("x/n.h")\nint n = 1;\n#endif\nint n; int main() {return n;}'
-    )
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ('"x/n.h"', "src/x/n.h"),
+        ('"../n.h"', "n.h"),
+        ('"{}/n.h"', "n.h"),
+        ('"v/w/x/y/n.h"', "src/v/w/x/y/n.h"),
+        ('"alias.h"', "n.h"),
+        ("MACRO", "src/n.h"),
+    ],
+)
+def test_a_header_that_was_asked_about_and_has_appeared_is_noticed(write, tmp_path, name, path):
+    asking = f'#define MACRO "n.h"\n#if __has_include({name.format(tmp_path)})\n'
+    source = write("src/a.m", asking + "int n = 1;\n#endif\nint n; int main() {return n;}")
+    source.with_name("alias.h").symlink_to("../n.h")
     assert result_of(source) == 0
-    write("x/n.h", "")
+    write(path, "")
     assert result_of(source) == 1
 
 
-def test_a_source_that_tells_the_time_is_compiled_each_time(write, runs):
-    source = write("a.m", "int main(void) { return !*__TIME__; }")
-    assert [result_of(source), result_of(source)] == [0, 0]
+def test_a_header_that_shadows_another_from_a_parent_folder_is_noticed(write, tmp_path):
+    source = write("src/a.m", '#include "../n.h"\nint main(void) { return N; }')
+    flag = f"-I{write('far/inner/other.h', '').parent}"
+    for number, path in enumerate(["far/n.h", "n.h"]):
+        write(path, f"#define N {number}")
+        assert result_of(source, flag) == number
+
+
+def test_a_header_that_appears_during_a_compile_is_noticed(write, tmp_path, monkeypatch):
+    source = write("a.m", '#include "n.h"\nint main(void) { return N; }')
+    flag, produce = f"-I{write('far/n.h', '#define N 1').parent}", process.produce
+
+    def produce_and_shadow(*arguments):
+        produced = produce(*arguments)
+        write("n.h", "#define N 2")
+        return produced
+
+    monkeypatch.setattr(process, "produce", produce_and_shadow)
+    assert [result_of(source, flag), result_of(source, flag)] == [1, 2]
+
+
+@pytest.mark.parametrize(("now", "flags"), [("__TIME__", []), ("NOW", ["-DNOW=__TIME__"])])
+def test_a_source_that_tells_the_time_is_compiled_each_time(write, runs, now, flags):
+    source = write("a.m", f"int main(void) {{ return !*{now}; }}")
+    assert [result_of(source, *flags), result_of(source, *flags)] == [0, 0]
     assert len(having("-c", runs)) == 2
 
 
