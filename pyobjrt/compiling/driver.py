@@ -67,6 +67,8 @@ class Job:
         self.flags: list[str] = []
         language: Option = ()  # -x holds for the files after it
         for option in options:
+            if option[0] in ("-", "/dev/stdin"):
+                raise CompileError("a source cannot come from standard input: name its file")
             if option[0] == "-x":
                 language = () if option[-1] == "none" else option
             elif arguments.is_file_name(option) and (

@@ -123,6 +123,7 @@ def test_an_image_named_as_an_input_is_found_at_run_time(cli, write):
         (["run"], "needs a source file"),
         (["build", "-o", "no/folder", "a.m"], "folder does not exist"),
         (["run", "-c", "a.m"], "no program to run"),
+        (["run", "-x", "objective-c", "/dev/stdin"], "cannot come from standard input"),
         (["run", "a.m", "-framework", "UIKit"], "no framework named UIKit"),
         (["config"], "--cflags or --libs"),
         ([], "choose a command"),
