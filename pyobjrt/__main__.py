@@ -1,4 +1,4 @@
-"""Where the `pyobjrt` command starts. cli.py has the rest, and is slow to import."""
+"""Where the `pyobjrt` command starts. cli/ has the rest, and is slow to import."""
 
 import gc
 import sys
