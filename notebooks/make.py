@@ -52,6 +52,7 @@ def run(notebook: Any) -> None:
             "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
             "PYTHONPATH": str(PACKAGE.parent),
             "IPYTHONDIR": scratch,
+            "PYTEST_ADDOPTS": "",  # these would change what `pyobjrt test` prints
         }
         client.execute(env=os.environ | environment, cwd=HERE, cleanup_kc=True)
 

@@ -1,6 +1,7 @@
 """Keeps this package's frames out of the errors that a cell's author sees."""
 
 import contextlib
+import sys
 import traceback
 from collections.abc import Iterator
 
@@ -9,7 +10,8 @@ from pyobjrt.errors import CompileError, ObjCError
 
 def has_passed_through_users_python(error: BaseException) -> bool:
     modules = (f.f_globals.get("__name__", "") for f, _ in traceback.walk_tb(error.__traceback__))
-    return any(not name.startswith(("pyobjrt", "contextlib")) for name in modules)
+    packages = {name.partition(".")[0] for name in modules}
+    return bool(packages - {"pyobjrt"} - sys.stdlib_module_names)
 
 
 def in_short(error: BaseException) -> str:

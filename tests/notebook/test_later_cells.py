@@ -200,5 +200,5 @@ def test_a_message_to_an_id_finds_an_earlier_cells_selector(shell):
 
 
 def test_an_implied_implementation_follows_its_interface(shell):
-    cell = "%%objc\n@interface Bare : NSObject @property int {0}; @end\n[Bare new].{0}"
+    cell = "%%objc\n@interface Implied : NSObject @property int {0}; @end\n[Implied new].{0}"
     assert [shell.run_cell(cell.format(name)).result for name in ("one", "other")] == [0, 0]
