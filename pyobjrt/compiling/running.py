@@ -27,6 +27,7 @@ DEBUG_SWITCHES = {
 }
 SANITIZER_SYMBOLS = (b"__asan_init", b"__tsan_init", b"__msan_init", b"__ubsan_handle_")
 SHOW_HOOK = "objcrt_show_hook"  # a program that names this needs Python to draw for it
+LACKS_FOUNDATION = re.compile(r"error: (cannot find|unknown|use of undeclared|implicit).* 'NS[A-Z]")
 PICTURE_MARK = "\x1epyobjrt picture "
 
 
@@ -82,13 +83,17 @@ def linked(job: Job) -> tuple[Job, bytes]:
         and re.search(rb"@|\bNS[A-Z]", text)
         and not re.search(rb"[#@]\s*import\s*<?(Foundation|objc/|ObjectiveC)", text)
     ):
-        with contextlib.suppress(CompileError):
-            return job, Job(
-                [], [*job.words, "-Werror=implicit-function-declaration"], arc=job.arc
-            ).link(shared=False)
-        with contextlib.suppress(CompileError):  # or the file's own errors are the ones to show
+        strict = Job([], [*job.words, "-Werror=implicit-function-declaration"], arc=job.arc)
+        try:
+            return job, strict.link(shared=False)
+        except CompileError as error:
+            lacks_foundation = LACKS_FOUNDATION.search(str(error))
+        try:
             if pasted := snippet_job(job, path):
                 return pasted, pasted.link(shared=False)
+        except CompileError:
+            if lacks_foundation:  # then the file's own errors would only hide the real one
+                raise
     return job, job.link(shared=False)
 
 

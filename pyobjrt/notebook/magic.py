@@ -14,6 +14,7 @@ from typing import Any
 from pyobjrt import _loading, _testing, compiling
 from pyobjrt.compiling.driver import Job
 from pyobjrt.compiling.running import DEBUG_SWITCHES, switch_environment
+from pyobjrt.compiling.snippets import advice
 from pyobjrt.compiling.snippets.snippet import RESULT
 from pyobjrt.errors import CompileError
 from pyobjrt.exploring.command import explore_and_report
@@ -75,6 +76,7 @@ class ObjCMagic:
             flags += STEP_FLAGS
         arc, cxx = "--no-arc" not in options, "--cxx" in options
         unit = self.workspace.unit_for(cell, first_line, arc=arc, cxx=cxx, flags=flags)
+        sys.stdout.write(advice.for_idle_methods(unit.snippet))
         if "--lowered" in options:
             print(describe_lowering(unit, cell))
         if "-rewrite-objc" in options:

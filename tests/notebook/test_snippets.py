@@ -25,6 +25,8 @@ ALSO_AS_FILES = [
     "a whole program with no imports",
     "Objective-C++",
     "an interface with nothing to implement",
+    "a main with a class that has nothing to implement",
+    "a method that nothing calls",
 ]
 ALSO_STEPPED = [
     "the three kinds of block",
@@ -86,6 +88,24 @@ def test_a_files_errors_have_its_own_name_and_lines(tmp_path):
     assert "a.m:2:14: error" in run_file(
         tmp_path / "a.m", 'int a = 1;\nNSLog(@"%d", b);\nvoid f(void) {}'
     )
+
+
+def test_a_program_with_no_imports_gets_its_real_error(tmp_path):
+    printed = run_file(tmp_path / "a.m", 'int main(void) { NSLog(@"%d", typo); }')
+    assert "undeclared identifier 'typo'" in printed
+    assert "1 error generated" in printed
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("[[NSObject new] release];", "Give the option --no-arc."),
+        ("- (void)viewDidLoad { self.view.alpha = 1; }", "There is no UIKit here"),
+        ("NSLog(@\u201chello\u201d);", "Type them again."),
+    ],
+)
+def test_a_usual_failure_comes_with_advice(shell, text, advice):
+    assert advice in str(shell.run_cell(f"%%objc\n{text}").error_in_exec)
 
 
 def test_show_draws_text_under_run(tmp_path):

@@ -307,14 +307,16 @@ class Splitter:
         return Kind.STATEMENT, self.statement_end(index)
 
     def items(self) -> Iterator[Item]:
-        index = 0
+        index, has_methods = 0, False
         while index < len(self.tokens):
-            if self.at(index) == ";":
+            # Bare methods may have been copied along with the end of their class.
+            if self.at(index) == ";" or (self.at(index) == "@end" and has_methods):
                 index += 1
                 continue
             kind, end = self.next_item(index)
             end = max(end, index + 1)
             item = Item(kind, self.tokens[index:end], self.source)
+            has_methods |= kind is Kind.METHOD
             if kind is Kind.VARIABLE:
                 self.declared.add(item.probable_name)
             yield item

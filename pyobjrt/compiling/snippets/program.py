@@ -2,10 +2,11 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 
 from pyobjrt.compiling.arguments import Source
-from pyobjrt.compiling.snippets import items, reading
+from pyobjrt.compiling.snippets import advice, items, reading
 from pyobjrt.compiling.snippets.reading import Reading
 from pyobjrt.compiling.snippets.snippet import FUNCTION, IMPORTS, KEEP_RESULT, RESULT, Snippet
 from pyobjrt.compiling.toolchain import CXX_SUFFIXES
@@ -55,4 +56,5 @@ def program_in(path: str, flags: Sequence[str], *, arc: bool) -> tuple[Source, l
     cxx = path.endswith(CXX_SUFFIXES)
     flags = ["-iquote", os.path.dirname(path) or os.curdir, *flags]
     found = reading.read(snippet, flags, arc=arc, cxx=cxx)
+    sys.stderr.write(advice.for_idle_methods(snippet))
     return Source(IMPORTS + program_text(snippet, found), "the snippet's preface", cxx), flags

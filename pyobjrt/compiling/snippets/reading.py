@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pyobjrt.compiling import syntax_tree
 from pyobjrt.compiling.arguments import Source
+from pyobjrt.compiling.snippets import advice
 from pyobjrt.compiling.snippets.items import Item, Kind
 from pyobjrt.compiling.snippets.snippet import (
     FUNCTION,
@@ -124,6 +125,11 @@ def declared_names(item: Item) -> set[str | None]:
     return {item.probable_name, *(later if "," in outline else ())}
 
 
+def with_advice(error: CompileError) -> CompileError:
+    error.args = ("\n".join([str(error), *advice.for_errors(str(error))]),)
+    return error
+
+
 def read(
     snippet: Snippet,
     flags: Sequence[str],
@@ -146,5 +152,5 @@ def read(
                 result = "{};"
             elif not (mend(str(error)) or rearrange(snippet, str(error))):
                 if misplaced or not move_macro_calls(snippet, str(error)):
-                    raise misplaced or error from None
+                    raise with_advice(misplaced or error) from None
                 misplaced = error

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from pyobjrt.compiling.preamble import SNIPPET_HEADERS
 from pyobjrt.compiling.snippets.items import STATEMENT_WORDS, Item, Kind
-from pyobjrt.compiling.snippets.tokens import CLOSING, OPENING, text_at
+from pyobjrt.compiling.snippets.tokens import CLOSING, OPENING, after_type_arguments, text_at
 
 IMPORTS = "".join(f"#import <{header}>\n" for header in SNIPPET_HEADERS)
 SCRATCH = "Scratch"
@@ -127,8 +127,17 @@ class Snippet:
 
     @cached_property
     def implied_classes(self) -> list[str]:
-        """Those that statements use, and whose empty implementations an article has left out."""
-        used = {token.text for item in self.statement_items for token in item.tokens}
+        """Those that its code uses, and whose empty implementations an article has left out.
+
+        A snippet that runs nothing has none, since a later cell may have the implementations.
+        """
+        if not self.has_statements and not self.seems_a_program:
+            return []
+        code = (item for item in self.items if item not in self.interfaces.values())
+        used = {token.text for item in code for token in item.tokens}
+        for name, item in reversed(self.interfaces.items()):  # a superclass is declared earlier
+            if name in used:
+                used.add(superclass_in(item))
         return [
             name
             for name in self.interfaces
@@ -137,7 +146,7 @@ class Snippet:
 
     def is_controller(self, name: str | None) -> bool:
         if interface := self.interfaces.get(name):
-            return text_at(interface.tokens, interface.keyword_index + 3) in CONTROLLERS
+            return superclass_in(interface) in CONTROLLERS
         return name in self.undeclared_classes
 
     @property
@@ -327,6 +336,11 @@ class Snippet:
             parts += self.statements(marked, result)
             parts += [f'#line 1 "{END}"\n', *ending, "OBJCRT_SNIPPET_END\n"]
         return "".join(parts)
+
+
+def superclass_in(interface: Item) -> str:
+    after_name = after_type_arguments(interface.tokens, interface.keyword_index + 2)
+    return text_at(interface.tokens, after_name + 1)
 
 
 def is_static(item: Item) -> bool:
