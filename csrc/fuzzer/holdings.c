@@ -89,6 +89,26 @@ static void on_member(id target, bool is_weak, const char *role, size_t index, v
         add(held, target, false);
 }
 
+static void on_ivar(const objcrt_reference *reference, void *word)
+{
+    if (reference->target == *(const void **)word)
+        *(const void **)word = NULL;
+}
+
+/* A `void *` or a struct may own an object too. */
+static void add_untyped_ivars(struct held *held, id object)
+{
+    const void *const *words = (const void *)object;
+    size_t count = class_getInstanceSize(object_getClass(object)) / sizeof *words;
+    for (size_t i = 1; i < count; i++) {
+        const void *word = words[i];
+        if (objcrt_instance_is_live(word) && !holds(held, word)) {
+            objcrt_each_ivar_reference(object, on_ivar, &word);
+            add(held, word, false);
+        }
+    }
+}
+
 static void gather(struct held *held, id first, bool follows_unretained)
 {
     held->count = 0;
@@ -104,6 +124,8 @@ static void gather(struct held *held, id first, bool follows_unretained)
             objcrt_each_ivar_reference(object, on_reference, held);
             objcrt_each_held_reference(object, on_member, held);
             objcrt_each_association(object, on_reference, held);
+            if (follows_unretained && !objcrt_is_built_in(object))
+                add_untyped_ivars(held, object);
         }
     }
 }

@@ -8,9 +8,11 @@
 #include "scheduler/policy.h"
 #include <ctype.h>
 #include <dispatch/dispatch.h>
+#include <objc/runtime.h>
 #include <objcrt/fault.h>
 #include <objcrt/foundation.h>
 #include <objcrt/heap.h>
+#include <objcrt/instances.h>
 #include <objcrt/table.h>
 #include <stdio.h>
 
@@ -20,6 +22,10 @@ static void on_event(const objcrt_event *event)
 {
     if (child_run()->thread_count > 1)
         desk->has_threads = true;
+    /* What is attached to a constant that the caller passed lasts as long as that does. */
+    if (event->kind == OBJCRT_EVENT_ASSOCIATE && !objcrt_instance_is_live(event->object) &&
+        !object_isClass((id)event->object))
+        execution.uses_shared_state = true;
 }
 
 static void on_unwatched_thread(void)

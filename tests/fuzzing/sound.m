@@ -1,6 +1,7 @@
 // Classes with no faults, each of which would fail if the caller broke one of its rules.
 #import <Foundation/Foundation.h>
 #include <assert.h>
+#import <objc/runtime.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -31,6 +32,15 @@ NS_ASSUME_NONNULL_BEGIN
 @interface Registry : NSObject
 + (instancetype)shared;
 - (void)add:(id)object;
+@end
+
+@interface Box : NSObject
+- (instancetype)initWithContents:(id)contents;
+- (void)tieTo:(Box *)other;
+@end
+
+@interface Labeller : NSObject
+- (void)label:(id)object;
 @end
 
 @interface Pooled : NSObject
@@ -124,6 +134,35 @@ NS_ASSUME_NONNULL_END
 {
     _value = value;
     [_follower publish:value];
+}
+@end
+
+@implementation Box {
+    void *_contents;
+    Box *_other;
+}
+- (instancetype)initWithContents:(id)contents
+{
+    self = [super init];
+    _contents = (__bridge_retained void *)contents;
+    return self;
+}
+- (void)tieTo:(Box *)other
+{
+    _other = other;
+}
+- (void)dealloc
+{
+    CFRelease(_contents);
+}
+@end
+
+@implementation Labeller
+- (void)label:(id)object
+{
+    NSArray *labels = objc_getAssociatedObject(object, _cmd) ?: @[];
+    objc_setAssociatedObject(object, _cmd, [labels arrayByAddingObject:[NSObject new]],
+                             OBJC_ASSOCIATION_RETAIN);
 }
 @end
 

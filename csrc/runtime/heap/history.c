@@ -120,6 +120,13 @@ __attribute__((constructor)) static void start_history(void)
     }
 }
 
+static void write_origin(FILE *report, const struct callers *callers, const char *indent)
+{
+    write_callers(report, callers, indent);
+    if (!callers->at[0])
+        (void)fputs("outside your code", report);
+}
+
 static void write_entry(FILE *report, const struct entry *entry, bool shows_thread)
 {
     if (entry->kind == OBJCRT_EVENT_RETAIN || entry->kind == OBJCRT_EVENT_RELEASE)
@@ -128,9 +135,7 @@ static void write_entry(FILE *report, const struct entry *entry, bool shows_thre
     else
         (void)fprintf(report, "\n  %-18s",
                       entry->kind == OBJCRT_EVENT_DEALLOC ? "dealloc" : "autorelease");
-    write_callers(report, &(struct callers){{entry->caller}}, "");
-    if (!entry->caller)
-        (void)fputs("outside your code", report);
+    write_origin(report, &(struct callers){{entry->caller}}, "");
     if (shows_thread)
         (void)fprintf(report, " (thread %u)", entry->thread);
 }
@@ -154,7 +159,7 @@ void history_print(const void *zombie, const char *class_name, SEL selector)
     (void)fputs("History of the dead ", report);
     write_escaped(report, class_name);
     (void)fprintf(report, " %p:\n  alloc          1  ", zombie);
-    write_callers(report, &record.origin.callers, indent);
+    write_origin(report, &record.origin.callers, indent);
     bool has_threads = false;
     for (size_t i = 0; i < record.entries.count; i++)
         has_threads |= entries[i].thread != objcrt_thread_number();
@@ -167,7 +172,7 @@ void history_print(const void *zombie, const char *class_name, SEL selector)
     write_escaped(report, sel_getName(selector));
     (void)fputs(" ", report);
     struct callers callers = users_callers(CALLERS_KEPT);
-    write_callers(report, &callers, "  ");
+    write_origin(report, &callers, "  ");
     (void)fputs("\n", report);
     (void)fclose(report);
     report_print(text);
