@@ -3,6 +3,7 @@
 #include "explorer/explorer.h"
 #include "explorer/objects.h"
 #include "fuzzer/execution.h"
+#include "fuzzer/process.h"
 #include "fuzzer/tallies.h"
 #include "fuzzer/variables.h"
 #include "fuzzer/verdict.h"
@@ -10,6 +11,8 @@
 #include <objc/runtime.h>
 #include <objcrt/foundation.h>
 #include <objcrt/instances.h>
+#include <objcrt/references.h>
+#include <stdio.h>
 
 OBJCRT_DECLARE_CLASS(NSTimer);
 
@@ -51,6 +54,31 @@ void survivors_end_run(void)
 bool may_have_leaked(void)
 {
     return count && !desk->is_rejected && !execution.may_own_leak && !execution.has_work_left;
+}
+
+struct dangling_search {
+    const void *dead;
+    id holder;
+};
+
+static void note_if_dangling(const objcrt_reference *reference, void *context)
+{
+    const struct dangling_search *search = context;
+    char name[256];
+    if (reference->target != search->dead || reference->strength != OBJCRT_UNRETAINED)
+        return;
+    (void)snprintf(name, sizeof name, "%s->%s", object_getClassName(search->holder),
+                   reference->name);
+    note("dangles", 0, 0, name);
+}
+
+void note_dangling_ivars(const void *dead)
+{
+    UNSCHEDULED;
+    for (size_t i = 0; i < count && !desk->search_ms; i++)
+        if (objcrt_instance_is_live(births[i].object))
+            objcrt_each_ivar_reference(births[i].object, note_if_dangling,
+                                       &(struct dangling_search){dead, births[i].object});
 }
 
 bool leaves_activity(void)

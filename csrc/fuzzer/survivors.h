@@ -17,6 +17,9 @@ bool may_have_leaked(void);
 /* It may run the program again, and shorten it. `is_novel` says that it reached new code. */
 bool leaves_unusual_survivors(bool is_novel);
 
+/* Notes each ivar of this run's objects that still points to a dead one. */
+void note_dangling_ivars(const void *dead);
+
 /* Whether the last run left something going that would disturb the next. */
 bool leaves_activity(void);
 

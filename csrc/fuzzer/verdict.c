@@ -41,6 +41,8 @@ static void on_fault(const objcrt_fault *fault)
     }
     if (fault->kind == OBJCRT_FAULT_OUT_OF_MEMORY)
         process_end(STATUS_TOO_COSTLY);
+    if (fault->kind == OBJCRT_FAULT_ZOMBIE)
+        note_dangling_ivars(fault->object);
     note("fault", fault->kind, 0, fault->message);
     abort();
 }

@@ -163,8 +163,10 @@ class Campaign(contextlib.ExitStack):
         files = summary.line_coverage(self.wording.image, self.commons)
         yield from summary.coverage_lines(files, self.subject.sources)
         yield from summary.uncalled_lines(self.catalog, self.commons)
-        for name, count in self.triage.unconfirmed.items():
-            yield f"{counted(count, 'crash', 'crashes')} in {name} did not recur when run alone."
+        if unconfirmed := self.triage.unconfirmed:
+            crashes = counted(unconfirmed.total(), "crash", "crashes")
+            where = f"{'most often ' * (len(unconfirmed) > 1)}in {unconfirmed.most_common(1)[0][0]}"
+            yield f"{crashes}, {where}, did not recur when run alone."
         findings = self.triage.findings
         found = counted(len(findings), "finding") if findings else "No findings"
         yield f"{found}, in {self.calls_made:,} calls and {self.seconds_taken:.1f} s."

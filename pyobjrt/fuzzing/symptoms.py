@@ -47,6 +47,10 @@ def stuck_turns(run: Run, wording: Wording) -> list[TurnEnd]:
     return in_users_code((turn for turn in last if turn.how in ("waits", "stops")), wording)
 
 
+def dangling_ivars(outcome: Outcome) -> list[str]:
+    return sorted({note.text for note in outcome.noted("dangles")})
+
+
 def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     """What ended the process."""
     run = outcome.run
@@ -69,7 +73,9 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     if dead := DEAD_OBJECT.search(faults[0].text if faults else run.output):
         kind = "over-release" if dead[2] in ("release", "autorelease") else "dead object"
         elsewhere = outcome.call if dead[2] == "retain" else dead[1]  # of a result, or by a pool
-        return Symptom(kind, wording.place(stack) or elsewhere, dead[1])
+        # Every use of one dangling ivar has the same cause.
+        dangling = frozenset(dangling_ivars(outcome) if kind == "dead object" else ())
+        return Symptom(kind, dangling or wording.place(stack) or elsewhere, dead[1])
     cause = wording.place(stack) or (faults and ADDRESS.sub("", faults[0].text)) or outcome.call
     if kind == "deadlock":
         return Symptom(kind, calling_out or cause, "deadlock")
@@ -131,6 +137,8 @@ def crash_lines(outcome: Outcome, wording: Wording) -> Iterator[str]:
     history = re.search(r"^History of the dead .*", run.output, re.MULTILINE | re.DOTALL)
     if faults:
         yield faults[0].text.removeprefix("*** ")
+        for name in dangling_ivars(outcome):
+            yield f"  {printable(name)} still points to it, but does not own it"
     else:
         yield f"The program {ending(run.status)}"
         yield from (f"  {printable(line)}" for line in run.output.splitlines()[-3:] if not history)

@@ -72,6 +72,11 @@ def test_a_block_that_is_kept_but_not_copied():
     assert place_of("uncopied") in report
 
 
+def test_a_dead_object_is_traced_to_the_ivar_that_does_not_own_it():
+    report = first_finding(PLANTED / "outline_item.m", "-DPLANTED=1")
+    assert "\n  OutlineItem->parent still points to it, but does not own it\n" in report
+
+
 def test_an_exception_that_only_threads_cause(tmp_path):
     report = first_finding(HERE / "faulty.m", "--only", "Ticket", "--threads")
     assert "in no order on one:\n  redeemed twice" in report
