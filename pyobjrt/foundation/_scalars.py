@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 
 from pyobjrt._core import ObjCInstance, send
 from pyobjrt._foundation import (
@@ -98,8 +99,13 @@ class Data(Sequential, DataBuffer):
         return int(send(self, "length"))
 
     def __getitem__(self, index: int | slice) -> Any:
-        part = memoryview(self)[index]  # type: ignore[arg-type]
-        return part if isinstance(part, int) else part.tobytes()
+        view = memoryview(self)  # type: ignore[arg-type]
+        if isinstance(index, slice):
+            return view[index].tobytes()
+        try:
+            return view[operator.index(index)]
+        except IndexError:
+            raise IndexError(f"index {index} is out of range for a length of {len(view)}") from None
 
     def __str__(self) -> str:
         return str(send(self, "description"))

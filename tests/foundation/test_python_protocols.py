@@ -1,9 +1,11 @@
 """Strings as str and as paths, data as a buffer, and copying and pickling."""
 
+import bisect
 import copy
 import ctypes
 import hashlib
 import io
+import operator
 import os
 import pathlib
 import pickle
@@ -37,6 +39,18 @@ def test_a_string_formats_and_is_a_path():
     assert text % ns_from_py("b") == "/a/b" and text.split(sep=ns_from_py("/"))[1] == "a"
     assert os.fspath(text) == str(pathlib.Path(text)) == "/a/%s"
     assert {"splitlines", "length"} <= set(dir(text)) and not hasattr(text, "decode")
+
+
+@pytest.mark.parametrize("value", ["abcé", b"abcd", (1, 2, 3, 4), [1, 2, 3, 4]], ids=ascii)
+def test_strings_data_and_arrays_are_sequences_to_c(value):
+    obj = ns_from_py(value)
+    assert list(reversed(obj)) == list(reversed(value))
+    assert bisect.bisect(obj, value[1]) == 2
+    assert list(operator.concat(obj, value)) == list(value) * 2
+    with pytest.raises(IndexError, match=r"index 4 is out of range for an? \w+ of 4"):
+        obj[4]
+    with pytest.raises(TypeError, match="'tuple' object cannot be interpreted as an integer"):
+        obj[1,]
 
 
 def test_a_category_comes_before_a_method_of_str():

@@ -144,9 +144,18 @@ static PyObject *array_subscript(PyObject *self, PyObject *subscript)
     return member;
 }
 
+PyObject *item_by_subscript(PyObject *self, Py_ssize_t index)
+{
+    PyObject *subscript = PyLong_FromSsize_t(index);
+    if (subscript)
+        Py_SETREF(subscript, PyObject_GetItem(self, subscript));
+    return subscript;
+}
+
 PyTypeObject ArraySlots_Type = {
     SLOTS_TYPE(ArraySlots, &CollectionSlots_Type),
     .tp_iter = array_iterate,
+    .tp_as_sequence = &(PySequenceMethods){.sq_item = item_by_subscript},
     .tp_as_mapping = &(PyMappingMethods){.mp_subscript = array_subscript},
 };
 

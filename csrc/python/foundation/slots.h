@@ -31,6 +31,9 @@ static inline void leave_if_entered(Proxy **proxy)
     Proxy *name##_proxy = is_proxy(value) ? (Proxy *)(value) : NULL;                               \
     id name = name##_proxy ? proxy_enter(name##_proxy) : nil
 
+/* An sq_item, without which reversed(), bisect and NumPy take a type for no sequence. */
+PyObject *item_by_subscript(PyObject *self, Py_ssize_t index);
+
 /* Raises TypeError for what is no string, number or data object. */
 PyObject *scalar_value(PyObject *self);
 

@@ -244,8 +244,9 @@ PyTypeObject StringSlots_Type = {
     .tp_richcompare = string_compare,
     .tp_iter = string_iterate,
     .tp_as_number = &(PyNumberMethods){.nb_bool = string_bool},
-    .tp_as_sequence =
-        &(PySequenceMethods){.sq_length = string_length, .sq_contains = string_contains},
+    .tp_as_sequence = &(PySequenceMethods){.sq_length = string_length,
+                                           .sq_item = item_by_subscript,
+                                           .sq_contains = string_contains},
     .tp_as_mapping =
         &(PyMappingMethods){.mp_length = string_length, .mp_subscript = string_subscript},
 };
