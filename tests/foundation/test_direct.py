@@ -163,3 +163,21 @@ def test_shared_members_are_compared_once(wrap):
         return obj
 
     assert chain(1) == chain(1) != chain(2)
+
+
+def test_an_answer_is_not_remembered_for_what_a_member_compares():
+    left, right = ([ns_from_py([[0]]) for _ in range(40)] for _ in range(2))
+    left, right = ns_from_py(left), ns_from_py(right)
+
+    class Reuser(rt.NSObject):
+        def isEqual_(self, other):
+            left[-1][0][0], right[-1][0][0] = self.value, other.value
+            return left == right
+
+    def reusers(last):
+        members = [Reuser() for _ in range(30)]
+        for member in members:
+            member.value = last if member is members[-1] else 0
+        return ns_from_py(members)
+
+    assert reusers(1) == reusers(1) != reusers(2)

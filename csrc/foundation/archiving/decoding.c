@@ -1,6 +1,8 @@
 /* decoding.c: making an object from its record in a keyed archive. */
 #include "unarchiver.h"
 
+#include "foundation/support/comparisons.h"
+
 id unarchiver_follow(struct unarchiver *self, id reference, id key)
 {
     if (plist_kind_of(reference) != PLIST_REFERENCE ||
@@ -165,6 +167,7 @@ static void replace(struct unarchiver *self, struct slot *slot, id replacement)
 static void read_record(struct unarchiver *self, struct slot *slot, id record)
 {
     ENTER_RECORD(&self->frame, record);
+    COMPARING_FOR_ARCHIVE;
     OBJCRT_OWNED id object = SEND(id, slot->cls, "allocWithZone:", (void *)NULL);
     keep(self, slot, object);
     object = SEND(id, take(&object), "initWithCoder:", (id)self);

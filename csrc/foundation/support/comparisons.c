@@ -20,6 +20,9 @@ struct comparisons {
     struct vector *kept; /* a list of the objects in them, so that no address is used again */
 };
 
+static _Thread_local struct comparisons this_thread;
+static _Thread_local bool is_decoding;
+
 static void leave(struct comparisons **current)
 {
     struct comparisons *comparisons = *current;
@@ -34,7 +37,6 @@ static void leave(struct comparisons **current)
 
 BOOL compare_containers(id self, SEL cmd, id other, container_test compare)
 {
-    static _Thread_local struct comparisons this_thread;
     OBJCRT_CLEANUP(leave) struct comparisons *comparisons = &this_thread;
     comparisons->depth++;
     size_t start = comparisons->steps++;
@@ -53,4 +55,30 @@ BOOL compare_containers(id self, SEL cmd, id other, container_test compare)
         *known = (struct answer){digest, self, other, compare, is_equal};
     }
     return is_equal;
+}
+
+static void resume(const struct comparisons *outer)
+{
+    this_thread = *outer;
+}
+
+bool compare_by_message(id a, id b)
+{
+    if (is_in_this_image(real_class(a)) || !this_thread.depth || is_decoding)
+        return SEND(BOOL, a, "isEqual:", b);
+    OBJCRT_CLEANUP(resume) struct comparisons outer = this_thread;
+    this_thread = (struct comparisons){0};
+    return SEND(BOOL, a, "isEqual:", b);
+}
+
+bool comparisons_start_decoding(void)
+{
+    bool was_decoding = is_decoding;
+    is_decoding = true;
+    return was_decoding;
+}
+
+void comparisons_end_decoding(const bool *was_decoding)
+{
+    is_decoding = *was_decoding;
 }

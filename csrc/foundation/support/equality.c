@@ -1,6 +1,7 @@
 /* equality.c: hashing and comparing, with no message for built-in strings and numbers. */
 #include "support.h"
 
+#include "comparisons.h"
 #include "foundation/strings/text.h"
 #include "foundation/values/number.h"
 
@@ -53,7 +54,7 @@ bool objcrt_equal(id a, id b)
     bool equal = a == b;
     if (equal || !a || !b || compare_plainly(a, b, &equal))
         return equal;
-    return SEND(BOOL, a, "isEqual:", b);
+    return compare_by_message(a, b);
 }
 
 size_t find_identical(id object, const id *objects, size_t count)
