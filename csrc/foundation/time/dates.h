@@ -45,7 +45,6 @@ id time_zone_gmt(void);
 /* A calendar for the caller to close. A nil zone is the default one. */
 UCalendar *icu_calendar_open(id zone, const char *locale);
 void icu_calendar_close(void *calendar);
-void icu_calendar_set_zone(UCalendar *calendar, id zone);
 
 static inline void icu_calendar_close_local(UCalendar **calendar)
 {

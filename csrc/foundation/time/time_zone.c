@@ -29,13 +29,6 @@ void icu_calendar_close(void *calendar)
         ICU(ucal_close)(calendar);
 }
 
-void icu_calendar_set_zone(UCalendar *calendar, id zone)
-{
-    UTF16_OF(name, SEND(id, zone, "name"));
-    UErrorCode status = U_ZERO_ERROR;
-    ICU(ucal_setTimeZone)(calendar, name.at, name.length, &status);
-}
-
 static void *open_calendar(void *zone)
 {
     return icu_calendar_open(zone, "en_US");
