@@ -67,8 +67,8 @@ static void require_comparison(id self, SEL cmd, comparison *compare, void *cont
 /* What -compare: would come to for these, if they are all built-in strings or all such numbers. */
 static comparison *direct_comparison(const id *objects, size_t count)
 {
-    enum { MOST_CLASSES = 4 };
-    Class seen[MOST_CLASSES];
+    enum { REMEMBERED = 4 };
+    Class seen[REMEMBERED] = {0};
     size_t classes = 0;
     bool are_strings = string_is_plain(objects[0]);
     for (size_t i = 0; i < count; i++) {
@@ -76,10 +76,10 @@ static comparison *direct_comparison(const id *objects, size_t count)
             return NULL;
         Class cls = real_class(objects[i]);
         size_t known = 0;
-        while (known < classes && seen[known] != cls)
+        while (known < REMEMBERED && seen[known] != cls)
             known++;
-        if (known == classes &&
-            !keeps_built_in_method(seen[classes++] = cls, OBJCRT_SEL("compare:")))
+        if (known == REMEMBERED &&
+            !keeps_built_in_method(seen[classes++ % REMEMBERED] = cls, OBJCRT_SEL("compare:")))
             return NULL;
     }
     return are_strings ? compare_strings : compare_numbers;

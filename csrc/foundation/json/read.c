@@ -101,17 +101,11 @@ static inline unsigned char skip_space(struct reader *reader)
     }
 }
 
-static int hex_value(unsigned char digit)
-{
-    unsigned letter = (digit | 0x20U) - 'a';
-    return digit - (unsigned)'0' < 10 ? digit - '0' : letter < 6 ? (int)letter + 10 : -1;
-}
-
 static bool read_hex_escape(struct reader *reader, int digits, struct vector **text)
 {
     uint32_t unit = 0;
-    for (; digits > 0 && hex_value(peek(reader)) >= 0; digits--)
-        unit = unit << 4 | (uint32_t)hex_value((unsigned char)*reader->at++);
+    for (; digits > 0 && hex_digit_value(peek(reader)) >= 0; digits--)
+        unit = unit << 4 | (uint32_t)hex_digit_value((unsigned char)*reader->at++);
     text_add_code_point(text, unit);
     return digits == 0;
 }
@@ -267,9 +261,10 @@ static id read_json5_number(struct reader *reader, bool is_negative)
         return nil;
     const char *start = reader->at;
     uint64_t size = 0;
-    for (; hex_value(peek(reader)) >= 0 && !(size >> 60); reader->at++)
-        size = size << 4 | (uint64_t)hex_value(peek(reader));
-    if (reader->at == start || hex_value(peek(reader)) >= 0 || (is_negative && size > 1ULL << 63))
+    for (; hex_digit_value(peek(reader)) >= 0 && !(size >> 60); reader->at++)
+        size = size << 4 | (uint64_t)hex_digit_value(peek(reader));
+    if (reader->at == start || hex_digit_value(peek(reader)) >= 0 ||
+        (is_negative && size > 1ULL << 63))
         return refuse(reader, "Invalid hexadecimal number");
     return objcrt_number_new(is_negative ? 'q' : 'Q', &(uint64_t){is_negative ? -size : size});
 }
