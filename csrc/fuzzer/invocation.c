@@ -47,6 +47,13 @@ static bool may_pass(const struct call *call, id argument, const id *others, siz
     return true;
 }
 
+/* One of the code's own. It may keep what a method hands to it. */
+static bool is_singleton(id object)
+{
+    return objcrt_instance_is_live(object) && !is_from_this_run(object) &&
+           !objcrt_is_built_in(object);
+}
+
 static void *argument_place(struct invocation *invocation, size_t index)
 {
     return invocation->frame + invocation->call->signature->arguments[index].offset;
@@ -86,6 +93,7 @@ bool invocation_prepare(struct invocation *invocation, struct statement *stateme
             if (i && !may_pass(call, *(id *)value, others, other_count))
                 return false;
             others[other_count++] = *(id *)value;
+            execution.uses_shared_state |= desk->search_ms == 0 && is_singleton(*(id *)value);
         }
         used_variable |= statement->used_variable;
     }
