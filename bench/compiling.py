@@ -37,13 +37,7 @@ SNIPPET = "NSMutableArray *list = [NSMutableArray new];\n[list addObject:@%d];\n
 USED_CELLS = 30
 # Each row's peer, and the most that it may cost beside that.
 CLANG, PYTHON = "clang compiling and linking the same text", "`python -c pass`"
-TARGETS = {
-    "`pyobjrt run`, after an edit": (CLANG, 0.7),
-    "`pyobjrt run`, unchanged": (PYTHON, 4),
-    "`pyobjrt run` of a snippet, unchanged": (PYTHON, 4),
-    "A cell, after an edit": (CLANG, 0.7),
-    "A cell, unchanged": (PYTHON, 4),
-}
+AFTER_EDIT, UNCHANGED = (CLANG, 0.7), (PYTHON, 4)  # what a row is beside, and its target
 
 
 def cpu_seconds() -> float:
@@ -119,9 +113,9 @@ def main(rounds: int) -> None:
     def row(name: str, seconds: float) -> list[str]:
         if name in (CLANG, PYTHON):
             return [name, figure(seconds * 1000), "", "", ""]
-        peer, limit = TARGETS.get(name, (CLANG, None))
+        peer, limit = UNCHANGED if name.endswith("unchanged") else AFTER_EDIT
         cost = seconds / medians[peer]
-        aim = target(limit, met=limit is None or cost <= limit)
+        aim = target(limit, met=cost <= limit)
         return [
             name,
             figure(seconds * 1000),

@@ -13,7 +13,7 @@ import statistics
 from pathlib import Path
 
 from bench.native import Options
-from bench.report import print_table
+from bench.report import print_table, rate_target
 from pyobjrt.compiling.process import scratch_folder
 from pyobjrt.fuzzing.campaign import Campaign, Settings
 from pyobjrt.fuzzing.catalog import Catalog
@@ -22,7 +22,7 @@ from pyobjrt.fuzzing.subject import of_files
 
 PLANTED = Path(__file__).with_name("planted")
 SECONDS_TO_FIND = 10
-RATE_TARGET = 200_000
+RATE_TARGET, RATE_TARGET_WITH_THREADS = 200_000, 1000
 # A timer's cycle is also a leak, and what is released too often is also dead.
 KINDS = {
     "cycle": ("retain cycle", "leak"),
@@ -57,19 +57,18 @@ class Planted:
 
 
 def rates(options: Options) -> None:
-    def row(name: str, what: str, target: int = 0) -> list[str]:
+    def row(name: str, what: str, target: int) -> list[str]:
         twin = Planted(name, has_bug=False)
         campaigns = (twin.fuzz(1, seed) for seed in range(options.runs))
         best = max((each.calls_made / each.seconds_taken for each in campaigns), default=0)
-        aim = f"{target:,}" * bool(target) + " **missed**" * (best < target)
-        return [what, f"{round(best, -3):,.0f}", aim]
+        return [what, f"{round(best, -2):,.0f}", rate_target(best, target)]
 
     rows = [
         row("outline_item", "A tree of items", RATE_TARGET),
         row("ini_parser", "A parser of text", RATE_TARGET),
         row("settings_store", "A store behind a serial queue", RATE_TARGET),
-        row("checksum_batch", "Work on global queues"),
-        row("two_level_cache", "A cache with locks, under `--threads`"),
+        row("checksum_batch", "Work on global queues", RATE_TARGET_WITH_THREADS),
+        row("two_level_cache", "A cache with locks, under `--threads`", RATE_TARGET_WITH_THREADS),
     ]
     print_table("Fuzzing", ["Class", "Calls a second", "Target"], rows)
 

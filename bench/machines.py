@@ -3,7 +3,7 @@
 import gc
 import time
 
-from bench.report import figure, print_table
+from bench.report import figure, print_table, rate_target
 from pyobjrt.testing import DispatchMachine, LifetimeMachine, ThreadMachine, fuzz
 from pyobjrt.testing._campaigns import campaign_for
 from pyobjrt.testing._machine import Machine
@@ -15,11 +15,11 @@ class Subclass(LifetimeMachine):
     """Hypothesis makes the choices of any subclass."""
 
 
-ROWS: list[tuple[str, type[Machine], int | None]] = [
+ROWS: list[tuple[str, type[Machine], int]] = [
     ("`lifetime`", LifetimeMachine, 50_000),
-    ("`dispatch`", DispatchMachine, None),
-    ("`threads`", ThreadMachine, None),
-    ("A subclass of `LifetimeMachine`", Subclass, None),
+    ("`dispatch`", DispatchMachine, 2000),
+    ("`threads`", ThreadMachine, 25),
+    ("A subclass of `LifetimeMachine`", Subclass, 10_000),
 ]
 
 
@@ -37,6 +37,5 @@ def table(runs: int) -> None:
     rows = []
     for name, machine, target in ROWS:
         rate = max(steps_per_second(machine) for _ in range(runs))
-        aim = "" if target is None else figure(target) + " **missed**" * (rate < target)
-        rows.append([name, figure(rate), aim])
+        rows.append([name, figure(rate), rate_target(rate, target)])
     print_table("State machines", ["Machine", "Steps a second", "Target"], rows)

@@ -43,6 +43,10 @@ def target(limit: float | None, *, met: bool) -> str:
     return "" if limit is None else f"{limit:g}x" + ("" if met else " **missed**")
 
 
+def rate_target(rate: float, least: int) -> str:
+    return f"{least:,}" + " **missed**" * (rate < least)
+
+
 def growth_cells(growth: float) -> list[str]:
     return [ratio(growth), target(GROWTH_LIMIT, met=growth <= GROWTH_LIMIT)]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import pyobjrt as rt
 from bench.native import Options
-from bench.report import figure, print_table
+from bench.report import figure, print_table, rate_target
 from pyobjrt import testing
 from pyobjrt.compiling import build
 from pyobjrt.exploring.options import Limits
@@ -55,12 +55,12 @@ def table(options: Options) -> None:
         for _ in range(options.runs):
             start = cpu_seconds()
             best = max(best, work() / (cpu_seconds() - start))
-        return [name, figure(best), f"{target:,}" * bool(target) + " **missed**" * (best < target)]
+        return [name, figure(best), rate_target(best, target) if target else ""]
 
     rows = [
         row("`explore()`, compiled threads", partial(threads, image.library.deposit), 10_000),
         row("`explore()`, Python threads", partial(threads, deposit), 4000),
-        row("`--explore`, a whole program", whole_program),
+        row("`--explore`, a whole program", whole_program, 1000),
         row("A bare fork, two threads and a wait", partial(bare, 2)),
         row("A bare fork and a wait", partial(bare, 0)),
     ]
