@@ -22,9 +22,9 @@ enum question_kind {
     ASK_PROTOCOL,
 };
 
-/* Enough for the properties of a few dozen classes. A page is touched only when it is first used.
- */
-enum { ANSWER_INDEX_BITS = 11, ANSWER_COUNT = 1 << ANSWER_INDEX_BITS, ANSWER_NAME_SIZE = 56 };
+/* Enough for the properties of several hundred classes. A page is touched only when it is first
+ * used. */
+enum { ANSWER_INDEX_BITS = 14, ANSWER_COUNT = 1 << ANSWER_INDEX_BITS, ANSWER_NAME_SIZE = 56 };
 
 struct answer {
     uint64_t version, epoch;
