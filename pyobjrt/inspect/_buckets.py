@@ -6,7 +6,7 @@ from math import ceil
 
 from pyobjrt.pictures.model import Card, Part, Row, Tiles
 
-MOST_ROWS, MOST_TILES = 32, 256
+MOST_ROWS, MOST_EMPTY_ROWS, MOST_TILES = 32, 20, 256
 
 
 def displacement(index: int, home: int) -> str:
@@ -16,8 +16,8 @@ def displacement(index: int, home: int) -> str:
 def bucket_columns(
     capacity: int, used: Mapping[int, Row], header: tuple[str, ...]
 ) -> list[list[Part]]:
-    """A small table shows every bucket. A large one shows used ones, beside an overview."""
-    if capacity <= MOST_ROWS:
+    """A small table shows every bucket. A large or sparse one shows used ones and an overview."""
+    if capacity <= MOST_ROWS and capacity - len(used) <= MOST_EMPTY_ROWS:
         rows = [used.get(i) or Row((str(i), "empty"), faint=True) for i in range(capacity)]
         return [[Card("buckets", "buckets", rows, header=header, most_rows=MOST_ROWS)]]
     share = ceil(capacity / MOST_TILES)

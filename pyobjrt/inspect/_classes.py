@@ -269,9 +269,13 @@ def class_data(cls: object, *, meta: bool = False) -> ClassData:
 def cache(cls: object, *, meta: bool = False) -> Cache:
     """The method cache of a class, or with `meta` that of its class methods."""
     found = labelled(cast(Cache, _inspect.cache(RECORDS, cls, meta)))
-    # An IMP without a symbol goes by the name of the method that has it.
-    if unnamed := {(b.selector, b.imp) for b in found.buckets if b.imp not in found.labels}:
-        for method in _inspect.methods(RECORDS, cls, meta, True):
-            if (method.selector, method.imp) in unnamed:
-                found.labels.setdefault(method.imp, Label(symbol=method.name))
+    name_imps(found, cls, found.labels)
     return found
+
+
+def name_imps(found: Cache, cls: object, labels: dict[int, Label]) -> None:
+    """Adds a label for each IMP that has no symbol: the name of the method that has it."""
+    if unnamed := {(b.selector, b.imp) for b in found.buckets if b.imp not in labels}:
+        for method in _inspect.methods(RECORDS, cls, found.is_meta, True):
+            if (method.selector, method.imp) in unnamed:
+                labels.setdefault(method.imp, Label(symbol=method.name))

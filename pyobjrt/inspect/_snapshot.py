@@ -56,11 +56,7 @@ class Snapshot(Record, Visible):
         )
 
     def _key_name(self, key: int) -> str:
-        """An association's key is most often the address of a static variable."""
-        from pyobjrt.compiling.symbolizer import variable_name
-
-        symbol = self.labels.get(key, Label()).symbol
-        return f"&{variable_name(symbol)}" if symbol else hex(key)
+        return key_name(key, self.labels.get(key, Label()).symbol)
 
     def _name(self, address: int, class_name: str | None = None) -> str:
         label = self.labels.get(address, Label())
@@ -103,6 +99,13 @@ class Listing(Snapshot, Sequence[T]):
 
     def __hash__(self) -> int:
         return hash(self.items)
+
+
+def key_name(key: int, symbol: str | None) -> str:
+    """An association's key is most often the address of a static variable."""
+    from pyobjrt.compiling.symbolizer import variable_name
+
+    return f"&{variable_name(symbol)}" if symbol else hex(key)
 
 
 def compared_values(record: Any) -> dict[str, Any]:

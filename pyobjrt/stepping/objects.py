@@ -10,7 +10,7 @@ from pyobjrt.inspect import Block, Snapshot
 from pyobjrt.inspect._blocks import with_names
 from pyobjrt.inspect._debug_variables import symbol_at
 from pyobjrt.inspect._memory import read_word
-from pyobjrt.inspect._snapshot import RECORDS, Label
+from pyobjrt.inspect._snapshot import RECORDS, Label, key_name
 from pyobjrt.testing.graph import native_edge_name
 
 MOST_OBJECTS, MOST_REFERENCES, MOST_ELEMENTS, MOST_LABELS = 12, 24, 5, 80
@@ -137,6 +137,8 @@ class ObjectReader:
             self._work += total
             self._large.add(address)
         for target, kind, strength, role, place in references:
+            if EDGE_KINDS[kind] == "association" and not role:
+                role = key_name(place, symbol_at(place))
             name = native_edge_name(address, EDGE_KINDS[kind], role, place)
             is_ivar = EDGE_KINDS[kind] == "ivar"
             seen.references.append(Reference(name, target, STRENGTHS[strength], is_ivar))

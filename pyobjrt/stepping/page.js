@@ -154,8 +154,10 @@
     showSource(step) {
       const file = step.stack.at(-1)?.[0] ?? this.file ?? 0;
       if (!this.lines[file]) return;
-      if (file !== this.file) this.source.replaceChildren(make("div", "lines"));
-      if (file !== this.file) this.lines[file].forEach(line => this.source.firstChild.append(line));
+      if (file !== this.file) {
+        this.source.replaceChildren();
+        this.lines[file].forEach(line => this.source.append(line));
+      }
       this.file = file;
       this.marked?.forEach(line => line.classList.remove("current", "caller"));
       this.marked = step.stack.map(frame => this.lineOf(frame)).filter(Boolean);
@@ -221,8 +223,8 @@
     showPictures(step) {
       const numbers = step.graph === null ? step.pictures : [step.graph, ...step.pictures];
       this.pictures.replaceChildren(...numbers.map(number => Object.assign(make("div"), { innerHTML: this.data.pictures[number] })));
-      // It only grows, so that the notebook below does not jump at every step.
-      this.element.style.setProperty("--pictures", this.pictures.offsetHeight + "px");
+      // In a notebook it only grows, so that the cells below do not jump at every step.
+      if (!this.isDocument) this.element.style.setProperty("--pictures", this.pictures.offsetHeight + "px");
     }
   }
 

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from pyobjrt import _inspect
 from pyobjrt.compiling import symbolizer
-from pyobjrt.inspect import Snapshot
+from pyobjrt.inspect import Cache, Snapshot
+from pyobjrt.inspect._classes import name_imps
 from pyobjrt.inspect._snapshot import RECORDS
 from pyobjrt.pictures import Visible
 from pyobjrt.pictures.model import Diagram
@@ -155,6 +156,10 @@ class Recorder:
         pointers += [each.target for seen in objects.values() for each in seen.references]
         code = [each.detail for each in events if each.kind is EventKind.METHOD_CHANGE]
         labels = labels_for([*objects, *pointers], code, [*views, *filter(None, [pool])])
+        for view in classes:
+            if isinstance(view, Cache):
+                with contextlib.suppress(LookupError):  # another thread has disposed of the class
+                    name_imps(view, view.class_name, labels)
         return State(variables, objects, has_more, pool, classes, labels)
 
     def _take_news(self, thread: int) -> list[Event]:

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from pyobjrt import cli
+from pyobjrt.debugging import command
 
 SCRIPT = '''import ctypes, sys
 import pyobjrt as rt
@@ -113,8 +114,19 @@ def test_a_project_with_zombies(debugger, tmp_path):
 @pytest.mark.needs_debugger("gdb")
 def test_the_line_for_an_init_file(capsys):
     assert cli.main(["debug", "--init"]) == 0
-    command = ["gdb", "-nx", "-batch", "-ex", capsys.readouterr().out.strip(), "-ex", "objc"]
-    assert "objc weak_entry OBJECT" in subprocess.check_output(command, text=True, timeout=120)
+    words = ["gdb", "-nx", "-batch", "-ex", capsys.readouterr().out.strip(), "-ex", "objc"]
+    assert "objc weak_entry OBJECT" in subprocess.check_output(words, text=True, timeout=120)
+
+
+def test_the_runtimes_sources_may_be_in_any_folder(debugger, monkeypatch, tmp_path, capfd):
+    (folder := tmp_path / "My \"own\" Mac's é" / "csrc").mkdir(parents=True)
+    monkeypatch.setattr(command, "runtime_sources", lambda: folder.parent)
+    asking = debugger.pick(
+        ["-nx", "-batch", "-ex", "show directories"],
+        ["-x", "-b", "-o", "settings show target.source-map"],
+    )
+    assert command.Session(debugger.name, [], {}).run(asking) == 0
+    assert f"{folder.parent}{debugger.pick(':', '/csrc')}" in capfd.readouterr().out
 
 
 def test_a_missing_debugger_is_named(monkeypatch, tmp_path, capsys):

@@ -151,6 +151,17 @@ def test_the_other_structures(notebook):
     assert names["Dog(Loud) is attached"] == "attachCategories"
 
 
+def test_keys_and_built_in_methods_go_by_their_names(notebook):
+    page = notebook.step(
+        DOG + "static char collarKey;\nDog *rex = [Dog new];\n[rex isProxy];\n"
+        "objc_setAssociatedObject(rex, &collarKey, [Dog new], OBJC_ASSOCIATION_RETAIN);"
+    )
+    assert "-[NSObject isProxy]" in page.pictures(page.at("[rex isProxy"))["Cache of Dog"]
+    pictures = page.pictures(page.at("objc_setAss"))
+    assert "association &amp;collarKey" in pictures["Objects"]
+    assert "&amp;collarKey" in pictures["Associations of rex (Dog)"]
+
+
 def test_variables_come_from_earlier_cells_and_go_on_to_later_ones(notebook):
     notebook.run(DOG + "Dog *rex = [Dog new]; int walks = 1;")
     page = notebook.step("walks++;\nDog *same = rex;")

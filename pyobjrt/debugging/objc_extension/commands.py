@@ -48,7 +48,7 @@ OTHERS = {
 NAMES = [*OTHERS, *VIEWS]
 PO_HELP = """Print an object's description.
 Usage: po EXPRESSION
-It may have messages, dot syntax, subscripts, @"strings" and boxed numbers."""
+It may have messages, dot syntax, subscripts, and literals such as @"a", @3 and @[]."""
 STEP_HELP = """Step to the next line, following a message into its method.
 Usage: step [COUNT]
 It passes over the runtime and Foundation, unless it starts there. `objc step` enters them."""

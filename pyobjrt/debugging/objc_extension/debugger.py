@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Iterator, NamedTuple, Protocol
 
 ARGUMENT_REGISTERS = {
@@ -9,6 +10,11 @@ ARGUMENT_REGISTERS = {
     "aarch64": ("x0", "x1", "x2", "x3", "x4", "x5"),
 }
 CATCH_FUNCTION = "__cxa_begin_catch"  # Objective-C's and C++'s handlers both start with it
+
+
+def quoted(path: str) -> str:
+    """As one argument of a command, in either debugger."""
+    return '"' + re.sub(r'["\\`]', r"\\\g<0>", path) + '"'
 
 
 class CommandError(Exception):

@@ -32,6 +32,13 @@ def result_of(kind: str, bits: int, text: str | None) -> Value:
     return Value("number", number, f"{number:g}" if kind == "float" else str(number))
 
 
+def unquoted(literal: str) -> str:
+    try:
+        return str(ast.literal_eval(literal))
+    except SyntaxError:
+        raise CommandError(f"{literal} has an escape that is not valid") from None
+
+
 class Evaluator:
     def __init__(self, debugger: Debugger) -> None:
         self.debugger = debugger
@@ -81,8 +88,9 @@ class Evaluator:
             return Value(
                 "number", self.make("selector", "".join(syntax.inside(last).split()))[0], text
             )
-        if len(pieces) <= 3 and pieces[0].strip() == "@":
-            return self.boxed("".join(pieces[1:]))
+        if [each.strip() for each in pieces[:-1]] in (["@"], ["@", "-"], ["@", "+"]):
+            is_collection = syntax.opens_with(last, "[{")
+            return self.collection(last) if is_collection else self.boxed("".join(pieces[1:]))
         if is_operand and pieces[-2].strip() == ".":
             base = self.evaluate("".join(pieces[:-2]))
             if base.kind == "pointer":
@@ -101,9 +109,7 @@ class Evaluator:
     def primary(self, text: str) -> Value:
         if message := syntax.message_in(text):
             receiver, selector, arguments = message
-            if any(
-                each.strip() == "," for last in arguments[-1:] for each in syntax.pieces_of(last)
-            ):
+            if arguments and len(syntax.separated(arguments[-1], ",")) > 1:
                 raise CommandError(
                     f"{selector} cannot be given a variable number of arguments here"
                 )
@@ -111,7 +117,7 @@ class Evaluator:
         if text.startswith("("):
             return self.evaluate(syntax.inside(text))
         if text.startswith('@"'):
-            return pointer(self.make("string", ast.literal_eval(text[1:]))[0])
+            return pointer(self.make("string", unquoted(text[1:]))[0])
         if found := re.fullmatch(r"\$arg([1-6])", text):
             return pointer(self.debugger.argument(int(found[1]) - 1))
         if text in CONSTANTS:
@@ -123,17 +129,26 @@ class Evaluator:
                 return pointer(cls)
             raise
 
+    def collection(self, piece: str) -> Value:
+        """`piece` is what follows the @ of an array or a dictionary."""
+        is_array = syntax.opens_with(piece, "[")
+        cls = self.primary("NSMutableArray" if is_array else "NSMutableDictionary")
+        made = self.send(cls, "array" if is_array else "dictionary")
+        for element in syntax.separated(syntax.inside(piece), ","):
+            if is_array:
+                self.send(made, "addObject:", self.evaluate(element))
+            elif len(pair := syntax.separated(element, ":")) == 2:
+                self.send(made, "setObject:forKey:", *map(self.evaluate, pair[::-1]))
+            else:
+                raise CommandError(f"{element.strip()} is not a key, a colon and a value")
+        return self.send(self.send(made, "copy"), "autorelease")
+
     def boxed(self, text: str) -> Value:
         value = self.evaluate(text)
         if value.kind != "number":
             raise CommandError(f"only a number can be boxed here, and not {text.strip()}")
-        kind = (
-            "Bool"
-            if text in ("YES", "NO")
-            else "Double"
-            if isinstance(value.number, float)
-            else "Long"
-        )
+        kind = "Double" if isinstance(value.number, float) else "Long"
+        kind = "Bool" if text in ("YES", "NO") else kind
         return self.send(self.primary("NSNumber"), f"numberWith{kind}:", value)
 
     def plain(self, text: str) -> Value:

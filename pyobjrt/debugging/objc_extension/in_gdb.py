@@ -9,9 +9,9 @@ from typing import Any, Callable, Iterator
 import gdb
 
 from . import commands, gdb_ivars, helper, stepping
-from .debugger import ARGUMENT_REGISTERS, CATCH_FUNCTION, CommandError, Place, Value
+from .debugger import ARGUMENT_REGISTERS, CATCH_FUNCTION, CommandError, Place, Value, quoted
 from .methods import Method, method_named
-from .syntax import is_name
+from .syntax import has_string_object, is_name
 
 INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM)
 QUIET = "with suppress-cli-notifications on -- "
@@ -23,6 +23,12 @@ def plain_errors() -> Iterator[None]:
         yield
     except gdb.error as error:
         raise CommandError(str(error)) from None
+
+
+def prepared(expression: str) -> str:
+    if has_string_object(expression):  # gdb 13's own parser crashes on one
+        raise CommandError('an @"string" can be used only with po, and not with a C operator')
+    return gdb_ivars.with_real_ivars(expression)
 
 
 def real_frames() -> Iterator[tuple[Any, Any]]:
@@ -113,7 +119,7 @@ class Gdb:
             # For an unknown name, gdb's Objective-C calls the runtime, whose lock may be held.
             language = "c" if is_name(expression) else gdb.parameter("language")
             with gdb.with_parameter("language", language):
-                value = gdb.parse_and_eval(gdb_ivars.with_real_ivars(expression))
+                value = gdb.parse_and_eval(prepared(expression))
             code = value.type.strip_typedefs().code
             if code == gdb.TYPE_CODE_PTR:
                 return Value("pointer", int(value), str(value))
@@ -133,7 +139,7 @@ class Gdb:
             block = block.superblock
 
     def add_symbols(self, path: str, base: int) -> None:
-        gdb.execute(f'with confirm off -- add-symbol-file "{path}" -o {base}', to_string=True)
+        gdb.execute(f"with confirm off -- add-symbol-file {quoted(path)} -o {base}", to_string=True)
 
     def has_symbols_at(self, address: int) -> bool:
         return gdb.solib_name(address) is not None
@@ -236,11 +242,11 @@ def after_break(_: str) -> None:
 def print_value(text: str) -> None:
     """`call` is the same as the `print` that this replaces, but for a result of type void."""
     options, expression = re.fullmatch(r"(?s)((?:-.* -- )?\s*(?:/\w*)?)(.*)", text).groups()  # type: ignore[union-attr]
-    gdb.execute(f"call {options} {gdb_ivars.with_real_ivars(expression)}")
+    gdb.execute(f"call {options} {prepared(expression)}")
 
 
 def assign(text: str) -> None:
-    gdb.parse_and_eval(gdb_ivars.with_real_ivars(text))
+    gdb.parse_and_eval(prepared(text))
 
 
 def add_command(
@@ -291,4 +297,4 @@ def install(helper_command: list[str], sources: str) -> None:
         gdb.execute(f"define hookpost-{name}\nobjc-after-break\nend")
     gdb.events.breakpoint_modified.connect(rewrite_condition)  # as when a pending one is found
     gdb.execute("set breakpoint pending on")
-    gdb.execute(f"set directories {sources}:{gdb.parameter('directories')}")
+    gdb.execute(f"directory {quoted(sources)}", to_string=True)

@@ -8,7 +8,7 @@ from typing import Any, Callable, Iterator, Mapping
 import lldb
 
 from . import commands, helper, lldb_ivars, stepping
-from .debugger import ARGUMENT_REGISTERS, CATCH_FUNCTION, CommandError, Place, Value
+from .debugger import ARGUMENT_REGISTERS, CATCH_FUNCTION, CommandError, Place, Value, quoted
 from .methods import Method, method_named
 
 READING_TIMEOUT = 30_000_000  # microseconds; a stopped thread may hold a lock that is not lifted
@@ -266,4 +266,4 @@ def install(
         add_command(debugger, name, commands.STEP_HELP, stepping.step)
     lldb_ivars.Ivars.memory_of = lambda target: Lldb(target, None)
     run_quietly(debugger, f"target stop-hook add -P {lldb_ivars.__name__}.ClassFinder")
-    debugger.HandleCommand(f'settings append target.source-map csrc "{sources}/csrc"')
+    debugger.HandleCommand(f"settings append target.source-map csrc {quoted(f'{sources}/csrc')}")

@@ -41,6 +41,21 @@ def inside(piece: str) -> str:
     return piece.strip()[1:-1]
 
 
+def separated(text: str, mark: str) -> list[str]:
+    """The stretches between the marks that are in no brackets."""
+    parts = [""]
+    for piece in pieces_of(text):
+        if piece.strip() == mark:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [part for part in parts if part]
+
+
+def has_string_object(text: str) -> bool:
+    return any(token.lstrip().startswith('@"') for token in TOKEN.findall(text))
+
+
 def operand_start(pieces: list[str]) -> int:
     """Where the operand that ends these pieces starts, as `a` does in `1 + a->b[2].c`."""
     start = len(pieces) - 1
@@ -48,9 +63,11 @@ def operand_start(pieces: list[str]) -> int:
         before = pieces[start - 1].strip()
         if before in (".", "->") and start > 1:
             start -= 2
+        elif before == "@" and start == 1:  # elsewhere it is gdb's operator for arrays
+            start = 0
         elif opens_with(pieces[start], "([") and (
             is_name(before)
-            or opens_with(before, "[")
+            or opens_with(before, "[{")
             or (opens_with(before, "(") and is_subscript(pieces[start]))
         ):
             start -= 1
