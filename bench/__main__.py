@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import multiprocessing
 import sys
 import tempfile
 from collections.abc import Callable
@@ -44,6 +45,17 @@ def absolute(text: str) -> Path:
     return Path(text).resolve()
 
 
+def print_table(name: str, options: native.Options, *, writes: bool) -> None:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        TABLES[name](options)
+    print(printed.getvalue(), end="", flush=True)
+    if writes:
+        try:
+            PAGE.write_text(with_table(PAGE.read_text(), name, printed.getvalue()))
+        except LookupError as error:
+            print(f"not written: {error}", file=sys.stderr)
+
+
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append", help="print this table alone")
 parser.add_argument("--row", action="append", default=[], help="time this row alone")
@@ -67,12 +79,12 @@ with tempfile.TemporaryDirectory() as folder:
         arguments.gnustep,
     )
     options.scratch.mkdir(parents=True, exist_ok=True)
+    # A process for each, because check() walks whatever classes an earlier table has left behind.
     for name in arguments.only or TABLES:
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            TABLES[name](options)
-        print(printed.getvalue(), end="", flush=True)
-        if arguments.write:
-            try:
-                PAGE.write_text(with_table(PAGE.read_text(), name, printed.getvalue()))
-            except LookupError as error:
-                print(f"not written: {error}", file=sys.stderr)
+        process = multiprocessing.get_context("fork").Process(
+            target=partial(print_table, name, options, writes=arguments.write)
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(f"the table {name} failed")
