@@ -119,7 +119,7 @@ def test_the_line_for_an_init_file(capsys):
 
 
 def test_the_runtimes_sources_may_be_in_any_folder(debugger, monkeypatch, tmp_path, capfd):
-    (folder := tmp_path / "My \"own\" Mac's é" / "csrc").mkdir(parents=True)
+    (folder := tmp_path / 'My "own" Mac\'s é' / "csrc").mkdir(parents=True)
     monkeypatch.setattr(command, "runtime_sources", lambda: folder.parent)
     asking = debugger.pick(
         ["-nx", "-batch", "-ex", "show directories"],
