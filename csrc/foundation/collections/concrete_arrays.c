@@ -143,7 +143,7 @@ static __attribute__((noinline)) id lend_under_guard(id self, SEL cmd, size_t in
                                                      bool is_locked)
 {
     if (is_locked)
-        objcrt_lock_release(&((struct mutable_array *)self)->lock);
+        objcrt_object_lock_release(&((struct mutable_array *)self)->lock);
     if (!lends_through_pool(self))
         return mutable_fetch(self, cmd, index, from_end, false);
     return objc_autoreleaseReturnValue(mutable_fetch(self, cmd, index, from_end, true));
@@ -153,9 +153,9 @@ static __attribute__((noinline)) id lend_under_guard(id self, SEL cmd, size_t in
 OBJCRT_INLINE id mutable_lend(id self, SEL cmd, size_t index, bool from_end)
 {
     struct mutable_array *array = (void *)self;
-    bool is_locked = !may_lend_through_pool() && objcrt_object_lock_try_to_read(&array->lock);
+    bool is_locked = !may_lend_through_pool() && objcrt_object_lock_try(&array->lock);
     id member = is_locked ? member_at_locked(array, index, from_end) : nil;
-    if (objcrt_likely(member && objcrt_object_lock_try_to_end_read(&array->lock)))
+    if (objcrt_likely(member && objcrt_object_lock_try_release(&array->lock)))
         return member;
     return lend_under_guard(self, cmd, index, from_end, is_locked);
 }

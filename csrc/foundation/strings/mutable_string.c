@@ -89,7 +89,7 @@ static __attribute__((noinline)) unichar character_under_guard(id self, SEL cmd,
 static __attribute__((noinline)) unichar character_after_unlocking(id self, SEL cmd,
                                                                    NSUInteger index)
 {
-    objcrt_lock_release(&((struct mutable_string *)self)->lock);
+    objcrt_object_lock_release(&((struct mutable_string *)self)->lock);
     return character_under_guard(self, cmd, index);
 }
 
@@ -97,12 +97,12 @@ static __attribute__((noinline)) unichar character_after_unlocking(id self, SEL 
 static unichar concrete_character(id self, SEL cmd, NSUInteger index)
 {
     struct mutable_string *string = (void *)self;
-    if (!objcrt_object_lock_try_to_read(&string->lock))
+    if (!objcrt_object_lock_try(&string->lock))
         return character_under_guard(self, cmd, index);
     const struct vector *run = string->run;
     bool is_inside = index < vector_count(run);
     unichar unit = is_inside ? span_at(span_of_vector(run), index) : 0;
-    if (objcrt_likely(is_inside && objcrt_object_lock_try_to_end_read(&string->lock)))
+    if (objcrt_likely(is_inside && objcrt_object_lock_try_release(&string->lock)))
         return unit;
     return character_after_unlocking(self, cmd, index);
 }

@@ -30,7 +30,7 @@ typedef enum {
 
 /* Not recursive. All zeros is an unlocked lock of rank USER. */
 typedef struct {
-    uint32_t owner;   /* a thread number, or zero */
+    uint32_t owner;   /* a thread number, or zero; see also objcrt/object_lock.h */
     uint16_t waiters; /* not zero if the next release should wake one */
     uint16_t rank;
 } objcrt_lock;

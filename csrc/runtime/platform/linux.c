@@ -6,6 +6,7 @@
 #include <gnu/libc-version.h>
 #include <link.h>
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <malloc.h>
 #include <objcrt/platform.h>
 #include <pthread.h>
@@ -25,6 +26,22 @@ void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns)
 void platform_wake(const uint32_t *word, int count)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+}
+
+bool platform_can_fence_all_threads(void)
+{
+    int saved_errno = errno;
+    long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+    errno = saved_errno;
+    return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+}
+
+void platform_fence_all_threads(void)
+{
+    /* Registering again costs next to nothing, and is right in the child of a fork too. */
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
+        syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+        halt("the kernel offered the membarrier call, but now refuses it (error %d)", errno);
 }
 
 void platform_stack_bounds(char **low, size_t *size)

@@ -11,6 +11,11 @@
 void platform_sleep_on(const uint32_t *word, uint32_t value, int64_t timeout_ns);
 void platform_wake(const uint32_t *word, int count);
 
+/* Puts a memory barrier in each running thread of this process, if the kernel can. The first call
+ * in a process that has several threads takes some milliseconds. */
+bool platform_can_fence_all_threads(void);
+void platform_fence_all_threads(void);
+
 /* The calling thread's stack. */
 void platform_stack_bounds(char **low, size_t *size);
 

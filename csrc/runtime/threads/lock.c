@@ -1,12 +1,15 @@
 #include "runtime/threads/lock.h"
 
 #include "runtime/platform/platform.h"
+#include "runtime/threads/reservation.h"
 #include <objcrt/thread_sanitizer.h>
 
 enum {
     /* About as long as the runtime's own critical sections, and far less than a sleep. */
     SPINS_BEFORE_SLEEP = 6,
     LONGEST_SLEEP_NS = 20 * 1000 * 1000,
+    /* A thread that holds a lock by a reservation wakes nobody. */
+    SLEEP_WHILE_RESERVED_NS = 100 * 1000,
 };
 
 objcrt_lock runtime_lock = OBJCRT_LOCK_INIT(RUNTIME);
@@ -78,8 +81,8 @@ static void sleep_while_held(objcrt_lock *lock)
             .resource = lock,
             .word = &lock->owner,
             .value = owner,
-            .holder = owner,
-            .timeout_ns = -1,
+            .holder = owner & ~OBJCRT_LOCK_RESERVED,
+            .timeout_ns = owner & OBJCRT_LOCK_RESERVED ? SLEEP_WHILE_RESERVED_NS : -1,
             .may_throw = lock->rank == OBJCRT_RANK_USER,
         });
 }
@@ -91,10 +94,17 @@ static bool orders_users_data(const objcrt_lock *lock)
     return lock->rank <= OBJCRT_RANK_PROPERTY || lock->rank == OBJCRT_RANK_SIDE_TABLE;
 }
 
+static bool take_if_free(objcrt_lock *lock)
+{
+    uint32_t owner = load_relaxed(&lock->owner);
+    return owner & OBJCRT_LOCK_RESERVED ? reservation_take(lock, owner)
+                                        : !owner && lock_try_as(lock, thread_number());
+}
+
 void lock_acquire_slow(objcrt_lock *lock)
 {
     OBJCRT_PROBE(LOCK, lock, Nil, NULL, lock->rank);
-    for (unsigned attempt = 0; load_relaxed(&lock->owner) || !lock_try_as(lock, thread_number());) {
+    for (unsigned attempt = 0; !take_if_free(lock);) {
         if (attempt == SPINS_BEFORE_SLEEP) {
             sleep_while_held(lock);
             continue;

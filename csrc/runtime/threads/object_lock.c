@@ -1,6 +1,7 @@
 #include "runtime/threads/object_lock.h"
 
 #include "runtime/threads/lock.h"
+#include "runtime/threads/reservation.h"
 #include <limits.h>
 #include <objcrt/object_lock.h>
 
@@ -10,6 +11,8 @@ enum {
      * So the hook is used only after this many naps. */
     NAPS_WITHOUT_HOOK = 200,
     MOST_NAPS = 2000,
+    /* A prime, so that a loop over several locks does not always come to the same one. */
+    RELEASES_FOR_A_RESERVATION = 4099,
 };
 
 /* Never freed, so that a fork can read it whatever has become of its thread. */
@@ -39,9 +42,22 @@ static struct held_count *claim_count(void)
     return held;
 }
 
+static bool holds_any(const objcrt_held_locks *held)
+{
+    return __atomic_load_n(&held->count, __ATOMIC_SEQ_CST) || load_acquire(&held->entered);
+}
+
 bool object_locks_are_held(void)
 {
-    return objcrt_held_object_locks && load_relaxed(&objcrt_held_object_locks->count);
+    return objcrt_held_object_locks && holds_any(objcrt_held_object_locks);
+}
+
+bool object_lock_is_entered(const objcrt_lock *lock)
+{
+    for (struct held_count *held = load_acquire(&all_counts); held; held = held->next)
+        if (load_acquire(&held->locks.entered) == lock)
+            return true;
+    return false;
 }
 
 void object_locks_end_thread(void)
@@ -62,17 +78,18 @@ static void nap(const uint32_t *word, uint32_t value, void (*sleep)(const objcrt
 
 NOINLINE static bool acquire_slow(objcrt_lock *lock)
 {
-    if (lock_is_mine(lock))
-        return false;
     if (!objcrt_held_object_locks) {
         objcrt_held_object_locks = &claim_count()->locks;
         objcrt_held_object_locks->thread = this_thread.number;
+        objcrt_held_object_locks->releases_left = RELEASES_FOR_A_RESERVATION;
     }
     objcrt_held_locks *held = objcrt_held_object_locks;
+    if (lock_is_mine(lock) || held->entered == lock)
+        return false;
     for (unsigned naps = 0;; naps++) {
         lock_acquire(lock);
         /* One that holds another such lock must go on, since the fork is waiting for it. */
-        bool is_nested = __atomic_fetch_add(&held->count, 1, __ATOMIC_SEQ_CST) != 0;
+        bool is_nested = __atomic_fetch_add(&held->count, 1, __ATOMIC_SEQ_CST) || held->entered;
         uint32_t forker = __atomic_load_n(&objcrt_fork_gate, __ATOMIC_SEQ_CST);
         if (!forker || forker == this_thread.number || is_nested || naps == MOST_NAPS)
             return true;
@@ -89,8 +106,14 @@ bool objcrt_object_lock_acquire(objcrt_lock *lock)
 void objcrt_object_lock_release(objcrt_lock *lock)
 {
     objcrt_held_locks *held = objcrt_held_object_locks;
+    if (objcrt_object_lock_try_release(lock))
+        return;
     store_release(&held->count, load_relaxed(&held->count) - 1);
-    lock_release(lock);
+    bool is_due = !held->releases_left;
+    if (is_due)
+        held->releases_left = RELEASES_FOR_A_RESERVATION;
+    if (!is_due || !reservation_make(lock))
+        lock_release(lock);
 }
 
 void object_locks_close_gate(void)
@@ -104,11 +127,16 @@ void object_locks_close_gate(void)
     if (closings++)
         return;
     unsigned naps = 0;
+    bool is_synchronized = false;
     for (struct held_count *held = load_acquire(&all_counts); held; held = held->next) {
-        for (uint32_t count; &held->locks != objcrt_held_object_locks && naps < MOST_NAPS &&
-                             (count = __atomic_load_n(&held->locks.count, __ATOMIC_SEQ_CST));
-             naps++)
-            nap(&held->locks.count, count,
+        if (&held->locks == objcrt_held_object_locks ||
+            !__atomic_load_n(&held->is_in_use, __ATOMIC_SEQ_CST))
+            continue;
+        if (!is_synchronized)
+            reservations_synchronize();
+        is_synchronized = true;
+        for (; naps < MOST_NAPS && holds_any(&held->locks); naps++)
+            nap(&held->locks.count, load_relaxed(&held->locks.count),
                 naps < NAPS_WITHOUT_HOOK ? objcrt_wait_sleep : objcrt_wait_once);
     }
 }

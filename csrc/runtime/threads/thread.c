@@ -8,6 +8,7 @@
 #include "runtime/threads/object_lock.h"
 #include <objcrt/host.h>
 #include <objcrt/lock.h>
+#include <objcrt/object_lock.h>
 #include <objcrt/thread_sanitizer.h>
 #include <pthread.h>
 
@@ -46,6 +47,8 @@ uint32_t thread_start(void)
 {
     if (this_thread.number == 0)
         this_thread.number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
+    if (this_thread.number >= OBJCRT_LOCK_RESERVED)
+        halt("too many threads have been started");
     if (!this_thread.started) {
         this_thread.started = true;
         this_thread.caches_memory = may_cache_memory;
