@@ -1,8 +1,9 @@
 """The outline that travels inside an image, from which `testing.machine_for` learns its interfaces.
 
 An outline is clang's dump of a source's own declarations, with no addresses, folders or lines, and
-with nothing of the code but its literals. Each object file has one ELF note, whose type is the
-format's version. Its content is a byte that says whether ARC was on, and the compressed outline.
+with nothing of the code but its literals and, without ARC, where its arguments go. Each object file
+has one ELF note, whose type is the format's version. Its content is a byte that says whether ARC
+was on, and the compressed outline.
 """
 
 import bisect
@@ -11,9 +12,9 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
-from pyobjrt.compiling import elf, syntax_tree
+from pyobjrt.compiling import argument_flows, elf, syntax_tree
 from pyobjrt.compiling.contracts import OUTLINES
-from pyobjrt.compiling.declarations import FILE_LOCATION
+from pyobjrt.compiling.declarations import FILE_LOCATION, IMPLEMENTATIONS
 
 VERSION = 1
 LOCATED = (
@@ -30,11 +31,11 @@ def file_before(dump: str, end: int) -> str:
     return re.split(r"<|, |> ", line)[-1]
 
 
-def outline_of(dump: str, kit: str) -> str:
+def outline_of(dump: str, kit: str, has_arc: bool = True) -> str:
     """The dump names a file only when it differs from the last one named."""
     named = [match.start() for match in FILE_LOCATION.finditer(dump)]
     lines, literals = [], set()
-    for _, start, end in syntax_tree.top_level(dump):
+    for kind, start, end in syntax_tree.top_level(dump):
         last = bisect.bisect(named, dump.find("\n", start + 1))
         path = file_before(dump, named[last - 1]) if last else kit
         if path.startswith((kit, "/usr/include", "/usr/lib")):
@@ -49,11 +50,13 @@ def outline_of(dump: str, kit: str) -> str:
                 lines.append(f"\n{indent}{rest}")
             if located.endswith(("Literal", "SelectorExpr", "MessageExpr")):
                 literals.add(rest)
+        if kind in IMPLEMENTATIONS and not has_arc:
+            lines += argument_flows.listing(dump[start:end])
     return "".join(lines) + "\n"
 
 
 def embed(dump: str, kit: str, has_arc: bool, object_file: bytes) -> bytes:
-    outline = outline_of(dump, kit)
+    outline = outline_of(dump, kit, has_arc)
     if "-ObjC" not in outline or not object_file.startswith(b"\x7fELF"):  # -flto gives bitcode
         return object_file
     content = bytes([has_arc]) + zlib.compress(outline.encode())

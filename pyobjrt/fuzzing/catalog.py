@@ -9,6 +9,7 @@ from pyobjrt.fuzzing.declared_types import Kind, Type, object_type
 from pyobjrt.fuzzing.interfaces import Method, Parameter
 from pyobjrt.fuzzing.public_api import Entry, PublicAPI, matches
 from pyobjrt.fuzzing.recipes import Action, Call, Form, Recipe, Unsupported
+from pyobjrt.fuzzing.unretained import unretained_parameters
 
 MOST_PARAMETERS = 12
 KEY_NAME = re.compile(r"key|path|property", re.IGNORECASE)
@@ -114,23 +115,10 @@ class Catalog:
             call.texts[-1] += ")" * is_owned
         call.kept_parameters = [
             index
-            for index in self.assigned_parameters(entry)
+            for index in unretained_parameters(self.interfaces, entry)
             if (type := entry.parameters[index]).kind is Kind.OBJECT
             and type.name not in foundation_values.VALUES
         ]
-
-    def assigned_parameters(self, entry: Entry) -> list[int]:
-        """Without ARC, or where the code sets one itself, the caller must clear an assign property
-        in time. Otherwise it should have been weak, or for a value, copied."""
-        method, classes = entry.method, self.interfaces.classes
-        has_arc = classes[entry.receiver].has_arc
-        if method.sets:
-            is_callers_duty = not has_arc or method.selector in self.interfaces.sent
-            return [0] if method.sets == "unretained" and is_callers_duty else []
-        ancestry = self.interfaces.ancestry(entry.receiver) if entry.made_class else []
-        names = tuple(name for each in ancestry for name in classes[each].unretained_properties)
-        keywords = enumerate(re.findall(r"(\w*):", method.selector.lower()))
-        return [index for index, word in keywords if not has_arc and word.endswith(names)]
 
     @staticmethod
     def is_owned(entry: Entry) -> bool:

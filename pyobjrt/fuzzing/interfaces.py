@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pyobjrt.compiling import syntax_tree
+from pyobjrt.compiling.argument_flows import flows_in
 from pyobjrt.compiling.arguments import DUMP_PRECOMPILED, Source
 from pyobjrt.compiling.declarations import (
     IMPLEMENTATIONS,
@@ -79,6 +80,7 @@ class Container:
     implemented_in: str = ""  # the class itself, if it is in the code that was read
     has_arc: bool = True
     unretained_properties: set[str] = field(default_factory=set)  # in lower case
+    owning_properties: set[str] = field(default_factory=set)
 
 
 def ownership_of(node: Node) -> str:
@@ -113,13 +115,13 @@ def read_method(owner: str, node: Node) -> Method:
     )
 
 
-def setters_in(text: str) -> Iterator[tuple[str, str, bool]]:
-    """Each property's name, its setter, and whether it leaves its value unretained."""
+def setters_in(text: str) -> Iterator[tuple[str, str, set[str]]]:
+    """Each property's name, its setter, and its attributes."""
     for part in text.split("-ObjCPropertyDecl ")[1:]:
         node = Node("", part.partition("\n")[0].partition(" ")[2])
         custom = ACCESSOR.search(part.partition("-ObjCMethodDecl ")[0])
         setter = custom[1] if custom else f"set{node.name[:1].upper()}{node.name[1:]}:"
-        yield node.name, setter, not {"assign", "unsafe_unretained"}.isdisjoint(node.flags)
+        yield node.name, setter, set(node.flags)
 
 
 def constants_in(text: str) -> dict[str, int]:
@@ -147,6 +149,7 @@ class Interfaces:
         self.numbers: dict[str, None] = {}
         self.selectors: dict[str, None] = {}
         self.sent: set[str] = set()  # the selectors that the code itself sends
+        self.flows: dict[str, set[str]] = defaultdict(set)  # see argument_flows.py
         self._seen: set[tuple[str, str, str, int]] = set()
         if reads_foundation:  # which takes clang
             dump = syntax_tree.dump_of(FOUNDATION, DUMP_PRECOMPILED, arc=True)
@@ -214,6 +217,8 @@ class Interfaces:
             container.implemented |= {method.key: method for method in methods}
             if kind == "ObjCImplementationDecl":
                 container.implemented_in, container.has_arc = path, has_arc
+            for source, destination in () if has_arc else flows_in(text):
+                self.flows[source].add(destination)
             return
 
         is_extension = kind == "ObjCCategoryDecl" and not heading.name
@@ -226,8 +231,11 @@ class Interfaces:
             container.path = container.path or path
         container.bounds |= type_parameters(node)
         setters = {}
-        for name, setter, is_unretained in setters_in(text) if is_wanted else ():
+        for name, setter, attributes in setters_in(text) if is_wanted else ():
             self.properties[name] = None
+            is_unretained = bool(attributes & {"assign", "unsafe_unretained"})
+            if attributes & {"retain", "strong", "copy"}:
+                container.owning_properties.add(name)
             container.unretained_properties |= {name.lower()} if is_unretained else set()
             setters[setter] = "unretained" if is_unretained else "retained"
         for method in methods:

@@ -119,6 +119,18 @@ def test_sound_classes_give_no_finding_and_no_file_is_harmed(tmp_path):
         assert re.search(rf"  {reason}\n    -\[Strict {method}\]", done.stdout), done.stdout
 
 
+def test_without_arc_the_caller_keeps_what_is_stored_unretained_on_purpose():
+    done = command("fuzz", HERE / "manual.m", "--no-arc", "--only=Action", "--time=2", "--seed=1")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "could not be called" not in done.stdout
+
+
+@pytest.mark.parametrize("name", ["Car", "Shelf", "Frame", "Caption", "Folder", "Playlist"])
+def test_without_arc_a_missing_retain_is_found(name):
+    report = first_finding(HERE / "manual.m", "--no-arc", "--only", name, "--only", "Page")
+    assert re.match("Finding 1: (dead object|over-release),", report)
+
+
 def test_a_private_method_and_a_file_are_reached_only_on_request(tmp_path):
     victim = tmp_path / "victim"
     victim.touch()

@@ -315,3 +315,15 @@ def test_an_outline_gives_the_catalog_that_the_whole_dump_gives(name):
         interfaces.read(text)
         catalogs.append(encode(Catalog(PublicAPI(interfaces, lambda path: path.endswith(".m")))))
     assert catalogs[0] == catalogs[1] and len(catalogs[0]) > 500
+
+
+def test_an_outline_says_which_arguments_are_stored_unretained():
+    dump = syntax_tree.dump_of(str(ROOT / "tests" / "fuzzing" / "manual.m"), [], arc=False)
+    interfaces = Interfaces()
+    interfaces.read(outlines.outline_of(dump, str(ROOT / "pyobjrt"), False), has_arc=False)
+    calls = Catalog(PublicAPI(interfaces, lambda path: path.endswith(".m"))).calls
+    assert {call.name for call in calls if call.kept_parameters} == {
+        "+[Action actionWithTarget:]",
+        "-[Action setTarget:]",
+        "-[Action setFallback:]",
+    }
