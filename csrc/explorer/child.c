@@ -5,12 +5,15 @@
 #include "explorer/objects.h"
 #include "explorer/order.h"
 #include "explorer/shadow.h"
+#include "explorer/waits.h"
 #include "scheduler/policy.h"
+#include <CoreFoundation/CoreFoundation.h>
 #include <dispatch/dispatch.h>
 #include <objc/objc-exception.h>
 #include <objc/objc-internal.h>
 #include <objc/runtime.h>
 #include <objcrt/instances.h>
+#include <objcrt/scheduling.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +22,8 @@
 
 /* A program whose main thread has nothing left to do but fire timers ends after this many. */
 enum { MOST_IDLE_CLOCK_JUMPS = 1000 };
+
+enum { LONGEST_NAME = 256 };
 
 static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGXCPU};
 
@@ -35,16 +40,37 @@ void child_end(const char *ending)
     _exit(EXIT_SUCCESS);
 }
 
-const char *current_queue_label(void)
+static bool get_name(id name, char *text, size_t size)
 {
-    const char *label = dispatch_queue_get_label(DISPATCH_CURRENT_QUEUE_LABEL);
-    return label ? label : "";
+    UNSCHEDULED;
+    return name &&
+           CFStringGetCString((CFStringRef)name, text, (CFIndex)size, kCFStringEncodingUTF8);
+}
+
+void get_current_queue_label(char *label, size_t size)
+{
+    const char *own = dispatch_queue_get_label(DISPATCH_CURRENT_QUEUE_LABEL);
+    bool is_global = own && strncmp(own, "com.apple.root", 14) == 0;
+    if (!is_global || !get_name(objcrt_operation_queue_name(nil), label, size))
+        snprintf(label, size, "%s", own ? own : "");
 }
 
 void tell_thread(const struct player *thread)
 {
+    char label[LONGEST_NAME];
+    get_current_queue_label(label, sizeof label);
     tell("%u", thread->index);
-    tell("%s", past_of(thread)->depth ? current_queue_label() : past_of(thread)->queue);
+    tell("%s", past_of(thread)->depth ? label : past_of(thread)->queue);
+}
+
+static void tell_thread_name(void)
+{
+    char name[LONGEST_NAME];
+    if (!get_name(objcrt_current_thread_name(), name, sizeof name))
+        return;
+    tell("named");
+    tell("%s", name);
+    tell_end();
 }
 
 /* Telling the turns. */
@@ -53,6 +79,7 @@ static void tell_turn(struct player *self, const char *how, const char *what, co
 {
     UNSCHEDULED;
     const struct player *holder = thread_awaited(self);
+    tell_thread_name();
     tell("turn");
     tell_thread(self);
     tell("%s", how);
@@ -66,6 +93,7 @@ static void tell_turn(struct player *self, const char *how, const char *what, co
 static void will_stop(struct player *self, const struct point *point)
 {
     char what[256];
+    waits_note_queues(self);
     if (!shared->tells_turns)
         return;
     if (point->event)
@@ -73,15 +101,24 @@ static void will_stop(struct player *self, const struct point *point)
     tell_turn(self, "stops", point->event ? what : point->what, "");
 }
 
+static void tell_wait(struct player *self)
+{
+    const objcrt_wait *wait = &self->wait;
+    char label[LONGEST_NAME] = "";
+    if (queue_awaited(self))
+        snprintf(label, sizeof label, "%s",
+                 dispatch_queue_get_label((dispatch_queue_t)wait->resource));
+    else if (strcmp(wait->what, "an operation queue") == 0 &&
+             !get_name(objcrt_operation_queue_name((id)wait->resource), label, sizeof label))
+        label[0] = 0;
+    tell_turn(self, wait->is_idle ? "idles" : "waits", wait->what, label);
+}
+
 static void will_wait(struct player *self)
 {
-    if (!shared->tells_turns)
-        return;
-    const objcrt_wait *wait = &self->wait;
-    bool is_for_queue = strncmp(wait->what, "dispatch_", 9) == 0 &&
-                        (strstr(wait->what, "_sync") || strstr(wait->what, "_and_wait"));
-    tell_turn(self, wait->is_idle ? "idles" : "waits", wait->what,
-              is_for_queue ? dispatch_queue_get_label((dispatch_queue_t)wait->resource) : "");
+    waits_note_queues(self);
+    if (shared->tells_turns)
+        tell_wait(self);
 }
 
 static void will_finish(struct player *self)
@@ -99,13 +136,36 @@ static bool main_is_idle(void)
     return !run.threads[0].is_finished && run.threads[0].is_waiting && run.threads[0].wait.is_idle;
 }
 
+static __attribute__((noreturn)) void end_in_deadlock(void)
+{
+    if (this_scheduled_thread)
+        will_wait(this_scheduled_thread);
+    for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++) {
+        const struct player *holder = each->is_finished ? NULL : thread_awaited(each);
+        if (holder && shared->tells_turns) {
+            tell("awaits");
+            tell("%u", each->index);
+            tell("%u", holder->index);
+            tell_end();
+        }
+    }
+    if (child_will_deadlock)
+        child_will_deadlock();
+    child_end("deadlock");
+}
+
 static bool is_over(struct run *unused)
 {
+    if (this_scheduled_thread)
+        waits_note_queues(this_scheduled_thread);
+    if (waits_form_a_cycle(&run))
+        end_in_deadlock();
     bool have_all_finished = true;
     for (uint32_t i = 0; i < run.thread_count; i++)
         have_all_finished &= run.threads[i].is_finished;
-    if (have_all_finished || (main_is_idle() && run.threads[0].deadline_ns < 0 &&
-                              run.clock_jumps >= MOST_IDLE_CLOCK_JUMPS))
+    bool has_own_deadline = run.threads[0].deadline_ns >= 0 && !run.threads[0].wait.is_open_ended;
+    if (have_all_finished ||
+        (main_is_idle() && !has_own_deadline && run.clock_jumps >= MOST_IDLE_CLOCK_JUMPS))
         child_end(NULL);
     return false;
 }
@@ -115,23 +175,13 @@ static bool is_over(struct run *unused)
 static struct player *when_stuck(struct run *unused)
 {
     bool is_deadlock = !main_is_idle();
+    for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++)
+        is_deadlock |= !each->is_finished && (thread_awaited(each) || queue_awaited(each));
+    if (is_deadlock)
+        end_in_deadlock();
     if (this_scheduled_thread)
         will_wait(this_scheduled_thread);
-    for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++) {
-        if (each->is_finished)
-            continue;
-        const struct player *holder = thread_awaited(each);
-        is_deadlock |= holder || strstr(each->wait.what, "_sync");
-        if (holder && shared->tells_turns) {
-            tell("awaits");
-            tell("%u", each->index);
-            tell("%u", holder->index);
-            tell_end();
-        }
-    }
-    if (is_deadlock && child_will_deadlock)
-        child_will_deadlock();
-    child_end(is_deadlock ? "deadlock" : NULL);
+    child_end(NULL);
 }
 
 static void on_exit_call(int status, void *unused)
@@ -141,6 +191,9 @@ static void on_exit_call(int status, void *unused)
         pass_choice(self, "exiting", 1);
     if (run.has_too_many_threads)
         child_end(NULL);
+    /* The deadlock is told once the other threads have come to rest. */
+    while (self && waits_form_a_cycle(&run))
+        thread_wait(self, &(objcrt_wait){.what = "exit", .timeout_ns = -1, .is_idle = true});
     fflush(NULL);
     _exit(status);
 }
@@ -169,15 +222,50 @@ __attribute__((destructor)) static void exit_early(void)
         on_exit_call(exit_status, NULL);
 }
 
+/* A run may fail to end because a thread is blocked while timers go on. Only that thread can read
+ * its stack, so each is signalled in turn. */
+static const struct player *asked_thread;
+static uint32_t answers;
+
+static void ask_blocked_threads(const struct player *self)
+{
+    enum { MOST_SLEEPS = 20 };
+    unsigned sleeps = 0;
+    for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++) {
+        if (each == self || !thread_is_blocked(each) || sleeps == MOST_SLEEPS)
+            continue;
+        objcrt_wait wait = {.word = &answers, .value = answers, .timeout_ns = -1};
+        __atomic_store_n(&asked_thread, each, __ATOMIC_RELEASE);
+        pthread_kill(each->handle, SIGXCPU);
+        while (objcrt_wait_sleep(&wait),
+               __atomic_load_n(&answers, __ATOMIC_ACQUIRE) == wait.value && ++sleeps < MOST_SLEEPS)
+            continue;
+    }
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     struct player *self = this_scheduled_thread;
-    /* The signal for a timeout comes to any thread, and the one whose turn it is should answer. */
-    if (number == SIGXCPU && run_turn(&run) < MAX_THREADS && self != &run.threads[run_turn(&run)]) {
-        pthread_kill(run.threads[run_turn(&run)].handle, number);
+    if (number == SIGXCPU && self && self == __atomic_load_n(&asked_thread, __ATOMIC_ACQUIRE)) {
+        tell_wait(self);
+        __atomic_fetch_add(&answers, 1, __ATOMIC_RELEASE);
+        objcrt_wake(&answers, 1);
+        return;
+    }
+    /* The signal for a timeout comes to any thread, and the one whose turn it is should answer.
+     * That one is not yet, or no longer, a scheduled thread if it is starting or finishing. */
+    uint32_t turn = run_turn(&run);
+    if (number == SIGXCPU && turn < MAX_THREADS &&
+        !pthread_equal(pthread_self(), run.threads[turn].handle)) {
+        pthread_kill(run.threads[turn].handle, number);
         return;
     }
     scheduler_pauses++;
+    if (number == SIGXCPU) {
+        self = turn < MAX_THREADS ? &run.threads[turn] : self;
+        ask_blocked_threads(self);
+    }
+    tell_thread_name();
     tell("signal");
     tell_thread(self ? self : run.threads);
     /* A queue catches an exception before it ends the program. */

@@ -8,6 +8,11 @@
 #include <objcrt/instances.h>
 #include <string.h>
 
+OBJCRT_DECLARE_CLASS(NSCountedSet);
+OBJCRT_DECLARE_CLASS(NSMutableAttributedString);
+OBJCRT_DECLARE_CLASS(NSMutableCharacterSet);
+OBJCRT_DECLARE_CLASS(NSPointerArray);
+
 static bool has_method(Class cls, SEL selector)
 {
     return class_respondsToSelector(cls, selector);
@@ -17,29 +22,36 @@ static bool has_method(Class cls, SEL selector)
 static Class immutable_class_of(id object)
 {
     const Class mutable_classes[] = {
-        OBJCRT_CLASS(NSMutableArray),   OBJCRT_CLASS(NSMutableDictionary),
-        OBJCRT_CLASS(NSMutableSet),     OBJCRT_CLASS(NSMutableString),
-        OBJCRT_CLASS(NSMutableData),    OBJCRT_CLASS(NSMutableOrderedSet),
-        OBJCRT_CLASS(NSMutableIndexSet)};
+        OBJCRT_CLASS(NSMutableArray),       OBJCRT_CLASS(NSMutableDictionary),
+        OBJCRT_CLASS(NSMutableSet),         OBJCRT_CLASS(NSMutableString),
+        OBJCRT_CLASS(NSMutableData),        OBJCRT_CLASS(NSMutableOrderedSet),
+        OBJCRT_CLASS(NSMutableIndexSet),    OBJCRT_CLASS(NSMutableAttributedString),
+        OBJCRT_CLASS(NSMutableCharacterSet)};
+    Class own = object_getClass(object);
     objcrt_family family = objcrt_family_of(object);
-    if (family == OBJCRT_FAMILY_HASH_TABLE || family == OBJCRT_FAMILY_MAP_TABLE)
+    if (family == OBJCRT_FAMILY_HASH_TABLE || family == OBJCRT_FAMILY_MAP_TABLE ||
+        own == OBJCRT_CLASS(NSPointerArray))
         return OBJCRT_CLASS(NSObject);
-    if (family == OBJCRT_FAMILY_NONE || !objcrt_is_built_in(object))
+    /* These two have no private class. */
+    if (!objcrt_is_built_in(object) && own != OBJCRT_CLASS(NSMutableIndexSet) &&
+        own != OBJCRT_CLASS(NSCountedSet))
         return Nil;
-    for (Class cls = object_getClass(object); cls; cls = class_getSuperclass(cls))
+    for (Class cls = own; cls; cls = class_getSuperclass(cls))
         for (size_t i = 0; i < sizeof mutable_classes / sizeof(Class); i++)
             if (cls == mutable_classes[i])
                 return class_getSuperclass(cls);
     return Nil;
 }
 
-/* A method changes one if the immutable class does not have it. A table has no immutable class, so
- * its methods go by their names. */
+/* A method changes one if the immutable class does not have it. A table or a pointer array has no
+ * immutable class, so its methods go by their names. */
 static bool changes_contents(Class immutable, SEL selector)
 {
-    static const char *const verbs[] = {"add", "set", "remove", "union", "minus", "intersectHash"};
+    static const char *const verbs[] = {"add",           "set",    "remove",  "union",  "minus",
+                                        "intersectHash", "insert", "replace", "compact"};
     if (immutable != OBJCRT_CLASS(NSObject))
-        return !has_method(immutable, selector) && selector != OBJCRT_SEL("mutableBytes");
+        return !has_method(immutable, selector) && selector != OBJCRT_SEL("mutableBytes") &&
+               selector != OBJCRT_SEL("mutableString") && selector != OBJCRT_SEL("countForObject:");
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         if (strncmp(sel_getName(selector), verbs[i], strlen(verbs[i])) == 0)
             return selector != OBJCRT_SEL("setRepresentation");

@@ -83,7 +83,8 @@ extern bool is_unwatched;
 extern objcrt_extent ignored_memory; /* the counters of coverage, which any thread adds to */
 void child_expect_no_threads(void);
 
-const char *current_queue_label(void);
+/* That of the named operation queue that the thread works for, or else of its dispatch queue. */
+void get_current_queue_label(char *label, size_t size);
 void tell_thread(const struct player *thread); /* its index, and the queue that it is on */
 
 /* What the scheduler must not see, because the explorer itself does it. */

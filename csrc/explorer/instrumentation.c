@@ -74,7 +74,7 @@ void __tsan_func_entry(void *caller)
         child_note_thread(self);
     past->collection_in_use = NULL;
     if (shared->tells_turns && past->depth == 0)
-        snprintf(past->queue, sizeof past->queue, "%s", current_queue_label());
+        get_current_queue_label(past->queue, sizeof past->queue);
     past->callers[past->depth++ % MOST_CALLS] = (uintptr_t)caller;
     past->site = CALLER;
     /* dispatch_apply starts helpers, and would then take all the work before any had a turn. */

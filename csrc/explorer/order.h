@@ -19,6 +19,7 @@ struct past {
     const void *last_read;         /* in the program, a send reads its selector last */
     uintptr_t ignored_lock[2];     /* the range of the collection that it is using */
     const void *collection_in_use; /* until the program runs again */
+    const void *queues;            /* that it was on when it last gave up its turn */
     struct stack thrown_from;
     uint32_t ignoring, depth, threads_known;
     bool is_after_race;

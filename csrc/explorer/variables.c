@@ -8,6 +8,7 @@
 #include <objcrt/instances.h>
 #include <objcrt/platform.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_INSTANCE = 4096 };
 
@@ -30,7 +31,7 @@ static bool tell_ivar(Class cls, ptrdiff_t offset)
 /* The concrete class is private, and its superclass is the one that the program knows. */
 static const char *public_class_name(Class cls)
 {
-    while (class_getName(cls)[0] == '_')
+    while (class_getName(cls)[0] == '_' || strncmp(class_getName(cls), "NSConcrete", 10) == 0)
         cls = class_getSuperclass(cls);
     return class_getName(cls);
 }

@@ -59,6 +59,7 @@ class TurnEnd(NamedTuple):
     awaited_queue: str = ""
     holder: int = -1
     stack: Stack = ()
+    name: str = ""  # of its NSThread
 
 
 class Note(NamedTuple):
@@ -130,6 +131,7 @@ class Server(contextlib.ExitStack):
     def results(self, command: str) -> Iterator[Run | Coverage]:
         self.channel.send(command.encode() + b"\n")
         run = Run()
+        name = ""
         while True:
             match self.channel.event():
                 case None:
@@ -140,14 +142,19 @@ class Server(contextlib.ExitStack):
                     later = Access(int(fields[3]), fields[4], stack_of(stack))
                     run.conflicts.append(Conflict(kind, place_kind, place, earlier, later))
                 case ["turn", thread, queue, how, what, awaited, holder, stack]:
-                    details = (what, awaited, int(holder), stack_of(stack))
+                    details = (what, awaited, int(holder), stack_of(stack), name)
                     run.turns.append(TurnEnd(int(thread), queue, how, *details))
+                    name = ""
+                case ["named", name]:  # of the thread in the next event
+                    pass
                 case ["framework", first, path]:
                     self.frameworks[int(first)] = path
                 case ["awaits", thread, holder]:
                     run.holders[int(thread)] = int(holder)
                 case ["signal", thread, queue, stack]:
-                    run.turns.append(TurnEnd(int(thread), queue, "signal", stack=stack_of(stack)))
+                    turn = TurnEnd(int(thread), queue, "signal", stack=stack_of(stack), name=name)
+                    run.turns.append(turn)
+                    name = ""
                 case ["note", kind, first, second, *text]:
                     run.notes.append(Note(kind, int(first), int(second), "".join(text)))
                 case ["ran", how, status, *turns]:

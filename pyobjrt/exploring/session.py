@@ -9,12 +9,12 @@ from pathlib import Path
 from pyobjrt.errors import ObjCError
 from pyobjrt.exploring.options import Limits
 from pyobjrt.exploring.server import Conflict, Coverage, Run, Server
-from pyobjrt.exploring.shrinking import Turn, shrink
+from pyobjrt.exploring.shrinking import Turn, cut_short, shrink
 from pyobjrt.exploring.wording import Wording, coverage_text, schedule_text
 
 MOST_THREADS = 256
 FIRST_RUN_SECONDS = 30.0
-RACES_SHOWN = 10
+RACES_IN_FULL = 10  # each one after them gets its variable, a line and its schedule
 
 
 @dataclass
@@ -39,10 +39,12 @@ class Session:
 
     def add_races(self, races: list[tuple[Conflict, list[Turn]]]) -> None:
         for race, schedule in races:
-            if race.kind == "race" and len(self.outcome.findings) < RACES_SHOWN:
-                self.add(
-                    self.wording.cause(race), list(self.wording.conflict_lines(race)), schedule
-                )
+            if race.kind == "race":
+                lines = list(self.wording.conflict_lines(race))
+                if len(self.outcome.findings) >= RACES_IN_FULL:
+                    place = self.wording.place(race.later.stack)
+                    lines = [f"{lines[0]}, at {place}" if place else lines[0]]
+                self.add(self.wording.cause(race), lines, schedule)
 
     def add_failure(self, run: Run, *, shrinks: bool) -> None:
         def signature(each: Run) -> object:
@@ -50,8 +52,9 @@ class Session:
             return each.ending, each.status, [] if each.ending else stacks
 
         schedule = run.schedule
-        if shrinks and run.ending != "timeout":
-            schedule = shrink(
+        if shrinks:
+            shorten = cut_short if run.ending == "timeout" else shrink
+            schedule = shorten(
                 schedule, lambda it: signature(self.server.replay(it)) == signature(run)
             )
         again = self.server.replay(schedule, tells_turns=True) if shrinks else run
@@ -67,11 +70,12 @@ class Session:
         if run.ending == "out of memory":
             raise ObjCError("--explore ran out of memory")
         if run.ending == "timeout" and is_first:
-            where = "".join(
-                f"\n{line}" for each in run.turns for line in self.wording.stack_lines(each.stack)
-            )
+            stack = next((turn.stack for turn in run.turns if turn.how == "signal"), ())
+            waits = list(self.wording.wait_lines(run))
+            cause = "for ever or for input" if waits else "for input or a network"
+            where = "".join(f"\n{line}" for line in [*self.wording.stack_lines(stack), *waits])
             raise ObjCError(
-                "the program is too slow to explore, or waits for input or a network: "
+                f"the program is too slow to explore, or waits {cause}: "
                 f"its first run did not end{where}"
             )
 

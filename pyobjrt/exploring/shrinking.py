@@ -7,6 +7,7 @@ Turn = tuple[int, ...]  # a thread, its steps, and perhaps some finer points aft
 
 MOST_TRIES = 500
 MOST_SECONDS = 5.0
+STARTS_TRIED = (8, 64, 512)
 
 
 def without_turn(schedule: list[Turn], index: int) -> Iterator[list[Turn]]:
@@ -39,3 +40,9 @@ def shrink(schedule: Sequence[Turn], fails: Callable[[list[Turn]], bool]) -> lis
         for index in reversed(range(min(len(best), MOST_TRIES))):
             any(map(accept, without_turn(best, index)))
     return best
+
+
+def cut_short(schedule: Sequence[Turn], fails: Callable[[list[Turn]], bool]) -> list[Turn]:
+    """For a run that does not end, of which each replay takes seconds."""
+    starts = (list(schedule[:length]) for length in STARTS_TRIED if length < len(schedule))
+    return next(filter(fails, starts), list(schedule))

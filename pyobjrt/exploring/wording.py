@@ -46,7 +46,10 @@ def thread_name(thread: int) -> str:
 
 def lane_of(turn: TurnEnd) -> str:
     is_on_own_queue = turn.queue and not turn.queue.startswith(("com.apple.root", "com.apple.main"))
-    return f'queue "{printable(turn.queue)}"' if is_on_own_queue else thread_name(turn.thread)
+    if is_on_own_queue:
+        return f'queue "{printable(turn.queue)}"'
+    name = f' "{printable(turn.name)}"' if turn.name and turn.thread else ""
+    return thread_name(turn.thread) + name
 
 
 class Wording:
@@ -131,7 +134,9 @@ class Wording:
         }.get(turn.how, "sleeps" if turn.what == "sleep" else f"waits in {turn.what}")
         if turn.what == "user's lock":
             text = "waits for a lock"
-        if turn.awaited_queue:
+        if turn.awaited_queue and turn.what == "an operation queue":
+            text = f'waits for the operations of queue "{printable(turn.awaited_queue)}"'
+        elif turn.awaited_queue:
             text += f' for queue "{printable(turn.awaited_queue)}"'
         if turn.holder >= 0:
             holder = lanes.get(turn.holder, thread_name(turn.holder))
@@ -161,11 +166,14 @@ class Wording:
                 yield ("  " + " │ ".join(part.ljust(width) for part in parts)).rstrip()
 
     def deadlock_lines(self, run: Run) -> Iterator[str]:
+        yield "Deadlock"
+        yield from self.wait_lines(run, ("waits", "stops"))
+
+    def wait_lines(self, run: Run, last_deeds: Sequence[str] = ("waits",)) -> Iterator[str]:
         last = {turn.thread: turn for turn in run.turns}
         lanes = {thread: lane_of(turn) for thread, turn in last.items()}
-        yield "Deadlock"
         for thread, turn in sorted(last.items()):
-            if turn.how in ("waits", "stops") and (turn.stack or thread in run.holders):
+            if turn.how in last_deeds and (turn.stack or thread in run.holders):
                 wait = turn._replace(how="waits", stack=(), holder=run.holders.get(thread, -1))
                 yield f"  {lanes[thread]} {self.deed(wait, lanes)}"
                 yield from self.stack_lines(turn.stack)
@@ -180,6 +188,8 @@ class Wording:
             how = "did not end in time" if run.ending else ending(run.status)
             yield f"The program {how}" + (f", on {lane_of(last)}" if last else "")
             yield from self.stack_lines(last.stack if last else ())
+            if run.ending == "timeout":
+                yield from self.wait_lines(run)
         if printed := run.output.splitlines()[-OUTPUT_LINES:]:
             yield "Its last output:"
             yield from (f"  {line}" for line in printed)

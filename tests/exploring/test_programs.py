@@ -8,10 +8,11 @@ import pytest
 
 from pyobjrt.compiling import build
 from pyobjrt.compiling.symbolizer import source_name
+from pyobjrt.errors import ObjCError
 from pyobjrt.exploring.options import Limits, schedule
 from pyobjrt.exploring.server import build_flags
 from pyobjrt.exploring.session import explore_program
-from pyobjrt.exploring.shrinking import shrink
+from pyobjrt.exploring.shrinking import cut_short, shrink
 
 PROGRAMS = Path(__file__).with_name("programs")
 EXHAUSTED = ["mutex", "unfair", "NSLock", "synchronized"]
@@ -23,11 +24,11 @@ SAMPLED += ["captures"]
 def explore(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explored")
 
-    def run(name, argument, schedules=2000, replayed=None):
+    def run(name, argument, schedules=2000, replayed=None, **options):
         if not (folder / name).exists():
             build(list(PROGRAMS.glob(f"{name}.m*")), folder / name, flags=build_flags())
         limits = Limits(schedules, 120, replayed=replayed)
-        return explore_program([str(folder / name), argument], os.environ, limits)
+        return explore_program([str(folder / name), argument], os.environ, limits, **options)
 
     return run
 
@@ -109,6 +110,69 @@ def test_a_deadlock_names_the_queues(explore):
     (deadlock,) = explore("faulty", "queues").findings
     assert 'queue "disk" waits in dispatch_sync for queue "cache"' in deadlock
     assert 'queue "cache" waits in dispatch_sync for queue "disk"' in deadlock
+
+
+@pytest.mark.parametrize("main_thread", ["exit", "sleep", "loop"])
+def test_a_deadlock_is_found_while_the_rest_goes_on(explore, main_thread):
+    (deadlock,) = explore("stuck", main_thread).findings
+    assert re.search(r'thread \d "saver" waits in dispatch_sync for queue "disk"', deadlock)
+    assert re.search(r'queue "disk" waits in NSLock, held by thread \d "saver"', deadlock)
+    assert explore("stuck", main_thread, replayed=schedule(deadlock.split()[-1])).findings == [
+        deadlock
+    ]
+
+
+@pytest.mark.parametrize(("way", "schedules"), [("concurrent", 300), ("careful", 5)])
+def test_waits_that_end_are_no_deadlock(explore, way, schedules):
+    outcome = explore("stuck", way, schedules=schedules)
+    assert outcome.findings == [] and outcome.summary.startswith("Tried")
+
+
+def test_a_deadlock_names_an_operation_queue(explore):
+    (deadlock,) = explore("stuck", "operations").findings
+    assert 'queue "uploads" waits for the operations of queue "uploads"' in deadlock
+
+
+def test_a_run_that_does_not_end_says_who_is_blocked(explore):
+    with pytest.raises(ObjCError, match=r"main thread waits in dispatch_semaphore_wait\n.*stuck.m"):
+        explore("stuck", "semaphore", first_run_seconds=0.5)
+
+
+def test_every_mutable_class_races_when_changed_but_not_when_read(tmp_path):
+    uses = {
+        "NSMutableIndexSet": ("firstIndex", "addIndex:1"),
+        "NSCountedSet": ("countForObject:@1", "addObject:@1"),
+        "NSPointerArray": ("allObjects", "compact"),
+        "NSMutableCharacterSet": ("characterIsMember:'a'", 'addCharactersInString:@"a"'),
+        "NSMutableAttributedString": ("length", "setAttributedString:[NSAttributedString new]"),
+    }
+    made = "".join(f"{name} *a{name} = [{name} new];\n" for name in uses)
+    sent = "".join(
+        f"(void)[a{name} {read}];\nif (argc > 1 && argv[1][0]) [a{name} {change}];\n"
+        for name, (read, change) in uses.items()
+    )
+    (tmp_path / "main.m").write_text(f"""#import <Foundation/Foundation.h>
+        int main(int argc, char **argv) {{ {made} dispatch_block_t work = ^{{ {sent} }};
+            [NSThread detachNewThreadWithBlock:work]; work(); sleep(1); }}""")
+    build([tmp_path / "main.m"], tmp_path / "main", flags=build_flags())
+    for argument, expected in (("", set()), ("change", set(uses))):
+        races = explore_program([str(tmp_path / "main"), argument], os.environ, Limits(20, 60))
+        assert {race.split()[4] for race in races.findings} == expected
+
+
+def test_no_race_is_left_out(tmp_path):
+    names = [f"count{i}" for i in range(12)]
+    (tmp_path / "main.m").write_text(f"""#import <Foundation/Foundation.h>
+        static int {", ".join(names)};
+        int main(void) {{
+            NSMutableData *data = [NSMutableData data];
+            dispatch_block_t work = ^{{ {"++; ".join(names)}++; data.length = 1; }};
+            [NSThread detachNewThreadWithBlock:work]; work(); sleep(1); }}""")
+    build([tmp_path / "main.m"], tmp_path / "main", flags=build_flags())
+    races = explore_program([str(tmp_path / "main")], os.environ, Limits(5, 60)).findings
+    raced = [re.match(r"Data race on ([\w ]+)", race)[1] for race in races]
+    assert raced == [*names, "an NSMutableData"]
+    assert all("main.m:5" in race for race in races)
 
 
 def test_a_use_after_free_names_both_lines(explore):
@@ -198,3 +262,9 @@ def test_shrinking_merges_turns():
         return sum(steps for thread, steps in turns if thread == 0) == 6
 
     assert shrink([(0, 1), (1, 5), (0, 2), (2, 1), (0, 3), (1, 9)], fails) == [(0, 6)]
+
+
+def test_an_endless_schedule_is_cut_to_a_start_that_fails():
+    endless = [(turn % 2, turn) for turn in range(60000)]
+    assert cut_short(endless, lambda turns: (0, 20) in turns) == endless[:64]
+    assert cut_short(endless, lambda turns: False) == endless

@@ -10,6 +10,7 @@
 #include "unregistered.h"
 
 #include <objc/objc-exception.h>
+#include <objcrt/scheduling.h>
 #include <pthread.h>
 
 OBJCRT_DECLARE_CLASS(_NSThreadExit);
@@ -332,6 +333,11 @@ static id thread_name(id self, SEL cmd)
 {
     id name = objc_getProperty(self, cmd, offsetof(struct thread, name), YES);
     return name == nil && thread_is_main(self, cmd) ? OBJCRT_STRING("main") : name;
+}
+
+id objcrt_current_thread_name(void)
+{
+    return current_thread ? peek(&((struct thread *)current_thread)->name) : nil;
 }
 
 static void thread_set_name(id self, SEL cmd, id name)

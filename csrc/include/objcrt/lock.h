@@ -72,6 +72,7 @@ typedef struct {
     bool may_throw;     /* the waiter holds no internal lock, so the hook may end it by throwing */
     bool will_be_woken; /* whoever changes the word wakes it, so with no hook it need not poll */
     bool is_idle;       /* it has nothing to do, so waiting for ever would be no deadlock */
+    bool is_open_ended; /* its deadline is only the next timer's, and it has none of its own */
 } objcrt_wait;
 
 /* Waits for a while, through the hook. It may return early, so test the condition again. */

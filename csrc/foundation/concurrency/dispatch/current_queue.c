@@ -1,6 +1,8 @@
 /* current_queue.c: which queues a thread is on, and the calls that ask. */
 #include "queue.h"
 
+#include <objcrt/scheduling.h>
+
 _Thread_local const struct queue_frame *current_frame __attribute__((tls_model("initial-exec")));
 
 dispatch_queue_t dispatch_get_current_queue(void)
@@ -16,6 +18,19 @@ bool queue_is_current(dispatch_queue_t queue)
     while (frame != NULL && frame->queue != queue)
         frame = frame->outer;
     return frame != NULL;
+}
+
+const void *objcrt_current_queues(void)
+{
+    return current_frame;
+}
+
+bool objcrt_queues_keep_out(const void *queues, const void *queue)
+{
+    const struct queue_frame *frame = queues;
+    while (frame != NULL && frame->queue != queue)
+        frame = frame->outer;
+    return frame != NULL && !frame->queue->is_concurrent && !frame->queue->is_global;
 }
 
 void *dispatch_get_specific(const void *key)

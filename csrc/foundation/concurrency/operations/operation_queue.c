@@ -11,6 +11,7 @@
 #include "foundation/concurrency/pending_work.h"
 #include "foundation/concurrency/unregistered.h"
 #include "progress.h"
+#include <objcrt/scheduling.h>
 
 #define OPERATIONS OBJCRT_STRING("operations")
 #define OPERATION_COUNT OBJCRT_STRING("operationCount")
@@ -421,6 +422,12 @@ static id queue_name(id self, SEL cmd)
     if (((struct operation_queue *)self)->is_main)
         return OBJCRT_STRING("NSOperationQueue Main Queue");
     return objc_autorelease(objcrt_string_new_format("NSOperationQueue %p", self));
+}
+
+id objcrt_operation_queue_name(id object)
+{
+    struct operation_queue *queue = object ? (struct operation_queue *)object : current_queue;
+    return queue ? __atomic_load_n(&queue->name, __ATOMIC_ACQUIRE) : nil;
 }
 
 static void queue_set_name(id self, SEL cmd, id name)

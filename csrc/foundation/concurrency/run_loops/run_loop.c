@@ -89,6 +89,7 @@ static void sleep_until_needed(struct run_frame *run, dispatch_time_t deadline)
             run_loop_promote_locked(run->loop, modes_of_locked(run), PHASE_IDLE))
             return;
         const struct timer *next = earliest_locked(run, PHASE_TIMERS);
+        wait.is_open_ended = deadline > INT64_MAX;
         if (!wait_unlocked(&run_loop_lock, wait,
                            next != NULL ? MIN(next->entry.deadline, deadline) : deadline))
             return;
