@@ -357,6 +357,7 @@ void child_prepare(void)
     rebind_imports(object_stand_ins);
     rebind_imports(collection_stand_ins);
     rebind_imports(buffer_stand_ins);
+    rebind_imports(pipe_stand_ins);
     outer_preprocessor = objc_setExceptionPreprocessor(note_throw);
     setvbuf(stdout, NULL, _IOLBF, 0);
     on_exit(on_exit_call, NULL);

@@ -46,7 +46,7 @@ struct stack {
 };
 struct stack current_stack(void);
 
-extern const struct stand_in buffer_stand_ins[];
+extern const struct stand_in buffer_stand_ins[], pipe_stand_ins[];
 
 /* channel.c. An event is built up, and then sent whole. */
 extern int channel;

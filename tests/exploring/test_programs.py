@@ -17,7 +17,7 @@ from pyobjrt.exploring.shrinking import cut_short, shrink
 PROGRAMS = Path(__file__).with_name("programs")
 EXHAUSTED = ["mutex", "unfair", "NSLock", "synchronized"]
 SAMPLED = ["rwlock", "sem", "semaphore", "spin", "queue", "once", "operations", "clock"]
-SAMPLED += ["captures"]
+SAMPLED += ["captures", "cancel", "pipe"]
 
 
 @pytest.fixture(scope="module")

@@ -107,6 +107,25 @@ int main(int argc, char **argv)
     if ([way isEqual:@"captures"])
         dispatch_sync(queue, ^{
                       });
+    if ([way isEqual:@"cancel"]) {
+        NSOperation *operation = [NSOperation new];
+        dispatch_async(queue, ^{
+            [tally add];
+            [operation cancel];
+        });
+        while (!operation.isCancelled)
+            usleep(1000);
+        [tally add];
+    }
+    if ([way isEqual:@"pipe"]) {
+        NSPipe *pipe = [NSPipe pipe];
+        dispatch_async(queue, ^{
+            [tally add];
+            [pipe.fileHandleForWriting writeData:[NSData dataWithBytes:"a" length:1]];
+        });
+        [pipe.fileHandleForReading readDataOfLength:1];
+        [tally add];
+    }
     if ([way isEqual:@"clock"]) {
         NSDate *start = [NSDate date];
         dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 60 * NSEC_PER_SEC), queue, ^{

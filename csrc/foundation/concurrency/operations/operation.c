@@ -32,7 +32,10 @@ static void set_state(struct operation *operation, own_state state)
 
 static BOOL operation_is_executing(struct operation *self, SEL cmd)
 {
-    return state_of(self) == OPERATION_EXECUTING;
+    if (state_of(self) != OPERATION_EXECUTING)
+        return NO;
+    objcrt_happens_after(&operations_lock);
+    return YES;
 }
 
 static BOOL operation_is_finished(struct operation *self, SEL cmd)
@@ -45,7 +48,10 @@ static BOOL operation_is_finished(struct operation *self, SEL cmd)
 
 static BOOL operation_is_cancelled(struct operation *self, SEL cmd)
 {
-    return __atomic_load_n(&self->is_cancelled, __ATOMIC_ACQUIRE);
+    if (!__atomic_load_n(&self->is_cancelled, __ATOMIC_ACQUIRE))
+        return NO;
+    objcrt_happens_after(&self->is_cancelled);
+    return YES;
 }
 
 static BOOL operation_is_ready(struct operation *self, SEL cmd)
@@ -60,6 +66,7 @@ static void operation_cancel(struct operation *self, SEL cmd)
         return;
     {
         CHANGING_KEYS(self, IS_CANCELLED, operation_is_ready(self, cmd) ? nil : IS_READY);
+        objcrt_happens_before(&self->is_cancelled);
         __atomic_store_n(&self->is_cancelled, true, __ATOMIC_RELEASE);
     }
     operation_reconsider(self);
