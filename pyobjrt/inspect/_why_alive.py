@@ -8,7 +8,7 @@ from pyobjrt import _core, _inspect
 from pyobjrt.inspect._graph import association_key, edge_label, edge_link, node_card
 from pyobjrt.inspect._holders import is_through_proxy, owning_variables
 from pyobjrt.inspect._labels import labelled
-from pyobjrt.inspect._snapshot import Listing, Record
+from pyobjrt.inspect._snapshot import RECORDS, Listing, Record
 from pyobjrt.inspect._variables import python_paths
 from pyobjrt.pictures.model import Card, Diagram, Link, Tone
 from pyobjrt.pictures.words import counted
@@ -66,6 +66,17 @@ class WhyAlive(Listing[Reason]):
 
 
 IN_A_CYCLE = "a retain cycle"
+UNACCOUNTED = "a reference that nothing accounts for"
+
+
+def keyed(edge: Edge, graph: Graph) -> Edge:
+    """A path leaves out a dictionary's key, so its value goes by the key's literal, if any."""
+    if edge.kind != "collection" or not edge.name.startswith("value "):
+        return edge
+    name = edge.name.replace("value", "key", 1)
+    keys = (e.target for e in graph.edges if e.source == edge.source and e.name == name)
+    literal = _inspect.label(RECORDS, next(keys, 0)).literal
+    return edge._replace(name=f"[{literal}]") if literal else edge
 
 
 def paths_to(address: int, graph: Graph) -> dict[int, Edge | None]:
@@ -120,9 +131,13 @@ def why_alive(obj: object) -> WhyAlive:
     def reason(root: str, start: int) -> Reason:
         edges: list[Edge] = []
         while edge := onward[edges[-1].target if edges else start]:
-            edges.append(edge)
+            edges.append(keyed(edge, graph))
         return Reason(root=root, start=start, edges=tuple(edges))
 
+    is_held_by_python_alone = all(name.startswith("Python's") for name in roots[address])
+    known = explained[address] + sum(_inspect.python_share(obj))
+    if roots[address] and is_held_by_python_alone and (nodes[address].retain_count or 0) > known:
+        roots[address].append(UNACCOUNTED)
     # The caller must have a name for the object, so one of those is enough.
     roots[address] = [
         name for n, name in enumerate(roots[address]) if not n or not name.startswith("Python's")
@@ -135,9 +150,9 @@ def why_alive(obj: object) -> WhyAlive:
         reasons.append(reason(IN_A_CYCLE, nearest))
     if not reasons:
         is_counted = nodes[address].retain_count
-        words = "a reference that nothing accounts for" if is_counted else "nothing: it is immortal"
+        words = UNACCOUNTED if is_counted else "nothing: it is immortal"
         reasons.append(reason(words, unexplained[-1] if unexplained else address))
-    cycle = loops[nearest] if nearest else ()
+    cycle = tuple(keyed(edge, graph) for edge in loops[nearest]) if nearest else ()
     edges = [*cycle, *(edge for each in reasons for edge in each.edges)]
     used = dict.fromkeys([address, *(edge.source for edge in edges)])
     snapshot = WhyAlive(

@@ -26,6 +26,9 @@ static __weak NSTimer *timer;
     timer = [NSTimer scheduledTimerWithTimeInterval:100 target:self selector:@selector(tick:) userInfo:nil repeats:YES];
 }
 - (void)keep { kept = [LeakyThing new]; kept.other = self; }
+- (void)keepByKey { kept = [LeakyThing new]; kept.other = @{@"a": self, @"b": @0}; }
+- (void)overRetain { CFBridgingRetain(self); }
+- (void)balance { CFRelease((__bridge void *)self); }
 - (void)leakAnother { LeakyThing *made = [LeakyThing new]; made.other = made; }
 + (void)reset { [timer invalidate]; kept = nil; }
 @end
@@ -69,6 +72,23 @@ def test_cycles_pass_through_retained_pointers_and_name_captures(Thing):
     assert cycle.edges[1].name.startswith("self, captured at ")
     assert cycle.edges[1].name.endswith(f":{line_of('captureSelf')}")
     thing.other = None
+
+
+def test_why_alive_names_a_value_by_its_key(Thing):
+    thing = Thing()
+    with rt.scope():
+        thing.keepByKey()
+    assert [edge.name for edge in inspect.why_alive(thing)[1].edges] == ["other", '[@"a"]']
+    Thing.reset()
+
+
+def test_why_alive_shows_a_retain_that_python_does_not_explain(Thing):
+    thing = Thing()
+    thing.overRetain()
+    roots = [each.root for each in inspect.why_alive(thing)]
+    assert roots[1:] == ["a reference that nothing accounts for"]
+    thing.balance()
+    assert len(inspect.why_alive(thing)) == 1
 
 
 def test_why_alive_gives_paths_from_roots_and_the_cycle(Thing):
