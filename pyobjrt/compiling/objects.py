@@ -11,8 +11,8 @@ from pyobjrt.compiling.compilation import Compilation
 from pyobjrt.compiling.dependencies import Dependencies, stamp_of
 
 # What reads the declarations is part of the compiler, as far as the cache is concerned.
-READER_NAMES = ("syntax_tree", "declarations", "type_probe", "contracts", "outlines")
-READER_NAMES += ("argument_flows",)
+READER_NAMES = ["syntax_tree", "declarations", "type_probe", "contracts", "outlines"]
+READER_NAMES += ["argument_flows"]
 READERS = [Path(__file__).with_name(f"{name}.py") for name in READER_NAMES]
 
 
