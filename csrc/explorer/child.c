@@ -136,10 +136,20 @@ static bool main_is_idle(void)
     return !run.threads[0].is_finished && run.threads[0].is_waiting && run.threads[0].wait.is_idle;
 }
 
+static void tell_main_backlog(void)
+{
+    UNSCHEDULED;
+    tell("backlog");
+    tell("%zu", objcrt_main_queue_backlog());
+    tell_end();
+}
+
 static __attribute__((noreturn)) void end_in_deadlock(void)
 {
     if (this_scheduled_thread)
         will_wait(this_scheduled_thread);
+    if (shared->tells_turns && thread_is_blocked(run.threads))
+        tell_main_backlog();
     for (const struct player *each = run.threads; each < run.threads + run.thread_count; each++) {
         const struct player *holder = each->is_finished ? NULL : thread_awaited(each);
         if (holder && shared->tells_turns) {

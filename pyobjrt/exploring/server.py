@@ -79,6 +79,7 @@ class Run:
     conflicts: list[Conflict] = field(default_factory=list)
     turns: list[TurnEnd] = field(default_factory=list)
     holders: dict[int, int] = field(default_factory=dict)  # whom each thread waits for, at last
+    main_backlog: int = 0  # blocks on the main queue, if its thread is blocked at last
     notes: list[Note] = field(default_factory=list)
     output: str = ""
 
@@ -149,6 +150,8 @@ class Server(contextlib.ExitStack):
                     pass
                 case ["framework", first, path]:
                     self.frameworks[int(first)] = path
+                case ["backlog", count]:
+                    run.main_backlog = int(count)
                 case ["awaits", thread, holder]:
                     run.holders[int(thread)] = int(holder)
                 case ["signal", thread, queue, stack]:

@@ -168,6 +168,9 @@ class Wording:
     def deadlock_lines(self, run: Run) -> Iterator[str]:
         yield "Deadlock"
         yield from self.wait_lines(run, ("waits", "stops"))
+        if run.main_backlog:
+            blocks = counted(run.main_backlog, "block")
+            yield f"  {blocks} on the main queue cannot run while the main thread waits"
 
     def wait_lines(self, run: Run, last_deeds: Sequence[str] = ("waits",)) -> Iterator[str]:
         last = {turn.thread: turn for turn in run.turns}

@@ -131,6 +131,12 @@ def test_waits_that_end_are_no_deadlock(explore, way, schedules):
 def test_a_deadlock_names_an_operation_queue(explore):
     (deadlock,) = explore("stuck", "operations").findings
     assert 'queue "uploads" waits for the operations of queue "uploads"' in deadlock
+    assert "main queue" not in deadlock
+
+
+def test_a_deadlock_tells_of_work_that_the_main_thread_holds_up(explore):
+    (deadlock,) = explore("stuck", "callback").findings
+    assert "1 block on the main queue cannot run while the main thread waits" in deadlock
 
 
 def test_a_run_that_does_not_end_says_who_is_blocked(explore):

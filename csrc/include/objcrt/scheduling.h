@@ -17,6 +17,9 @@ OBJCRT_EXPORT const void *objcrt_current_queues(void);
 /* Whether no other thread can run on `queue` until the thread has left those. */
 OBJCRT_EXPORT bool objcrt_queues_keep_out(const void *queues, const void *queue);
 
+/* How many blocks wait for the main thread to run them. */
+OBJCRT_EXPORT size_t objcrt_main_queue_backlog(void);
+
 /* The names that the program has given, or nil. These send nothing and retain nothing, so they add
  * no step to a schedule. A nil queue stands for the current one. */
 OBJCRT_EXPORT id objcrt_current_thread_name(void);

@@ -1,4 +1,4 @@
-// Each argument picks a way to get stuck. A heartbeat goes on all the while.
+// Each argument picks a way to get stuck. In most, a heartbeat goes on all the while.
 #import <Foundation/Foundation.h>
 
 static void start_heartbeat(void)
@@ -44,6 +44,13 @@ int main(int argc, char **argv)
             [queue waitUntilAllOperationsAreFinished];
         }];
         [queue waitUntilAllOperationsAreFinished];
+    }
+    if ([way isEqual:@"callback"]) {
+        dispatch_semaphore_t done = dispatch_semaphore_create(0);
+        dispatch_async(dispatch_get_main_queue(), ^{
+            dispatch_semaphore_signal(done);
+        });
+        dispatch_semaphore_wait(done, DISPATCH_TIME_FOREVER);
     }
     start_heartbeat();
     if ([way isEqual:@"semaphore"])

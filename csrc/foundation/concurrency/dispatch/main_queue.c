@@ -1,6 +1,8 @@
 /* main_queue.c: the main queue, whose work the main thread's run loop takes one piece at a time. */
 #include "queue.h"
 
+#include <objcrt/scheduling.h>
+
 struct condition main_queue_has_work;
 
 static struct work_list *waiting_locked(void)
@@ -26,6 +28,11 @@ size_t main_queue_backlog(void)
 {
     GUARD(&main_queue.lock);
     return waiting_locked()->count;
+}
+
+size_t objcrt_main_queue_backlog(void)
+{
+    return main_queue_backlog();
 }
 
 void main_queue_run_one(void *unused)
