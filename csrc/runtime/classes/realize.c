@@ -48,6 +48,16 @@ void class_install_locked(Class cls, struct class_rw *rw)
     objc_debug_realized_class_generation_count++;
 }
 
+/* The compiler's choice stands unless the superclass was remapped. The superclass's isa may be on
+ * loan from object_setClass, as under a class mock, and its subclasses must not inherit that. */
+static Class metaclass_above_locked(Class metaclass, Class superclass)
+{
+    Class compiled = metaclass->superclass;
+    bool stands =
+        compiled && class_is_realized(compiled) && class_instance_side(compiled) == superclass;
+    return stands ? compiled : superclass->isa;
+}
+
 static void realize_pair_locked(Class cls)
 {
     Class metaclass = cls->isa, superclass = class_remap_locked(cls->superclass);
@@ -66,8 +76,9 @@ static void realize_pair_locked(Class cls)
         /* Swift makes classes by copying a pattern, and two copies may have one metaclass. */
         class_change_flags_locked(class_instance_side(metaclass), 0, RW_HAS_DUPLICATE);
     } else {
-        store_relaxed(&metaclass->superclass, superclass ? superclass->isa : cls);
-        store_relaxed(&metaclass->isa, superclass ? superclass->isa->isa : metaclass);
+        Class above = superclass ? metaclass_above_locked(metaclass, superclass) : cls;
+        store_relaxed(&metaclass->superclass, above);
+        store_relaxed(&metaclass->isa, superclass ? above->isa : metaclass);
         pair[1].ro = class_ro(metaclass);
         pair[1].instance_class = cls;
         class_install_locked(metaclass, &pair[1]);

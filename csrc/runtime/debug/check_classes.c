@@ -51,13 +51,17 @@ static void check_pair_locked(struct checker *checker, Class cls)
         REPORT_CLASS("isa", cls, "%p is not a metaclass", (void *)meta);
         return;
     }
-    /* What objc_duplicateClass makes shares its original's metaclass. */
-    if (class_rw(meta)->instance_class != cls) {
-        if (!class_has_flag(class_rw(meta)->instance_class, RW_HAS_DUPLICATE))
+    /* What objc_duplicateClass makes shares its original's metaclass, and a class mock lends its
+     * class that of a subclass. */
+    Class owner = class_rw(meta)->instance_class;
+    if (owner != cls) {
+        if (!class_has_flag(owner, RW_HAS_DUPLICATE) && !class_inherits_from(owner, cls))
             REPORT_CLASS("isa", cls, "it is the metaclass of another class");
         return;
     }
-    if (meta->superclass != (superclass ? superclass->isa : cls))
+    if (superclass ? !class_inherits_from(superclass->isa, meta->superclass) ||
+                         !class_inherits_from(class_instance_side(meta->superclass), superclass)
+                   : meta->superclass != cls)
         REPORT_CLASS("superclass", meta, "it does not follow that of its class");
     if (meta->isa != (meta->superclass == cls ? meta : meta->superclass->isa))
         REPORT_CLASS("isa", meta, "it is not the root metaclass");
