@@ -54,7 +54,7 @@ class _Body:
         return self.parameters.get(_referent(node, "ParmVar"), "")
 
     def place(self, node: Node) -> str:
-        if ivar := re.search(r'ObjCIvarDecl="(\w+)"', _bare(node).line):
+        if ivar := re.search(r"""ObjCIvarDecl=["'](\w+)""", _bare(node).line):
             return f"{self.owner}.{ivar[1]}"
         local = _referent(node, "Var")
         return f"{self.prefix}.{local}" if local else self.argument(node)

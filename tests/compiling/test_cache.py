@@ -259,7 +259,8 @@ def test_a_missing_header_is_looked_for_again(write):
     assert result_of(source) == 4
 
 
-def test_the_math_library_is_linked_when_it_is_used(write, runs):
+def test_the_math_library_is_linked_when_it_is_used(write, runs, monkeypatch):
+    monkeypatch.setenv("PYOBJRT_CC", "clang")  # ziglang runs its linker itself
     text = "#include <math.h>\nint main(int argc, char **argv) { return %s; }"
     assert result_of(write("a.m", text % "cbrt(argc * 27.0) + 0.5")) == 3
     assert result_of(write("b.m", text % "argc")) == 1

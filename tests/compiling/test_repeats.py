@@ -32,7 +32,8 @@ def test_a_repeat_imports_little_and_has_its_own_arguments_and_the_same_warnings
     assert not {"argparse", "tempfile", "subprocess", "dataclasses"} & set(run.stderr.split())
 
 
-def test_whatever_could_change_the_program_is_noticed(run, write, tmp_path):
+def test_whatever_could_change_the_program_is_noticed(run, write, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYOBJRT_CC", raising=False)  # or no other clang could take over
     source = write("a.m", PROGRAM)
     header = write("far/value.h", "#define VALUE 1")
     write("other/value.h", "#define VALUE 5")

@@ -7,7 +7,8 @@ from pathlib import Path
 from pyobjrt.compiling import build
 
 
-def test_it_knows_our_locks_and_queues_and_still_finds_a_race(tmp_path):
+def test_it_knows_our_locks_and_queues_and_still_finds_a_race(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYOBJRT_CC", "clang")  # ziglang has no sanitizers
     source = Path(__file__).with_name("orderly.m")
     program = build([source], tmp_path / "orderly", flags=["-g", "-fsanitize=thread"])
 
