@@ -10,15 +10,23 @@
 
 _Static_assert(sizeof(objcrt_callee) <= MEMO_VALUE_WORDS * sizeof(void *), "it is memoized");
 
-static const objcrt_signature *with_block_types(const objcrt_signature *signature,
-                                                const char *declared_types)
+/* Some versions of clang encode a pointer to BOOL as a C string. */
+static bool refines(const objcrt_type *declared, const objcrt_type *own)
 {
-    const objcrt_signature *declared = declared_types != NULL && strchr(declared_types, '<') != NULL
-                                           ? objcrt_signature_get(declared_types, NULL)
-                                           : NULL;
-    return declared != NULL && (signature == NULL || objcrt_signature_matches(declared, signature))
-               ? declared
-               : signature;
+    return objcrt_type_matches(declared, own) ||
+           (own->kind == OBJCRT_KIND_STRING && strcmp(declared->bare_encoding, "^c") == 0);
+}
+
+static const objcrt_signature *with_declared_types(const objcrt_signature *own, const char *types)
+{
+    const objcrt_signature *declared = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
+    if (declared == NULL || own == NULL)
+        return declared != NULL ? declared : own;
+    bool fits = declared->argument_count == own->argument_count &&
+                refines(declared->result.type, own->result.type);
+    for (uint32_t i = 0; fits && i < own->argument_count; i++)
+        fits = refines(declared->arguments[i].type, own->arguments[i].type);
+    return fits ? declared : own;
 }
 
 static bool returns_object(const objcrt_signature *signature)
@@ -29,7 +37,7 @@ static bool returns_object(const objcrt_signature *signature)
 static objcrt_callee callee_from_contract(const objcrt_contract *contract,
                                           const objcrt_signature *signature)
 {
-    objcrt_callee callee = {.signature = with_block_types(signature, contract->types),
+    objcrt_callee callee = {.signature = with_declared_types(signature, contract->types),
                             .unsupported = contract->unsupported,
                             .facts = contract->facts,
                             .origin = contract->origin,

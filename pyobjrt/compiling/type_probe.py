@@ -31,6 +31,8 @@ SCALAR = re.compile(
     r"(?:(?:void|_Bool|bool|char|short|int|long|float|double|signed|unsigned|id|Class|SEL|BOOL"
     r"|NSU?Integer|CGFloat) ?)+"
 )
+# Some versions of clang, such as 20, encode a pointer to BOOL as a C string.
+POINTED_BOOL = re.compile(r"\bBOOL(?= \*)")
 BLOCK_DECLARATOR = re.compile(r"\(\^[\w ]*\)\(")
 # Where a macro gave a block its attribute, clang prints the macro's name, and doubles the brackets.
 OWNERSHIP_ATTRIBUTE = re.compile(r"__attribute__\(\(ns_|\(\(\^[\w ]*\)\)\(")
@@ -112,16 +114,21 @@ def values_in(text: str, typedefs: dict[str, str]) -> Iterator[tuple[str, bool]]
         yield text, False
 
 
-def has_block(kind: Type) -> bool:
-    return block_parts(kind.plain) is not None
+def needs_signature(kind: Type) -> bool:
+    return block_parts(kind.plain) is not None or bool(POINTED_BOOL.search(kind.plain))
 
 
 def signature_line(number: int, types: Sequence[Type]) -> str:
-    result, *arguments = (kind.written for kind in types)
-    parts = "".join(f":({argument})a{index} " for index, argument in enumerate(arguments))
     name = f"pyobjrt_signature_{number}"
+    boolean = f"enum {name}_bool"
+    result, *arguments = (
+        POINTED_BOOL.sub(boolean, plain) if POINTED_BOOL.search(plain) else written
+        for written, plain in types
+    )
+    parts = "".join(f":({argument})a{index} " for index, argument in enumerate(arguments))
     use = f"void *{name}_use(void) {{ return (__bridge void *)@protocol({name}); }}"
-    return f"@protocol {name} - ({result})m{parts}; @end {use}"
+    definition = f"{boolean} : signed char {{ {name}_no }};"
+    return f"{definition} @protocol {name} - ({result})m{parts}; @end {use}"
 
 
 def value_line(number: int, text: str, is_cxx: bool) -> str:
@@ -222,12 +229,12 @@ def evident_objection(text: str) -> str | None:
 def examine(
     methods: Sequence[Sequence[Type]], typedefs: dict[str, str], unit: Compilation, scratch: Path
 ) -> list[tuple[str | None, str | None]]:
-    """For each method's result and arguments: its extended encoding if it has a block, and the
+    """For each method's result and arguments: its extended encoding if its own may not do, and the
     reason if no encoding describes the call."""
     signatures: dict[tuple[Type, ...], int] = {}
     values: dict[str, int] = {}
     for types in methods:
-        if any(map(has_block, types)):
+        if any(map(needs_signature, types)):
             signatures.setdefault(tuple(types), len(signatures))
         for kind in types:
             for text, _ in values_of(kind, typedefs):

@@ -57,6 +57,7 @@ typedef Item _Nullable (^Maker)(Item);
 - (void)add:(id)first, ... NS_REQUIRES_NIL_TERMINATION;
 - (void)each:(void (NS_NOESCAPE ^)(Item, NSUInteger, BOOL *))block;
 - (void)forwarded:(double (^)(NSRange))block;
+- (void)get:(BOOL *)flag;
 @end
 NS_ASSUME_NONNULL_END
 
@@ -89,6 +90,7 @@ SOURCE = """
 - (void)print:(const char *)format, ... {}
 - (void)add:(id)first, ... {}
 - (void)each:(void (NS_NOESCAPE ^)(id, NSUInteger, BOOL *))block {}
+- (void)get:(BOOL *)flag { *flag = YES; }
 - (void (^(^)(char))(long))maker { return nil; }
 - (void)error:(NSError **)a strong:(__strong id *)b array:(const id[])c weak:(__weak id *)d {}
 - (void)list:(va_list)list block:(Reply *)out {}
@@ -181,6 +183,12 @@ def test_a_method_has_the_facts_that_were_declared(image, selector, facts):
     expected = {"is_declared": True, "has_imp": True, "unsupported": None} | facts
     found = contract(image.Declared, selector)
     assert {name: found[name] for name in expected} == expected
+
+
+def test_a_pointer_to_bool_takes_a_ref_whatever_clang_encodes_it_as(image):
+    flag = rt.Ref()
+    image.Declared().get_(flag)
+    assert flag.value is True
 
 
 @pytest.mark.parametrize(

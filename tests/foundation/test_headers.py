@@ -36,6 +36,8 @@ static void compare(NSMutableArray *faults, Class cls, Protocol *declared, BOOL 
         // A va_list is encoded differently on each CPU.
         // Bytes are not to be read as a C string, although their type is encoded as one.
         bool differs = strstr(name, ":arguments:") || strstr(name, ":returnedLength:");
+        // Some versions of clang encode a pointer to BOOL as a C string.
+        differs |= strstr(name, ":isDirectory:") && *@encode(BOOL *) == '*';
         if (!method || !(differs || [types isEqual:bare(methods[i].types)]))
             [faults addObject:[NSString stringWithFormat:@"%@ %s", cls, name]];
     }
