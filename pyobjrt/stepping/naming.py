@@ -180,6 +180,6 @@ class Names:
             elif identity and not label.literal:
                 label = replace(label, literal=self.short(identity))
             elif not identity and (place := self.place(address, moment)):
-                label = Label(variable=place)
+                label = Label(variable=place, symbol=label.symbol)
             labels[address] = label
         return labels

@@ -108,7 +108,8 @@ def test_mistakes_are_explained_and_leave_the_program_as_it_was(ran):
         command: ran[command] for command, words in REFUSED.items() if words not in ran[command]
     }
     assert re.search("not being run|no stopped process|No symbol", ran["po self"])
-    before, after = ran.all(COUNT)
+    # An old lldb may first complain of what a newer clang wrote.
+    before, after = (printed.splitlines()[-1] for printed in ran.all(COUNT))
     assert before == after and int(before) > 0
 
 
