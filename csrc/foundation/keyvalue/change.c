@@ -148,7 +148,11 @@ static bool reading_move(struct reading *reading, const struct listener *listene
                               : objc_loadWeakRetained(&root->subject->object);
     }
     if (slot_peek(&registration->observer) == nil || slot_peek(&root->subject->object) == nil) {
+        bool dangles = slot_peek(&root->subject->object) != nil;
         registry_cancel(registration);
+        if (dangles && objcrt_started_with_zombies()) /* on Apple, this is a crash */
+            SEND(void, registration->unretained_observer,
+                 "observeValueForKeyPath:ofObject:change:context:", nil, nil, nil, NULL);
         return false;
     }
     return reading->object != nil;

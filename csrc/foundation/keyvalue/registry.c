@@ -309,6 +309,7 @@ struct registration *registry_add(id object, id observer, const struct key *path
         registration->path_literal = path_string;
     registration->options = options;
     registration->context = context;
+    registration->unretained_observer = observer;
     OWNED_NODE root = &registration->root;
     hold_weakly(&registration->observer, observer, "an observer");
     give_subject(root, object);

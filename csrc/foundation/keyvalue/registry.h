@@ -52,6 +52,7 @@ struct registration {
     NSUInteger options;
     void *context;
     uint64_t stamp; /* of the last change that gathered it */
+    id unretained_observer; /* for a report, once it is a zombie */
 };
 
 extern objcrt_lock registry_lock;

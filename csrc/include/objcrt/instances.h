@@ -41,6 +41,9 @@ OBJCRT_EXPORT void objcrt_remove_generation(unsigned generation);
  * NSZombieEnabled=YES in the environment turns it on at start. */
 OBJCRT_EXPORT void objcrt_set_zombies(bool enabled);
 
+/* Whether they were on at start and have never been off, so that every dead object is a zombie. */
+OBJCRT_EXPORT bool objcrt_started_with_zombies(void);
+
 /* Memory that may be given to free(), from a per-thread cache. It is not zeroed. */
 OBJCRT_EXPORT void *objcrt_malloc(size_t size) __attribute__((malloc, returns_nonnull));
 OBJCRT_EXPORT void objcrt_free(void *block);

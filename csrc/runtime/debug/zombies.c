@@ -14,12 +14,21 @@ static const char prefix[] = "_NSZombie_";
 /* By the name of the original class. Guarded by runtime_lock. */
 static objcrt_table zombie_classes;
 
+static bool has_been_off;
+
 void objcrt_set_zombies(bool enabled)
 {
-    if (enabled)
+    if (enabled) {
         __atomic_fetch_or(&objcrt_modes, OBJCRT_MODE_ZOMBIES, __ATOMIC_RELAXED);
-    else
+    } else {
+        __atomic_store_n(&has_been_off, true, __ATOMIC_RELAXED);
         __atomic_fetch_and(&objcrt_modes, ~OBJCRT_MODE_ZOMBIES, __ATOMIC_RELAXED);
+    }
+}
+
+bool objcrt_started_with_zombies(void)
+{
+    return !__atomic_load_n(&has_been_off, __ATOMIC_RELAXED);
 }
 
 static const char *original_name(Class zombie_class)
