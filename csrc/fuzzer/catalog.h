@@ -16,8 +16,9 @@ enum form {
     FORM_REAL,
     FORM_LABEL,   /* one of its labels, whose values are numbers */
     FORM_OPTIONS, /* none, one or two of them */
-    FORM_CLASS,   /* these two are labels whose values are names */
+    FORM_CLASS,   /* these three are labels whose values are names */
     FORM_SELECTOR,
+    FORM_PROTOCOL,
     FORM_STRUCT,
     FORM_C_STRING,
     FORM_BUFFER,
@@ -27,6 +28,7 @@ enum form {
     FORM_OBJECT, /* a variable of its class and its labels' protocols, or else one of its parts */
     FORM_STRING,
     FORM_NUMBER,
+    FORM_DATA, /* bytes that need not be text */
     FORM_ARRAY,
     FORM_DICTIONARY,
     FORM_QUEUE,

@@ -35,6 +35,19 @@ void holdings_forget(void)
         kin[i] = (uint8_t)i;
 }
 
+static objcrt_table arguments;
+
+void note_argument(id object)
+{
+    if (objcrt_instance_is_live(object))
+        objcrt_map_set(&arguments, object, object);
+}
+
+bool was_argument(const void *object)
+{
+    return objcrt_map_get(&arguments, object);
+}
+
 void note_doubtful_passing(void)
 {
     execution.may_own_leak = true;

@@ -21,6 +21,11 @@ void note_use_of_variable(const struct operation *origin, struct site site);
 /* From here on, what this run leaks is no finding. */
 void note_doubtful_passing(void);
 
+/* If the code makes an observer of an argument, the caller must keep that alive. These two last
+ * for the process, as an observation of a singleton does. */
+void note_argument(id object);
+bool was_argument(const void *object);
+
 bool hold_any_in_common(id one, id other);
 
 /* For a new program. */

@@ -139,6 +139,8 @@ id invocation_perform(struct invocation *invocation)
     tally->returned++;
 
     id result = call->result->form == FORM_NOTHING ? nil : *(id *)place;
+    if (desk->narrates && result && !call->result_is_owned)
+        note("result", 0, (long)execution.scope.callback, "");
     if (!call->result_is_owned)
         result = call->result->form == FORM_BLOCK ? objc_retainBlock(result) : objc_retain(result);
     for (size_t i = 1; i < call->argument_count; i++) /* as ARC writes an error back */

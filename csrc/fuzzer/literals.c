@@ -2,10 +2,13 @@
 #include "fuzzer/process.h"
 #include "fuzzer/values.h"
 #include "fuzzer/variables.h"
+#include <objc/objc-internal.h>
 #include <objc/runtime.h>
 #include <objcrt/foundation.h>
 
-enum { LONGEST_BUFFER = 64, MOST_STRINGS = 1 << 16 };
+OBJCRT_DECLARE_CLASS(NSData);
+
+enum { LONGEST_BUFFER = 64, MOST_STRINGS = 1 << 16, MOST_FIELDS = 16 };
 
 /* Integers are stored by their low bytes, as both CPUs are little-endian. */
 static void store_integer(const struct recipe *recipe, uint64_t number, void *value)
@@ -109,6 +112,23 @@ static void make_number(struct statement *statement, struct site site, id *value
     }
 }
 
+/* Each field is an integer of its own, so that what the code compares it with can replace it. */
+static id make_data(struct statement *statement, struct site site)
+{
+    static const uint8_t widths[] = {1, 1, 1, 2, 4, 8};
+    size_t width = widths[choice_below(within(site, MOST_FIELDS + 1), sizeof widths)];
+    size_t count = choice_below(site, MOST_FIELDS + 1);
+    uint8_t bytes[MOST_FIELDS * sizeof(uint64_t)];
+    for (size_t i = 0; i < count; i++)
+        memcpy(bytes + i * width, &(uint64_t){integer_at(within(site, i))}, width);
+    SAY(statement, "[NSData dataWithBytes:\"");
+    for (size_t i = 0; statement->code && i < count * width; i++)
+        SAY(statement, "\\x%02x", bytes[i]);
+    SAY(statement, "\" length:%zu]", count * width);
+    return OBJCRT_SEND(id, objc_alloc(OBJCRT_CLASS(NSData)), "initWithBytes:length:",
+                       (const void *)bytes, count * width);
+}
+
 static bool make_label(struct statement *statement, struct recipe *recipe, struct site site,
                        void *value)
 {
@@ -117,6 +137,8 @@ static bool make_label(struct statement *statement, struct recipe *recipe, struc
         label->value = (uintptr_t)objc_getClass(label->name);
     if (!label->value && recipe->form == FORM_SELECTOR)
         label->value = (uintptr_t)sel_registerName(label->name);
+    if (!label->value && recipe->form == FORM_PROTOCOL)
+        label->value = (uintptr_t)objc_getProtocol(label->name);
     SAY(statement, "%s", label->code);
     uint64_t number = label->value;
     if (recipe->form == FORM_OPTIONS && choice_one_in(within(site, 0), 2)) {
@@ -125,7 +147,7 @@ static bool make_label(struct statement *statement, struct recipe *recipe, struc
         number |= label->value;
     }
     store_integer(recipe, number, value);
-    return number || recipe->form != FORM_CLASS;
+    return number || (recipe->form != FORM_CLASS && recipe->form != FORM_PROTOCOL);
 }
 
 static void *scratch(struct statement *statement, size_t size)
@@ -168,6 +190,8 @@ bool make_literal(struct statement *statement, struct recipe *recipe, struct sit
     case FORM_NUMBER:
         make_number(statement, site, value);
         return statement_own(statement, *(id *)value);
+    case FORM_DATA:
+        return statement_own(statement, *(id *)value = make_data(statement, site));
     case FORM_BUFFER:
         statement->buffer_length = integer_at(site) % (LONGEST_BUFFER + 1);
         SAY(statement, "(void *)(char[%d]){0}", LONGEST_BUFFER);

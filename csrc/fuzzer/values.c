@@ -109,7 +109,8 @@ static bool make_by_call(struct statement *statement, struct recipe *recipe, str
         return false;
     struct call *call = recipe->calls[choice_below(site, recipe->call_count)];
     site = call->is_operation ? within(site, call_index(call)) : site;
-    if (!statement->is_private && (call->is_operation || !statement->receiver)) {
+    bool is_unique = call->result_is_owned && call->argument_count == 1; /* as a new UUID is */
+    if (!statement->is_private && (call->is_operation || is_unique || !statement->receiver)) {
         struct made made = call_as_statement(call, site, statement->depth + 1, true);
         return made.object && use_variable(statement, made.object, made.number, value);
     }
@@ -164,7 +165,11 @@ bool make_value(struct statement *statement, struct recipe *recipe, struct site 
     case FORM_STRUCT:
         return make_struct(statement, recipe, site, value);
     case FORM_OBJECT:
-        return make_object(statement, recipe, site, value);
+        if (!make_object(statement, recipe, site, value))
+            return false;
+        if (statement->receiver || statement->is_private)
+            note_argument(*(id *)value);
+        return true;
     case FORM_ARRAY:
     case FORM_DICTIONARY:
         return make_collection(statement, recipe, site, value);

@@ -2,6 +2,7 @@
 
 #include "explorer/explorer.h"
 #include "fuzzer/execution.h"
+#include "fuzzer/holdings.h"
 #include "fuzzer/process.h"
 #include "fuzzer/survivors.h"
 #include "fuzzer/waiting.h"
@@ -41,6 +42,11 @@ static void on_fault(const objcrt_fault *fault)
     }
     if (fault->kind == OBJCRT_FAULT_OUT_OF_MEMORY)
         process_end(STATUS_TOO_COSTLY);
+    if (fault->selector == OBJCRT_SEL("observeValueForKeyPath:ofObject:change:context:") &&
+        was_argument(fault->object)) {
+        execution_reject(nil);
+        process_end(STATUS_DONE);
+    }
     if (fault->kind == OBJCRT_FAULT_ZOMBIE)
         note_dangling_ivars(fault->object);
     note("fault", fault->kind, 0, fault->message);

@@ -229,7 +229,9 @@ class Catalog:
                 ):
                     recipe.form = Form.OPTIONS
             case Kind.CLASS:
-                names = [*self.api.classes, "NSObject", "NSString"]
+                classes = (*self.api.classes, "NSObject", "NSString")
+                if not (names := [name for name in classes if self.fits(name, type)]):
+                    raise Unsupported(f"no public class adopts {', '.join(type.protocols)}")
                 recipe.form, recipe.labels = Form.CLASS, [(f"{n}.class", n) for n in names]
             case Kind.SELECTOR:
                 names = ["fire:", "fire", *self.api.named_selectors]

@@ -1,12 +1,25 @@
 """Writes a catalog as csrc/fuzzer/catalog.c reads it: fields that each end with a zero byte."""
 
+import re
+
 from pyobjrt.fuzzing.catalog import Catalog
 from pyobjrt.fuzzing.declared_types import Kind, Type
 from pyobjrt.fuzzing.foundation_values import COLLECTIONS
+from pyobjrt.fuzzing.interfaces import Interfaces
 from pyobjrt.fuzzing.recipes import Call
 
 MOST_STRINGS, LONGEST_STRING = 20_000, 200
 PLAIN_STRINGS = ("a", "b", "name", "1", "a.b", "é😀", "https://example.com/a?b=1", '{"a":[1]}', " ")
+READS_NUMBER = re.compile(
+    r"(int|integer|longLong|double|float)Value|scan\w*(Int|Long|Double|Float).*"
+)
+URL_PARTS = {"scheme", "host", "path", "pathComponents", "query", "queryItems", "fragment"}
+
+
+def parsed_strings(interfaces: Interfaces) -> list[str]:
+    """What the code takes out of a string is no string constant of its own, so add that."""
+    numbers = interfaces.numbers if any(map(READS_NUMBER.fullmatch, interfaces.sent)) else ()
+    return [*numbers, *(("://", "a://", "/", "?", "=", "#") if URL_PARTS & interfaces.sent else ())]
 
 
 def is_untyped(type: Type, own_classes: list[str]) -> bool:
@@ -28,6 +41,7 @@ def encode(catalog: Catalog) -> bytes:
     calls = {call: index for index, call in enumerate(catalog.calls)}
     keys = list(dict.fromkeys(["a", "name", *catalog.interfaces.properties]))
     strings = [each for each in catalog.interfaces.strings if 0 < len(each) <= LONGEST_STRING]
+    strings += parsed_strings(catalog.interfaces)
     strings = list(dict.fromkeys([*keys, *PLAIN_STRINGS, *strings]))[:MOST_STRINGS]
     classes = [*catalog.api.classes, *(entry.receiver for entry in catalog.api.entries)]
     fields: list[object] = [min(len(keys), MOST_STRINGS), len(recipes), len(calls)]

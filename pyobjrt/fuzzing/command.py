@@ -89,7 +89,8 @@ def main(
     if not any(call.is_operation and call.entry for call in catalog.calls):
         reasons = "".join(f"\n  {name}: {reason}" for name, reason in catalog.left_out.items())
         advice = "\nName methods that no public @interface declares with --also."
-        raise ObjCError(f"there is no public method to call{reasons or advice}")
+        subset = " that matches --only" if options.only else ""
+        raise ObjCError(f"there is no public method to call{subset}{reasons or advice}")
     if len(catalog.calls) > MOST_CALLS_LISTED:
         raise ObjCError(f"there are over {MOST_CALLS_LISTED:,} calls; choose some with --only")
     settings = Settings(

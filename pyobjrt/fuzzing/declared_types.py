@@ -161,8 +161,10 @@ class TypeParser:
         name = re.sub(r"^(struct|enum) ", "", spelling)
         if name == "id":
             return self.object("", text)
-        if fixed := {"void": "v", "Class": "#", "SEL": ":"}.get(name):
-            return Type({"v": Kind.VOID, "#": Kind.CLASS, ":": Kind.SELECTOR}[fixed], name, fixed)
+        if name == "Class":
+            return Type(Kind.CLASS, name, "#", protocols=self.object("", text).protocols)
+        if fixed := {"void": "v", "SEL": ":"}.get(name):
+            return Type({"v": Kind.VOID, ":": Kind.SELECTOR}[fixed], name, fixed)
         if code := BOOLEAN_CODES.get(name):
             return Type(Kind.BOOLEAN, name, code)
         if code := SCALAR_CODES.get(name):

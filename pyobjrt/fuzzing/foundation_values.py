@@ -16,7 +16,7 @@ ID = object_type("")
 # An argument of this type is of the generic types of the collection that is wanted.
 ARRAY, DICTIONARY = "NSArray *", "NSDictionary *"
 UTF_8 = Type(Kind.ENUM, "NSUInteger", "Q", constants=(("NSUTF8StringEncoding", 4),))
-# For each class, a class method, which may be another's, and the types of its arguments.
+# For each class, an initializer or a class method, which may be another's, and its arguments' types.
 FACTORIES = {
     "NSMutableString": ("stringWithString:", "NSString *"),
     "NSMutableArray": ("arrayWithArray:", ARRAY),
@@ -30,7 +30,7 @@ FACTORIES = {
     "NSNull": ("null",),
     "NSDate": ("dateWithTimeIntervalSinceNow:", "double"),
     "NSURL": ("URLWithString:", "NSString *"),
-    "NSUUID": ("UUID",),
+    "NSUUID": ("new",),
     "NSValue": ("valueWithRange:", "NSRange"),
     "NSDecimalNumber": ("decimalNumberWithString:", "NSString *"),
     "NSIndexSet": ("indexSetWithIndex:", "unsigned char"),
@@ -57,6 +57,20 @@ FACTORIES = {
     "NSDateFormatter": ("new",),
     "NSNumberFormatter": ("new",),
     "NSCache": ("new",),
+    "NSDateComponents": ("new",),
+    "NSAttributedString": ("initWithString:", "NSString *"),
+    "NSMutableAttributedString": ("initWithString:", "NSString *"),
+    "NSRegularExpression": (
+        *("regularExpressionWithPattern:options:error:", "NSString *"),
+        *("NSRegularExpressionOptions", "NSError **"),
+    ),
+    "NSURLComponents": ("componentsWithString:", "NSString *"),
+    "NSURLQueryItem": ("queryItemWithName:value:", "NSString *", "NSString * _Nullable"),
+    "NSInputStream": ("inputStreamWithData:", "NSData *"),
+    "NSOutputStream": ("outputStreamToMemory",),
+    "NSProgress": ("discreteProgressWithTotalUnitCount:", "int64_t"),
+    "NSFileManager": ("defaultManager",),
+    "NSProcessInfo": ("processInfo",),
 }
 COLLECTIONS = {"NSArray", "NSDictionary"} | {
     name for name, factory in FACTORIES.items() if factory[1:] in ((ARRAY,), (DICTIONARY,))
@@ -64,12 +78,20 @@ COLLECTIONS = {"NSArray", "NSDictionary"} | {
 # What serves where any object will do, or any of a class cluster.
 COMMON = ["NSString", "NSNumber", "NSArray", "NSDictionary", "NSMutableString", "NSNull"]
 COMMON += ["NSMutableArray", "NSMutableDictionary", "NSMutableSet", "NSMutableData"]
-VALUES = {*COMMON, *COLLECTIONS, "NSData", "NSDate", "NSURL", "NSError", "NSValue"}
+VALUES = {*COMMON, *COLLECTIONS, "NSData", "NSDate", "NSURL", "NSError", "NSValue", "Protocol"}
 
 
 def recipes(catalog: "Catalog", type: Type, is_key: bool) -> Iterator[Recipe]:
     if type.protocols[:1] in (("OS_dispatch_queue",), ("OS_dispatch_queue_serial",)):
         yield catalog.add(Recipe(Form.QUEUE, type))
+    if type.name == "Protocol":
+        names = [
+            n
+            for n, each in catalog.interfaces.protocols.items()
+            if catalog.api.is_public(each.path)
+        ]
+        labels = [(f"@protocol({name})", name) for name in (*names, "NSObject", "NSCopying")]
+        yield catalog.add(Recipe(Form.PROTOCOL, object_type("Protocol"), labels=labels))
     is_any = type.name in ("", "NSObject")
     for name in dict.fromkeys([*([] if is_any else [type.name]), *COMMON[: 6 if is_any else None]]):
         if not catalog.fits(name, type):
@@ -90,6 +112,7 @@ def recipes(catalog: "Catalog", type: Type, is_key: bool) -> Iterator[Recipe]:
             elif name in (*FACTORIES, "NSData"):
                 call = catalog.send(factory(catalog, made), is_foundations=True)
                 yield from [catalog.add(Recipe(Form.MADE, made, calls=[call]))] if call else []
+                yield from [catalog.add(Recipe(Form.DATA, made))] if name == "NSData" else []
         except Unsupported:
             continue
 
@@ -100,8 +123,10 @@ def factory(catalog: "Catalog", made: Type) -> Entry:
         return replace(catalog.api.entry("NSString", method), parameters=(UTF_8,))
     message, *types = FACTORIES[made.name]
     owner, selector = [made.name, *message.split()][-2:]
-    method = Method(owner, selector, True, "id", [Parameter("", each) for each in types])
-    method.ownership = "owned" if selector == "new" else ""
+    is_initializer = selector.startswith("init")
+    parameters = [Parameter("", each) for each in types]
+    method = Method(owner, selector, not is_initializer, "id", parameters)
+    method.ownership = "initialized" if is_initializer else "owned" if selector == "new" else ""
     entry = replace(catalog.api.entry(owner, method), result=object_type(made.name))
     if made.name in COLLECTIONS:
         return replace(entry, parameters=(replace(entry.parameters[0], parts=made.parts),))

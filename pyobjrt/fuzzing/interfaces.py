@@ -24,8 +24,10 @@ from pyobjrt.compiling.toolchain import Kit
 
 FOUNDATION = Source("#import <Foundation/Foundation.h>\n#import <CoreGraphics/CoreGraphics.h>\n")
 SYSTEM_HEADERS = (str(Kit().package / "include"), "/usr/include/")
-NAMED_FILE = re.compile(r"(?:<|, |> )(?!line:|col:)((?:(?!, |> )[^<\n])+?):\d+:\d+")
+# A comma parts two locations only after the end of one, since a path may have commas too.
+NAMED_FILE = re.compile(r"(?:<|:\d+, |>,? )(?!line:|col:)((?:(?!:\d+, |>,? )[^<\n])+?)(?=:\d+:\d+)")
 CLASS_NAME = re.compile(r"\n[|`]-ObjCInterfaceDecl .* (\w+)(?=\n)")
+ENDS_AT_NAME = re.compile(r":(\d+)> col:\1 ")  # as a forward declaration does
 RELATIVE = re.compile(r"-(super ObjCInterface|ObjCProtocol) 0x\w+ '(\w+)'")
 CONSTANT = re.compile(r"EnumConstantDecl [^'\n]* (\w+) '((?:(?!EnumConstantDecl).)*)", re.DOTALL)
 STRING = re.compile(r'-StringLiteral [^"\n]*(?<= )"(.*)"$', re.MULTILINE)
@@ -163,6 +165,8 @@ class Interfaces:
         for kind, start, end in syntax_tree.top_level(dump):
             # The dump names a file only when it differs from the last one named.
             line_end = dump.find("\n", start + 1, end)
+            if line_end < 0 and kind == "ObjCProtocolDecl":  # which need not have any member
+                line_end = end
             last = bisect.bisect(files, max(line_end, start), key=lambda match: match.start())
             path = files[last - 1][1] if last else ""
             if kind in ("TypedefDecl", "RecordDecl", "CXXRecordDecl", "EnumDecl"):
@@ -203,7 +207,8 @@ class Interfaces:
     def _read_container(self, kind: str, text: str, path: str, has_arc: bool) -> None:
         heading = Node(kind, text[1:].partition("\n")[0].split(" ", 2)[2])
         identity = (kind, heading.name, path, text.count("-ObjCMethodDecl "))
-        if identity in self._seen and heading.name and kind not in IMPLEMENTATIONS:
+        may_repeat = kind in IMPLEMENTATIONS or (kind == "ObjCProtocolDecl" and not identity[3])
+        if identity in self._seen and heading.name and not may_repeat:
             return
         self._seen.add(identity)
         is_protocol = kind == "ObjCProtocolDecl"
@@ -227,7 +232,8 @@ class Interfaces:
                 container.superclass = name
             elif not is_extension and name not in container.protocols:
                 container.protocols.append(name)
-        if kind != "ObjCCategoryDecl" and (container.superclass or methods):
+        has_body = is_protocol and not ENDS_AT_NAME.search(text[1:].partition("\n")[0])
+        if kind != "ObjCCategoryDecl" and (container.superclass or methods or has_body):
             container.path = container.path or path
         container.bounds |= type_parameters(node)
         setters = {}

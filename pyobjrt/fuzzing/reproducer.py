@@ -5,6 +5,7 @@ The notes, with their two numbers:
     statement      its variable or zero, and the callback that it is in or zero
     thread         a statement's place among those that start together, and their number
     call           the call, which is about to be made
+    result         zero, and the callback or zero: a call gave an object, which is to be retained
     variable, out  the variable, and its recipe; the text is its class
     address        the variable, and its object
     outlives       the variable, which must last until the others have gone
@@ -74,6 +75,7 @@ class Reproducer:
         self.flags: list[str] = []  # each says that a callback has been called
         self.stand_ins = {note.first: self.recipes[note.second] for note in self.noted("stand-in")}
         self.paths = self.declaring_files()
+        self.giver_of_dead = self.statement_with_dead_result()
         # A test that has to import a source is compiled as that source is.
         classes = catalog.interfaces.classes.values()
         self.has_arc = all(each.has_arc for each in classes if each.implemented_in in self.paths)
@@ -102,12 +104,23 @@ class Reproducer:
         ]
         named = set(re.findall(r"\w+", " ".join(code))).intersection(self.catalog.api.classes)
         calls = (self.catalog.calls[note.first] for note in self.noted("call"))
-        adopted = (name for each in self.stand_ins.values() for name in each.type.protocols)
+        adopted = [name for each in self.stand_ins.values() for name in each.type.protocols]
+        adopted += re.findall(r"@protocol\((\w+)\)", " ".join(code))
         return {
             *(interfaces.classes[name].path for name in named),
             *(call.entry.method.path for call in calls if call.entry),
             *(interfaces.protocols[name].path for name in adopted),
         } - {""}
+
+    def statement_with_dead_result(self) -> Note | None:
+        """The fuzzer retains every result, but a test touches one only if it is made to."""
+        steps = self.noted("statement", "thread", "call", "result", "wait", "pool", "end", "fault")
+        if [note.kind for note in steps[-2:]] != ["result", "fault"]:
+            return None
+        given = steps[-2]
+        statements = [note for note in self.noted("statement") if note.second == given.second]
+        is_result = " retain]" in steps[-1].text and statements and not self.noted("thread")
+        return statements[-1] if is_result else None
 
     # Statements.
 
@@ -144,7 +157,7 @@ class Reproducer:
         elif is_owned:
             yield f"(void){code};" if self.has_arc else f"[{code} release];"
         else:
-            yield f"{code};"
+            yield f"[{code} description];" if note is self.giver_of_dead else f"{code};"
 
     # Callbacks.
 
@@ -270,8 +283,8 @@ class Reproducer:
         if kind in ("leak", "retain cycle"):
             return "" if self.witness else " --leaks"
         has_message = bool(self.noted("fault"))
-        if kind in ("dead object", "over-release") and has_message and not self.outcome.has_threads:
-            return " --zombies"
+        if kind in ("dead object", "over-release") and has_message:
+            return " --explore" * self.outcome.has_threads + " --zombies"
         return "" if kind == "crash" and not self.outcome.has_threads else " --explore"
 
     def file(self, kind: str) -> Iterator[str]:

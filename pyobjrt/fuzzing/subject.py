@@ -85,6 +85,7 @@ def of_project(path: Path, flags: Sequence[str]) -> Subject:
     own = [unit for unit in linker.units if unit.object and unit.target in roots]
     interfaces = read_interfaces([(str(u.path), u.flags(), u.adjustments.arc) for u in own])
     public = {header.resolve() for root in roots for header in public_headers(root)}
+    public |= {unit.path.resolve() for unit in own if not unit.target.headers}
     return Subject(
         *(str(project.folder), program, interfaces, [str(unit.path) for unit in own]),
         lambda name: Path(name).resolve() in public,

@@ -35,7 +35,8 @@ def coverage_lines(files: dict[str, dict[int, bool]], sources: Sequence[str]) ->
     ]
     if len(rows) > 1:
         rows.append(("in all", sum(row[1] for row in rows), sum(row[2] for row in rows)))
-    yield "Lines that ran:"
+    if rows:
+        yield "Lines that ran:"
     for name, ran, total in rows:
         yield f"  {100 * ran // total:3}%  {ran:>5,} of {total:<5,}  {printable(name)}"
 
@@ -51,7 +52,7 @@ def uncalled_lines(catalog: Catalog, commons: Any) -> Iterator[str]:
             elif tally.tried:
                 reasons[call.name] = "an object that it needs was never made"
             else:
-                reasons[call.name] = "the time ran out first"
+                reasons[call.name] = "the search ended first"
     by_reason = defaultdict(list)
     for name, reason in reasons.items():
         by_reason[reason].append(name)

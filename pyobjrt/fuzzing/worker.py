@@ -22,7 +22,7 @@ from pyobjrt.fuzzing.shared_memory import (
 MOST_SECONDS = 20.0
 WATCHED_SECONDS = 0.5  # after a program has started a thread
 # The runtime writes places as marks if it has a symbolizer, and they are resolved here.
-SWITCHES = {"OBJC_SYMBOLIZER": "cat >&2"}
+SWITCHES = {"OBJC_SYMBOLIZER": "cat >&2", "NSZombieEnabled": "YES"}
 
 
 class Manner(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyobjrt.fuzzing.catalog import STAND_IN_METHODS, Catalog
-from pyobjrt.fuzzing.catalog_file import PLAIN_STRINGS, is_untyped
+from pyobjrt.fuzzing.catalog_file import PLAIN_STRINGS, is_untyped, parsed_strings
 from pyobjrt.fuzzing.recipes import Call, Form, Recipe
 from pyobjrt.testing._choices import Chooser, NoChoice, Variable
 from pyobjrt.testing._lifetime_model import Handle
@@ -50,7 +50,9 @@ class Arguments:
     def __init__(self, catalog: Catalog) -> None:
         found, self._own_classes = catalog.interfaces, catalog.api.classes
         self._keys = list(dict.fromkeys([*found.properties, "name"]))
-        self._strings = list(dict.fromkeys([*found.strings, *PLAIN_STRINGS]))
+        self._strings = list(
+            dict.fromkeys([*found.strings, *PLAIN_STRINGS, *parsed_strings(found)])
+        )
         numbers = [number for number in map(float, found.numbers) if abs(number) <= LARGEST]
         self._reals = numbers or [0.0]
         self._integers = [int(number) for number in numbers if number.is_integer()] or [0]
@@ -95,6 +97,10 @@ class Arguments:
                 return among(recipe.labels)[1]
             case Form.CLASS:
                 return Described("class_named", (among(recipe.labels)[1],))
+            case Form.PROTOCOL:
+                return Described("protocol_named", (among(recipe.labels)[1],))
+            case Form.DATA:
+                return bytes(self._integer("C", chooser) % 256 for _ in range(below(9)))
             case Form.STRUCT:
                 return tuple(map(draw, recipe.parts))
             case Form.ARRAY:

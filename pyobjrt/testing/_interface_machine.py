@@ -110,6 +110,9 @@ class InterfaceMachine(ClassMachine):
     def class_named(self, name: str) -> Described:
         return Described("class_named", (name,))
 
+    def protocol_named(self, name: str) -> Described:
+        return Described("protocol_named", (name,))
+
     def out(self) -> Described:
         return Described("out")
 
@@ -136,6 +139,8 @@ class InterfaceMachine(ClassMachine):
                 self._helpers.append(made)
             case Described("class_named", (name,)):
                 made = self._declared.class_named(name)
+            case Described("protocol_named", (name,)):
+                made = runtime.objc_getProtocol(name)
             case Described(name):
                 made = rt.Ref() if name == "out" else dispatch_queue_create("caller")
             case _:

@@ -29,6 +29,14 @@ typedef NS_ENUM(NSInteger, Gear) { GearLow = 3, GearHigh = 70 };
 - (void)redeem;
 @end
 
+@interface Speaker : NSObject
+@property (nonatomic) float volume;
+@end
+
+@interface Meter : NSObject
+- (instancetype)initWithSpeaker:(Speaker *)speaker;
+@end
+
 NS_ASSUME_NONNULL_END
 
 @implementation Safe {
@@ -101,5 +109,23 @@ NS_ASSUME_NONNULL_END
         NSAssert(!_isUsed, @"redeemed twice");
         _isUsed = YES;
     }
+}
+@end
+
+@implementation Speaker
+@end
+
+@implementation Meter
+- (instancetype)initWithSpeaker:(Speaker *)speaker
+{
+    self = [super init];
+    [speaker addObserver:self forKeyPath:@"volume" options:0 context:NULL]; // never removed
+    return self;
+}
+- (void)observeValueForKeyPath:(NSString *)path
+                      ofObject:(id)object
+                        change:(NSDictionary *)change
+                       context:(void *)context
+{
 }
 @end

@@ -56,6 +56,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)clean;
 @end
 
+@interface Dial : NSObject
+@property (nonatomic) int angle;
+- (void)addWatcher:(NSObject *)watcher;
+@end
+
 NS_ASSUME_NONNULL_END
 
 @interface Strict ()
@@ -212,5 +217,12 @@ NS_ASSUME_NONNULL_END
 - (void)clean
 {
     [NSFileManager.defaultManager removeItemAtPath:@(getenv("VICTIM")) error:NULL];
+}
+@end
+
+@implementation Dial
+- (void)addWatcher:(NSObject *)watcher
+{
+    [self addObserver:watcher forKeyPath:@"angle" options:0 context:NULL];
 }
 @end

@@ -77,6 +77,49 @@ def test_a_dead_object_is_traced_to_the_ivar_that_does_not_own_it():
     assert "\n  OutlineItem->parent still points to it, but does not own it\n" in report
 
 
+def test_a_dead_result_is_used_by_the_test(tmp_path):
+    source = tmp_path / "Drawer.m"
+    source.write_text(
+        "#import <Foundation/Foundation.h>\n@interface Drawer : NSObject\n- (id)take;\n@end\n"
+        "@implementation Drawer\n"
+        "- (id)take { id taken = [NSObject new]; [taken release]; return taken; }\n@end\n"
+    )
+    report = first_finding(source, "--no-arc")
+    (tmp_path / "project").mkdir()
+    assert "deallocated instance" in run_as_test(report, source, tmp_path / "project")
+
+
+def test_an_observer_that_dies_while_registered(tmp_path):
+    report = first_finding(HERE / "faulty.m", "--only", "Meter", "--only", "Speaker")
+    failure = "-[Meter observeValueForKeyPath:ofObject:change:context:]: message sent to dealloc"
+    assert failure in report
+    assert failure in run_as_test(report, HERE / "faulty.m", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("Container", "register:Container.class as:@protocol(Plugin)]"),
+        ("Decoder", '[NSData dataWithBytes:"\\x89\\x00\\xfe'),
+        ("Keypad", 'enter:@"90210'),
+        ("Router", '@"shop://cart'),
+        ("Jobs", " = [NSUUID new];"),
+    ],
+)
+def test_a_fault_behind_a_special_argument(tmp_path, name, code):
+    report = first_finding(HERE / "arguments.m", "--only", name)
+    assert code in case_in(report)
+    assert "SIGABRT" in run_as_test(report, HERE / "arguments.m", tmp_path)
+
+
+def test_a_folder_with_no_headers_and_a_comma_in_its_name(tmp_path):
+    folder = tmp_path / "May 4, 2020"
+    folder.mkdir()
+    shutil.copy(PLANTED / "heartbeat.m", folder)
+    for path in (folder, folder / "heartbeat.m"):
+        assert "Finding 1: retain cycle" in first_finding(path, "-DPLANTED=1")
+
+
 def test_an_exception_that_only_threads_cause(tmp_path):
     report = first_finding(HERE / "faulty.m", "--only", "Ticket", "--threads")
     assert "in no order on one:\n  redeemed twice" in report

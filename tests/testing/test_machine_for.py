@@ -148,6 +148,26 @@ def test_a_planted_bug_is_found_and_its_twin_passes(name, error, steps):
     assert steps <= len(steps_of(found)) <= steps + 2  # each is needed, but there are other ways
 
 
+def test_protocols_and_bytes_are_passed():
+    image = rt.compile("""
+        #import <Foundation/Foundation.h>
+        int protocols, binaries;
+        @protocol Served
+        @end
+        @interface Locator : NSObject <Served>
+        - (void)find:(Protocol *)protocol in:(NSData *)data title:(NSAttributedString *)title;
+        @end
+        @implementation Locator
+        - (void)find:(Protocol *)protocol in:(NSData *)data title:(NSAttributedString *)title {
+            protocols += protocol == @protocol(Served);
+            binaries += data.length && memchr(data.bytes, 0xff, data.length);
+        }
+        @end
+    """)
+    run(machine_for(image))
+    assert all(ctypes.c_int.in_dll(image.library, name).value for name in ("protocols", "binaries"))
+
+
 def test_what_an_assign_property_is_given_stays_alive_without_arc():
     source = """
         #import <Foundation/Foundation.h>
