@@ -17,6 +17,7 @@ from pyobjrt.compiling.type_probe import Type
 
 IMPLEMENTATIONS = {"ObjCImplementationDecl", "ObjCCategoryImplDecl"}
 CONTAINERS = {"ObjCInterfaceDecl", "ObjCCategoryDecl", "ObjCProtocolDecl", *IMPLEMENTATIONS}
+ENDS_AT_NAME = re.compile(r":(\d+)> col:\1 ")  # as a forward declaration does
 FILE_LOCATION = re.compile(r"(?<!line):\d+:\d+")
 OWNING_FAMILIES = {"OMF_alloc", "OMF_copy", "OMF_mutableCopy", "OMF_new"}
 INIT_FAMILY = re.compile(r"_*init(?![a-z])")

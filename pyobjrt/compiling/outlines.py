@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 
 from pyobjrt.compiling import argument_flows, elf, syntax_tree
 from pyobjrt.compiling.contracts import OUTLINES
-from pyobjrt.compiling.declarations import FILE_LOCATION, IMPLEMENTATIONS
+from pyobjrt.compiling.declarations import ENDS_AT_NAME, FILE_LOCATION, IMPLEMENTATIONS
 
 VERSION = 1
 LOCATED = (
@@ -43,7 +43,10 @@ def outline_of(dump: str, kit: str, has_arc: bool = True) -> str:
         for indent, located, unlocated, rest in LINE.findall(dump, start, end):
             if located:
                 place = f"{os.path.basename(path)}:1:1" if len(indent) == 2 else "col:1"
-                rest = f"{located} 0x0 <{place}> col:1 {syntax_tree.Node('', rest).text}"
+                has_body = located == "ObjCProtocolDecl" and not ENDS_AT_NAME.search(rest)
+                rest = (
+                    f"{located} 0x0 <{place}> col:{1 + has_body} {syntax_tree.Node('', rest).text}"
+                )
             elif unlocated:
                 rest = f"{unlocated} 0x0 {rest}"
             if rest not in literals:

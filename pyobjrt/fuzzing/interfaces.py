@@ -12,6 +12,7 @@ from pyobjrt.compiling import syntax_tree
 from pyobjrt.compiling.argument_flows import flows_in
 from pyobjrt.compiling.arguments import DUMP_PRECOMPILED, Source
 from pyobjrt.compiling.declarations import (
+    ENDS_AT_NAME,
     IMPLEMENTATIONS,
     INIT_FAMILY,
     owner_of,
@@ -27,7 +28,6 @@ SYSTEM_HEADERS = (str(Kit().package / "include"), "/usr/include/")
 # A comma parts two locations only after the end of one, since a path may have commas too.
 NAMED_FILE = re.compile(r"(?:<|:\d+, |>,? )(?!line:|col:)((?:(?!:\d+, |>,? )[^<\n])+?)(?=:\d+:\d+)")
 CLASS_NAME = re.compile(r"\n[|`]-ObjCInterfaceDecl .* (\w+)(?=\n)")
-ENDS_AT_NAME = re.compile(r":(\d+)> col:\1 ")  # as a forward declaration does
 RELATIVE = re.compile(r"-(super ObjCInterface|ObjCProtocol) 0x\w+ '(\w+)'")
 CONSTANT = re.compile(r"EnumConstantDecl [^'\n]* (\w+) '((?:(?!EnumConstantDecl).)*)", re.DOTALL)
 STRING = re.compile(r'-StringLiteral [^"\n]*(?<= )"(.*)"$', re.MULTILINE)
