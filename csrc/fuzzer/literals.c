@@ -125,8 +125,8 @@ static id make_data(struct statement *statement, struct site site)
     for (size_t i = 0; statement->code && i < count * width; i++)
         SAY(statement, "\\x%02x", bytes[i]);
     SAY(statement, "\" length:%zu]", count * width);
-    return OBJCRT_SEND(id, objc_alloc(OBJCRT_CLASS(NSData)), "initWithBytes:length:",
-                       (const void *)bytes, count * width);
+    return OBJCRT_SEND(id, objc_alloc(OBJCRT_CLASS(NSData)),
+                       "initWithBytes:length:", (const void *)bytes, count * width);
 }
 
 static bool make_label(struct statement *statement, struct recipe *recipe, struct site site,

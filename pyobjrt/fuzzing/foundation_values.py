@@ -16,7 +16,7 @@ ID = object_type("")
 # An argument of this type is of the generic types of the collection that is wanted.
 ARRAY, DICTIONARY = "NSArray *", "NSDictionary *"
 UTF_8 = Type(Kind.ENUM, "NSUInteger", "Q", constants=(("NSUTF8StringEncoding", 4),))
-# For each class, an initializer or a class method, which may be another's, and its arguments' types.
+# For each class, an initializer or any class's class method, and the types of its arguments.
 FACTORIES = {
     "NSMutableString": ("stringWithString:", "NSString *"),
     "NSMutableArray": ("arrayWithArray:", ARRAY),

@@ -51,7 +51,7 @@ struct registration {
     id path_literal; /* the string that it was given, if that is a literal */
     NSUInteger options;
     void *context;
-    uint64_t stamp; /* of the last change that gathered it */
+    uint64_t stamp;         /* of the last change that gathered it */
     id unretained_observer; /* for a report, once it is a zombie */
 };
 
