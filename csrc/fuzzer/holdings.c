@@ -131,12 +131,14 @@ static void gather(struct held *held, id first, bool follows_unretained)
         id object = (id)held->items[i].address;
         if (held->items[i].is_byref) {
             objcrt_each_byref_reference(object, on_reference, held);
-        } else if (object_getClass(object) == (Class)_NSConcreteMallocBlock) {
+            continue;
+        }
+        objcrt_each_association(object, on_reference, held);
+        if (object_getClass(object) == (Class)_NSConcreteMallocBlock) {
             objcrt_each_capture(object, on_reference, held);
         } else {
             objcrt_each_ivar_reference(object, on_reference, held);
             objcrt_each_held_reference(object, on_member, held);
-            objcrt_each_association(object, on_reference, held);
             if (follows_unretained && !objcrt_is_built_in(object))
                 add_untyped_ivars(held, object);
         }
@@ -183,10 +185,11 @@ enum passing judge_passing(id argument, id receiver, const struct call *call)
     if (argument == receiver || holds(&by_argument, receiver))
         return MAKES_CYCLE;
     gather(&by_receiver, receiver, false);
-    bool is_doubtful = false;
+    /* A call that is calling back may keep its own arguments only afterwards. */
+    bool is_doubtful = execution.depth > 0;
     /* A method such as -addToParent: makes the argument hold the receiver. */
     if (holds(&by_receiver, argument)) {
-        is_doubtful = was_passed(call, receiver);
+        is_doubtful |= was_passed(call, receiver);
         note("passes what is held", 0, 0, "");
     }
     if (passing_count < MOST_PASSINGS) {

@@ -162,6 +162,11 @@ def test_sound_classes_give_no_finding_and_no_file_is_harmed(tmp_path):
         assert re.search(rf"  {reason}\n    -\[Strict {method}\]", done.stdout), done.stdout
 
 
+def test_a_cycle_that_the_caller_makes_is_no_finding():
+    done = command("fuzz", HERE / "callers_cycles.m", "--time=3", "--seed=1")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_without_arc_the_caller_keeps_what_is_stored_unretained_on_purpose():
     done = command("fuzz", HERE / "manual.m", "--no-arc", "--only=Action", "--time=2", "--seed=1")
     assert done.returncode == 0, done.stdout + done.stderr
