@@ -69,11 +69,21 @@ def dispatch(argv: list[str]) -> int:
     return 0
 
 
+def explanation(error: Exception, words: Sequence[str]) -> str:
+    from pyobjrt.compiling.snippets.advice import GIVE_NO_ARC, NEEDS_NO_ARC
+
+    text = getattr(error, "diagnostics", "") or f"pyobjrt: {error}"
+    needs_advice = NEEDS_NO_ARC in text and GIVE_NO_ARC not in text
+    is_for_files = any(map(is_source_file, words))  # a project says which files use ARC
+    return f"{text.rstrip()}\n{GIVE_NO_ARC}" if needs_advice and is_for_files else text
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        return dispatch(list(sys.argv[1:] if argv is None else argv))
+        return dispatch(words)
     except (ObjCError, OSError) as error:
-        print(getattr(error, "diagnostics", "") or f"pyobjrt: {error}", file=sys.stderr)
+        print(explanation(error, words), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -58,6 +58,17 @@ def test_assertions_stay_on_and_a_crash_is_the_commands_crash(cli, write):
     assert cli("run", "-O2", "a.m").returncode == -signal.SIGABRT
 
 
+@pytest.mark.parametrize("command", ["run", "fuzz"])
+def test_manual_releases_get_advice(cli, write, command):
+    write("a.m", "#import <objc/NSObject.h>\nint main(void) { [[NSObject new] release]; }")
+    assert cli(command, "a.m").stderr.count("Give the option --no-arc") == 1
+
+
+def test_a_mistyped_folder_is_named_by_fuzz(cli):
+    done = cli("fuzz", "MyLibb")
+    assert done.stderr == "pyobjrt: there is no file, folder or module named MyLibb\n"
+
+
 def test_flags_pass_through_and_arc_can_be_turned_off(cli, write):
     write("sub dir/b.h", "int twice(int);")
     write("b.c", "int twice(int x) { return 2 * x; }")

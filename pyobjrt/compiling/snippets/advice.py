@@ -5,10 +5,10 @@ from collections import Counter
 
 from pyobjrt.compiling.snippets.snippet import Snippet, app_events_in
 
+NEEDS_NO_ARC = "ARC forbids explicit message send"
+GIVE_NO_ARC = "This code retains and releases by hand. Give the option --no-arc."
 FOR_ERRORS = {
-    r"ARC forbids explicit message send": (
-        "This code retains and releases by hand. Give the option --no-arc."
-    ),
+    NEEDS_NO_ARC: GIVE_NO_ARC,
     r"error: .*'(UI[A-Z]\w+|view)'": (
         "There is no UIKit here, and a view controller is a plain NSObject. "
         "Delete the lines that use views."
