@@ -61,14 +61,23 @@ struct dangling_search {
     id holder;
 };
 
+/* Every subclass has the same fault, even one that KVO made. */
+static Class declarer_of(const char *member, Class cls)
+{
+    Class above = class_getSuperclass(cls);
+    bool is_inherited =
+        class_getProperty(above, member) || class_getInstanceVariable(above, member);
+    return is_inherited ? declarer_of(member, above) : cls;
+}
+
 static void note_if_dangling(const objcrt_reference *reference, void *context)
 {
     const struct dangling_search *search = context;
     char name[256];
     if (reference->target != search->dead || reference->strength != OBJCRT_UNRETAINED)
         return;
-    (void)snprintf(name, sizeof name, "%s->%s", object_getClassName(search->holder),
-                   reference->name);
+    Class declarer = declarer_of(reference->name, object_getClass(search->holder));
+    (void)snprintf(name, sizeof name, "%s->%s", class_getName(declarer), reference->name);
     note("dangles", 0, 0, name);
 }
 

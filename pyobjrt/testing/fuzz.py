@@ -90,7 +90,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             found = find_machines(target)
         except (FileNotFoundError, ModuleNotFoundError) as error:
             if getattr(error, "name", None) == target:
-                parser.exit(2, f"pyobjrt: there is no file, folder or module named {target}\n")
+                parser.exit(2, f"error: there is no file, folder or module named {target}\n")
             parser.error(f"cannot load {target}: {error}")
         machines += found or parser.error(f"{target} has no such state machine")
 

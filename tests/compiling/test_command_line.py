@@ -66,7 +66,7 @@ def test_manual_releases_get_advice(cli, write, command):
 
 def test_a_mistyped_folder_is_named_by_fuzz(cli):
     done = cli("fuzz", "MyLibb")
-    assert done.stderr == "pyobjrt: there is no file, folder or module named MyLibb\n"
+    assert done.stderr == "error: there is no file, folder or module named MyLibb\n"
 
 
 def test_flags_pass_through_and_arc_can_be_turned_off(cli, write):

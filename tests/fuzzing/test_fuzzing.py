@@ -77,6 +77,18 @@ def test_a_dead_object_is_traced_to_the_ivar_that_does_not_own_it():
     assert "\n  OutlineItem->parent still points to it, but does not own it\n" in report
 
 
+def test_a_dangling_ivar_is_one_finding_for_all_subclasses(tmp_path):
+    (tmp_path / "Parts.m").write_text("""#import <Foundation/Foundation.h>
+        @interface Part : NSObject @property(assign) id owner; @end
+        @interface Wheel : Part @end
+        @interface Door : Part @end
+        @implementation Part @end
+        @implementation Wheel @end
+        @implementation Door @end""")
+    report = command("fuzz", tmp_path / "Parts.m", "--time=2", "--seed=1").stdout
+    assert re.findall(r"(\w+)->owner still points", report) == ["Part"]
+
+
 def test_a_dead_result_is_used_by_the_test(tmp_path):
     source = tmp_path / "Drawer.m"
     source.write_text(
