@@ -56,6 +56,11 @@ void tell_stack(struct stack stack)
     tell("%s", text);
 }
 
+void tell_abandon(void)
+{
+    pending_length = 0;
+}
+
 void tell_end(void)
 {
     pending[pending_length++] = '\xff';

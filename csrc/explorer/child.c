@@ -271,6 +271,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         return;
     }
     scheduler_pauses++;
+    tell_abandon(); /* describing a corrupt heap may be what crashed */
     if (number == SIGXCPU) {
         self = turn < MAX_THREADS ? &run.threads[turn] : self;
         ask_blocked_threads(self);

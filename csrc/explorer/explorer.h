@@ -53,6 +53,7 @@ extern int channel;
 void tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void tell_stack(struct stack stack); /* as one field */
 void tell_end(void);
+void tell_abandon(void); /* forgets an event that is half built */
 
 /* program.c. The program is the executable, and then each framework that links this library. An
  * address outside it has the offset zero. */

@@ -274,3 +274,7 @@ def test_an_endless_schedule_is_cut_to_a_start_that_fails():
     endless = [(turn % 2, turn) for turn in range(60000)]
     assert cut_short(endless, lambda turns: (0, 20) in turns) == endless[:64]
     assert cut_short(endless, lambda turns: False) == endless
+
+
+def test_a_crash_while_a_race_is_told_is_a_crash(explore):
+    assert "SIGSEGV" in str(explore("corrupt", "", schedules=50))
