@@ -33,6 +33,9 @@ class Step:
     results: Sequence[Variable] = ()
 
 
+RERUNS_TO_PILE_UP = 16  # a short list of recent objects lets go of each within this many
+
+
 class Failure(NamedTuple):
     error: BaseException
     program: list[Step]
@@ -92,7 +95,7 @@ class Interpreter:
         if not (self._has_rejected or isinstance(failure.error, LeakError)):
             return failure
         try:  # this time, whatever code keeps on its first use is there already
-            return reproduce(type(self._machine), failure.program)
+            return reproduce(type(self._machine), failure.program, reruns=RERUNS_TO_PILE_UP)
         except Unrepeatable:
             return None if self._has_rejected else failure
 
@@ -235,13 +238,17 @@ def replay(
 
 
 def reproduce(
-    machine: type["Machine"], program: Sequence[Step], example: Example | None = None
+    machine: type["Machine"],
+    program: Sequence[Step],
+    example: Example | None = None,
+    reruns: int = 1,
 ) -> Failure | None:
-    """Objects that the next run replaces, as in a singleton's property, are no leak."""
+    """Objects that a later run replaces, as in a singleton's property, are no leak."""
     failure = replay(machine, program, example)
     if failure and isinstance(failure.error, LeakError) and failure.error._addresses:
         with zombies():  # so that no address is used again
-            leaks_again = replay(machine, failure.program) is not None
-            if not (leaks_again and any(map(_testing.is_live, failure.error._addresses))):
-                return None
+            for _ in range(reruns):
+                leaks_again = replay(machine, failure.program) is not None
+                if not (leaks_again and any(map(_testing.is_live, failure.error._addresses))):
+                    return None
     return failure

@@ -347,3 +347,21 @@ def test_an_outline_says_which_arguments_are_stored_unretained():
         "-[Action setTarget:]",
         "-[Action setFallback:]",
     }
+
+
+def test_a_static_list_of_the_last_few_objects_is_no_leak():
+    image = rt.compile("""
+        #import <Foundation/Foundation.h>
+        @interface Recents : NSObject
+        + (void)note;
+        @end
+        @implementation Recents
+        + (void)note {
+            static NSMutableArray *recent;
+            [recent ?: (recent = [NSMutableArray new]) addObject:[NSObject new]];
+            if (recent.count > 10) [recent removeObjectAtIndex:0];
+        }
+        @end""")
+    machine = machine_for(image.Recents)
+    run(machine, 6, stateful_step_count=8)
+    assert machine.rules_run["Recents_note"]
