@@ -48,7 +48,8 @@ class Node:
     @property
     def heading(self) -> list[str]:
         """The words before its type, such as ["-", "initWithName:"] or ["struct", "Point"]."""
-        return QUALITIES.sub("", self.text, count=1).partition("'")[0].split()
+        words = QUALITIES.sub("", self.text, count=1).partition("'")[0].split()
+        return [word for word in words if not word.endswith("-linkage")]  # from clang 23
 
     @property
     def name(self) -> str:

@@ -42,6 +42,7 @@ def run_as_test(report, source, folder, *flags):
     (folder / "Tests" / "Finding.m").write_text(test)
     flags += ("-fno-objc-arc",) * ("does not use ARC" in test)
     switches = re.search(r"`pyobjrt test(.*)`", test)[1].split()
+    switches += ["--time-limit=3"] * ("testDeadlock" in test)  # its plain run never ends
     (folder / "pyobjrt.toml").write_text(f"flags = {[f'-I{source.parent}', *flags]}\n")
     done = command("test", folder, *switches)
     assert done.returncode == 1, test + done.stdout + done.stderr
