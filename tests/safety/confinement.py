@@ -115,6 +115,7 @@ def confine(scratch, output):
 
     project = Path(__file__).resolve().parents[2]
     readable = [*SYSTEM_PATHS, sys.prefix, sys.base_prefix, project, *filter(None, sys.path)]
+    readable += filter(None, [os.environ.get("COMPILER_PREFIX")])  # of a clang outside those
     checked(libc.prctl, SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
     limit_paths(dict.fromkeys(readable, READ) | {os.devnull: FOR_FILES, scratch: READ | CHANGE})
     limit_system_calls()

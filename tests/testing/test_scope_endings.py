@@ -84,15 +84,19 @@ def test_real_signals_leave_no_scope_open(monkeypatch):
         fired.append(number)  # Python drops an exception that is raised in a finalizer
         raise KeyboardInterrupt
 
+    # Apart, since CPython 3.13 lets an interrupt at a loop's jump escape the `with` around it.
+    def work_until_interrupted(number):
+        signal.setitimer(signal.ITIMER_REAL, 1e-4 + number * 1e-6)
+        while len(fired) == number:
+            with rt.scope():
+                define_passing()
+
     fired = []
     monkeypatch.setattr(sys, "unraisablehook", lambda report: None)
     previous = signal.signal(signal.SIGALRM, interrupt)
     for number in range(200):
         with contextlib.suppress(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 1e-4 + number * 1e-6)
-            while len(fired) == number:
-                with rt.scope():
-                    define_passing()
+            work_until_interrupted(number)
     signal.signal(signal.SIGALRM, previous)
 
 
