@@ -160,7 +160,8 @@ void shadow_forget_all(void)
 
 void shadow_poison(struct player *self, uintptr_t start, size_t size, uintptr_t site)
 {
-    struct access now = access_now(self, FREED, site);
+    /* With none of the program's functions running, its last line has nothing to do with this. */
+    struct access now = access_now(self, FREED, past_of(self)->depth ? site : 0);
     for (uintptr_t at = start; at < start + size; at += 8) {
         struct word *word = word_at(at, true);
         if (word->accesses[0].kind == FREED) {

@@ -124,7 +124,7 @@ class Wording:
             joint = joint if is_race else joint and "and then "
             verb = "changes" if (access.verb, conflict.place_kind) == ("writes", "contents") else ""
             yield f"  {joint}{thread_name(access.thread)} {verb or access.verb} it"
-            yield from self.stack_lines(access.stack)
+            yield from [*self.stack_lines(access.stack)] or ["    outside your code"]
 
     def deed(self, turn: TurnEnd, lanes: dict[int, str]) -> str:
         text = {

@@ -90,6 +90,17 @@ def test_a_dangling_ivar_is_one_finding_for_all_subclasses(tmp_path):
     assert re.findall(r"(\w+)->owner still points", report) == ["Part"]
 
 
+def test_a_release_by_the_caller_is_blamed_on_no_line_of_the_class(tmp_path):
+    (tmp_path / "Meter.m").write_text("""#import <Foundation/Foundation.h>
+        static int *latest;
+        @interface Meter : NSObject - (void)tick; + (int)latest; @end
+        @implementation Meter { int _ticks; }
+        - (void)tick { _ticks++; latest = &_ticks; }
+        + (int)latest { return latest ? *latest : 0; }
+        @end""")
+    assert "frees it\n    outside your code\n" in first_finding(tmp_path / "Meter.m")
+
+
 def test_a_dead_result_is_used_by_the_test(tmp_path):
     source = tmp_path / "Drawer.m"
     source.write_text(
