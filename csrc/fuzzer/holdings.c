@@ -184,12 +184,14 @@ enum passing judge_passing(id argument, id receiver, const struct call *call)
     gather(&by_argument, argument, false);
     if (argument == receiver || holds(&by_argument, receiver))
         return MAKES_CYCLE;
-    gather(&by_receiver, receiver, false);
     /* A call that is calling back may keep its own arguments only afterwards. */
     bool is_doubtful = execution.depth > 0;
     /* A method such as -addToParent: makes the argument hold the receiver. */
-    if (holds(&by_receiver, argument)) {
-        is_doubtful |= was_passed(call, receiver);
+    gather(&by_receiver, receiver, true);
+    bool may_be_held = holds(&by_receiver, argument);
+    if (may_be_held) {
+        gather(&by_receiver, receiver, false);
+        is_doubtful |= holds(&by_receiver, argument) && was_passed(call, receiver);
         note("passes what is held", 0, 0, "");
     }
     if (passing_count < MOST_PASSINGS) {
@@ -198,9 +200,7 @@ enum passing judge_passing(id argument, id receiver, const struct call *call)
     }
     /* If each leads to the other, one of the two is a back pointer. */
     gather(&by_argument, argument, true);
-    if (holds(&by_argument, receiver)) {
-        gather(&by_receiver, receiver, true);
-        is_doubtful |= !holds(&by_receiver, argument) || was_passed(call, receiver);
-    }
+    if (holds(&by_argument, receiver))
+        is_doubtful |= !may_be_held || was_passed(call, receiver);
     return is_doubtful || by_argument.count == MOST_HELD ? MAY_MAKE_CYCLE : HARMLESS;
 }
