@@ -217,6 +217,7 @@ class Build:
         arc = self.compile(
             Path("csrc/runtime/memory/arc.c"),
             *("-DOBJCRT_LOCAL_COPY", "-O2", "-g0"),
+            *["-mno-outline-atomics"] * (self.variant.cpu == "aarch64"),  # zig links no helpers
             folder="local",
             out=self.lib / "arc.o",
         )

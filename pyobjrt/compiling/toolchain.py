@@ -161,6 +161,7 @@ class Toolchain(NamedTuple):
         fallback = [f"-idirafter{lib / 'libc/include' / name}" for name in bundled]
         fallback = [*fallback, f"-D__GLIBC_MINOR__={glibc_minor}"]
         command = [zig, "clang", f"--target={cpu}-linux-gnu", f"-resource-dir={lib}"]
+        command += ["-mno-outline-atomics"] * (cpu == "aarch64")  # they are in its compiler-rt
         return command + ([] if os.path.exists("/usr/include/stdio.h") else fallback)
 
     def language_flags(self, arc: bool) -> list[str]:
