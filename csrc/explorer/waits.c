@@ -31,8 +31,9 @@ static const struct player *blocker_of(const struct player *thread)
         return NULL;
     const struct run *run = thread->run;
     const void *queue = queue_awaited(thread);
-    const struct player *holder =
-        queue == dispatch_get_main_queue() ? run->threads : thread_awaited(thread);
+    if (queue == dispatch_get_main_queue())
+        return thread_is_blocked(run->threads) ? run->threads : NULL;
+    const struct player *holder = thread_awaited(thread);
     for (const struct player *each = run->threads;
          queue && !holder && each < run->threads + run->thread_count; each++)
         if (each != thread && thread_is_blocked(each) &&
