@@ -150,3 +150,7 @@ def test_each_test_is_judged_by_itself(tmp_path):
     source = "suite/Tests/LeakTests.m"
     assert f"Box, made at {place(source, 'box')} in makeCycle" in failures["testCycle"]
     assert f"--[1]--> Box, made at {place(source, 'added')} " in failures["testGrowth"]
+
+
+def test_what_a_constant_holds_is_no_leak_though_another_constant_holds_it():
+    assert command("run", "--leaks", "constants.m").stderr.endswith("LEAKS: none\n")

@@ -219,6 +219,7 @@ static void add_immortal_owners(objcrt_heap *heap)
             if (!objcrt_instance_is_live(owner->object))
                 vector_push(&owners, owner->object);
     }
+    size_t read_count = heap->nodes.count; /* the nodes whose associations have been read */
     for (size_t i = 0; i < owners.count; i++) {
         Class cls = owners.items[i];
         const char *name = address_is_realized_class(cls) ? objcrt_class_name(cls) : NULL;
@@ -226,9 +227,10 @@ static void add_immortal_owners(objcrt_heap *heap)
             .address = cls, .kind = OBJCRT_NODE_OWNER, .class_name = heap_copy_text(heap, name)};
         size_t node = heap_index_of(heap, cls);
         if (node == OBJCRT_NO_NODE)
-            heap_add_associations_of(heap, heap_add_node(heap, root));
-        else /* its associations have been read */
-            heap->nodes.items[node].kind = OBJCRT_NODE_OWNER;
+            node = heap_add_node(heap, root);
+        heap->nodes.items[node].kind = OBJCRT_NODE_OWNER;
+        if (node >= read_count)
+            heap_add_associations_of(heap, node);
     }
 }
 
