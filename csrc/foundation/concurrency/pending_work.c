@@ -3,6 +3,7 @@
 #include "dispatch/queue.h"
 #include "run_loops/run_loop.h"
 #include <objcrt/pending_work.h>
+#include <objcrt/scheduling.h>
 #include <pthread.h>
 
 /* The count is in the low half, and the number that have ever begun in the high half. */
@@ -37,7 +38,7 @@ void pending_work_end(void)
 bool objcrt_has_pending_work(void)
 {
     uint64_t before = __atomic_load_n(&state, __ATOMIC_SEQ_CST);
-    return (uint32_t)before != 0 || workers_are_busy() || main_queue_backlog() != 0 ||
+    return (uint32_t)before != 0 || workers_are_busy() || objcrt_main_queue_backlog() != 0 ||
            run_loop_has_one_shot(CFRunLoopGetMain(), DEFAULT_MODE) ||
            __atomic_load_n(&state, __ATOMIC_SEQ_CST) != before;
 }

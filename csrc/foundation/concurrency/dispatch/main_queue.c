@@ -24,15 +24,10 @@ void main_queue_submit(const struct work *work)
     condition_broadcast(&main_queue_has_work);
 }
 
-size_t main_queue_backlog(void)
+size_t objcrt_main_queue_backlog(void)
 {
     GUARD(&main_queue.lock);
     return waiting_locked()->count;
-}
-
-size_t objcrt_main_queue_backlog(void)
-{
-    return main_queue_backlog();
 }
 
 void main_queue_run_one(void *unused)

@@ -134,7 +134,6 @@ void main_queue_sync(void *context, dispatch_function_t function, const char *ca
 /* For the main run loop, which sleeps on the condition. Running does nothing if there is no work,
  * and must not be done from within the main queue. */
 extern struct condition main_queue_has_work;
-size_t main_queue_backlog(void);
 void main_queue_run_one(void *unused);
 
 /* workers.c: the pool. A drain always gets a thread soon, however busy the others are. */

@@ -3,6 +3,7 @@
 
 #include "foundation/concurrency/dispatch/queue.h"
 #include "foundation/concurrency/thread.h"
+#include <objcrt/scheduling.h>
 
 static mode_set modes_of_locked(const struct run_frame *run)
 {
@@ -51,7 +52,7 @@ static bool fire_due(const struct run_frame *run, loop_phase phase)
 /* Runs the work that is on the main queue now. Returns whether there was any. */
 static bool serve_main_queue(const struct run_frame *run)
 {
-    size_t backlog = run->serves_main_queue ? main_queue_backlog() : 0;
+    size_t backlog = run->serves_main_queue ? objcrt_main_queue_backlog() : 0;
     for (size_t i = 0; i < backlog; i++)
         call_in_pool(main_queue_run_one, NULL);
     return backlog != 0;
@@ -61,7 +62,7 @@ static bool has_work_locked(const struct run_frame *run)
 {
     return earliest_locked(run, PHASE_PERFORMS) != NULL ||
            earliest_locked(run, PHASE_NEXT_PASS) != NULL ||
-           (run->serves_main_queue && main_queue_backlog() != 0);
+           (run->serves_main_queue && objcrt_main_queue_backlog() != 0);
 }
 
 static bool has_work(const struct run_frame *run)
