@@ -9,6 +9,7 @@ static int plain, racy;
 
 @interface Holder : NSObject
 @property NSMutableData *data;
+@property Holder *next;
 @end
 
 @implementation Holder
@@ -143,11 +144,31 @@ static void queues(void)
     bump();
 }
 
+/* The stack has room for more deallocs, one within another, than the sanitizer can record. */
+static void long_chain(void)
+{
+    dispatch_semaphore_t released = dispatch_semaphore_create(0);
+    NSThread *thread = [[NSThread alloc] initWithBlock:^{
+        Holder *head = nil;
+        for (int i = 0; i < 200000; i++) {
+            Holder *link = [Holder new];
+            link.next = head;
+            head = link;
+        }
+        head = nil;
+        dispatch_semaphore_signal(released);
+    }];
+    thread.stackSize = 256 << 20;
+    [thread start];
+    dispatch_semaphore_wait(released, DISPATCH_TIME_FOREVER);
+}
+
 int main(int argc, char **argv)
 {
     @autoreleasepool {
         locks();
         queues();
+        long_chain();
         if (argc > 1)
             on_two_threads(^{
                 racy++;

@@ -7,6 +7,7 @@
 #include "runtime/memory/instances.h"
 #include "runtime/memory/weak.h"
 #include "runtime/support/host.h"
+#include <objcrt/thread_sanitizer.h>
 
 NOINLINE static void report_and_send_dealloc(id object, Class cls, uint32_t traits)
 {
@@ -34,9 +35,19 @@ void dealloc_start(id object)
     dealloc_nest(object, send_dealloc);
 }
 
-bool dealloc_defer_if_deep(struct dealloc dealloc)
+/* ThreadSanitizer records a thread's calls in an array of 65,536, and writes past its end. */
+enum { DEALLOC_DEPTH_UNDER_TSAN = 1000 };
+
+static bool is_too_deep(size_t depth)
 {
-    if (!thread_stack_is_half_used() && !(host.is_deeply_nested && host.is_deeply_nested()))
+    if (depth >= DEALLOC_DEPTH_UNDER_TSAN && (OBJCRT_UNDER_TSAN || objcrt_has_thread_sanitizer()))
+        return true;
+    return thread_stack_is_half_used() || (host.is_deeply_nested && host.is_deeply_nested());
+}
+
+bool dealloc_defer_if_deep(struct dealloc dealloc, size_t depth)
+{
+    if (!is_too_deep(depth))
         return false;
     vector_push(&this_thread.deferred_deallocs, dealloc);
     return true;

@@ -40,7 +40,7 @@ struct dealloc_frame {
     size_t depth;
 };
 
-bool dealloc_defer_if_deep(struct dealloc dealloc);
+bool dealloc_defer_if_deep(struct dealloc dealloc, size_t depth);
 void dealloc_run_deferred(struct dealloc_frame *outermost);
 
 static inline void dealloc_leave(const struct dealloc_frame *frame)
@@ -57,7 +57,7 @@ ALWAYS_INLINE void dealloc_nest(id object, void (*run)(id))
     struct dealloc_frame frame OBJCRT_CLEANUP(dealloc_leave) = {object, outer,
                                                                 outer ? outer->depth + 1 : 0};
     if (unlikely(frame.depth >= UNCHECKED_DEALLOC_DEPTH) &&
-        dealloc_defer_if_deep((struct dealloc){object, run}))
+        dealloc_defer_if_deep((struct dealloc){object, run}, frame.depth))
         return;
     this_thread.innermost_dealloc = &frame;
     run(object);

@@ -262,16 +262,24 @@ static void invocations_give_their_results(void)
                                                  object:nil] == nil);
 }
 
+static void await_death(__weak id *variable)
+{
+    while (*variable != nil)
+        usleep(1000);
+}
+
 /* A quadratic step, or a recursive one, would show here. */
 static void large_graphs(void)
 {
     enum { COUNT = 20000 };
     __block int next = 0;
-    __weak id weak_first;
+    __weak id weak_first, weak_last;
+    NS_VALID_UNTIL_END_OF_SCOPE NSOperation *previous = nil;
     @autoreleasepool {
         NSOperationQueue *queue = [NSOperationQueue new];
-        NSOperation *last = [NSOperation new], *previous = nil, *gate = [NSOperation new];
+        NSOperation *last = [NSOperation new], *gate = [NSOperation new];
         weak_first = gate;
+        weak_last = last;
         for (int i = 0; i < COUNT; i++) {
             NSOperation *link = [NSBlockOperation blockOperationWithBlock:^{
                 CHECK_EQ(next++, i);
@@ -283,10 +291,9 @@ static void large_graphs(void)
         [queue addOperations:@[ last, gate ] waitUntilFinished:YES];
         CHECK_EQ(next, COUNT);
     }
-    while (weak_first != nil)
-        @autoreleasepool {
-            usleep(1000);
-        }
+    await_death(&weak_last);
+    previous = nil; /* now each link is held by the next alone */
+    await_death(&weak_first);
 }
 
 static void progress_adds_up(void)
