@@ -10,23 +10,12 @@
 
 _Static_assert(sizeof(objcrt_callee) <= MEMO_VALUE_WORDS * sizeof(void *), "it is memoized");
 
-/* Some versions of clang encode a pointer to BOOL as a C string. */
-static bool refines(const objcrt_type *declared, const objcrt_type *own)
-{
-    return objcrt_type_matches(declared, own) ||
-           (own->kind == OBJCRT_KIND_STRING && strcmp(declared->bare_encoding, "^c") == 0);
-}
-
 static const objcrt_signature *with_declared_types(const objcrt_signature *own, const char *types)
 {
     const objcrt_signature *declared = types != NULL ? objcrt_signature_get(types, NULL) : NULL;
     if (declared == NULL || own == NULL)
         return declared != NULL ? declared : own;
-    bool fits = declared->argument_count == own->argument_count &&
-                refines(declared->result.type, own->result.type);
-    for (uint32_t i = 0; fits && i < own->argument_count; i++)
-        fits = refines(declared->arguments[i].type, own->arguments[i].type);
-    return fits ? declared : own;
+    return objcrt_signature_matches(declared, own) ? declared : own;
 }
 
 static bool returns_object(const objcrt_signature *signature)

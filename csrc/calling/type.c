@@ -69,10 +69,18 @@ const objcrt_type *objcrt_type_get(const char *text, objcrt_encoding_error *erro
     return type_from_span((objcrt_span){text, strlen(text)}, error);
 }
 
+/* A pointer to BOOL is either, by the version of clang. */
+static bool points_to_char(const objcrt_type *type)
+{
+    return type->kind == OBJCRT_KIND_STRING || strcmp(type->bare_encoding, "^c") == 0;
+}
+
 bool objcrt_type_matches(const objcrt_type *a, const objcrt_type *b)
 {
+    if (a->kind != b->kind)
+        return points_to_char(a) && points_to_char(b);
     objcrt_encoding of_a, of_b;
-    return a == b || (a->kind == b->kind && objcrt_encoding_parse(a->encoding, &of_a, NULL) &&
+    return a == b || (objcrt_encoding_parse(a->encoding, &of_a, NULL) &&
                       objcrt_encoding_parse(b->encoding, &of_b, NULL) &&
                       objcrt_encoding_matches(&of_a, &of_b));
 }

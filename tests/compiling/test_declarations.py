@@ -9,6 +9,7 @@ import pytest
 import pyobjrt as rt
 from pyobjrt import _loading, runtime
 from pyobjrt.compiling import LoadError, Source, build, contracts
+from pyobjrt.foundation import ns_from_py
 
 LENT, OWNED, INITIALIZED = 1, 2, 3
 FORMAT, LIST, OTHER = 1, 2, 3
@@ -58,6 +59,7 @@ typedef Item _Nullable (^Maker)(Item);
 - (void)each:(void (NS_NOESCAPE ^)(Item, NSUInteger, BOOL *))block;
 - (void)forwarded:(double (^)(NSRange))block;
 - (void)get:(BOOL *)flag;
+- (void (^)(id, NSUInteger, BOOL *))stopper;
 @end
 NS_ASSUME_NONNULL_END
 
@@ -91,6 +93,9 @@ SOURCE = """
 - (void)add:(id)first, ... {}
 - (void)each:(void (NS_NOESCAPE ^)(id, NSUInteger, BOOL *))block {}
 - (void)get:(BOOL *)flag { *flag = YES; }
+- (void (^)(id, NSUInteger, BOOL *))stopper {
+    return ^(id each, NSUInteger index, BOOL *stop) { [each addObject:@(index)]; *stop = YES; };
+}
 - (void (^(^)(char))(long))maker { return nil; }
 - (void)error:(NSError **)a strong:(__strong id *)b array:(const id[])c weak:(__weak id *)d {}
 - (void)list:(va_list)list block:(Reply *)out {}
@@ -189,6 +194,15 @@ def test_a_pointer_to_bool_takes_a_ref_whatever_clang_encodes_it_as(image):
     flag = rt.Ref()
     image.Declared().get_(flag)
     assert flag.value is True
+
+
+def test_a_compiled_block_with_a_pointer_to_bool_can_be_called_and_passed_on(image):
+    stopper, flag = image.Declared().stopper(), rt.Ref()
+    first, second = ns_from_py([]).mutableCopy(), ns_from_py([]).mutableCopy()
+    stopper(first, 7, flag)
+    assert flag.value is True
+    ns_from_py([first, second]).enumerateObjectsUsingBlock_(stopper)
+    assert (list(first), list(second)) == ([7, 0], [])
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ struct objcrt_type {
 /* The text must be exactly one type. Returns null and fills in `error` (which may be null). */
 OBJCRT_EXPORT const objcrt_type *objcrt_type_get(const char *text, objcrt_encoding_error *error);
 
-/* objcrt_encoding_matches, for interned types. */
+/* objcrt_encoding_matches, for interned types. "*" and "^c" match as well. */
 OBJCRT_EXPORT bool objcrt_type_matches(const objcrt_type *a, const objcrt_type *b);
 
 static inline bool objcrt_type_is_integer(const objcrt_type *type)
