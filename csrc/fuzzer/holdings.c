@@ -15,6 +15,7 @@ enum { MOST_HELD = 256, MOST_PASSINGS = 128 };
 struct held {
     size_t count;
     bool follows_unretained; /* without ARC, nothing records which ivars retain */
+    bool leads_to_first;
     struct {
         const void *address;
         bool is_byref;
@@ -81,6 +82,7 @@ static bool holds(const struct held *held, const void *address)
 
 static void add(struct held *held, const void *address, bool is_byref)
 {
+    held->leads_to_first |= held->count && address == held->items[0].address;
     if (held->count < MOST_HELD && (is_byref || objcrt_instance_is_live(address)) &&
         !holds(held, address)) {
         held->items[held->count].address = address;
@@ -125,6 +127,7 @@ static void add_untyped_ivars(struct held *held, id object)
 static void gather(struct held *held, id first, bool follows_unretained)
 {
     held->count = 0;
+    held->leads_to_first = false;
     held->follows_unretained = follows_unretained;
     add(held, first, false);
     for (size_t i = 0; i < held->count; i++) {
@@ -167,6 +170,14 @@ bool hold_any_in_common(id one, id other)
     gather(&by_one, one, true);
     gather(&by_other, other, true);
     return have_any_in_common(&by_one, &by_other);
+}
+
+bool holds_itself(id object)
+{
+    UNSCHEDULED;
+    struct held held;
+    gather(&held, object, false);
+    return held.leads_to_first;
 }
 
 static bool was_passed(const struct call *call, id argument)

@@ -27,6 +27,7 @@ void note_argument(id object);
 bool was_argument(const void *object);
 
 bool hold_any_in_common(id one, id other);
+bool holds_itself(id object);
 
 /* For a new program. */
 void holdings_forget(void);

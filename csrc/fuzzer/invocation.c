@@ -31,6 +31,12 @@ static bool is_implemented(struct call *call, id receiver)
            class_respondsToSelector(cls, call->selector);
 }
 
+/* What the caller wraps in a collection or a notification may lead back to where that is kept. */
+static bool wraps_part_of(id wrapper, id other)
+{
+    return !variable_of(wrapper) && hold_any_in_common(wrapper, other);
+}
+
 /* `others` are the receiver and the earlier arguments that came from variables. */
 static bool may_pass(const struct call *call, id argument, const id *others, size_t other_count)
 {
@@ -43,6 +49,9 @@ static bool may_pass(const struct call *call, id argument, const id *others, siz
             passing = judge_passing(others[i], argument, call);
         if (passing != HARMLESS && (is_to_receiver || is_for_class(call)))
             note_doubtful_passing();
+        if (!desk->search_ms &&
+            (wraps_part_of(argument, others[i]) || (i && wraps_part_of(others[i], argument))))
+            note("passes what is held", 0, 0, "");
     }
     return true;
 }
@@ -119,6 +128,16 @@ static void notice_shared_use(const struct call *call, id receiver, id result)
          (!objcrt_family_of(result) && class_getName(object_getClass(result))[0] == '_'));
 }
 
+/* What a class holds in its static variables shows only once the call has closed a cycle. */
+static void notice_cycles_through_class(struct invocation *invocation)
+{
+    const struct call *call = invocation->call;
+    for (size_t i = 1; is_for_class(call) && i < call->argument_count; i++)
+        if (call->arguments[i]->form == FORM_OBJECT &&
+            holds_itself(*(id *)argument_place(invocation, signature_index(call, i))))
+            note("class closes a cycle", 0, 0, "");
+}
+
 id invocation_perform(struct invocation *invocation)
 {
     const struct call *call = invocation->call;
@@ -150,8 +169,10 @@ id invocation_perform(struct invocation *invocation)
             objc_release(objc_retain(*out));
         }
     desk->current_call = execution.depth ? outer_call : desk->current_call;
-    if (!desk->search_ms && call->is_operation && call->action != INITIALIZE)
+    if (!desk->search_ms && call->is_operation && call->action != INITIALIZE) {
         notice_shared_use(call, *receiver, result);
+        notice_cycles_through_class(invocation);
+    }
     return result;
 }
 

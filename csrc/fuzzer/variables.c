@@ -122,15 +122,20 @@ const struct variable *variable_pick(struct recipe *recipe, struct site site, id
     return fitting[found];
 }
 
-bool variable_must_outlive(id object)
+struct variable *variable_of(id object)
 {
     for (size_t i = 0; i < count; i++)
-        if (variables[i].object == object) {
-            if (desk->narrates)
-                note("outlives", variables[i].number, 0, "");
-            return variables[i].must_outlive = true;
-        }
-    return false;
+        if (variables[i].object == object)
+            return &variables[i];
+    return NULL;
+}
+
+bool variable_must_outlive(id object)
+{
+    struct variable *variable = variable_of(object);
+    if (variable && desk->narrates)
+        note("outlives", variable->number, 0, "");
+    return variable && (variable->must_outlive = true);
 }
 
 static void drop(size_t index)

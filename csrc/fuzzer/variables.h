@@ -31,6 +31,7 @@ bool variable_fits(const struct variable *variable, struct recipe *recipe);
 
 /* Null if there is none. */
 const struct variable *variable_at_random(void);
+struct variable *variable_of(id object);
 
 /* One that fits the recipe and is not `excluded`, or null. */
 const struct variable *variable_pick(struct recipe *recipe, struct site site, id excluded);

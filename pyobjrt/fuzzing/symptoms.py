@@ -81,7 +81,7 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
         return Symptom(kind, calling_out or cause, "deadlock")
     functions = [frame[2] for frame in wording.frames(stack)]
     if len(functions) > 4 * len(set(functions)):  # where endless recursion stops is chance
-        if outcome.noted("may own a cycle", "passes what is held"):
+        if outcome.noted("may own a cycle", "passes what is held", "class closes a cycle"):
             return None
         cause = min(each for each in functions if functions.count(each) > 2)
     return Symptom(kind, cause, (functions[:1] and functions[0]) or kind)

@@ -113,16 +113,18 @@ class Triage:
         is_certain = stop.run.status != Status.SUSPECT or stop.is_rejected or stop.run.conflicts
         doubled = stop.program._replace(operations=stop.program.operations * 2)
         schedules = SCHEDULES_TO_CONFIRM if is_certain else 2
+        has_recurred = False
         for program in (stop.program, doubled) if is_certain else (stop.program,):
             for outcome in self.runs(worker, program, schedules, Manner(not is_certain)):
                 if found := self.symptoms_of(outcome):
                     return found, outcome.program
+                has_recurred |= outcome.run.status < 0  # and was the caller's fault
+        if stop.run.status < 0 and not has_recurred:
+            self.unconfirmed[self.catalog.name_of(stop.call)] += 1
         return [], stop.program
 
     def examine(self, worker: Worker, stop: Outcome) -> Iterator[Finding]:
         found, program = self.first_symptoms(worker, stop)
-        if not found and stop.run.status < 0:
-            self.unconfirmed[self.catalog.name_of(stop.call)] += 1
         for symptom in found:
             if symptom in self.known or not self.is_codes_fault(worker, symptom, program):
                 continue

@@ -42,7 +42,8 @@ class Outcome:
     fault, leak          its kind; its cause
     calls out            the place that called a callback, or zero when that returns
     may own a cycle      some call could have closed one through no fault of the code's
-    passes what is held  the receiver of some call held its argument already
+    passes what is held  the receiver of some call held its argument already, or what that wraps
+    class closes a cycle an argument of a class method held itself after the call
     waits for own work   at a deadlock, the current call has started work that is still pending
     waits for lock       at a deadlock, the thread, whose semaphore began at one
     """

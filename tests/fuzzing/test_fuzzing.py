@@ -186,8 +186,9 @@ def test_sound_classes_give_no_finding_and_no_file_is_harmed(tmp_path):
         assert re.search(rf"  {reason}\n    -\[Strict {method}\]", done.stdout), done.stdout
 
 
-def test_a_cycle_that_the_caller_makes_is_no_finding():
-    done = command("fuzz", HERE / "callers_cycles.m", "--time=3", "--seed=1")
+@pytest.mark.parametrize("name", ["callers_cycles.m", "callers_arguments.m"])
+def test_a_cycle_that_the_caller_makes_is_no_finding(name):
+    done = command("fuzz", HERE / name, "--time=3", "--seed=1")
     assert done.returncode == 0, done.stdout + done.stderr
 
 
