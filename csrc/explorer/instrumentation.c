@@ -73,6 +73,8 @@ void __tsan_func_entry(void *caller)
     if (!past->site)
         child_note_thread(self);
     past->collection_in_use = NULL;
+    if (past->depth == 0) /* operation queues share a dispatch queue */
+        past->numbered_label = NULL;
     if (shared->tells_turns && past->depth == 0)
         get_current_queue_label(past->queue, sizeof past->queue);
     past->callers[past->depth++ % MOST_CALLS] = (uintptr_t)caller;

@@ -23,6 +23,8 @@ struct past {
     struct stack thrown_from;
     uint32_t ignoring, depth, threads_known;
     bool is_after_race;
+    uint8_t queue_number; /* of numbered_label; see queue_labels.h */
+    const char *numbered_label;
     char queue[128]; /* that it last called the program from */
     uintptr_t callers[MOST_CALLS];
 };

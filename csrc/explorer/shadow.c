@@ -2,14 +2,15 @@
 
 #include "explorer/explorer.h"
 #include "explorer/order.h"
+#include "explorer/queue_labels.h"
 #include <objcrt/table.h>
 
 enum { ACCESSES_KEPT = 4, CHUNK_SIZE = 256 };
 
 /* All zeros is none. */
 struct access {
-    uint32_t moment, site, caller; /* the last two are offsets in the program */
-    uint8_t thread, bytes, kind;   /* `bytes` has a bit for each of the word's */
+    uint32_t moment, site, caller;      /* the last two are offsets in the program */
+    uint8_t thread, bytes, kind, queue; /* `bytes` has a bit for each of the word's */
 };
 
 struct word {
@@ -43,14 +44,15 @@ static bool is_write(const struct access *access)
 
 static struct access access_now(struct player *self, enum access_kind kind, uintptr_t site)
 {
-    const struct past *past = past_of(self);
+    struct past *past = past_of(self);
     uintptr_t caller = past->depth ? past->callers[(past->depth - 1) % MOST_CALLS] : 0;
     return (struct access){past->clock[self->index] + 1,
                            program_offset(site),
                            program_offset(caller),
                            (uint8_t)self->index,
                            0xff,
-                           (uint8_t)kind};
+                           (uint8_t)kind,
+                           current_queue_number(past)};
 }
 
 static void tell_pair(const char *event, struct player *self, uintptr_t address,
@@ -63,9 +65,9 @@ static void tell_pair(const char *event, struct player *self, uintptr_t address,
     for (const struct access *each = earlier; each; each = each == earlier ? later : NULL) {
         tell("%u", each->thread);
         tell("%s", each->kind == FREED ? "frees" : is_write(each) ? "writes" : "reads");
+        tell("%s", label_of_queue_number(each->queue));
         tell("%u %u", each->site, each->caller);
     }
-    tell_thread(self);
     tell_stack(current_stack());
     tell_end();
 }

@@ -38,6 +38,7 @@ def stack_of(text: str) -> Stack:
 class Access(NamedTuple):
     thread: int
     verb: str  # reads, writes or frees
+    queue: str
     stack: Stack
 
 
@@ -139,8 +140,8 @@ class Server(contextlib.ExitStack):
                     status = f"{ending(self.child.wait())} before it was explored"
                     raise ObjCError(f"the program {status}\n{self.printed()}")
                 case ["race" | "freed" as kind, place_kind, place, *fields, stack]:
-                    earlier = Access(int(fields[0]), fields[1], stack_of(fields[2]))
-                    later = Access(int(fields[3]), fields[4], stack_of(stack))
+                    earlier = Access(int(fields[0]), fields[1], fields[2], stack_of(fields[3]))
+                    later = Access(int(fields[4]), fields[5], fields[6], stack_of(stack))
                     run.conflicts.append(Conflict(kind, place_kind, place, earlier, later))
                 case ["turn", thread, queue, how, what, awaited, holder, stack]:
                     details = (what, awaited, int(holder), stack_of(stack), name)

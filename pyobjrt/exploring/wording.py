@@ -44,12 +44,15 @@ def thread_name(thread: int) -> str:
     return f"thread {thread}" if thread else "the main thread"
 
 
+def queue_name(label: str) -> str:
+    """Empty unless the program named it."""
+    is_own = label and not label.startswith(("com.apple.root", "com.apple.main"))
+    return f'queue "{printable(label)}"' if is_own else ""
+
+
 def lane_of(turn: TurnEnd) -> str:
-    is_on_own_queue = turn.queue and not turn.queue.startswith(("com.apple.root", "com.apple.main"))
-    if is_on_own_queue:
-        return f'queue "{printable(turn.queue)}"'
     name = f' "{printable(turn.name)}"' if turn.name and turn.thread else ""
-    return thread_name(turn.thread) + name
+    return queue_name(turn.queue) or thread_name(turn.thread) + name
 
 
 class Wording:
@@ -123,7 +126,8 @@ class Wording:
         for access, joint in ((conflict.earlier, ""), (conflict.later, "and, in no set order, ")):
             joint = joint if is_race else joint and "and then "
             verb = "changes" if (access.verb, conflict.place_kind) == ("writes", "contents") else ""
-            yield f"  {joint}{thread_name(access.thread)} {verb or access.verb} it"
+            deed = f"  {joint}{thread_name(access.thread)} {verb or access.verb} it"
+            yield " on ".join(filter(None, [deed, queue_name(access.queue)]))
             yield from [*self.stack_lines(access.stack)] or ["    outside your code"]
 
     def deed(self, turn: TurnEnd, lanes: dict[int, str]) -> str:

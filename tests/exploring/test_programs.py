@@ -68,6 +68,7 @@ def test_rarer_ways_to_wait_and_share_have_no_findings(explore, way):
 def test_a_race_names_its_variable_and_its_failure_replays(explore):
     race, failure = explore("faulty", "ivar").findings
     assert race.startswith("Data race on Account->_balance") and race.count(line_of("deposit")) == 2
+    assert sorted(re.findall(r' it on queue "(\w+)"', race)) == ["one", "other"]
     assert "SIGABRT" in failure and line_of("lost") in failure and 'queue "other"' in failure
     turns = schedule(failure.split()[-1])
     assert len(turns) <= 3
