@@ -137,10 +137,14 @@ class Lldb:
                 )
 
     def add_symbols(self, path: str, base: int) -> None:
+        # lldb may have made a module of what it could read from memory, which has no symbols.
+        if from_memory := self.target.ResolveLoadAddress(base).GetModule():
+            self.target.ClearModuleLoadAddress(from_memory)
+            self.target.RemoveModule(from_memory)
         check(self.target.SetModuleLoadAddress(self.target.AddModule(path, None, None), base))
 
     def has_symbols_at(self, address: int) -> bool:
-        return bool(self.target.ResolveLoadAddress(address).GetModule())
+        return bool(self.target.ResolveLoadAddress(address).GetModule().GetNumSymbols())
 
     def real_frames(self) -> Iterator[tuple[Any, Any]]:
         """Each frame of the machine's, with the innermost of the calls that are inlined in it."""
