@@ -94,7 +94,15 @@ def linked(job: Job) -> tuple[Job, bytes]:
         except CompileError:
             if lacks_foundation:  # then the file's own errors would only hide the real one
                 raise
-    return job, job.link(shared=False)
+    try:
+        return job, job.link(shared=False)
+    except CompileError as error:
+        # A header of its own may have been pasted into it, as well as imported.
+        header = re.search(r"'(\w+)(?:\+\w+)?\.h' file not found", str(error))
+        is_pasted = header and re.search(rf"@interface\s+{header[1]}\b".encode(), text)
+        if path and is_pasted and (pasted := snippet_job(job, path)):
+            return pasted, pasted.link(shared=False)
+        raise
 
 
 def host_command(form: str, image: str, argv: Sequence[str]) -> list[str]:

@@ -72,7 +72,9 @@ def variable_name(symbol: str) -> str:
 
 def is_scaffolding(path: str, function: str) -> bool:
     """Whether a frame is in the code that is put around a snippet to run it."""
-    return function == "objcrt_snippet_run" or (function == "main" and path.endswith(END))
+    return function == "objcrt_snippet_run" or (
+        function in ("main", "pyobjrt_let_go") and path.endswith(END)
+    )
 
 
 def line_at(image: DebugInformation, offset: int, shorten: Callable[[str], str]) -> str:

@@ -207,6 +207,9 @@ def declared_by(
 
 
 def passed_on(snippet: Snippet, reading: Reading, cxx: bool) -> Iterator[Declaration]:
+    for name in (*snippet.ui_classes, *snippet.undeclared_classes):
+        text = f"@class {name};"
+        yield Declaration(f"forward {text}", text, frozenset([name]), is_forward=True)
     scopes: list[Item] = []
     for item, nodes in reading.nodes.items():
         if item.kind is Kind.SCOPE:

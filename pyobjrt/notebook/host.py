@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from pyobjrt import ObjCError, _loading
 from pyobjrt.compiling.loader import address_in, map_image
@@ -27,17 +27,23 @@ def write_picture(picture: Any) -> None:
     )
 
 
+def abort_for(error: BaseException | None) -> NoReturn:
+    """Where a program of its own would have stopped, on any thread."""
+    print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+    os.abort()
+
+
 def run_main(image: bytes, arguments: Sequence[str], around: AbstractContextManager[object]) -> int:
     """The image is loaded and run inside `around`."""
     unbuffer_c_output()
+    sys.unraisablehook = lambda unraisable: abort_for(unraisable.exc_value)
     argv = (ctypes.c_char_p * (len(arguments) + 1))(*map(os.fsencode, arguments))
     try:
         with around:
             function = address_in([map_image(image, arguments[0]).library], "main") or 0
             return _loading.run(function, len(arguments), ctypes.addressof(argv))
-    except ObjCError as error:  # where a program of its own would have stopped
-        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
-        os.abort()
+    except ObjCError as error:
+        abort_for(error)
 
 
 def main(form: str, path: str, *arguments: str) -> int:

@@ -76,7 +76,7 @@ class ObjCMagic:
             flags += STEP_FLAGS
         arc, cxx = "--no-arc" not in options, "--cxx" in options
         unit = self.workspace.unit_for(cell, first_line, arc=arc, cxx=cxx, flags=flags)
-        sys.stdout.write(advice.for_idle_methods(unit.snippet))
+        sys.stdout.write(advice.for_snippet(unit.snippet))
         if "--lowered" in options:
             print(describe_lowering(unit, cell))
         if "-rewrite-objc" in options:

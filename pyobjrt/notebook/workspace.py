@@ -20,6 +20,7 @@ from pyobjrt.notebook.units import CELL_NAME, Unit
 CONFLICT = re.compile(
     r"^earlier declaration (\d+):\d+:\d+: (note: previous|error: rede)", re.MULTILINE
 )
+QUIET = ("#pragma clang diagnostic push", '#pragma clang diagnostic ignored "-Weverything"')
 UNKNOWN_SELECTOR = re.compile(r"no known (?:instance|class) method for selector '(.*?)'")
 
 
@@ -59,7 +60,7 @@ class Preface:
         self.workspace, self.cxx = workspace, cxx
         self.cell = f"self\n{cell}" if snippet.needs_self else cell
         self.snippet = snippet
-        self.own_names: set[str | None] = set()
+        self.own_names: set[str] = set()
         self.own_keys: set[str] = set()
         self.forwards: list[str] = []
         self.renamed: set[str] = set()  # variables whose names a header has taken, such as `index`
@@ -70,7 +71,7 @@ class Preface:
             self.own_names |= {"self", *([SCRATCH] if snippet.self_class == SCRATCH else [])}
 
     def _guess(self, item: items.Item) -> None:
-        name = item.probable_name
+        name = item.probable_name or ""
         if item.kind is Kind.CONTAINER:
             keyword, _, bracket, category = (
                 text_at(item.tokens, item.keyword_index + n) for n in range(4)
@@ -107,6 +108,8 @@ class Preface:
             name = known.declaration.key
             lines += [f"#define {name} {moved_symbol(name)}"] if name in self.renamed else []
             lines += [f'#line 1 "earlier declaration {number}"', known.text_for(self.cxx)]
+        # Their own cells have shown their warnings.
+        lines = [*QUIET, *lines, "#pragma clang diagnostic pop"] if lines else []
         return "".join(f"{line}\n" for line in lines)
 
     def mend(self, diagnostics: str) -> bool:
@@ -186,7 +189,7 @@ class Workspace:
         return [described, *(other for other in found if other is not known)]
 
     def needed_by(
-        self, code: str, own_names: set[str | None], own_keys: set[str], cxx: bool
+        self, code: str, own_names: set[str], own_keys: set[str], cxx: bool
     ) -> list[Known]:
         """The earlier declarations that a cell uses, each after those that it uses itself."""
         visited: set[Declaration] = set()

@@ -38,6 +38,13 @@ def test_a_snippet_ends_with_its_variables_and_its_pool(command):
     assert "    pooled (NSObject) is freed" in done.page.outline(pool)
 
 
+def test_a_deadlock_on_a_queue_ends_the_program(command):
+    text = """dispatch_queue_t queue = dispatch_queue_create("own", NULL);
+        dispatch_async(queue, ^{ dispatch_sync(queue, ^{}); });"""
+    done = command({"a.m": text}, *STEP, "a.m")
+    assert done.returncode == 128 + signal.SIGABRT and "deadlock" in done.stdout
+
+
 def test_a_crash_on_another_thread(command):
     text = """#import <Foundation/Foundation.h>
         #include <pthread.h>

@@ -1,6 +1,8 @@
 /* concrete_arrays.c: the arrays that have storage, under Apple's names, which people swizzle. */
 #include "array.h"
 
+#include <objcrt/lookup.h>
+
 static struct array empty = {OBJCRT_CLASS(__NSArray0), 0, NULL};
 
 /* What @[] compiles to. */
@@ -279,9 +281,27 @@ static void mutable_insert(id self, SEL cmd, id object, NSUInteger index)
     mutable_change(self, cmd, INSERT, index, false, object);
 }
 
+/* Apple's -addObject: sends -insertObject:atIndex:, which people swizzle in order to catch both.
+ * This is the last epoch, plus one, at which nobody had. */
+static uint64_t epoch_with_own_insert;
+
+static __attribute__((noinline)) void add_by_inserting(id self, id object, uint64_t epoch)
+{
+    if (keeps_built_in_method(OBJCRT_CLASS(__NSArrayM), OBJCRT_SEL("insertObject:atIndex:"))) {
+        __atomic_store_n(&epoch_with_own_insert, epoch, __ATOMIC_RELAXED);
+        mutable_change(self, OBJCRT_SEL("insertObject:atIndex:"), INSERT, 0, true, object);
+    } else {
+        SEND(void, self, "insertObject:atIndex:", object, mutable_count(self, NULL));
+    }
+}
+
 static void mutable_add(id self, SEL cmd, id object)
 {
-    mutable_change(self, cmd, INSERT, 0, true, object);
+    uint64_t epoch = __atomic_load_n(&objcrt_class_epoch, __ATOMIC_ACQUIRE) + 1;
+    if (objcrt_likely(object && epoch == __atomic_load_n(&epoch_with_own_insert, __ATOMIC_RELAXED)))
+        mutable_change(self, cmd, INSERT, 0, true, object);
+    else
+        add_by_inserting(self, object, epoch);
 }
 
 static void mutable_replace(id self, SEL cmd, NSUInteger index, id object)

@@ -71,10 +71,15 @@ static uint64_t verdicts[CLASS_COUNT];
 static __attribute__((noinline)) storage study(Class cls)
 {
     const SEL stood_for[] = {
-        OBJCRT_SEL("count"),         OBJCRT_SEL("objectAtIndex:"),
-        OBJCRT_SEL("addObject:"),    OBJCRT_SEL("containsObject:"),
-        OBJCRT_SEL("objectForKey:"), OBJCRT_SEL("setObject:forKey:"),
-        OBJCRT_SEL("keyEnumerator"), OBJCRT_SEL("objectEnumerator"),
+        OBJCRT_SEL("count"),
+        OBJCRT_SEL("objectAtIndex:"),
+        OBJCRT_SEL("addObject:"),
+        OBJCRT_SEL("containsObject:"),
+        OBJCRT_SEL("objectForKey:"),
+        OBJCRT_SEL("setObject:forKey:"),
+        OBJCRT_SEL("keyEnumerator"),
+        OBJCRT_SEL("objectEnumerator"),
+        OBJCRT_SEL("insertObject:atIndex:"),
     };
     for (size_t i = 0; i < sizeof stood_for / sizeof(SEL); i++) {
         if (objcrt_find_method(cls, stood_for[i], NULL) &&

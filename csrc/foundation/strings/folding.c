@@ -277,23 +277,24 @@ DEFINE_CASE(capitalized)
 
 /* Transliteration. A constant is ICU's name, which users may pass too. */
 
-#define DEFINE_TRANSFORM(Name, text)                                                               \
+#define DEFINE_TRANSFORM(Name, text) DEFINE_TRANSFORM_NAMES(Name, Name, text)
+#define DEFINE_TRANSFORM_NAMES(Name, CFName, text)                                                 \
     OBJCRT_DEFINE_STRING(NSStringTransform##Name, text);                                           \
-    const CFStringRef kCFStringTransform##Name =                                                   \
+    const CFStringRef kCFStringTransform##CFName =                                                 \
         (CFStringRef) & (struct objcrt_constant_string)OBJCRT_STRING_INIT(text)
 
-DEFINE_TRANSFORM(LatinToKatakana, "Latin-Katakana");
-DEFINE_TRANSFORM(LatinToHiragana, "Latin-Hiragana");
-DEFINE_TRANSFORM(LatinToHangul, "Latin-Hangul");
-DEFINE_TRANSFORM(LatinToArabic, "Latin-Arabic");
-DEFINE_TRANSFORM(LatinToHebrew, "Latin-Hebrew");
-DEFINE_TRANSFORM(LatinToThai, "Latin-Thai");
-DEFINE_TRANSFORM(LatinToCyrillic, "Latin-Cyrillic");
-DEFINE_TRANSFORM(LatinToGreek, "Latin-Greek");
+DEFINE_TRANSFORM_NAMES(LatinToKatakana, LatinKatakana, "Latin-Katakana");
+DEFINE_TRANSFORM_NAMES(LatinToHiragana, LatinHiragana, "Latin-Hiragana");
+DEFINE_TRANSFORM_NAMES(LatinToHangul, LatinHangul, "Latin-Hangul");
+DEFINE_TRANSFORM_NAMES(LatinToArabic, LatinArabic, "Latin-Arabic");
+DEFINE_TRANSFORM_NAMES(LatinToHebrew, LatinHebrew, "Latin-Hebrew");
+DEFINE_TRANSFORM_NAMES(LatinToThai, LatinThai, "Latin-Thai");
+DEFINE_TRANSFORM_NAMES(LatinToCyrillic, LatinCyrillic, "Latin-Cyrillic");
+DEFINE_TRANSFORM_NAMES(LatinToGreek, LatinGreek, "Latin-Greek");
 DEFINE_TRANSFORM(ToLatin, "Any-Latin");
-DEFINE_TRANSFORM(MandarinToLatin, "Han-Latin");
-DEFINE_TRANSFORM(HiraganaToKatakana, "Hiragana-Katakana");
-DEFINE_TRANSFORM(FullwidthToHalfwidth, "Fullwidth-Halfwidth");
+DEFINE_TRANSFORM_NAMES(MandarinToLatin, MandarinLatin, "Han-Latin");
+DEFINE_TRANSFORM_NAMES(HiraganaToKatakana, HiraganaKatakana, "Hiragana-Katakana");
+DEFINE_TRANSFORM_NAMES(FullwidthToHalfwidth, FullwidthHalfwidth, "Fullwidth-Halfwidth");
 DEFINE_TRANSFORM(ToXMLHex, "[^[:ASCII:]] Any-Hex/XML");
 DEFINE_TRANSFORM(ToUnicodeName, "[^[:ASCII:]] Any-Name");
 DEFINE_TRANSFORM(StripCombiningMarks, "NFD; [:M:] Remove; NFC");

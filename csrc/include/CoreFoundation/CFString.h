@@ -69,18 +69,18 @@ typedef CF_ENUM(CFIndex, CFStringNormalizationForm) {
     kCFStringNormalizationFormKC,
 };
 
-CF_EXPORT const CFStringRef kCFStringTransformLatinToKatakana;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToHiragana;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToHangul;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToArabic;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToHebrew;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToThai;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToCyrillic;
-CF_EXPORT const CFStringRef kCFStringTransformLatinToGreek;
+CF_EXPORT const CFStringRef kCFStringTransformLatinKatakana;
+CF_EXPORT const CFStringRef kCFStringTransformLatinHiragana;
+CF_EXPORT const CFStringRef kCFStringTransformLatinHangul;
+CF_EXPORT const CFStringRef kCFStringTransformLatinArabic;
+CF_EXPORT const CFStringRef kCFStringTransformLatinHebrew;
+CF_EXPORT const CFStringRef kCFStringTransformLatinThai;
+CF_EXPORT const CFStringRef kCFStringTransformLatinCyrillic;
+CF_EXPORT const CFStringRef kCFStringTransformLatinGreek;
 CF_EXPORT const CFStringRef kCFStringTransformToLatin;
-CF_EXPORT const CFStringRef kCFStringTransformMandarinToLatin;
-CF_EXPORT const CFStringRef kCFStringTransformHiraganaToKatakana;
-CF_EXPORT const CFStringRef kCFStringTransformFullwidthToHalfwidth;
+CF_EXPORT const CFStringRef kCFStringTransformMandarinLatin;
+CF_EXPORT const CFStringRef kCFStringTransformHiraganaKatakana;
+CF_EXPORT const CFStringRef kCFStringTransformFullwidthHalfwidth;
 CF_EXPORT const CFStringRef kCFStringTransformToXMLHex;
 CF_EXPORT const CFStringRef kCFStringTransformToUnicodeName;
 CF_EXPORT const CFStringRef kCFStringTransformStripCombiningMarks;

@@ -10,4 +10,8 @@
  * suspended queues do not count. Ask it on the main thread, between runs of its loop. */
 OBJCRT_EXPORT bool objcrt_has_pending_work(void);
 
+/* Runs this thread's loop until that is false, or for so many seconds. Its observers see one run.
+ */
+OBJCRT_EXPORT void objcrt_wait_for_pending_work(double patience);
+
 #endif

@@ -8,8 +8,11 @@
 #ifdef __OBJC__
 
 #import <Foundation/Foundation.h>
+#import <libkern/OSAtomic.h>
+#import <malloc/malloc.h>
 #import <objcrt/pending_work.h>
 #import <objcrt/show.h>
+#import <os/lock.h>
 
 #define OBJCRT_SNIPPET_PRAGMA(text) _Pragma(#text)
 #define OBJCRT_SNIPPET_ALLOW(warning) OBJCRT_SNIPPET_PRAGMA(clang diagnostic ignored warning)
@@ -28,12 +31,10 @@
     return 0;                                                                                      \
     }
 
-static inline void objcrt_snippet_wait_for_work(NSTimeInterval patience)
+/* Articles time their code with this, which is QuartzCore's. */
+static inline CFTimeInterval CACurrentMediaTime(void)
 {
-    CFAbsoluteTime deadline = CFAbsoluteTimeGetCurrent() + patience;
-    while (objcrt_has_pending_work() && CFAbsoluteTimeGetCurrent() < deadline)
-        if (CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0.001, true) == kCFRunLoopRunFinished)
-            [NSThread sleepForTimeInterval:0.001];
+    return NSProcessInfo.processInfo.systemUptime;
 }
 
 static inline int objcrt_snippet_run(int (*statements)(void))
@@ -43,7 +44,7 @@ static inline int objcrt_snippet_run(int (*statements)(void))
     @autoreleasepool {
         statements();
     }
-    objcrt_snippet_wait_for_work(patience);
+    objcrt_wait_for_pending_work(patience);
     return 0;
 }
 

@@ -11,15 +11,45 @@ FOR_ERRORS = {
     NEEDS_NO_ARC: GIVE_NO_ARC,
     r"error: .*'(UI[A-Z]\w+|view)'": (
         "There is no UIKit here, and a view controller is a plain NSObject. "
-        "Delete the lines that use views."
+        "Delete the lines that use UIKit."
+    ),
+    r"error: property '(?!view')\w+' not found on object of type '(Scratch|\w*Controller) \*'": (
+        "Declare the property with a line such as: @property (nonatomic, strong) NSString *name;"
+    ),
+    r"error: variable is not assignable \(missing __block": (
+        "A variable among the statements is a local. If it is meant to be a global, make it static."
     ),
     r"error: .*<U\+201[89CD]>": "A web page has made these quotes curly. Type them again.",
 }
 PLAIN_METHOD = re.compile(r"-\s*\(\s*void\s*\)\s*(\w+)\s*;?\s*\{")
+REPEATING_TIMER = re.compile(r"\brepeats\s*:\s*(YES|true)|DISPATCH_SOURCE_TYPE_TIMER")
+LETS_TIME_PASS = re.compile(
+    r"[rR]un(UntilDate|Mode|\])|RunLoopRun|dispatch_after|afterDelay|[sS]leep"
+)
 
 
 def for_errors(diagnostics: str) -> list[str]:
     return [advice for sign, advice in FOR_ERRORS.items() if re.search(sign, diagnostics)]
+
+
+def for_snippet(snippet: Snippet) -> str:
+    """Lines on what was assumed, and on why it may print less than its reader expects."""
+    lines = [
+        f"Nothing declares {name}, so it is taken to be an empty subclass of NSObject.\n"
+        for name in sorted(snippet.assumed_classes)
+    ]
+    return "".join([*lines, for_idle_methods(snippet), for_repeating_timer(snippet)])
+
+
+def for_repeating_timer(snippet: Snippet) -> str:
+    code = "\n".join(item.text for item in snippet.items)
+    started = (*snippet.statement_items, *filter(app_events_in, snippet.items))
+    if LETS_TIME_PASS.search(code) or not any(REPEATING_TIMER.search(it.text) for it in started):
+        return ""
+    return (
+        "Nothing waits for a repeating timer. To see it fire, add the line: "
+        "[NSRunLoop.mainRunLoop runUntilDate:[NSDate dateWithTimeIntervalSinceNow:3]];\n"
+    )
 
 
 def for_idle_methods(snippet: Snippet) -> str:

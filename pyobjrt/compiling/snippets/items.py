@@ -11,12 +11,14 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pyobjrt.compiling.snippets.tidying import tidied
 from pyobjrt.compiling.snippets.tokens import (
     OPENING,
     Token,
     after_brackets,
     after_type_arguments,
     directive_name,
+    names_in,
     outermost,
     text_at,
     tokenize,
@@ -40,8 +42,6 @@ TYPE_WORDS = {
 CONDITIONS = ("if", "for", "while", "switch", "@synchronized")
 STATEMENT_WORDS = {*CONDITIONS, "do", "return", "goto", "try", "throw", "delete", "new", "sizeof"}
 MACRO_NAME = re.compile(r"[A-Z][A-Z\d_]+|[A-Z]")
-# A line of dots stands for code that an article leaves out, unless it ends a list of parameters.
-ELLIPSIS = re.compile(r"([,(]\s*)?^[ \t]*(?:\.{3,}|…+)[ \t]*$", re.MULTILINE)
 LONE_MACRO = re.compile(r"(NS|CF)_\w+_(BEGIN|END)|__(BEGIN|END)_DECLS|_Pragma")
 
 
@@ -253,6 +253,8 @@ class Splitter:
                     Kind.VARIABLE if inside[0].kind is Kind.VARIABLE else Kind.DEFINITION
                 ), end + 1
             if inside and inside[-1].tokens[-1].text in (";", "}", "@end") and self.at(end) != ";":
+                if inside[0].kind is Kind.VARIABLE and "self" in names_in(inside[0].text):
+                    return Kind.VARIABLE, end
                 is_statement = any(each.kind is Kind.STATEMENT for each in inside)
                 return Kind.STATEMENT if is_statement else Kind.DEFINITION, end
         elif MACRO_NAME.fullmatch(name) and end > index + 1 and ends_line:
@@ -327,8 +329,7 @@ def split(
     source: str, variables: Container[str] = (), macros: dict[str, str] | None = None
 ) -> list[Item]:
     """`variables` and `macros` (their bodies, by name) are those that earlier text has defined."""
-    source = ELLIPSIS.sub(lambda dots: dots[0] if dots[1] else " " * len(dots[0]), source)
-    return list(Splitter(source, variables, macros or {}).items())
+    return list(Splitter(tidied(source), variables, macros or {}).items())
 
 
 def is_conditional(item: Item) -> bool:

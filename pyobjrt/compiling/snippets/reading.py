@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pyobjrt.compiling import syntax_tree
 from pyobjrt.compiling.arguments import Source
+from pyobjrt.compiling.process import compile_error
 from pyobjrt.compiling.snippets import advice
 from pyobjrt.compiling.snippets.items import Item, Kind
 from pyobjrt.compiling.snippets.snippet import (
@@ -18,12 +19,17 @@ from pyobjrt.compiling.snippets.snippet import (
     RESULT,
     Snippet,
 )
+from pyobjrt.compiling.snippets.tokens import text_at
 from pyobjrt.compiling.syntax_tree import Node
 from pyobjrt.errors import CompileError
 
 ERROR = re.compile(r"^(.*?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
 NOT_CONSTANT = "initializer element is not a compile-time constant"
 VOID_RESULT = "variable has incomplete type 'void'"
+UNKNOWN_CLASS = re.compile(
+    r"(?:(cannot find interface declaration for)|use of undeclared identifier) "
+    r"'([A-Z][a-z]\w*)'(?:, superclass of '\w+')?"
+)
 SCOPES = ("NamespaceDecl", "LinkageSpecDecl")
 
 
@@ -109,6 +115,21 @@ def rearrange(snippet: Snippet, diagnostics: str) -> bool:
     return sum(map(len, sets)) > before
 
 
+def assume_classes(snippet: Snippet, diagnostics: str) -> bool:
+    """Not one that has a framework's prefix, or that clang takes for a slip of the pen."""
+    receivers = {b.text for it in snippet.items for a, b in pairwise(it.tokens) if a.text == "["}
+    errors = (UNKNOWN_CLASS.fullmatch(error[3]) for error in ERROR.findall(diagnostics))
+    names = {each[2] for each in errors if each and (each[1] or each[2] in receivers)}
+    own = {item.probable_name for item in snippet.items if not is_category(item)}
+    new = {name for name in names - own - snippet.assumed_classes if snippet.is_missing(name)}
+    snippet.assumed_classes |= new
+    return bool(new)
+
+
+def is_category(item: Item) -> bool:
+    return item.kind is Kind.CONTAINER and text_at(item.tokens, item.keyword_index + 2) == "("
+
+
 def move_macro_calls(snippet: Snippet, diagnostics: str) -> bool:
     """`NAME(...);` looks like a statement, but a header's macro may stand for definitions."""
     moved = False
@@ -126,8 +147,8 @@ def declared_names(item: Item) -> set[str | None]:
 
 
 def with_advice(error: CompileError) -> CompileError:
-    error.args = ("\n".join([str(error), *advice.for_errors(str(error))]),)
-    return error
+    lines = advice.for_errors(str(error))
+    return compile_error("\n".join([str(error), *lines])) if lines else error
 
 
 def read(
@@ -150,7 +171,11 @@ def read(
         except CompileError as error:
             if result == KEEP_RESULT and VOID_RESULT in str(error) and snippet.last_expression:
                 result = "{};"
-            elif not (mend(str(error)) or rearrange(snippet, str(error))):
+            elif not (
+                mend(str(error))
+                or rearrange(snippet, str(error))
+                or assume_classes(snippet, str(error))
+            ):
                 if misplaced or not move_macro_calls(snippet, str(error)):
                     raise with_advice(misplaced or error) from None
                 misplaced = error

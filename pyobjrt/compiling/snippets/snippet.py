@@ -14,7 +14,13 @@ from itertools import pairwise
 
 from pyobjrt.compiling.preamble import SNIPPET_HEADERS
 from pyobjrt.compiling.snippets.items import STATEMENT_WORDS, Item, Kind
-from pyobjrt.compiling.snippets.tokens import CLOSING, OPENING, after_type_arguments, text_at
+from pyobjrt.compiling.snippets.tokens import (
+    CLOSING,
+    OPENING,
+    after_type_arguments,
+    names_in,
+    text_at,
+)
 
 IMPORTS = "".join(f"#import <{header}>\n" for header in SNIPPET_HEADERS)
 SCRATCH = "Scratch"
@@ -83,6 +89,8 @@ class Snippet:
 
     declared_elsewhere: set[str] = field(default_factory=set)
     """The classes whose interfaces have turned out to be in a header."""
+    assumed_classes: set[str] = field(default_factory=set)
+    """Those that it uses and nothing declares, as an article does its `Person`. They are empty."""
 
     def __post_init__(self) -> None:
         self.numbers = {item: number for number, item in enumerate(self.items)}
@@ -141,8 +149,29 @@ class Snippet:
         return [
             name
             for name in self.interfaces
-            if name in used and name not in self.implementations and self.is_missing(name)
+            if name in used
+            and name not in self.implementations
+            and self.is_missing(name)
+            and self.interfaces[name] is not self.interface_of_methods
         ]
+
+    @cached_property
+    def interface_of_methods(self) -> Item | None:
+        """An extension or a controller's interface, pasted with bare methods in place of its
+        implementation. It is taken as an extension of their class."""
+        for item in self.of_kind(Kind.CONTAINER) if self.methods else ():
+            heading, name = [token.text for token in item.tokens[:4]], item.probable_name
+            is_extension = heading[2:] == ["(", ")"] and name not in self.interfaces
+            is_loose = is_extension or (heading[2:3] == [":"] and heading[-1] in CONTROLLERS)
+            is_own = name and (name.endswith("Controller") or self.is_missing(name))
+            if is_loose and is_own and name not in self.implementations:
+                return item
+        return None
+
+    @cached_property
+    def ui_classes(self) -> list[str]:
+        """A method may mention these, as long as it sends them nothing."""
+        return sorted({name for item in self.items for name in UI_CLASS.findall(item.text)})
 
     def is_controller(self, name: str | None) -> bool:
         if interface := self.interfaces.get(name):
@@ -166,9 +195,11 @@ class Snippet:
 
     @property
     def needs_self(self) -> bool:
-        return any(
-            USES_SELF.fullmatch(t.text) for item in self.statement_items for t in item.tokens
-        )
+        used = {token.text for item in self.statement_items for token in item.tokens}
+        for item in reversed(self.of_kind(Kind.DIRECTIVE)):  # a macro's own macros come earlier
+            if (macro := re.match(r"#\s*define\s+(\w+)", item.text)) and macro[1] in used:
+                used |= names_in(item.text)
+        return any(map(USES_SELF.fullmatch, used))
 
     @property
     def has_statements(self) -> bool:
@@ -217,6 +248,9 @@ class Snippet:
             }
             if header and (is_pasted or UI_HEADER.fullmatch(header[2])):
                 return f"#if __has_include({header[1]})\n{item.text}\n#endif"
+        if item is self.interface_of_methods:
+            rest = item.source[item.tokens[3].end : item.tokens[-1].end]
+            return f"@interface {SCRATCH} (){rest}"
         if item.kind is not Kind.METHOD and not (
             item.kind is Kind.CONTAINER and self.is_controller(item.probable_name)
         ):
@@ -238,9 +272,11 @@ class Snippet:
         statements = self.statement_items
         for name in self.undeclared_classes:
             yield f"@interface {name} : NSObject @end\n"
-        # A method may mention UIKit's classes, as long as it sends them nothing.
-        for name in sorted({name for item in self.items for name in UI_CLASS.findall(item.text)}):
-            yield f"@class {name};\n"
+        for name in sorted(self.assumed_classes):
+            yield f"@interface {name} : NSObject @end\n@implementation {name} @end\n"
+        yield from (f"@class {name};\n" for name in self.ui_classes)
+        if self.self_class == SCRATCH:
+            yield f"@interface {SCRATCH} : NSObject @end\n"
         for number, item in enumerate(self.items):
             yield f"#define {MARKER}{number}_taken\n"
             if marked:
@@ -250,7 +286,8 @@ class Snippet:
             if item in self.initialized_late:
                 yield self.placed(item, f"{item.text_before(item.index_of('=') or 0)};")
             else:
-                yield self.placed(item, self.without_views(item))
+                is_cut_off = item.kind is Kind.CONTAINER and item.tokens[-1].text != "@end"
+                yield self.placed(item, self.without_views(item) + "\n@end" * is_cut_off)
         if marked:
             yield f"extern int {MARKER}{len(self.items)};\n"
         for name in self.implied_classes:
@@ -269,7 +306,8 @@ class Snippet:
                 members.append(self.if_taken(item, self.placed(item, text)))
             elif item in taken:
                 members.append(f"{text}\n")
-        return f"@interface {SCRATCH} : NSObject\n{''.join(members)}@end\n"
+        heading = "()" if taken is None else ": NSObject"
+        return f"@interface {SCRATCH} {heading}\n{''.join(members)}@end\n"
 
     def scratch_class(self) -> Iterator[str]:
         yield self.scratch_interface()

@@ -3,7 +3,10 @@
 
 #include "foundation/concurrency/dispatch/queue.h"
 #include "foundation/concurrency/thread.h"
+#include <objcrt/pending_work.h>
 #include <objcrt/scheduling.h>
+
+static const double LOOKING_INTERVAL = 0.001; /* seconds */
 
 static mode_set modes_of_locked(const struct run_frame *run)
 {
@@ -76,7 +79,8 @@ static void end_sleep(struct run_frame **run)
     (*run)->is_asleep = false;
 }
 
-static void sleep_until_needed(struct run_frame *run, dispatch_time_t deadline)
+/* Returns false if nothing but the deadline ended it. */
+static bool sleep_until_needed(struct run_frame *run, dispatch_time_t deadline)
 {
     GUARD(&run_loop_lock);
     OBJCRT_CLEANUP(end_sleep) struct run_frame *sleeper = run;
@@ -88,13 +92,22 @@ static void sleep_until_needed(struct run_frame *run, dispatch_time_t deadline)
                                                                         .is_idle = true});
         if (run->is_stopped || run->is_woken || has_work_locked(run) || is_empty_locked(run) ||
             run_loop_promote_locked(run->loop, modes_of_locked(run), PHASE_IDLE))
-            return;
+            return true;
         const struct timer *next = earliest_locked(run, PHASE_TIMERS);
         wait.is_open_ended = deadline > INT64_MAX;
-        if (!wait_unlocked(&run_loop_lock, wait,
-                           next != NULL ? MIN(next->entry.deadline, deadline) : deadline))
-            return;
+        bool is_for_timer = next != NULL && next->entry.deadline <= deadline;
+        if (!wait_unlocked(&run_loop_lock, wait, is_for_timer ? next->entry.deadline : deadline))
+            return is_for_timer;
     }
+}
+
+/* Nothing wakes the loop when work ends elsewhere, so it looks now and then, unseen by observers.
+ */
+static void sleep_while_work_is_pending(struct run_frame *run, dispatch_time_t deadline)
+{
+    while (objcrt_has_pending_work() && time_now() < deadline &&
+           !sleep_until_needed(run, MIN(deadline, time_after(LOOKING_INTERVAL))))
+        continue;
 }
 
 /* Returns whether it handled an input source. */
@@ -107,11 +120,15 @@ static bool make_pass(struct run_frame *run, dispatch_time_t deadline, bool may_
     had_source |= run_loop_perform_sources(run->loop, run->mode, returns_after_source);
     if (may_sleep && !had_source && !has_work(run)) {
         run_loop_notify(run->loop, run->mode, kCFRunLoopBeforeWaiting);
-        sleep_until_needed(run, deadline);
+        if (run->ends_with_pending_work)
+            sleep_while_work_is_pending(run, deadline);
+        else
+            sleep_until_needed(run, deadline);
         run_loop_notify(run->loop, run->mode, kCFRunLoopAfterWaiting);
     }
+    had_source |= serve_main_queue(run); /* as on Apple, before a timer that is due at once */
     fire_due(run, PHASE_TIMERS);
-    return serve_main_queue(run) || had_source;
+    return had_source;
 }
 
 static CFRunLoopRunResult make_passes(struct run_frame *run, dispatch_time_t deadline,
@@ -120,6 +137,8 @@ static CFRunLoopRunResult make_passes(struct run_frame *run, dispatch_time_t dea
     for (bool may_sleep = time_now() < deadline;;) {
         if (make_pass(run, deadline, may_sleep, returns_after_source) && returns_after_source)
             return kCFRunLoopRunHandledSource;
+        if (run->ends_with_pending_work && !objcrt_has_pending_work())
+            return kCFRunLoopRunFinished;
         GUARD(&run_loop_lock);
         run->is_woken = false;
         if (run->is_stopped)
@@ -137,14 +156,16 @@ static void end_run(struct run_frame *run)
     run->loop->run = run->outer;
 }
 
-CFRunLoopRunResult run_loop_run(CFRunLoopRef loop, mode_set mode, dispatch_time_t deadline,
-                                bool returns_after_source, bool *was_empty)
+static CFRunLoopRunResult run_frame(struct run_frame start, dispatch_time_t deadline,
+                                    bool returns_after_source, bool *was_empty)
 {
+    CFRunLoopRef loop = start.loop;
     if (loop != CFRunLoopGetCurrent())
         objcrt_raise(NSInvalidArgumentException, "a run loop can be run only by its own thread");
     require_stack("running a run loop");
-    mode = mode == COMMON_MODES ? DEFAULT_MODE : mode;
-    OBJCRT_CLEANUP(end_run) struct run_frame run = {.loop = loop, .outer = loop->run, .mode = mode};
+    mode_set mode = start.mode = start.mode == COMMON_MODES ? DEFAULT_MODE : start.mode;
+    start.outer = loop->run;
+    OBJCRT_CLEANUP(end_run) struct run_frame run = start;
     {
         GUARD(&run_loop_lock);
         run.serves_main_queue = modes_of_locked(&run) & COMMON_MODES && pthread_main_np() &&
@@ -159,6 +180,26 @@ CFRunLoopRunResult run_loop_run(CFRunLoopRef loop, mode_set mode, dispatch_time_
     CFRunLoopRunResult result = make_passes(&run, deadline, returns_after_source);
     run_loop_notify(loop, mode, kCFRunLoopExit);
     return result;
+}
+
+CFRunLoopRunResult run_loop_run(CFRunLoopRef loop, mode_set mode, dispatch_time_t deadline,
+                                bool returns_after_source, bool *was_empty)
+{
+    return run_frame((struct run_frame){.loop = loop, .mode = mode}, deadline, returns_after_source,
+                     was_empty);
+}
+
+void objcrt_wait_for_pending_work(double patience)
+{
+    struct run_frame start = {
+        .loop = CFRunLoopGetCurrent(), .mode = DEFAULT_MODE, .ends_with_pending_work = true};
+    for (dispatch_time_t deadline = time_after(patience);
+         objcrt_has_pending_work() && time_now() < deadline;) {
+        bool was_empty;
+        run_frame(start, deadline, false, &was_empty);
+        if (was_empty)
+            SEND(void, OBJCRT_CLASS(NSThread), "sleepForTimeInterval:", LOOKING_INTERVAL);
+    }
 }
 
 id run_loop_current_mode(CFRunLoopRef loop)

@@ -50,7 +50,7 @@ struct run_frame {
     struct run_frame *outer;
     mode_set mode;
     struct condition *wakeup;
-    bool serves_main_queue, is_stopped, is_woken, is_asleep;
+    bool ends_with_pending_work, serves_main_queue, is_stopped, is_woken, is_asleep;
 };
 
 struct timer_heap {
