@@ -29,13 +29,15 @@ static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SI
 
 static struct run run;
 
-void (*child_will_deadlock)(void);
+void (*child_will_deadlock)(void), (*child_will_end)(void);
 bool is_unwatched;
 static void (*on_unwatched_thread)(void);
 
 void child_end(const char *ending)
 {
     scheduler_pauses++;
+    if (child_will_end)
+        child_will_end();
     shared->ending = run.has_too_many_threads ? "too many threads" : ending;
     _exit(EXIT_SUCCESS);
 }
@@ -253,6 +255,14 @@ static void ask_blocked_threads(const struct player *self)
     }
 }
 
+/* A queue, a thread or a run loop catches an exception before it ends the program. */
+static struct stack stack_at_abort(const struct past *past)
+{
+    struct stack stack = current_stack();
+    bool follows_throw = past->thrown && (!stack.frames[0] || past->site == past->site_at_throw);
+    return follows_throw ? past->thrown_from : stack;
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     struct player *self = this_scheduled_thread;
@@ -279,10 +289,10 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     tell_thread_name();
     tell("signal");
     tell_thread(self ? self : run.threads);
-    /* A queue catches an exception before it ends the program. */
-    struct stack stack = current_stack();
-    tell_stack(self && number == SIGABRT && !stack.frames[0] ? past_of(self)->thrown_from : stack);
+    tell_stack(self && number == SIGABRT ? stack_at_abort(past_of(self)) : current_stack());
     tell_end();
+    if (child_will_end)
+        child_will_end();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -301,7 +311,11 @@ static id note_throw(id exception)
     struct player *self = scheduled_thread();
     if (self) {
         UNSCHEDULED;
-        past_of(self)->thrown_from = current_stack();
+        struct past *past = past_of(self);
+        if (exception != past->thrown) /* Foundation throws it again as it leaves each pool */
+            past->thrown_from = current_stack();
+        past->thrown = exception;
+        past->site_at_throw = past->site;
     }
     return outer_preprocessor ? outer_preprocessor(exception) : exception;
 }

@@ -73,8 +73,8 @@ void child_end(const char *ending) __attribute__((noreturn));
  * anything to do, the first may start over: all that happened is forgotten, but for the clock. */
 const struct run *child_run(void);
 bool child_is_quiet(void);
-bool child_start_over(const struct plan *plan); /* false if it is not quiet */
-extern void (*child_will_deadlock)(void);       /* may be null */
+bool child_start_over(const struct plan *plan);                    /* false if it is not quiet */
+extern void (*child_will_deadlock)(void), (*child_will_end)(void); /* may be null */
 
 /* A program with one thread runs several times as fast unwatched, when only its uses of freed
  * memory are noticed. `on_thread` is called before a second thread runs any of the program, and

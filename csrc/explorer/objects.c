@@ -9,6 +9,7 @@
 #include <objc/objc-internal.h>
 #include <objcrt/define.h>
 #include <objcrt/foundation.h>
+#include <objcrt/host.h>
 #include <objcrt/instances.h>
 #include <objcrt/lookup.h>
 #include <stdio.h>
@@ -28,11 +29,22 @@ void describe_event(const objcrt_event *event, char *text, size_t size)
 
 /* Events. */
 
+/* No lock shows that it matters to a weak load, if that comes later and so finds nil. */
+static bool is_last_release_seen_weakly(const struct player *self, const objcrt_event *event)
+{
+    if (event->kind != OBJCRT_EVENT_WILL_COUNT || event->detail || self->run->thread_count == 1)
+        return false;
+    UNSCHEDULED;
+    id object = (id)event->object;
+    return objcrt_is_weakly_referenced(object) && _objc_rootRetainCount(object) == 1;
+}
+
 /* A send or count is past the place where a zombie would be noticed, so this must notice it. */
 static void pass_before_use(struct player *self, const objcrt_event *event)
 {
     struct past *past = past_of(self);
-    bool is_choice = past->is_after_race, was_live = objcrt_instance_is_live(event->object);
+    bool was_live = objcrt_instance_is_live(event->object);
+    bool is_choice = past->is_after_race || (was_live && is_last_release_seen_weakly(self, event));
     past->is_after_race = false;
     thread_pass(self, (struct point){.site = past->site, .is_choice = is_choice, .event = event});
     if (is_choice)
@@ -127,6 +139,30 @@ static void scheduled_objc_setProperty_nonatomic_copy(id self, SEL cmd, id value
     store_strong((id *)((char *)self + offset), copy, CALLER);
 }
 
+/* Weak variables. They are atomic, and loading one that is nil takes no lock. */
+
+static void pass_before_weak_use(id *variable, bool is_store, uintptr_t site)
+{
+    struct player *self = is_unwatched ? NULL : scheduled_thread();
+    if (!self || !program_offset(site) || self->run->thread_count == 1)
+        return;
+    if (order_is_contended(self, variable, site))
+        pass_choice(self, is_store ? "a weak store" : "a weak load", site);
+    order_note_use(self, variable, is_store);
+}
+
+static id scheduled_objc_loadWeakRetained(id *variable)
+{
+    pass_before_weak_use(variable, false, CALLER);
+    return objc_loadWeakRetained(variable);
+}
+
+static id scheduled_objc_storeWeak(id *variable, id value)
+{
+    pass_before_weak_use(variable, true, CALLER);
+    return objc_storeWeak(variable, value);
+}
+
 static int scheduled_munmap(void *start, size_t size)
 {
     if (scheduled_thread())
@@ -136,6 +172,8 @@ static int scheduled_munmap(void *start, size_t size)
 
 const struct stand_in object_stand_ins[] = {
     STAND_IN(munmap),
+    STAND_IN(objc_loadWeakRetained),
+    STAND_IN(objc_storeWeak),
     STAND_IN(objcrt_store_strong_probed),
     STAND_IN(objc_setProperty_nonatomic),
     STAND_IN(objc_setProperty_nonatomic_copy),

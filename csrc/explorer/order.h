@@ -20,6 +20,8 @@ struct past {
     uintptr_t ignored_lock[2];     /* the range of the collection that it is using */
     const void *collection_in_use; /* until the program runs again */
     const void *queues;            /* that it was on when it last gave up its turn */
+    const void *thrown;            /* its latest exception */
+    uintptr_t site_at_throw;
     struct stack thrown_from;
     uint32_t ignoring, depth, threads_known;
     bool is_after_race;

@@ -68,6 +68,7 @@ static void read_call(struct call *call)
     call->signature = objcrt_signature_get(text(), NULL);
     call->is_operation = number() && (call->signature || call->action >= DROP);
     call->result_is_owned = number();
+    call->is_awaited = number();
     call->kept_arguments = number();
     call->result = &catalog.recipes[number()];
     call->arguments =

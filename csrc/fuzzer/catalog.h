@@ -62,6 +62,7 @@ struct call {
     const char *selector_name, *parameter_names;
     const objcrt_signature *signature;
     bool is_operation, result_is_owned;
+    bool is_awaited;       /* the work that it starts ends before the next call */
     size_t kept_arguments; /* a bit for each that it is declared to keep without retaining it */
     struct recipe *result;
     size_t argument_count, text_count;

@@ -119,6 +119,20 @@ static size_t next_counter(size_t index)
     return index;
 }
 
+/* Returns whether it is the first to. */
+static bool cover(size_t block)
+{
+    bool is_novel = !__atomic_exchange_n(&commons->is_covered[block], true, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&commons->blocks_covered, is_novel, __ATOMIC_RELAXED);
+    return is_novel;
+}
+
+void coverage_keep_lines(void)
+{
+    for (size_t i = 0; desk->search_ms && (i = next_counter(i)) < counter_count; i++)
+        cover(i);
+}
+
 bool coverage_learn(void)
 {
     uint32_t size = size_of(&desk->program), owner = 0;
@@ -132,9 +146,7 @@ bool coverage_learn(void)
             is_locked = true;
             owner = store_program_locked();
         }
-        is_novel |= !commons->is_covered[i];
-        commons->blocks_covered += !commons->is_covered[i];
-        commons->is_covered[i] = true;
+        is_novel |= cover(i);
         if (!owner)
             continue;
         if (feature->owner)

@@ -24,8 +24,11 @@ void coverage_begin(void);
 /* Zeroes the counters. */
 void coverage_forget(void);
 
-/* Zeroes them too, and first adds the desk's program to the corpus if it is the best for a feature.
- * Returns whether a basic block ran that none had. */
+/* For a run that is about to end its process: its lines count as run. It takes no lock. */
+void coverage_keep_lines(void);
+
+/* Zeroes the counters too, and first adds the desk's program to the corpus if it is the best for a
+ * feature. Returns whether a basic block ran that none had. */
 bool coverage_learn(void);
 
 #endif

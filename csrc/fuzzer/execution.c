@@ -13,6 +13,8 @@
 #include <objcrt/instances.h>
 #include <stdarg.h>
 
+OBJCRT_DECLARE_CLASS(NSException);
+
 struct execution execution;
 
 static void *pool;
@@ -66,6 +68,42 @@ void execution_will_call(void)
         desk->was_idle = !work_is_pending();
 }
 
+/* Letting go of objects gives the code no input to refuse, and nobody can catch what a dealloc
+ * throws. An assertion there states a duty of the caller's, though. */
+static void let_go(void (*body)(void *), void *context)
+{
+    objcrt_caught caught;
+    if (objcrt_try(body, context, &caught))
+        return;
+    id exception = caught.object;
+    bool is_nsexception =
+        exception && is_kind_of(object_getClass(exception), OBJCRT_CLASS(NSException));
+    if (is_nsexception && !desk->is_rejected && !execution.ran_in_parallel) {
+        UNSCHEDULED;
+        OBJCRT_UTF8(name, OBJCRT_SEND(id, exception, "name"));
+        OBJCRT_UTF8(reason, OBJCRT_SEND(id, exception, "reason"));
+        if (strcmp(name.bytes, "NSInternalInconsistencyException") != 0) {
+            char text[512];
+            (void)snprintf(text, sizeof text, "A dealloc raises %s: %s", name.bytes, reason.bytes);
+            note("fault", OBJCRT_FAULT_UNCAUGHT, 0, text);
+            abort();
+        }
+    }
+    execution_reject(exception ? exception : OBJCRT_STRING("a C++ exception"));
+    process_end(STATUS_DONE); /* some variables may still be held */
+}
+
+static void drop_one(void *site)
+{
+    variable_drop_one(*(struct site *)site);
+}
+
+static void drop_all(void *even_those_that_must_outlive)
+{
+    variables_drop_all(*(bool *)even_those_that_must_outlive);
+    objc_autoreleasePoolPop(pool);
+}
+
 /* Operations. */
 
 static void perform(void *context)
@@ -75,14 +113,19 @@ static void perform(void *context)
     struct site site = {.operation = operation};
     struct call *call = call_of(operation);
     if (call->action == DROP) {
-        variable_drop_one(site);
+        let_go(drop_one, &site);
     } else if (call->action == POP_POOL && !execution.depth) {
         if (desk->narrates)
             note("pool", 0, 0, "");
-        objc_autoreleasePoolPop(pool);
+        let_go(objc_autoreleasePoolPop, pool);
         pool = objc_autoreleasePoolPush();
     } else if (call->action == WAIT && !execution.depth) {
         let_time_pass(waits[choice_below(site, sizeof waits / sizeof *waits)], NULL);
+    } else if (call->is_awaited) {
+        if (!execution.depth) {
+            call_as_statement(call, site, 0, false);
+            let_time_pass(LONGEST_WAIT, work_is_pending);
+        }
     } else if (call->action < ANSWER && call->is_operation) {
         bool gives_object = call->result->form != FORM_NOTHING;
         call_as_statement(call, site, 0,
@@ -135,12 +178,10 @@ static void end_program(void *unused)
     execution.is_ending = true;
     if (desk->narrates)
         note("end", 0, 0, "");
-    variables_drop_all(false);
-    objc_autoreleasePoolPop(pool);
+    let_go(drop_all, &(bool){false});
     execution.has_work_left = !finish_pending_work();
     pool = objc_autoreleasePoolPush();
-    variables_drop_all(true);
-    objc_autoreleasePoolPop(pool);
+    let_go(drop_all, &(bool){true});
 }
 
 void execute(unsigned generation, unsigned order)

@@ -166,7 +166,7 @@ id invocation_perform(struct invocation *invocation)
         if (call->arguments[i]->form == FORM_OUT &&
             call->arguments[i]->parts[0]->form == FORM_OBJECT) {
             id *out = *(id **)argument_place(invocation, signature_index(call, i));
-            objc_release(objc_retain(*out));
+            objc_release(objc_retain(out ? *out : nil));
         }
     desk->current_call = execution.depth ? outer_call : desk->current_call;
     if (!desk->search_ms && call->is_operation && call->action != INITIALIZE) {

@@ -25,7 +25,7 @@ static void prepare_lane(void *context)
     struct call *call = call_of(lane->operation);
     struct site site = {.operation = lane->operation};
     say_ownership(&lane->statement, call);
-    lane->is_prepared = call->action < ANSWER && call->is_operation &&
+    lane->is_prepared = call->action < ANSWER && call->is_operation && !call->is_awaited &&
                         invocation_prepare(&lane->invocation, &lane->statement, call, site) &&
                         !lane->operation->only_prepares;
 }

@@ -1,6 +1,7 @@
 #include "fuzzer/verdict.h"
 
 #include "explorer/explorer.h"
+#include "fuzzer/coverage.h"
 #include "fuzzer/execution.h"
 #include "fuzzer/holdings.h"
 #include "fuzzer/process.h"
@@ -109,6 +110,7 @@ void verdict_prepare(void)
         STAND_IN(__assert_fail), STAND_IN(dispatch_semaphore_create), {0}};
     rebind_imports(stand_ins);
     child_will_deadlock = on_deadlock;
+    child_will_end = coverage_keep_lines;
     objcrt_set_fault_hook(on_fault);
 }
 

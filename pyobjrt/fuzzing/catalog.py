@@ -48,11 +48,25 @@ class Catalog:
         for entry in api.entries:
             if not only or matches(only, entry.receiver, entry.method.key):
                 self.send(entry)
+        for name in api.classes:
+            is_wanted = not only or matches(only, name, "-start")
+            if "NSOperation" in self.interfaces.ancestry(name) and is_wanted:
+                self.add_running_of_operation(name)
         if any(recipe.is_key for recipe in self.recipes.values()):
             self.add_changing_stand_ins()
 
     def name_of(self, index: int) -> str:
         return self.calls[index].name if index < len(self.calls) else "no call"
+
+    def add_running_of_operation(self, name: str) -> None:
+        """Its caller leaves it alone while a queue runs it, or races would be the caller's."""
+        if matches(self.api.skipped, name, "-start"):
+            return
+        operation = Parameter("operation", f"{name} * _Nonnull")
+        adding = Method("NSOperationQueue", "addOperation:", parameters=[operation])
+        if call := self.send(self.api.entry(adding.owner, adding), is_foundations=True):
+            call.name, call.is_operation, call.is_awaited = f"-[{name} start]", True, True
+        self.send(replace(self.api.entry(name, Method(name, "cancel")), is_listed=False))
 
     def add_changing_stand_ins(self) -> None:
         if stand_in := self.recipes.get((Form.STAND_IN, ())):
@@ -261,7 +275,8 @@ class Catalog:
             return self.zero(type, "NULL")
         is_plain = target.encoding and target.kind not in (Kind.POINTER, Kind.BLOCK, Kind.OTHER)
         if is_plain and not (is_bytes or has_length or target.is_const or target.is_bridged):
-            return self.add(Recipe(Form.OUT, type, [self.result(target)]))
+            parts = [self.result(target)]
+            return self.add(Recipe(Form.OUT, type, parts, is_nullable=bool(type.is_nullable)))
         if type.is_nullable and not has_length:
             return self.zero(type, "NULL")
         raise Unsupported(f"nothing says what a `{type.spelling}` must point to")

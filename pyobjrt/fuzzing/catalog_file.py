@@ -63,7 +63,8 @@ def encode(catalog: Catalog) -> bytes:
         names = " ".join(each.name for each in method.parameters) if method else ""
         fields += [int(call.action), method.selector if method else "", names, types_of(call)]
         is_owned = bool(call.entry and catalog.is_owned(call.entry))
-        fields += map(int, (call.is_operation, is_owned, sum(2 << i for i in call.kept_parameters)))
+        fields += map(int, (call.is_operation, is_owned, call.is_awaited))
+        fields += [sum(2 << i for i in call.kept_parameters)]
         fields += [recipes[call.result] if call.result else 0]
         fields += [len(call.arguments), *map(recipes.get, call.arguments)]
         fields += [len(call.texts), *call.texts]

@@ -39,4 +39,5 @@ class Call:
     arguments: list[Recipe] = field(default_factory=list)  # the receiver first
     texts: list[str] = field(default_factory=list)  # the code around them
     is_operation: bool = True  # or it only makes an argument, or answers for a stand-in
+    is_awaited: bool = False  # the work that it starts ends before the next call
     kept_parameters: list[int] = field(default_factory=list)  # the caller must keep these alive

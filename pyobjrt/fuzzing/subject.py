@@ -33,9 +33,10 @@ class Subject:
 
 
 def build_flags() -> list[str]:
-    """The fuzzer's library has the `main`."""
+    """The fuzzer's library has the `main`. A method of that name, as an operation has, is left."""
+    renaming = "-Dmain(...)=users_main(__VA_ARGS__)"
     library = Kit().lib / "libobjcrt-fuzzer.so"
-    return ["-g", *WATCH_ACCESSES, *flatten(COUNT_BLOCKS), "-Dmain=users_main", str(library)]
+    return ["-g", *WATCH_ACCESSES, *flatten(COUNT_BLOCKS), renaming, str(library)]
 
 
 def read_interfaces(units: Sequence[Unit]) -> Interfaces:

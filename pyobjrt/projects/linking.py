@@ -1,5 +1,6 @@
 """Links compiled files, and leaves out those that refer to what was itself left out."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,9 +12,9 @@ from pyobjrt.errors import CompileError
 from pyobjrt.projects import absent, code, diagnostics, report
 from pyobjrt.projects.builder import Builder
 from pyobjrt.projects.flags import LIBRARY_OF_IMPORT
-from pyobjrt.projects.model import Kind, Target
+from pyobjrt.projects.model import SOURCE_SUFFIXES, Kind, Target
 from pyobjrt.projects.symbols import object_symbols
-from pyobjrt.projects.units import Problem
+from pyobjrt.projects.units import Problem, Unit
 
 XCTEST_SYMBOL = re.compile(r"_?(XCT|SenTest)")
 
@@ -25,6 +26,11 @@ class Linker:
         self.builder, self.targets = builder, builder.closure(roots)
         self.units = builder.compile(self.targets)
         self.has_absent_classes = False
+        self.importers_of_sources = [
+            unit
+            for unit in self.units
+            if unit.is_test and any(n.endswith(SOURCE_SUFFIXES) for n in builder.imports(unit.path))
+        ]
         for unit in self.units:
             if unit.object and unit.adjustments.mentions and not unit.is_test:
                 symbols = sorted(object_symbols(unit.object.content).undefined)
@@ -74,11 +80,21 @@ class Linker:
             unit.lose(diagnostics.plain_name(symbol), problem)
         return bool(users)
 
+    def is_within_a_test(self, unit: Unit, targets: list[Target]) -> bool:
+        """Whether a test has its code already, by importing its source as the fuzzer's do."""
+        defined = object_symbols(unit.object.content).defined if unit.object else frozenset()
+        return bool(defined) and any(
+            unit.path.name in map(os.path.basename, self.builder.imports(test.path))
+            and defined <= object_symbols(test.object.content).defined
+            for test in self.importers_of_sources
+            if test.object and test is not unit and test.target in targets
+        )
+
     def attempt(self, targets: list[Target], images: Sequence[Path], shared: bool) -> bytes | None:
         builder, objects, spelled = self.builder, [], set()
         uses_xctest, mentions = targets[0].kind is Kind.TESTS, False
         for unit in self.units:
-            if unit.object and unit.target in targets:
+            if unit.object and unit.target in targets and not self.is_within_a_test(unit, targets):
                 symbols = object_symbols(unit.object.content)
                 if "main" not in symbols.defined or unit.target.kind is Kind.PROGRAM:
                     objects.append(unit.object)

@@ -1,4 +1,4 @@
-"""`pyobjrt test --explore`: each test that passes is run again by itself, under many schedules."""
+"""`pyobjrt test --explore`: runs a test by itself, under many schedules."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyobjrt.errors import ObjCError
 from pyobjrt.exploring.options import Limits
-from pyobjrt.exploring.session import explore_program
+from pyobjrt.exploring.session import Outcome, explore_program
 from pyobjrt.exploring.wording import Wording
 from pyobjrt.pictures.words import counted
 from pyobjrt.xctest.process import Test, scratch_home
@@ -23,21 +23,31 @@ class Explorer:
         self.left_out: list[str] = []
         self.exhausted = self.explored = 0
 
-    def findings(self, executable: str, test: Test) -> list[str]:
-        name = re.fullmatch(r"-\[(\S+) (.*)\]", test.name, re.DOTALL)
+    def explore(self, executable: str, test: Test, limits: Limits) -> Outcome:
+        if not (name := re.fullmatch(r"-\[(\S+) (.*)\]", test.name, re.DOTALL)):
+            raise ObjCError("it cannot be run by itself")
+        with tempfile.TemporaryDirectory(prefix="pyobjrt-") as home:
+            return explore_program(
+                [executable, f"{name[1]}/{name[2]}"],
+                os.environ | scratch_home(home),
+                limits,
+                wording=self.wordings.setdefault(executable, Wording(executable)),
+                folder=self.folder,
+                is_test=True,
+                first_run_seconds=FIRST_RUN_SECONDS,
+            )
+
+    def deadlocks_at_once(self, executable: str, test: Test) -> bool:
+        """Its plain run would then most likely only wait out the time limit."""
         try:
-            if not name:
-                raise ObjCError("it cannot be run by itself")
-            with tempfile.TemporaryDirectory(prefix="pyobjrt-") as home:
-                outcome = explore_program(
-                    [executable, f"{name[1]}/{name[2]}"],
-                    os.environ | scratch_home(home),
-                    self.limits,
-                    wording=self.wordings.setdefault(executable, Wording(executable)),
-                    folder=self.folder,
-                    is_test=True,
-                    first_run_seconds=FIRST_RUN_SECONDS,
-                )
+            first = self.explore(executable, test, self.limits._replace(schedules=1)).first_run
+        except ObjCError:
+            return False
+        return first.ending == "deadlock"
+
+    def findings(self, executable: str, test: Test) -> list[str]:
+        try:
+            outcome = self.explore(executable, test, self.limits)
         except ObjCError as error:
             self.left_out.append(f"not explored: {test.name}: {str(error).splitlines()[0]}")
             return []

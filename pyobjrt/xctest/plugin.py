@@ -95,11 +95,12 @@ class Case(pytest.Item):
         if not self.test:
             reason = f"its file does not compile: {program.bundle.broken[str(self.path)]}"
             pytest.fail(report.shortened(reason, self.config.rootpath), pytrace=False)
-        outcome = program.run(self.test)
+        explorer, executable = self.config.stash[EXPLORER], program.bundle.executable
+        would_hang = explorer and explorer.deadlocks_at_once(executable, self.test[0])
+        outcome = Outcome() if would_hang else program.run(self.test)
         program.judge(outcome)
-        explorer = self.config.stash[EXPLORER]
         if explorer and not outcome.skip:
-            findings = explorer.findings(program.bundle.executable, self.test[0])
+            findings = explorer.findings(executable, self.test[0])
             if findings:
                 pytest.fail("\n\n".join(findings), pytrace=False)
         if outcome.skip:

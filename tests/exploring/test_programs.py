@@ -95,8 +95,8 @@ def test_what_a_library_does_for_the_program_can_race(explore, mistake, place):
     assert race.startswith(f"Data race on {place}") and line_of(mistake) in race
 
 
-@pytest.mark.parametrize("mistake", ["exception", "recursion"])
-def test_a_failure_on_a_queue_has_its_line(explore, mistake):
+@pytest.mark.parametrize("mistake", ["exception", "recursion", "thread", "main", "weak", "timer"])
+def test_a_failure_is_found_with_its_line(explore, mistake):
     (failure,) = explore("faulty", mistake).findings
     assert line_of(mistake) in failure.partition("The turns")[0]
 
@@ -228,6 +228,18 @@ def test_each_test_of_a_suite_is_explored(tmp_path):
     assert done.returncode == 1 and "1 failed, 1 passed" in done.stdout, done.stdout + done.stderr
     assert "Data race on" in done.stdout and "::testSleeps" in done.stdout
     assert "explored 2 tests" in done.stdout
+
+
+def test_a_test_that_always_deadlocks_is_explained_with_no_wait(tmp_path):
+    (tmp_path / "HangTests.m").write_text("""
+        #import <XCTest/XCTest.h>
+        @interface HangTests : XCTestCase @end
+        @implementation HangTests
+        - (void)testHang { dispatch_semaphore_wait(dispatch_semaphore_create(0), -1); }
+        @end
+    """)
+    done = command("test", tmp_path, "--explore", "--time-limit=0")
+    assert "the main thread waits in dispatch_semaphore_wait" in done.stdout
 
 
 def test_a_framework_is_watched_too(tmp_path):

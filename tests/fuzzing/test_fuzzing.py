@@ -67,6 +67,49 @@ def test_a_delegate_calls_back_in(tmp_path):
     assert "Deadlock" in run_as_test(report, HERE / "faulty.m", tmp_path)
 
 
+def test_a_dealloc_that_raises_fails_a_test_beside_its_source(tmp_path):
+    (tmp_path / "Queue.m").write_text("""#import <Foundation/Foundation.h>
+        @interface Queue : NSObject - (void)close; @end
+        @implementation Queue { BOOL _isClosed; }
+        - (void)close { _isClosed = YES; }
+        - (void)dealloc { if (_isClosed) [@[] objectAtIndex:0]; }
+        @end""")
+    report = first_finding(tmp_path / "Queue.m")
+    assert "A dealloc raises NSRangeException" in report
+    (tmp_path / "Finding1.m").write_text(case_in(report))
+    done = command("test", tmp_path)
+    assert done.returncode == 1 and "beyond bounds" in done.stdout, done.stdout + done.stderr
+
+
+def test_a_nullable_pointer_gets_null_and_the_lines_of_a_crash_count(tmp_path):
+    (tmp_path / "Saver.m").write_text("""#import <Foundation/Foundation.h>
+        @interface Saver : NSObject - (void)save:(NSError *_Nullable *_Nullable)error; @end
+        @implementation Saver
+        - (void)save:(NSError **)error {
+            if (!error)
+                abort();
+        }
+        @end""")
+    report = first_finding(tmp_path / "Saver.m")
+    assert "[saver save:NULL];" in report and re.search(r"100% .* Saver.m", report)
+
+
+def test_an_operation_is_run_by_a_queue_and_left_alone_meanwhile(tmp_path):
+    (tmp_path / "Job.m").write_text("""#import <Foundation/Foundation.h>
+        @interface Job : NSOperation @property(nonatomic) int result; @end
+        @implementation Job { id _retry; }
+        - (void)main {
+            _result = 1;
+            _retry = PLANTED ? ^{ [self main]; } : nil;
+        }
+        @end
+        int main(void) { abort(); }""")
+    report = first_finding(tmp_path / "Job.m", "-DPLANTED=1")
+    assert "retain cycle" in report and " addOperation:job];" in report
+    done = command("fuzz", tmp_path / "Job.m", "-DPLANTED=0", "--time=2", "--seed=1")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_a_block_that_is_kept_but_not_copied():
     report = first_finding(HERE / "faulty.m", "--only", "Button")
     assert "kept, but not copied" in report

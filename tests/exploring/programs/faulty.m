@@ -82,6 +82,39 @@ int main(int argc, char **argv)
             },
             ^{
             });
+    if ([mistake isEqual:@"thread"]) {
+        [NSThread detachNewThreadWithBlock:^{
+            [@[] objectAtIndex:0]; // thread
+        }];
+        sleep(1);
+    }
+    if ([mistake isEqual:@"main"]) {
+        dispatch_async(dispatch_get_main_queue(), ^{
+            [@[] objectAtIndex:0]; // main
+        });
+        CFRunLoopRun();
+    }
+    if ([mistake isEqual:@"weak"]) {
+        __weak id weak = account;
+        dispatch_async(disk, ^{
+            assert(weak == nil); // weak
+        });
+        account = nil;
+        sleep(1);
+    }
+    if ([mistake isEqual:@"timer"]) {
+        dispatch_block_t nothing = ^{
+        };
+        dispatch_async(disk, ^{
+            dispatch_sync(dispatch_get_main_queue(), nothing);
+        });
+        [NSTimer scheduledTimerWithTimeInterval:0
+                                        repeats:NO
+                                          block:^(NSTimer *timer) {
+                                              dispatch_sync(disk, nothing); // timer
+                                          }];
+        CFRunLoopRunInMode(kCFRunLoopDefaultMode, 1, false);
+    }
     if ([mistake isEqual:@"string"]) {
         dispatch_block_t rename = ^{
             account.name = [[NSString alloc] initWithFormat:@"a name that is long, %d", argc];

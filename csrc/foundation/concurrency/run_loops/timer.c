@@ -149,12 +149,19 @@ static id timer_new_at(CFAbsoluteTime date, double interval, BOOL repeats, struc
     return (id)timer_new_with_date(action, date, repeats ? at_least_shortest(interval) : 0);
 }
 
+/* A scheduler's clock stands still while any thread can run, but in real time other threads may
+ * well take longer than the shortest interval. */
+static double first_delay(double interval)
+{
+    return interval <= SHORTEST_INTERVAL && scheduled_run() ? 0 : at_least_shortest(interval);
+}
+
 static id timer_after(double interval, BOOL repeats, struct action action)
 {
     CFAbsoluteTime date = CFAbsoluteTimeGetCurrent() + at_least_shortest(interval);
     struct timer *timer = (struct timer *)timer_new_at(date, interval, repeats, action);
     /* A date is too coarse to keep timers that were made one after another in that order. */
-    timer->entry.deadline = time_after(at_least_shortest(interval));
+    timer->entry.deadline = time_after(first_delay(interval));
     return objc_autorelease((id)timer);
 }
 
