@@ -14,6 +14,7 @@
 #include <stdarg.h>
 
 OBJCRT_DECLARE_CLASS(NSException);
+OBJCRT_DECLARE_CLASS(NSOperationQueue);
 
 struct execution execution;
 
@@ -106,6 +107,16 @@ static void drop_all(void *even_those_that_must_outlive)
 
 /* Operations. */
 
+/* The main thread must stay free meanwhile. Asking any queue for its count then orders the caller
+ * after the operations that have finished, as waiting for them would. */
+static void run_operation(struct call *call, struct site site)
+{
+    call_as_statement(call, site, 0, false);
+    let_time_pass(LONGEST_WAIT, work_is_pending);
+    OBJCRT_SEND(size_t, OBJCRT_SEND(id, OBJCRT_CLASS(NSOperationQueue), "mainQueue"),
+                "operationCount");
+}
+
 static void perform(void *context)
 {
     static const double waits[] = {0.01, 0.1, 1.5, 15, 150};
@@ -122,10 +133,8 @@ static void perform(void *context)
     } else if (call->action == WAIT && !execution.depth) {
         let_time_pass(waits[choice_below(site, sizeof waits / sizeof *waits)], NULL);
     } else if (call->is_awaited) {
-        if (!execution.depth) {
-            call_as_statement(call, site, 0, false);
-            let_time_pass(LONGEST_WAIT, work_is_pending);
-        }
+        if (!execution.depth)
+            run_operation(call, site);
     } else if (call->action < ANSWER && call->is_operation) {
         bool gives_object = call->result->form != FORM_NOTHING;
         call_as_statement(call, site, 0,
