@@ -312,8 +312,11 @@ static id note_throw(id exception)
     if (self) {
         UNSCHEDULED;
         struct past *past = past_of(self);
-        if (exception != past->thrown) /* Foundation throws it again as it leaves each pool */
+        /* Foundation throws it again, from further out, as it leaves each pool. */
+        if (exception != past->thrown || past->depth >= past->depth_at_throw) {
             past->thrown_from = current_stack();
+            past->depth_at_throw = past->depth;
+        }
         past->thrown = exception;
         past->site_at_throw = past->site;
     }

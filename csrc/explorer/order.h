@@ -23,7 +23,7 @@ struct past {
     const void *thrown;            /* its latest exception */
     uintptr_t site_at_throw;
     struct stack thrown_from;
-    uint32_t ignoring, depth, threads_known;
+    uint32_t ignoring, depth, depth_at_throw, threads_known;
     bool is_after_race;
     uint8_t queue_number; /* of numbered_label; see queue_labels.h */
     const char *numbered_label;

@@ -70,7 +70,8 @@ void execution_will_call(void)
 }
 
 /* Letting go of objects gives the code no input to refuse, and nobody can catch what a dealloc
- * throws. An assertion there states a duty of the caller's, though. */
+ * throws. Only Foundation's complaints count, as the code's own may state a duty of the caller's.
+ */
 static void let_go(void (*body)(void *), void *context)
 {
     objcrt_caught caught;
@@ -83,7 +84,8 @@ static void let_go(void (*body)(void *), void *context)
         UNSCHEDULED;
         OBJCRT_UTF8(name, OBJCRT_SEND(id, exception, "name"));
         OBJCRT_UTF8(reason, OBJCRT_SEND(id, exception, "reason"));
-        if (strcmp(name.bytes, "NSInternalInconsistencyException") != 0) {
+        if (strcmp(name.bytes, "NSRangeException") == 0 ||
+            strcmp(name.bytes, "NSInvalidArgumentException") == 0) {
             char text[512];
             (void)snprintf(text, sizeof text, "A dealloc raises %s: %s", name.bytes, reason.bytes);
             note("fault", OBJCRT_FAULT_UNCAUGHT, 0, text);
@@ -113,6 +115,8 @@ static void run_operation(struct call *call, struct site site)
 {
     call_as_statement(call, site, 0, false);
     let_time_pass(LONGEST_WAIT, work_is_pending);
+    if (work_is_pending()) /* it may still be running, so no call can follow */
+        execution_reject(nil);
     OBJCRT_SEND(size_t, OBJCRT_SEND(id, OBJCRT_CLASS(NSOperationQueue), "mainQueue"),
                 "operationCount");
 }

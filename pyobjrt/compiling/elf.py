@@ -4,6 +4,7 @@ The dynamic loader trusts a file's offsets, and dies of SIGBUS on a truncated on
 checked here first.
 """
 
+import mmap
 import os
 import struct
 from collections.abc import Iterator
@@ -64,13 +65,16 @@ class SharedObject:
         )
         if ident[4:6] != b"\2\1" or machine != MACHINES[os.uname().machine]:
             raise FormatError(f"was built for another CPU than {os.uname().machine}")
-        self.loaded_segments = self.memory_size = 0
+        self.mapping_count = self.memory_size = 0
+        next_page = 0
         for index in range(segment_count):
             use, _, offset, address, _, size, span, _ = self.unpack(
                 SEGMENT, segments + index * SEGMENT.size
             )
             self.require(offset, size)
-            self.loaded_segments += use == PT_LOAD
+            if use == PT_LOAD:  # a gap before it is mapped too, as AArch64's alignment leaves one
+                self.mapping_count += 1 + (address // mmap.PAGESIZE > next_page)
+                next_page = -(-(address + span) // mmap.PAGESIZE)
             self.memory_size = max(self.memory_size, address + span)
         self.sections = self.read_sections(sections, count, names)
         if kind != ET_DYN or any(e.value & DF_1_PIE for e in self.entries(DT_FLAGS_1)):

@@ -148,7 +148,7 @@ def is_being_debugged() -> bool:
 def open_copy(binary: elf.SharedObject, name: str) -> tuple[int, int]:
     """Returns the loader's handle, and the image's base address."""
     global _mappings
-    needed = binary.loaded_segments + 2  # the part that is made read-only, and the whole file
+    needed = binary.mapping_count + 2  # the part that is made read-only, and the whole file
     if _mappings + needed > mapping_limit():
         raise LoadError(
             f"{name} cannot be loaded: images are never unmapped, and this process has as many as "

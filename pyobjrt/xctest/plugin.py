@@ -89,6 +89,11 @@ class Case(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.line - 1, f"-[{self.parent and self.parent.name} {self.name}]"
 
+    @staticmethod
+    def explore(explorer: Explorer, executable: str, test: Test) -> None:
+        if findings := explorer.findings(executable, test):
+            pytest.fail("\n\n".join(findings), pytrace=False)
+
     def runtest(self) -> None:
         assert isinstance(self.parent, Suite)
         program = self.parent.program
@@ -96,13 +101,12 @@ class Case(pytest.Item):
             reason = f"its file does not compile: {program.bundle.broken[str(self.path)]}"
             pytest.fail(report.shortened(reason, self.config.rootpath), pytrace=False)
         explorer, executable = self.config.stash[EXPLORER], program.bundle.executable
-        would_hang = explorer and explorer.deadlocks_at_once(executable, self.test[0])
-        outcome = Outcome() if would_hang else program.run(self.test)
+        if explorer and explorer.deadlocks_at_once(executable, self.test[0]):
+            self.explore(explorer, executable, self.test[0])
+        outcome = program.run(self.test)
         program.judge(outcome)
         if explorer and not outcome.skip:
-            findings = explorer.findings(executable, self.test[0])
-            if findings:
-                pytest.fail("\n\n".join(findings), pytrace=False)
+            self.explore(explorer, executable, self.test[0])
         if outcome.skip:
             self.line = outcome.skip.line if outcome.skip.file == str(self.path) else self.line
             raise pytest.skip.Exception(outcome.skip.description, _use_item_location=True)

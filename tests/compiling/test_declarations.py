@@ -203,6 +203,8 @@ def test_a_compiled_block_with_a_pointer_to_bool_can_be_called_and_passed_on(ima
     assert flag.value is True
     ns_from_py([first, second]).enumerateObjectsUsingBlock_(stopper)
     assert (list(first), list(second)) == ([7, 0], [])
+    signatures = map(rt.ObjCClass("NSMethodSignature").signatureWithObjCTypes_, ["v@:*", "v@:^c"])
+    assert len({each.hash() for each in signatures}) == 1
 
 
 @pytest.mark.parametrize(

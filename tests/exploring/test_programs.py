@@ -230,6 +230,19 @@ def test_each_test_of_a_suite_is_explored(tmp_path):
     assert "explored 2 tests" in done.stdout
 
 
+def test_polling_with_no_delay_lets_the_clock_go_on(tmp_path):
+    (tmp_path / "a.m").write_text("""
+        static BOOL isDone;
+        - (void)poll { if (!isDone) [self performSelector:_cmd withObject:nil afterDelay:0]; }
+        dispatch_after(dispatch_time(0, 9e9), dispatch_get_main_queue(), ^{ isDone = YES; });
+        [self poll];
+    """)
+    assert (
+        "No findings. Searched to exhaustion"
+        in command("run", "--explore", tmp_path / "a.m").stdout
+    )
+
+
 def test_a_test_that_always_deadlocks_is_explained_with_no_wait(tmp_path):
     (tmp_path / "HangTests.m").write_text("""
         #import <XCTest/XCTest.h>

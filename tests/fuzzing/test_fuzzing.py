@@ -103,6 +103,10 @@ def test_an_operation_is_run_by_a_queue_and_left_alone_meanwhile(tmp_path):
             _retry = PLANTED ? ^{ [self main]; } : nil;
         }
         @end
+        @interface Poll : NSOperation @property(nonatomic) int interval; @end
+        @implementation Poll
+        - (void)main { while (!self.isCancelled) [NSThread sleepForTimeInterval:1 + !_interval]; }
+        @end
         int main(void) { abort(); }""")
     report = first_finding(tmp_path / "Job.m", "-DPLANTED=1")
     assert "retain cycle" in report and " addOperation:job];" in report

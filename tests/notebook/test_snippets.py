@@ -81,6 +81,7 @@ def test_as_a_file(tmp_path, name):
     [
         ("\ufeffint a = 6;\r\na * 7\r\n", "42\n"),
         ('[@"x" uppercaseString]', "X\n"),
+        ("static double CACurrentMediaTime(void) { return 1; }\nCACurrentMediaTime()", "1\n"),
         ("NSMakeRange(1, 2)", "NSRange: {1, 2}\n"),
     ],
 )
@@ -108,6 +109,8 @@ def test_a_program_with_no_imports_gets_its_real_error(tmp_path):
         ("putchar(\u2018a\u2019);", "Type them again."),
         ('- (void)viewDidLoad { self.nickname = @"a"; }', "Declare the property"),
         ("int total = 0; ^{ total++; }();", "make it static"),
+        ("[Helper doIt];", "Nothing declares Helper"),
+        ("@[Foo, @1];", "undeclared identifier 'Foo'"),
         ("[AFSession new];", "undeclared identifier 'AFSession'"),
     ],
 )

@@ -206,9 +206,9 @@ static NSUInteger signature_hash(id self, SEL cmd)
     const objcrt_signature *signature = ((struct method_signature *)self)->parsed;
     if (signature == NULL)
         return 0;
-    NSUInteger hash = signature->result.type->kind;
+    NSUInteger hash = signature->result.type->size;
     for (uint32_t i = 0; i < signature->argument_count; i++)
-        hash = hash * 31 + signature->arguments[i].type->kind;
+        hash = hash * 31 + signature->arguments[i].type->size;
     return hash;
 }
 

@@ -31,12 +31,6 @@
     return 0;                                                                                      \
     }
 
-/* Articles time their code with this, which is QuartzCore's. */
-static inline CFTimeInterval CACurrentMediaTime(void)
-{
-    return NSProcessInfo.processInfo.systemUptime;
-}
-
 static inline int objcrt_snippet_run(int (*statements)(void))
 {
     /* A thread that an earlier cell keeps alive for good must not hold up every later cell. */

@@ -5,9 +5,11 @@
 #include "python/calls/site.h"
 #include "python/convert/block.h"
 #include "python/convert/imp.h"
+#include "python/convert/ref.h"
 #include "python/objects/keep.h"
 #include "python/objects/unwrap.h"
 #include "python/support/compat.h"
+#include "python/support/encodings.h"
 #include "python/support/names.h"
 
 #include <Block_private.h>
@@ -15,6 +17,33 @@
 #include <objcrt/contract.h>
 #include <objcrt/lookup.h>
 #include <objcrt/signature.h>
+
+static bool is_ref_for_chars(const objcrt_signature *signature, PyObject *args, uint32_t index)
+{
+    return index > 0 && index <= PyTuple_GET_SIZE(args) &&
+           Py_IS_TYPE(PyTuple_GET_ITEM(args, index - 1), &Ref_Type) &&
+           strcmp(signature->arguments[index].type->encoding, "*") == 0;
+}
+
+/* Some versions of clang encode a BOOL * as a char *, and no declaration corrects a block's own
+ * signature. A Ref shows which was meant. */
+static const objcrt_signature *signature_for_refs(const objcrt_signature *signature, PyObject *args)
+{
+    uint32_t first = 1;
+    while (first < signature->argument_count && !is_ref_for_chars(signature, args, first))
+        first++;
+    if (first == signature->argument_count)
+        return signature;
+    PyObject *types = PyBytes_FromString(signature->result.type->encoding);
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        const char *own = signature->arguments[i].type->encoding;
+        PyBytes_ConcatAndDel(&types,
+                             PyBytes_FromString(is_ref_for_chars(signature, args, i) ? "^c" : own));
+    }
+    signature = types ? signature_get(PyBytes_AS_STRING(types)) : NULL;
+    Py_XDECREF(types);
+    return signature;
+}
 
 PyObject *block_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
@@ -24,6 +53,7 @@ PyObject *block_call(PyObject *self, PyObject *args, PyObject *keywords)
     id block;
     PyObject *result = NULL;
     const objcrt_signature *signature = block_signature_of(self);
+    signature = signature ? signature_for_refs(signature, args) : NULL;
     if (signature && object_pin(self, &block, &keep) > 0) {
         struct site site = {.imp = OBJCRT_CAST(IMP, ((struct Block_layout *)block)->invoke)};
         if (site_describe(&site, signature->types, NULL) == 0)

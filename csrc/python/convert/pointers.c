@@ -120,8 +120,6 @@ int pointer_from_python(const objcrt_type *type, PyObject *value, void **out, st
     }
     if (is_typed && type->kind == OBJCRT_KIND_POINTER && Py_IS_TYPE(value, &Ref_Type))
         return ref_pointer(element, value, out, keep);
-    if (!element && !(type->qualifiers & OBJCRT_QUALIFIER_CONST) && Py_IS_TYPE(value, &Ref_Type))
-        return ref_pointer(objcrt_type_get("c", NULL), value, out, keep); /* it may be a BOOL * */
     if (is_typed && (PyList_Check(value) || PyTuple_Check(value)))
         return array_pointer(element, least, value, out, keep);
     if (element && !is_typed && PyLong_Check(value))

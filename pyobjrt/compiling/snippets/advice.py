@@ -23,6 +23,7 @@ FOR_ERRORS = {
 }
 PLAIN_METHOD = re.compile(r"-\s*\(\s*void\s*\)\s*(\w+)\s*;?\s*\{")
 REPEATING_TIMER = re.compile(r"\brepeats\s*:\s*(YES|true)|DISPATCH_SOURCE_TYPE_TIMER")
+STARTS_TIMER = re.compile(r"scheduledTimer|addTimer|dispatch_(resume|activate)")
 LETS_TIME_PASS = re.compile(
     r"[rR]un(UntilDate|Mode|\])|RunLoopRun|dispatch_after|afterDelay|[sS]leep"
 )
@@ -34,17 +35,24 @@ def for_errors(diagnostics: str) -> list[str]:
 
 def for_snippet(snippet: Snippet) -> str:
     """Lines on what was assumed, and on why it may print less than its reader expects."""
-    lines = [
-        f"Nothing declares {name}, so it is taken to be an empty subclass of NSObject.\n"
+    lines = (f"{line}\n" for line in for_assumed_classes(snippet))
+    return "".join([*lines, for_idle_methods(snippet), for_repeating_timer(snippet)])
+
+
+def for_assumed_classes(snippet: Snippet) -> list[str]:
+    return [
+        f"Nothing declares {name}, so it is taken to be an empty subclass of NSObject."
         for name in sorted(snippet.assumed_classes)
     ]
-    return "".join([*lines, for_idle_methods(snippet), for_repeating_timer(snippet)])
 
 
 def for_repeating_timer(snippet: Snippet) -> str:
     code = "\n".join(item.text for item in snippet.items)
     started = (*snippet.statement_items, *filter(app_events_in, snippet.items))
-    if LETS_TIME_PASS.search(code) or not any(REPEATING_TIMER.search(it.text) for it in started):
+    own = "\n".join(item.text for item in started)
+    if not (REPEATING_TIMER.search(own) and STARTS_TIMER.search(own)) or LETS_TIME_PASS.search(
+        code
+    ):
         return ""
     return (
         "Nothing waits for a repeating timer. To see it fire, add the line: "

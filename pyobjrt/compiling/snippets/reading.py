@@ -30,6 +30,7 @@ UNKNOWN_CLASS = re.compile(
     r"(?:(cannot find interface declaration for)|use of undeclared identifier) "
     r"'([A-Z][a-z]\w*)'(?:, superclass of '\w+')?"
 )
+RECEIVER = re.compile(r"\[\s*(\w+)\s+\w")
 SCOPES = ("NamespaceDecl", "LinkageSpecDecl")
 
 
@@ -117,7 +118,7 @@ def rearrange(snippet: Snippet, diagnostics: str) -> bool:
 
 def assume_classes(snippet: Snippet, diagnostics: str) -> bool:
     """Not one that has a framework's prefix, or that clang takes for a slip of the pen."""
-    receivers = {b.text for it in snippet.items for a, b in pairwise(it.tokens) if a.text == "["}
+    receivers = {name for item in snippet.items for name in RECEIVER.findall(item.text)}
     errors = (UNKNOWN_CLASS.fullmatch(error[3]) for error in ERROR.findall(diagnostics))
     names = {each[2] for each in errors if each and (each[1] or each[2] in receivers)}
     own = {item.probable_name for item in snippet.items if not is_category(item)}
@@ -146,8 +147,8 @@ def declared_names(item: Item) -> set[str | None]:
     return {item.probable_name, *(later if "," in outline else ())}
 
 
-def with_advice(error: CompileError) -> CompileError:
-    lines = advice.for_errors(str(error))
+def with_advice(error: CompileError, snippet: Snippet) -> CompileError:
+    lines = [*advice.for_assumed_classes(snippet), *advice.for_errors(str(error))]
     return compile_error("\n".join([str(error), *lines])) if lines else error
 
 
@@ -177,5 +178,5 @@ def read(
                 or assume_classes(snippet, str(error))
             ):
                 if misplaced or not move_macro_calls(snippet, str(error)):
-                    raise with_advice(misplaced or error) from None
+                    raise with_advice(misplaced or error, snippet) from None
                 misplaced = error

@@ -33,6 +33,7 @@ KEEP_RESULT = f"__auto_type {RESULT} = ({{}});"
 
 # Articles put their code in a view controller, though it has nothing to do with views.
 CONTROLLERS = ("UIViewController", "NSViewController")
+MEDIA_TIME = "CACurrentMediaTime"
 UI_HEADER = re.compile(r"(UIKit|AppKit)/\1\.h|(ViewController|AppDelegate)\.h")
 USES_SELF = re.compile(r"self|NSAssert\d?|NSParameterAssert")
 CONTROLLER_EVENT = re.compile(r"view(Did|Will)\w+|didReceiveMemoryWarning|touches[A-Z]\w+")
@@ -152,21 +153,27 @@ class Snippet:
             if name in used
             and name not in self.implementations
             and self.is_missing(name)
-            and self.interfaces[name] is not self.interface_of_methods
+            and name != self.owner_of_methods
         ]
 
     @cached_property
-    def interface_of_methods(self) -> Item | None:
-        """An extension or a controller's interface, pasted with bare methods in place of its
-        implementation. It is taken as an extension of their class."""
+    def owner_of_methods(self) -> str | None:
+        """A class whose extension, or interface as a controller, was pasted with bare methods in
+        place of its implementation. It becomes another name for their class."""
         for item in self.of_kind(Kind.CONTAINER) if self.methods else ():
             heading, name = [token.text for token in item.tokens[:4]], item.probable_name
             is_extension = heading[2:] == ["(", ")"] and name not in self.interfaces
             is_loose = is_extension or (heading[2:3] == [":"] and heading[-1] in CONTROLLERS)
             is_own = name and (name.endswith("Controller") or self.is_missing(name))
             if is_loose and is_own and name not in self.implementations:
-                return item
+                return name
         return None
+
+    @property
+    def borrows_media_time(self) -> bool:
+        """Articles time their code with this function of QuartzCore's."""
+        is_used = any(MEDIA_TIME in item.text for item in self.items)
+        return is_used and all(item.probable_name != MEDIA_TIME for item in self.items)
 
     @cached_property
     def ui_classes(self) -> list[str]:
@@ -248,7 +255,9 @@ class Snippet:
             }
             if header and (is_pasted or UI_HEADER.fullmatch(header[2])):
                 return f"#if __has_include({header[1]})\n{item.text}\n#endif"
-        if item is self.interface_of_methods:
+        heading = [token.text for token in item.tokens[:4]]
+        is_owners = heading[:2] == ["@interface", self.owner_of_methods]
+        if is_owners and (heading[2:] == ["(", ")"] or heading[2:3] == [":"]):
             rest = item.source[item.tokens[3].end : item.tokens[-1].end]
             return f"@interface {SCRATCH} (){rest}"
         if item.kind is not Kind.METHOD and not (
@@ -277,6 +286,10 @@ class Snippet:
         yield from (f"@class {name};\n" for name in self.ui_classes)
         if self.self_class == SCRATCH:
             yield f"@interface {SCRATCH} : NSObject @end\n"
+        if self.owner_of_methods:
+            yield f"#define {self.owner_of_methods} {SCRATCH}\n"
+        if self.borrows_media_time:
+            yield f"#define {MEDIA_TIME}() NSProcessInfo.processInfo.systemUptime\n"
         for number, item in enumerate(self.items):
             yield f"#define {MARKER}{number}_taken\n"
             if marked:

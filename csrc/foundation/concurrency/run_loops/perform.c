@@ -110,17 +110,34 @@ static void cancel_all(CFRunLoopRef loop, timer_kind kind, id target)
         timer_invalidate((struct timer *)timers.at[i]);
 }
 
+/* A scheduler's clock moves only when nothing can run, which a method that polls with no delay
+ * would prevent. So there, once many have been asked for in a short time, each takes a little. */
+static dispatch_time_t deadline_after(double delay)
+{
+    enum { MOST_AT_ONCE = 100 };
+    static const double SPAN = 0.1, LEAST_DELAY = 0.001;
+    static _Thread_local dispatch_time_t end_of_span;
+    static _Thread_local unsigned count;
+    if (delay >= LEAST_DELAY || !scheduled_run() || CFRunLoopGetCurrent()->run == NULL)
+        return time_after(delay);
+    if (time_now() >= end_of_span) {
+        end_of_span = time_after(SPAN);
+        count = 0;
+    }
+    return time_after(++count > MOST_AT_ONCE ? LEAST_DELAY : delay);
+}
+
 static void perform_after(id self, SEL cmd, SEL selector, id argument, double delay)
 {
-    schedule(CFRunLoopGetCurrent(), TIMER_DELAYED_PERFORM, time_after(delay), DEFAULT_MODE,
+    schedule(CFRunLoopGetCurrent(), TIMER_DELAYED_PERFORM, deadline_after(delay), DEFAULT_MODE,
              (struct action){self, selector, argument});
 }
 
 static void perform_after_in_modes(id self, SEL cmd, SEL selector, id argument, double delay,
                                    id modes)
 {
-    schedule(CFRunLoopGetCurrent(), TIMER_DELAYED_PERFORM, time_after(delay), modes_named(modes),
-             (struct action){self, selector, argument});
+    schedule(CFRunLoopGetCurrent(), TIMER_DELAYED_PERFORM, deadline_after(delay),
+             modes_named(modes), (struct action){self, selector, argument});
 }
 
 static void cancel_delayed(Class cls, SEL cmd, id target, SEL selector, id argument)

@@ -150,10 +150,15 @@ static id timer_new_at(CFAbsoluteTime date, double interval, BOOL repeats, struc
 }
 
 /* A scheduler's clock stands still while any thread can run, but in real time other threads may
- * well take longer than the shortest interval. */
+ * well take longer than the shortest interval. Such a timer is due at once only now and then, or a
+ * loop that polls with one would stop the clock. */
 static double first_delay(double interval)
 {
-    return interval <= SHORTEST_INTERVAL && scheduled_run() ? 0 : at_least_shortest(interval);
+    static _Thread_local dispatch_time_t next_chance;
+    if (interval > SHORTEST_INTERVAL || !scheduled_run() || time_now() < next_chance)
+        return at_least_shortest(interval);
+    next_chance = time_after(10 * SHORTEST_INTERVAL);
+    return 0;
 }
 
 static id timer_after(double interval, BOOL repeats, struct action action)
