@@ -69,9 +69,9 @@ void execution_will_call(void)
         desk->was_idle = !work_is_pending();
 }
 
-/* Letting go of objects gives the code no input to refuse, and nobody can catch what a dealloc
- * throws. Only Foundation's complaints count, as the code's own may state a duty of the caller's.
- */
+/* Nobody can catch what a dealloc throws. A range exception there, as for removing an observer
+ * twice, is the code's fault. Any other may be the late result of a bad input, or state a duty of
+ * the caller's. */
 static void let_go(void (*body)(void *), void *context)
 {
     objcrt_caught caught;
@@ -84,8 +84,7 @@ static void let_go(void (*body)(void *), void *context)
         UNSCHEDULED;
         OBJCRT_UTF8(name, OBJCRT_SEND(id, exception, "name"));
         OBJCRT_UTF8(reason, OBJCRT_SEND(id, exception, "reason"));
-        if (strcmp(name.bytes, "NSRangeException") == 0 ||
-            strcmp(name.bytes, "NSInvalidArgumentException") == 0) {
+        if (strcmp(name.bytes, "NSRangeException") == 0) {
             char text[512];
             (void)snprintf(text, sizeof text, "A dealloc raises %s: %s", name.bytes, reason.bytes);
             note("fault", OBJCRT_FAULT_UNCAUGHT, 0, text);

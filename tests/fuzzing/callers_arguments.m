@@ -30,7 +30,19 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSUInteger)depth;
 @end
 
+/* Nothing says what the array must hold. */
+@interface Bin : NSObject
+@property NSArray *closables;
+@end
+
 NS_ASSUME_NONNULL_END
+
+@implementation Bin
+- (void)dealloc
+{
+    [_closables makeObjectsPerformSelector:NSSelectorFromString(@"close")];
+}
+@end
 
 @interface Target ()
 @property NSArray *notes;
