@@ -8,7 +8,7 @@ from pyobjrt import ObjCInstance, _inspect, address_of
 from pyobjrt.inspect._buckets import MOST_ROWS, bucket_columns, displacement
 from pyobjrt.inspect._labels import labelled
 from pyobjrt.inspect._memory import c_string, read_bytes
-from pyobjrt.inspect._snapshot import RECORDS, Record, Snapshot
+from pyobjrt.inspect._snapshot import RECORDS, Label, Record, Snapshot
 from pyobjrt.pictures.model import Card, Diagram, Link, Part, Tone, row
 from pyobjrt.pictures.words import listed, object_name
 
@@ -116,9 +116,11 @@ def native_table(address: int, *, is_map: bool) -> Table:
     native: Table = labelled(_inspect.table_at(RECORDS, address, is_map))
 
     def word(value: int) -> str:
-        """A table does not say what it holds. A small word is taken for a number, and an odd one
-        for a tagged pointer only if it is no address."""
-        if value.bit_length() <= 32:
+        """A table does not say what it holds. A small word is taken for a number, unless an object
+        is there, as in a Python that is not position-independent. An odd one is taken for a tagged
+        pointer only if it is no address."""
+        is_object = not value & 1 and native.labels.get(value, Label()).class_name
+        if value.bit_length() <= 32 and not is_object:
             return str(value)
         return hex(value) if value & 1 and read_bytes(value, 1) else native._name(value)
 

@@ -1,5 +1,5 @@
 // Sound classes, in which a caller could close a cycle by what it wraps in an argument, or by
-// giving a class what it has already.
+// giving a class what it has already. In the last, a bad argument shows only in a dealloc.
 #import <Foundation/Foundation.h>
 
 NS_ASSUME_NONNULL_BEGIN
