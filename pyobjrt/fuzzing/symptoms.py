@@ -17,6 +17,7 @@ DEAD_OBJECT = re.compile(r"-\[(\w+) (\S+)\]: message sent to deallocated instanc
 BLOCK_MARK = re.compile("\x02block\x1f[^\x1f]*\x1f(\\d+)")
 WAITS_BY_NAME = re.compile(r"^[-+]\[\S+ (lock|acquire|wait|enter|take)(?![a-z])")
 LOCK_WAIT = re.compile(r"_sync|once|(?<!Condition)[Ll]ock")
+DEEP_STACK = 32
 ADDRESS = re.compile(r"0x[0-9a-f]+")
 # Each may be the caller's fault, until the same calls in another arrangement show that it is not.
 OPEN_WAIT, EXCEPTION = "open wait", "exception"
@@ -51,6 +52,11 @@ def dangling_ivars(outcome: Outcome) -> list[str]:
     return sorted({note.text for note in outcome.noted("dangles")})
 
 
+def is_recursion(functions: list[str]) -> bool:
+    """Only the top of a stack is known, so a long way round may show just twice."""
+    return len(functions) > (1.5 if len(functions) > DEEP_STACK else 4) * len(set(functions))
+
+
 def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     """What ended the process."""
     run = outcome.run
@@ -80,10 +86,10 @@ def failure(outcome: Outcome, wording: Wording) -> Symptom | None:
     if kind == "deadlock":
         return Symptom(kind, calling_out or cause, "deadlock")
     functions = [frame[2] for frame in wording.frames(stack)]
-    if len(functions) > 4 * len(set(functions)):  # where endless recursion stops is chance
+    if is_recursion(functions):  # where endless recursion stops is chance
         if outcome.noted("may own a cycle", "passes what is held", "class closes a cycle"):
             return None
-        cause = min(each for each in functions if functions.count(each) > 2)
+        cause = min(each for each in functions if functions.count(each) > 1)
     return Symptom(kind, cause, (functions[:1] and functions[0]) or kind)
 
 

@@ -239,6 +239,22 @@ def test_a_cycle_that_the_caller_makes_is_no_finding(name):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_a_long_loop_that_the_caller_closes_is_no_finding(tmp_path):
+    stages = "".join(f"- (int)stage{n} {{ return 1 + [self stage{n + 1}]; }}\n" for n in range(20))
+    (tmp_path / "Relay.m").write_text(f"""#import <Foundation/Foundation.h>
+        @interface Relay : NSObject
+        - (Relay *)derived; - (void)subscribe:(nonnull Relay *)listener; - (int)send;
+        @end
+        @implementation Relay {{ Relay *_source; __weak Relay *_listener; }}
+        - (Relay *)derived {{ Relay *made = [Relay new]; made->_source = self; return made; }}
+        - (void)subscribe:(Relay *)other {{ if (other == _source) other->_listener = other; }}
+        - (int)send {{ return [self stage0]; }}
+        - (int)stage20 {{ return [_listener send]; }}
+        {stages} @end""")
+    done = command("fuzz", tmp_path / "Relay.m", "--time=2", "--seed=1")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_without_arc_the_caller_keeps_what_is_stored_unretained_on_purpose():
     done = command("fuzz", HERE / "manual.m", "--no-arc", "--only=Action", "--time=2", "--seed=1")
     assert done.returncode == 0, done.stdout + done.stderr
