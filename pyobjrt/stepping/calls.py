@@ -75,7 +75,7 @@ class Tree:
             happening.calls,
             self._call,
         )
-        if happening.is_send:
+        if happening.is_send and calls:  # it has none if the stack could not be read
             is_own = len(calls) == 1 and own and own.call and "msgSend" in own.call.function
             if own and is_own and not own.children:
                 own.happening, own.moment = happening, moment

@@ -30,9 +30,9 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSUInteger)depth;
 @end
 
-/* Nothing says what the array must hold. */
+/* Nothing says that its members must answer -close. */
 @interface Bin : NSObject
-@property NSArray *closables;
+@property NSArray<NSString *> *closables;
 @end
 
 NS_ASSUME_NONNULL_END
